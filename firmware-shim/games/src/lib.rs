@@ -1,0 +1,1 @@
+//! Board-game rules and engines that need no allocator.

@@ -1,0 +1,1 @@
+//! The interface between firmware and boardbench's machines.

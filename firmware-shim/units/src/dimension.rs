@@ -1,0 +1,193 @@
+//! Reading and writing a number with its unit.
+
+use core::fmt;
+
+/// A kind of quantity, with the units that it may be written in.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Dimension {
+    name: &'static str,
+    example: &'static str,
+    /// Each spelling with its size in the stored unit. The first is the one printed.
+    units: &'static [(&'static str, f64)],
+}
+
+/// Why a text is not a quantity of the wanted kind.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum UnitError {
+    /// It does not start with a finite number.
+    #[error("expected {}, such as \"{}\"", .0.name, .0.example)]
+    NotANumber(Dimension),
+    /// `1,500` is one and a half in some countries and fifteen hundred in others.
+    #[error("a comma in a number is ambiguous; write decimals with a point, and no separators")]
+    Comma,
+    /// The unit is left out.
+    #[error("the unit is missing; expected {}, such as \"{}\"", .0.name, .0.example)]
+    MissingUnit(Dimension),
+    /// The unit measures something else, or is unknown.
+    #[error("wrong unit; expected {}, such as \"{}\"", .0.name, .0.example)]
+    WrongUnit(Dimension),
+}
+
+impl Dimension {
+    /// A bare number.
+    pub const NUMBER: Self = Self::new("a plain number", "12", &[("", 1.0)]);
+    /// Stored in seconds.
+    pub const TIME: Self = Self::new(
+        "a time in us, ms, s, min or h",
+        "600 ms",
+        &[
+            ("s", 1.0),
+            ("ms", 1e-3),
+            ("us", 1e-6),
+            ("\u{b5}s", 1e-6),
+            ("\u{3bc}s", 1e-6),
+            ("ns", 1e-9),
+            ("sec", 1.0),
+            ("second", 1.0),
+            ("seconds", 1.0),
+            ("min", 60.0),
+            ("minute", 60.0),
+            ("minutes", 60.0),
+            ("h", 3600.0),
+        ],
+    );
+    /// Stored in millimetres.
+    pub const LENGTH: Self = Self::new(
+        "a length in mm, cm, m or studs",
+        "4.5 mm",
+        &[("mm", 1.0), ("cm", 10.0), ("m", 1e3), ("stud", 8.0), ("studs", 8.0)],
+    );
+    /// Stored as a fraction of one.
+    pub const SHARE: Self = Self::new("a share in %", "90 %", &[("%", 0.01), ("", 1.0)]);
+    pub(crate) const VOLTAGE: Self =
+        Self::new("a voltage in V or mV", "8.5 V", &[("V", 1.0), ("mV", 1e-3)]);
+    pub(crate) const RESISTANCE: Self = Self::new(
+        "a resistance in ohm or kohm",
+        "1.2 ohm",
+        &[("ohm", 1.0), ("ohms", 1.0), ("\u{3a9}", 1.0), ("\u{2126}", 1.0), ("kohm", 1e3)],
+    );
+    pub(crate) const MASS: Self = Self::new("a mass in g or kg", "1.5 g", &[("g", 1.0), ("kg", 1e3)]);
+    pub(crate) const FORCE: Self = Self::new("a force in N", "1 N", &[("N", 1.0)]);
+    pub(crate) const TORQUE: Self = Self::new(
+        "a torque in Nm, Ncm or Nmm",
+        "0.73 Ncm",
+        &[
+            ("Nm", 1.0),
+            ("N·m", 1.0),
+            ("Ncm", 1e-2),
+            ("N·cm", 1e-2),
+            ("Nmm", 1e-3),
+            ("N·mm", 1e-3),
+        ],
+    );
+    pub(crate) const INERTIA: Self = Self::new(
+        "a moment of inertia in kg m2 or g cm2",
+        "0.00132 kg m2",
+        &[("kg m2", 1.0), ("kg·m²", 1.0), ("g cm2", 1e-7)],
+    );
+    pub(crate) const ANGLE: Self = Self::new(
+        "an angle in deg",
+        "90 deg",
+        &[("deg", 1.0), ("°", 1.0), ("degrees", 1.0)],
+    );
+
+    const fn new(
+        name: &'static str,
+        example: &'static str,
+        units: &'static [(&'static str, f64)],
+    ) -> Self {
+        Self { name, example, units }
+    }
+
+    /// Reads `"8 s"`, `"8s"` or `"8 S"` into the stored unit.
+    pub fn parse(self, text: &str) -> Result<f64, UnitError> {
+        let text = text.trim();
+        let end = text
+            .find(|c: char| !(c.is_ascii_digit() || "+-.,eE".contains(c)))
+            .unwrap_or(text.len());
+        let (digits, unit) = (&text[..end], text[end..].trim_start());
+        let number = match digits.parse::<f64>() {
+            Ok(number) => number,
+            Err(_) if digits.contains(',') => return Err(UnitError::Comma),
+            Err(_) => return Err(UnitError::NotANumber(self)),
+        };
+        self.scale(number, unit)
+    }
+
+    /// Takes a number that was written with no unit, where that is unambiguous.
+    pub fn bare(self, number: f64) -> Result<f64, UnitError> {
+        self.scale(number, "")
+    }
+
+    fn scale(self, number: f64, unit: &str) -> Result<f64, UnitError> {
+        let known = self.units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
+        let value = match known {
+            // A bare 90 for a share was surely meant as 90 %.
+            Some(_) if self == Self::SHARE && unit.is_empty() && number > 1.0 => {
+                return Err(UnitError::MissingUnit(self));
+            }
+            // Dividing by a whole number keeps "600 ms" equal to "0.6 s".
+            Some(&(_, size)) if size < 1.0 => number / whole(1.0 / size),
+            Some(&(_, size)) => number * size,
+            None if unit.is_empty() && number == 0.0 => 0.0,
+            None if unit.is_empty() => return Err(UnitError::MissingUnit(self)),
+            None => return Err(UnitError::WrongUnit(self)),
+        };
+        if value.is_finite() { Ok(value) } else { Err(UnitError::NotANumber(self)) }
+    }
+
+    /// Writes a stored value with its unit. A precision in the format string is honoured.
+    pub fn display(self, value: f64) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            let (unit, size) = self.units[0];
+            // Single precision hides the rounding of the conversion: 7 %, not 7.000000000000001 %.
+            if size == 1.0 {
+                fmt::Display::fmt(&value, f)?;
+            } else {
+                fmt::Display::fmt(&((value / size) as f32), f)?;
+            }
+            if unit.is_empty() { Ok(()) } else { write!(f, " {unit}") }
+        })
+    }
+
+    pub(crate) fn describe(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, such as \"{}\"", self.name, self.example)
+    }
+}
+
+fn whole(positive: f64) -> f64 {
+    (positive + 0.5) as u64 as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_time_agree() {
+        for text in ["0.6 s", "600 ms", "600ms", " 600 MS ", "6e2 ms", "600000 µs", "600\u{a0}ms"] {
+            assert_eq!(Dimension::TIME.parse(text), Ok(0.6), "{text}");
+        }
+    }
+
+    #[test]
+    fn doubtful_texts_are_refused_with_their_cause() {
+        let time = Dimension::TIME;
+        assert_eq!(time.parse("8"), Err(UnitError::MissingUnit(time)));
+        assert_eq!(time.parse("8 V"), Err(UnitError::WrongUnit(time)));
+        assert_eq!(time.parse("1,5 s"), Err(UnitError::Comma));
+        for text in ["", "soon", "inf s", "NaN s", "1e999 s", "1e308 h"] {
+            assert_eq!(time.parse(text), Err(UnitError::NotANumber(time)), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_share_is_a_percentage_or_a_fraction() {
+        let share = Dimension::SHARE;
+        assert_eq!(share.parse("90 %"), Ok(0.9));
+        assert_eq!(share.parse("0.9"), Ok(0.9));
+        assert_eq!(share.parse("90"), Err(UnitError::MissingUnit(share)));
+        assert_eq!(share.display(0.07).to_string(), "7 %");
+    }
+}

@@ -1,0 +1,35 @@
+//! The limits of a setting.
+
+use core::ops::RangeInclusive;
+
+use crate::{Dimension, Quantity};
+
+/// A setting whose value the model cannot use.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error(
+    "{} is out of range; it must be from {} to {}",
+    dimension.display(*value),
+    dimension.display(*range.start()),
+    dimension.display(*range.end())
+)]
+pub struct OutOfRange {
+    /// The setting's key within its table.
+    pub key: &'static str,
+    value: f64,
+    range: RangeInclusive<f64>,
+    dimension: Dimension,
+}
+
+/// Checks the setting `key` against a range in its stored unit.
+pub fn within<Q: Quantity>(
+    key: &'static str,
+    value: Q,
+    range: RangeInclusive<f64>,
+) -> Result<(), OutOfRange> {
+    let value = value.value();
+    if range.contains(&value) {
+        Ok(())
+    } else {
+        Err(OutOfRange { key, value, range, dimension: Q::DIMENSION })
+    }
+}

@@ -1,0 +1,1 @@
+//! Runs boardbench scenarios: simulation, human, referee and results.

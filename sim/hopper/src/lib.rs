@@ -1,0 +1,1 @@
+//! The gantry's ball hopper, as rigid bodies or as statistics.

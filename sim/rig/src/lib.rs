@@ -1,0 +1,1 @@
+//! Hardware models of boardbench's machines.
