@@ -1,0 +1,111 @@
+//! What an owner can say about a hopper.
+
+use boardbench_units::{Angle, Length, Mass, OutOfRange, Share, within};
+use serde::{Deserialize, Serialize};
+
+/// How the balls are simulated.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum HopperModel {
+    /// Rigid bodies in two dimensions. A seed repeats on one machine.
+    #[default]
+    Physics,
+    /// One random draw a stroke. A seed repeats on any machine.
+    Statistical,
+}
+
+/// A hopper's dimensions and materials. The defaults are those of [`HopperSettings::nominal`].
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HopperSettings {
+    /// How the balls are simulated (default `physics`).
+    pub model: HopperModel,
+    /// Balls in a full hopper (default 15, sourced from the robot's builder).
+    pub capacity: u8,
+    /// Diameter of a ball (default 14 mm, sourced: a LEGO football). Physics only.
+    pub ball_diameter: Length,
+    /// Mass of a ball (default 1.5 g, sourced: a LEGO football). Physics only.
+    pub ball_mass: Mass,
+    /// Friction coefficient of ball on ball (default 0.3, assumed for ABS). More gives more jams.
+    /// Physics only.
+    pub friction: f64,
+    /// Friction coefficient of the walls and the vane (default 0.3, assumed for ABS). A ball
+    /// meets them with the mean of this and `friction`. Physics only.
+    pub wall_friction: f64,
+    /// Share of its speed that a ball keeps in a bounce (default 0.3, assumed). Physics only.
+    pub restitution: f64,
+    /// Width of the funnel where it meets the vane (default 36 mm, assumed). Less gives more
+    /// jams. Physics only.
+    pub throat: Length,
+    /// Slope of the funnel's leaning wall, from level (default 60 deg, assumed). Physics only.
+    pub funnel_slope: Angle,
+    /// Length of a vane arm from the axle (default 16 mm, assumed). Physics only.
+    pub vane_radius: Length,
+    /// Motor counts that turn the vane by 90 degrees (default 350, sourced from the 2012 listing).
+    pub counts_per_stroke: u16,
+    /// How far the motor turns either way before it feels a blocked vane (default 2 deg, sourced
+    /// from a rough measurement of the NXT motor's backlash).
+    pub gear_play: Angle,
+    /// Chance that a stroke gives no ball (default 0 %, derived from the physical model).
+    /// Statistical only.
+    pub jam_rate: Share,
+    /// Chance that a stroke which gives a ball gives a second (default 0 %, derived from the
+    /// physical model). Statistical only.
+    pub double_rate: Share,
+}
+
+impl HopperSettings {
+    /// A well-built hopper with clean balls, as rigid bodies.
+    pub fn nominal() -> Self {
+        Self {
+            model: HopperModel::Physics,
+            capacity: 15,
+            ball_diameter: Length(14.0),
+            ball_mass: Mass(1.5),
+            friction: 0.3,
+            wall_friction: 0.3,
+            restitution: 0.3,
+            throat: Length(36.0),
+            funnel_slope: Angle(60.0),
+            vane_radius: Length(16.0),
+            counts_per_stroke: 350,
+            gear_play: Angle(2.0),
+            jam_rate: Share(0.0),
+            double_rate: Share(0.0),
+        }
+    }
+
+    /// Exactly one ball a stroke, by the statistical model.
+    pub fn ideal() -> Self {
+        Self {
+            model: HopperModel::Statistical,
+            jam_rate: Share(0.0),
+            double_rate: Share(0.0),
+            ..Self::nominal()
+        }
+    }
+
+    /// The nominal hopper with scuffed balls, so that a few per cent of strokes jam.
+    pub fn worn() -> Self {
+        Self { friction: 0.6, jam_rate: Share(0.03), double_rate: Share(0.0), ..Self::nominal() }
+    }
+
+    /// Finds the first setting that the models cannot use. Passing does not promise that the
+    /// hopper feeds: a throat narrower than a ball is allowed, and gives nothing.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("capacity", self.capacity, 1.0..=100.0)?;
+        within("ball_diameter", self.ball_diameter, 8.0..=25.0)?;
+        within("ball_mass", self.ball_mass, 0.1..=70.0)?;
+        within("friction", self.friction, 0.0..=2.0)?;
+        within("wall_friction", self.wall_friction, 0.0..=2.0)?;
+        within("restitution", self.restitution, 0.0..=0.9)?;
+        within("throat", self.throat, 10.0..=80.0)?;
+        within("funnel_slope", self.funnel_slope, 20.0..=85.0)?;
+        within("vane_radius", self.vane_radius, 8.0..=35.0)?;
+        within("counts_per_stroke", self.counts_per_stroke, 45.0..=3600.0)?;
+        within("gear_play", self.gear_play, 0.0..=20.0)?;
+        within("jam_rate", self.jam_rate, 0.0..=1.0)?;
+        within("double_rate", self.double_rate, 0.0..=1.0)
+    }
+}
