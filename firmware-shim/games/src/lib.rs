@@ -1,1 +1,6 @@
-//! Board-game rules and engines that need no allocator.
+//! Board-game rules and engines that need neither `std` nor an allocator.
+#![cfg_attr(not(test), no_std)]
+
+pub mod gomoku;
+
+pub use boardbench_hal::Cell;

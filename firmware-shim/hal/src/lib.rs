@@ -1,1 +1,28 @@
 //! The interface between firmware and boardbench's machines.
+//!
+//! Firmware sees nothing else: no true position and no true board. It is `async`, so that
+//! several parts of a machine can move at once without threads.
+//!
+//! ```
+//! use core::time::Duration;
+//! use boardbench_hal::nxt::{Backend, Condition, Drive, Error, MotorPort, Nxt, SensorPort};
+//!
+//! /// Runs motor A until the touch sensor on port 3 closes, for at most two seconds.
+//! async fn find_pin(nxt: Nxt<impl Backend>) -> Result<bool, Error> {
+//!     nxt.drive(MotorPort::A, Drive::power(30)).await?;
+//!     let deadline = nxt.now().await? + Duration::from_secs(2);
+//!     let found = nxt.wait_until(Condition::pressed(SensorPort::S3), deadline).await?;
+//!     nxt.drive(MotorPort::A, Drive::BRAKE).await?;
+//!     Ok(found)
+//! }
+//! ```
+#![cfg_attr(not(test), no_std)]
+
+mod cell;
+mod note;
+pub mod nxt;
+mod time;
+
+pub use cell::{Cell, CellError};
+pub use note::Note;
+pub use time::Instant;

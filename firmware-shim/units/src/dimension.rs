@@ -67,30 +67,21 @@ impl Dimension {
         "1.2 ohm",
         &[("ohm", 1.0), ("ohms", 1.0), ("\u{3a9}", 1.0), ("\u{2126}", 1.0), ("kohm", 1e3)],
     );
-    pub(crate) const MASS: Self = Self::new("a mass in g or kg", "1.5 g", &[("g", 1.0), ("kg", 1e3)]);
+    pub(crate) const MASS: Self =
+        Self::new("a mass in g or kg", "1.5 g", &[("g", 1.0), ("kg", 1e3)]);
     pub(crate) const FORCE: Self = Self::new("a force in N", "1 N", &[("N", 1.0)]);
     pub(crate) const TORQUE: Self = Self::new(
         "a torque in Nm, Ncm or Nmm",
         "0.73 Ncm",
-        &[
-            ("Nm", 1.0),
-            ("N·m", 1.0),
-            ("Ncm", 1e-2),
-            ("N·cm", 1e-2),
-            ("Nmm", 1e-3),
-            ("N·mm", 1e-3),
-        ],
+        &[("Nm", 1.0), ("N·m", 1.0), ("Ncm", 1e-2), ("N·cm", 1e-2), ("Nmm", 1e-3), ("N·mm", 1e-3)],
     );
     pub(crate) const INERTIA: Self = Self::new(
         "a moment of inertia in kg m2 or g cm2",
         "0.00132 kg m2",
         &[("kg m2", 1.0), ("kg·m²", 1.0), ("g cm2", 1e-7)],
     );
-    pub(crate) const ANGLE: Self = Self::new(
-        "an angle in deg",
-        "90 deg",
-        &[("deg", 1.0), ("°", 1.0), ("degrees", 1.0)],
-    );
+    pub(crate) const ANGLE: Self =
+        Self::new("an angle in deg", "90 deg", &[("deg", 1.0), ("°", 1.0), ("degrees", 1.0)]);
 
     const fn new(
         name: &'static str,
@@ -166,7 +157,8 @@ mod tests {
 
     #[test]
     fn spellings_of_one_time_agree() {
-        for text in ["0.6 s", "600 ms", "600ms", " 600 MS ", "6e2 ms", "600000 µs", "600\u{a0}ms"] {
+        for text in ["0.6 s", "600 ms", "600ms", " 600 MS ", "6e2 ms", "600000 µs", "600\u{a0}ms"]
+        {
             assert_eq!(Dimension::TIME.parse(text), Ok(0.6), "{text}");
         }
     }

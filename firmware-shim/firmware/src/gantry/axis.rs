@@ -1,0 +1,101 @@
+//! Moving one axis to a pin.
+//!
+//! As in the 2012 program, no wait here has a deadline: a blocked axis hangs the robot.
+
+use core::cell::Cell;
+
+use boardbench_hal::{
+    Instant,
+    nxt::{Backend, Condition, Drive, Error, Nxt, Sound, SystemSound},
+};
+
+use super::{AxisBuild, Positioning, Settings, settings::signed};
+
+pub(super) struct Axis<'a, B> {
+    nxt: &'a Nxt<B>,
+    settings: &'a Settings,
+    build: &'a AxisBuild,
+    power: u8,
+    at: Cell<i32>,
+    /// The direction of the last move, and so the side on which a pin was overrun.
+    came_upwards: Cell<bool>,
+}
+
+impl<'a, B: Backend> Axis<'a, B> {
+    pub(super) fn new(
+        nxt: &'a Nxt<B>,
+        settings: &'a Settings,
+        build: &'a AxisBuild,
+        power: u8,
+    ) -> Self {
+        let at = Cell::new(build.start.into());
+        Self { nxt, settings, build, power, at, came_upwards: Cell::new(true) }
+    }
+
+    /// The pin that the axis believes it is on.
+    pub(super) fn at(&self) -> i32 {
+        self.at.get()
+    }
+
+    /// Complains until someone puts the carriage on its first pin.
+    pub(super) async fn await_start(&self, complaint: SystemSound) -> Result<(), Error> {
+        while self.settings.positioning == Positioning::Pins && !self.on_pin().await? {
+            self.nxt.play(Sound::System(complaint)).await?;
+            self.nxt.sleep(core::time::Duration::from_secs(3)).await?;
+        }
+        Ok(())
+    }
+
+    /// Returns as the motor is cut. The carriage may still roll past the pin.
+    pub(super) async fn move_to(&self, target: i32) -> Result<(), Error> {
+        if target == self.at() {
+            return Ok(());
+        }
+        let (cells, upwards) = (target.abs_diff(self.at()), target > self.at());
+        match self.settings.positioning {
+            Positioning::Pins => self.count_pins(cells, upwards).await?,
+            Positioning::Encoder => self.count_degrees(cells, upwards).await?,
+        }
+        self.at.set(target);
+        self.came_upwards.set(upwards);
+        Ok(())
+    }
+
+    async fn count_pins(&self, pins: u32, upwards: bool) -> Result<(), Error> {
+        if !self.on_pin().await? {
+            self.nxt.play(Sound::System(SystemSound::Exception)).await?;
+            let back = self.drive(self.settings.calibration_power, !self.came_upwards.get());
+            self.nxt.drive(self.build.motor, back).await?;
+            self.await_touch(true).await?;
+        }
+        self.nxt.drive(self.build.motor, self.drive(self.power, upwards)).await?;
+        for _ in 0..pins {
+            self.await_touch(false).await?;
+            self.await_touch(true).await?;
+            self.nxt.play(Sound::System(SystemSound::Blip)).await?;
+        }
+        self.nxt.drive(self.build.motor, Drive::BRAKE).await
+    }
+
+    async fn count_degrees(&self, cells: u32, upwards: bool) -> Result<(), Error> {
+        let counts = (f64::from(cells) * self.build.counts_per_cell + 0.5) as u32;
+        self.nxt.drive(self.build.motor, self.drive(self.power, upwards).counts(counts)).await?;
+        self.nxt.wait_until(Condition::Arrived(self.build.motor), Instant::NEVER).await.map(drop)
+    }
+
+    fn drive(&self, power: u8, upwards: bool) -> Drive {
+        Drive::power(signed(power, upwards != self.build.reversed)).regulated()
+    }
+
+    async fn on_pin(&self) -> Result<bool, Error> {
+        Ok(self.nxt.read_sensor(self.build.pin).await?.pressed())
+    }
+
+    async fn await_touch(&self, pressed: bool) -> Result<(), Error> {
+        // The pin has only just been read, so the next look is a whole period away.
+        let every = self.settings.pin_poll.duration();
+        self.nxt.sleep(every).await?;
+        let touch = Condition::Touch { port: self.build.pin, pressed };
+        self.nxt.poll_until(touch, every, Instant::NEVER).await.map(drop)
+    }
+}

@@ -1,0 +1,94 @@
+//! What the program is told about the machine that it runs.
+
+use boardbench_games::gomoku::Board;
+use boardbench_hal::nxt::{Colour, MotorPort, SensorPort};
+use boardbench_units::{OutOfRange, within};
+use serde::{Deserialize, Serialize};
+
+/// The machine as designed. The program knows nothing of its errors and wear.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Build {
+    /// Cells along each side of the board (default 10).
+    pub size: u8,
+    /// Whether the robot makes the first move (default true).
+    pub robot_starts: bool,
+    /// The colour that the human's balls read as (default green).
+    pub human_colour: Colour,
+    /// The touch sensor that the human presses after moving (default S1).
+    pub button: SensorPort,
+    /// The colour sensor (default S2).
+    pub colour: SensorPort,
+    /// The dropper's motor (default C).
+    pub dropper: MotorPort,
+    /// Whether negative power releases a ball (default false).
+    pub dropper_reversed: bool,
+    /// The axis along the rows.
+    pub x: AxisBuild,
+    /// The axis along the columns.
+    pub y: AxisBuild,
+}
+
+/// One axis as designed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct AxisBuild {
+    /// Its motor (default A for X, B for Y).
+    pub motor: MotorPort,
+    /// The touch sensor that feels its pins (default S3 for X, S4 for Y).
+    pub pin: SensorPort,
+    /// Whether positive power moves towards lower numbers (default true for X).
+    pub reversed: bool,
+    /// Encoder counts from one cell to the next (default 225, for a pinion of 8 teeth).
+    pub counts_per_cell: f64,
+    /// The pin that it stands on at power-up, which is also its home (default 1 for X, 0 for Y).
+    pub start: i8,
+    /// The lowest pin (default 1 for X, 0 for Y).
+    pub first_pin: i8,
+    /// Cells from the dropper to the colour sensor (default -1 for X, 0 for Y).
+    pub sensor_offset: i8,
+}
+
+impl Default for Build {
+    fn default() -> Self {
+        let y = AxisBuild {
+            motor: MotorPort::B,
+            pin: SensorPort::S4,
+            reversed: false,
+            counts_per_cell: 225.0,
+            start: 0,
+            first_pin: 0,
+            sensor_offset: 0,
+        };
+        let x = AxisBuild {
+            motor: MotorPort::A,
+            pin: SensorPort::S3,
+            reversed: true,
+            start: 1,
+            first_pin: 1,
+            sensor_offset: -1,
+            ..y
+        };
+        Self {
+            size: 10,
+            robot_starts: true,
+            human_colour: Colour::Green,
+            button: SensorPort::S1,
+            colour: SensorPort::S2,
+            dropper: MotorPort::C,
+            dropper_reversed: false,
+            x,
+            y,
+        }
+    }
+}
+
+impl Build {
+    pub(super) fn check(&self) -> Result<(), OutOfRange> {
+        within("build.size", self.size, Board::MIN_SIZE.into()..=Board::MAX_SIZE.into())?;
+        within("build.x.counts_per_cell", self.x.counts_per_cell, 1.0..=1e5)?;
+        within("build.y.counts_per_cell", self.y.counts_per_cell, 1.0..=1e5)
+    }
+}

@@ -1,0 +1,119 @@
+//! Every choice and number in the program.
+
+use boardbench_games::{Cell, gomoku::EngineKind};
+use boardbench_units::{OutOfRange, Time, within};
+use serde::{Deserialize, Serialize};
+
+use super::{Build, Dropper, Parking, Scan};
+
+/// How the carriage knows where it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Positioning {
+    /// Counts the pins, and backs up to one that it has overrun.
+    Pins,
+    /// Turns each motor by a number of counts from wherever it is, and never checks.
+    Encoder,
+}
+
+/// The program's parts and numbers. The defaults are the 2012 program's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How the carriage knows where it is (default `pins`).
+    pub positioning: Positioning,
+    /// Power for moves along X (default 90). More is faster, and overruns more pins.
+    pub x_power: u8,
+    /// Power for moves along Y (default 90).
+    pub y_power: u8,
+    /// Power for backing up to an overrun pin (default 30).
+    pub calibration_power: u8,
+    /// How often the pins are read (default 7 ms). Slower stops later; faster sees contact bounce.
+    pub pin_poll: Time,
+    /// How often the end of a move is looked for (default 600 ms). At 0 s nothing settles.
+    pub move_poll: Time,
+    /// The order in which the human's stone is looked for (default `lines`).
+    pub scan: Scan,
+    /// Cells from a stone that `lines` and `box` reach (default 2).
+    pub scan_reach: u8,
+    /// What picks the robot's moves (default `classic`).
+    pub engine: EngineKind,
+    /// The robot's first stone on an empty board (default: the engine's choice).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Cell>,
+    /// Brick time for one unit of the engine's work (default 3 ms, assumed).
+    pub work_time: Time,
+    /// How the vane is turned (default `out-and-back`).
+    pub dropper: Dropper,
+    /// Power for the dropper (default 40).
+    pub dropper_power: u8,
+    /// Encoder counts in a stroke of the dropper (default 350).
+    pub dropper_counts: u16,
+    /// The wait after a drop, before the carriage moves (default 300 ms).
+    pub dropper_pause: Time,
+    /// Where the carriage waits for the human (default `front`).
+    pub parking: Parking,
+    /// Rows that `front` leaves before the nearest stone (default 3).
+    pub parking_rows: u8,
+    /// The wait after parking, before the button is watched (default 500 ms).
+    pub parking_pause: Time,
+    /// How often the button is read (default 200 ms). A shorter press can be lost.
+    pub button_poll: Time,
+    /// The machine as designed.
+    pub build: Build,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            positioning: Positioning::Pins,
+            x_power: 90,
+            y_power: 90,
+            calibration_power: 30,
+            pin_poll: Time(0.007),
+            move_poll: Time(0.6),
+            scan: Scan::Lines,
+            scan_reach: 2,
+            engine: EngineKind::Classic,
+            opening: None,
+            work_time: Time(0.003),
+            dropper: Dropper::OutAndBack,
+            dropper_power: 40,
+            dropper_counts: 350,
+            dropper_pause: Time(0.3),
+            parking: Parking::Front,
+            parking_rows: 3,
+            parking_pause: Time(0.5),
+            button_poll: Time(0.2),
+            build: Build::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Refuses numbers that the program cannot work with.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("x_power", self.x_power, 1.0..=100.0)?;
+        within("y_power", self.y_power, 1.0..=100.0)?;
+        within("calibration_power", self.calibration_power, 1.0..=100.0)?;
+        within("dropper_power", self.dropper_power, 1.0..=100.0)?;
+        within("dropper_counts", self.dropper_counts, 1.0..=10_000.0)?;
+        within("scan_reach", self.scan_reach, 0.0..=20.0)?;
+        within("parking_rows", self.parking_rows, 0.0..=20.0)?;
+        within("pin_poll", self.pin_poll, 0.001..=1.0)?;
+        within("button_poll", self.button_poll, 0.001..=60.0)?;
+        within("move_poll", self.move_poll, 0.0..=60.0)?;
+        within("work_time", self.work_time, 0.0..=1.0)?;
+        within("dropper_pause", self.dropper_pause, 0.0..=60.0)?;
+        within("parking_pause", self.parking_pause, 0.0..=60.0)?;
+        self.build.check()
+    }
+}
+
+/// A power setting with a direction.
+pub(super) fn signed(power: u8, forward: bool) -> i8 {
+    let power = power.min(100) as i8;
+    if forward { power } else { -power }
+}

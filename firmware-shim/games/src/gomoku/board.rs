@@ -1,0 +1,187 @@
+//! The board, and what counts as a win on it.
+
+use crate::Cell;
+
+/// The four directions that a line can run in.
+pub(super) const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)];
+
+const SIDE: usize = Board::MAX_SIZE as usize;
+
+/// A side. Black moves first, whatever colour its balls are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Stone {
+    Black,
+    White,
+}
+
+impl Stone {
+    /// The opponent.
+    pub fn other(self) -> Self {
+        match self {
+            Self::Black => Self::White,
+            Self::White => Self::Black,
+        }
+    }
+}
+
+/// A square board and its stones.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Board {
+    size: u8,
+    rows: [[Option<Stone>; SIDE]; SIDE],
+}
+
+/// The stones of one side that touch a cell along one direction, on both sides of it.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Run {
+    pub stones: usize,
+    /// How many of its two ends are empty cells.
+    pub open_ends: usize,
+}
+
+impl Board {
+    /// The smallest board with room for a five.
+    pub const MIN_SIZE: u8 = 5;
+    /// The largest board.
+    pub const MAX_SIZE: u8 = 20;
+    /// The number of cells on the largest board.
+    pub const MAX_CELLS: usize = SIDE * SIDE;
+
+    /// An empty board, if `size` is within the limits.
+    pub fn new(size: u8) -> Option<Self> {
+        (Self::MIN_SIZE..=Self::MAX_SIZE)
+            .contains(&size)
+            .then_some(Self { size, rows: [[None; SIDE]; SIDE] })
+    }
+
+    /// Cells along each side.
+    pub fn size(&self) -> u8 {
+        self.size
+    }
+
+    /// The cell at (`x`, `y`), if the board has it.
+    pub fn cell(&self, x: i32, y: i32) -> Option<Cell> {
+        Cell::on_board(self.size, x, y)
+    }
+
+    /// The middle cell; on an even board, the one of the four that is nearest to `a1`.
+    pub fn centre(&self) -> Cell {
+        let middle = i32::from(self.size.div_ceil(2));
+        self.cell(middle, middle).expect("the middle is on the board")
+    }
+
+    /// The stone on a cell; none off the board.
+    pub fn get(&self, cell: Cell) -> Option<Stone> {
+        *self.rows.get(cell.y() as usize - 1)?.get(cell.x() as usize - 1)?
+    }
+
+    /// Puts a stone on a cell, or clears it. Off the board, nothing happens.
+    pub fn set(&mut self, cell: Cell, stone: Option<Stone>) {
+        if cell.fits(self.size) {
+            self.rows[cell.y() as usize - 1][cell.x() as usize - 1] = stone;
+        }
+    }
+
+    /// Whether the board has this cell, with no stone on it.
+    pub fn is_free(&self, cell: Cell) -> bool {
+        cell.fits(self.size) && self.get(cell).is_none()
+    }
+
+    /// Every cell, column by column: `a1`, `a2` and so on.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let size = i32::from(self.size);
+        (1..=size).flat_map(move |x| (1..=size).filter_map(move |y| Cell::new(x, y)))
+    }
+
+    /// The cells with no stone, in the order of [`cells`](Self::cells).
+    pub fn free_cells(&self) -> impl Iterator<Item = Cell> {
+        self.cells().filter(|&cell| self.is_free(cell))
+    }
+
+    /// The stones, in the order of [`cells`](Self::cells).
+    pub fn stones(&self) -> impl Iterator<Item = (Cell, Stone)> {
+        self.cells().filter_map(|cell| Some((cell, self.get(cell)?)))
+    }
+
+    /// Whether no move is left.
+    pub fn is_full(&self) -> bool {
+        self.free_cells().next().is_none()
+    }
+
+    /// The side that has five or more in a row.
+    pub fn winner(&self) -> Option<Stone> {
+        self.stones().find(|&(cell, stone)| self.makes_five(cell, stone)).map(|(_, stone)| stone)
+    }
+
+    /// Whether a `stone` on `cell` is part of five or more in a row.
+    pub fn makes_five(&self, cell: Cell, stone: Stone) -> bool {
+        self.runs(cell, stone).any(|run| run.stones >= 4)
+    }
+
+    /// What a `stone` on `cell` would join, in each direction.
+    pub(super) fn runs(&self, cell: Cell, stone: Stone) -> impl Iterator<Item = Run> {
+        DIRECTIONS.into_iter().map(move |(dx, dy)| {
+            let mut run = Run { stones: 0, open_ends: 0 };
+            for sign in [1, -1] {
+                let ray = (1..)
+                    .map_while(|n| self.cell(cell.x() + sign * n * dx, cell.y() + sign * n * dy));
+                for found in ray.map(|next| self.get(next)) {
+                    if found != Some(stone) {
+                        run.open_ends += usize::from(found.is_none());
+                        break;
+                    }
+                    run.stones += 1;
+                }
+            }
+            run
+        })
+    }
+
+    /// King's moves from `cell` to the nearest stone.
+    pub(super) fn distance_to_stones(&self, cell: Cell) -> Option<i32> {
+        self.stones().map(|(at, _)| (at.x() - cell.x()).abs().max((at.y() - cell.y()).abs())).min()
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    pub(crate) fn board(black: &str, white: &str) -> Board {
+        let mut board = Board::new(10).unwrap();
+        for (names, stone) in [(black, Stone::Black), (white, Stone::White)] {
+            for name in names.split_whitespace() {
+                board.set(name.parse().unwrap(), Some(stone));
+            }
+        }
+        board
+    }
+
+    #[test]
+    fn five_wins_in_every_direction_and_at_the_edges() {
+        for five in ["f10 g10 h10 i10 j10", "a1 a2 a3 a4 a5", "f6 g7 h8 i9 j10", "a5 b4 c3 d2 e1"] {
+            assert_eq!(board("", five).winner(), Some(Stone::White), "{five}");
+        }
+    }
+
+    #[test]
+    fn six_wins_too() {
+        assert_eq!(board("a1 b1 c1 d1 e1 f1", "").winner(), Some(Stone::Black));
+    }
+
+    #[test]
+    fn broken_bent_and_wrapped_lines_do_not_win() {
+        for stones in ["a1 b1 c1 d1 f1", "a1 b2 c3 d5 e5", "h1 i1 j1 a2 b2"] {
+            assert_eq!(board(stones, "").winner(), None, "{stones}");
+        }
+    }
+
+    #[test]
+    fn sizes_outside_the_limits_give_no_board() {
+        assert_eq!(
+            [4, 5, 20, 21].map(|size| Board::new(size).is_some()),
+            [false, true, true, false]
+        );
+    }
+}

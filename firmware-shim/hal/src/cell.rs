@@ -1,0 +1,123 @@
+//! A place on a board.
+
+use core::{fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// A cell, written as a column letter (`i` included) and a row number: `a1` is (1, 1).
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Cell {
+    x: u8,
+    y: u8,
+}
+
+/// A text that names no cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("expected a cell: a column letter and a row number, such as \"e5\"")]
+#[non_exhaustive]
+pub struct CellError;
+
+impl Cell {
+    /// The cell in column `x` (1 to 26) and row `y` (1 to 99), if there is such a name.
+    #[inline]
+    pub const fn new(x: i32, y: i32) -> Option<Self> {
+        match (x, y) {
+            (1..=26, 1..=99) => Some(Self { x: x as u8, y: y as u8 }),
+            _ => None,
+        }
+    }
+
+    /// The cell at (`x`, `y`), if a square board of `size` has it.
+    #[inline]
+    pub fn on_board(size: u8, x: i32, y: i32) -> Option<Self> {
+        Self::new(x, y).filter(|cell| cell.fits(size))
+    }
+
+    /// Whether a square board of `size` has this cell.
+    #[inline]
+    pub const fn fits(self, size: u8) -> bool {
+        self.x <= size && self.y <= size
+    }
+
+    /// The column, from 1.
+    #[inline]
+    pub const fn x(self) -> i32 {
+        self.x as i32
+    }
+
+    /// The row, from 1.
+    #[inline]
+    pub const fn y(self) -> i32 {
+        self.y as i32
+    }
+}
+
+impl FromStr for Cell {
+    type Err = CellError;
+
+    fn from_str(text: &str) -> Result<Self, CellError> {
+        let (column, row) = text.trim().split_at_checked(1).ok_or(CellError)?;
+        if !row.bytes().all(|byte| byte.is_ascii_digit()) {
+            return Err(CellError);
+        }
+        let x = i32::from(column.as_bytes()[0].to_ascii_lowercase()) - i32::from(b'a') + 1;
+        Self::new(x, row.parse().map_err(|_| CellError)?).ok_or(CellError)
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", char::from(b'a' + self.x - 1), self.y)
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Name;
+
+        impl de::Visitor<'_> for Name {
+            type Value = Cell;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("a cell, such as \"e5\"")
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Cell, E> {
+                text.parse().map_err(E::custom)
+            }
+        }
+
+        deserializer.deserialize_str(Name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_count_the_letter_i_in_either_case() {
+        assert_eq!("a1".parse().ok(), Cell::new(1, 1));
+        assert_eq!(" J10 ".parse().ok(), Cell::new(10, 10));
+        assert_eq!(Cell::new(9, 20).unwrap().to_string(), "i20");
+    }
+
+    #[test]
+    fn other_texts_are_no_cells() {
+        for text in ["", "e", "5e", "e0", "e+5", "e-1", "é5", "ee5", "e5x", "e99999999999"] {
+            assert_eq!(text.parse::<Cell>(), Err(CellError), "{text}");
+        }
+    }
+}

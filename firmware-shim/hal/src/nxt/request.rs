@@ -1,0 +1,86 @@
+//! The one seam between firmware and whatever stands for the brick.
+
+use core::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Button, ColourReading, Condition, Draw, Drive, MotorPort, MotorState, Reading, SensorKind,
+    SensorMode, SensorPort, Sound, SoundQueue,
+};
+use crate::{Instant, Note};
+
+/// Whatever answers for a brick. Clones speak to the same one.
+pub trait Backend: Clone {
+    /// Carries out a request. Several may be under way at once; dropping one gives up its wait.
+    fn call(&self, request: Request<'_>) -> impl Future<Output = Result<Reply, Error>>;
+}
+
+/// The bytes of one mailbox message.
+pub type Message = heapless::Vec<u8, 58>;
+
+/// One call to the brick. The [`Nxt`](super::Nxt) method of the same name explains each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Request<'a> {
+    Now,
+    SleepUntil(Instant),
+    PollUntil { condition: Condition, every: Duration, deadline: Instant },
+    Spend(Duration),
+    Note(#[serde(borrow)] Note<'a>),
+    Drive(MotorPort, Drive),
+    ReadMotor(MotorPort),
+    ResetCount(MotorPort),
+    SetRegulator { period: Duration, top_speed: u16 },
+    SetSensor(SensorPort, SensorKind, SensorMode),
+    ReadSensor(SensorPort),
+    ReadColour(SensorPort),
+    ResetSensor(SensorPort),
+    ReadButton,
+    ReadBattery,
+    Draw(#[serde(borrow)] Draw<'a>),
+    Play(#[serde(borrow)] Sound<'a>),
+    Silence,
+    ReadSoundQueue,
+    WriteMailbox(u8, &'a [u8]),
+    ReadMailbox(u8),
+    Print(&'a str),
+}
+
+/// The answer to a [`Request`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Reply {
+    /// For every request that only gives an order.
+    Done,
+    /// For `Now`, `SleepUntil` and `Spend`: the time when the call ended.
+    Time(Instant),
+    /// For `PollUntil`: whether the condition held before the deadline.
+    Met(bool),
+    Motor(MotorState),
+    Sensor(Reading),
+    Colour(Option<ColourReading>),
+    Button(Option<Button>),
+    Millivolts(u16),
+    SoundQueue(SoundQueue),
+    Message(Option<Message>),
+}
+
+/// Why a call failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Error {
+    #[error("there is no mailbox {0}; the brick has 0 to 19")]
+    NoSuchMailbox(u8),
+    #[error("a mailbox message holds at most 58 bytes")]
+    MessageTooLong,
+    #[error("motor {0} cannot follow itself")]
+    FollowsItself(MotorPort),
+    #[error("the brick does not support this request")]
+    Unsupported,
+    #[error("the brick's reply does not fit the request")]
+    WrongReply,
+}

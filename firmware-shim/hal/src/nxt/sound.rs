@@ -1,0 +1,54 @@
+//! The brick's speaker.
+
+use core::{fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+/// Something to play in the background.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Sound<'a> {
+    System(SystemSound),
+    Tone {
+        hertz: u16,
+        lasts: Duration,
+    },
+    /// A sound file on the brick, by name.
+    File(&'a str),
+}
+
+/// The built-in sounds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum SystemSound {
+    Blip,
+    BeepBeep,
+    DownwardTones,
+    UpwardTones,
+    LowBuzz,
+    FastUpwardTones,
+    ShortBlip,
+    Exception,
+    LowBuzzShort,
+}
+
+/// What the speaker has left to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SoundQueue {
+    /// Whether a sound is playing.
+    pub playing: bool,
+    /// Whether another sound would be taken; if not, it is dropped.
+    pub has_room: bool,
+}
+
+impl fmt::Display for Sound<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::System(sound) => sound.serialize(f),
+            Self::Tone { hertz, lasts } => write!(f, "{hertz} Hz for {} ms", lasts.as_millis()),
+            Self::File(name) => f.write_str(name),
+        }
+    }
+}
