@@ -2,13 +2,14 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use crate::{HopperSettings, gears::Gears, statistical::Statistical};
+use crate::{HopperSettings, gears::Gears, model::Model};
 
 /// A hopper on the dropper motor's shaft.
 pub struct Hopper {
-    model: Statistical,
+    model: Model,
     gears: Gears,
     capacity: u8,
+    /// The motor angle that the vane was last driven towards.
     angle: f64,
     blocked_at: Option<f64>,
     doubling: bool,
@@ -35,10 +36,11 @@ pub enum Cue {
 }
 
 impl Hopper {
-    /// A full hopper.
+    /// A full, settled hopper, with the motor at angle 0 and the vane in a rest position.
+    /// `settings` must have passed [`HopperSettings::check`]; `random` decides how the balls lie.
     pub fn new(settings: &HopperSettings, random: ChaCha8Rng) -> Self {
         Self {
-            model: Statistical::new(settings, random),
+            model: Model::new(settings, random),
             gears: Gears::new(settings),
             capacity: settings.capacity,
             angle: 0.0,
@@ -47,15 +49,18 @@ impl Hopper {
         }
     }
 
-    /// Advances by `dt` seconds.
-    pub fn step(&mut self, angle: f64, speed: f64, _dt: f64) -> HopperStep {
+    /// Advances by `dt` seconds, with the motor shaft at `angle` degrees and turning at `speed`
+    /// degrees a second. Forward, the direction that releases balls, is positive.
+    #[inline]
+    pub fn step(&mut self, angle: f64, speed: f64, dt: f64) -> HopperStep {
         self.angle = self.blocked_at.unwrap_or(angle);
-        let mut released = self.model.turn_to(self.angle);
-        if self.doubling && released == 1 && self.model.balls() > 0 {
-            self.model.set_balls(self.model.balls() - 1);
-            released = 2;
+        let mut released = self.model.turn_to(self.angle, dt);
+        if self.doubling && released == 1 {
+            released += self.model.take_ball();
         }
-        HopperStep { load: self.gears.load(angle - self.angle, speed), released }
+        let held_at = self.blocked_at.or_else(|| self.model.wedged_at());
+        let wind_up = held_at.map_or(0.0, |vane| self.gears.load(angle - vane, speed));
+        HopperStep { load: self.model.drag() + wind_up, released }
     }
 
     /// The balls still inside.
@@ -63,7 +68,7 @@ impl Hopper {
         self.model.balls().into()
     }
 
-    /// Fills the hopper to capacity.
+    /// Fills the hopper to capacity. The balls are poured afresh, which clears a natural jam.
     pub fn refill(&mut self) {
         self.model.set_balls(self.capacity);
     }
@@ -73,7 +78,8 @@ impl Hopper {
         self.model.set_balls(0);
     }
 
-    /// Starts or ends an injected fault.
+    /// Starts or ends an injected fault. In the physical model, ending [`Cue::Arch`] lets the
+    /// balls fall and settle at once.
     pub fn set_cue(&mut self, cue: Cue, active: bool) {
         match cue {
             Cue::Arch => self.model.set_arched(active),

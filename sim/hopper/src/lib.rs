@@ -16,6 +16,8 @@
 
 mod gears;
 mod hopper;
+mod model;
+mod physical;
 mod settings;
 mod statistical;
 

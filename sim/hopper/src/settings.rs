@@ -31,17 +31,20 @@ pub struct HopperSettings {
     /// Physics only.
     pub friction: f64,
     /// Friction coefficient of the walls and the vane (default 0.3, assumed for ABS). A ball
-    /// meets them with the mean of this and `friction`. Physics only.
+    /// meets them with the lesser of this and `friction`; from about 0.5 it wedges the vane. Physics only.
     pub wall_friction: f64,
     /// Share of its speed that a ball keeps in a bounce (default 0.3, assumed). Physics only.
     pub restitution: f64,
-    /// Width of the funnel where it meets the vane (default 36 mm, assumed). Less gives more
-    /// jams. Physics only.
+    /// Width of the funnel at the foot of its leaning wall (default 42 mm, assumed: three
+    /// balls). Less gives more jams. Physics only.
     pub throat: Length,
     /// Slope of the funnel's leaning wall, from level (default 60 deg, assumed). Physics only.
     pub funnel_slope: Angle,
-    /// Length of a vane arm from the axle (default 16 mm, assumed). Physics only.
+    /// Length of a vane arm from the axle (default 17 mm, assumed). Physics only.
     pub vane_radius: Length,
+    /// Gap between the vane's tips and the outlet's lip (default 2 mm, assumed). Half a ball or
+    /// more lets a second ball through. Physics only.
+    pub lip_gap: Length,
     /// Motor counts that turn the vane by 90 degrees (default 350, sourced from the 2012 listing).
     pub counts_per_stroke: u16,
     /// How far the motor turns either way before it feels a blocked vane (default 2 deg, sourced
@@ -66,9 +69,10 @@ impl HopperSettings {
             friction: 0.3,
             wall_friction: 0.3,
             restitution: 0.3,
-            throat: Length(36.0),
+            throat: Length(42.0),
             funnel_slope: Angle(60.0),
-            vane_radius: Length(16.0),
+            vane_radius: Length(17.0),
+            lip_gap: Length(2.0),
             counts_per_stroke: 350,
             gear_play: Angle(2.0),
             jam_rate: Share(0.0),
@@ -88,11 +92,17 @@ impl HopperSettings {
 
     /// The nominal hopper with scuffed balls, so that a few per cent of strokes jam.
     pub fn worn() -> Self {
-        Self { friction: 0.6, jam_rate: Share(0.03), double_rate: Share(0.0), ..Self::nominal() }
+        Self {
+            friction: 0.8,
+            wall_friction: 0.35,
+            jam_rate: Share(0.03),
+            double_rate: Share(0.0),
+            ..Self::nominal()
+        }
     }
 
     /// Finds the first setting that the models cannot use. Passing does not promise that the
-    /// hopper feeds: a throat narrower than a ball is allowed, and gives nothing.
+    /// hopper feeds: a vane too small for its balls is allowed, and gives nothing.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("capacity", self.capacity, 1.0..=100.0)?;
         within("ball_diameter", self.ball_diameter, 8.0..=25.0)?;
@@ -100,9 +110,10 @@ impl HopperSettings {
         within("friction", self.friction, 0.0..=2.0)?;
         within("wall_friction", self.wall_friction, 0.0..=2.0)?;
         within("restitution", self.restitution, 0.0..=0.9)?;
-        within("throat", self.throat, 10.0..=80.0)?;
-        within("funnel_slope", self.funnel_slope, 20.0..=85.0)?;
+        within("throat", self.throat, 15.0..=80.0)?;
+        within("funnel_slope", self.funnel_slope, 35.0..=85.0)?;
         within("vane_radius", self.vane_radius, 8.0..=35.0)?;
+        within("lip_gap", self.lip_gap, 0.0..=15.0)?;
         within("counts_per_stroke", self.counts_per_stroke, 45.0..=3600.0)?;
         within("gear_play", self.gear_play, 0.0..=20.0)?;
         within("jam_rate", self.jam_rate, 0.0..=1.0)?;

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::HopperSettings;
 
 /// How far through a forward stroke a ball leaves, as in the physical model.
-const RELEASE_POINT: f64 = 0.8;
+const RELEASE_POINT: f64 = 0.83;
 /// How near to its rest position an emptied pocket must come back to take another ball.
 const LOADING_POINT: f64 = 0.3;
 

@@ -1,0 +1,80 @@
+//! The choice between the two models of the balls.
+
+use rand_chacha::ChaCha8Rng;
+
+use crate::{HopperModel, HopperSettings, physical::Physical, statistical::Statistical};
+
+/// An enum rather than a trait object, so that an idle step inlines into the caller's loop.
+pub(crate) enum Model {
+    Physical(Box<Physical>),
+    Statistical(Box<Statistical>),
+}
+
+impl Model {
+    pub(crate) fn new(settings: &HopperSettings, random: ChaCha8Rng) -> Self {
+        match settings.model {
+            HopperModel::Physics => Self::Physical(Physical::new(settings, random).into()),
+            HopperModel::Statistical => {
+                Self::Statistical(Statistical::new(settings, random).into())
+            }
+        }
+    }
+
+    /// Drives the vane towards a motor angle for `dt` seconds, and counts the balls that leave.
+    #[inline]
+    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64) -> u8 {
+        match self {
+            Self::Physical(model) => model.turn_to(angle, dt),
+            Self::Statistical(model) => model.turn_to(angle),
+        }
+    }
+
+    /// The vane's position in motor degrees, while balls hold it back.
+    #[inline]
+    pub(crate) fn wedged_at(&self) -> Option<f64> {
+        match self {
+            Self::Physical(model) => model.wedged_at(),
+            Self::Statistical(_) => None,
+        }
+    }
+
+    /// The torque in N m that moving the balls takes from the motor.
+    #[inline]
+    pub(crate) fn drag(&self) -> f64 {
+        match self {
+            Self::Physical(model) => model.drag(),
+            Self::Statistical(_) => 0.0,
+        }
+    }
+
+    pub(crate) fn balls(&self) -> u8 {
+        match self {
+            Self::Physical(model) => model.balls(),
+            Self::Statistical(model) => model.balls(),
+        }
+    }
+
+    pub(crate) fn set_balls(&mut self, count: u8) {
+        match self {
+            Self::Physical(model) => model.set_balls(count),
+            Self::Statistical(model) => model.set_balls(count),
+        }
+    }
+
+    /// Takes one ball out, if there is one, and counts it.
+    pub(crate) fn take_ball(&mut self) -> u8 {
+        let before = self.balls();
+        match self {
+            Self::Physical(model) => model.remove_ball(),
+            Self::Statistical(model) => model.set_balls(before.saturating_sub(1)),
+        }
+        before - self.balls()
+    }
+
+    pub(crate) fn set_arched(&mut self, arched: bool) {
+        match self {
+            Self::Physical(model) => model.set_arched(arched),
+            Self::Statistical(model) => model.set_arched(arched),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! The hopper seen from the side, as plain data: millimetres from the vane's axle, with y up.
+//!
+//! ```text
+//!  \ o o o o |
+//!   \ o o o o|   One wall leans and one is upright, so that arches find little footing.
+//!    \_ o o o|   throat
+//! ramp `-.o /'   lip
+//!         +      outlet
+//!        / `-.
+//! ```
+//!
+//! The vane rests with one arm sunk just below the ramp, so that a ball rolls into the pocket
+//! above that arm. Turning clockwise, it carries the ball under the lip. Turning back, its arms pass
+//! through a slot in the ramp, which lifts a ball out into the pile. That stirs the pile, and leaves
+//! no closed pocket in which the last ball could stay behind.
+
+use std::f64::consts::FRAC_PI_2;
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+
+use crate::HopperSettings;
+
+pub(crate) type Point = [f64; 2];
+/// The corners of a convex solid, in order.
+pub(crate) type Outline = [Point; 4];
+
+const ARM_THICKNESS: f64 = 1.6;
+const WALL_THICKNESS: f64 = 8.0;
+/// From level. The resting vane is tilted to match, so a steeper ramp would release earlier, but
+/// it arches more.
+const RAMP_SLOPE: f64 = 35_f64.to_radians();
+/// From the axle to the ramp's face, which stands a little proud of the resting arm.
+const RAMP_OFFSET: f64 = ARM_THICKNESS / 2.0 + 0.2;
+/// The lip's bearing from the axle, from level: just where the resting pocket ends.
+const LIP_BEARING: f64 = 55_f64.to_radians();
+/// The distance between poured balls, in diameters.
+const POUR_PITCH: f64 = 1.04;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Geometry {
+    pub(crate) ball_radius: f64,
+    /// The ramp, the leaning wall and the upright wall. They stop balls, and let the vane through.
+    pub(crate) walls: [Outline; 3],
+    /// The vane's two crossed bars, at rest.
+    pub(crate) vane: [Outline; 2],
+    funnel: Funnel,
+    vane_radius: f64,
+}
+
+/// The space above the vane.
+#[derive(Debug, Clone, Copy)]
+struct Funnel {
+    /// Where the leaning wall meets the ramp.
+    foot: Point,
+    /// How far that wall leans out for each millimetre of height.
+    lean: f64,
+    upright_x: f64,
+    /// The height of the lowest poured balls.
+    pour_y: f64,
+}
+
+impl Geometry {
+    pub(crate) fn new(settings: &HopperSettings) -> Self {
+        let ball_radius = settings.ball_diameter.0 / 2.0;
+        let vane_radius = settings.vane_radius.0;
+
+        let lip = polar(vane_radius + settings.lip_gap.0, LIP_BEARING);
+        let toe = polar(RAMP_OFFSET, FRAC_PI_2 - RAMP_SLOPE);
+        // A throat too narrow to reach from the lip to the axle leaves only a stub of ramp.
+        let foot_x = (lip[0] - settings.throat.0).min(-1.0);
+        let foot = [foot_x, toe[1] + (toe[0] - foot_x) * libm::tan(RAMP_SLOPE)];
+        let funnel = Funnel {
+            foot,
+            lean: 1.0 / libm::tan(settings.funnel_slope.0.to_radians()),
+            upright_x: lip[0],
+            pour_y: vane_radius.max(foot[1]).max(lip[1]) + ball_radius * POUR_PITCH,
+        };
+        let top_ball = funnel.slots(ball_radius).take(settings.capacity.into()).last();
+        let rim_y = top_ball.map_or(funnel.pour_y, |slot| slot.y) + 6.0 * ball_radius;
+
+        let walls = [
+            slab(toe, foot),
+            slab(foot, [funnel.leaning_x(rim_y), rim_y]),
+            slab([lip[0], rim_y], lip),
+        ];
+        let vane = [bar(vane_radius, -RAMP_SLOPE), bar(vane_radius, FRAC_PI_2 - RAMP_SLOPE)];
+        Self { ball_radius, walls, vane, funnel, vane_radius }
+    }
+
+    /// Places for `count` balls above the vane, touching nothing, each shifted at random.
+    pub(crate) fn pour(&self, count: u8, random: &mut ChaCha8Rng) -> Vec<Point> {
+        let place = |slot: Slot| [slot.x + slot.room * random.random::<f64>(), slot.y];
+        self.funnel.slots(self.ball_radius).take(count.into()).map(place).collect()
+    }
+
+    /// Whether a ball with this centre is below the axle and out of the vane's pocket.
+    pub(crate) fn has_left(&self, [x, y]: Point) -> bool {
+        y < 0.0 && x * x + y * y > self.vane_radius * self.vane_radius
+    }
+}
+
+/// Where one poured ball may start: from `x` to `x + room`.
+struct Slot {
+    x: f64,
+    y: f64,
+    room: f64,
+}
+
+impl Funnel {
+    fn leaning_x(self, y: f64) -> f64 {
+        self.foot[0] - (y - self.foot[1]) * self.lean
+    }
+
+    /// Endless rows of slots, from the bottom up.
+    fn slots(self, ball_radius: f64) -> impl Iterator<Item = Slot> {
+        let pitch = 2.0 * ball_radius * POUR_PITCH;
+        let wall_gap = ball_radius * ((1.0 + self.lean * self.lean).sqrt() - 1.0);
+        (0..).flat_map(move |row: u32| {
+            let y = self.pour_y + f64::from(row) * pitch;
+            let left = self.leaning_x(y) + wall_gap;
+            let width = self.upright_x - left;
+            let count = (width / pitch) as u32;
+            (0..count).map(move |column| {
+                let share = width / f64::from(count);
+                Slot { x: left + f64::from(column) * share + pitch / 2.0, y, room: share - pitch }
+            })
+        })
+    }
+}
+
+/// A wall whose face runs from `from` to `to`, with its thickness on the left hand.
+fn slab(from: Point, to: Point) -> Outline {
+    let along = [to[0] - from[0], to[1] - from[1]];
+    let scale = WALL_THICKNESS / libm::hypot(along[0], along[1]);
+    let behind = |[x, y]: Point| [x - along[1] * scale, y + along[0] * scale];
+    [from, to, behind(to), behind(from)]
+}
+
+/// Two opposite arms.
+fn bar(radius: f64, bearing: f64) -> Outline {
+    let [along, across] = [polar(radius, bearing), polar(ARM_THICKNESS / 2.0, bearing + FRAC_PI_2)];
+    [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]]
+        .map(|[end, side]| [0, 1].map(|axis| end * along[axis] + side * across[axis]))
+}
+
+fn polar(radius: f64, bearing: f64) -> Point {
+    [radius * libm::cos(bearing), radius * libm::sin(bearing)]
+}

@@ -1,0 +1,156 @@
+//! The hopper as rigid bodies. The world has its own tick, and rests while nothing in it moves.
+
+mod geometry;
+mod world;
+
+use std::f64::consts::FRAC_PI_2;
+
+use bevy_rapier2d::prelude::RigidBody;
+use rand_chacha::ChaCha8Rng;
+
+use self::{
+    geometry::Geometry,
+    world::{HopperWorld, TICK},
+};
+use crate::HopperSettings;
+
+/// In rad/s: a nominal arm's tip then moves 2 mm a tick, which the solver can follow.
+const VANE_SPEED_MAX: f64 = 25.0;
+/// In radians of vane. A smaller turn of the motor does not wake the world.
+const WAKING_TURN: f64 = 0.002;
+/// In radians. A vane that ends a tick this far short of its target is being held back.
+const WEDGED_LAG: f64 = 0.01;
+/// Ticks for which everything must be still, so that the top of a bounce does not count.
+const STILL_TICKS: u32 = 4;
+/// Ticks after which the world rests anyway if the motor has not turned: frictionless balls, for
+/// one, would rock for ever.
+const SETTLING_TICKS_MAX: u32 = 600;
+
+pub(crate) struct Physical {
+    geometry: Geometry,
+    world: HopperWorld,
+    random: ChaCha8Rng,
+    /// Radians of vane for each degree of motor.
+    ratio: f64,
+    /// Where the motor had asked the vane to be when it last woke the world.
+    target: f64,
+    since_tick: f64,
+    ticks_since_turn: u32,
+    ticks_still: u32,
+    wedged: bool,
+    /// In N m at the motor.
+    drag: f64,
+    arched: bool,
+    /// Balls that have left and are yet to be reported.
+    released: u8,
+}
+
+impl Physical {
+    pub(crate) fn new(settings: &HopperSettings, random: ChaCha8Rng) -> Self {
+        let geometry = Geometry::new(settings);
+        let mut hopper = Self {
+            world: HopperWorld::new(settings, &geometry),
+            geometry,
+            random,
+            ratio: FRAC_PI_2 / f64::from(settings.counts_per_stroke),
+            target: 0.0,
+            since_tick: 0.0,
+            ticks_since_turn: 0,
+            ticks_still: 0,
+            wedged: false,
+            drag: 0.0,
+            arched: false,
+            released: 0,
+        };
+        hopper.set_balls(settings.capacity);
+        hopper
+    }
+
+    /// Drives the vane towards a motor angle for `dt` seconds, and counts the balls that leave.
+    #[inline]
+    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64) -> u8 {
+        let target = angle * self.ratio;
+        if (target - self.target).abs() > WAKING_TURN {
+            self.target = target;
+            self.wake();
+        }
+        if !self.is_resting() {
+            self.since_tick += dt;
+            while self.since_tick >= TICK && !self.is_resting() {
+                self.since_tick -= TICK;
+                self.tick(target);
+            }
+        }
+        std::mem::take(&mut self.released)
+    }
+
+    fn wake(&mut self) {
+        self.ticks_since_turn = 0;
+        self.ticks_still = 0;
+    }
+
+    fn is_resting(&self) -> bool {
+        self.ticks_still >= STILL_TICKS || self.ticks_since_turn >= SETTLING_TICKS_MAX
+    }
+
+    fn tick(&mut self, target: f64) {
+        let before = self.world.vane_angle();
+        let speed = ((target - before) / TICK).clamp(-VANE_SPEED_MAX, VANE_SPEED_MAX);
+        self.world.tick(speed);
+        let after = self.world.vane_angle();
+        self.wedged = (target - after).abs() > WEDGED_LAG;
+        self.released += self.world.remove_balls(|centre| self.geometry.has_left(centre));
+
+        let still = (after - before).abs() < WAKING_TURN / 10.0 && self.world.balls_are_still();
+        self.ticks_still = if still { self.ticks_still + 1 } else { 0 };
+        self.ticks_since_turn += 1;
+
+        // At rest, the gears' own friction holds the balls' weight.
+        let torque = if self.is_resting() { 0.0 } else { self.world.axle_torque() };
+        self.drag = torque * self.ratio.to_degrees();
+    }
+
+    /// The torque in N m that moving the balls takes from the motor.
+    #[inline]
+    pub(crate) fn drag(&self) -> f64 {
+        self.drag
+    }
+
+    /// The vane's position in motor degrees, while balls hold it back.
+    #[inline]
+    pub(crate) fn wedged_at(&self) -> Option<f64> {
+        self.wedged.then(|| self.world.vane_angle() / self.ratio)
+    }
+
+    pub(crate) fn balls(&self) -> u8 {
+        self.world.ball_centres().len() as u8
+    }
+
+    /// Tips the hopper out, pours in `count` balls and lets them settle, in no simulated time.
+    pub(crate) fn set_balls(&mut self, count: u8) {
+        self.world.remove_balls(|_| true);
+        let body = if self.arched { RigidBody::Fixed } else { RigidBody::Dynamic };
+        for centre in self.geometry.pour(count, &mut self.random) {
+            self.world.add_ball(centre, body);
+        }
+        self.wake();
+        while !self.is_resting() {
+            self.tick(self.target);
+        }
+    }
+
+    /// Takes out the highest ball, which disturbs the rest least.
+    pub(crate) fn remove_ball(&mut self) {
+        let top = self.world.ball_centres().max_by(|a, b| a[1].total_cmp(&b[1]));
+        self.world.remove_balls(|centre| Some(centre) == top);
+        self.wake();
+    }
+
+    /// Hangs all the balls above the vane's reach, or lets them down again.
+    pub(crate) fn set_arched(&mut self, arched: bool) {
+        if arched != self.arched {
+            self.arched = arched;
+            self.set_balls(self.balls());
+        }
+    }
+}

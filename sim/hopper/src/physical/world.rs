@@ -1,0 +1,220 @@
+//! The hopper's bodies in a headless Bevy app, stepped one tick at a time.
+//!
+//! Rapier works here in centimetres and grams, which suit its tolerances. Lengths cross this
+//! module's border in millimetres, and angles in radians, clockwise from the vane's rest position.
+
+use std::f64::consts::TAU;
+
+use bevy::{prelude::*, transform::systems::StaticTransformOptimizations};
+use bevy_rapier2d::{
+    plugin::RapierContextInitialization,
+    prelude::*,
+    rapier::dynamics::{IntegrationParameters, SpringCoefficients},
+};
+
+use super::geometry::{Geometry, Outline, Point};
+use crate::HopperSettings;
+
+/// In seconds.
+pub(crate) const TICK: f64 = 0.005;
+const SOLVER_SUBSTEPS: usize = 4;
+
+const MM_PER_UNIT: f64 = 10.0;
+const GRAVITY: f32 = 981.0;
+/// One g cm2/s2, in N m.
+const TORQUE_UNIT: f64 = 1e-7;
+/// In cm/s. Below it a ball counts as still.
+const STILL_SPEED: f32 = 0.5;
+
+/// The most that the vane pushes with, at its tip, in ball weights. The motor could push with
+/// thousands, which would squeeze balls through the solver's contacts. Nothing is lost: friction
+/// grows with the force, so a wedge that holds at this force holds at any.
+const VANE_PUSH_MAX: f32 = 100.0;
+/// In ball masses. The solver converges slowly between bodies that differ much more.
+const VANE_MASS: f32 = 10.0;
+/// High enough to make the axle's motor a pure speed source, up to its torque limit.
+const AXLE_GAIN: f32 = 1e6;
+/// In 1/s. It stands in for rolling resistance.
+const SPIN_DAMPING: f32 = 2.0;
+
+const BALLS: Group = Group::GROUP_1;
+const MACHINE: Group = Group::GROUP_2;
+
+pub(crate) struct HopperWorld {
+    app: App,
+    context: Entity,
+    vane: Entity,
+    vane_angle: f64,
+    /// In the order of pouring, since the order of a query is not promised.
+    balls: Vec<Entity>,
+    ball: BallBundle,
+}
+
+#[derive(Bundle, Clone)]
+struct BallBundle {
+    collider: Collider,
+    mass: ColliderMassProperties,
+    friction: Friction,
+    restitution: Restitution,
+    groups: CollisionGroups,
+    damping: Damping,
+    velocity: Velocity,
+    sleeping: Sleeping,
+}
+
+impl HopperWorld {
+    /// The walls and the vane at rest, with no balls.
+    pub(crate) fn new(settings: &HopperSettings, geometry: &Geometry) -> Self {
+        let mut app = physics_app();
+        let restitution = Restitution::coefficient(settings.restitution as f32);
+        let surface = (
+            Friction {
+                coefficient: settings.wall_friction as f32,
+                combine_rule: CoefficientCombineRule::Min,
+            },
+            restitution,
+            CollisionGroups::new(MACHINE, BALLS),
+        );
+        let world = app.world_mut();
+        for wall in &geometry.walls {
+            world.spawn((solid(wall), surface, Transform::default()));
+        }
+
+        let ball_mass = settings.ball_mass.0 as f32;
+        let reach = (settings.vane_radius.0 / MM_PER_UNIT) as f32;
+        let axle = RevoluteJointBuilder::new()
+            .motor_velocity(0.0, AXLE_GAIN)
+            .motor_max_force(VANE_PUSH_MAX * ball_mass * GRAVITY * reach);
+        let frame = world.spawn((RigidBody::Fixed, Transform::default())).id();
+        let bars = geometry.vane.iter().map(|bar| (Vec2::ZERO, 0.0, solid(bar)));
+        let vane = world
+            .spawn((
+                RigidBody::Dynamic,
+                Collider::compound(bars.collect()),
+                ColliderMassProperties::Mass(VANE_MASS * ball_mass),
+                surface,
+                ImpulseJoint::new(frame, axle),
+                GravityScale(0.0),
+                Sleeping::disabled(),
+                Transform::default(),
+            ))
+            .id();
+
+        let ball = BallBundle {
+            collider: Collider::ball((geometry.ball_radius / MM_PER_UNIT) as f32),
+            mass: ColliderMassProperties::Mass(ball_mass),
+            friction: Friction::coefficient(settings.friction as f32),
+            restitution,
+            groups: CollisionGroups::new(BALLS, BALLS | MACHINE),
+            damping: Damping { linear_damping: 0.0, angular_damping: SPIN_DAMPING },
+            velocity: Velocity::zero(),
+            // A sleeping arch would ignore the vane. The whole world is paused instead.
+            sleeping: Sleeping::disabled(),
+        };
+        app.update();
+        let mut contexts = app.world_mut().query_filtered::<Entity, With<RapierContextJoints>>();
+        let context = contexts.single(app.world()).expect("the plugin makes one context");
+        Self { app, context, vane, vane_angle: 0.0, balls: Vec::new(), ball }
+    }
+
+    /// Adds a ball: `Dynamic` to let it fall, `Fixed` to hang it where it is.
+    pub(crate) fn add_ball(&mut self, centre: Point, body: RigidBody) {
+        let place = Transform::from_translation(to_world(centre).extend(0.0));
+        self.balls.push(self.app.world_mut().spawn((body, self.ball.clone(), place)).id());
+    }
+
+    /// Removes the balls that `chosen` picks by their centres, and counts them.
+    pub(crate) fn remove_balls(&mut self, mut chosen: impl FnMut(Point) -> bool) -> u8 {
+        let world = self.app.world_mut();
+        let before = self.balls.len();
+        self.balls.retain(|&ball| !(chosen(centre(world, ball)) && world.despawn(ball)));
+        (before - self.balls.len()) as u8
+    }
+
+    pub(crate) fn ball_centres(&self) -> impl ExactSizeIterator<Item = Point> {
+        self.balls.iter().map(|&ball| centre(self.app.world(), ball))
+    }
+
+    pub(crate) fn balls_are_still(&self) -> bool {
+        let velocity = |&ball| self.app.world().get::<Velocity>(ball);
+        self.balls.iter().filter_map(velocity).all(|v| v.linear.length() < STILL_SPEED)
+    }
+
+    pub(crate) fn vane_angle(&self) -> f64 {
+        self.vane_angle
+    }
+
+    /// The clockwise torque in N m with which the axle drove the vane as the last tick ended.
+    pub(crate) fn axle_torque(&self) -> f64 {
+        let world = self.app.world();
+        let impulse = || {
+            let handle = world.get::<RapierImpulseJointHandle>(self.vane)?.0;
+            let axle =
+                world.get::<RapierContextJoints>(self.context)?.impulse_joints.get(handle)?;
+            Some(axle.data.motor(JointAxis::AngX)?.impulse)
+        };
+        let substep = TICK / SOLVER_SUBSTEPS as f64;
+        f64::from(impulse().expect("the axle has a motor")) / substep * TORQUE_UNIT
+    }
+
+    /// Advances by one [`TICK`], driving the vane at `speed` rad/s as far as the balls let it.
+    pub(crate) fn tick(&mut self, speed: f64) {
+        let world = self.app.world_mut();
+        let mut axle = world.get_mut::<ImpulseJoint>(self.vane).expect("the vane has an axle");
+        axle.data.as_mut().set_motor_velocity(JointAxis::AngX, -speed as f32, AXLE_GAIN);
+        // Rapier's systems are all in this schedule; a whole `update` would add only overhead.
+        world.run_schedule(PostUpdate);
+        world.clear_trackers();
+
+        let turn = world.get::<Transform>(self.vane).expect("the vane has a place").rotation;
+        let change = -2.0 * libm::atan2(turn.z.into(), turn.w.into()) - self.vane_angle;
+        self.vane_angle += libm::remainder(change, TAU);
+    }
+}
+
+fn physics_app() -> App {
+    // Rapier's default contacts are so soft that the vane would press a ball into the wall.
+    let contact = SpringCoefficients::new(500.0, 10.0);
+    let integration_parameters = IntegrationParameters {
+        contact_softness: contact,
+        static_contact_softness: contact,
+        num_solver_iterations: SOLVER_SUBSTEPS,
+        // Contacts are found 2 mm ahead, which with thick walls makes swept tests needless.
+        normalized_prediction_distance: 0.2,
+        max_ccd_substeps: 0,
+        normalized_max_corrective_velocity: 20.0,
+        // A reused contact may be half a millimetre stale, which is enough to decide a wedge.
+        contact_recycling: false,
+        ..default()
+    };
+    let rapier_configuration =
+        RapierConfiguration { gravity: Vec2::NEG_Y * GRAVITY, ..RapierConfiguration::new(1.0) };
+    let context = RapierContextInitialization::InitializeDefaultRapierContext {
+        integration_parameters,
+        rapier_configuration,
+    };
+    let mut app = App::new();
+    app.add_plugins((
+        TaskPoolPlugin::default(),
+        RapierPhysicsPlugin::<NoUserData>::default().with_custom_initialization(context),
+    ))
+    .init_resource::<Time>()
+    .init_resource::<StaticTransformOptimizations>()
+    .insert_resource(TimestepMode::Fixed { dt: TICK as f32, substeps: 1 });
+    app.finish();
+    app.cleanup();
+    app
+}
+
+fn to_world(point: Point) -> Vec2 {
+    Vec2::from_array(point.map(|mm| (mm / MM_PER_UNIT) as f32))
+}
+
+fn centre(world: &World, ball: Entity) -> Point {
+    let place = world.get::<Transform>(ball).expect("a ball has a place").translation;
+    [place.x, place.y].map(|units| f64::from(units) * MM_PER_UNIT)
+}
+
+fn solid(outline: &Outline) -> Collider {
+    Collider::convex_hull(&outline.map(to_world)).expect("an outline encloses an area")
+}
