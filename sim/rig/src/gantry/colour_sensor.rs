@@ -1,0 +1,234 @@
+//! The colour sensor: a round spot on flat discs. Shading, gloss and height are left out.
+
+use std::f64::consts::PI;
+
+use boardbench_hal::{
+    Cell,
+    nxt::{Channels, Colour, ColourReading},
+};
+
+use super::{
+    Axis, ColourSettings, GantrySettings, Sight,
+    table::{Table, length},
+};
+use crate::{Stream, nxt::classify};
+
+/// Calibrated units for each converter count: red, green, blue and blank, from a real sensor.
+const GAINS: [f64; 4] = [0.665, 0.83, 0.71, 1.26];
+const DARK_LEVEL: f64 = 71.0;
+const FULL_SCALE: f64 = 1023.0;
+/// The share of extra room light that changes between the blank sample and the others.
+const FLICKER: f64 = 0.05;
+/// A misreading is as bright as on a fresh battery, so that it is named as asked.
+const MISREAD_BRIGHTNESS: f64 = 1.5;
+
+/// The carriage at the moment of a sample.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pose {
+    pub position: [f64; 2],
+    pub speed: [f64; 2],
+}
+
+#[derive(Debug)]
+pub(super) struct ColourSensor {
+    settings: ColourSettings,
+    pub(super) period_ms: u32,
+    mounting: [f64; 2],
+    ball_radius: f64,
+    pose: Pose,
+    supply: f64,
+    /// Worked out on the first read, since most samples are never read.
+    burst: Option<ColourReading>,
+    /// Room light, as a multiple of the usual.
+    pub(super) ambient: f64,
+    /// Colours reported in place of the truth: on one cell, or on all.
+    pub(super) misreads: Vec<(Option<Cell>, Colour)>,
+    random: Stream,
+}
+
+impl ColourSensor {
+    pub(super) fn new(gantry: &GantrySettings, pose: Pose, random: Stream) -> Self {
+        let settings = gantry.colour.clone();
+        let designed =
+            Axis::BOTH.map(|axis| f64::from(gantry.sensor_offset(axis)) * gantry.board.pitch.0);
+        Self {
+            period_ms: (settings.period.0 * 1000.0).round() as u32,
+            mounting: [designed[0] + settings.error_x.0, designed[1] + settings.error_y.0],
+            ball_radius: gantry.hopper.ball_diameter.0 / 2.0,
+            settings,
+            pose,
+            supply: gantry.battery.voltage.0,
+            burst: None,
+            ambient: 1.0,
+            misreads: Vec::new(),
+            random,
+        }
+    }
+
+    #[inline]
+    pub(super) fn sample(&mut self, pose: Pose, supply: f64) {
+        (self.pose, self.supply, self.burst) = (pose, supply, None);
+    }
+
+    pub(super) fn read(&mut self, table: &Table) -> ColourReading {
+        let burst = self.burst.unwrap_or_else(|| self.measure(table));
+        *self.burst.insert(burst)
+    }
+
+    pub(super) fn latest(&self) -> Option<ColourReading> {
+        self.burst
+    }
+
+    pub(super) fn sight(&self, table: &Table) -> Sight {
+        let (cell, offset) = table.locate(self.spot(0.0));
+        let (ball, off_centre) = (cell.and_then(|cell| table.ball(cell)), length(offset));
+        Sight {
+            cell,
+            colour: ball.unwrap_or(table.board.colour),
+            off_centre,
+            shows_ball: ball.is_some()
+                && self.misread(cell).is_none()
+                && self.covered(off_centre) > 0.5,
+        }
+    }
+
+    fn misread(&self, cell: Option<Cell>) -> Option<Colour> {
+        self.misreads.iter().find(|(on, _)| on.is_none() || *on == cell).map(|&(_, colour)| colour)
+    }
+
+    /// The middle of the spot, this long before the sample.
+    fn spot(&self, seconds_ago: f64) -> [f64; 2] {
+        [0, 1].map(|axis| {
+            self.pose.position[axis] + self.mounting[axis] - self.pose.speed[axis] * seconds_ago
+        })
+    }
+
+    fn measure(&mut self, table: &Table) -> ColourReading {
+        let (levels, brightness) = match self.misread(table.locate(self.spot(0.0)).0) {
+            Some(colour) => (self.settings.levels.of(colour), MISREAD_BRIGHTNESS),
+            None => (self.mixture(table), self.brightness()),
+        };
+        let blank = levels[3] * self.ambient;
+        let noise = self.settings.noise + FLICKER * (blank - levels[3]).max(0.0);
+        let lit = [levels[0] * brightness, levels[1] * brightness, levels[2] * brightness, blank];
+        let noisy = lit.map(|level| (level + self.random.normal(noise)).max(0.0));
+
+        let floor = (DARK_LEVEL + noisy[3] / GAINS[3]).min(FULL_SCALE);
+        let raw =
+            [0, 1, 2].map(|channel| (floor + noisy[channel] / GAINS[channel]).min(FULL_SCALE));
+        let [red, green, blue] = [0, 1, 2].map(|channel| (raw[channel] - floor) * GAINS[channel]);
+        let calibrated = channels([red, green, blue, (floor - DARK_LEVEL) * GAINS[3]]);
+        ColourReading {
+            colour: classify(calibrated),
+            raw: channels([raw[0], raw[1], raw[2], floor]),
+            calibrated,
+        }
+    }
+
+    /// The lamp's current follows the voltage above its cut-off.
+    fn brightness(&self) -> f64 {
+        let cutoff = self.settings.lamp_cutoff.0;
+        (self.supply - cutoff).max(0.0) / (ColourSettings::REFERENCE_VOLTS - cutoff)
+    }
+
+    /// Board and balls, each by the share of the spot that it fills along the exposure.
+    fn mixture(&self, table: &Table) -> [f64; 4] {
+        const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
+        let board = self.settings.levels.of(table.board.colour);
+        let mut mixture = board;
+        for moment in MOMENTS {
+            let spot = self.spot(moment * self.settings.exposure.0);
+            for (ball, distance) in
+                table.balls_near(spot, self.ball_radius + self.settings.spot.0 / 2.0)
+            {
+                let share = self.covered(distance) / MOMENTS.len() as f64;
+                for (channel, level) in self.settings.levels.of(ball).into_iter().enumerate() {
+                    mixture[channel] += share * (level - board[channel]);
+                }
+            }
+        }
+        mixture
+    }
+
+    /// The share of the spot that a ball at this distance fills.
+    fn covered(&self, distance: f64) -> f64 {
+        let (spot, ball) = (self.settings.spot.0 / 2.0, self.ball_radius);
+        let segment = |own: f64, other: f64| {
+            let cosine = (distance * distance + own * own - other * other) / (2.0 * distance * own);
+            let angle = 2.0 * libm::acos(cosine.clamp(-1.0, 1.0));
+            own * own * (angle - libm::sin(angle)) / 2.0
+        };
+        let area = if distance <= (spot - ball).abs() {
+            PI * spot.min(ball) * spot.min(ball)
+        } else {
+            segment(spot, ball) + segment(ball, spot)
+        };
+        area / (PI * spot * spot)
+    }
+}
+
+fn channels(levels: [f64; 4]) -> Channels {
+    let [red, green, blue, blank] = levels.map(|level| level.round() as u16);
+    Channels { red, green, blue, blank }
+}
+
+#[cfg(test)]
+mod tests {
+    use boardbench_units::Time;
+
+    use super::*;
+    use crate::gantry::Preset;
+
+    /// Reads a ball on e5 with the sensor `off` millimetres to its right.
+    fn read(
+        gantry: &GantrySettings,
+        ball: Colour,
+        volts: f64,
+        off: f64,
+        speed: f64,
+    ) -> ColourReading {
+        let mut table = Table::new(&gantry.board);
+        table.set("e5".parse().unwrap(), Some(ball));
+        let pose = Pose { position: [96.0 + off, 80.0], speed: [speed, 0.0] };
+        let mut sensor = ColourSensor::new(gantry, pose, Stream::new(1, "test"));
+        sensor.sample(pose, volts);
+        sensor.read(&table)
+    }
+
+    #[test]
+    fn a_centred_ball_gives_the_levels_measured_on_a_real_one() {
+        let blue = read(&Preset::Ideal.settings(), Colour::Blue, 7.4, 0.0, 0.0);
+        assert_eq!(blue.calibrated, Channels { red: 23, green: 44, blue: 127, blank: 32 });
+        let Channels { red, green, blue, blank } = blue.raw;
+        for (model, real) in [red, green, blue, blank].into_iter().zip([133, 150, 273, 97]) {
+            assert!(model.abs_diff(real) <= 3, "{model} against {real}");
+        }
+    }
+
+    #[test]
+    fn green_reads_black_on_a_tired_battery_and_red_stays_red() {
+        let name = |ball, volts| read(&Preset::Ideal.settings(), ball, volts, 0.0, 0.0).colour;
+        assert_eq!(
+            [8.5, 7.4].map(|volts| name(Colour::Green, volts)),
+            [Colour::Green, Colour::Black]
+        );
+        assert_eq!([8.5, 7.4].map(|volts| name(Colour::Red, volts)), [Colour::Red; 2]);
+    }
+
+    #[test]
+    fn off_centre_the_ball_fades_into_the_board() {
+        let red_level =
+            |off| read(&Preset::Ideal.settings(), Colour::Green, 7.4, off, 0.0).calibrated.red;
+        let levels = [0.0, 2.5, 5.0, 7.0, 9.0, 11.5].map(red_level);
+        assert_eq!((levels[0], levels[1], levels[5]), (19, 19, 150));
+        assert!(levels[1..].is_sorted_by(|near, far| near < far), "{levels:?}");
+    }
+
+    #[test]
+    fn moving_smears_in_the_board_behind() {
+        let mut gantry = Preset::Ideal.settings();
+        gantry.colour.exposure = Time(0.03);
+        let red_level = |speed| read(&gantry, Colour::Green, 7.4, -2.0, speed).calibrated.red;
+        assert!(red_level(200.0) > red_level(0.0) + 20);
+    }
+}

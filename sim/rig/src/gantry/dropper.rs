@@ -1,0 +1,156 @@
+//! From the dropper's motor to a ball on the board.
+
+use std::collections::VecDeque;
+
+use boardbench_hal::nxt::Colour;
+use boardbench_hopper::Hopper;
+
+use super::{
+    DropperSettings, GantryEvent, GantrySettings, Landing,
+    colour_sensor::Pose,
+    table::{Table, length},
+};
+use crate::{Stream, nxt::Motor};
+
+/// Millimetres a second squared.
+const GRAVITY: f64 = 9810.0;
+/// The vane counts as still below this many motor degrees a second.
+const STILL_SPEED: f64 = 20.0;
+/// A stroke is over once the vane has been still for this long.
+const STROKE_END_PASSES: u32 = 400;
+
+pub(super) struct Dropper {
+    settings: DropperSettings,
+    pub(super) hopper: Hopper,
+    colour: Colour,
+    /// 1, or -1 if reversed.
+    direction: f64,
+    step: f64,
+    /// Newton metres against positive turning of the motor.
+    load: f64,
+    driven_forward: bool,
+    stroke: Option<Stroke>,
+    falling: VecDeque<Fall>,
+    random: Stream,
+}
+
+#[derive(Default)]
+struct Stroke {
+    balls: u8,
+    still_passes: u32,
+}
+
+struct Fall {
+    passes_left: u32,
+    from: [f64; 2],
+    to: [f64; 2],
+    spare: bool,
+}
+
+impl Dropper {
+    pub(super) fn new(gantry: &GantrySettings, seed: u64) -> Self {
+        Self {
+            settings: gantry.dropper.clone(),
+            hopper: Hopper::new(&gantry.hopper, Stream::new(seed, "hopper").into_generator()),
+            colour: gantry.balls.robot,
+            direction: if gantry.dropper.reversed { -1.0 } else { 1.0 },
+            step: gantry.brick.step.0,
+            load: 0.0,
+            driven_forward: false,
+            stroke: None,
+            falling: VecDeque::new(),
+            random: Stream::new(seed, "landing"),
+        }
+    }
+
+    pub(super) fn load(&self) -> f64 {
+        self.load
+    }
+
+    /// Whether no ball is in the air.
+    pub(super) fn is_clear(&self) -> bool {
+        self.falling.is_empty()
+    }
+
+    /// The motor was given this power; `measured` if with a new distance to go.
+    pub(super) fn order(&mut self, power: i8, measured: bool, events: &mut Vec<GantryEvent>) {
+        let forward = f64::from(power) * self.direction > 0.0;
+        if forward && (measured || !self.driven_forward || self.stroke.is_none()) {
+            self.end_stroke(events);
+            self.stroke = Some(Stroke::default());
+            events.push(GantryEvent::StrokeBegan);
+        }
+        self.driven_forward = forward;
+    }
+
+    pub(super) fn end_stroke(&mut self, events: &mut Vec<GantryEvent>) {
+        events.extend(
+            self.stroke.take().map(|stroke| GantryEvent::StrokeEnded { balls: stroke.balls }),
+        );
+    }
+
+    /// One step of the mechanics; gives the number of balls that left the vane.
+    #[inline]
+    pub(super) fn follow(&mut self, motor: &Motor) -> u8 {
+        let step = self.hopper.step(
+            motor.angle() * self.direction,
+            motor.speed() * self.direction,
+            self.step,
+        );
+        self.load = step.load * self.direction;
+        step.released
+    }
+
+    pub(super) fn release(&mut self, pose: Pose, events: &mut Vec<GantryEvent>) {
+        // A ball that works loose by itself counts as a stroke of its own.
+        let stroke = self.stroke.get_or_insert_default();
+        stroke.balls = stroke.balls.saturating_add(1);
+        let seconds = (2.0 * self.settings.height.0 / GRAVITY).sqrt();
+        let to = [0, 1].map(|axis| {
+            pose.position[axis]
+                + pose.speed[axis] * seconds
+                + self.random.normal(self.settings.scatter.0)
+        });
+        let passes_left = (seconds * 1000.0) as u32;
+        self.falling.push_back(Fall {
+            passes_left,
+            from: pose.position,
+            to,
+            spare: stroke.balls > 1,
+        });
+        events.push(GantryEvent::BallReleased);
+    }
+
+    #[inline]
+    pub(super) fn pass(&mut self, motor: &Motor, table: &mut Table, events: &mut Vec<GantryEvent>) {
+        if !self.falling.is_empty() {
+            self.fall(table, events);
+        } else if let Some(stroke) = &mut self.stroke {
+            stroke.still_passes =
+                if motor.speed().abs() < STILL_SPEED { stroke.still_passes + 1 } else { 0 };
+            if stroke.still_passes >= STROKE_END_PASSES {
+                self.end_stroke(events);
+            }
+        }
+    }
+
+    fn fall(&mut self, table: &mut Table, events: &mut Vec<GantryEvent>) {
+        while let Some(fall) = self.falling.pop_front_if(|fall| fall.passes_left == 0) {
+            let (cell, offset) = table.locate(fall.to);
+            let cell =
+                cell.filter(|_| offset.iter().all(|off| off.abs() <= self.settings.capture.0));
+            let occupied = cell.is_some_and(|cell| table.ball(cell).is_some());
+            if let Some(cell) = cell.filter(|_| !occupied && !fall.spare) {
+                table.set(cell, Some(self.colour));
+            }
+            let error = length(table.locate(fall.from).1);
+            events.push(GantryEvent::BallLanded(Landing {
+                cell,
+                occupied,
+                spare: fall.spare,
+                error,
+            }));
+        }
+        self.falling.iter_mut().for_each(|fall| fall.passes_left -= 1);
+    }
+}

@@ -1,0 +1,89 @@
+//! What the gantry reports of the physical truth.
+
+use std::fmt;
+
+use boardbench_hal::{Cell, nxt::Colour};
+use serde::{Deserialize, Serialize};
+
+use crate::nxt::BrickEvent;
+
+/// One of the two directions of travel.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Axis {
+    /// Along the rows.
+    #[default]
+    X,
+    /// Along the columns, away from the human.
+    Y,
+}
+
+impl Axis {
+    /// X and Y; `axis as usize` indexes this.
+    pub const BOTH: [Self; 2] = [Self::X, Self::Y];
+}
+
+impl fmt::Display for Axis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// Something that happened in the machine.
+#[derive(Debug, Clone, PartialEq)]
+#[allow(missing_docs)]
+pub enum GantryEvent {
+    Brick(BrickEvent),
+    /// The switch came to a pin's place, whether or not the pin is `present`.
+    PinReached {
+        axis: Axis,
+        pin: i32,
+        present: bool,
+    },
+    /// It left that place: on the far side if `passed`, else the way it came.
+    PinLeft {
+        axis: Axis,
+        pin: i32,
+        passed: bool,
+    },
+    EndStop {
+        axis: Axis,
+    },
+    GearSkipped {
+        axis: Axis,
+    },
+    /// The dropper's motor began to drive the vane forward.
+    StrokeBegan,
+    BallReleased,
+    BallLanded(Landing),
+    /// The stroke is over, and this many balls came of it.
+    StrokeEnded {
+        balls: u8,
+    },
+}
+
+/// Where a ball went.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Landing {
+    /// The cell that it came to rest in; none if on a wall or off the board.
+    pub cell: Option<Cell>,
+    /// Whether a ball was there already.
+    pub occupied: bool,
+    /// Whether an earlier ball came of the same stroke. A spare is not left on the board.
+    pub spare: bool,
+    /// Millimetres from the point of release to the centre of the nearest cell.
+    pub error: f64,
+}
+
+/// What was really under the colour sensor at its latest sample.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sight {
+    /// The cell under the middle of the spot; none off the board.
+    pub cell: Option<Cell>,
+    /// The ball in that cell, or else the board.
+    pub colour: Colour,
+    /// Millimetres from the middle of the spot to that cell's centre.
+    pub off_centre: f64,
+    /// Whether that ball filled most of the spot, with no fault spoiling the reading.
+    pub shows_ball: bool,
+}

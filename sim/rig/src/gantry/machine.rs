@@ -1,0 +1,282 @@
+//! The parts of the gantry, put together and stepped.
+
+use boardbench_hal::{
+    Cell, Instant,
+    nxt::{Colour, Error, Reply, Request},
+};
+use boardbench_hopper::Cue;
+
+use super::{
+    Axis, Fault, GantryEvent, GantrySettings, Sight,
+    colour_sensor::{ColourSensor, Pose},
+    dropper::Dropper,
+    rack::Rack,
+    table::Table,
+    touch_sensor::TouchSensor,
+};
+use crate::{
+    Stream,
+    nxt::{Brick, BrickEvent, Load},
+};
+
+/// A simulated gantry.
+pub struct Gantry {
+    settings: GantrySettings,
+    steps_per_pass: u32,
+    passes: u64,
+    passes_to_colour_sample: u32,
+    brick: Brick,
+    racks: [Rack; 2],
+    /// In the order of [`Touch`](super::Touch).
+    touch: [TouchSensor; 3],
+    button_pressed: bool,
+    colour: ColourSensor,
+    dropper: Dropper,
+    table: Table,
+    faults: Vec<Fault>,
+    events: Vec<GantryEvent>,
+}
+
+impl Gantry {
+    /// At power-up, with a full hopper. The settings must have passed their `check`.
+    pub fn new(settings: &GantrySettings, seed: u64) -> Self {
+        let ports = &settings.ports;
+        let mut loads = [Load::default(); 3];
+        for axis in Axis::BOTH {
+            loads[ports.motor(axis) as usize] = Rack::load(settings.axis(axis));
+        }
+        let mut brick = Brick::new(&settings.brick, &settings.battery, &settings.motor, loads);
+        let racks = Axis::BOTH.map(|axis| Rack::new(settings, axis, seed));
+        let [x_pin, y_pin] = racks.each_ref().map(|rack| rack.pins.presses_switch());
+        brick.set_contact(Instant::START, ports.x_pin, x_pin);
+        brick.set_contact(Instant::START, ports.y_pin, y_pin);
+        let pose = Pose { position: racks.each_ref().map(Rack::position), speed: [0.0; 2] };
+        Self {
+            settings: settings.clone(),
+            steps_per_pass: settings.brick.steps_per_pass(),
+            passes: 0,
+            passes_to_colour_sample: 0,
+            brick,
+            racks,
+            touch: [("x switch", x_pin), ("y switch", y_pin), ("button", false)].map(
+                |(name, pressed)| {
+                    TouchSensor::new(&settings.touch, pressed, Stream::new(seed, name))
+                },
+            ),
+            button_pressed: false,
+            colour: ColourSensor::new(settings, pose, Stream::new(seed, "colour sensor")),
+            dropper: Dropper::new(settings, seed),
+            table: Table::new(&settings.board),
+            faults: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+
+    /// Advances by one pass of the brick, which ends at `now`.
+    #[inline]
+    pub fn pass(&mut self, now: Instant) {
+        self.passes += 1;
+        if !self.brick.is_at_rest() {
+            self.brick.pass();
+        }
+        for _ in 0..self.steps_per_pass {
+            self.step_mechanics();
+        }
+        let ports = &self.settings.ports;
+        self.dropper.pass(
+            &self.brick.motors[ports.dropper as usize],
+            &mut self.table,
+            &mut self.events,
+        );
+
+        let [x_pin, y_pin] = self.racks.each_ref().map(|rack| rack.pins.presses_switch());
+        let switches =
+            [(ports.x_pin, x_pin), (ports.y_pin, y_pin), (ports.button, self.button_pressed)];
+        for (sensor, (port, pressed)) in self.touch.iter_mut().zip(switches) {
+            if sensor.pass(self.passes, pressed) {
+                self.brick.set_contact(now, port, sensor.closed());
+            }
+        }
+        if self.passes_to_colour_sample == 0 {
+            self.passes_to_colour_sample = self.colour.period_ms;
+            self.colour.sample(self.pose(), self.brick.supply());
+        }
+        self.passes_to_colour_sample -= 1;
+    }
+
+    #[inline]
+    fn step_mechanics(&mut self) {
+        let supply = self.brick.sag();
+        let ports = &self.settings.ports;
+        for (rack, port) in self.racks.iter_mut().zip([ports.x_motor, ports.y_motor]) {
+            let motor = &mut self.brick.motors[port as usize];
+            if !motor.is_at_rest() {
+                motor.step(supply, 0.0);
+                rack.follow(motor, &mut self.events);
+            }
+        }
+        let motor = &mut self.brick.motors[ports.dropper as usize];
+        if !motor.is_at_rest() || self.dropper.load() != 0.0 {
+            motor.step(supply, self.dropper.load());
+        }
+        for _ in 0..self.dropper.follow(motor) {
+            self.dropper.release(self.pose(), &mut self.events);
+        }
+    }
+
+    fn pose(&self) -> Pose {
+        let speed = |axis| {
+            self.racks[axis as usize]
+                .speed(&self.brick.motors[self.settings.ports.motor(axis) as usize])
+        };
+        Pose { position: self.racks.each_ref().map(Rack::position), speed: Axis::BOTH.map(speed) }
+    }
+
+    /// Answers every request but those about time and notes, which are the caller's.
+    #[inline]
+    pub fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
+        let light =
+            |port| (port == self.settings.ports.colour).then(|| self.colour.read(&self.table));
+        let reply = self.brick.serve(now, request, light);
+        if !self.brick.events.is_empty() {
+            self.collect_brick_events();
+        }
+        reply
+    }
+
+    fn collect_brick_events(&mut self) {
+        for event in self.brick.events.drain(..) {
+            self.events.push(GantryEvent::Brick(event.clone()));
+            if let BrickEvent::Motor { port, power, counts } = event
+                && port == self.settings.ports.dropper
+            {
+                self.dropper.order(power, counts.is_some(), &mut self.events);
+            }
+        }
+    }
+
+    /// What has happened since this was last called, if anything.
+    #[inline]
+    pub fn take_events(&mut self) -> Option<Vec<GantryEvent>> {
+        (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
+    }
+
+    /// The brick.
+    pub fn brick(&self) -> &Brick {
+        &self.brick
+    }
+
+    /// The brick, to press its keys.
+    pub fn brick_mut(&mut self) -> &mut Brick {
+        &mut self.brick
+    }
+
+    /// Where the dropper is, in cells: (1, 1) is over `a1`.
+    pub fn position(&self) -> [f64; 2] {
+        self.racks.each_ref().map(|rack| rack.position() / self.settings.board.pitch.0)
+    }
+
+    /// What was really under the colour sensor at its latest sample.
+    pub fn sight(&self) -> Sight {
+        self.colour.sight(&self.table)
+    }
+
+    /// The brick's name for the burst that firmware has just read, in whatever form it read it.
+    pub fn colour_just_read(&self) -> Option<Colour> {
+        self.colour.latest().map(|burst| burst.colour)
+    }
+
+    /// Whether nothing moves and no ball is in the air.
+    pub fn is_at_rest(&self) -> bool {
+        self.brick.is_at_rest() && self.dropper.is_clear()
+    }
+
+    /// Closes the count of a dropper stroke that is still open, as at the end of a run.
+    pub fn end_stroke(&mut self) {
+        self.dropper.end_stroke(&mut self.events);
+    }
+
+    /// Puts a ball in a cell by hand, or takes it away.
+    pub fn set_ball(&mut self, cell: Cell, ball: Option<Colour>) {
+        self.table.set(cell, ball);
+    }
+
+    /// Holds the human's button down, or lets go.
+    pub fn hold_button(&mut self, pressed: bool) {
+        self.button_pressed = pressed;
+    }
+
+    /// The balls left in the hopper.
+    pub fn balls_left(&self) -> usize {
+        self.dropper.hopper.balls()
+    }
+
+    /// Fills the hopper.
+    pub fn refill(&mut self) {
+        self.dropper.hopper.refill();
+    }
+
+    /// Starts a fault.
+    pub fn inject(&mut self, fault: &Fault) {
+        match *fault {
+            Fault::EmptyHopper {} => self.dropper.hopper.empty(),
+            Fault::GearSkip { axis, teeth } => {
+                self.racks[axis as usize].skip(teeth, &mut self.events)
+            }
+            Fault::CarriageKnocked { axis, by } => {
+                self.racks[axis as usize].knock(by.0, &mut self.events)
+            }
+            _ => {}
+        }
+        self.faults.push(fault.clone());
+        self.apply_faults();
+    }
+
+    /// Ends one fault, if it is active, and says whether it was.
+    pub fn clear(&mut self, fault: &Fault) -> bool {
+        let Some(index) = self.faults.iter().position(|active| active == fault) else {
+            return false;
+        };
+        if self.faults.remove(index) == (Fault::EmptyHopper {}) {
+            self.refill();
+        }
+        self.apply_faults();
+        true
+    }
+
+    /// The faults that have been injected and not cleared.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// Sets every part from the whole list, so that overlapping faults end independently.
+    fn apply_faults(&mut self) {
+        for rack in &mut self.racks {
+            rack.blocked = false;
+            rack.pins.missing.clear();
+        }
+        self.touch.iter_mut().for_each(|sensor| sensor.forced = None);
+        self.colour.ambient = 1.0;
+        self.colour.misreads.clear();
+        self.brick.battery_voltage = self.settings.battery.voltage.0;
+        for fault in &self.faults {
+            match *fault {
+                Fault::MissingPin { axis, pin } => self.racks[axis as usize].pins.missing.push(pin),
+                Fault::BlockedAxis { axis } => self.racks[axis as usize].blocked = true,
+                Fault::StuckTouch { sensor } => self.touch[sensor as usize].forced = Some(true),
+                Fault::DeadTouch { sensor } => self.touch[sensor as usize].forced = Some(false),
+                Fault::ColourMisread { colour, cell } => self.colour.misreads.push((cell, colour)),
+                Fault::AmbientLight { level } => self.colour.ambient = level,
+                Fault::FlatBattery { voltage } => self.brick.battery_voltage = voltage.0,
+                _ => {}
+            }
+        }
+        for (cue, fault) in [
+            (Cue::Arch, Fault::HopperJam { stall: false }),
+            (Cue::Stall, Fault::HopperJam { stall: true }),
+            (Cue::Double, Fault::DoubleDrop {}),
+        ] {
+            self.dropper.hopper.set_cue(cue, self.faults.contains(&fault));
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! The gomoku gantry: two rack axes, a colour sensor and a ball dropper around an NXT brick.
+
+mod colour_sensor;
+mod dropper;
+mod event;
+mod fault;
+mod machine;
+mod pins;
+mod position;
+mod presets;
+mod rack;
+mod settings;
+mod table;
+mod touch_sensor;
+
+pub use boardbench_hopper::{HopperModel, HopperSettings};
+pub use event::{Axis, GantryEvent, Landing, Sight};
+pub use fault::{Fault, Touch};
+pub use machine::Gantry;
+pub use position::{Pins, Position};
+pub use presets::Preset;
+pub use settings::{
+    AxisSettings, BallSettings, BoardSettings, ColourLevels, ColourSettings, DropperSettings,
+    GantrySettings, PortSettings, TouchSettings,
+};

@@ -1,0 +1,75 @@
+//! A row of locating pins, and where the switch is among them.
+
+use super::{Axis, GantryEvent, GantrySettings};
+use crate::Stream;
+
+#[derive(Debug)]
+pub(super) struct PinRow {
+    axis: Axis,
+    first_pin: i32,
+    /// Each pin's lower and upper edge, in rising order, between two infinite ones.
+    edges: Vec<f64>,
+    /// The switch is between `edges[zone]` and the next: on a pin if this is odd.
+    zone: usize,
+    came_upwards: Option<bool>,
+    pub(super) missing: Vec<i32>,
+}
+
+impl PinRow {
+    pub(super) fn new(
+        settings: &GantrySettings,
+        axis: Axis,
+        start: f64,
+        mut random: Stream,
+    ) -> Self {
+        let (half, error) =
+            (settings.axis(axis).pin_width.0 / 2.0, settings.axis(axis).pin_error.0);
+        let mut edges = vec![f64::NEG_INFINITY];
+        for place in settings.pin_places(axis) {
+            let centre = place + random.normal(error);
+            for edge in [centre - half, centre + half] {
+                edges.push(edge.max(edges[edges.len() - 1]));
+            }
+        }
+        edges.push(f64::INFINITY);
+        let zone = edges.partition_point(|&edge| edge <= start) - 1;
+        let first_pin = *settings.pin_numbers(axis).start();
+        Self { axis, first_pin, edges, zone, came_upwards: None, missing: Vec::new() }
+    }
+
+    /// The pin whose place the switch is at.
+    fn pin(&self) -> Option<i32> {
+        (self.zone % 2 == 1).then_some(self.first_pin + self.zone as i32 / 2)
+    }
+
+    #[inline]
+    pub(super) fn presses_switch(&self) -> bool {
+        self.pin().is_some_and(|pin| !self.missing.contains(&pin))
+    }
+
+    #[inline]
+    pub(super) fn follow(&mut self, position: f64, events: &mut Vec<GantryEvent>) {
+        while position >= self.edges[self.zone + 1] {
+            self.cross(true, events);
+        }
+        while position < self.edges[self.zone] {
+            self.cross(false, events);
+        }
+    }
+
+    fn cross(&mut self, upwards: bool, events: &mut Vec<GantryEvent>) {
+        let axis = self.axis;
+        if let Some(pin) = self.pin() {
+            events.push(GantryEvent::PinLeft {
+                axis,
+                pin,
+                passed: self.came_upwards == Some(upwards),
+            });
+        }
+        self.zone = if upwards { self.zone + 1 } else { self.zone - 1 };
+        self.came_upwards = Some(upwards);
+        if let Some(pin) = self.pin() {
+            events.push(GantryEvent::PinReached { axis, pin, present: self.presses_switch() });
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! The description of a gantry. Defaults in these comments are the `nominal` preset's.
+
+mod axis;
+mod sensors;
+
+use boardbench_hal::{
+    Cell,
+    nxt::{Colour, MotorPort, SensorPort},
+};
+use boardbench_hopper::HopperSettings;
+use boardbench_units::{Length, within};
+use serde::{Deserialize, Serialize};
+
+pub use axis::AxisSettings;
+pub use sensors::{ColourLevels, ColourSettings, TouchSettings};
+
+use super::Axis;
+use crate::{
+    SettingError,
+    nxt::{BatterySettings, BrickSettings, MotorSettings},
+};
+
+/// A whole gantry. Start from a [`Preset`](super::Preset).
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct GantrySettings {
+    pub board: BoardSettings,
+    pub balls: BallSettings,
+    pub ports: PortSettings,
+    pub brick: BrickSettings,
+    pub battery: BatterySettings,
+    pub motor: MotorSettings,
+    pub x: AxisSettings,
+    pub y: AxisSettings,
+    pub touch: TouchSettings,
+    pub colour: ColourSettings,
+    pub dropper: DropperSettings,
+    pub hopper: HopperSettings,
+}
+
+/// The playing surface.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BoardSettings {
+    /// Cells along each side, 5 to 20 (default 10, sourced).
+    pub size: u8,
+    /// From one cell's centre to the next (default 16 mm, two studs, sourced).
+    pub pitch: Length,
+    /// The plates' colour (default white, assumed).
+    pub colour: Colour,
+}
+
+/// The players' balls.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BallSettings {
+    /// The robot's (default red, sourced).
+    pub robot: Colour,
+    /// The human's (default green, sourced), which is the weakest signal.
+    pub human: Colour,
+}
+
+/// What is plugged in where. The defaults are the 2012 robot's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PortSettings {
+    /// The human's button (default S1).
+    pub button: SensorPort,
+    /// The colour sensor (default S2).
+    pub colour: SensorPort,
+    /// The switch that feels the X pins (default S3).
+    pub x_pin: SensorPort,
+    /// The switch that feels the Y pins (default S4).
+    pub y_pin: SensorPort,
+    /// The X motor (default A).
+    pub x_motor: MotorPort,
+    /// The Y motor (default B).
+    pub y_motor: MotorPort,
+    /// The dropper's motor (default C).
+    pub dropper: MotorPort,
+}
+
+/// The way from the vane to the board.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DropperSettings {
+    /// Whether negative power turns the vane forward (default false).
+    pub reversed: bool,
+    /// The fall, in which a ball keeps the carriage's speed (default 25 mm, assumed).
+    pub height: Length,
+    /// Standard deviation of where a ball lands (default 0.4 mm, assumed).
+    pub scatter: Length,
+    /// How far off centre, on either axis, a ball still settles in a cell (default 6 mm, assumed).
+    pub capture: Length,
+}
+
+impl GantrySettings {
+    /// The settings of one axis.
+    pub fn axis(&self, axis: Axis) -> &AxisSettings {
+        match axis {
+            Axis::X => &self.x,
+            Axis::Y => &self.y,
+        }
+    }
+
+    /// Refuses a machine that cannot be built or simulated.
+    pub fn check(&self) -> Result<(), SettingError> {
+        within("board.size", self.board.size, 5.0..=20.0)?;
+        within("board.pitch", self.board.pitch, 8.0..=100.0)?;
+        within("dropper.height", self.dropper.height, 0.0..=500.0)?;
+        within("dropper.scatter", self.dropper.scatter, 0.0..=50.0)?;
+        within("dropper.capture", self.dropper.capture, 0.0..=50.0)?;
+        self.ports.check().map_err(SettingError::under("ports"))?;
+        self.brick.check().map_err(SettingError::under("brick"))?;
+        self.battery.check().map_err(SettingError::under("battery"))?;
+        self.motor.check().map_err(SettingError::under("motor"))?;
+        self.touch.check().map_err(SettingError::under("touch"))?;
+        self.colour.check().map_err(SettingError::under("colour"))?;
+        self.hopper.check().map_err(SettingError::under("hopper"))?;
+        Axis::BOTH.into_iter().try_for_each(|axis| {
+            self.check_axis(axis).map_err(SettingError::under(&axis.to_string()))
+        })
+    }
+}
+
+impl BoardSettings {
+    /// Refuses a cell that is off the board, as an error in the setting `key`.
+    pub fn check_cell(&self, key: &str, cell: Cell) -> Result<(), SettingError> {
+        if cell.fits(self.size) {
+            return Ok(());
+        }
+        let last = Cell::new(self.size.into(), self.size.into()).unwrap_or(cell);
+        Err(SettingError::new(
+            key,
+            format!("{cell} is off the board, which runs from a1 to {last}"),
+        ))
+    }
+}
+
+impl PortSettings {
+    /// The motor that moves an axis.
+    pub fn motor(&self, axis: Axis) -> MotorPort {
+        [self.x_motor, self.y_motor][axis as usize]
+    }
+
+    /// The switch that feels an axis's pins.
+    pub fn pin(&self, axis: Axis) -> SensorPort {
+        [self.x_pin, self.y_pin][axis as usize]
+    }
+
+    fn check(&self) -> Result<(), SettingError> {
+        let sensors = [
+            ("button", self.button),
+            ("colour", self.colour),
+            ("x_pin", self.x_pin),
+            ("y_pin", self.y_pin),
+        ];
+        distinct(&sensors, &SensorPort::ALL)?;
+        let motors =
+            [("x_motor", self.x_motor), ("y_motor", self.y_motor), ("dropper", self.dropper)];
+        distinct(&motors, &MotorPort::ALL)
+    }
+}
+
+/// Blames the plug that was moved from its `usual` socket, since that is the line someone wrote.
+fn distinct<P: PartialEq + std::fmt::Display>(
+    plugs: &[(&str, P)],
+    usual: &[P],
+) -> Result<(), SettingError> {
+    for ((name, port), _) in plugs.iter().zip(usual).filter(|((_, port), usual)| port != *usual) {
+        if let Some((other, _)) = plugs.iter().find(|(other, its)| other != name && its == port) {
+            return Err(SettingError::new(*name, format!("port {port} is also used by `{other}`")));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! The board and the balls on it. A ball always rests in the middle of its cell.
+
+use boardbench_hal::{Cell, nxt::Colour};
+
+use super::BoardSettings;
+
+#[derive(Debug)]
+pub(super) struct Table {
+    pub(super) board: BoardSettings,
+    balls: Vec<Option<Colour>>,
+}
+
+impl Table {
+    pub(super) fn new(board: &BoardSettings) -> Self {
+        Self { board: board.clone(), balls: vec![None; usize::from(board.size).pow(2)] }
+    }
+
+    fn index(&self, cell: Cell) -> Option<usize> {
+        let index = (cell.y() - 1) * i32::from(self.board.size) + cell.x() - 1;
+        cell.fits(self.board.size).then_some(index as usize)
+    }
+
+    pub(super) fn ball(&self, cell: Cell) -> Option<Colour> {
+        self.balls[self.index(cell)?]
+    }
+
+    pub(super) fn set(&mut self, cell: Cell, ball: Option<Colour>) {
+        if let Some(index) = self.index(cell) {
+            self.balls[index] = ball;
+        }
+    }
+
+    /// The cell under a point, and the point as seen from the middle of that square.
+    pub(super) fn locate(&self, point: [f64; 2]) -> (Option<Cell>, [f64; 2]) {
+        let pitch = self.board.pitch.0;
+        let [x, y] = point.map(|along| (along / pitch).round());
+        (
+            Cell::on_board(self.board.size, x as i32, y as i32),
+            [point[0] - x * pitch, point[1] - y * pitch],
+        )
+    }
+
+    /// The balls whose centres are within `reach` of a point, with their distances.
+    pub(super) fn balls_near(
+        &self,
+        point: [f64; 2],
+        reach: f64,
+    ) -> impl Iterator<Item = (Colour, f64)> {
+        let (size, pitch) = (self.board.size, self.board.pitch.0);
+        let span = move |along: f64| {
+            ((along - reach) / pitch).ceil() as i32..=((along + reach) / pitch).floor() as i32
+        };
+        span(point[0]).flat_map(move |x| span(point[1]).map(move |y| (x, y))).filter_map(
+            move |(x, y)| {
+                let ball = self.ball(Cell::on_board(size, x, y)?)?;
+                Some((
+                    ball,
+                    length([point[0] - f64::from(x) * pitch, point[1] - f64::from(y) * pitch]),
+                ))
+            },
+        )
+    }
+}
+
+pub(super) fn length([x, y]: [f64; 2]) -> f64 {
+    (x * x + y * y).sqrt()
+}

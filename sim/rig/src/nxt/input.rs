@@ -1,0 +1,152 @@
+//! One input socket: what the brick makes of the level on it.
+
+use std::time::Duration;
+
+use boardbench_hal::{
+    Instant,
+    nxt::{ColourReading, Lamp, Reading, SensorKind, SensorMode},
+};
+
+const OPEN: u16 = 1023;
+/// A touch sensor's 2.2 kohm against the brick's 10 kohm.
+const CLOSED: u16 = 184;
+const NO_ECHO: i16 = 255;
+const COUNT_DEBOUNCE: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Clone)]
+pub(super) struct Input {
+    kind: SensorKind,
+    mode: SensorMode,
+    valid_from: Instant,
+    closed: bool,
+    counted: i16,
+    counts_from: Instant,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self {
+            kind: SensorKind::None,
+            mode: SensorMode::Raw,
+            valid_from: Instant::START,
+            closed: false,
+            counted: 0,
+            counts_from: Instant::START,
+        }
+    }
+}
+
+impl Input {
+    pub(super) fn configure(&mut self, now: Instant, kind: SensorKind, mode: SensorMode) {
+        let start_up_ms = match (self.kind, kind) {
+            (SensorKind::Colour(_), SensorKind::Colour(_)) if self.kind != kind => 20,
+            (old, new) if old == new => 0,
+            (_, SensorKind::Colour(_)) => 170,
+            _ => 20,
+        };
+        self.valid_from = self.valid_from.max(now + Duration::from_millis(start_up_ms));
+        if (kind, mode) != (self.kind, self.mode) {
+            self.reset();
+        }
+        (self.kind, self.mode) = (kind, mode);
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.counted = 0;
+    }
+
+    pub(super) fn set_closed(&mut self, now: Instant, closed: bool) {
+        self.closed = closed;
+        if now >= self.counts_from.max(self.valid_from) {
+            self.counts_from = now + COUNT_DEBOUNCE;
+            let counts = self.mode == SensorMode::Edges || !closed;
+            self.counted = self.counted.wrapping_add(counts.into());
+        }
+    }
+
+    /// `light` is the colour sensor's burst, if that is what is plugged in here.
+    #[inline]
+    pub(super) fn read(
+        &self,
+        now: Instant,
+        light: impl FnOnce() -> Option<ColourReading>,
+    ) -> Reading {
+        let raw = if self.closed { CLOSED } else { OPEN };
+        let value = match self.kind {
+            _ if now < self.valid_from => None,
+            SensorKind::Colour(lamp) => light().map(|light| lamp_value(lamp, light)),
+            SensorKind::Sonar => Some(NO_ECHO),
+            SensorKind::Digital => None,
+            _ => Some(match self.mode {
+                SensorMode::Boolean => self.closed.into(),
+                SensorMode::Edges | SensorMode::Pulses => self.counted,
+                SensorMode::Percent => percent(OPEN - raw),
+                _ => raw as i16,
+            }),
+        };
+        Reading { valid: value.is_some(), raw, value: value.unwrap_or(0) }
+    }
+
+    pub(super) fn reads_colour(&self, now: Instant) -> bool {
+        matches!(self.kind, SensorKind::Colour(_)) && now >= self.valid_from
+    }
+
+    pub(super) fn names_colours(&self) -> bool {
+        self.kind == SensorKind::Colour(Lamp::Full)
+    }
+}
+
+fn lamp_value(lamp: Lamp, light: ColourReading) -> i16 {
+    match lamp {
+        Lamp::Full => light.colour as i16,
+        Lamp::Red => percent(light.raw.red),
+        Lamp::Green => percent(light.raw.green),
+        Lamp::Blue => percent(light.raw.blue),
+        Lamp::Off => percent(light.raw.blank),
+    }
+}
+
+fn percent(level: u16) -> i16 {
+    (u32::from(level) * 100 / u32::from(OPEN)) as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(ms: u64) -> Instant {
+        Instant::START + Duration::from_millis(ms)
+    }
+
+    fn touch(mode: SensorMode) -> Input {
+        let mut input = Input::default();
+        input.configure(ms(0), SensorKind::Touch, mode);
+        input
+    }
+
+    #[test]
+    fn a_new_kind_is_invalid_for_a_while_and_the_same_kind_is_not() {
+        let mut input = touch(SensorMode::Boolean);
+        assert_eq!([19, 20].map(|at| input.read(ms(at), || None).valid), [false, true]);
+        input.configure(ms(50), SensorKind::Touch, SensorMode::Raw);
+        assert_eq!(input.read(ms(50), || None), Reading { valid: true, raw: 1023, value: 1023 });
+    }
+
+    #[test]
+    fn counting_modes_ignore_bounce() {
+        for (mode, count) in [(SensorMode::Edges, 2), (SensorMode::Pulses, 1)] {
+            let mut input = touch(mode);
+            for (at, closed) in [(100, true), (103, false), (106, true), (400, false)] {
+                input.set_closed(ms(at), closed);
+            }
+            assert_eq!(input.read(ms(500), || None).value, count, "{mode:?}");
+        }
+    }
+
+    #[test]
+    fn a_colour_sensor_that_is_not_there_never_becomes_valid() {
+        let mut input = Input::default();
+        input.configure(ms(0), SensorKind::Colour(Lamp::Full), SensorMode::Raw);
+        assert!(!input.read(ms(1000), || None).valid);
+    }
+}

@@ -1,0 +1,18 @@
+//! The NXT brick with its three motors, apart from whatever is built around it.
+
+mod brick;
+mod classifier;
+mod input;
+mod mailboxes;
+mod motor;
+mod regulator;
+mod robotc_regulator;
+mod screen;
+mod settings;
+mod speaker;
+
+pub use brick::{Brick, BrickEvent, PASS};
+pub(crate) use classifier::classify;
+pub(crate) use motor::{Load, Motor};
+pub use screen::Screen;
+pub use settings::{BatterySettings, BrickSettings, MotorSettings, RegulatorKind};

@@ -1,0 +1,204 @@
+//! The brick's screen, as pixels and as the text that was written on it.
+
+use boardbench_hal::nxt::{
+    Draw, Ink, Point, SCREEN_COLUMNS, SCREEN_HEIGHT, SCREEN_LINES, SCREEN_WIDTH,
+};
+use embedded_graphics::{
+    geometry,
+    image::GetPixel,
+    mono_font::ascii::FONT_5X8,
+    pixelcolor::BinaryColor,
+    primitives::{Line, PointsIter},
+};
+
+const CHARACTER_WIDTH: i32 = 6;
+const CHARACTER_HEIGHT: i32 = 8;
+const WIDTH: i32 = SCREEN_WIDTH as i32;
+const HEIGHT: i32 = SCREEN_HEIGHT as i32;
+
+/// What the screen shows. The letters' shapes are not the brick's own.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Screen {
+    /// From the bottom up, a bit for each pixel.
+    rows: [u128; SCREEN_HEIGHT],
+    text: [[char; SCREEN_COLUMNS]; SCREEN_LINES],
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self { rows: [0; SCREEN_HEIGHT], text: [[' '; SCREEN_COLUMNS]; SCREEN_LINES] }
+    }
+}
+
+impl Screen {
+    /// Whether a pixel, counted from the bottom left, is dark.
+    pub fn pixel(&self, x: usize, y: usize) -> bool {
+        x < SCREEN_WIDTH && self.rows.get(y).is_some_and(|row| row >> x & 1 == 1)
+    }
+
+    /// The text on each line from the top, without trailing blanks. Text that was written
+    /// between two lines counts for the nearer one.
+    pub fn lines(&self) -> [String; SCREEN_LINES] {
+        std::array::from_fn(|line| self.line(line))
+    }
+
+    fn line(&self, line: usize) -> String {
+        String::from_iter(self.text[line]).trim_end().to_owned()
+    }
+
+    /// Gives the lines whose text changed.
+    pub(super) fn draw(&mut self, draw: Draw<'_>) -> impl Iterator<Item = (u8, String)> {
+        let before = self.text;
+        match draw {
+            Draw::Clear => *self = Self::default(),
+            Draw::TextLine { line, text } => {
+                let top = HEIGHT - 1 - CHARACTER_HEIGHT * i32::from(line);
+                let padded = text.chars().chain(std::iter::repeat(' '));
+                self.write(0, top, padded, 1);
+            }
+            Draw::Text { at, text, big } => {
+                self.write(at.x.into(), at.y.into(), text.chars(), if big { 2 } else { 1 });
+            }
+            Draw::Scroll => {
+                self.rows.rotate_right(CHARACTER_HEIGHT as usize);
+                self.text.rotate_left(1);
+                self.write(0, CHARACTER_HEIGHT - 1, std::iter::repeat(' '), 1);
+            }
+            Draw::Line { from, to, ink } => {
+                let [from, to] =
+                    [from, to].map(|end| geometry::Point::new(end.x.into(), end.y.into()));
+                Line::new(from, to).points().for_each(|point| self.ink(point.x, point.y, ink));
+            }
+            Draw::Rectangle { from, to, ink, filled } => {
+                self.shape(from, to, ink, filled, |u, v| u.abs() <= 1.0 && v.abs() <= 1.0);
+            }
+            Draw::Ellipse { from, to, ink, filled } => {
+                self.shape(from, to, ink, filled, |u, v| u * u + v * v <= 1.0);
+            }
+            _ => {}
+        }
+        let changed = |&line: &usize| before[line] != self.text[line];
+        let changed: Vec<_> = (0..SCREEN_LINES).filter(changed).collect();
+        changed.into_iter().map(|line| (line as u8, self.line(line)))
+    }
+
+    fn write(&mut self, left: i32, top: i32, text: impl Iterator<Item = char>, scale: i32) {
+        let width = CHARACTER_WIDTH * scale;
+        let line = (HEIGHT - 1 - top + CHARACTER_HEIGHT / 2).div_euclid(CHARACTER_HEIGHT);
+        let first_column = (left + CHARACTER_WIDTH / 2).div_euclid(CHARACTER_WIDTH);
+        for (index, character) in
+            (0..).zip(text).take_while(|(index, _)| left + index * width < WIDTH)
+        {
+            let character = if character.is_control() { ' ' } else { character };
+            let fits = left + (index + 1) * width <= WIDTH;
+            self.glyph(left + index * width, top, if fits { character } else { ' ' }, scale);
+            let row = usize::try_from(line).ok().and_then(|line| self.text.get_mut(line));
+            let column = usize::try_from(first_column + index).ok();
+            if let Some(place) = row.zip(column).and_then(|(row, column)| row.get_mut(column)) {
+                *place = if fits { character } else { ' ' };
+            }
+        }
+    }
+
+    fn glyph(&mut self, left: i32, top: i32, character: char, scale: i32) {
+        let font = &FONT_5X8;
+        let size = font.character_size;
+        let per_row = geometry::OriginDimensions::size(&font.image).width / size.width;
+        let index = font.glyph_mapping.index(character) as u32;
+        let corner =
+            geometry::Point::zero() + size.component_mul((index % per_row, index / per_row).into());
+        for (dx, dy) in (0..CHARACTER_WIDTH * scale)
+            .flat_map(|dx| (0..CHARACTER_HEIGHT * scale).map(move |dy| (dx, dy)))
+        {
+            let within = geometry::Point::new(dx, dy) / scale;
+            let dark = within.x < size.width as i32
+                && font.image.pixel(corner + within) == Some(BinaryColor::On);
+            self.ink(left + dx, top - dy, if dark { Ink::Set } else { Ink::Clear });
+        }
+    }
+
+    /// `inside` takes coordinates that run from -1 to 1 across the shape's rectangle.
+    fn shape(
+        &mut self,
+        from: Point,
+        to: Point,
+        ink: Ink,
+        filled: bool,
+        inside: fn(f64, f64) -> bool,
+    ) {
+        let scaled = |n: i32, a: i16, b: i16| {
+            (2.0 * f64::from(n) - f64::from(a) - f64::from(b)) / (f64::from(a.abs_diff(b)) + 1.0)
+        };
+        let holds = |x, y| inside(scaled(x, from.x, to.x), scaled(y, from.y, to.y));
+        let span = |a: i16, b: i16, limit: i32| {
+            i32::from(a.min(b)).max(0)..=i32::from(a.max(b)).min(limit - 1)
+        };
+        for y in span(from.y, to.y, HEIGHT) {
+            for x in span(from.x, to.x, WIDTH) {
+                let on_edge = || {
+                    [(1, 0), (-1, 0), (0, 1), (0, -1)].iter().any(|(dx, dy)| !holds(x + dx, y + dy))
+                };
+                if holds(x, y) && (filled || on_edge()) {
+                    self.ink(x, y, ink);
+                }
+            }
+        }
+    }
+
+    fn ink(&mut self, x: i32, y: i32, ink: Ink) {
+        if (0..WIDTH).contains(&x) && (0..HEIGHT).contains(&y) {
+            let (row, bit) = (&mut self.rows[y as usize], 1 << x);
+            match ink {
+                Ink::Set => *row |= bit,
+                Ink::Clear => *row &= !bit,
+                Ink::Invert => *row ^= bit,
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn draw(screen: &mut Screen, draw: Draw<'_>) -> Vec<(u8, String)> {
+        screen.draw(draw).collect()
+    }
+
+    fn corner(screen: &Screen, width: usize, top: usize, height: usize) -> Vec<String> {
+        let row = |y| (0..width).map(|x| if screen.pixel(x, y) { '#' } else { '.' }).collect();
+        (top + 1 - height..=top).rev().map(row).collect()
+    }
+
+    #[test]
+    fn a_line_of_text_is_cut_at_sixteen_and_reported_only_when_it_changes() {
+        let mut screen = Screen::default();
+        let long = Draw::TextLine { line: 2, text: "0123456789abcdefgh" };
+        assert_eq!(draw(&mut screen, long), [(2, "0123456789abcdef".into())]);
+        assert_eq!(draw(&mut screen, long), []);
+        assert_eq!(draw(&mut screen, Draw::TextLine { line: 2, text: "x" }), [(2, "x".into())]);
+        assert_eq!(draw(&mut screen, Draw::Scroll), [(1, "x".into()), (2, String::new())]);
+    }
+
+    #[test]
+    fn text_is_drawn_in_pixels_too() {
+        let mut screen = Screen::default();
+        draw(&mut screen, Draw::TextLine { line: 0, text: "L" });
+        assert_eq!(
+            corner(&screen, 5, 62, 6),
+            ["#....", "#....", "#....", "#....", "#....", "####."]
+        );
+    }
+
+    #[test]
+    fn shapes_have_outlines_and_are_clipped() {
+        let mut screen = Screen::default();
+        let (from, to) = (Point { x: 0, y: 0 }, Point { x: 4, y: 4 });
+        draw(&mut screen, Draw::Ellipse { from, to, ink: Ink::Set, filled: false });
+        assert_eq!(corner(&screen, 5, 4, 5), [".###.", "#...#", "#...#", "#...#", ".###."]);
+
+        let (from, to) = (Point { x: i16::MIN, y: i16::MIN }, Point { x: i16::MAX, y: 1 });
+        draw(&mut screen, Draw::Rectangle { from, to, ink: Ink::Invert, filled: true });
+        assert_eq!(corner(&screen, 5, 2, 3), ["#...#", ".###.", "#...#"]);
+    }
+}

@@ -1,0 +1,64 @@
+//! The sound queue. Only how long each sound lasts is modelled.
+
+use std::{collections::VecDeque, time::Duration};
+
+use boardbench_hal::{
+    Instant,
+    nxt::{Sound, SoundQueue, SystemSound},
+};
+
+const DEPTH: usize = 10;
+
+#[derive(Debug, Default)]
+pub(super) struct Speaker {
+    /// When each queued sound will have finished.
+    ends: VecDeque<Instant>,
+}
+
+impl Speaker {
+    /// Whether the sound was taken.
+    pub(super) fn play(&mut self, now: Instant, sound: Sound<'_>) -> bool {
+        let taken = self.queue(now).has_room;
+        if taken {
+            self.ends.push_back(self.ends.back().copied().unwrap_or(now) + length(sound));
+        }
+        taken
+    }
+
+    pub(super) fn silence(&mut self) {
+        self.ends.clear();
+    }
+
+    pub(super) fn queue(&mut self, now: Instant) -> SoundQueue {
+        while self.ends.pop_front_if(|end| *end <= now).is_some() {}
+        SoundQueue { playing: !self.ends.is_empty(), has_room: self.ends.len() < DEPTH }
+    }
+}
+
+/// The system sounds' lengths are assumed from those of the same sounds in NXC.
+fn length(sound: Sound<'_>) -> Duration {
+    Duration::from_millis(match sound {
+        Sound::Tone { lasts, .. } => return lasts.max(Duration::from_millis(10)),
+        Sound::System(SystemSound::ShortBlip) => 50,
+        Sound::System(
+            SystemSound::Blip | SystemSound::FastUpwardTones | SystemSound::LowBuzzShort,
+        ) => 200,
+        Sound::System(SystemSound::BeepBeep) => 350,
+        Sound::System(SystemSound::DownwardTones | SystemSound::UpwardTones) => 400,
+        _ => 500,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sounds_play_one_after_another_and_the_eleventh_is_dropped() {
+        let (mut speaker, blip) = (Speaker::default(), Sound::System(SystemSound::Blip));
+        let taken = (0..11).filter(|_| speaker.play(Instant::START, blip)).count();
+        assert_eq!(taken, 10);
+        let playing = |ms| speaker.queue(Instant::START + Duration::from_millis(ms)).playing;
+        assert_eq!([1999, 2000].map(playing), [true, false]);
+    }
+}
