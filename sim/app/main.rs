@@ -1,2 +1,43 @@
-//! The command line.
-fn main(){}
+//! The `boardbench` command.
+
+mod built_in;
+mod output;
+mod report;
+mod run;
+
+use std::{io, process::ExitCode};
+
+use clap::{Parser, Subcommand};
+
+/// A simulator and test bench for board-game robots.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run scenarios, and check what they expect
+    Run(run::Args),
+}
+
+/// The exit status.
+#[derive(Clone, Copy)]
+enum Status {
+    AllHeld = 0,
+    ExpectationFailed = 1,
+    BadInput = 2,
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Run(args) => run::run(&args),
+    };
+    let status = result.unwrap_or_else(|error: io::Error| {
+        anstream::eprintln!("error: {error}");
+        Status::BadInput
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,1 +1,46 @@
-//! Runs boardbench scenarios: simulation, human, referee and results.
+//! Runs boardbench scenarios: firmware on a simulated machine, against a simulated human, judged
+//! by a referee who sees the physical truth. It prints nothing.
+//!
+//! ```
+//! use boardbench_harness::{Outcome, Scenario};
+//!
+//! let scenario = Scenario::parse(
+//!     r#"
+//!     rig = "gantry"
+//!     hardware.preset = "ideal"
+//!     human.moves = ["e6"]
+//!     expect.scan.time.max = "< 20 s"
+//!     "#,
+//! )?;
+//! let run = scenario.run(1);
+//! assert!(run.passed);
+//! assert_eq!(run.outcome, Outcome::Unfinished);
+//! assert_eq!(run.turns[0].robot, "d4".parse().ok());
+//! # Ok::<(), boardbench_harness::ScenarioError>(())
+//! ```
+
+mod document;
+mod event;
+mod expect;
+mod gantry;
+mod input;
+mod limits;
+mod metrics;
+mod nxt;
+mod record;
+mod result;
+mod rig;
+mod scenario;
+mod simulation;
+mod suite;
+
+pub use document::ScenarioError;
+pub use event::{Event, EventKind};
+pub use input::{Fault, Input, Key};
+pub use metrics::Metrics;
+pub use nxt::SimulatedBrick;
+pub use record::{Outcome, ScanReading, Turn, Violation, ViolationKind};
+pub use result::{Expectation, InputError, Report, RunResult, ScenarioResult};
+pub use scenario::{Loader, Scenario, Seeds};
+pub use simulation::Simulation;
+pub use suite::Suite;

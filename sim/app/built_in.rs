@@ -1,0 +1,35 @@
+//! The shipped scenarios, which the binary carries with it.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, DirEntry, include_dir};
+
+static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
+
+/// Stands for the folder of built-in scenarios in a path, so that one of them can be run again.
+const ROOT: &str = "built-in";
+
+pub(crate) fn read(path: &Path) -> Option<&'static [u8]> {
+    SCENARIOS.get_file(path.strip_prefix(ROOT).ok()?).map(|file| file.contents())
+}
+
+pub(crate) fn paths() -> Vec<PathBuf> {
+    let mut paths = Vec::new();
+    let mut entries = Vec::from_iter(SCENARIOS.entries());
+    while let Some(entry) = entries.pop() {
+        let is_base =
+            entry.path().file_name().is_some_and(|name| name.to_string_lossy().starts_with('_'));
+        match entry {
+            _ if is_base => {}
+            DirEntry::Dir(folder) => entries.extend(folder.entries()),
+            DirEntry::File(file)
+                if file.path().extension().is_some_and(|ending| ending == "toml") =>
+            {
+                paths.push(Path::new(ROOT).join(file.path()));
+            }
+            DirEntry::File(_) => {}
+        }
+    }
+    paths.sort();
+    paths
+}

@@ -1,0 +1,51 @@
+//! Where a report goes.
+
+use std::{
+    fs::{self, File},
+    io::{self, BufWriter, Write},
+    path::{Path, PathBuf},
+};
+
+/// A file, or standard output for `-`. It is tried before the runs, so that a bad path costs none.
+pub(crate) enum Destination {
+    Standard,
+    File(PathBuf),
+}
+
+impl Destination {
+    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+        if path == Path::new("-") {
+            return Ok(Self::Standard);
+        }
+        // An earlier report stays whole until there is a new one to put in its place.
+        let open = || {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            File::options().write(true).create(true).truncate(false).open(path)
+        };
+        open().map_err(|error| named(path, &error))?;
+        Ok(Self::File(path.to_owned()))
+    }
+
+    pub(crate) fn write(
+        &self,
+        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let fill = |out: &mut dyn Write| {
+            let mut out = BufWriter::new(out);
+            content(&mut out).and_then(|()| out.flush())
+        };
+        match self {
+            // A reader such as `head` has seen all that it wants.
+            Self::Standard => fill(&mut anstream::stdout().lock()).or_else(|error| {
+                if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
+            }),
+            Self::File(path) => File::create(path)
+                .and_then(|mut file| fill(&mut file))
+                .map_err(|error| named(path, &error)),
+        }
+    }
+}
+
+fn named(path: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
+}

@@ -1,0 +1,40 @@
+//! The account of one failure, which the terminal and JUnit share.
+
+use boardbench_harness::{Expectation, RunResult};
+
+/// How many violations, and how many of the last events, a failure lists.
+const VIOLATIONS: usize = 5;
+const EVENTS: usize = 12;
+
+/// A line for each expectation that did not hold.
+pub(super) fn unmet(expectations: &[Expectation]) -> Vec<String> {
+    let failed = expectations.iter().filter(|expectation| !expectation.passed);
+    failed
+        .map(|one| format!("{}: expected {}, measured {}", one.key, one.wanted, one.message))
+        .collect()
+}
+
+/// Expected against measured, the board, the last events, and the command that repeats it.
+pub(super) fn account(run: &RunResult, changes: &[String]) -> Vec<String> {
+    let mut lines = unmet(&run.expectations);
+    let violations = run.violations.iter().rev().take(VIOLATIONS).rev();
+    lines.extend(violations.map(|one| {
+        format!("{} in turn {}, at {:.3} s: {}", one.kind, one.turn, one.time, one.message)
+    }));
+    lines.push(String::new());
+    lines.extend(run.board.lines().map(str::to_owned));
+    lines.extend([String::new(), "last events:".to_owned()]);
+    lines.extend(run.events.iter().rev().take(EVENTS).rev().map(ToString::to_string));
+    lines.push(String::new());
+    lines.push(repeat(&run.scenario, ["--seed", &run.seed.to_string()], changes));
+    lines
+}
+
+pub(super) fn repeat(scenario: &str, seeds: [&str; 2], changes: &[String]) -> String {
+    let path =
+        if scenario.starts_with('-') { format!("./{scenario}") } else { scenario.to_owned() };
+    let changes = changes.iter().flat_map(|change| ["--set", change]);
+    let words = ["boardbench", "run", &path].into_iter().chain(seeds).chain(changes);
+    let command = shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
+    format!("repeat with: {command}")
+}

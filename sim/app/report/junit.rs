@@ -1,0 +1,68 @@
+//! JUnit XML: a suite for each scenario, and a case for each seed.
+
+use std::{
+    io::{self, Write},
+    time::Duration,
+};
+
+use boardbench_harness::{Report, RunResult, ScenarioResult};
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::failure;
+
+pub(crate) fn junit(out: &mut dyn Write, results: &Report, changes: &[String]) -> io::Result<()> {
+    let mut report = quick_junit::Report::new("boardbench");
+    for error in &results.errors {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(&error.message);
+        report.add_test_suite(suite(&error.scenario, [TestCase::new("load", status)]));
+    }
+    for (scenario, runs) in results.by_scenario() {
+        let seeds = runs.iter().map(|run| seed_case(scenario, run, changes));
+        report.add_test_suite(suite(
+            &scenario.scenario,
+            seeds.chain(overall_case(scenario, changes)),
+        ));
+    }
+    report.serialize(out).map_err(io::Error::other)
+}
+
+fn suite(scenario: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(scenario);
+    for mut case in cases {
+        case.set_classname(scenario);
+        suite.add_test_case(case);
+    }
+    suite
+}
+
+fn seed_case(scenario: &ScenarioResult, run: &RunResult, changes: &[String]) -> TestCase {
+    let mut status = match (run.passed, scenario.tolerates_failures) {
+        (true, _) => TestCaseStatus::success(),
+        // The overall case judges the share that passed; this seed must not turn CI red by itself.
+        (false, true) => TestCaseStatus::skipped(),
+        (false, false) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    if !run.passed {
+        status.set_message(failure::unmet(&run.expectations).join("; "));
+        status.set_description(failure::account(run, changes).join("\n"));
+    }
+    let mut case = TestCase::new(format!("seed {}", run.seed), status);
+    case.set_time(Duration::from_secs_f64(run.wall_time));
+    case
+}
+
+fn overall_case(scenario: &ScenarioResult, changes: &[String]) -> Option<TestCase> {
+    let unmet = failure::unmet(&scenario.expectations);
+    let mut status = TestCaseStatus::success();
+    if !unmet.is_empty() {
+        status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(unmet.join("; "));
+        status.set_description(failure::repeat(
+            &scenario.scenario,
+            ["--seeds", &scenario.seeds.to_string()],
+            changes,
+        ));
+    }
+    (!scenario.expectations.is_empty()).then(|| TestCase::new("overall", status))
+}

@@ -1,0 +1,19 @@
+//! Results and errors, for people and for CI.
+
+mod failure;
+mod junit;
+mod terminal;
+
+use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
+
+pub(crate) use junit::junit;
+pub(crate) use terminal::{Detail, terminal};
+
+/// An error with the text that it points at. `anstream` takes the colour out where it is unwanted.
+pub(crate) fn error(error: &dyn Diagnostic) -> String {
+    let mut theme = GraphicalTheme::unicode();
+    theme.characters.error = "error:".to_owned();
+    let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
+    let mut text = String::new();
+    handler.render_report(&mut text, error).map_or_else(|_| error.to_string(), |()| text)
+}

@@ -1,0 +1,171 @@
+//! Results as text.
+
+use std::{
+    collections::BTreeMap,
+    io::{self, Write},
+};
+
+use anstyle::{AnsiColor, Style};
+use boardbench_harness::{Report, RunResult, ScenarioResult};
+
+use super::failure;
+
+const PASS: Style = AnsiColor::Green.on_default().bold();
+const FAIL: Style = AnsiColor::Red.on_default().bold();
+const WARN: Style = AnsiColor::Yellow.on_default();
+const DIM: Style = Style::new().dimmed();
+
+/// Failed seeds of one scenario that are told in full, and that are named at all.
+const ACCOUNTS: usize = 2;
+const NAMED_SEEDS: usize = 20;
+
+/// The figures in each scenario's summary, where its rig has them.
+const HEADLINES: [(&str, &str); 3] = [
+    ("scan.time.mean", "mean scan"),
+    ("turn.time.mean", "mean turn"),
+    ("calibrations.mean", "calibrations a game"),
+];
+
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    pub metrics: bool,
+    pub events: bool,
+}
+
+pub(crate) fn terminal(
+    out: &mut dyn Write,
+    results: &Report,
+    changes: &[String],
+    detail: Detail,
+) -> io::Result<()> {
+    for (scenario, runs) in results.by_scenario() {
+        summary(out, scenario, runs)?;
+        if detail.metrics {
+            metrics(out, scenario)?;
+        }
+        for run in runs.iter().filter(|_| detail.events) {
+            writeln!(out, "      seed {}:", run.seed)?;
+            run.events.iter().try_for_each(|event| writeln!(out, "      {event}"))?;
+        }
+    }
+    for (scenario, runs) in results.by_scenario().filter(|(scenario, _)| !scenario.passed) {
+        failures(out, scenario, runs, changes)?;
+    }
+    totals(out, results)
+}
+
+fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -> io::Result<()> {
+    let (style, word) = if scenario.passed { (PASS, "PASS") } else { (FAIL, "FAIL") };
+    let seeds = match runs {
+        [only] => format!("seed {}", only.seed),
+        _ => format!("seeds {}", scenario.seeds),
+    };
+    writeln!(out, "{style}{word}{style:#}  {}  ({seeds})", scenario.scenario)?;
+    scenario.about.lines().try_for_each(|line| writeln!(out, "      {DIM}{line}{DIM:#}"))?;
+
+    let endings = tally(runs.iter().map(|run| match run.violations.last() {
+        Some(violation) if run.outcome == boardbench_harness::Outcome::Aborted => {
+            format!("aborted ({})", violation.kind)
+        }
+        _ => run.outcome.to_string(),
+    }));
+    let endings: Vec<_> =
+        endings.iter().map(|(ending, count)| format!("{count} {ending}")).collect();
+    let figures = HEADLINES
+        .iter()
+        .filter_map(|(name, label)| Some(format!("; {label} {}", scenario.metrics.text(name)?)));
+    writeln!(out, "      {}{}", endings.join(", "), String::from_iter(figures))?;
+
+    for (warning, count) in tally(runs.iter().flat_map(|run| run.warnings.clone())) {
+        writeln!(
+            out,
+            "      {WARN}warning:{WARN:#} on {count} of {} seeds, {warning}",
+            runs.len()
+        )?;
+    }
+    Ok(())
+}
+
+fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
+    let mut counts = BTreeMap::new();
+    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    counts
+}
+
+fn metrics(out: &mut dyn Write, scenario: &ScenarioResult) -> io::Result<()> {
+    const STATISTICS: [&str; 5] = ["mean", "min", "p95", "max", "count"];
+    let figures = &scenario.metrics;
+    let row = |out: &mut dyn Write, name: &str, cells: [String; 5]| {
+        writeln!(
+            out,
+            "      {name:22}{}",
+            String::from_iter(cells.map(|cell| format!("{cell:>12}")))
+        )
+    };
+    row(out, "", STATISTICS.map(str::to_owned))?;
+    for name in figures.iter().filter_map(|(name, _)| name.strip_suffix(".count")) {
+        row(
+            out,
+            name,
+            STATISTICS.map(|statistic| {
+                figures.text(&format!("{name}.{statistic}")).unwrap_or("-".to_owned())
+            }),
+        )?;
+    }
+    Ok(())
+}
+
+fn failures(
+    out: &mut dyn Write,
+    scenario: &ScenarioResult,
+    runs: &[RunResult],
+    changes: &[String],
+) -> io::Result<()> {
+    let name = &scenario.scenario;
+    let mut block = |heading: String, lines: Vec<String>| {
+        writeln!(out, "\n{FAIL}FAIL{FAIL:#}  {name}, {heading}")?;
+        lines.iter().try_for_each(|line| writeln!(out, "{}", format!("      {line}").trim_end()))
+    };
+    let mut unmet = failure::unmet(&scenario.expectations);
+    if !unmet.is_empty() {
+        unmet.push(failure::repeat(name, ["--seeds", &scenario.seeds.to_string()], changes));
+        block("over all its seeds".to_owned(), unmet)?;
+    }
+    let failed: Vec<_> = runs.iter().filter(|run| !run.passed).collect();
+    for run in failed.iter().take(ACCOUNTS) {
+        block(format!("seed {}", run.seed), failure::account(run, changes))?;
+    }
+    if let Some(others @ [_, ..]) = failed.get(ACCOUNTS..) {
+        let named = others.iter().take(NAMED_SEEDS);
+        let lines = named.map(|run| {
+            format!("seed {}: {}", run.seed, failure::unmet(&run.expectations).join("; "))
+        });
+        let unnamed = others
+            .get(NAMED_SEEDS..)
+            .filter(|rest| !rest.is_empty())
+            .map(|rest| format!("and {} more", rest.len()));
+        block(counted(others.len(), "more seed"), lines.chain(unnamed).collect())?;
+    }
+    Ok(())
+}
+
+fn totals(out: &mut dyn Write, results: &Report) -> io::Result<()> {
+    let passed = results.scenarios.iter().filter(|scenario| scenario.passed).count();
+    let failed = results.scenarios.len() - passed;
+    let style = if results.passed { PASS } else { FAIL };
+    write!(out, "\n{style}{} passed, {failed} failed", counted(passed, "scenario"))?;
+    if !results.errors.is_empty() {
+        write!(out, ", {} could not be used", results.errors.len())?;
+    }
+    let simulated = results.runs.iter().fold(0.0, |sum, run| sum + run.sim_time);
+    writeln!(
+        out,
+        "{style:#}; {}, {:.1} min simulated",
+        counted(results.runs.len(), "run"),
+        simulated / 60.0
+    )
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

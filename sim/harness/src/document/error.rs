@@ -1,0 +1,182 @@
+//! Input that cannot be used, pointing at the text at fault.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use miette::{Diagnostic, LabeledSpan, SourceCode};
+use serde::de;
+
+use super::origin::{Origin, Source};
+
+/// Lines longer than this are not quoted, since they would fill the terminal.
+const QUOTED_LINE_MAX: usize = 400;
+
+/// A scenario, or something that it names, cannot be used.
+///
+/// It displays as one line that starts with the file and line; `miette` can also quote the text.
+#[derive(Debug, Clone)]
+pub struct ScenarioError(Box<Details>);
+
+#[derive(Debug, Clone, Default)]
+struct Details {
+    message: String,
+    key: String,
+    place: Option<(Arc<Source>, Range<usize>)>,
+    unknown: Option<Unknown>,
+}
+
+#[derive(Debug, Clone)]
+struct Unknown {
+    word: String,
+    known: Vec<String>,
+    is_key: bool,
+}
+
+impl ScenarioError {
+    pub(crate) fn new(message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { message: message.to_string(), ..Details::default() }))
+    }
+
+    /// `word` is no known `what`, such as "key" or "event".
+    pub(crate) fn unknown(
+        what: &str,
+        word: &str,
+        known: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        let word: String = word.chars().take(80).collect();
+        let mut error = Self::new(format!("unknown {what} `{word}`"));
+        let known = known.into_iter().map(|name| name.to_string()).collect();
+        error.0.unknown = Some(Unknown { word, known, is_key: what == "key" });
+        error
+    }
+
+    /// Adds keys that were taken out of `table` before the rest of it was read.
+    pub(crate) fn also_known(mut self, table: &Origin, keys: &[&str]) -> Self {
+        if let Some(unknown) = &mut self.0.unknown
+            && unknown.is_key
+            && self.0.key == table.child_key(&unknown.word)
+        {
+            unknown.known.extend(keys.iter().map(|&key| key.to_owned()));
+        }
+        self
+    }
+
+    /// Points at a value, unless the error already points at something within it.
+    pub(crate) fn at(mut self, origin: &Origin) -> Self {
+        if self.0.key.is_empty() && self.0.place.is_none() {
+            self.0.key.clone_from(&origin.key);
+        }
+        let is_key = self.0.unknown.as_ref().is_some_and(|unknown| unknown.is_key);
+        let span = if is_key { &origin.key_span } else { &origin.value_span };
+        self.0.place = self.0.place.or_else(|| Some((origin.source.clone()?, span.clone())));
+        self
+    }
+
+    /// The file or flag at fault, if it could be read.
+    pub fn file(&self) -> Option<&str> {
+        self.0.place.as_ref().map(|(source, _)| source.text.name())
+    }
+
+    /// The line in that file, from 1.
+    pub fn line(&self) -> Option<usize> {
+        let (source, span) = self.0.place.as_ref().filter(|(source, _)| !source.is_flag)?;
+        Some(source.text.inner().bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
+    }
+
+    fn quotable(&self) -> Option<&(Arc<Source>, Range<usize>)> {
+        let is_short =
+            |source: &Source| source.text.inner().lines().all(|line| line.len() <= QUOTED_LINE_MAX);
+        self.0.place.as_ref().filter(|(source, span)| {
+            !span.is_empty() && span.len() <= QUOTED_LINE_MAX && is_short(source)
+        })
+    }
+}
+
+impl fmt::Display for Unknown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = self.word.to_lowercase();
+        let likeness = |name: &&String| {
+            let name = name.to_lowercase();
+            strsim::normalized_damerau_levenshtein(&word, &name)
+                + strsim::jaro_winkler(&word, &name)
+        };
+        let nearest = self.known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        match nearest {
+            None => f.write_str("none is known here"),
+            Some(name) if likeness(&name) >= 1.2 => write!(f, "did you mean `{name}`?"),
+            Some(name) if self.known.len() > 20 => write!(f, "the nearest known is `{name}`"),
+            Some(_) => write!(f, "expected one of {}", self.known.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.line()) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
+            (Some(flag), None) => write!(f, "{flag} ")?,
+            _ => {}
+        }
+        if !self.0.key.is_empty() {
+            write!(f, "{}: ", self.0.key)?;
+        }
+        f.write_str(&self.0.message)?;
+        self.0.unknown.iter().try_for_each(|unknown| write!(f, "; {unknown}"))
+    }
+}
+
+impl std::error::Error for ScenarioError {}
+
+impl Diagnostic for ScenarioError {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.quotable().map(|(source, _)| &source.text as &dyn SourceCode)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let (_, span) = self.quotable()?;
+        Some(Box::new(std::iter::once(LabeledSpan::underline(span.clone()))))
+    }
+}
+
+impl de::Error for ScenarioError {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::new(message)
+    }
+
+    fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        Self::invalid_value(found, expected)
+    }
+
+    fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        let found = match found {
+            de::Unexpected::Map => "a table".to_owned(),
+            de::Unexpected::Seq => "a list".to_owned(),
+            other => other.to_string(),
+        };
+        Self::new(format!("expected {}, found {found}", in_plain_words(&expected.to_string())))
+    }
+
+    fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("value", word, known)
+    }
+
+    fn unknown_field(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", word, known)
+    }
+}
+
+/// Serde says what it expected in Rust's terms.
+fn in_plain_words(expected: &str) -> &str {
+    match expected {
+        "u8" => "a whole number from 0 to 255",
+        "i8" => "a whole number from -128 to 127",
+        "u16" => "a whole number from 0 to 65535",
+        "u32" | "u64" | "usize" => "a whole number, 0 or more",
+        "i16" | "i32" | "i64" => "a whole number",
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "a sequence" => "a list",
+        "a map" => "a table",
+        _ if expected.starts_with("struct ") => "a table",
+        _ => expected,
+    }
+}

@@ -1,0 +1,206 @@
+//! The tree, and how one layer is laid over another.
+
+use std::{fmt, path::PathBuf};
+
+use boardbench_rig::SettingError;
+use indexmap::IndexMap;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::{ScenarioError, origin::Origin};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    pub value: Value,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Value {
+    Text(String),
+    Integer(i64),
+    Float(f64),
+    Bool(bool),
+    /// Text from a flag, whose type is that of the setting that reads it.
+    Untyped(String),
+    List(Vec<Node>),
+    Table(IndexMap<String, Node>),
+}
+
+impl Node {
+    pub(crate) fn table(origin: Origin, entries: impl IntoIterator<Item = (String, Node)>) -> Self {
+        Self { value: Value::Table(entries.into_iter().collect()), origin }
+    }
+
+    pub(crate) fn error(&self, message: impl fmt::Display) -> ScenarioError {
+        ScenarioError::new(message).at(&self.origin)
+    }
+
+    /// Points at the setting below this table, or as near to it as anything was written.
+    pub(crate) fn blame(&self, error: impl Into<SettingError>) -> ScenarioError {
+        let SettingError { key, message } = error.into();
+        let nearest = key.split('.').try_fold(self, |node, part| node.get(part).ok_or(node));
+        let (Ok(nearest) | Err(nearest)) = nearest;
+        let origin = Origin { key: self.origin.child_key(&key), ..nearest.origin.clone() };
+        ScenarioError::new(message).at(&origin)
+    }
+
+    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+        match &self.value {
+            Value::Table(entries) => entries.get(key),
+            Value::List(items) => items.get(key.parse::<usize>().ok()?.checked_sub(1)?),
+            _ => None,
+        }
+    }
+
+    /// The table under `key`; an empty one if there is none.
+    pub(crate) fn section(&self, key: &str) -> Self {
+        let empty =
+            || Self::table(Origin { key: self.origin.child_key(key), ..self.origin.clone() }, []);
+        self.get(key).cloned().unwrap_or_else(empty)
+    }
+
+    pub(crate) fn entries(&self) -> Result<&IndexMap<String, Self>, ScenarioError> {
+        match &self.value {
+            Value::Table(entries) => Ok(entries),
+            _ => Err(self.error("expected a table of keys and values")),
+        }
+    }
+
+    /// The items of a list. A single value is a list of one, and a flag may use commas.
+    pub(crate) fn items(&self) -> Vec<Self> {
+        match &self.value {
+            Value::List(items) => items.clone(),
+            Value::Untyped(text) => text
+                .trim_matches(['[', ']'])
+                .split(',')
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .map(|item| Self {
+                    value: Value::Untyped(item.to_owned()),
+                    origin: self.origin.clone(),
+                })
+                .collect(),
+            _ => vec![self.clone()],
+        }
+    }
+
+    /// Refuses any key but these.
+    pub(crate) fn only(&self, known: &[&str]) -> Result<&Self, ScenarioError> {
+        match self.entries()?.iter().find(|(key, _)| !known.contains(&key.as_str())) {
+            Some((key, node)) => Err(ScenarioError::unknown("key", key, known).at(&node.origin)),
+            None => Ok(self),
+        }
+    }
+
+    pub(crate) fn without(&self, keys: &[&str]) -> Result<Self, ScenarioError> {
+        let kept = self.entries()?.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
+        Ok(Self::table(self.origin.clone(), kept.map(|(key, node)| (key.clone(), node.clone()))))
+    }
+
+    pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, ScenarioError> {
+        T::deserialize(self).map_err(|error| error.at(&self.origin))
+    }
+
+    pub(crate) fn read_key<T: DeserializeOwned>(
+        &self,
+        key: &str,
+    ) -> Result<Option<T>, ScenarioError> {
+        self.entries()?.get(key).map(Self::read).transpose()
+    }
+
+    /// Reads text as one of the `known` names of a `what`, in any case.
+    pub(crate) fn name(
+        &self,
+        what: &str,
+        known: &[&'static str],
+    ) -> Result<&'static str, ScenarioError> {
+        let text = self.read::<String>()?;
+        let found = known.iter().find(|name| same_name(name, &text));
+        found.copied().ok_or_else(|| ScenarioError::unknown(what, &text, known).at(&self.origin))
+    }
+
+    /// Reads this table as changes to `defaults`.
+    pub(crate) fn read_over<T: Serialize + DeserializeOwned>(
+        &self,
+        defaults: &T,
+    ) -> Result<T, ScenarioError> {
+        let defaults = toml::Value::try_from(defaults).map_err(|error| self.error(error))?;
+        let mut merged = Self::default_from(defaults, self.origin.key.clone());
+        merged.overlay(self.clone())?;
+        merged.read()
+    }
+
+    /// A path, from the folder of the file that wrote it. Either slash separates folders.
+    pub(crate) fn path(&self) -> Result<PathBuf, ScenarioError> {
+        let written = self.read::<String>()?.replace('\\', "/");
+        let folder = self.origin.source.as_ref().map(|source| source.folder.clone());
+        Ok(folder.unwrap_or_default().join(written))
+    }
+
+    fn default_from(value: toml::Value, key: String) -> Self {
+        let origin = Origin { key, ..Origin::default() };
+        let child = |name: &str, value| Self::default_from(value, origin.child_key(name));
+        let value = match value {
+            toml::Value::String(text) => Value::Text(text),
+            toml::Value::Datetime(time) => Value::Text(time.to_string()),
+            toml::Value::Integer(number) => Value::Integer(number),
+            toml::Value::Float(number) => Value::Float(number),
+            toml::Value::Boolean(flag) => Value::Bool(flag),
+            toml::Value::Array(items) => {
+                Value::List((1..).zip(items).map(|(n, item)| child(&n.to_string(), item)).collect())
+            }
+            toml::Value::Table(entries) => Value::Table(
+                entries
+                    .into_iter()
+                    .map(|(name, value)| (name.clone(), child(&name, value)))
+                    .collect(),
+            ),
+        };
+        Self { value, origin }
+    }
+
+    /// Tables merge, and anything else replaces; but a numbered key changes one item of a list.
+    pub(crate) fn overlay(&mut self, layer: Self) -> Result<(), ScenarioError> {
+        let is_number = |key: &String| key.bytes().all(|byte| byte.is_ascii_digit());
+        match (&mut self.value, layer.value) {
+            (Value::Table(entries), Value::Table(changes)) => {
+                for (key, change) in changes {
+                    match entries.get_mut(&key) {
+                        Some(entry) => entry.overlay(change)?,
+                        None => drop(entries.insert(key, change)),
+                    }
+                }
+                if layer.origin.source.as_ref().is_some_and(|source| !source.is_flag)
+                    || self.origin.source.is_none()
+                {
+                    self.origin = layer.origin;
+                }
+            }
+            (Value::List(items), Value::Table(changes))
+                if !changes.is_empty() && changes.keys().all(is_number) =>
+            {
+                let count = items.len();
+                for (key, change) in changes {
+                    let index = key.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+                    let missing = || {
+                        change.error(format!(
+                            "no such item; they count from 1, and there are {count}"
+                        ))
+                    };
+                    index
+                        .and_then(|index| items.get_mut(index))
+                        .ok_or_else(missing)?
+                        .overlay(change)?;
+                }
+            }
+            (_, value) => *self = Self { value, origin: layer.origin },
+        }
+        Ok(())
+    }
+}
+
+/// People write `Hopper Jam` and `hopper_jam` for `hopper-jam`.
+pub(super) fn same_name(name: &str, written: &str) -> bool {
+    let plain = |name: &str| name.trim().to_lowercase().replace(['_', ' '], "-");
+    plain(name) == plain(written)
+}

@@ -1,0 +1,217 @@
+//! What happened in a run. Scripts wait for events, reports quote them, and the digest is theirs.
+
+use std::fmt;
+
+use boardbench_hal::{
+    Cell, Instant,
+    nxt::{Colour, MotorPort},
+};
+use boardbench_rig::{gantry::Axis, nxt::BrickEvent};
+use serde::Serialize;
+
+use crate::{Key, Outcome, ViolationKind};
+
+/// Something that happened, and when.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Event {
+    pub time: Instant,
+    pub kind: EventKind,
+}
+
+/// The things that happen. Lengths are millimetres, rounded to a hundredth.
+#[derive(Debug, Clone, PartialEq, Serialize, strum::IntoStaticStr, strum::VariantNames)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum EventKind {
+    /// The firmware is waiting for the human.
+    HumanTurn,
+    StonePlaced {
+        cell: Cell,
+    },
+    StoneRemoved {
+        cell: Cell,
+    },
+    Pressed {
+        key: Key,
+    },
+    Released {
+        key: Key,
+    },
+    /// The button press that ends the human's move and begins this turn.
+    TurnBegan {
+        turn: u32,
+    },
+    Refilled,
+    /// A motor was given another power, or a distance to go.
+    Motor {
+        port: MotorPort,
+        power: i8,
+        counts: Option<u32>,
+    },
+    PinReached {
+        axis: Axis,
+        pin: i32,
+    },
+    /// A pin was passed without the firmware reading a contact.
+    PinMissed {
+        axis: Axis,
+        pin: i32,
+    },
+    /// An axis ran off a pin, reversed and met it again.
+    Calibration {
+        axis: Axis,
+        pin: i32,
+    },
+    GearSkipped {
+        axis: Axis,
+    },
+    /// The firmware read the colour sensor over another cell, or got another answer.
+    ColourRead {
+        cell: Cell,
+        colour: Colour,
+        off_centre: f64,
+    },
+    /// A reading showed the human's new stone.
+    StoneSeen {
+        cell: Cell,
+    },
+    /// The firmware noted the cell of its next move.
+    Aimed {
+        cell: Cell,
+    },
+    /// The firmware noted where it believes it is.
+    Position {
+        x: i16,
+        y: i16,
+    },
+    StrokeBegan,
+    BallReleased,
+    /// A stroke's first ball came to rest, in a cell or not.
+    BallLanded {
+        cell: Option<Cell>,
+        error: f64,
+    },
+    /// A stroke gave no ball.
+    Jam,
+    /// A stroke gave more than one ball.
+    DoubleDrop {
+        balls: u8,
+    },
+    /// A line of the screen changed; 0 is the top one.
+    Lcd {
+        line: u8,
+        text: String,
+    },
+    Sound {
+        name: String,
+    },
+    /// Text on the debug stream.
+    Print {
+        text: String,
+    },
+    FaultInjected {
+        kind: &'static str,
+    },
+    FaultCleared {
+        kind: &'static str,
+    },
+    Violation {
+        kind: ViolationKind,
+        message: String,
+    },
+    /// The firmware noted that the game is over.
+    GameOver,
+    GaveUp {
+        reason: String,
+    },
+    ProgramEnded,
+    RunEnded {
+        outcome: Outcome,
+    },
+}
+
+impl EventKind {
+    /// Its name in a script's `wait_for`, such as `ball-landed`.
+    pub fn name(&self) -> &'static str {
+        self.into()
+    }
+}
+
+impl From<BrickEvent> for EventKind {
+    fn from(event: BrickEvent) -> Self {
+        match event {
+            BrickEvent::Motor { port, power, counts } => Self::Motor { port, power, counts },
+            BrickEvent::Text { line, text } => Self::Lcd { line, text },
+            BrickEvent::Sound(name) => Self::Sound { name },
+            BrickEvent::Print(text) => Self::Print { text },
+        }
+    }
+}
+
+pub(crate) fn hundredths(millimetres: f64) -> f64 {
+    (millimetres * 100.0).round() / 100.0
+}
+
+/// The events that a run has yet to hand on.
+#[derive(Debug, Default)]
+pub(crate) struct Log(pub Vec<Event>);
+
+impl Log {
+    pub(crate) fn add(&mut self, time: Instant, kind: EventKind) {
+        self.0.push(Event { time, kind });
+    }
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:9.3} s  {}", self.time.seconds(), self.kind)
+    }
+}
+
+impl fmt::Display for EventKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())?;
+        match self {
+            Self::StonePlaced { cell }
+            | Self::StoneRemoved { cell }
+            | Self::StoneSeen { cell }
+            | Self::Aimed { cell } => {
+                write!(f, " {cell}")
+            }
+            Self::Pressed { key } | Self::Released { key } => write!(f, " {key}"),
+            Self::TurnBegan { turn } => write!(f, " {turn}"),
+            Self::Motor { port, power, counts: None } => write!(f, " {port} power {power}"),
+            Self::Motor { port, power, counts: Some(counts) } => {
+                write!(f, " {port} power {power} for {counts} counts")
+            }
+            Self::PinReached { axis, pin }
+            | Self::PinMissed { axis, pin }
+            | Self::Calibration { axis, pin } => {
+                write!(f, " {axis} {pin}")
+            }
+            Self::GearSkipped { axis } => write!(f, " {axis}"),
+            Self::ColourRead { cell, colour, off_centre } => {
+                write!(f, " {cell} {colour}, {off_centre:.1} mm off centre")
+            }
+            Self::Position { x, y } => write!(f, " ({x}, {y})"),
+            Self::BallLanded { cell: Some(cell), error } => {
+                write!(f, " {cell}, released {error:.1} mm off centre")
+            }
+            Self::BallLanded { cell: None, error } => {
+                write!(f, " in no cell, released {error:.1} mm off centre")
+            }
+            Self::DoubleDrop { balls } => write!(f, " {balls} balls"),
+            Self::Lcd { line, text } => write!(f, " line {line} {text:?}"),
+            Self::Sound { name } => write!(f, " {}", name.escape_debug()),
+            Self::Print { text } | Self::GaveUp { reason: text } => write!(f, " {text:?}"),
+            Self::FaultInjected { kind } | Self::FaultCleared { kind } => write!(f, " {kind}"),
+            Self::Violation { kind, message } => write!(f, " {kind}: {message}"),
+            Self::RunEnded { outcome } => write!(f, " {outcome}"),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! A condition on a number, such as `< 20 s`.
+
+use std::cmp::Ordering::{self, Equal, Greater, Less};
+
+use boardbench_units::Dimension;
+
+use crate::{
+    Expectation, Metrics, ScenarioError,
+    document::{Node, Value},
+    metrics::json_number,
+};
+
+/// Longer signs come first, so that `<=` is not read as `<`.
+const SIGNS: [(&str, &[Ordering]); 9] = [
+    ("<=", &[Less, Equal]),
+    (">=", &[Greater, Equal]),
+    ("==", &[Equal]),
+    ("!=", &[Less, Greater]),
+    ("≤", &[Less, Equal]),
+    ("≥", &[Greater, Equal]),
+    ("<", &[Less]),
+    (">", &[Greater]),
+    ("=", &[Equal]),
+];
+
+#[derive(Debug, Clone)]
+pub(super) struct Comparison {
+    wanted: String,
+    /// All of these must hold.
+    bounds: Vec<(&'static [Ordering], f64)>,
+}
+
+impl Comparison {
+    /// Reads a number, a sign and a quantity, a range `A..B`, or a list of these.
+    pub(super) fn read(node: &Node, dimension: Dimension) -> Result<Self, ScenarioError> {
+        let parts =
+            if matches!(node.value, Value::List(_)) { node.items() } else { vec![node.clone()] };
+        let (mut wanted, mut bounds) = (Vec::new(), Vec::new());
+        for part in &parts {
+            let text = match &part.value {
+                Value::Text(text) | Value::Untyped(text) => text.trim().to_owned(),
+                Value::Integer(number) => number.to_string(),
+                Value::Float(number) => number.to_string(),
+                _ => return Err(part.error("expected a comparison, such as \"<= 10\"")),
+            };
+            bounds.extend(parse(&text, dimension).map_err(|cause| part.error(cause))?);
+            wanted.push(text);
+        }
+        if bounds.is_empty() {
+            return Err(node.error("an empty list expects nothing"));
+        }
+        Ok(Self { wanted: wanted.join(" and "), bounds })
+    }
+
+    fn holds(&self, value: f64) -> bool {
+        self.bounds.iter().all(|(allowed, bound)| {
+            value.partial_cmp(bound).is_some_and(|order| allowed.contains(&order))
+        })
+    }
+
+    /// A figure that is absent had no samples, and fails.
+    pub(super) fn judge(&self, key: &str, figure: &str, metrics: &Metrics) -> Expectation {
+        let value = metrics.get(figure);
+        Expectation {
+            key: key.to_owned(),
+            wanted: self.wanted.clone(),
+            measured: value.map(json_number).into(),
+            passed: value.is_some_and(|value| self.holds(value)),
+            message: metrics.text(figure).unwrap_or_else(|| "no samples".to_owned()),
+        }
+    }
+}
+
+fn parse(text: &str, dimension: Dimension) -> Result<Vec<(&'static [Ordering], f64)>, String> {
+    let number = |text: &str| dimension.parse(text).map_err(|error| error.to_string());
+    if let Some((low, high)) = text.split_once("..") {
+        // In `5..20 s` the unit stands for both ends.
+        let unit =
+            high.trim().trim_start_matches(|c: char| c.is_ascii_digit() || "+-.".contains(c));
+        let low = if low.trim().parse::<f64>().is_ok() {
+            number(&format!("{low}{unit}"))?
+        } else {
+            number(low)?
+        };
+        let high = number(high)?;
+        if low > high {
+            return Err("this range is empty; write its lower end first".to_owned());
+        }
+        return Ok(vec![(&[Greater, Equal], low), (&[Less, Equal], high)]);
+    }
+    let signed =
+        SIGNS.iter().find_map(|(sign, allowed)| Some((*allowed, text.strip_prefix(sign)?)));
+    let (allowed, rest) = signed.unwrap_or((&[Equal], text));
+    Ok(vec![(allowed, number(rest)?)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_draws_the_line_where_it_says() {
+        for (text, verdicts) in [
+            ("< 2 s", [true, false, false]),
+            ("<=2000ms", [true, true, false]),
+            ("2 s", [false, true, false]),
+            ("!= 2 s", [true, false, true]),
+            ("≥ 2 s", [false, true, true]),
+            ("> 2 s", [false, false, true]),
+            ("2..3 s", [false, true, true]),
+            ("500 ms .. 2 s", [true, true, false]),
+        ] {
+            let comparison =
+                Comparison { wanted: text.into(), bounds: parse(text, Dimension::TIME).unwrap() };
+            assert_eq!([1.0, 2.0, 3.0].map(|value| comparison.holds(value)), verdicts, "{text}");
+        }
+    }
+
+    #[test]
+    fn nonsense_is_refused() {
+        for text in ["< 2", "< 2 mm", "=< 2 s", "3..2 s", "about 2 s", "<", ".."] {
+            assert!(parse(text, Dimension::TIME).is_err(), "{text}");
+        }
+    }
+}

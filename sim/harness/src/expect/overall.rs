@@ -1,0 +1,69 @@
+//! Expectations on all the seeds of a scenario together.
+
+use boardbench_units::Dimension;
+use strum::VariantArray;
+
+use super::{OVERALL, comparison::Comparison};
+use crate::{
+    Expectation, Metrics, Outcome, RunResult, ScenarioError, ViolationKind,
+    document::Node,
+    metrics::{Measures, Scope, figure_names},
+    rig::Rig,
+};
+
+const RATE_PASSED: &str = "rate.passed";
+
+pub(crate) struct OverallExpectations(Vec<(String, Comparison)>);
+
+type RunTest = Box<dyn Fn(&RunResult) -> bool>;
+
+/// Each share that can be asked about, and the runs that count towards it.
+fn rates() -> Vec<(String, RunTest)> {
+    let mut rates: Vec<(String, RunTest)> =
+        vec![(RATE_PASSED.to_owned(), Box::new(|run| run.passed))];
+    for &outcome in Outcome::VARIANTS {
+        rates.push((format!("rate.{outcome}"), Box::new(move |run| run.outcome == outcome)));
+    }
+    for &kind in ViolationKind::VARIANTS {
+        rates.push((
+            format!("rate.{kind}"),
+            Box::new(move |run| run.violations.iter().any(|one| one.kind == kind)),
+        ));
+    }
+    rates
+}
+
+impl OverallExpectations {
+    pub(crate) fn read(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
+        let mut known = figure_names(rig.metrics(), Scope::Overall);
+        known.extend(rates().into_iter().map(|(name, _)| (name, Dimension::SHARE)));
+        let entries = expect
+            .entries()?
+            .iter()
+            .filter_map(|(key, node)| Some((key.strip_prefix(OVERALL)?, node)));
+        let read = |(name, node): (&str, &Node)| {
+            let unknown = || ScenarioError::unknown("key", name, known.keys()).at(&node.origin);
+            Ok((name.to_owned(), Comparison::read(node, *known.get(name).ok_or_else(unknown)?)?))
+        };
+        entries.map(read).collect::<Result<_, _>>().map(Self)
+    }
+
+    /// Asking for a share of the seeds to pass lets the others fail.
+    pub(crate) fn tolerate_failures(&self) -> bool {
+        self.0.iter().any(|(name, _)| name == RATE_PASSED)
+    }
+
+    pub(crate) fn judge(&self, runs: &[RunResult]) -> (Metrics, Vec<Expectation>) {
+        let mut metrics =
+            Measures::pool(runs.iter().map(|run| &run.measures)).figures(Scope::Overall);
+        for (name, counts) in rates() {
+            let share = runs.iter().filter(|run| counts(run)).count() as f64 / runs.len() as f64;
+            metrics.insert(name, Dimension::SHARE, share);
+        }
+        let judge = |(name, wanted): &(String, Comparison)| {
+            wanted.judge(&format!("{OVERALL}{name}"), name, &metrics)
+        };
+        let judged = self.0.iter().map(judge).collect();
+        (metrics, judged)
+    }
+}

@@ -1,0 +1,172 @@
+//! Expectations on one run: at its end, or at a step of its script.
+
+use std::{collections::BTreeSet, fmt::Display};
+
+use boardbench_hal::Cell;
+use serde::Serialize;
+
+use super::{OVERALL, comparison::Comparison};
+use crate::{
+    Expectation, Metrics, Outcome, ScenarioError, Turn, ViolationKind,
+    document::Node,
+    metrics::{Scope, figure_names},
+    record::Record,
+    rig::Rig,
+};
+
+const TURN_FIELDS: [&str; 3] = ["robot", "human", "scan"];
+
+pub(crate) struct Expectations(Vec<(String, Check)>);
+
+enum Check {
+    Figure(Comparison),
+    /// Any one of these.
+    Outcome(Vec<Outcome>),
+    Violations {
+        wanted: BTreeSet<ViolationKind>,
+        allowed: BTreeSet<ViolationKind>,
+    },
+    Moves(Vec<Cell>),
+    Robot(usize, Cell),
+    Human(usize, Cell),
+    Scan(usize, Vec<Cell>),
+}
+
+impl Expectations {
+    /// Reads `[expect]`, where saying nothing of violations means that there must be none.
+    pub(crate) fn read_final(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
+        let mut checks = vec![read_violations(expect)?];
+        for (key, node) in expect.entries()?.iter().filter(|(key, _)| !key.starts_with(OVERALL)) {
+            checks.extend(read_check(key, node, rig)?);
+        }
+        Ok(Self(checks))
+    }
+
+    pub(crate) fn read_step(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
+        if let Some((_, node)) = expect.entries()?.iter().find(|(key, _)| key.starts_with(OVERALL))
+        {
+            return Err(node.error("a step sees one seed only; move this to [expect.overall]"));
+        }
+        let Self(mut checks) = Self::read_final(expect, rig)?;
+        if expect.get("violations").or(expect.get("allow")).is_none() {
+            checks.remove(0);
+        }
+        if checks.is_empty() { Err(expect.error("this expects nothing")) } else { Ok(Self(checks)) }
+    }
+
+    pub(crate) fn judge(&self, record: &Record) -> Vec<Expectation> {
+        let metrics = record.measures.figures(Scope::Run);
+        self.0.iter().map(|(key, check)| check.judge(key, record, &metrics)).collect()
+    }
+}
+
+fn read_violations(expect: &Node) -> Result<(String, Check), ScenarioError> {
+    let wanted = expect.read_key("violations")?.unwrap_or_default();
+    let allowed = expect.read_key("allow")?.unwrap_or_default();
+    Ok(("violations".to_owned(), Check::Violations { wanted, allowed }))
+}
+
+fn read_check(
+    key: &str,
+    node: &Node,
+    rig: &dyn Rig,
+) -> Result<Option<(String, Check)>, ScenarioError> {
+    let cells = || node.items().iter().map(|item| rig.read_cell(item)).collect::<Result<_, _>>();
+    let figures = figure_names(rig.metrics(), Scope::Run);
+    let in_turn = key.strip_prefix("turn.").and_then(|rest| {
+        let (number, field) = rest.split_once('.').unwrap_or((rest, ""));
+        Some((number.parse::<usize>().ok()?, field))
+    });
+    let check = match (key, in_turn, figures.get(key)) {
+        ("violations" | "allow", ..) => return Ok(None),
+        ("outcome", ..) => Check::Outcome(node.read()?),
+        ("moves", ..) => Check::Moves(cells()?),
+        (_, Some((turn, "robot")), _) => Check::Robot(turn, rig.read_cell(node)?),
+        (_, Some((turn, "human")), _) => Check::Human(turn, rig.read_cell(node)?),
+        (_, Some((turn, "scan")), _) => Check::Scan(turn, cells()?),
+        (_, Some((_, field)), _) => {
+            return Err(ScenarioError::unknown("key", field, TURN_FIELDS).at(&node.origin));
+        }
+        (_, _, Some(&dimension)) => Check::Figure(Comparison::read(node, dimension)?),
+        _ => {
+            let others =
+                ["outcome", "violations", "allow", "moves", "turn.1.robot", "overall.rate.passed"];
+            let known = figures.keys().map(String::as_str).chain(others);
+            return Err(ScenarioError::unknown("key", key, known).at(&node.origin));
+        }
+    };
+    Ok(Some((key.to_owned(), check)))
+}
+
+impl Check {
+    fn judge(&self, key: &str, record: &Record, metrics: &Metrics) -> Expectation {
+        let stone = |number: usize, wanted: Cell, side: fn(&Turn) -> Option<Cell>| match record
+            .turns
+            .get(number)
+            .map(side)
+        {
+            Some(Some(cell)) => verdict(key, wanted, cell, cell, cell == wanted),
+            Some(None) => verdict(key, wanted, (), "no stone", false),
+            None => verdict(key, wanted, (), "the game had no such turn", false),
+        };
+        match self {
+            Self::Figure(comparison) => comparison.judge(key, key, metrics),
+            Self::Outcome(wanted) => verdict(
+                key,
+                list(wanted, " or "),
+                record.outcome,
+                record.outcome,
+                wanted.contains(&record.outcome),
+            ),
+            Self::Violations { wanted, allowed } => {
+                let found: BTreeSet<_> =
+                    record.violations.iter().map(|violation| violation.kind).collect();
+                let passed = wanted.is_subset(&found)
+                    && found.difference(wanted).all(|kind| allowed.contains(kind));
+                let leave = if allowed.is_empty() {
+                    String::new()
+                } else {
+                    format!(" (allowed: {})", list(allowed, ", "))
+                };
+                verdict(key, list(wanted, ", ") + &leave, &found, list(&found, ", "), passed)
+            }
+            Self::Moves(wanted) => cells(key, wanted, &record.moves),
+            Self::Robot(number, wanted) => stone(*number, *wanted, |turn| turn.robot),
+            Self::Human(number, wanted) => stone(*number, *wanted, |turn| turn.human),
+            Self::Scan(number, wanted) => match record.turns.get(*number) {
+                Some(turn) => cells(
+                    key,
+                    wanted,
+                    &Vec::from_iter(turn.scan.iter().map(|reading| reading.cell)),
+                ),
+                None => verdict(key, list(wanted, " "), (), "the game had no such turn", false),
+            },
+        }
+    }
+}
+
+fn cells(key: &str, wanted: &[Cell], found: &[Cell]) -> Expectation {
+    verdict(key, list(wanted, " "), found, list(found, " "), wanted == found)
+}
+
+fn verdict(
+    key: &str,
+    wanted: impl Display,
+    measured: impl Serialize,
+    message: impl Display,
+    passed: bool,
+) -> Expectation {
+    let measured = serde_json::json!(measured);
+    Expectation {
+        key: key.to_owned(),
+        wanted: wanted.to_string(),
+        measured,
+        passed,
+        message: message.to_string(),
+    }
+}
+
+fn list(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let texts: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    if texts.is_empty() { "none".to_owned() } else { texts.join(separator) }
+}

@@ -1,0 +1,34 @@
+//! What the gantry's referee measures.
+
+use boardbench_units::Dimension;
+
+use crate::metrics::{Metric, Shape};
+
+macro_rules! metrics {
+    ($($constant:ident = $name:literal, $dimension:ident, $shape:ident;)*) => {
+        $(pub(super) const $constant: Metric =
+            Metric { name: $name, dimension: Dimension::$dimension, shape: Shape::$shape };)*
+        pub(super) const ALL: &[Metric] = &[$($constant),*];
+    };
+}
+
+metrics! {
+    SCAN_TIME = "scan.time", TIME, Samples;
+    SCAN_CELLS = "scan.cells", NUMBER, Samples;
+    SCAN_FOUND = "scan.found", SHARE, Mean;
+    SCAN_OFF_CENTRE = "scan.off_centre", LENGTH, Samples;
+    MISREADS = "misreads", NUMBER, Total;
+    TURN_TIME = "turn.time", TIME, Samples;
+    TURNS = "turns", NUMBER, Total;
+    GAME_TIME = "game.time", TIME, Total;
+    CALIBRATIONS = "calibrations", NUMBER, Total;
+    CALIBRATIONS_PER_TURN = "calibrations.per_turn", NUMBER, Mean;
+    PINS_MISSED = "pins.missed", NUMBER, Total;
+    GEAR_SKIPS = "gear_skips", NUMBER, Total;
+    POSITION_ERROR = "position.error", LENGTH, Samples;
+    DROP_ERROR = "drop.error", LENGTH, Samples;
+    DROPS = "drops", NUMBER, Total;
+    JAMS = "jams", NUMBER, Total;
+    DOUBLE_DROPS = "double_drops", NUMBER, Total;
+    REFILLS = "refills", NUMBER, Total;
+}

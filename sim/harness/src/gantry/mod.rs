@@ -1,0 +1,11 @@
+//! The gomoku gantry as a rig: its settings, its human and its referee.
+
+mod bench;
+mod human;
+mod metrics;
+mod program;
+mod referee;
+mod scene;
+mod settings;
+
+pub(crate) use settings::GantryRig;

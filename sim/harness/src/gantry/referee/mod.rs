@@ -1,0 +1,155 @@
+//! The referee. It works from the hardware's truth and the HAL's traffic alone, so that it judges
+//! any firmware alike. `watching` keeps its account, and `rules` judges by it.
+
+mod handover;
+mod pins;
+mod rules;
+mod stones;
+mod turn;
+mod watching;
+
+use boardbench_hal::{Cell, Instant, nxt::Colour};
+use boardbench_rig::gantry::{Axis, PortSettings};
+use boardbench_units::{Time, within};
+use serde::{Deserialize, Serialize};
+
+use super::{GantryRig, metrics, settings::Player};
+use crate::{
+    EventKind, Outcome, ScenarioError, Turn, Violation, document::Node, event::Log,
+    metrics::Measures, record::Record,
+};
+use handover::Handover;
+use pins::PinWatch;
+use stones::Stones;
+use turn::TurnWatch;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RefereeSettings {
+    /// How long the robot may go without progress (default 60 s).
+    timeout: Time,
+    /// Rows that the carriage must leave in front of the stones (default 3).
+    clearance: u8,
+}
+
+impl RefereeSettings {
+    pub(super) fn read(table: &Node) -> Result<Self, ScenarioError> {
+        let settings = table.read_over(&Self { timeout: Time(60.0), clearance: 3 })?;
+        within("timeout", settings.timeout, 0.1..=3600.0)
+            .and(within("clearance", settings.clearance, 0.0..=20.0))
+            .map_err(|error| table.blame(error))?;
+        Ok(settings)
+    }
+}
+
+/// How the firmware said that it has finished.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    GameOver,
+    GaveUp,
+}
+
+pub(super) struct Referee {
+    settings: RefereeSettings,
+    ports: PortSettings,
+    human_colour: Colour,
+    pitch: f64,
+    pub log: Log,
+    stones: Stones,
+    pins: [PinWatch; 2],
+    handover: Handover,
+    humans_turn: bool,
+    current: TurnWatch,
+    past: Vec<TurnWatch>,
+    /// The human's stones that no reading has shown yet.
+    unseen: Vec<Cell>,
+    /// The human's first stone for the turn that the next press begins.
+    next_stone: Option<Cell>,
+    aim: Option<Cell>,
+    believed: Option<[f64; 2]>,
+    passes_without_progress: u64,
+    timeout_passes: u64,
+    ending: Option<Ending>,
+    verdict: Option<Outcome>,
+    violations: Vec<Violation>,
+    measures: Measures,
+}
+
+impl Referee {
+    pub(super) fn new(rig: &GantryRig) -> Self {
+        let mut opening = TurnWatch::new(Turn::default(), Instant::START);
+        opening.owes_ball = rig.game.first == Player::Robot;
+        Self {
+            settings: rig.referee.clone(),
+            ports: rig.hardware.ports.clone(),
+            human_colour: rig.hardware.balls.human,
+            pitch: rig.hardware.board.pitch.0,
+            log: Log::default(),
+            stones: Stones::new(rig.hardware.board.size, rig.game.first),
+            pins: Axis::BOTH.map(PinWatch::new),
+            handover: Handover::new(&rig.human),
+            humans_turn: false,
+            current: opening,
+            past: Vec::new(),
+            unseen: Vec::new(),
+            next_stone: None,
+            aim: None,
+            believed: None,
+            passes_without_progress: 0,
+            timeout_passes: rig.referee.timeout.duration().as_millis() as u64,
+            ending: None,
+            verdict: None,
+            violations: Vec::new(),
+            measures: Measures::new(metrics::ALL),
+        }
+    }
+
+    pub(super) fn stones(&self) -> &Stones {
+        &self.stones
+    }
+
+    pub(super) fn is_humans_turn(&self) -> bool {
+        self.humans_turn
+    }
+
+    /// Whether the human's stone of this turn is still waiting to be found.
+    pub(super) fn is_reply_overdue(&self) -> bool {
+        !self.current.has_seen_stone()
+            && self.current.turn.human.is_some_and(|cell| self.unseen.contains(&cell))
+    }
+
+    /// Whether the run will come to its end without the human.
+    pub(super) fn is_decided(&self) -> bool {
+        self.ending.is_some() || (self.stones.result().is_some() && !self.humans_turn)
+    }
+
+    #[inline]
+    pub(super) fn has_verdict(&self) -> bool {
+        self.verdict.is_some()
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.verdict.or(self.stones.result()).unwrap_or(Outcome::Unfinished)
+    }
+
+    pub(super) fn close(&mut self, now: Instant) {
+        for missed in self.pins.each_ref().map(PinWatch::missed).into_iter().flatten() {
+            self.report(now, missed);
+        }
+        self.log.add(now, EventKind::RunEnded { outcome: self.outcome() });
+    }
+
+    pub(super) fn record(&self, now: Instant) -> Record {
+        let turns = || self.past.iter().chain([&self.current]);
+        let mut measures = self.measures.clone();
+        measures.add(metrics::GAME_TIME, now.seconds());
+        turns().for_each(|turn| turn.measure(&mut measures));
+        Record {
+            outcome: self.outcome(),
+            moves: self.stones.moves(),
+            turns: turns().map(|watch| watch.turn.clone()).collect(),
+            violations: self.violations.clone(),
+            measures,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! One turn as it unfolds, and its measurements.
+
+use boardbench_hal::{Cell, Instant, nxt::Colour};
+use boardbench_rig::gantry::Sight;
+
+use crate::{ScanReading, Turn, gantry::metrics, metrics::Measures};
+
+#[derive(Debug, Default)]
+pub(super) struct TurnWatch {
+    pub turn: Turn,
+    began: Instant,
+    /// Whether the robot has a move to make: it opens the game, or has seen the human's stone.
+    pub owes_ball: bool,
+    pub ball_played: bool,
+    pub button_read_pressed: bool,
+    pub calibrations: u32,
+    cells_to_find: Option<usize>,
+    /// For each entry of the scan, the truth at the reading that stands for it.
+    sights: Vec<Sight>,
+    latest: Option<(Cell, Colour)>,
+}
+
+/// What a colour reading added to the scan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Novelty {
+    Repeat,
+    OtherColour,
+    /// Another cell, which this turn has now visited so many times.
+    Visit(usize),
+}
+
+impl TurnWatch {
+    pub(super) fn new(turn: Turn, began: Instant) -> Self {
+        Self { turn, began, ..Self::default() }
+    }
+
+    pub(super) fn has_seen_stone(&self) -> bool {
+        self.cells_to_find.is_some()
+    }
+
+    pub(super) fn read(
+        &mut self,
+        now: Instant,
+        cell: Cell,
+        colour: Colour,
+        sight: Sight,
+        shows_stone: bool,
+    ) -> Novelty {
+        let novelty = match self.latest.replace((cell, colour)) {
+            Some(latest) if latest == (cell, colour) => Novelty::Repeat,
+            Some((latest, _)) if latest == cell => Novelty::OtherColour,
+            _ => Novelty::Visit(
+                1 + self.turn.scan.iter().filter(|reading| reading.cell == cell).count(),
+            ),
+        };
+        if self.ball_played {
+            return novelty;
+        }
+        if let Novelty::Visit(_) = novelty {
+            self.turn.scan.push(ScanReading { cell, colour, time: now.seconds() });
+            self.sights.push(sight);
+        }
+        let visit = self.sights.len() - 1;
+        let is_the_find = self.cells_to_find == Some(visit + 1);
+        if shows_stone || (!is_the_find && sight.off_centre < self.sights[visit].off_centre) {
+            (self.turn.scan[visit].colour, self.sights[visit]) = (colour, sight);
+        }
+        if shows_stone && !self.has_seen_stone() {
+            self.cells_to_find = Some(visit + 1);
+            self.turn.scan_time = Some((now - self.began).as_secs_f64());
+            self.turn.human = Some(cell);
+            self.owes_ball = true;
+        }
+        novelty
+    }
+
+    pub(super) fn landed(&mut self, now: Instant, cell: Option<Cell>) {
+        if !std::mem::replace(&mut self.ball_played, true) {
+            self.turn.robot = cell;
+            self.turn.turn_time = Some((now - self.began).as_secs_f64());
+        }
+        self.owes_ball = false;
+    }
+
+    /// Turn 0 is the robot's opening, and has no part in the metrics of turns.
+    pub(super) fn measure(&self, measures: &mut Measures) {
+        for (reading, sight) in self.turn.scan.iter().zip(&self.sights) {
+            measures.add(metrics::SCAN_OFF_CENTRE, sight.off_centre);
+            measures.add(metrics::MISREADS, f64::from(reading.colour != sight.colour));
+        }
+        if self.turn.turn == 0 {
+            return;
+        }
+        let samples = [
+            (metrics::TURNS, Some(1.0)),
+            (metrics::CALIBRATIONS_PER_TURN, Some(self.calibrations.into())),
+            (metrics::SCAN_FOUND, self.turn.human.map(|_| self.has_seen_stone().into())),
+            (metrics::SCAN_TIME, self.turn.scan_time),
+            (metrics::SCAN_CELLS, self.cells_to_find.map(|cells| cells as f64)),
+            (metrics::TURN_TIME, self.turn.turn_time),
+        ];
+        for (metric, sample) in samples {
+            sample.into_iter().for_each(|sample| measures.add(metric, sample));
+        }
+    }
+}

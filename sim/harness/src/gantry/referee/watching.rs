@@ -1,0 +1,245 @@
+//! Keeping account of what the human, the machine and the firmware do.
+
+use boardbench_hal::{
+    Cell, Instant, Note,
+    nxt::{Colour, Reply, Request},
+};
+use boardbench_rig::gantry::{Axis, Gantry, GantryEvent, Landing};
+
+use super::{Ending, Referee, TurnWatch, turn::Novelty};
+use crate::{
+    EventKind, Turn, ViolationKind,
+    event::hundredths,
+    gantry::{metrics, settings::Player},
+};
+
+/// Reading a cell is progress for this many visits in a turn, so that a rescan is not a timeout.
+const PROGRESS_VISITS: usize = 3;
+
+impl Referee {
+    pub(in crate::gantry) fn stone_placed(
+        &mut self,
+        now: Instant,
+        cell: Cell,
+    ) -> Result<(), String> {
+        self.stones.check_free(cell)?;
+        let turn = &mut self.current.turn;
+        // A stone that follows its press still belongs to that turn.
+        let is_late = turn.turn > 0 && turn.human.is_none() && !self.humans_turn;
+        self.stones.place(cell, Player::Human, turn.turn + u32::from(!is_late), now);
+        if is_late { &mut turn.human } else { &mut self.next_stone }.get_or_insert(cell);
+        self.unseen.push(cell);
+        self.log.add(now, EventKind::StonePlaced { cell });
+        Ok(())
+    }
+
+    pub(in crate::gantry) fn stone_removed(
+        &mut self,
+        now: Instant,
+        cell: Cell,
+    ) -> Result<(), String> {
+        self.stones.remove(cell)?;
+        self.unseen.retain(|&other| other != cell);
+        self.next_stone.take_if(|next| *next == cell);
+        self.log.add(now, EventKind::StoneRemoved { cell });
+        Ok(())
+    }
+
+    pub(in crate::gantry) fn refilled(&mut self, now: Instant) {
+        self.report(now, EventKind::Refilled);
+    }
+
+    pub(in crate::gantry) fn hold_button(&mut self, held: bool) {
+        self.handover.button_held = held;
+    }
+
+    /// A press begins a turn, unless the robot is still busy with the last or has yet to find it.
+    pub(in crate::gantry) fn button_pressed(&mut self, now: Instant, gantry: &Gantry) {
+        let (moved, overdue) = (self.next_stone.is_some(), self.is_reply_overdue());
+        let begins_turn = if self.humans_turn {
+            moved || !overdue
+        } else {
+            moved && !overdue && !self.current.owes_ball
+        };
+        self.humans_turn = false;
+        self.handover.interrupt();
+        if begins_turn {
+            let number = self.current.turn.turn + 1;
+            let parked = gantry.position().map(|cells| cells.round() as i32);
+            let turn =
+                Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
+            self.past.push(std::mem::replace(&mut self.current, TurnWatch::new(turn, now)));
+            self.passes_without_progress = 0;
+            self.log.add(now, EventKind::TurnBegan { turn: number });
+        }
+    }
+
+    pub(in crate::gantry) fn noted(&mut self, now: Instant, note: Note<'_>) {
+        let event = match note {
+            Note::Aim(cell) if self.aim != Some(cell) => {
+                self.aim = Some(cell);
+                EventKind::Aimed { cell }
+            }
+            Note::At { x, y } if self.believed != Some([x.into(), y.into()]) => {
+                self.believed = Some([x.into(), y.into()]);
+                EventKind::Position { x, y }
+            }
+            Note::GameOver if self.ending.is_none() => {
+                self.ending = Some(Ending::GameOver);
+                EventKind::GameOver
+            }
+            Note::GaveUp(reason) if self.ending.is_none() => {
+                self.ending = Some(Ending::GaveUp);
+                EventKind::GaveUp { reason: reason.to_owned() }
+            }
+            _ => return,
+        };
+        self.log.add(now, event);
+    }
+
+    pub(in crate::gantry) fn program_ended(&mut self, now: Instant, result: Result<(), String>) {
+        self.log.add(now, EventKind::ProgramEnded);
+        self.ending.get_or_insert(Ending::GameOver);
+        if let Err(message) = result {
+            self.violate(now, ViolationKind::FirmwareFault, message);
+        }
+    }
+
+    /// Takes note of a request that has been answered.
+    #[inline]
+    pub(in crate::gantry) fn overhear(
+        &mut self,
+        now: Instant,
+        request: &Request<'_>,
+        reply: &Reply,
+        gantry: &Gantry,
+    ) {
+        match (*request, reply) {
+            (Request::ReadSensor(port), Reply::Sensor(reading)) if reading.valid => {
+                if port == self.ports.button {
+                    self.button_read(now, reading.pressed(), gantry);
+                } else if port != self.ports.colour {
+                    if reading.pressed() {
+                        self.pins[usize::from(port == self.ports.pin(Axis::Y))].contact_read();
+                    }
+                } else if let Some(colour) = gantry.colour_just_read() {
+                    self.colour_read(now, colour, !gantry.brick().names_colours(port), gantry);
+                }
+            }
+            (_, Reply::Colour(Some(reading))) => {
+                self.colour_read(now, reading.colour, true, gantry)
+            }
+            _ => {}
+        }
+    }
+
+    fn button_read(&mut self, now: Instant, pressed: bool, gantry: &Gantry) {
+        self.current.button_read_pressed |= pressed;
+        if !self.humans_turn && self.handover.button_read(now, pressed, gantry.brick()) {
+            self.judge_handover(now, gantry);
+        }
+    }
+
+    /// Firmware that is given `levels` may tell colours apart better than the brick does.
+    fn colour_read(&mut self, now: Instant, colour: Colour, levels: bool, gantry: &Gantry) {
+        let sight = gantry.sight();
+        let Some(cell) = sight.cell else { return };
+        let shows_ball = colour == self.human_colour || (levels && sight.shows_ball);
+        let shows_stone = shows_ball && !self.current.ball_played && self.unseen.contains(&cell);
+        let novelty = self.current.read(now, cell, colour, sight, shows_stone);
+        if novelty != Novelty::Repeat {
+            self.log.add(
+                now,
+                EventKind::ColourRead { cell, colour, off_centre: hundredths(sight.off_centre) },
+            );
+        }
+        if let Novelty::Visit(visits) = novelty {
+            self.handover.interrupt();
+            self.measure_position(gantry);
+            if visits <= PROGRESS_VISITS && !self.current.ball_played {
+                self.passes_without_progress = 0;
+            }
+        }
+        if shows_stone {
+            self.unseen.retain(|&other| other != cell);
+            self.next_stone.take_if(|next| *next == cell);
+            self.passes_without_progress = 0;
+            self.log.add(now, EventKind::StoneSeen { cell });
+        }
+    }
+
+    fn measure_position(&mut self, gantry: &Gantry) {
+        let Some(believed) = self.believed else { return };
+        let [dx, dy] = [0, 1].map(|axis| (gantry.position()[axis] - believed[axis]) * self.pitch);
+        self.measures.add(metrics::POSITION_ERROR, (dx * dx + dy * dy).sqrt());
+    }
+
+    /// Takes note of something that happened in the machine.
+    pub(in crate::gantry) fn see(&mut self, now: Instant, event: GantryEvent, gantry: &Gantry) {
+        match event {
+            GantryEvent::Brick(event) => self.log.add(now, event.into()),
+            GantryEvent::PinLeft { axis, pin, passed } => {
+                self.pins[axis as usize].left(pin, passed)
+            }
+            GantryEvent::PinReached { axis, pin, present } => {
+                self.pins[axis as usize]
+                    .reached(pin, present)
+                    .for_each(|event| self.report(now, event));
+            }
+            GantryEvent::EndStop { axis } => {
+                let at = gantry.position()[axis as usize];
+                self.violate(
+                    now,
+                    ViolationKind::EndStop,
+                    format!("drove the {axis} axis into its end stop, at {axis} = {at:.1}"),
+                );
+            }
+            GantryEvent::GearSkipped { axis } => self.report(now, EventKind::GearSkipped { axis }),
+            GantryEvent::StrokeBegan => self.log.add(now, EventKind::StrokeBegan),
+            GantryEvent::BallReleased => {
+                self.measure_position(gantry);
+                self.log.add(now, EventKind::BallReleased);
+            }
+            GantryEvent::BallLanded(Landing { spare: true, .. }) => {}
+            GantryEvent::BallLanded(landing) => self.ball_landed(now, landing),
+            GantryEvent::StrokeEnded { balls: 0 } => self.report(now, EventKind::Jam),
+            GantryEvent::StrokeEnded { balls: 1 } => self.measures.add(metrics::DROPS, 1.0),
+            GantryEvent::StrokeEnded { balls } => self.report(now, EventKind::DoubleDrop { balls }),
+        }
+    }
+
+    fn ball_landed(&mut self, now: Instant, landing: Landing) {
+        self.log.add(
+            now,
+            EventKind::BallLanded { cell: landing.cell, error: hundredths(landing.error) },
+        );
+        self.measures.add(metrics::DROP_ERROR, landing.error);
+        if let Some((kind, message)) = self.judge_landing(landing.cell) {
+            self.violate(now, kind, message);
+        }
+        if let Some(cell) = landing.cell.filter(|_| !landing.occupied) {
+            self.stones.place(cell, Player::Robot, self.current.turn.turn, now);
+        }
+        self.current.landed(now, landing.cell);
+        self.aim = None;
+        self.passes_without_progress = 0;
+    }
+
+    /// Logs an event, and counts it if a metric does.
+    pub(super) fn report(&mut self, now: Instant, event: EventKind) {
+        let counted = match event {
+            EventKind::Calibration { .. } => {
+                self.current.calibrations += 1;
+                Some(metrics::CALIBRATIONS)
+            }
+            EventKind::PinMissed { .. } => Some(metrics::PINS_MISSED),
+            EventKind::GearSkipped { .. } => Some(metrics::GEAR_SKIPS),
+            EventKind::Jam => Some(metrics::JAMS),
+            EventKind::DoubleDrop { .. } => Some(metrics::DOUBLE_DROPS),
+            EventKind::Refilled => Some(metrics::REFILLS),
+            _ => None,
+        };
+        counted.into_iter().for_each(|metric| self.measures.add(metric, 1.0));
+        self.log.add(now, event);
+    }
+}

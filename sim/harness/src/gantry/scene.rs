@@ -1,0 +1,223 @@
+//! The machine, the human and the referee together: everything around the firmware.
+
+use boardbench_hal::{
+    Cell, Instant,
+    nxt::{Button, Colour, Error, Reply, Request},
+};
+use boardbench_rig::gantry::Gantry;
+
+use super::{
+    GantryRig,
+    human::{Human, HumanSettings},
+    referee::Referee,
+};
+use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control};
+
+pub(super) struct Scene {
+    gantry: Gantry,
+    pub referee: Referee,
+    /// None where a script or a person plays.
+    human: Option<Human>,
+    manner: HumanSettings,
+    human_colour: Colour,
+    /// When the human acts; with no cell, it is only to press the button again.
+    next_move: Option<(Instant, Option<Cell>)>,
+    /// The keys that are down, and when each is let go.
+    held: Vec<(Key, Instant)>,
+    pub unplayable_move: Option<Expectation>,
+    over: bool,
+}
+
+impl Scene {
+    pub(super) fn new(rig: &GantryRig, seed: u64, control: Control) -> Self {
+        Self {
+            gantry: Gantry::new(&rig.hardware, seed),
+            referee: Referee::new(rig),
+            human: (control == Control::Human).then(|| Human::new(&rig.human, seed)),
+            manner: rig.human.clone(),
+            human_colour: rig.hardware.balls.human,
+            next_move: None,
+            held: Vec::new(),
+            unplayable_move: None,
+            over: false,
+        }
+    }
+
+    pub(super) fn is_over(&self) -> bool {
+        self.over
+    }
+
+    pub(super) fn stop(&mut self, now: Instant) {
+        if !std::mem::replace(&mut self.over, true) {
+            self.gantry.end_stroke();
+            self.tell_referee(now);
+            self.referee.close(now);
+        }
+    }
+
+    pub(super) fn apply(&mut self, now: Instant, input: &Input) -> Result<(), String> {
+        match input {
+            Input::Place(cell) => {
+                self.referee.stone_placed(now, *cell)?;
+                self.gantry.set_ball(*cell, Some(self.human_colour));
+            }
+            Input::Remove(cell) => {
+                self.referee.stone_removed(now, *cell)?;
+                self.gantry.set_ball(*cell, None);
+            }
+            Input::Press(key, hold) => {
+                self.press(now, *key, now + hold.unwrap_or(self.manner.hold.duration()))
+            }
+            Input::Refill => self.refill(now),
+            Input::Inject(Fault::Gantry(fault)) => {
+                self.referee.log.add(now, EventKind::FaultInjected { kind: fault.kind() });
+                self.gantry.inject(fault);
+            }
+            Input::Clear(Fault::Gantry(fault)) => {
+                if !self.gantry.clear(fault) {
+                    return Err(format!("no such {} is active", fault.kind()));
+                }
+                self.referee.log.add(now, EventKind::FaultCleared { kind: fault.kind() });
+            }
+            Input::ClearAll(kind) => {
+                let active: Vec<_> = self
+                    .gantry
+                    .faults()
+                    .iter()
+                    .filter(|fault| fault.kind() == kind)
+                    .cloned()
+                    .collect();
+                if active.is_empty() {
+                    return Err(format!("no {kind} is active"));
+                }
+                active
+                    .into_iter()
+                    .try_for_each(|fault| self.apply(now, &Input::Clear(Fault::Gantry(fault))))?;
+            }
+        }
+        self.settle(now);
+        Ok(())
+    }
+
+    fn refill(&mut self, now: Instant) {
+        self.gantry.refill();
+        self.referee.refilled(now);
+    }
+
+    fn press(&mut self, now: Instant, key: Key, until: Instant) {
+        self.held.retain(|&(held, _)| held != key);
+        self.held.push((key, until));
+        self.referee.log.add(now, EventKind::Pressed { key });
+        self.update_keys();
+        if key == Key::Button {
+            self.referee.button_pressed(now, &self.gantry);
+        }
+    }
+
+    fn update_keys(&mut self) {
+        let button = self.held.iter().any(|&(key, _)| key == Key::Button);
+        self.gantry.hold_button(button);
+        self.referee.hold_button(button);
+        self.gantry.brick_mut().hold(self.held.iter().rev().find_map(|(key, _)| match key {
+            Key::Button => None,
+            Key::Enter => Some(Button::Enter),
+            Key::Left => Some(Button::Left),
+            Key::Right => Some(Button::Right),
+            Key::Exit => Some(Button::Exit),
+        }));
+    }
+
+    fn begin_humans_turn(&mut self, now: Instant) {
+        if self.manner.refill && self.gantry.balls_left() == 0 {
+            self.refill(now);
+        }
+        let Some(human) = &mut self.human else { return };
+        let due = now + self.manner.think_time.duration();
+        if self.referee.is_reply_overdue() {
+            self.next_move = Some((due, None));
+        } else if let Some(cell) =
+            human.choose(self.referee.stones().board(), self.referee.stones().human_side())
+        {
+            self.next_move = Some((due, Some(cell)));
+        } else {
+            self.stop(now);
+        }
+    }
+
+    fn move_hands(&mut self, now: Instant) {
+        while let Some(index) = self.held.iter().position(|&(_, until)| until <= now) {
+            self.referee.log.add(now, EventKind::Released { key: self.held.remove(index).0 });
+            self.update_keys();
+        }
+        let Some((_, cell)) = self.next_move.take_if(|(due, _)| *due <= now) else { return };
+        if let Some(cell) = cell
+            && let Err(why) = self.apply(now, &Input::Place(cell))
+        {
+            self.unplayable_move =
+                Some(Expectation::unmet("human.moves".to_owned(), format!("place {cell}"), why));
+            return self.stop(now);
+        }
+        self.press(now, Key::Button, now + self.manner.hold.duration());
+    }
+
+    #[inline]
+    fn tell_referee(&mut self, now: Instant) {
+        for event in self.gantry.take_events().into_iter().flatten() {
+            self.referee.see(now, event, &self.gantry);
+        }
+    }
+
+    #[inline]
+    fn settle(&mut self, now: Instant) {
+        self.tell_referee(now);
+        if self.referee.has_verdict() {
+            self.stop(now);
+        }
+    }
+}
+
+impl World for Scene {
+    #[inline]
+    fn pass(&mut self, now: Instant) {
+        self.gantry.pass(now);
+        if self.next_move.is_some() || !self.held.is_empty() {
+            self.move_hands(now);
+        }
+        self.tell_referee(now);
+        self.referee.pass(now, &self.gantry);
+        self.settle(now);
+    }
+
+    #[inline]
+    fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
+        if self.over {
+            return Err(Error::Unsupported);
+        }
+        if let Request::Note(note) = request {
+            self.referee.noted(now, *note);
+            return Ok(Reply::Done);
+        }
+        let reply = self.gantry.serve(now, request)?;
+        let was_humans_turn = self.referee.is_humans_turn();
+        self.referee.overhear(now, request, &reply, &self.gantry);
+        self.settle(now);
+        if !was_humans_turn && self.referee.is_humans_turn() && !self.over {
+            self.begin_humans_turn(now);
+        }
+        Ok(reply)
+    }
+
+    fn program_ended(&mut self, now: Instant, result: Result<(), String>) {
+        if !self.over {
+            self.gantry.brick_mut().brake_all();
+            self.tell_referee(now);
+            self.referee.program_ended(now, result);
+            self.settle(now);
+        }
+    }
+
+    #[inline]
+    fn has_news(&self) -> bool {
+        self.over || !self.referee.log.0.is_empty()
+    }
+}

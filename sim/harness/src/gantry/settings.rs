@@ -1,0 +1,123 @@
+//! The tables of a scenario that belong to the gantry.
+
+use std::{fmt, time::Duration};
+
+use boardbench_firmware::gantry::Settings;
+use boardbench_hal::{Cell, nxt::Nxt};
+use boardbench_rig::gantry::{self, GantrySettings, Preset};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{
+    bench::GantryBench, human::HumanSettings, metrics, program::Program, referee::RefereeSettings,
+};
+use crate::{
+    Fault, Key, ScenarioError, SimulatedBrick,
+    document::Node,
+    metrics::Metric,
+    rig::{Bench, Control, Rig},
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Player {
+    #[default]
+    Robot,
+    Human,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GameSettings {
+    /// Who makes the first move (default `robot`).
+    pub first: Player,
+}
+
+#[derive(Clone)]
+pub(crate) struct GantryRig {
+    preset: Preset,
+    pub(super) hardware: GantrySettings,
+    pub(super) game: GameSettings,
+    pub(super) human: HumanSettings,
+    pub(super) referee: RefereeSettings,
+    pub(super) program: Program,
+}
+
+impl GantryRig {
+    pub(crate) fn read(root: &Node) -> Result<Self, ScenarioError> {
+        let table = root.section("hardware");
+        let preset: Preset = table.read_key("preset")?.unwrap_or_default();
+        let hardware = table.without(&["preset"])?.read_over(&preset.settings());
+        let hardware = hardware.map_err(|error| error.also_known(&table.origin, &["preset"]))?;
+        hardware.check().map_err(|error| table.blame(error))?;
+        let game = root.section("game").read_over(&GameSettings::default())?;
+        Ok(Self {
+            human: HumanSettings::read(&root.section("human"), &hardware.board)?,
+            referee: RefereeSettings::read(&root.section("referee"))?,
+            program: Program::read(&root.section("firmware"), &hardware, &game)?,
+            preset,
+            hardware,
+            game,
+        })
+    }
+
+    pub(crate) fn with_firmware<F, E>(
+        &self,
+        firmware: impl Fn(Nxt<SimulatedBrick>, Settings) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), E>> + 'static,
+        E: fmt::Display,
+    {
+        Self { program: self.program.replaced(firmware), ..self.clone() }
+    }
+}
+
+impl Rig for GantryRig {
+    fn metrics(&self) -> &'static [Metric] {
+        metrics::ALL
+    }
+
+    fn fault_kinds(&self) -> &'static [&'static str] {
+        gantry::Fault::KINDS
+    }
+
+    fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError> {
+        let fault: gantry::Fault = tagged.read()?;
+        fault.check(&self.hardware).map_err(|error| tagged.section(fault.kind()).blame(error))?;
+        Ok(Fault::Gantry(fault))
+    }
+
+    fn read_cell(&self, node: &Node) -> Result<Cell, ScenarioError> {
+        let cell = node.read()?;
+        self.hardware.board.check_cell("", cell).map_err(|error| node.error(error.message))?;
+        Ok(cell)
+    }
+
+    fn usual_hold(&self, _: Key) -> Duration {
+        self.human.hold.duration()
+    }
+
+    fn settings(&self) -> serde_json::Map<String, serde_json::Value> {
+        let mut hardware = json!(self.hardware);
+        hardware["preset"] = json!(self.preset);
+        let tables = [
+            ("firmware", self.program.settings()),
+            ("hardware", hardware),
+            ("game", json!(self.game)),
+            ("human", json!(self.human)),
+            ("referee", json!(self.referee)),
+        ];
+        tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
+    }
+
+    fn start(&self, seed: u64, control: Control) -> Box<dyn Bench> {
+        Box::new(GantryBench::new(self, seed, control))
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

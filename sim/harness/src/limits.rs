@@ -1,0 +1,13 @@
+//! How much input is accepted. Anything past these is refused before it is run.
+
+use std::time::Duration;
+
+pub(crate) const FILE_BYTES: u64 = 1 << 20;
+/// Files that one scenario may be made of, through `extends`.
+pub(crate) const FILES: usize = 64;
+/// Parts of a dotted key, and levels of tables and lists.
+pub(crate) const NESTING: usize = 16;
+pub(crate) const SEEDS: u64 = 100_000;
+pub(crate) const FAULTS: usize = 1_000;
+/// The longest single time in a fault or a step, and the most that a script may wait in all.
+pub(crate) const TIME: Duration = Duration::from_secs(24 * 3600);

@@ -1,0 +1,112 @@
+//! The simulator's end of the HAL.
+
+use std::{
+    cell::RefCell,
+    pin::Pin,
+    rc::Rc,
+    task::{Context, Poll},
+    time::Duration,
+};
+
+use boardbench_hal::nxt::{Backend, Error, Reply, Request};
+
+use super::{
+    World,
+    clock::{Clock, Wait, Watch},
+};
+
+/// Polling faster than this could not keep the clock moving.
+const POLL_PERIOD_MIN: Duration = Duration::from_micros(100);
+
+/// The [`Backend`] that firmware gets in a simulation.
+#[derive(Clone)]
+pub struct SimulatedBrick(pub(super) Rc<RefCell<Clock<dyn World>>>);
+
+impl Backend for SimulatedBrick {
+    #[inline]
+    fn call(&self, request: Request<'_>) -> impl Future<Output = Result<Reply, Error>> {
+        Call { clock: &self.0, request, waiting: None, reply: None }
+    }
+}
+
+/// A request takes effect when it is made, and returns once its time has passed.
+struct Call<'a, 'r> {
+    clock: &'a RefCell<Clock<dyn World>>,
+    request: Request<'r>,
+    /// Its place among the clock's waits.
+    waiting: Option<usize>,
+    reply: Option<Result<Reply, Error>>,
+}
+
+impl Call<'_, '_> {
+    #[inline]
+    fn begin(
+        &mut self,
+        clock: &mut Clock<dyn World>,
+        context: &Context<'_>,
+    ) -> Poll<Result<Reply, Error>> {
+        let now = clock.now;
+        if now < clock.busy_until {
+            context.waker().wake_by_ref();
+            return Poll::Pending;
+        }
+        let (mut due, mut watch) = (now + clock.call_time, None);
+        match self.request {
+            Request::Now => {}
+            Request::SleepUntil(wake) => due = due.max(wake),
+            Request::Spend(work) => {
+                clock.busy_until = now + work;
+                due = due.max(clock.busy_until);
+            }
+            Request::PollUntil { condition, every, deadline } => {
+                watch = Some(Watch { condition, every: every.max(POLL_PERIOD_MIN), deadline });
+                due = due.max(now + Duration::from_nanos(1));
+            }
+            Request::Note(_) => {
+                due = now;
+                self.reply = Some(clock.world.serve(now, &self.request));
+            }
+            _ => self.reply = Some(clock.world.serve(now, &self.request)),
+        }
+        if due > now {
+            self.waiting = Some(clock.add_wait(Wait {
+                due,
+                watch,
+                met: None,
+                waker: context.waker().clone(),
+            }));
+        } else if clock.allow_free_call() {
+            return Poll::Ready(self.reply.take().unwrap_or(Ok(Reply::Time(now))));
+        }
+        Poll::Pending
+    }
+}
+
+impl Future for Call<'_, '_> {
+    type Output = Result<Reply, Error>;
+
+    #[inline]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let mut clock = self.clock.borrow_mut();
+        let Some(place) = self.waiting else { return self.begin(&mut *clock, context) };
+        let wait = clock.wait(place).as_mut().expect("a call keeps its place until it ends");
+        let Some(met) = wait.met else {
+            wait.waker.clone_from(context.waker());
+            return Poll::Pending;
+        };
+        (*clock.wait(place), self.waiting) = (None, None);
+        Poll::Ready(self.reply.take().unwrap_or(Ok(match self.request {
+            Request::PollUntil { .. } => Reply::Met(met),
+            _ => Reply::Time(clock.now),
+        })))
+    }
+}
+
+impl Drop for Call<'_, '_> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(place) = self.waiting {
+            *self.clock.borrow_mut().wait(place) = None;
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The referee's account of a run so far.
+
+use boardbench_hal::{Cell, nxt::Colour};
+use serde::{Deserialize, Serialize};
+
+use crate::metrics::Measures;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Record {
+    pub outcome: Outcome,
+    pub moves: Vec<Cell>,
+    /// From turn 0, the robot's opening.
+    pub turns: Vec<Turn>,
+    pub violations: Vec<Violation>,
+    pub measures: Measures,
+}
+
+/// How a run ended.
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The robot has five in a row.
+    RobotWin,
+    /// The human has.
+    HumanWin,
+    /// The board is full.
+    Draw,
+    /// The script or the list of moves ran out first.
+    Unfinished,
+    /// The firmware noted that it cannot go on.
+    GaveUp,
+    /// A violation stopped the run.
+    Aborted,
+}
+
+/// What firmware must not do. Of two at once, the earlier here counts.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ViolationKind {
+    /// It panicked, raised an exception or returned an error.
+    FirmwareFault,
+    /// It replied without having seen the human's stone.
+    MissedStone,
+    /// After a five, it dropped a ball or waited for a move.
+    MissedFive,
+    /// It ended with no five and room on the board, and did not give up.
+    FalseFive,
+    /// It dropped a ball on a stone.
+    OccupiedCell,
+    /// It dropped a ball on a point that the rule forbids. Freestyle gomoku has none.
+    Foul,
+    /// Its ball came to rest in no cell, or in another than it noted.
+    Misdrop,
+    /// It owed a move, and handed the turn back with no ball played.
+    NoBall,
+    /// It played when it was not its move.
+    ExtraBall,
+    /// It drove an axis into its end stop. The run goes on.
+    EndStop,
+    /// It stood too near the stones as the human came to move. The run goes on.
+    InTheWay,
+    /// It made no progress within the limit.
+    Timeout,
+}
+
+impl ViolationKind {
+    pub(crate) fn aborts(self) -> bool {
+        !matches!(self, Self::EndStop | Self::InTheWay)
+    }
+}
+
+/// Something that the firmware did wrong.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Violation {
+    /// What.
+    pub kind: ViolationKind,
+    /// In which turn.
+    pub turn: u32,
+    /// When, in seconds from the start.
+    pub time: f64,
+    /// The facts.
+    pub message: String,
+}
+
+/// The human's move and the robot's reply.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Its number; the human's first move is in turn 1.
+    pub turn: u32,
+    /// The human's stone; none if the button was pressed without one.
+    pub human: Option<Cell>,
+    /// The cell that the robot's ball fell on, taken or not.
+    pub robot: Option<Cell>,
+    /// The column and row that the dropper was nearest to at the button press.
+    pub parked: [i32; 2],
+    /// Seconds from the press until a reading showed the stone.
+    pub scan_time: Option<f64>,
+    /// Seconds from the press until the robot's ball landed.
+    pub turn_time: Option<f64>,
+    /// The cells under the sensor at each reading, with immediate repeats merged.
+    pub scan: Vec<ScanReading>,
+}
+
+/// One visit of the colour sensor to a cell.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ScanReading {
+    /// The cell that was really under the sensor.
+    pub cell: Cell,
+    /// The reading that showed the new stone, or else the one nearest to the cell's centre.
+    pub colour: Colour,
+    /// The first reading's time, in seconds from the start.
+    pub time: f64,
+}

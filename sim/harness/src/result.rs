@@ -1,0 +1,157 @@
+//! Results, as the JSON report spells them. Times are seconds and lengths millimetres.
+
+use boardbench_hal::Cell;
+use serde::Serialize;
+
+use crate::{Event, Metrics, Outcome, ScenarioError, Seeds, Turn, Violation, metrics::Measures};
+
+/// Everything that one `run` command found.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The version of this layout. Fields may be added within a version.
+    pub format: u32,
+    /// The release that wrote it.
+    pub version: &'static str,
+    /// Whether there is no error and every scenario passed.
+    pub passed: bool,
+    /// Input that could not be used.
+    pub errors: Vec<InputError>,
+    /// Each scenario over all its seeds.
+    pub scenarios: Vec<ScenarioResult>,
+    /// Each seed of each scenario, in order.
+    pub runs: Vec<RunResult>,
+}
+
+impl Report {
+    pub(crate) fn new(
+        errors: Vec<InputError>,
+        scenarios: Vec<ScenarioResult>,
+        runs: Vec<RunResult>,
+    ) -> Self {
+        let passed = errors.is_empty() && scenarios.iter().all(|scenario| scenario.passed);
+        Self { format: 1, version: env!("CARGO_PKG_VERSION"), passed, errors, scenarios, runs }
+    }
+
+    /// Each scenario with its runs.
+    pub fn by_scenario(&self) -> impl Iterator<Item = (&ScenarioResult, &[RunResult])> {
+        let mut rest = self.runs.as_slice();
+        self.scenarios.iter().map(move |scenario| {
+            (scenario, rest.split_off(..scenario.seeds.count() as usize).unwrap_or_default())
+        })
+    }
+}
+
+/// A scenario that could not be run.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct InputError {
+    /// The path that was asked for.
+    pub scenario: String,
+    /// The file at fault, which may be one that it extends.
+    pub file: Option<String>,
+    /// The line in that file.
+    pub line: Option<usize>,
+    /// The place and the cause, in one line.
+    pub message: String,
+    /// The same, with the text to quote.
+    #[serde(skip)]
+    pub error: ScenarioError,
+}
+
+impl InputError {
+    pub(crate) fn new(scenario: String, error: ScenarioError) -> Self {
+        Self {
+            scenario,
+            file: error.file().map(str::to_owned),
+            line: error.line(),
+            message: error.to_string(),
+            error,
+        }
+    }
+}
+
+/// One scenario over all its seeds.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ScenarioResult {
+    /// Its path.
+    pub scenario: String,
+    /// What it says of itself.
+    pub about: String,
+    /// The seeds that were run.
+    pub seeds: Seeds,
+    /// Whether its overall expectations held, and every seed passed that had to.
+    pub passed: bool,
+    /// Whether it asks for only a share of its seeds to pass, with `rate.passed`.
+    pub tolerates_failures: bool,
+    /// Its `[expect.overall]`.
+    pub expectations: Vec<Expectation>,
+    /// Over all the seeds together.
+    pub metrics: Metrics,
+    /// Every setting that it ran with, defaults included.
+    pub settings: serde_json::Value,
+}
+
+/// One scenario with one seed.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    /// The scenario's path.
+    pub scenario: String,
+    /// The seed.
+    pub seed: u64,
+    /// Whether every expectation held.
+    pub passed: bool,
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The stones that physically reached an empty cell, in order.
+    pub moves: Vec<Cell>,
+    /// From turn 1 on.
+    pub turns: Vec<Turn>,
+    /// All of them, expected or not.
+    pub violations: Vec<Violation>,
+    /// Those of the script's steps, then those of `[expect]`.
+    pub expectations: Vec<Expectation>,
+    /// Parts of the scenario that had no effect, such as a fault whose turn never came.
+    pub warnings: Vec<String>,
+    /// What the referee measured.
+    pub metrics: Metrics,
+    /// How long the run lasted on the machine's clock.
+    pub sim_time: f64,
+    /// How long it took to simulate: the only figure that differs from one run to the next.
+    pub wall_time: f64,
+    /// A hash of every event. Two runs with the same digest did the same.
+    pub digest: String,
+    /// The final board, as lines of text.
+    #[serde(skip)]
+    pub board: String,
+    /// The last events of a run that failed; or all of them, where they were asked for.
+    #[serde(skip)]
+    pub events: Vec<Event>,
+    #[serde(skip)]
+    pub(crate) measures: Measures,
+}
+
+/// Something that was expected, and what was found.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Expectation {
+    /// Its key below `expect`; for a step, after `step.N.`.
+    pub key: String,
+    /// What the scenario asks for.
+    pub wanted: String,
+    /// What was found; null if there was nothing to measure.
+    pub measured: serde_json::Value,
+    /// Whether it held.
+    pub passed: bool,
+    /// What was found, in words and with its unit.
+    pub message: String,
+}
+
+impl Expectation {
+    /// A step or a scripted move that could not be carried out.
+    pub(crate) fn unmet(key: String, wanted: String, why: String) -> Self {
+        Self { key, wanted, measured: why.clone().into(), passed: false, message: why }
+    }
+}

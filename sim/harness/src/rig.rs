@@ -1,0 +1,70 @@
+//! What the harness needs of a machine. Each rig plugs in here, and nowhere else.
+
+use std::time::Duration;
+
+use boardbench_hal::{Cell, Instant};
+
+use crate::{
+    Event, Expectation, Fault, Input, Key, ScenarioError, document::Node, metrics::Metric,
+    record::Record,
+};
+
+/// A rig with its settings, its firmware and its human: the part of a scenario that is its own.
+pub(crate) trait Rig: Send + Sync {
+    fn metrics(&self) -> &'static [Metric];
+
+    fn fault_kinds(&self) -> &'static [&'static str];
+
+    /// Reads a table whose one key is a kind of fault, and holds that fault's settings.
+    fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError>;
+
+    /// Reads a cell that is on this board.
+    fn read_cell(&self, node: &Node) -> Result<Cell, ScenarioError>;
+
+    /// How long a key is held, unless a step says.
+    fn usual_hold(&self, key: Key) -> Duration;
+
+    /// Its tables of the scenario, with every default filled in.
+    fn settings(&self) -> serde_json::Map<String, serde_json::Value>;
+
+    fn start(&self, seed: u64, control: Control) -> Box<dyn Bench>;
+}
+
+/// Who plays the human's side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Control {
+    Human,
+    /// A script or a person, through [`Bench::apply`].
+    Inputs,
+}
+
+/// A rig that is running.
+pub(crate) trait Bench {
+    fn now(&self) -> Instant;
+
+    /// Runs until `until`, but returns sooner when there are events or the run is over.
+    fn advance(&mut self, until: Instant);
+
+    /// Moves the events since the last call into `events`, which is empty.
+    fn take_events(&mut self, events: &mut Vec<Event>);
+
+    /// An error says why it cannot be done now.
+    fn apply(&mut self, input: &Input) -> Result<(), String>;
+
+    fn is_humans_turn(&self) -> bool;
+
+    /// Whether the game has its result, and only the firmware's conduct is left to judge.
+    fn is_decided(&self) -> bool;
+
+    fn is_over(&self) -> bool;
+
+    /// Ends the run as it stands, if it is not over.
+    fn stop(&mut self);
+
+    fn record(&self) -> Record;
+
+    /// A move of the human's list that could not be played.
+    fn unplayable_move(&self) -> Option<Expectation>;
+
+    fn board_text(&self) -> String;
+}

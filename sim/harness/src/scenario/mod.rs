@@ -1,0 +1,178 @@
+//! A scenario: a machine, its firmware, an opponent, faults, and what must hold.
+
+mod faults;
+mod loader;
+mod script;
+mod seeds;
+mod steps;
+
+use std::{fmt::Display, path::Path, sync::Arc, time::Duration};
+
+use boardbench_firmware::gantry::Settings;
+use boardbench_hal::nxt::Nxt;
+use boardbench_units::{Time, within};
+
+pub(crate) use faults::{FaultClock, PlannedFault};
+pub use loader::Loader;
+pub(crate) use loader::find;
+pub(crate) use script::Script;
+pub use seeds::Seeds;
+use steps::Step;
+
+use crate::{
+    RunResult, ScenarioError, SimulatedBrick, Simulation,
+    document::Node,
+    expect::{Expectations, OverallExpectations},
+    gantry::GantryRig,
+    limits,
+    rig::Rig,
+};
+
+const KEYS: &[&str] = &[
+    "format", "rig", "about", "extends", "seed", "seeds", "firmware", "hardware", "game", "human",
+    "referee", "fault", "step", "expect",
+];
+
+/// A scenario that has been read and checked. Clones are cheap, and can go to other threads.
+#[derive(Clone)]
+pub struct Scenario {
+    rig: AnyRig,
+    seeds: Seeds,
+    pub(crate) plan: Arc<Plan>,
+}
+
+#[derive(Clone)]
+enum AnyRig {
+    Gantry(Arc<GantryRig>),
+}
+
+/// The parts that every rig has alike.
+pub(crate) struct Plan {
+    name: String,
+    about: String,
+    written: serde_json::Map<String, serde_json::Value>,
+    pub faults: Vec<PlannedFault>,
+    pub steps: Vec<Step>,
+    pub expectations: Expectations,
+    pub overall: OverallExpectations,
+}
+
+impl Scenario {
+    /// Reads a file, and the files that it extends. [`Loader`] can also change keys.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        Loader::new().load(path)
+    }
+
+    /// Reads TOML text. Paths in it start from the working folder.
+    pub fn parse(text: &str) -> Result<Self, ScenarioError> {
+        Loader::new().parse("scenario", text)
+    }
+
+    fn read(name: &str, root: &Node) -> Result<Self, ScenarioError> {
+        root.only(KEYS)?;
+        let Some(kind) = root.get("rig") else {
+            return Err(
+                root.error("the key `rig` is missing; start the file with rig = \"gantry\"")
+            );
+        };
+        kind.name("rig", &["gantry"])?;
+        let rig = AnyRig::Gantry(Arc::new(GantryRig::read(root)?));
+        let expect = root.section("expect");
+        let plan = Plan {
+            name: name.to_owned(),
+            about: root.read_key("about")?.unwrap_or_default(),
+            faults: faults::read_all(root, rig.get())?,
+            steps: steps::read_all(root, rig.get())?,
+            expectations: Expectations::read_final(&expect, rig.get())?,
+            overall: OverallExpectations::read(&expect, rig.get())?,
+            written: root.without(&["seed", "seeds"])?.read()?,
+        };
+        Ok(Self { rig, seeds: Seeds::read(root)?, plan: Arc::new(plan) })
+    }
+
+    /// Its path.
+    pub fn name(&self) -> &str {
+        &self.plan.name
+    }
+
+    /// What it says of itself.
+    pub fn about(&self) -> &str {
+        &self.plan.about
+    }
+
+    /// The seeds that it asks for.
+    pub fn seeds(&self) -> Seeds {
+        self.seeds
+    }
+
+    /// The same scenario, on other seeds.
+    pub fn with_seeds(self, seeds: Seeds) -> Self {
+        Self { seeds, ..self }
+    }
+
+    /// The same scenario, with your own firmware on the gantry in place of its `program`.
+    ///
+    /// `firmware` is called once for each run, with the brick and the built-in program's settings.
+    /// A panic or an error is the violation `firmware-fault`.
+    ///
+    /// ```
+    /// use boardbench_hal::{Note, nxt::Error};
+    /// use boardbench_harness::{Outcome, Scenario};
+    ///
+    /// let scenario = Scenario::parse("rig = 'gantry'\nhardware.preset = 'ideal'")?
+    ///     .with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
+    ///         nxt.note(Note::GaveUp("not written yet")).await
+    ///     });
+    /// assert_eq!(scenario.run(1).outcome, Outcome::GaveUp);
+    /// # Ok::<(), boardbench_harness::ScenarioError>(())
+    /// ```
+    pub fn with_gantry_firmware<F, E>(
+        self,
+        firmware: impl Fn(Nxt<SimulatedBrick>, Settings) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), E>> + 'static,
+        E: Display,
+    {
+        let AnyRig::Gantry(rig) = &self.rig;
+        Self { rig: AnyRig::Gantry(Arc::new(rig.with_firmware(firmware))), ..self }
+    }
+
+    /// Every setting, defaults included, laid out as in a scenario file.
+    pub fn settings(&self) -> serde_json::Value {
+        let mut settings = self.plan.written.clone();
+        settings.insert("seeds".into(), self.seeds.to_string().into());
+        settings.extend(self.rig().settings());
+        settings.into()
+    }
+
+    /// Runs one seed to its end.
+    pub fn run(&self, seed: u64) -> RunResult {
+        Simulation::new(self, seed).finish()
+    }
+
+    pub(crate) fn rig(&self) -> &dyn Rig {
+        self.rig.get()
+    }
+}
+
+impl AnyRig {
+    fn get(&self) -> &dyn Rig {
+        match self {
+            Self::Gantry(rig) => rig.as_ref(),
+        }
+    }
+}
+
+impl std::fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scenario").field("name", &self.name()).finish_non_exhaustive()
+    }
+}
+
+/// A time in a fault or a step.
+fn read_duration(table: &Node, key: &'static str) -> Result<Option<Duration>, ScenarioError> {
+    let Some(time) = table.read_key::<Time>(key)? else { return Ok(None) };
+    within(key, time, 0.0..=limits::TIME.as_secs_f64()).map_err(|error| table.blame(error))?;
+    Ok(Some(time.duration()))
+}

@@ -1,0 +1,89 @@
+//! Reading a script's steps.
+
+use std::time::Duration;
+
+use strum::VariantNames;
+
+use super::{faults::read_fault, read_duration};
+use crate::{
+    EventKind, Input, Key, ScenarioError, document::Node, expect::Expectations, limits, rig::Rig,
+};
+
+const ACTIONS: &[&str] =
+    &["wait_for", "wait", "place", "remove", "press", "refill", "inject", "clear", "expect"];
+/// Each of these goes with one action.
+const OPTIONS: [(&str, &str); 2] = [("within", "wait_for"), ("hold", "press")];
+const USUAL_WITHIN: Duration = Duration::from_secs(600);
+
+pub(crate) enum Step {
+    Wait(Duration),
+    WaitFor { event: &'static str, within: Duration },
+    Press { key: Key, hold: Duration },
+    Apply { input: Input, wanted: String },
+    Expect(Expectations),
+}
+
+pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<Step>, ScenarioError> {
+    let Some(list) = root.get("step") else { return Ok(Vec::new()) };
+    let steps = list.items().iter().map(|table| read(table, rig)).collect::<Result<Vec<_>, _>>()?;
+    let waited = steps.iter().map(|step| match step {
+        Step::Wait(time) | Step::Press { hold: time, .. } => *time,
+        _ => Duration::ZERO,
+    });
+    if waited.sum::<Duration>() > limits::TIME {
+        return Err(list.error(format!(
+            "a script may wait for at most {} h in all",
+            limits::TIME.as_secs() / 3600
+        )));
+    }
+    let human = root.section("human");
+    match human.get("moves").or(human.get("engine")) {
+        Some(unused) if !steps.is_empty() => Err(unused.error(
+            "a script takes the human's place; give steps, or moves and an engine, not both",
+        )),
+        _ => Ok(steps),
+    }
+}
+
+fn read(table: &Node, rig: &dyn Rig) -> Result<Step, ScenarioError> {
+    table.only(&[ACTIONS, &OPTIONS.map(|(option, _)| option)].concat())?;
+    let mut actions = table.entries()?.iter().filter(|(key, _)| ACTIONS.contains(&key.as_str()));
+    let (action, node) = actions
+        .next()
+        .ok_or_else(|| table.error(format!("a step needs one of {}", ACTIONS.join(", "))))?;
+    if let Some((_, second)) = actions.next() {
+        return Err(
+            second.error(format!("this step already has `{action}`; start another [[step]]"))
+        );
+    }
+    if let Some((option, owner)) =
+        OPTIONS.iter().find(|(option, owner)| owner != action && table.get(option).is_some())
+    {
+        return Err(table.section(option).error(format!("this goes with `{owner}` only")));
+    }
+    let apply = |input, what: &dyn std::fmt::Display| Step::Apply {
+        input,
+        wanted: format!("{action} {what}"),
+    };
+    Ok(match action.as_str() {
+        "wait" => Step::Wait(read_duration(table, "wait")?.unwrap_or_default()),
+        "wait_for" => Step::WaitFor {
+            event: node.name("event", EventKind::VARIANTS)?,
+            within: read_duration(table, "within")?.unwrap_or(USUAL_WITHIN),
+        },
+        "press" => {
+            let key = node.read()?;
+            Step::Press { key, hold: read_duration(table, "hold")?.unwrap_or(rig.usual_hold(key)) }
+        }
+        "place" => rig.read_cell(node).map(|cell| apply(Input::Place(cell), &cell))?,
+        "remove" => rig.read_cell(node).map(|cell| apply(Input::Remove(cell), &cell))?,
+        "refill" if node.read()? => apply(Input::Refill, &"the hopper"),
+        "refill" => return Err(node.error("expected true")),
+        "inject" => read_fault(node, &["kind"], rig)
+            .map(|fault| apply(Input::Inject(fault.clone()), &fault.kind()))?,
+        "clear" => node
+            .name("fault", rig.fault_kinds())
+            .map(|kind| apply(Input::ClearAll(kind.into()), &kind))?,
+        _ => Step::Expect(Expectations::read_step(node, rig)?),
+    })
+}

@@ -1,0 +1,173 @@
+//! One run of a scenario, stepped from outside.
+
+use std::collections::VecDeque;
+
+use boardbench_hal::Instant;
+
+use crate::{
+    Event, Input, RunResult, Scenario,
+    metrics::Scope,
+    rig::{Bench, Control},
+    scenario::{FaultClock, Script},
+};
+
+/// How many events a failure quotes.
+const LAST_EVENTS: usize = 12;
+
+/// A run in progress. How it is stepped changes nothing in it.
+///
+/// It stays on the thread that made it; send the [`Scenario`] instead.
+pub struct Simulation {
+    scenario: Scenario,
+    seed: u64,
+    bench: Box<dyn Bench>,
+    faults: FaultClock,
+    script: Option<Script>,
+    fresh: Vec<Event>,
+    history: VecDeque<Event>,
+    keeps_all: bool,
+    digest: Digest,
+    started: std::time::Instant,
+}
+
+impl Simulation {
+    /// At power-up, with the scenario's own script or human.
+    pub fn new(scenario: &Scenario, seed: u64) -> Self {
+        #[expect(clippy::disallowed_methods, reason = "wall_time is reported, and feeds nothing")]
+        let started = std::time::Instant::now();
+        let script = (!scenario.plan.steps.is_empty()).then(|| Script::new(scenario.plan.clone()));
+        let control = if script.is_some() { Control::Inputs } else { Control::Human };
+        Self {
+            scenario: scenario.clone(),
+            seed,
+            bench: scenario.rig().start(seed, control),
+            faults: FaultClock::new(&scenario.plan.faults),
+            script,
+            fresh: Vec::new(),
+            history: VecDeque::new(),
+            keeps_all: false,
+            digest: Digest::default(),
+            started,
+        }
+    }
+
+    /// Keeps every event for the result, not only the last ones of a failure.
+    pub fn keeping_events(self) -> Self {
+        Self { keeps_all: true, ..self }
+    }
+
+    /// The machine's clock.
+    pub fn now(&self) -> Instant {
+        self.bench.now()
+    }
+
+    /// Whether the run has ended.
+    pub fn is_over(&self) -> bool {
+        self.bench.is_over()
+    }
+
+    /// Runs until `time` or the end, and shows `watch` each event.
+    pub fn advance_to(&mut self, time: Instant, mut watch: impl FnMut(&Event)) {
+        self.react(&mut watch);
+        while !self.is_over() && self.now() < time {
+            let script_due = self.script.as_ref().map_or(Instant::NEVER, Script::next_due);
+            self.bench.advance(time.min(script_due).min(self.faults.next_due()));
+            self.react(&mut watch);
+        }
+    }
+
+    /// Does something to the machine now. An error says why it cannot be done.
+    pub fn apply(&mut self, input: &Input) -> Result<(), String> {
+        if self.is_over() { Err("the run has ended".to_owned()) } else { self.bench.apply(input) }
+    }
+
+    /// Lets the faults and the script answer this moment's events, until nothing more is due.
+    fn react(&mut self, watch: &mut impl FnMut(&Event)) {
+        loop {
+            self.pass_on_events(watch);
+            let bench = self.bench.as_mut();
+            if !bench.is_over()
+                && let Some(input) = self.faults.take_due(bench.now())
+            {
+                // A script may have cleared the fault before its time was up.
+                bench.apply(&input).ok();
+                continue;
+            }
+            let Some(script) = &mut self.script else { return };
+            if script.step(bench) {
+                continue;
+            }
+            if bench.is_over()
+                || !(script.has_failed() || script.has_run_out() && !bench.is_decided())
+            {
+                return;
+            }
+            bench.stop();
+        }
+    }
+
+    fn pass_on_events(&mut self, watch: &mut impl FnMut(&Event)) {
+        self.bench.take_events(&mut self.fresh);
+        for event in self.fresh.drain(..) {
+            self.digest.add(&event);
+            self.faults.see(&event);
+            self.script.iter_mut().for_each(|script| script.see(&event));
+            watch(&event);
+            if !self.keeps_all && self.history.len() == LAST_EVENTS {
+                self.history.pop_front();
+            }
+            self.history.push_back(event);
+        }
+    }
+
+    /// Runs to the end, and judges the expectations.
+    pub fn finish(mut self) -> RunResult {
+        self.advance_to(Instant::NEVER, |_| {});
+        let record = self.bench.record();
+        let mut expectations = self.script.map(Script::into_results).unwrap_or_default();
+        expectations.extend(self.bench.unplayable_move());
+        expectations.extend(self.scenario.plan.expectations.judge(&record));
+        let passed = expectations.iter().all(|expectation| expectation.passed);
+        RunResult {
+            scenario: self.scenario.name().to_owned(),
+            seed: self.seed,
+            passed,
+            outcome: record.outcome,
+            moves: record.moves,
+            turns: record.turns.into_iter().skip(1).collect(),
+            violations: record.violations,
+            expectations,
+            warnings: self.faults.warnings().collect(),
+            metrics: record.measures.figures(Scope::Run),
+            sim_time: self.bench.now().seconds(),
+            digest: self.digest.finish(),
+            board: self.bench.board_text(),
+            events: if passed && !self.keeps_all { Vec::new() } else { self.history.into() },
+            measures: record.measures,
+            wall_time: self.started.elapsed().as_secs_f64(),
+        }
+    }
+}
+
+/// A hash of events, with their times to the microsecond.
+#[derive(Default)]
+struct Digest {
+    hasher: blake3::Hasher,
+    /// BLAKE3 is several times faster on long input.
+    pending: Vec<u8>,
+}
+
+impl Digest {
+    fn add(&mut self, event: &Event) {
+        self.pending.extend((event.time.nanos() / 1000).to_le_bytes());
+        serde_json::to_writer(&mut self.pending, &event.kind).expect("an event is plain data");
+        if self.pending.len() >= 1 << 16 {
+            self.hasher.update(&self.pending);
+            self.pending.clear();
+        }
+    }
+
+    fn finish(mut self) -> String {
+        self.hasher.update(&self.pending).finalize().to_hex()[..32].to_owned()
+    }
+}

@@ -1,0 +1,121 @@
+//! Many scenarios on many seeds, in parallel.
+
+use std::{panic::AssertUnwindSafe, path::Path};
+
+use rayon::prelude::*;
+
+use crate::{
+    InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult, Seeds,
+    Simulation, scenario,
+};
+
+/// Scenarios to run together, and the errors of those that could not be read.
+#[derive(Debug, Default)]
+pub struct Suite {
+    scenarios: Vec<Scenario>,
+    errors: Vec<InputError>,
+    keeps_events: bool,
+}
+
+impl Suite {
+    /// An empty one.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a scenario.
+    pub fn add(&mut self, scenario: Scenario) -> &mut Self {
+        self.scenarios.push(scenario);
+        self
+    }
+
+    /// Adds a file, or a folder's `.toml` files at any depth but those named `_*`.
+    /// One that cannot be used becomes an error in the report, and the others still run.
+    pub fn add_path(&mut self, loader: &Loader, path: impl AsRef<Path>) -> &mut Self {
+        for found in scenario::find(path.as_ref()) {
+            let name = found.as_deref().unwrap_or(path.as_ref()).display().to_string();
+            match found.and_then(|file| loader.load(file)) {
+                Ok(scenario) => self.scenarios.push(scenario),
+                Err(error) => self.errors.push(InputError::new(name, error)),
+            }
+        }
+        self
+    }
+
+    /// Runs the scenarios that are here so far on these seeds, not their own.
+    pub fn use_seeds(&mut self, seeds: Seeds) -> &mut Self {
+        self.scenarios
+            .iter_mut()
+            .for_each(|scenario| *scenario = scenario.clone().with_seeds(seeds));
+        self
+    }
+
+    /// Keeps every event of every run in its result.
+    pub fn keep_events(&mut self) -> &mut Self {
+        self.keeps_events = true;
+        self
+    }
+
+    /// How many runs there will be.
+    pub fn run_count(&self) -> u64 {
+        self.scenarios.iter().map(|scenario| scenario.seeds().count()).sum()
+    }
+
+    /// Runs everything on rayon's current pool, calling `progress` as each run ends.
+    /// The report is the same for any number of threads.
+    pub fn run(&self, progress: impl Fn(&RunResult) + Sync) -> Report {
+        let run_all = |scenario: &Scenario| -> Vec<Result<RunResult, ScenarioError>> {
+            let seeds = Vec::from_iter(scenario.seeds().range());
+            seeds
+                .into_par_iter()
+                .with_max_len(1)
+                .map(|seed| self.run_one(scenario, seed).inspect(&progress))
+                .collect()
+        };
+        let results: Vec<_> = self.scenarios.par_iter().with_max_len(1).map(run_all).collect();
+
+        let (mut errors, mut summaries, mut all_runs) =
+            (self.errors.clone(), Vec::new(), Vec::new());
+        for (scenario, runs) in self.scenarios.iter().zip(results) {
+            match runs.into_iter().collect::<Result<Vec<_>, _>>() {
+                Ok(runs) => {
+                    summaries.push(summarise(scenario, &runs));
+                    all_runs.extend(runs);
+                }
+                Err(error) => errors.push(InputError::new(scenario.name().to_owned(), error)),
+            }
+        }
+        Report::new(errors, summaries, all_runs)
+    }
+
+    /// A bug in the simulator must not cost the other scenarios their results.
+    fn run_one(&self, scenario: &Scenario, seed: u64) -> Result<RunResult, ScenarioError> {
+        let run = || {
+            let simulation = Simulation::new(scenario, seed);
+            if self.keeps_events { simulation.keeping_events() } else { simulation }.finish()
+        };
+        std::panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| {
+            ScenarioError::new(format!(
+                "{}: boardbench itself failed on seed {seed}; this is a bug",
+                scenario.name()
+            ))
+        })
+    }
+}
+
+fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResult {
+    let overall = &scenario.plan.overall;
+    let (metrics, expectations) = overall.judge(runs);
+    let tolerates_failures = overall.tolerate_failures();
+    let seeds_passed = tolerates_failures || runs.iter().all(|run| run.passed);
+    ScenarioResult {
+        scenario: scenario.name().to_owned(),
+        about: scenario.about().to_owned(),
+        seeds: scenario.seeds(),
+        passed: seeds_passed && expectations.iter().all(|expectation| expectation.passed),
+        tolerates_failures,
+        expectations,
+        metrics,
+        settings: scenario.settings(),
+    }
+}
