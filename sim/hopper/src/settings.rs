@@ -30,15 +30,16 @@ pub struct HopperSettings {
     /// Friction coefficient of ball on ball (default 0.3, assumed for ABS). More gives more jams.
     /// Physics only.
     pub friction: f64,
-    /// Friction coefficient of the walls and the vane (default 0.3, assumed for ABS). A ball
-    /// meets them with the lesser of this and `friction`; from about 0.5 it wedges the vane. Physics only.
+    /// Friction coefficient of the walls and the vane (default 0.1, assumed for smooth tiles). A
+    /// ball meets them with the mean of this and `friction`; above 0.42 that wedges the vane.
+    /// Physics only.
     pub wall_friction: f64,
     /// Share of its speed that a ball keeps in a bounce (default 0.3, assumed). Physics only.
     pub restitution: f64,
-    /// Width of the funnel at the foot of its leaning wall (default 42 mm, assumed: three
-    /// balls). Less gives more jams. Physics only.
+    /// Width of the funnel at the foot of its leaning wall (default 70 mm, assumed: five
+    /// balls). Less gives more jams, though not steadily. Physics only.
     pub throat: Length,
-    /// Slope of the funnel's leaning wall, from level (default 60 deg, assumed). Physics only.
+    /// Slope of the funnel's leaning wall, from level (default 55 deg, assumed). Physics only.
     pub funnel_slope: Angle,
     /// Length of a vane arm from the axle (default 17 mm, assumed). Physics only.
     pub vane_radius: Length,
@@ -50,8 +51,8 @@ pub struct HopperSettings {
     /// How far the motor turns either way before it feels a blocked vane (default 2 deg, sourced
     /// from a rough measurement of the NXT motor's backlash).
     pub gear_play: Angle,
-    /// Chance that a stroke gives no ball (default 0 %, derived from the physical model).
-    /// Statistical only.
+    /// Chance that a stroke gives no ball (default 0 %, derived from 6,000 strokes of the physical
+    /// model). Statistical only.
     pub jam_rate: Share,
     /// Chance that a stroke which gives a ball gives a second (default 0 %, derived from the
     /// physical model). Statistical only.
@@ -67,10 +68,10 @@ impl HopperSettings {
             ball_diameter: Length(14.0),
             ball_mass: Mass(1.5),
             friction: 0.3,
-            wall_friction: 0.3,
+            wall_friction: 0.1,
             restitution: 0.3,
-            throat: Length(42.0),
-            funnel_slope: Angle(60.0),
+            throat: Length(70.0),
+            funnel_slope: Angle(55.0),
             vane_radius: Length(17.0),
             lip_gap: Length(2.0),
             counts_per_stroke: 350,
@@ -90,15 +91,10 @@ impl HopperSettings {
         }
     }
 
-    /// The nominal hopper with scuffed balls, so that a few per cent of strokes jam.
+    /// The nominal hopper with scuffed balls, so that about 2 % of strokes jam. One jam in five
+    /// is a stall. The rates are derived from 4,000 strokes of the physical model.
     pub fn worn() -> Self {
-        Self {
-            friction: 0.8,
-            wall_friction: 0.35,
-            jam_rate: Share(0.03),
-            double_rate: Share(0.0),
-            ..Self::nominal()
-        }
+        Self { friction: 0.73, jam_rate: Share(0.017), double_rate: Share(0.0), ..Self::nominal() }
     }
 
     /// Finds the first setting that the models cannot use. Passing does not promise that the
@@ -110,7 +106,7 @@ impl HopperSettings {
         within("friction", self.friction, 0.0..=2.0)?;
         within("wall_friction", self.wall_friction, 0.0..=2.0)?;
         within("restitution", self.restitution, 0.0..=0.9)?;
-        within("throat", self.throat, 15.0..=80.0)?;
+        within("throat", self.throat, 15.0..=120.0)?;
         within("funnel_slope", self.funnel_slope, 35.0..=85.0)?;
         within("vane_radius", self.vane_radius, 8.0..=35.0)?;
         within("lip_gap", self.lip_gap, 0.0..=15.0)?;

@@ -27,13 +27,13 @@ pub(crate) type Outline = [Point; 4];
 
 const ARM_THICKNESS: f64 = 1.6;
 const WALL_THICKNESS: f64 = 8.0;
-/// From level. The resting vane is tilted to match, so a steeper ramp would release earlier, but
-/// it arches more.
+/// From level. The resting vane is tilted to match, so a shallower ramp would release later in
+/// the stroke.
 const RAMP_SLOPE: f64 = 35_f64.to_radians();
 /// From the axle to the ramp's face, which stands a little proud of the resting arm.
 const RAMP_OFFSET: f64 = ARM_THICKNESS / 2.0 + 0.2;
-/// The lip's bearing from the axle, from level: just where the resting pocket ends.
-const LIP_BEARING: f64 = 55_f64.to_radians();
+/// The lip's bearing from the axle, from level: just past the resting pocket.
+const LIP_BEARING: f64 = 50_f64.to_radians();
 /// The distance between poured balls, in diameters.
 const POUR_PITCH: f64 = 1.04;
 
@@ -76,8 +76,7 @@ impl Geometry {
             upright_x: lip[0],
             pour_y: vane_radius.max(foot[1]).max(lip[1]) + ball_radius * POUR_PITCH,
         };
-        let top_ball = funnel.slots(ball_radius).take(settings.capacity.into()).last();
-        let rim_y = top_ball.map_or(funnel.pour_y, |slot| slot.y) + 6.0 * ball_radius;
+        let rim_y = funnel.top_y(settings.capacity, ball_radius) + 6.0 * ball_radius;
 
         let walls = [
             slab(toe, foot),
@@ -88,10 +87,24 @@ impl Geometry {
         Self { ball_radius, walls, vane, funnel, vane_radius }
     }
 
-    /// Places for `count` balls above the vane, touching nothing, each shifted at random.
+    /// Places for `count` balls above the vane, touching nothing, in loose and uneven rows.
     pub(crate) fn pour(&self, count: u8, random: &mut ChaCha8Rng) -> Vec<Point> {
-        let place = |slot: Slot| [slot.x + slot.room * random.random::<f64>(), slot.y];
-        self.funnel.slots(self.ball_radius).take(count.into()).map(place).collect()
+        let pitch = 2.0 * self.ball_radius * POUR_PITCH;
+        let mut centres = Vec::new();
+        for row in self.funnel.rows(self.ball_radius) {
+            let left_to_place = usize::from(count) - centres.len();
+            if left_to_place == 0 {
+                break;
+            }
+            let balls = random.random_range(row.fewest()..=row.most).min(left_to_place);
+            let slack = row.width - balls as f64 * pitch;
+            let mut shifts: Vec<f64> = (0..balls).map(|_| slack * random.random::<f64>()).collect();
+            shifts.sort_by(f64::total_cmp);
+            for (column, shift) in shifts.into_iter().enumerate() {
+                centres.push([row.left + shift + (column as f64 + 0.5) * pitch, row.y]);
+            }
+        }
+        centres
     }
 
     /// Whether a ball with this centre is below the axle and out of the vane's pocket.
@@ -100,11 +113,19 @@ impl Geometry {
     }
 }
 
-/// Where one poured ball may start: from `x` to `x + room`.
-struct Slot {
-    x: f64,
+/// The room for poured balls at one height.
+struct Row {
     y: f64,
-    room: f64,
+    left: f64,
+    width: f64,
+    most: usize,
+}
+
+impl Row {
+    /// Rows that were always full would settle into the same pile for every seed.
+    fn fewest(&self) -> usize {
+        if self.most > 1 { self.most - 1 } else { self.most }
+    }
 }
 
 impl Funnel {
@@ -112,20 +133,26 @@ impl Funnel {
         self.foot[0] - (y - self.foot[1]) * self.lean
     }
 
-    /// Endless rows of slots, from the bottom up.
-    fn slots(self, ball_radius: f64) -> impl Iterator<Item = Slot> {
+    /// Endless rows, from the bottom up.
+    fn rows(self, ball_radius: f64) -> impl Iterator<Item = Row> {
         let pitch = 2.0 * ball_radius * POUR_PITCH;
         let wall_gap = ball_radius * ((1.0 + self.lean * self.lean).sqrt() - 1.0);
-        (0..).flat_map(move |row: u32| {
+        (0..).map(move |row: u32| {
             let y = self.pour_y + f64::from(row) * pitch;
             let left = self.leaning_x(y) + wall_gap;
             let width = self.upright_x - left;
-            let count = (width / pitch) as u32;
-            (0..count).map(move |column| {
-                let share = width / f64::from(count);
-                Slot { x: left + f64::from(column) * share + pitch / 2.0, y, room: share - pitch }
-            })
+            Row { y, left, width, most: (width / pitch) as usize }
         })
+    }
+
+    /// The height of the top row in the loosest pour of `count` balls.
+    fn top_y(self, count: u8, ball_radius: f64) -> f64 {
+        let mut placed = 0;
+        let top = self.rows(ball_radius).find(|row| {
+            placed += row.fewest();
+            placed >= count.into()
+        });
+        top.expect("the rows are endless, and widen").y
     }
 }
 

@@ -130,9 +130,19 @@ impl Physical {
     pub(crate) fn set_balls(&mut self, count: u8) {
         self.world.remove_balls(|_| true);
         let body = if self.arched { RigidBody::Fixed } else { RigidBody::Dynamic };
-        for centre in self.geometry.pour(count, &mut self.random) {
-            self.world.add_ball(centre, body);
+        let centres = self.geometry.pour(count, &mut self.random);
+        // One ball goes in ahead of the rest, as it does from a hand. Two that land abreast can
+        // bridge the empty pocket.
+        let (first, rest) = centres.split_at(centres.len().min(1));
+        for handful in [first, rest] {
+            for &centre in handful {
+                self.world.add_ball(centre, body);
+            }
+            self.settle();
         }
+    }
+
+    fn settle(&mut self) {
         self.wake();
         while !self.is_resting() {
             self.tick(self.target);

@@ -68,10 +68,7 @@ impl HopperWorld {
         let mut app = physics_app();
         let restitution = Restitution::coefficient(settings.restitution as f32);
         let surface = (
-            Friction {
-                coefficient: settings.wall_friction as f32,
-                combine_rule: CoefficientCombineRule::Min,
-            },
+            Friction::coefficient(settings.wall_friction as f32),
             restitution,
             CollisionGroups::new(MACHINE, BALLS),
         );
