@@ -69,6 +69,17 @@ fn turning_one_way_feeds_forward_and_not_backward() {
 }
 
 #[test]
+fn a_vane_spun_backward_at_full_speed_throws_no_ball_out() {
+    let mut settings = HopperSettings::nominal();
+    settings.counts_per_stroke = 90;
+    for seed in 0..4 {
+        let mut dropper = Dropper::new(&settings, seed);
+        dropper.cruise = 900.0;
+        assert_eq!(dropper.turn_to(-2000.0).released, 0, "seed {seed}");
+    }
+}
+
+#[test]
 fn short_strokes_and_shaking_release_nothing() {
     for settings in both_models() {
         let mut dropper = Dropper::new(&settings, 5);

@@ -10,9 +10,9 @@
 //! ```
 //!
 //! The vane rests with one arm sunk just below the ramp, so that a ball rolls into the pocket
-//! above that arm. Turning clockwise, it carries the ball under the lip. Turning back, its arms pass
-//! through a slot in the ramp, which lifts a ball out into the pile. That stirs the pile, and leaves
-//! no closed pocket in which the last ball could stay behind.
+//! above that arm. Turning clockwise, it carries the ball under the lip. Turning back, its arms
+//! pass through a slot in the ramp, which lifts a ball out into the pile. That stirs the pile, and
+//! leaves no closed pocket in which the last ball could stay behind.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -40,8 +40,9 @@ const POUR_PITCH: f64 = 1.04;
 #[derive(Debug, Clone)]
 pub(crate) struct Geometry {
     pub(crate) ball_radius: f64,
-    /// The ramp, the leaning wall and the upright wall. They stop balls, and let the vane through.
-    pub(crate) walls: [Outline; 3],
+    /// The ramp, the leaning wall, the upright wall, and a lid for when a fast vane throws balls.
+    /// They stop balls, and let the vane through.
+    pub(crate) walls: [Outline; 4],
     /// The vane's two crossed bars, at rest.
     pub(crate) vane: [Outline; 2],
     funnel: Funnel,
@@ -78,11 +79,8 @@ impl Geometry {
         };
         let rim_y = funnel.top_y(settings.capacity, ball_radius) + 6.0 * ball_radius;
 
-        let walls = [
-            slab(toe, foot),
-            slab(foot, [funnel.leaning_x(rim_y), rim_y]),
-            slab([lip[0], rim_y], lip),
-        ];
+        let rim = [[funnel.leaning_x(rim_y), rim_y], [lip[0], rim_y]];
+        let walls = [slab(toe, foot), slab(foot, rim[0]), slab(rim[1], lip), slab(rim[0], rim[1])];
         let vane = [bar(vane_radius, -RAMP_SLOPE), bar(vane_radius, FRAC_PI_2 - RAMP_SLOPE)];
         Self { ball_radius, walls, vane, funnel, vane_radius }
     }

@@ -26,9 +26,10 @@ const TORQUE_UNIT: f64 = 1e-7;
 /// In cm/s. Below it a ball counts as still.
 const STILL_SPEED: f32 = 0.5;
 
-/// The most that the vane pushes with, at its tip, in ball weights. The motor could push with
-/// thousands, which would squeeze balls through the solver's contacts. Nothing is lost: friction
-/// grows with the force, so a wedge that holds at this force holds at any.
+/// The most that the vane's tip pushes with, in ball weights, in a hopper for up to 15 balls; a
+/// larger one gets more in proportion. The motor could push with thousands, which would squeeze
+/// balls through the solver's contacts. Friction grows with the force, so a wedge that holds at
+/// this force holds at any.
 const VANE_PUSH_MAX: f32 = 100.0;
 /// In ball masses. The solver converges slowly between bodies that differ much more.
 const VANE_MASS: f32 = 10.0;
@@ -79,9 +80,10 @@ impl HopperWorld {
 
         let ball_mass = settings.ball_mass.0 as f32;
         let reach = (settings.vane_radius.0 / MM_PER_UNIT) as f32;
+        let push = VANE_PUSH_MAX * (f32::from(settings.capacity) / 15.0).max(1.0);
         let axle = RevoluteJointBuilder::new()
             .motor_velocity(0.0, AXLE_GAIN)
-            .motor_max_force(VANE_PUSH_MAX * ball_mass * GRAVITY * reach);
+            .motor_max_force(push * ball_mass * GRAVITY * reach);
         let frame = world.spawn((RigidBody::Fixed, Transform::default())).id();
         let bars = geometry.vane.iter().map(|bar| (Vec2::ZERO, 0.0, solid(bar)));
         let vane = world
