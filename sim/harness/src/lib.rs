@@ -44,3 +44,8 @@ pub use result::{Expectation, InputError, Report, RunResult, ScenarioResult};
 pub use scenario::{Loader, Scenario, Seeds};
 pub use simulation::Simulation;
 pub use suite::Suite;
+
+/// Runs the manual's Rust example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/firmware.md")]
+struct Manual;

@@ -19,7 +19,7 @@ impl<'de> Deserializer<'de> for &Node {
             Value::Integer(number) => visitor.visit_i64(*number),
             Value::Float(number) => visitor.visit_f64(*number),
             Value::Bool(flag) => visitor.visit_bool(*flag),
-            Value::Untyped(text) if text.starts_with('[') => self.deserialize_seq(visitor),
+            Value::Untyped(text) if is_list(text) => self.deserialize_seq(visitor),
             Value::Untyped(text) => infer(text, &self.origin).deserialize_any(visitor),
             Value::List(_) => self.deserialize_seq(visitor),
             Value::Table(entries) => {
@@ -89,6 +89,13 @@ impl<'de> Deserializer<'de> for &Node {
         bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char bytes byte_buf unit unit_struct
         newtype_struct tuple_struct map identifier ignored_any
     }
+}
+
+/// Whether a flag's text is a list, where a setting takes either that or a single value.
+/// The comma in `7,5 V` starts no item.
+fn is_list(text: &str) -> bool {
+    let starts_word = |item: &str| item.trim_start().starts_with(char::is_alphabetic);
+    text.starts_with('[') || (text.contains(',') && text.split(',').all(starts_word))
 }
 
 struct Items(std::vec::IntoIter<Node>);

@@ -162,8 +162,8 @@ impl Scene {
 
     #[inline]
     fn tell_referee(&mut self, now: Instant) {
-        for event in self.gantry.take_events().into_iter().flatten() {
-            self.referee.see(now, event, &self.gantry);
+        if let Some(events) = self.gantry.take_events() {
+            self.referee.see_all(now, events, &self.gantry);
         }
     }
 

@@ -85,7 +85,7 @@ impl Scenario {
             steps: steps::read_all(root, rig.get())?,
             expectations: Expectations::read_final(&expect, rig.get())?,
             overall: OverallExpectations::read(&expect, rig.get())?,
-            written: root.without(&["seed", "seeds"])?.read()?,
+            written: root.without(&["about", "seed", "seeds"])?.read()?,
         };
         Ok(Self { rig, seeds: Seeds::read(root)?, plan: Arc::new(plan) })
     }
@@ -141,6 +141,7 @@ impl Scenario {
     /// Every setting, defaults included, laid out as in a scenario file.
     pub fn settings(&self) -> serde_json::Value {
         let mut settings = self.plan.written.clone();
+        settings.insert("about".into(), self.about().into());
         settings.insert("seeds".into(), self.seeds.to_string().into());
         settings.extend(self.rig().settings());
         settings.into()

@@ -80,11 +80,13 @@ impl ColourSensor {
     }
 
     pub(super) fn sight(&self, table: &Table) -> Sight {
-        let (cell, offset) = table.locate(self.spot(0.0));
+        let [x, y] = self.spot(0.0);
+        let (cell, offset) = table.locate([x, y]);
+        let (meant, _) = table.locate([x - self.settings.error_x.0, y - self.settings.error_y.0]);
         let (ball, off_centre) = (cell.and_then(|cell| table.ball(cell)), length(offset));
         Sight {
             cell,
-            colour: ball.unwrap_or(table.board.colour),
+            colour: meant.and_then(|cell| table.ball(cell)).unwrap_or(table.board.colour),
             off_centre,
             shows_ball: ball.is_some()
                 && self.misread(cell).is_none()

@@ -63,6 +63,7 @@ impl Dropper {
         }
     }
 
+    #[inline]
     pub(super) fn load(&self) -> f64 {
         self.load
     }

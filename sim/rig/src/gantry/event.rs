@@ -80,7 +80,7 @@ pub struct Landing {
 pub struct Sight {
     /// The cell under the middle of the spot; none off the board.
     pub cell: Option<Cell>,
-    /// The ball in that cell, or else the board.
+    /// The right answer: the ball, or else the board, where the sensor is meant to be mounted.
     pub colour: Colour,
     /// Millimetres from the middle of the spot to that cell's centre.
     pub off_centre: f64,

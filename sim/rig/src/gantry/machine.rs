@@ -124,6 +124,7 @@ impl Gantry {
         }
     }
 
+    #[inline]
     fn pose(&self) -> Pose {
         let speed = |axis| {
             self.racks[axis as usize]
@@ -162,6 +163,7 @@ impl Gantry {
     }
 
     /// The brick.
+    #[inline]
     pub fn brick(&self) -> &Brick {
         &self.brick
     }

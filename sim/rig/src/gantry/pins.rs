@@ -38,6 +38,7 @@ impl PinRow {
     }
 
     /// The pin whose place the switch is at.
+    #[inline]
     fn pin(&self) -> Option<i32> {
         (self.zone % 2 == 1).then_some(self.first_pin + self.zone as i32 / 2)
     }

@@ -20,7 +20,7 @@ pub enum Preset {
     /// A careful build. At the 2012 powers it now and then overruns a pin.
     #[default]
     Nominal,
-    /// Slack gears that skip, bent pins, bouncy switches, scuffed balls and a used battery.
+    /// Slack gears that skip, bent and rounded pins, bouncy switches, scuffed balls and a used battery.
     Worn,
 }
 
@@ -42,6 +42,7 @@ impl Preset {
             }
             Self::Worn => {
                 for axis in [&mut gantry.x, &mut gantry.y] {
+                    axis.pin_width = Length(3.5);
                     axis.pin_error = Length(0.4);
                     axis.backlash = Length(1.0);
                     axis.friction = Force(2.0);

@@ -68,11 +68,13 @@ impl Rack {
     }
 
     /// Millimetres.
+    #[inline]
     pub(super) fn position(&self) -> f64 {
         self.position
     }
 
     /// Millimetres a second: the pinion's speed, if it is pushing.
+    #[inline]
     pub(super) fn speed(&self, motor: &Motor) -> f64 {
         let speed = motor.speed() * self.millimetres_per_degree;
         let slack = self.half_backlash - (self.driven - self.position) * speed.signum();

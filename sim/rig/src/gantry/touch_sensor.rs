@@ -33,6 +33,7 @@ impl TouchSensor {
     }
 
     /// What the program would read now.
+    #[inline]
     pub(super) fn closed(&self) -> bool {
         self.held >> self.delay_ms & 1 == 1
     }
@@ -41,9 +42,11 @@ impl TouchSensor {
     #[inline]
     pub(super) fn pass(&mut self, pass: u64, pressed: bool) -> bool {
         let steady = if self.forced.unwrap_or(pressed) { u64::MAX } else { 0 };
-        if pressed == self.pressed && self.held == steady && self.bouncing <= 0.0 {
-            return false;
-        }
+        let is_quiet = pressed == self.pressed && self.held == steady && self.bouncing <= 0.0;
+        !is_quiet && self.settle(pass, pressed)
+    }
+
+    fn settle(&mut self, pass: u64, pressed: bool) -> bool {
         let before = self.closed();
         if pressed != self.pressed {
             self.pressed = pressed;

@@ -106,6 +106,7 @@ impl Brick {
     }
 
     /// Whether every motor turns at less than this many degrees a second.
+    #[inline]
     pub fn is_slower_than(&self, speed: f64) -> bool {
         self.motors.iter().all(|motor| motor.speed().abs() < speed)
     }
@@ -141,6 +142,10 @@ impl Brick {
     /// Works out the voltage at the motors. Solved with their currents, so that it cannot ring.
     #[inline]
     pub(crate) fn sag(&mut self) -> f64 {
+        if self.outputs.iter().all(|output| output.duty == 0.0) {
+            self.supply = self.battery_voltage;
+            return self.supply;
+        }
         let demands = self.motors.iter().map(Motor::demand);
         let (conductance, offset) =
             demands.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
@@ -149,6 +154,7 @@ impl Brick {
         self.supply
     }
 
+    #[inline]
     pub(crate) fn supply(&self) -> f64 {
         self.supply
     }

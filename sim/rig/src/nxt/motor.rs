@@ -76,33 +76,40 @@ impl Motor {
         }
     }
 
+    #[inline]
     pub(crate) fn angle(&self) -> f64 {
         self.angle
     }
 
     /// Degrees a second.
+    #[inline]
     pub(crate) fn speed(&self) -> f64 {
         self.speed.to_degrees()
     }
 
+    #[inline]
     pub(crate) fn torque(&self) -> f64 {
         self.torque
     }
 
     /// The encoder, which starts halfway between two of its edges.
+    #[inline]
     pub(crate) fn count(&self) -> i32 {
         (self.angle + 0.5f64.copysign(self.angle)) as i32
     }
 
+    #[inline]
     pub(crate) fn is_at_rest(&self) -> bool {
         self.speed == 0.0 && self.duty == 0.0
     }
 
+    #[inline]
     pub(crate) fn power(&mut self, duty: f64, stop: Stop) {
         (self.duty, self.stop) = (duty, stop);
     }
 
     /// The current drawn from the supply, as `conductance * volts - offset`.
+    #[inline]
     pub(crate) fn demand(&self) -> (f64, f64) {
         let through = self.duty * self.conductance;
         (through * self.duty, through * self.speed_constant * self.speed)

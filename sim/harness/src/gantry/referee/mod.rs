@@ -108,6 +108,7 @@ impl Referee {
         &self.stones
     }
 
+    #[inline]
     pub(super) fn is_humans_turn(&self) -> bool {
         self.humans_turn
     }

@@ -174,8 +174,17 @@ impl Referee {
         self.measures.add(metrics::POSITION_ERROR, (dx * dx + dy * dy).sqrt());
     }
 
-    /// Takes note of something that happened in the machine.
-    pub(in crate::gantry) fn see(&mut self, now: Instant, event: GantryEvent, gantry: &Gantry) {
+    /// Takes note of what happened in the machine.
+    pub(in crate::gantry) fn see_all(
+        &mut self,
+        now: Instant,
+        events: Vec<GantryEvent>,
+        gantry: &Gantry,
+    ) {
+        events.into_iter().for_each(|event| self.see(now, event, gantry));
+    }
+
+    fn see(&mut self, now: Instant, event: GantryEvent, gantry: &Gantry) {
         match event {
             GantryEvent::Brick(event) => self.log.add(now, event.into()),
             GantryEvent::PinLeft { axis, pin, passed } => {

@@ -145,11 +145,13 @@ impl BoardSettings {
 
 impl PortSettings {
     /// The motor that moves an axis.
+    #[inline]
     pub fn motor(&self, axis: Axis) -> MotorPort {
         [self.x_motor, self.y_motor][axis as usize]
     }
 
     /// The switch that feels an axis's pins.
+    #[inline]
     pub fn pin(&self, axis: Axis) -> SensorPort {
         [self.x_pin, self.y_pin][axis as usize]
     }
