@@ -1,0 +1,1 @@
+//! A ROBOTC compiler and virtual machine.
