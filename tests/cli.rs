@@ -129,6 +129,8 @@ fn input_that_cannot_be_used_is_status_2_with_its_cause() {
         (&["good.toml", "--seeds", "5..1"], "no seeds from 5 to 1"),
         (&["good.toml", "--jobs", "0"], "--jobs"),
         (&["good.toml", "--json", "empty"], "cannot write empty"),
+        (&["--json", "good.toml", "typo.toml"], "the name of an input"),
+        (&["good.toml", "--json", "out", "--junit", "./out"], "the same place"),
     ] {
         let output = run(&folder, args);
         assert!(output.status == 2 && output.err.contains(cause), "{args:?}: {}", output.err);

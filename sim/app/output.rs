@@ -17,6 +17,15 @@ impl Destination {
         if path == Path::new("-") {
             return Ok(Self::Standard);
         }
+        // `run --json *.toml` would otherwise write over the first scenario.
+        if path.extension().is_some_and(|ending| {
+            ["toml", "c", "h"].iter().any(|input| ending.eq_ignore_ascii_case(input))
+        }) {
+            return Err(named(
+                path,
+                &io::Error::other("that is the name of an input; give the report its own, or -"),
+            ));
+        }
         // An earlier report stays whole until there is a new one to put in its place.
         let open = || {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;

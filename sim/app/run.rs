@@ -1,6 +1,9 @@
 //! The `run` command.
 
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{self, PathBuf},
+};
 
 use boardbench_harness::{Loader, Report, Seeds, Suite};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -54,7 +57,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    if args.json.is_some() && args.json == args.junit {
+    let [json_path, junit_path] =
+        [&args.json, &args.junit].map(|path| path::absolute(path.as_ref()?).ok());
+    if json_path.is_some() && json_path == junit_path {
         return Err(io::Error::other("--json and --junit cannot go to the same place"));
     }
     let suite = load(args)?;

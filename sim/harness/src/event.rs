@@ -98,9 +98,7 @@ pub enum EventKind {
     /// A stroke gave no ball.
     Jam,
     /// A stroke gave more than one ball.
-    DoubleDrop {
-        balls: u8,
-    },
+    DoubleDrop,
     /// A line of the screen changed; 0 is the top one.
     Lcd {
         line: u8,
@@ -204,7 +202,7 @@ impl fmt::Display for EventKind {
             Self::BallLanded { cell: None, error } => {
                 write!(f, " in no cell, released {error:.1} mm off centre")
             }
-            Self::DoubleDrop { balls } => write!(f, " {balls} balls"),
+
             Self::Lcd { line, text } => write!(f, " line {line} {text:?}"),
             Self::Sound { name } => write!(f, " {}", name.escape_debug()),
             Self::Print { text } | Self::GaveUp { reason: text } => write!(f, " {text:?}"),

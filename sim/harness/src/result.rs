@@ -113,7 +113,7 @@ pub struct RunResult {
     pub violations: Vec<Violation>,
     /// Those of the script's steps, then those of `[expect]`.
     pub expectations: Vec<Expectation>,
-    /// Parts of the scenario that had no effect, such as a fault whose turn never came.
+    /// What might pass unnoticed, such as a fault whose turn never came.
     pub warnings: Vec<String>,
     /// What the referee measured.
     pub metrics: Metrics,

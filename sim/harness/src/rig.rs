@@ -27,6 +27,9 @@ pub(crate) trait Rig: Send + Sync {
     /// Its tables of the scenario, with every default filled in.
     fn settings(&self) -> serde_json::Map<String, serde_json::Value>;
 
+    /// Settings that were changed to no effect.
+    fn warnings(&self) -> Vec<String>;
+
     fn start(&self, seed: u64, control: Control) -> Box<dyn Bench>;
 }
 

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use boardbench_hal::Instant;
 
 use crate::{
-    Event, Input, RunResult, Scenario,
+    Event, Input, Outcome, RunResult, Scenario,
     metrics::Scope,
     rig::{Bench, Control},
     scenario::{FaultClock, Script},
@@ -127,6 +127,16 @@ impl Simulation {
         let mut expectations = self.script.map(Script::into_results).unwrap_or_default();
         expectations.extend(self.bench.unplayable_move());
         expectations.extend(self.scenario.plan.expectations.judge(&record));
+        let mut warnings = self.scenario.rig().warnings();
+        warnings.extend(self.faults.warnings());
+        if record.outcome == Outcome::GaveUp
+            && !expectations.iter().any(|one| one.key.ends_with("outcome"))
+        {
+            warnings.push(
+                "the firmware gave up, which fails only a scenario that expects an `outcome`"
+                    .to_owned(),
+            );
+        }
         let passed = expectations.iter().all(|expectation| expectation.passed);
         RunResult {
             scenario: self.scenario.name().to_owned(),
@@ -137,7 +147,7 @@ impl Simulation {
             turns: record.turns.into_iter().skip(1).collect(),
             violations: record.violations,
             expectations,
-            warnings: self.faults.warnings().collect(),
+            warnings,
             metrics: record.measures.figures(Scope::Run),
             sim_time: self.bench.now().seconds(),
             digest: self.digest.finish(),

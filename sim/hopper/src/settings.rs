@@ -59,6 +59,25 @@ pub struct HopperSettings {
     pub double_rate: Share,
 }
 
+impl HopperModel {
+    /// The settings that only the other model reads.
+    pub fn unused_settings(self) -> &'static [&'static str] {
+        match self {
+            Self::Physics => &["jam_rate", "double_rate"],
+            Self::Statistical => &[
+                "ball_mass",
+                "friction",
+                "wall_friction",
+                "restitution",
+                "throat",
+                "funnel_slope",
+                "vane_radius",
+                "lip_gap",
+            ],
+        }
+    }
+}
+
 impl HopperSettings {
     /// A well-built hopper with clean balls, as rigid bodies.
     pub fn nominal() -> Self {

@@ -49,10 +49,15 @@ pub struct ScanPlan {
 }
 
 impl ScanPlan {
-    /// The whole scan: what `order` asks for, and then the rest of the board.
+    /// The whole scan: what `order` asks for, then the cells near the stones, then the rest.
     pub(super) fn complete(order: &mut impl ScanOrder, view: &ScanView<'_>) -> Self {
         let mut plan = Self { size: view.board.size(), cells: heapless::Vec::new() };
         order.plan(view, &mut plan);
+        // The built-in orders end at the back, so the gaps among the stones are read on the way home.
+        let near = Bounds::around_stones(view.board, view.reach.into());
+        plan.extend(
+            near.into_iter().flat_map(Bounds::snake).rev().filter(|&cell| view.board.is_free(cell)),
+        );
         Scan::Full.plan(view, &mut plan);
         plan
     }
@@ -142,7 +147,7 @@ impl Bounds {
     }
 
     /// Odd rows run left to right, even rows back.
-    fn snake(self) -> impl Iterator<Item = Cell> {
+    fn snake(self) -> impl DoubleEndedIterator<Item = Cell> {
         (self.bottom..=self.top).flat_map(move |y| {
             (self.left..=self.right).filter_map(move |x| {
                 Cell::new(if y % 2 == 1 { x } else { self.left + self.right - x }, y)
@@ -195,7 +200,8 @@ mod tests {
     #[test]
     fn lines_reads_the_star_round_a_stone_and_then_the_rest() {
         let cells = order(Scan::Lines, "e5");
-        assert_eq!(cells[..18].join(" "), "c3 e3 g3 f4 e4 d4 c5 d5 f5 g5 f6 e6 d6 c7 e7 g7 a1 b1");
+        assert_eq!(cells[..16].join(" "), "c3 e3 g3 f4 e4 d4 c5 d5 f5 g5 f6 e6 d6 c7 e7 g7");
+        assert_eq!(cells[16..26].join(" "), "f7 d7 c6 g6 c4 g4 f3 d3 a1 b1");
         assert_eq!(cells.len(), 99);
     }
 
@@ -210,6 +216,6 @@ mod tests {
     fn a_list_skips_stones_repeats_and_cells_off_the_board() {
         let list = ["j10", "e5", "j10", "k1", "b1"].map(|name| name.parse::<Cell>().unwrap());
         let cells = order(Scan::List(list.into_iter().collect()), "e5");
-        assert_eq!(cells[..4].join(" "), "j10 b1 a1 c1");
+        assert_eq!(cells[..4].join(" "), "j10 b1 g7 f7");
     }
 }

@@ -95,7 +95,9 @@ impl<'de> Deserializer<'de> for &Node {
 /// The comma in `7,5 V` starts no item.
 fn is_list(text: &str) -> bool {
     let starts_word = |item: &str| item.trim_start().starts_with(char::is_alphabetic);
-    text.starts_with('[') || (text.contains(',') && text.split(',').all(starts_word))
+    text.starts_with('[')
+        || text.matches(',').count() > 1
+        || (text.contains(',') && text.split(',').all(starts_word))
 }
 
 struct Items(std::vec::IntoIter<Node>);

@@ -70,6 +70,7 @@ impl Node {
     pub(crate) fn items(&self) -> Vec<Self> {
         match &self.value {
             Value::List(items) => items.clone(),
+            Value::Table(entries) if is_numbered(entries) => entries.values().cloned().collect(),
             Value::Untyped(text) => text
                 .trim_matches(['[', ']'])
                 .split(',')
@@ -159,9 +160,9 @@ impl Node {
         Self { value, origin }
     }
 
-    /// Tables merge, and anything else replaces; but a numbered key changes one item of a list.
+    /// Tables merge, and anything else replaces; but a numbered key changes one item of a list, or
+    /// adds the next.
     pub(crate) fn overlay(&mut self, layer: Self) -> Result<(), ScenarioError> {
-        let is_number = |key: &String| key.bytes().all(|byte| byte.is_ascii_digit());
         match (&mut self.value, layer.value) {
             (Value::Table(entries), Value::Table(changes)) => {
                 for (key, change) in changes {
@@ -176,11 +177,13 @@ impl Node {
                     self.origin = layer.origin;
                 }
             }
-            (Value::List(items), Value::Table(changes))
-                if !changes.is_empty() && changes.keys().all(is_number) =>
-            {
-                let count = items.len();
+            (Value::List(items), Value::Table(changes)) if is_numbered(&changes) => {
                 for (key, change) in changes {
+                    let count = items.len();
+                    if key == (count + 1).to_string() {
+                        items.push(change);
+                        continue;
+                    }
                     let index = key.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
                     let missing = || {
                         change.error(format!(
@@ -203,4 +206,9 @@ impl Node {
 pub(super) fn same_name(name: &str, written: &str) -> bool {
     let plain = |name: &str| name.trim().to_lowercase().replace(['_', ' '], "-");
     plain(name) == plain(written)
+}
+
+/// Whether a table stands for items of a list, as `--set fault.1.turn=3` makes one.
+fn is_numbered(entries: &IndexMap<String, Node>) -> bool {
+    !entries.is_empty() && entries.keys().all(|key| key.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -1,5 +1,7 @@
 //! The simulated opponent: which move, and how long it takes.
 
+use std::time::Duration;
+
 use boardbench_games::gomoku::{AnyEngine, Board, Engine, EngineKind, Stone};
 use boardbench_hal::Cell;
 use boardbench_rig::{SettingError, Stream, gantry::BoardSettings};
@@ -21,7 +23,7 @@ pub(super) struct HumanSettings {
     pub still_speed: f64,
     /// How long the robot must watch the button, standing still, to be waiting (default 200 ms).
     pub notice: Time,
-    /// From then until the stone is placed and the button pressed (default 500 ms).
+    /// From then until the stone is placed and the button pressed, on average (default 500 ms).
     pub think_time: Time,
     /// How long the button is held (default 400 ms).
     pub hold: Time,
@@ -62,6 +64,9 @@ impl HumanSettings {
 pub(super) struct Human {
     moves: std::vec::IntoIter<Cell>,
     engine: Option<Box<dyn Engine>>,
+    think_time: Time,
+    /// Where the next pause lies between the shortest and the longest, from 0 to 1.
+    pace: f64,
 }
 
 impl Human {
@@ -72,7 +77,17 @@ impl Human {
         Self {
             moves: settings.moves.clone().unwrap_or_default().into_iter(),
             engine: settings.engine.map(engine),
+            think_time: settings.think_time,
+            pace: 0.5,
         }
+    }
+
+    /// The time until the next press. A fixed one would lock in phase with the firmware's polling,
+    /// and hit or miss it every time; steps of the golden ratio spread evenly and never repeat.
+    pub(super) fn think(&mut self) -> Duration {
+        let time = Time(self.think_time.0 * (0.5 + self.pace));
+        self.pace = (self.pace + std::f64::consts::GOLDEN_RATIO).fract();
+        time.duration()
     }
 
     /// None once the listed moves have run out, if there is no engine.

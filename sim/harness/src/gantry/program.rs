@@ -62,6 +62,10 @@ impl Program {
         }
     }
 
+    pub(super) fn has_opening(&self) -> bool {
+        self.settings.opening.is_some()
+    }
+
     pub(super) fn settings(&self) -> serde_json::Value {
         json!({ "program": if self.own.is_some() { "own" } else { "classic" }, "set": self.settings })
     }

@@ -132,7 +132,7 @@ impl Scene {
             self.refill(now);
         }
         let Some(human) = &mut self.human else { return };
-        let due = now + self.manner.think_time.duration();
+        let due = now + human.think();
         if self.referee.is_reply_overdue() {
             self.next_move = Some((due, None));
         } else if let Some(cell) =

@@ -51,9 +51,10 @@ impl GantryRig {
         let hardware = hardware.map_err(|error| error.also_known(&table.origin, &["preset"]))?;
         hardware.check().map_err(|error| table.blame(error))?;
         let game = root.section("game").read_over(&GameSettings::default())?;
+        let human = HumanSettings::read(&root.section("human"), &hardware.board)?;
         Ok(Self {
-            human: HumanSettings::read(&root.section("human"), &hardware.board)?,
-            referee: RefereeSettings::read(&root.section("referee"))?,
+            referee: RefereeSettings::read(&root.section("referee"), &human)?,
+            human,
             program: Program::read(&root.section("firmware"), &hardware, &game)?,
             preset,
             hardware,
@@ -109,6 +110,27 @@ impl Rig for GantryRig {
             ("referee", json!(self.referee)),
         ];
         tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (hopper, usual) = (json!(self.hardware.hopper), json!(self.preset.settings().hopper));
+        let unused = self
+            .hardware
+            .hopper
+            .model
+            .unused_settings()
+            .iter()
+            .filter(|&&key| hopper[key] != usual[key]);
+        let hopper = unused.map(|key| {
+            format!("hardware.hopper.{key} has no effect with the hopper model {}", hopper["model"])
+        });
+        let opening = self.program.has_opening() && self.game.first == Player::Human;
+        hopper
+            .chain(
+                opening
+                    .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),
+            )
+            .collect()
     }
 
     fn start(&self, seed: u64, control: Control) -> Box<dyn Bench> {

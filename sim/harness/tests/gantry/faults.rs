@@ -108,3 +108,16 @@ fn the_cues_work_on_the_physical_hopper_too() {
     assert_eq!(violations(&physical("hopper-jam")), [NoBall]);
     assert_eq!(metric(&physical("double-drop"), "double_drops"), 1.0);
 }
+
+#[test]
+fn a_stroke_that_stalls_and_then_gives_its_ball_counts_once() {
+    let run = with("kind = 'hopper-jam', stall = true, turn = 1, lasts = '15 s'");
+    assert_eq!((metric(&run, "drops"), metric(&run, "jams")), (3.0, 0.0));
+    assert_eq!(metric(&with("kind = 'hopper-jam', stall = true, turn = 1"), "jams"), 1.0);
+}
+
+#[test]
+fn a_stuck_button_sends_the_robot_looking_until_it_gives_up() {
+    let run = with("kind = 'stuck-touch', sensor = 'button', turn = 1");
+    assert_eq!((run.outcome, violations(&run), run.warnings.len()), (Outcome::GaveUp, vec![], 1));
+}

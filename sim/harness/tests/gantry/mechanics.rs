@@ -104,3 +104,14 @@ fn the_other_droppers_and_parkings_play_too() {
     assert!(turn_time("dropper = 'forward'").1 < turn_time("").1 - 2.0);
     assert_eq!(turn_time("parking = 'home'").0, [1, 0]);
 }
+
+// A fixed think time of 500 ms missed this poll at every press.
+#[test]
+fn presses_do_not_keep_step_with_the_firmwares_polling() {
+    assert!(run("firmware.set.button_poll = '500 ms'").passed);
+}
+
+#[test]
+fn a_build_with_no_row_0_parks_on_its_first_pin() {
+    assert!(run("human.moves = ['e3']\nhardware.y = { first_pin = 1, start = 1 }").passed);
+}

@@ -57,6 +57,7 @@ fn each_mistake_names_its_line_and_its_cause() {
         "human.moves = ['e6', 'k11']",
         "human.moves = ['66']",
         "human.engine = 'genius'",
+        "human.notice = '60 s'",
         "seeds = 0",
         "seeds = '9..3'",
         "seeds = 10000000000",
@@ -155,6 +156,8 @@ fn a_flags_text_takes_the_type_of_its_setting() {
     assert_eq!(set("hardware.x.reversed = false", "/hardware/x/reversed"), false);
     assert_eq!(set("hardware.battery.voltage=7800mV", "/hardware/battery/voltage"), "7.8 V");
     assert_eq!(set("fault.1.teeth=2", "/fault/0/teeth"), 2);
+    assert_eq!(set("fault.2.kind=hopper-jam", "/fault/1/kind"), "hopper-jam");
+    assert_eq!(set("hardware.x.pins=1,2,3", "/hardware/x/pins"), json!([1.0, 2.0, 3.0]));
     assert_eq!(set("seeds=3..4", "/seeds"), "3..4");
     for list in ["e6,F6", "[e6, f6]", "['e6', \"f6\"]"] {
         assert_eq!(
@@ -210,4 +213,13 @@ fn resolved_settings_are_a_scenario_that_runs_the_same() {
     );
     let again = Scenario::parse(&toml::to_string(&scenario.settings()).unwrap()).unwrap();
     assert_eq!(again.run(4).digest, scenario.run(4).digest);
+}
+
+#[test]
+fn a_setting_that_the_chosen_model_ignores_is_a_warning() {
+    let warnings = crate::run("human.moves = []\nhardware.hopper.friction = 2").warnings;
+    assert_eq!(
+        warnings,
+        ["hardware.hopper.friction has no effect with the hopper model \"statistical\""]
+    );
 }

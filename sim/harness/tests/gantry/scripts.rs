@@ -90,3 +90,23 @@ fn an_empty_hopper_can_be_refilled_by_a_step() {
 fn clearing_a_fault_that_is_not_there_fails() {
     assert_eq!(failures(&script("{ clear = 'hopper-jam' }")), ["step.1: no hopper-jam is active"]);
 }
+
+#[test]
+fn a_stroke_is_a_drop_once_its_ball_is_out_and_no_jam_before() {
+    assert_eq!(metric(&script(&format!("{MOVE}, {{ wait_for = 'stroke-began' }}")), "jams"), 0.0);
+    assert!(
+        script(&format!("{MOVE}, {{ wait_for = 'ball-landed' }}, {{ expect.drops = 2 }}")).passed
+    );
+}
+
+#[test]
+fn a_stone_that_is_found_without_a_press_may_be_answered() {
+    let stuck = "{ inject = { kind = 'stuck-touch', sensor = 'button' } }";
+    let run = script(&format!(
+        "{{ wait_for = 'human-turn' }}, {{ place = 'f6' }}, {stuck}, {{ wait_for = 'ball-landed' }}"
+    ));
+    assert_eq!(
+        (failures(&run), run.turns[0].robot.is_some(), run.turns[0].scan_time),
+        (vec![], true, None)
+    );
+}

@@ -16,7 +16,7 @@ use crate::{Stream, nxt::Motor};
 const GRAVITY: f64 = 9810.0;
 /// The vane counts as still below this many motor degrees a second.
 const STILL_SPEED: f64 = 20.0;
-/// A stroke is over once the vane has been still for this long.
+/// A stroke is over once the vane has been still for this long, unless it is being pushed forward.
 const STROKE_END_PASSES: u32 = 400;
 
 pub(super) struct Dropper {
@@ -84,10 +84,19 @@ impl Dropper {
         self.driven_forward = forward;
     }
 
-    pub(super) fn end_stroke(&mut self, events: &mut Vec<GantryEvent>) {
+    fn end_stroke(&mut self, events: &mut Vec<GantryEvent>) {
         events.extend(
-            self.stroke.take().map(|stroke| GantryEvent::StrokeEnded { balls: stroke.balls }),
+            self.stroke.take().filter(|stroke| stroke.balls == 0).map(|_| GantryEvent::Jammed),
         );
+    }
+
+    /// The run is over. A stroke that is still turning forward is no jam; a stalled one is.
+    pub(super) fn finish(&mut self, powered: bool, events: &mut Vec<GantryEvent>) {
+        let stalled =
+            self.stroke.as_ref().is_some_and(|stroke| stroke.still_passes >= STROKE_END_PASSES);
+        if stalled || !(powered && self.driven_forward) {
+            self.end_stroke(events);
+        }
     }
 
     /// One step of the mechanics; gives the number of balls that left the vane.
@@ -119,17 +128,23 @@ impl Dropper {
             to,
             spare: stroke.balls > 1,
         });
-        events.push(GantryEvent::BallReleased);
+        events.push(GantryEvent::BallReleased { nth: stroke.balls });
     }
 
     #[inline]
-    pub(super) fn pass(&mut self, motor: &Motor, table: &mut Table, events: &mut Vec<GantryEvent>) {
+    pub(super) fn pass(
+        &mut self,
+        motor: &Motor,
+        powered: bool,
+        table: &mut Table,
+        events: &mut Vec<GantryEvent>,
+    ) {
         if !self.falling.is_empty() {
             self.fall(table, events);
         } else if let Some(stroke) = &mut self.stroke {
             stroke.still_passes =
                 if motor.speed().abs() < STILL_SPEED { stroke.still_passes + 1 } else { 0 };
-            if stroke.still_passes >= STROKE_END_PASSES {
+            if stroke.still_passes >= STROKE_END_PASSES && !(powered && self.driven_forward) {
                 self.end_stroke(events);
             }
         }

@@ -54,12 +54,13 @@ pub enum GantryEvent {
     },
     /// The dropper's motor began to drive the vane forward.
     StrokeBegan,
-    BallReleased,
-    BallLanded(Landing),
-    /// The stroke is over, and this many balls came of it.
-    StrokeEnded {
-        balls: u8,
+    /// The `nth` ball of this stroke, from 1, left the vane.
+    BallReleased {
+        nth: u8,
     },
+    BallLanded(Landing),
+    /// The stroke is over, and gave no ball.
+    Jammed,
 }
 
 /// Where a ball went.

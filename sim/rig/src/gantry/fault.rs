@@ -32,7 +32,7 @@ pub enum Fault {
         #[serde(default)]
         stall: bool,
     },
-    /// The balls are taken out, once. Clearing it puts them back.
+    /// The balls are taken out, once. Clearing it fills the hopper.
     EmptyHopper {},
     /// Each stroke gives two balls.
     DoubleDrop {},

@@ -85,6 +85,7 @@ impl Gantry {
         let ports = &self.settings.ports;
         self.dropper.pass(
             &self.brick.motors[ports.dropper as usize],
+            self.brick.is_powered(ports.dropper),
             &mut self.table,
             &mut self.events,
         );
@@ -195,7 +196,7 @@ impl Gantry {
 
     /// Closes the count of a dropper stroke that is still open, as at the end of a run.
     pub fn end_stroke(&mut self) {
-        self.dropper.end_stroke(&mut self.events);
+        self.dropper.finish(self.brick.is_powered(self.settings.ports.dropper), &mut self.events);
     }
 
     /// Puts a ball in a cell by hand, or takes it away.

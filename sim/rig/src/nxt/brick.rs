@@ -120,6 +120,11 @@ impl Brick {
         self.inputs[port as usize].set_closed(now, closed);
     }
 
+    #[inline]
+    pub(crate) fn is_powered(&self, port: MotorPort) -> bool {
+        self.outputs[port as usize].awake
+    }
+
     /// Whether a pass, and a step of the motors, would change nothing.
     #[inline]
     pub(crate) fn is_at_rest(&self) -> bool {

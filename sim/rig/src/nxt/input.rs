@@ -71,14 +71,16 @@ impl Input {
         now: Instant,
         light: impl FnOnce() -> Option<ColourReading>,
     ) -> Reading {
-        let raw = if self.closed { CLOSED } else { OPEN };
+        // No other analogue sensor is modelled, so one that is asked for reads as unplugged.
+        let closed = self.closed && matches!(self.kind, SensorKind::Touch | SensorKind::None);
+        let raw = if closed { CLOSED } else { OPEN };
         let value = match self.kind {
             _ if now < self.valid_from => None,
             SensorKind::Colour(lamp) => light().map(|light| lamp_value(lamp, light)),
             SensorKind::Sonar => Some(NO_ECHO),
             SensorKind::Digital => None,
             _ => Some(match self.mode {
-                SensorMode::Boolean => self.closed.into(),
+                SensorMode::Boolean => closed.into(),
                 SensorMode::Edges | SensorMode::Pulses => self.counted,
                 SensorMode::Percent => percent(OPEN - raw),
                 _ => raw as i16,

@@ -9,14 +9,17 @@ mod turn;
 mod watching;
 
 use boardbench_hal::{Cell, Instant, nxt::Colour};
-use boardbench_rig::gantry::{Axis, PortSettings};
+use boardbench_rig::{
+    SettingError,
+    gantry::{Axis, PortSettings},
+};
 use boardbench_units::{Time, within};
 use serde::{Deserialize, Serialize};
 
-use super::{GantryRig, metrics, settings::Player};
+use super::{GantryRig, human::HumanSettings, metrics, settings::Player};
 use crate::{
-    EventKind, Outcome, ScenarioError, Turn, Violation, document::Node, event::Log,
-    metrics::Measures, record::Record,
+    EventKind, Outcome, ScenarioError, Violation, document::Node, event::Log, metrics::Measures,
+    record::Record,
 };
 use handover::Handover;
 use pins::PinWatch;
@@ -33,11 +36,17 @@ pub(super) struct RefereeSettings {
 }
 
 impl RefereeSettings {
-    pub(super) fn read(table: &Node) -> Result<Self, ScenarioError> {
+    pub(super) fn read(table: &Node, human: &HumanSettings) -> Result<Self, ScenarioError> {
         let settings = table.read_over(&Self { timeout: Time(60.0), clearance: 3 })?;
         within("timeout", settings.timeout, 0.1..=3600.0)
             .and(within("clearance", settings.clearance, 0.0..=20.0))
             .map_err(|error| table.blame(error))?;
+        if settings.timeout <= human.notice {
+            return Err(table.blame(SettingError::new(
+                "timeout",
+                format!("it must be longer than `human.notice`, {}", human.notice),
+            )));
+        }
         Ok(settings)
     }
 }
@@ -54,6 +63,8 @@ pub(super) struct Referee {
     ports: PortSettings,
     human_colour: Colour,
     pitch: f64,
+    /// The row that is always clear of the human: 0, unless the build has no pin there.
+    front_row: i32,
     pub log: Log,
     stones: Stones,
     pins: [PinWatch; 2],
@@ -77,13 +88,14 @@ pub(super) struct Referee {
 
 impl Referee {
     pub(super) fn new(rig: &GantryRig) -> Self {
-        let mut opening = TurnWatch::new(Turn::default(), Instant::START);
+        let mut opening = TurnWatch::default();
         opening.owes_ball = rig.game.first == Player::Robot;
         Self {
             settings: rig.referee.clone(),
             ports: rig.hardware.ports.clone(),
             human_colour: rig.hardware.balls.human,
             pitch: rig.hardware.board.pitch.0,
+            front_row: 0.max(*rig.hardware.pin_numbers(Axis::Y).start()),
             log: Log::default(),
             stones: Stones::new(rig.hardware.board.size, rig.game.first),
             pins: Axis::BOTH.map(PinWatch::new),

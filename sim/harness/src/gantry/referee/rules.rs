@@ -88,8 +88,10 @@ impl Referee {
     fn judge_parking(&mut self, now: Instant, gantry: &Gantry) {
         let (row, clearance) =
             (gantry.position()[1].round() as i32, i32::from(self.settings.clearance));
-        if let Some(nearest) =
-            self.stones.nearest_row().filter(|nearest| row > 0 && nearest - row < clearance)
+        if let Some(nearest) = self
+            .stones
+            .nearest_row()
+            .filter(|nearest| row > self.front_row && nearest - row < clearance)
         {
             let message = format!(
                 "waited at row {row}, less than {clearance} rows in front of the stones in row {nearest}"

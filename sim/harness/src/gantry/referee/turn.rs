@@ -1,5 +1,7 @@
 //! One turn as it unfolds, and its measurements.
 
+use std::collections::BTreeMap;
+
 use boardbench_hal::{Cell, Instant, nxt::Colour};
 use boardbench_rig::gantry::Sight;
 
@@ -8,7 +10,8 @@ use crate::{ScanReading, Turn, gantry::metrics, metrics::Measures};
 #[derive(Debug, Default)]
 pub(super) struct TurnWatch {
     pub turn: Turn,
-    began: Instant,
+    /// None in the opening, and where the firmware found the stone unasked.
+    pressed: Option<Instant>,
     /// Whether the robot has a move to make: it opens the game, or has seen the human's stone.
     pub owes_ball: bool,
     pub ball_played: bool,
@@ -18,6 +21,8 @@ pub(super) struct TurnWatch {
     /// For each entry of the scan, the truth at the reading that stands for it.
     sights: Vec<Sight>,
     latest: Option<(Cell, Colour)>,
+    /// Unlike the scan, this goes on after the drop.
+    visits: BTreeMap<Cell, usize>,
 }
 
 /// What a colour reading added to the scan.
@@ -30,8 +35,12 @@ pub(super) enum Novelty {
 }
 
 impl TurnWatch {
-    pub(super) fn new(turn: Turn, began: Instant) -> Self {
-        Self { turn, began, ..Self::default() }
+    pub(super) fn new(turn: Turn, pressed: Option<Instant>) -> Self {
+        Self { turn, pressed, ..Self::default() }
+    }
+
+    fn since_press(&self, now: Instant) -> Option<f64> {
+        Some((now - self.pressed?).as_secs_f64())
     }
 
     pub(super) fn has_seen_stone(&self) -> bool {
@@ -50,7 +59,7 @@ impl TurnWatch {
             Some(latest) if latest == (cell, colour) => Novelty::Repeat,
             Some((latest, _)) if latest == cell => Novelty::OtherColour,
             _ => Novelty::Visit(
-                1 + self.turn.scan.iter().filter(|reading| reading.cell == cell).count(),
+                *self.visits.entry(cell).and_modify(|visits| *visits += 1).or_insert(1),
             ),
         };
         if self.ball_played {
@@ -67,7 +76,7 @@ impl TurnWatch {
         }
         if shows_stone && !self.has_seen_stone() {
             self.cells_to_find = Some(visit + 1);
-            self.turn.scan_time = Some((now - self.began).as_secs_f64());
+            self.turn.scan_time = self.since_press(now);
             self.turn.human = Some(cell);
             self.owes_ball = true;
         }
@@ -77,7 +86,7 @@ impl TurnWatch {
     pub(super) fn landed(&mut self, now: Instant, cell: Option<Cell>) {
         if !std::mem::replace(&mut self.ball_played, true) {
             self.turn.robot = cell;
-            self.turn.turn_time = Some((now - self.began).as_secs_f64());
+            self.turn.turn_time = self.since_press(now);
         }
         self.owes_ball = false;
     }
@@ -96,7 +105,7 @@ impl TurnWatch {
             (metrics::CALIBRATIONS_PER_TURN, Some(self.calibrations.into())),
             (metrics::SCAN_FOUND, self.turn.human.map(|_| self.has_seen_stone().into())),
             (metrics::SCAN_TIME, self.turn.scan_time),
-            (metrics::SCAN_CELLS, self.cells_to_find.map(|cells| cells as f64)),
+            (metrics::SCAN_CELLS, self.pressed.and(self.cells_to_find).map(|cells| cells as f64)),
             (metrics::TURN_TIME, self.turn.turn_time),
         ];
         for (metric, sample) in samples {

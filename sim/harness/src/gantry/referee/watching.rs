@@ -64,14 +64,18 @@ impl Referee {
         self.humans_turn = false;
         self.handover.interrupt();
         if begins_turn {
-            let number = self.current.turn.turn + 1;
-            let parked = gantry.position().map(|cells| cells.round() as i32);
-            let turn =
-                Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
-            self.past.push(std::mem::replace(&mut self.current, TurnWatch::new(turn, now)));
-            self.passes_without_progress = 0;
-            self.log.add(now, EventKind::TurnBegan { turn: number });
+            self.begin_turn(now, Some(now), gantry);
         }
+    }
+
+    fn begin_turn(&mut self, now: Instant, pressed: Option<Instant>, gantry: &Gantry) {
+        let number = self.current.turn.turn + 1;
+        let parked = gantry.position().map(|cells| cells.round() as i32);
+        let turn = Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
+        self.past.push(std::mem::replace(&mut self.current, TurnWatch::new(turn, pressed)));
+        self.humans_turn = false;
+        self.passes_without_progress = 0;
+        self.log.add(now, EventKind::TurnBegan { turn: number });
     }
 
     pub(in crate::gantry) fn noted(&mut self, now: Instant, note: Note<'_>) {
@@ -145,7 +149,14 @@ impl Referee {
         let sight = gantry.sight();
         let Some(cell) = sight.cell else { return };
         let shows_ball = colour == self.human_colour || (levels && sight.shows_ball);
-        let shows_stone = shows_ball && !self.current.ball_played && self.unseen.contains(&cell);
+        let shows_stone = shows_ball && self.unseen.contains(&cell);
+        // With a stuck button, or none, the firmware finds a move that no press announced.
+        if shows_stone
+            && !self.current.owes_ball
+            && (self.current.ball_played || self.current.turn.turn == 0)
+        {
+            self.begin_turn(now, None, gantry);
+        }
         let novelty = self.current.read(now, cell, colour, sight, shows_stone);
         if novelty != Novelty::Repeat {
             self.log.add(
@@ -156,7 +167,7 @@ impl Referee {
         if let Novelty::Visit(visits) = novelty {
             self.handover.interrupt();
             self.measure_position(gantry);
-            if visits <= PROGRESS_VISITS && !self.current.ball_played {
+            if visits <= PROGRESS_VISITS {
                 self.passes_without_progress = 0;
             }
         }
@@ -205,15 +216,22 @@ impl Referee {
             }
             GantryEvent::GearSkipped { axis } => self.report(now, EventKind::GearSkipped { axis }),
             GantryEvent::StrokeBegan => self.log.add(now, EventKind::StrokeBegan),
-            GantryEvent::BallReleased => {
-                self.measure_position(gantry);
-                self.log.add(now, EventKind::BallReleased);
-            }
+            GantryEvent::BallReleased { nth } => self.ball_released(now, nth, gantry),
             GantryEvent::BallLanded(Landing { spare: true, .. }) => {}
             GantryEvent::BallLanded(landing) => self.ball_landed(now, landing),
-            GantryEvent::StrokeEnded { balls: 0 } => self.report(now, EventKind::Jam),
-            GantryEvent::StrokeEnded { balls: 1 } => self.measures.add(metrics::DROPS, 1.0),
-            GantryEvent::StrokeEnded { balls } => self.report(now, EventKind::DoubleDrop { balls }),
+            GantryEvent::Jammed => self.report(now, EventKind::Jam),
+        }
+    }
+
+    /// A stroke counts as a drop at once, so that a script sees it, until a second ball follows.
+    fn ball_released(&mut self, now: Instant, nth: u8, gantry: &Gantry) {
+        self.log.add(now, EventKind::BallReleased);
+        if nth == 1 {
+            self.measure_position(gantry);
+            self.measures.add(metrics::DROPS, 1.0);
+        } else if nth == 2 {
+            self.measures.add(metrics::DROPS, -1.0);
+            self.report(now, EventKind::DoubleDrop);
         }
     }
 
@@ -244,7 +262,7 @@ impl Referee {
             EventKind::PinMissed { .. } => Some(metrics::PINS_MISSED),
             EventKind::GearSkipped { .. } => Some(metrics::GEAR_SKIPS),
             EventKind::Jam => Some(metrics::JAMS),
-            EventKind::DoubleDrop { .. } => Some(metrics::DOUBLE_DROPS),
+            EventKind::DoubleDrop => Some(metrics::DOUBLE_DROPS),
             EventKind::Refilled => Some(metrics::REFILLS),
             _ => None,
         };
