@@ -1,1 +1,38 @@
-//! A ROBOTC compiler and virtual machine.
+//! A compiler for ROBOTC programs written for the LEGO NXT, and a deterministic virtual machine
+//! that runs them on boardbench's HAL. `docs/robotc-language.md` describes the dialect.
+//!
+//! ```
+//! use boardbench_robotc::{Options, Timing, Value, Vm, Watch, compile_source};
+//!
+//! let source = b"int power = 50; task main() { motor[motorA] = power; }";
+//! let program = compile_source("robot.c", source, &Options::default()).unwrap();
+//! let vm = Vm::new(&program, &Timing::default(), &Watch::default(), 1);
+//! assert_eq!(vm.probe().read(&program.global("power").unwrap()), Value::Integer(50));
+//! // `vm.run(nxt).await` runs it on any backend.
+//! ```
+
+mod arithmetic;
+mod ast;
+mod build;
+mod bytecode;
+mod compiler;
+mod config;
+mod error;
+mod intrinsics;
+mod lexer;
+mod limits;
+mod names;
+mod options;
+mod parser;
+mod preprocessor;
+mod program;
+mod source;
+mod types;
+mod vm;
+
+pub use build::{compile, compile_source};
+pub use config::{MotorConfig, SensorConfig};
+pub use error::{CompileError, Location, RunError};
+pub use options::{OptionIndex, Options};
+pub use program::{Global, Program, Value};
+pub use vm::{FunctionTime, Probe, Timing, Vm, Watch};

@@ -1,0 +1,187 @@
+//! What the compiler hands to the virtual machine.
+
+use std::collections::BTreeMap;
+
+use crate::{intrinsics::Native, source::Position, types::Scalar};
+
+/// All of memory. A 16-bit address cannot miss it, so operands need no bounds check.
+pub(crate) const MEMORY_SLOTS: usize = 1 << 16;
+/// Addresses below this are never used, so that a null pointer is caught.
+pub(crate) const FIRST_ADDRESS: usize = 1;
+
+/// An operand: a global, a pooled constant or a slot of the running function's frame.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Slot {
+    pub(crate) offset: u16,
+    /// All ones for a local, which spares the interpreter a branch.
+    frame_mask: u16,
+}
+
+impl Slot {
+    /// For an operand that the op does not have.
+    pub(crate) const NONE: Self = Self { offset: 0, frame_mask: 0 };
+
+    pub(crate) fn global(address: usize) -> Self {
+        Self { offset: address as u16, frame_mask: 0 }
+    }
+
+    pub(crate) fn local(offset: usize) -> Self {
+        Self { offset: offset as u16, frame_mask: u16::MAX }
+    }
+
+    pub(crate) fn is_local(self) -> bool {
+        self.frame_mask != 0
+    }
+
+    pub(crate) fn plus(self, slots: usize) -> Self {
+        Self { offset: self.offset.wrapping_add(slots as u16), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn address(self, frame: u16) -> usize {
+        self.offset.wrapping_add(frame & self.frame_mask).into()
+    }
+}
+
+/// One opcode. Most put something made of `a` and `b` into `to`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Op {
+    pub(crate) code: Code,
+    /// An integer result loses this many top bits, which narrows it to its type.
+    pub(crate) spare_bits: u8,
+    pub(crate) to: Slot,
+    pub(crate) a: Slot,
+    pub(crate) b: Slot,
+    /// A jump's target, an offset, a count or a table index.
+    pub(crate) extra: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Code {
+    Move,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Absolute,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    FloatAdd,
+    FloatSubtract,
+    FloatMultiply,
+    FloatDivide,
+    FloatRemainder,
+    FloatEqual,
+    FloatNotEqual,
+    FloatLess,
+    FloatLessOrEqual,
+    ToFloat,
+    /// Saturates at `b` below and `extra` above.
+    ToInteger,
+    Jump,
+    JumpIfEqual,
+    JumpIfNotEqual,
+    JumpIfLess,
+    JumpIfLessOrEqual,
+    AddressOf,
+    /// Element `b` of the array at address `a`. `extra` is the length (0 if unknown) in its high
+    /// half and the element's size in its low half.
+    Index,
+    /// From address `a` plus `extra`.
+    Load,
+    /// `b` to address `a` plus `extra`.
+    Store,
+    /// `extra` slots from address `b` to address `a`.
+    Copy,
+    /// Zeroes `extra` slots from `to` on.
+    Clear,
+    /// Function `extra`, whose frame starts at `to` with its result and then its parameters.
+    Call,
+    Return,
+    /// Puts `a` at the start of the frame, and returns.
+    ReturnValue,
+    /// The intrinsic of site `extra`.
+    Intrinsic,
+    /// These three are `Intrinsic` with a short cut for busy loops; `a` is the port.
+    SensorValue,
+    RunState,
+    SetPower,
+}
+
+impl Code {
+    /// Whether it heeds [`Op::spare_bits`].
+    pub(crate) fn narrows(self) -> bool {
+        (Self::Move as u8..=Self::Absolute as u8).contains(&(self as u8))
+    }
+}
+
+/// One use of an intrinsic.
+#[derive(Debug)]
+pub(crate) struct Site {
+    pub(crate) native: Native,
+    pub(crate) arguments: Vec<Argument>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Argument {
+    pub(crate) slot: Slot,
+    pub(crate) passed: Passed,
+}
+
+/// What an argument's slot holds.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Passed {
+    Integer,
+    Float,
+    /// The address of a string literal.
+    Literal,
+    /// The address of a variable: its size if that is known, and the scalars that repeat in it.
+    Memory {
+        slots: Option<usize>,
+        pattern: Vec<Scalar>,
+    },
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Routine {
+    pub(crate) name: String,
+    /// `None` for a prototype that is never defined.
+    pub(crate) entry: Option<u32>,
+    pub(crate) frame_slots: usize,
+}
+
+/// The routine that works out the globals whose initial values are not constant.
+pub(crate) const START_UP: usize = 0;
+
+#[derive(Debug, Default)]
+pub(crate) struct Bytecode {
+    pub(crate) ops: Vec<Op>,
+    /// Where each op came from.
+    pub(crate) positions: Vec<Position>,
+    /// The name of the array, for each `Index` op.
+    pub(crate) array_names: BTreeMap<usize, String>,
+    pub(crate) sites: Vec<Site>,
+    pub(crate) routines: Vec<Routine>,
+    /// The routine of each task; `main` is the first.
+    pub(crate) tasks: Vec<usize>,
+    /// Globals and constants as they are at the start.
+    pub(crate) image: Vec<i32>,
+}
+
+#[inline(always)]
+pub(crate) fn to_float(slot: i32) -> f32 {
+    f32::from_bits(slot as u32)
+}
+
+#[inline(always)]
+pub(crate) fn from_float(value: f32) -> i32 {
+    value.to_bits() as i32
+}

@@ -1,0 +1,248 @@
+//! Types, and the declarations of variables.
+
+use super::{Access, Compiler, Place, Value};
+use crate::{
+    ast::{Base, BaseForm, Declaration, Declarator, Expression, Form, Name, Parameter},
+    bytecode::{Code, Slot},
+    error::Checked,
+    intrinsics, limits,
+    names::suggestion,
+    types::{Field, Record, Scalar, Type},
+};
+
+impl Compiler {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Checked<()> {
+        let Declaration { base, declarators } = declaration;
+        let base_type = self.base_type(base)?;
+        for declarator in declarators {
+            if base.is_typedef {
+                let ty = self.full_type(&base_type, declarator, None)?;
+                if let Type::Record(index) = ty {
+                    self.records.0[index].name = declarator.name.to_string();
+                }
+                self.scope().types.insert(&declarator.name, ty);
+            } else {
+                self.variable(base, &base_type, declarator)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, base: &Base, base_type: &Type, declarator: &Declarator) -> Checked<()> {
+        let (name, is_global) = (&*declarator.name, self.scopes.len() == 1);
+        let set = self.sets.get(name).filter(|_| is_global).cloned();
+        let is_set = set.is_some();
+        let initialiser = set.or_else(|| declarator.initialiser.clone());
+        let ty = self.full_type(base_type, declarator, initialiser.as_deref())?;
+        if self.records.slots(&ty) == 0 {
+            return self.refuse(format!("a variable cannot be of type {}", self.describe(&ty)));
+        }
+        if declarator.is_reference {
+            return self.reference(name, ty, initialiser.as_deref());
+        }
+        // Globals may be declared again, as `extern` does; they are then one variable.
+        let earlier = self.globals.exact(name).filter(|(_, other)| *other == ty);
+        let earlier = earlier.filter(|_| is_global || base.is_extern).map(|(address, _)| *address);
+        let slot = match earlier {
+            Some(address) => Slot::global(address),
+            None if !is_global && self.scope().values.exact(name).is_some() => {
+                return self.refuse(format!("`{name}` is already declared in this block"));
+            }
+            None if is_global && self.globals.exact(name).is_some() => {
+                return self.refuse(format!("`{name}` is already declared with another type"));
+            }
+            None if is_global || base.is_static => self.reserve_global(self.records.slots(&ty))?,
+            None => self.reserve(self.records.slots(&ty)),
+        };
+        self.check_size()?;
+        if is_global {
+            self.globals.insert(name, (slot.offset.into(), ty.clone()));
+        }
+        let mut variable = Value::variable(ty, slot);
+        let is_const = base.is_const && declarator.pointers == 0;
+        self.strict = is_set;
+        let known = match initialiser {
+            Some(value) if base.is_static && !is_global => {
+                self.initialise_once(&variable, &value)?
+            }
+            Some(value) => self.initialise(&variable, &value)?,
+            None if slot.is_local() => {
+                self.emit(Code::Clear, [slot; 3], self.records.slots(&variable.ty));
+                None
+            }
+            None => None,
+        };
+        self.strict = false;
+        if is_const {
+            variable.access = Access::ReadOnly;
+            variable.place = known.map_or(variable.place, Place::Constant);
+        }
+        self.scope().values.insert(name, variable);
+        Ok(())
+    }
+
+    fn reference(&mut self, name: &str, ty: Type, to: Option<&Expression>) -> Checked<()> {
+        let Some(to) = to else {
+            return self.refuse(format!("the reference `{name}` needs a variable to refer to"));
+        };
+        let slot = if self.scopes.len() == 1 { self.reserve_global(1)? } else { self.reserve(1) };
+        let target = self.expression(to)?;
+        let address = self.bind_reference(target, &ty, false)?;
+        self.store(&Value::variable(address.ty.clone(), slot), address)?;
+        let value = Value { ty, place: Place::Indirect(slot, 0), access: Access::Writable };
+        self.scope().values.insert(name, value);
+        Ok(())
+    }
+
+    /// The type in a cast or `sizeof`.
+    pub(super) fn written_type(&mut self, written: &Parameter) -> Checked<Type> {
+        let base = self.base_type(&written.base)?;
+        self.full_type(&base, &written.declarator, None)
+    }
+
+    pub(super) fn base_type(&mut self, base: &Base) -> Checked<Type> {
+        self.at = base.at;
+        match &base.form {
+            BaseForm::BuiltIn(ty) => Ok(ty.clone()),
+            BaseForm::Named(name) => self.named_type(name),
+            BaseForm::Record { tag, is_union, fields } => {
+                let index = self.tagged_record(tag.as_ref(), fields.is_some());
+                if let Some(fields) = fields {
+                    self.define_record(index, fields, *is_union)?;
+                }
+                Ok(Type::Record(index))
+            }
+            BaseForm::Enum { tag, base, members } => {
+                let widest = self.enum_members(members)?;
+                let ty = base.clone().unwrap_or(widest);
+                if let Some(tag) = tag {
+                    self.scope().types.insert(tag, ty.clone());
+                }
+                Ok(ty)
+            }
+        }
+    }
+
+    fn named_type(&self, name: &str) -> Checked<Type> {
+        let scopes = || self.scopes.iter().rev().map(|scope| &scope.types);
+        let declared = scopes().find_map(|types| types.exact(name));
+        let declared = declared.or_else(|| scopes().find_map(|types| types.find(name)));
+        declared.cloned().or_else(|| intrinsics::named_type(name)).map(Ok).unwrap_or_else(|| {
+            let built_in = ["int", "long", "float", "bool", "byte", "string", "void", "task"];
+            let hint = suggestion(name, scopes().flat_map(|types| types.names()).chain(built_in));
+            self.refuse(format!("there is no type `{name}`{hint}"))
+        })
+    }
+
+    fn tagged_record(&mut self, tag: Option<&Name>, defines: bool) -> usize {
+        let earlier = tag.and_then(|tag| self.scopes.iter().rev().find_map(|s| s.types.exact(tag)));
+        if let Some(&Type::Record(index)) = earlier
+            && (!defines || self.records.0[index].layout.is_empty())
+        {
+            return index;
+        }
+        let index = self.records.0.len();
+        let name = tag.map_or("struct", |tag| tag).into();
+        self.records.0.push(Record { name, ..Record::default() });
+        if let Some(tag) = tag {
+            self.scope().types.insert(tag, Type::Record(index));
+        }
+        index
+    }
+
+    fn define_record(
+        &mut self,
+        index: usize,
+        fields: &[Declaration],
+        is_union: bool,
+    ) -> Checked<()> {
+        let mut record = Record { name: self.records.0[index].name.clone(), ..Record::default() };
+        for Declaration { base, declarators } in fields {
+            let base = self.base_type(base)?;
+            for declarator in declarators {
+                let ty = self.full_type(&base, declarator, None)?;
+                if self.records.slots(&ty) == 0 {
+                    return self.refuse(format!("a field cannot be {}", self.describe(&ty)));
+                }
+                let layout: Vec<Scalar> = self.records.layout(&ty).collect();
+                let offset = if is_union { 0 } else { record.layout.len() };
+                let shared = &record.layout[offset..];
+                if shared.iter().zip(&layout).any(|(one, other)| one.bytes() != other.bytes()) {
+                    return self.refuse("a union of numbers of different sizes is not implemented");
+                }
+                record.layout.extend(layout.iter().skip(shared.len()));
+                record.field_indices.insert(&declarator.name, record.fields.len());
+                record.fields.push(Field { ty, offset });
+                self.type_slots += layout.len();
+                if record.layout.len().max(self.type_slots / 100) > limits::VARIABLE_SLOTS {
+                    return self.too_much_memory();
+                }
+            }
+        }
+        if record.layout.is_empty() {
+            return self.refuse("a struct needs at least one field");
+        }
+        if !self.records.0[index].layout.is_empty() {
+            return self.refuse(format!("`{}` is defined inside itself", record.name));
+        }
+        self.records.0[index] = record;
+        Ok(())
+    }
+
+    /// Declares the members, and gives a type that holds them all.
+    fn enum_members(&mut self, members: &[Declarator]) -> Checked<Type> {
+        let (mut next, mut widest) = (0, Type::INT);
+        for member in members {
+            if let Some(value) = &member.initialiser {
+                next = self.whole_constant(value)?;
+            }
+            let value = Value::whole(next);
+            if value.ty == Type::LONG {
+                widest = Type::LONG;
+            }
+            self.scope().values.insert(&member.name, value);
+            next = next.wrapping_add(1);
+        }
+        Ok(widest)
+    }
+
+    /// A first dimension that is left out comes from `initialiser`, or else makes a pointer.
+    pub(super) fn full_type(
+        &mut self,
+        base: &Type,
+        declarator: &Declarator,
+        initialiser: Option<&Expression>,
+    ) -> Checked<Type> {
+        self.at = declarator.at;
+        if base.depth() + declarator.pointers + declarator.dimensions.len() > limits::TYPE_DEPTH {
+            let limit = limits::TYPE_DEPTH;
+            return self.refuse(format!("this type is over the limit of {limit} dimensions"));
+        }
+        let mut ty = (0..declarator.pointers).fold(base.clone(), |ty, _| ty.pointer());
+        for (place, dimension) in declarator.dimensions.iter().enumerate().rev() {
+            let length = match (dimension, initialiser.map(|value| &value.form)) {
+                (Some(length), _) => self.whole_constant(length)?.max(0) as usize,
+                _ if place > 0 => return self.refuse("only an array's first size may be left out"),
+                (None, Some(Form::Text(bytes))) => bytes.len() + 1,
+                (None, Some(Form::List(items))) => self.count_elements(&ty, items),
+                _ => return Ok(ty.pointer()),
+            };
+            self.at = declarator.at;
+            if length == 0 || self.records.slots(&ty) == 0 {
+                return self.refuse(format!("the array `{}` holds nothing", declarator.name));
+            }
+            ty = Type::Array(ty.into(), length);
+            if self.records.slots(&ty) > limits::VARIABLE_SLOTS {
+                return self.too_much_memory();
+            }
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn whole_constant(&mut self, expression: &Expression) -> Checked<i32> {
+        let value = self.expression(expression)?;
+        self.at = expression.at;
+        let known = self.convert(value, &Type::LONG)?.known();
+        known.map_or_else(|| self.refuse("this must be a constant"), Ok)
+    }
+}

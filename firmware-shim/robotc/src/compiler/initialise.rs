@@ -1,0 +1,171 @@
+//! Initial values. A constant one for a global goes straight into the memory image.
+
+use std::{iter::Peekable, slice};
+
+use super::{Compiler, Place, Value};
+use crate::{
+    ast::{Expression, Form},
+    bytecode::{Code, Slot},
+    error::{Checked, refuse},
+    limits,
+    types::Type,
+};
+
+type Items<'a> = Peekable<slice::Iter<'a, Expression>>;
+
+impl Compiler {
+    /// Gives the value, if it is one number that is known now.
+    pub(super) fn initialise(
+        &mut self,
+        target: &Value,
+        value: &Expression,
+    ) -> Checked<Option<i32>> {
+        if let Place::Direct(slot) = target.place
+            && slot.is_local()
+            && !target.ty.is_simple()
+        {
+            self.emit(Code::Clear, [slot; 3], self.records.slots(&target.ty));
+        }
+        self.fill(target, value)
+    }
+
+    /// For a `static` local, whose value is worked out when it is first reached.
+    pub(super) fn initialise_once(
+        &mut self,
+        target: &Value,
+        value: &Expression,
+    ) -> Checked<Option<i32>> {
+        let (done, one) = (self.reserve_global(1)?, self.pooled(1));
+        let guard = self.emit(Code::JumpIfEqual, [Slot::NONE, done, one], 0);
+        let known = self.initialise(target, value)?;
+        if self.label() == guard + 1 {
+            self.discard(guard);
+        } else {
+            self.emit(Code::Move, [done, one, Slot::NONE], 0);
+            self.land([guard]);
+        }
+        Ok(known)
+    }
+
+    fn fill(&mut self, target: &Value, value: &Expression) -> Checked<Option<i32>> {
+        self.at = value.at;
+        match &value.form {
+            Form::List(items) => {
+                let mut items = items.iter().peekable();
+                self.fill_parts(target, &mut items)?;
+                items.next().map_or(Ok(None), |extra| {
+                    refuse(extra.at, format!("too many values for {}", self.describe(&target.ty)))
+                })
+            }
+            Form::Text(bytes) if target.ty.is_text() && !target.ty.is_simple() => {
+                self.fill_text(target, bytes).map(|()| None)
+            }
+            _ => {
+                let top = self.top;
+                let mut result = self.expression(value)?;
+                self.at = value.at;
+                if target.ty.is_simple() {
+                    result = self.convert(result, &target.ty)?;
+                } else if self.strict && !result.ty.is_text() {
+                    return self.mismatch(&result.ty, &target.ty);
+                }
+                let known = result.known().filter(|_| target.ty.is_simple());
+                match (known, global_address(target)) {
+                    (Some(known), Some(address)) => self.code.image[address] = known,
+                    _ => self.store(target, result)?,
+                }
+                self.top = top;
+                Ok(known)
+            }
+        }
+    }
+
+    fn fill_text(&mut self, target: &Value, bytes: &[u8]) -> Checked<()> {
+        let room = self.records.slots(&target.ty) - usize::from(target.ty == Type::String);
+        if bytes.len() > room {
+            let ty = self.describe(&target.ty);
+            let message = format!("{} characters do not fit {ty}, which holds {room}", bytes.len());
+            if self.strict {
+                return self.refuse(message);
+            }
+            self.warn(message);
+        }
+        let element = target.ty.element().cloned().unwrap_or(Type::CHAR);
+        let scalar = self.records.pattern(&element)[0];
+        let bytes = &bytes[..bytes.len().min(room)];
+        if let Some(address) = global_address(target) {
+            for (slot, &byte) in self.code.image[address..].iter_mut().zip(bytes) {
+                *slot = scalar.wrap(byte.into());
+            }
+            return Ok(());
+        }
+        let literal = self.literal(bytes)?;
+        let (to, from) = (self.address_operand(target)?, self.address_operand(&literal)?);
+        self.emit(Code::Copy, [Slot::NONE, to, from], bytes.len());
+        Ok(())
+    }
+
+    /// Takes as many items as `target` has parts for; inner braces may be left out.
+    fn fill_parts(&mut self, target: &Value, items: &mut Items<'_>) -> Checked<()> {
+        let is_whole = |item: &&Expression| takes_whole(&target.ty, item) && !is_list(item);
+        if let Some(item) = items.next_if(|item| target.ty.is_simple() || is_whole(item)) {
+            return self.fill(target, item).map(drop);
+        }
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            return self
+                .refuse(format!("this is nested over the limit of {} deep", limits::NESTING));
+        }
+        for index in 0.. {
+            let Some((part, item)) = self.nth_part(target, index).zip(items.peek()) else { break };
+            if takes_whole(&part.ty, item) {
+                self.fill(&part, item)?;
+                items.next();
+            } else {
+                self.fill_parts(&part, items)?;
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn nth_part(&self, whole: &Value, index: usize) -> Option<Value> {
+        if let Type::Record(record) = whole.ty {
+            let field = self.records.0[record].fields.get(index)?;
+            return Some(whole.part(field.ty.clone(), field.offset));
+        }
+        let element = whole.ty.element()?;
+        let offset = index * self.records.slots(element);
+        (offset < self.records.slots(&whole.ty)).then(|| whole.part(element.clone(), offset))
+    }
+
+    /// The length of an array whose size is left out.
+    pub(super) fn count_elements(&self, element: &Type, items: &[Expression]) -> usize {
+        match items {
+            [Expression { form: Form::Text(bytes), .. }] if element.matches(&Type::CHAR) => {
+                bytes.len() + 1
+            }
+            _ if items.iter().all(|item| takes_whole(element, item)) => items.len(),
+            _ => items.len().div_ceil(self.records.slots(element).max(1)),
+        }
+    }
+}
+
+fn is_list(item: &Expression) -> bool {
+    matches!(item.form, Form::List(_))
+}
+
+/// Whether `item` is the value of all of a `ty`, and not just of its first part.
+fn takes_whole(ty: &Type, item: &Expression) -> bool {
+    is_list(item)
+        || ty.is_simple()
+        || *ty == Type::String
+        || (ty.is_text() && matches!(item.form, Form::Text(_)))
+}
+
+fn global_address(target: &Value) -> Option<usize> {
+    match target.place {
+        Place::Direct(slot) if !slot.is_local() => Some(slot.offset.into()),
+        _ => None,
+    }
+}

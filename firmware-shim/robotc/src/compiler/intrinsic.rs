@@ -1,0 +1,231 @@
+//! Uses of the built-in functions and variables.
+
+use super::{Access, Compiler, Place, Value};
+use crate::{
+    ast::{Expression, Form},
+    bytecode::{Argument, Code, Passed, Site, Slot, from_float},
+    error::Checked,
+    intrinsics::{self, Function, Intrinsic, Native, Property},
+    names::suggestion,
+    types::Type,
+};
+
+impl Compiler {
+    pub(super) fn unknown<T>(&self, name: &str) -> Checked<T> {
+        if intrinsics::is_missing(name) {
+            return self.refuse(format!("the ROBOTC intrinsic `{name}` is not implemented"));
+        }
+        let values = self.scopes.iter().flat_map(|scope| scope.values.names());
+        let built_in = intrinsics::names().map(|name| -> &str { name });
+        let hint = suggestion(name, values.chain(self.overloads.names()).chain(built_in));
+        self.refuse(format!("`{name}` is not declared{hint}"))
+    }
+
+    /// An intrinsic's name with no brackets after it.
+    pub(super) fn bare_intrinsic(&mut self, name: &str, intrinsic: Intrinsic) -> Checked<Value> {
+        match intrinsic {
+            Intrinsic::Integer(value) => Ok(Value::whole(value)),
+            Intrinsic::Bool(value) => Ok(Value::constant(Type::BOOL, value.into())),
+            Intrinsic::Float(value) => Ok(Value::constant(Type::FLOAT, from_float(value))),
+            Intrinsic::Property(property) if !property.is_indexed => Ok(place(property, None)),
+            Intrinsic::Property(_) => {
+                self.refuse(format!("`{name}` needs an index: `{name}[...]`"))
+            }
+            _ => self.call_intrinsic(name, intrinsic, &[]),
+        }
+    }
+
+    /// An intrinsic's name with `()` or `[]` after it.
+    pub(super) fn call_intrinsic(
+        &mut self,
+        name: &str,
+        intrinsic: Intrinsic,
+        arguments: &[Expression],
+    ) -> Checked<Value> {
+        match (intrinsic, arguments) {
+            (Intrinsic::Function(function), _) => self.call_native(name, function, arguments),
+            (Intrinsic::Absolute, [argument]) => self.absolute(argument),
+            (Intrinsic::Property(property), []) if !property.is_indexed => {
+                Ok(place(property, None))
+            }
+            (Intrinsic::Property(property), [index]) if property.is_indexed => {
+                let at = self.at;
+                let index = self.native_argument(b'i', index)?.slot;
+                self.at = at;
+                Ok(place(property, Some(index)))
+            }
+            _ => self.wrong_count(name, arguments.len()),
+        }
+    }
+
+    /// Its result is signed, and as wide as its argument.
+    fn absolute(&mut self, argument: &Expression) -> Checked<Value> {
+        let value = self.number(argument)?;
+        if value.ty == Type::FLOAT {
+            if let Some(bits) = value.known() {
+                return Ok(Value::constant(Type::FLOAT, bits & i32::MAX));
+            }
+            let operands = [self.operand(value)?, self.pooled(i32::MAX)];
+            return Ok(self.compute(Code::And, Type::FLOAT, operands, 0));
+        }
+        if let Some(known) = value.known() {
+            return Ok(Value::whole(known.wrapping_abs()));
+        }
+        let ty = if value.ty == Type::LONG { Type::LONG } else { Type::INT };
+        let operand = self.operand(value)?;
+        Ok(self.compute(Code::Absolute, ty, [operand, Slot::NONE], 0))
+    }
+
+    fn call_native(
+        &mut self,
+        name: &str,
+        function: &Function,
+        given: &[Expression],
+    ) -> Checked<Value> {
+        let (required, optional) =
+            function.parameters.split_once('?').unwrap_or((function.parameters, ""));
+        let kinds = required.bytes().chain(optional.bytes());
+        let takes_any_number = optional.ends_with('*');
+        if given.len() < required.len()
+            || (given.len() > kinds.clone().count() && !takes_any_number)
+        {
+            return self.wrong_count(name, given.len());
+        }
+        let (at, mut arguments) = (self.at, Vec::new());
+        for (argument, kind) in given.iter().zip(kinds.chain(std::iter::repeat(b'*'))) {
+            arguments.push(self.native_argument(kind, argument)?);
+        }
+        self.at = at;
+        let ty = function.result.map_or(Type::Void, Type::Scalar);
+        Ok(self.emit_native(Code::Intrinsic, function.native, ty, arguments))
+    }
+
+    /// `kind` is a letter of [`Function::parameters`].
+    fn native_argument(&mut self, kind: u8, argument: &Expression) -> Checked<Argument> {
+        self.at = argument.at;
+        let value = if kind == b't' { self.task(argument)? } else { self.argument(argument)? };
+        self.at = argument.at;
+        let value = match kind {
+            b'i' => self.cast_number(value, &Type::LONG)?,
+            b'f' => self.cast_number(value, &Type::FLOAT)?,
+            b's' if !value.ty.is_text() => return self.mismatch(&value.ty, &Type::String),
+            b'w' if value.access != Access::Writable && !matches!(value.ty, Type::Pointer(_)) => {
+                return self.refuse("expected a variable, since this is written to");
+            }
+            b'w' | b'm' => return self.pass_memory(value),
+            _ => value,
+        };
+        self.pass(value)
+    }
+
+    fn cast_number(&mut self, value: Value, ty: &Type) -> Checked<Value> {
+        match value.ty {
+            Type::Scalar(_) | Type::Void => self.cast(value, ty),
+            _ => self.refuse(format!("expected a number, found {}", self.describe(&value.ty))),
+        }
+    }
+
+    fn task(&mut self, argument: &Expression) -> Checked<Value> {
+        let Form::Name(name) = &argument.form else {
+            return self.refuse("expected the name of a task");
+        };
+        let Some(routines) = self.overloads.find(name) else { return self.unknown(name) };
+        let mut signatures = routines.iter().map(|&routine| &self.signatures[routine]);
+        match signatures.find_map(|signature| Some((signature.task?, signature.defined))) {
+            Some((task, true)) => Ok(Value::whole(task as i32)),
+            Some(_) => self.refuse(format!("`{name}` is declared but never defined")),
+            None => self.refuse(format!("`{name}` is a function, not a task")),
+        }
+    }
+
+    fn pass(&mut self, value: Value) -> Checked<Argument> {
+        let passed = match value.ty {
+            Type::FLOAT => Passed::Float,
+            Type::Scalar(_) | Type::Void => Passed::Integer,
+            _ => return self.pass_memory(value),
+        };
+        Ok(Argument { slot: self.operand(value)?, passed })
+    }
+
+    /// A variable and a pointer to it come to the same.
+    fn pass_memory(&mut self, value: Value) -> Checked<Argument> {
+        if let Type::Pointer(target) = &value.ty {
+            let passed = Passed::Memory { slots: None, pattern: self.records.pattern(target) };
+            return Ok(Argument { slot: self.operand(value)?, passed });
+        }
+        let (slots, pattern) =
+            (Some(self.records.slots(&value.ty)), self.records.pattern(&value.ty));
+        let is_literal = value.access == Access::Literal;
+        let passed = if is_literal { Passed::Literal } else { Passed::Memory { slots, pattern } };
+        Ok(Argument { slot: self.address_operand(&value)?, passed })
+    }
+
+    fn emit_native(
+        &mut self,
+        code: Code,
+        native: Native,
+        ty: Type,
+        arguments: Vec<Argument>,
+    ) -> Value {
+        let operands = [0, 1].map(|index| arguments.get(index).map_or(Slot::NONE, |one| one.slot));
+        self.code.sites.push(Site { native, arguments });
+        let site = self.code.sites.len() - 1;
+        let result = self.compute(code, ty, operands, site);
+        if result.ty == Type::Void { Value::VOID } else { result }
+    }
+
+    pub(super) fn read_property(&mut self, property: &Property, index: Option<Slot>) -> Value {
+        let arguments = index.into_iter().map(integer).collect();
+        self.emit_native(property.read_code, property.read, Type::Scalar(property.ty), arguments)
+    }
+
+    pub(super) fn write_property(
+        &mut self,
+        property: &Property,
+        index: Option<Slot>,
+        value: Slot,
+    ) -> Checked<()> {
+        let Some(write) = property.write else { return self.refuse("this can only be read") };
+        let arguments = index.into_iter().chain([value]).map(integer).collect();
+        self.emit_native(property.write_code, write, Type::Void, arguments);
+        Ok(())
+    }
+
+    /// Writes texts and numbers one after another into `target`.
+    pub(super) fn join_text(&mut self, target: &Value, pieces: Vec<Value>) -> Checked<()> {
+        let mut arguments = vec![self.pass_memory(target.clone())?];
+        for piece in pieces {
+            let piece = self.as_text(piece)?;
+            arguments.push(self.pass(piece)?);
+        }
+        self.emit_native(Code::Intrinsic, intrinsics::JOIN_TEXT, Type::Void, arguments);
+        Ok(())
+    }
+
+    /// Less than, equal to or greater than zero, as `strcmp` gives.
+    pub(super) fn compare_text(&mut self, left: Value, right: Value) -> Checked<Value> {
+        let (left, right) = (self.as_text(left)?, self.as_text(right)?);
+        let arguments = vec![self.pass(left)?, self.pass(right)?];
+        Ok(self.emit_native(Code::Intrinsic, intrinsics::COMPARE_TEXT, Type::INT, arguments))
+    }
+
+    /// A `char` becomes a text of one character; other numbers are spelt out when running.
+    fn as_text(&mut self, value: Value) -> Checked<Value> {
+        if value.ty == Type::CHAR {
+            let text = self.temporary(&Type::Array(Type::CHAR.into(), 1));
+            self.store(&text.part(Type::CHAR, 0), value)?;
+            return Ok(text);
+        }
+        let is_spelt = value.ty.is_text() || matches!(value.ty, Type::Scalar(_));
+        if is_spelt { Ok(value) } else { self.mismatch(&value.ty, &Type::String) }
+    }
+}
+
+fn place(property: &'static Property, index: Option<Slot>) -> Value {
+    let access = if property.write.is_some() { Access::Writable } else { Access::ReadOnly };
+    Value { ty: Type::Scalar(property.ty), place: Place::Property(property, index), access }
+}
+
+fn integer(slot: Slot) -> Argument {
+    Argument { slot, passed: Passed::Integer }
+}

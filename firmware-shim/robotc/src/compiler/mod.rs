@@ -1,0 +1,232 @@
+//! Checks types and emits bytecode in one walk of the tree.
+//!
+//! Types, globals and function headers are taken first and bodies afterwards, so a function may
+//! be called above its definition without a prototype.
+
+mod branch;
+mod call;
+mod convert;
+mod declare;
+mod emit;
+mod expression;
+mod function;
+mod initialise;
+mod intrinsic;
+mod operator;
+mod statement;
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    rc::Rc,
+};
+
+use self::{function::Signature, statement::Flow};
+use crate::{
+    ast::{Expression, Item},
+    bytecode::{Bytecode, Code, FIRST_ADDRESS, Routine, START_UP, Slot},
+    config::Config,
+    error::{Checked, Diagnostic, refuse},
+    intrinsics::Property,
+    limits,
+    names::Names,
+    source::Position,
+    types::{Records, Type},
+};
+
+pub(crate) struct Output {
+    pub(crate) code: Bytecode,
+    pub(crate) records: Records,
+    pub(crate) globals: Names<(usize, Type)>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// `sets` are the initial values that globals get in place of their own.
+pub(crate) fn compile(
+    items: &[Item],
+    config: &Config,
+    sets: &BTreeMap<String, Rc<Expression>>,
+) -> Checked<Output> {
+    let mut compiler = Compiler { sets: sets.clone(), ..Compiler::default() };
+    compiler.begin(config);
+    let mut bodies = Vec::new();
+    for item in items {
+        match item {
+            Item::Declaration(declaration) => compiler.declaration(declaration)?,
+            Item::Function(function) => bodies.push((compiler.header(function)?, function)),
+        }
+    }
+    compiler.emit_plain(Code::Return, 0);
+    compiler.code.routines[START_UP].frame_slots = compiler.frame_slots;
+    for (routine, function) in bodies {
+        compiler.body(routine, function)?;
+    }
+    if compiler.code.tasks[0] == START_UP || !compiler.signatures[compiler.code.tasks[0]].defined {
+        return refuse(Position::NOWHERE, "the program has no `task main()`");
+    }
+    compiler.check_size()?;
+    let Compiler { code, records, globals, warnings, .. } = compiler;
+    Ok(Output { code, records, globals, warnings })
+}
+
+#[derive(Default)]
+struct Compiler {
+    code: Bytecode,
+    records: Records,
+    globals: Names<(usize, Type)>,
+    warnings: Vec<Diagnostic>,
+    sets: BTreeMap<String, Rc<Expression>>,
+    /// Whether the value at hand is from `sets`, so that what would wrap is refused.
+    strict: bool,
+    /// The first holds the globals.
+    scopes: Vec<Scope>,
+    /// The routines of each name.
+    overloads: Names<Vec<usize>>,
+    signatures: Vec<Signature>,
+    called: BTreeSet<usize>,
+    constants: BTreeMap<i32, Slot>,
+    literals: BTreeMap<Vec<u8>, Slot>,
+    /// What is being compiled, for errors and for the ops that are emitted.
+    at: Position,
+    depth: usize,
+    /// Work done so far, which default arguments and nested structs could otherwise multiply.
+    expressions: usize,
+    type_slots: usize,
+    routine: usize,
+    /// The first free slot of the frame, and the highest that has been.
+    top: usize,
+    frame_slots: usize,
+    /// The temporary that the last op wrote, while that op can still be redirected.
+    fresh: Option<Slot>,
+    flow: Flow,
+}
+
+#[derive(Default)]
+struct Scope {
+    values: Names<Value>,
+    types: Names<Type>,
+}
+
+/// What an expression stands for. Nothing is read until its value is needed.
+#[derive(Clone)]
+struct Value {
+    ty: Type,
+    place: Place,
+    access: Access,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// Known when compiling; a float as its bits.
+    Constant(i32),
+    Direct(Slot),
+    /// So many slots past the address that a slot holds.
+    Indirect(Slot, usize),
+    /// An intrinsic variable, with its index if it has one.
+    Property(&'static Property, Option<Slot>),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    Writable,
+    ReadOnly,
+    Literal,
+}
+
+impl Value {
+    const VOID: Self = Self::constant(Type::Void, 0);
+
+    const fn constant(ty: Type, value: i32) -> Self {
+        Self { ty, place: Place::Constant(value), access: Access::ReadOnly }
+    }
+
+    /// An `int` if it fits, and otherwise a `long`.
+    fn whole(value: i32) -> Self {
+        Self::constant(if i16::try_from(value).is_ok() { Type::INT } else { Type::LONG }, value)
+    }
+
+    fn result(ty: Type, slot: Slot) -> Self {
+        Self { ty, place: Place::Direct(slot), access: Access::ReadOnly }
+    }
+
+    fn variable(ty: Type, slot: Slot) -> Self {
+        Self { ty, place: Place::Direct(slot), access: Access::Writable }
+    }
+
+    fn known(&self) -> Option<i32> {
+        match self.place {
+            Place::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The field or element that starts so many slots in.
+    fn part(&self, ty: Type, offset: usize) -> Self {
+        let place = match self.place {
+            Place::Direct(slot) => Place::Direct(slot.plus(offset)),
+            Place::Indirect(pointer, start) => Place::Indirect(pointer, start + offset),
+            other => other,
+        };
+        Self { ty, place, access: self.access }
+    }
+}
+
+impl Compiler {
+    fn begin(&mut self, config: &Config) {
+        self.code.image = vec![0; FIRST_ADDRESS];
+        self.code.tasks.push(START_UP);
+        let name = "the globals' initial values".into();
+        self.code.routines.push(Routine { name, entry: Some(0), frame_slots: 0 });
+        self.signatures.push(Signature::start_up());
+        self.scopes.push(Scope::default());
+        let sensors = config.sensors.iter().map(|sensor| (&sensor.name, sensor.port as i32));
+        let motors = config.motors.iter().map(|motor| (&motor.name, motor.port as i32));
+        for (name, port) in sensors.chain(motors).filter(|(name, _)| !name.is_empty()) {
+            self.scope().values.insert(name, Value::whole(port));
+        }
+    }
+
+    fn scope(&mut self) -> &mut Scope {
+        self.scopes.last_mut().expect("the scope of the globals is never left")
+    }
+
+    /// Locals declared inside give up their slots afterwards.
+    fn scoped(&mut self, compile: impl FnOnce(&mut Self) -> Checked<()>) -> Checked<()> {
+        let top = self.top;
+        self.scopes.push(Scope::default());
+        compile(self)?;
+        self.scopes.pop();
+        self.top = top;
+        Ok(())
+    }
+
+    fn refuse<T>(&self, message: impl Into<String>) -> Checked<T> {
+        refuse(self.at, message)
+    }
+
+    fn warn(&mut self, message: String) {
+        let is_new = !self.warnings.iter().any(|warning| warning.message == message);
+        if is_new && self.warnings.len() < limits::WARNINGS {
+            self.warnings.push(Diagnostic { at: self.at, message });
+        }
+    }
+
+    fn describe(&self, ty: &Type) -> String {
+        self.records.describe(ty)
+    }
+
+    /// Slot numbers wrap when there are too many, so this must pass before the code is used.
+    fn check_size(&self) -> Checked<()> {
+        if self.code.image.len().max(self.frame_slots) > limits::VARIABLE_SLOTS {
+            return self.too_much_memory();
+        }
+        if self.code.ops.len().max(self.expressions / 4) > limits::OPCODES {
+            let limit = limits::OPCODES;
+            return self.refuse(format!("the program is over the limit of {limit} opcodes"));
+        }
+        Ok(())
+    }
+
+    fn too_much_memory<T>(&self) -> Checked<T> {
+        self.refuse(format!("variables are over the limit of {} values", limits::VARIABLE_SLOTS))
+    }
+}

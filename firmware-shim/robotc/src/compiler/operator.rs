@@ -1,0 +1,150 @@
+//! Binary operators. Bytes widen to 16 bits, and the wider operand decides the result's type.
+
+use super::{Access, Compiler, Place, Value};
+use crate::{
+    arithmetic,
+    ast::{Expression, Link, Operator},
+    bytecode::{Code, from_float, to_float},
+    error::Checked,
+    types::Type,
+};
+
+impl Compiler {
+    pub(super) fn chain(&mut self, first: &Expression, links: &[Link]) -> Checked<Value> {
+        let top = self.top;
+        let mut left = self.argument(first)?;
+        for link in links {
+            let right = self.expression(&link.operand)?;
+            self.at = link.at;
+            left = self.binary(link.operator, left, right)?;
+            // Keeps the running result in one slot, however long the chain.
+            if self.producer(&left).is_some() {
+                self.top = top;
+                let slot = self.reserve(1);
+                self.producer(&left).into_iter().for_each(|op| op.to = slot);
+                (left.place, self.fresh) = (Place::Direct(slot), Some(slot));
+            }
+        }
+        Ok(left)
+    }
+
+    pub(super) fn binary(
+        &mut self,
+        operator: Operator,
+        left: Value,
+        right: Value,
+    ) -> Checked<Value> {
+        let is_string = |value: &Value| value.ty == Type::String;
+        let both_text = left.ty.is_text() && right.ty.is_text();
+        if operator == Operator::Add && (is_string(&left) || is_string(&right) || both_text) {
+            let joined = self.temporary(&Type::String);
+            return self.join_text(&joined, vec![left, right]).map(|()| joined);
+        }
+        let holds_text = |value: &Value| !value.ty.is_simple() && value.ty.is_text();
+        let is_literal = |value: &Value| value.access == Access::Literal;
+        let by_content = (holds_text(&left) && holds_text(&right))
+            || (both_text && (is_literal(&left) || is_literal(&right)))
+            || is_string(&left)
+            || is_string(&right);
+        if operator.compares() && by_content {
+            let order = self.compare_text(left, right)?;
+            return self.numbers(operator, order, Value::whole(0));
+        }
+        let (left, right) = (self.load(left)?, self.load(right)?);
+        if left.ty.element().is_some() || right.ty.element().is_some() {
+            return self.pointers(operator, left, right);
+        }
+        self.numbers(operator, left, right)
+    }
+
+    fn pointers(&mut self, operator: Operator, left: Value, right: Value) -> Checked<Value> {
+        let long = |value: Value| Value { ty: Type::LONG, ..value };
+        let stride = |value: &Value| Some(self.records.slots(value.ty.element()?).max(1));
+        let has_float = left.ty == Type::FLOAT || right.ty == Type::FLOAT;
+        match (operator, stride(&left), stride(&right)) {
+            _ if has_float => self.refuse("a pointer and a float cannot be combined"),
+            _ if operator.compares() => self.numbers(operator, long(left), long(right)),
+            (Operator::Add, None, _) => self.pointers(operator, right, left),
+            (Operator::Add | Operator::Subtract, Some(stride), None) => {
+                let ty = left.ty.clone();
+                let slots =
+                    self.numbers(Operator::Multiply, long(right), Value::whole(stride as i32))?;
+                Ok(Value { ty, ..self.numbers(operator, long(left), slots)? })
+            }
+            (Operator::Subtract, Some(stride), Some(_)) => {
+                let slots = self.numbers(operator, long(left), long(right))?;
+                self.numbers(Operator::Divide, slots, Value::whole(stride as i32))
+            }
+            _ => self.refuse("this operator does not apply to text, arrays or pointers"),
+        }
+    }
+
+    fn numbers(&mut self, operator: Operator, left: Value, right: Value) -> Checked<Value> {
+        let is_shift = matches!(operator, Operator::ShiftLeft | Operator::ShiftRight);
+        let ty = wider(&left.ty, &right.ty);
+        let Some((code, swapped)) = opcode(operator, ty == Type::FLOAT) else {
+            return self.refuse("this operator does not apply to a `float`");
+        };
+        let result = if is_shift { wider(&left.ty, &Type::INT) } else { ty.clone() };
+        let (left, right) = (self.cast(left, &ty)?, self.cast(right, &ty)?);
+        if let Some((a, b)) = left.known().zip(right.known())
+            && let Some(value) = self.fold(operator, &result, a, b)?
+        {
+            return Ok(value);
+        }
+        let (a, b) = (self.operand(left)?, self.operand(right)?);
+        let ty = if operator.compares() { Type::BOOL } else { result };
+        Ok(self.compute(code, ty, if swapped { [b, a] } else { [a, b] }, 0))
+    }
+
+    /// `None` leaves it to raise an exception, if it is ever reached.
+    fn fold(&self, operator: Operator, ty: &Type, a: i32, b: i32) -> Checked<Option<Value>> {
+        let (is_float, x, y) = (*ty == Type::FLOAT, to_float(a), to_float(b));
+        let value = if operator.compares() {
+            let holds = if is_float {
+                arithmetic::compare(operator, x, y)
+            } else {
+                arithmetic::compare(operator, a, b)
+            };
+            Some(Value::constant(Type::BOOL, holds.into()))
+        } else if is_float {
+            let result = arithmetic::float(operator, x, y).filter(|result| result.is_finite());
+            result.map(|result| Value::constant(Type::FLOAT, from_float(result)))
+        } else {
+            let result = arithmetic::integer(operator, a, b).map(|result| self.folded(result));
+            result.transpose()?.map(|value| Value { ty: wider(ty, &value.ty), ..value })
+        };
+        if value.is_none() && self.strict {
+            return self.refuse("this has no value that fits");
+        }
+        Ok(value)
+    }
+}
+
+pub(super) fn wider(one: &Type, other: &Type) -> Type {
+    [Type::FLOAT, Type::LONG].into_iter().find(|ty| ty == one || ty == other).unwrap_or(Type::INT)
+}
+
+/// The opcode, and whether it takes the operands the other way round.
+fn opcode(operator: Operator, is_float: bool) -> Option<(Code, bool)> {
+    let (whole, float) = match operator {
+        Operator::Add => (Code::Add, Some(Code::FloatAdd)),
+        Operator::Subtract => (Code::Subtract, Some(Code::FloatSubtract)),
+        Operator::Multiply => (Code::Multiply, Some(Code::FloatMultiply)),
+        Operator::Divide => (Code::Divide, Some(Code::FloatDivide)),
+        Operator::Remainder => (Code::Remainder, Some(Code::FloatRemainder)),
+        Operator::And => (Code::And, None),
+        Operator::Or => (Code::Or, None),
+        Operator::Xor => (Code::Xor, None),
+        Operator::ShiftLeft => (Code::ShiftLeft, None),
+        Operator::ShiftRight => (Code::ShiftRight, None),
+        Operator::Equal => (Code::Equal, Some(Code::FloatEqual)),
+        Operator::NotEqual => (Code::NotEqual, Some(Code::FloatNotEqual)),
+        Operator::Less | Operator::Greater => (Code::Less, Some(Code::FloatLess)),
+        Operator::LessOrEqual | Operator::GreaterOrEqual => {
+            (Code::LessOrEqual, Some(Code::FloatLessOrEqual))
+        }
+    };
+    let swapped = matches!(operator, Operator::Greater | Operator::GreaterOrEqual);
+    Some((if is_float { float? } else { whole }, swapped))
+}

@@ -1,0 +1,131 @@
+//! `#pragma config`: the names and types that a program gives to its ports.
+
+use boardbench_hal::nxt::{MotorPort, SensorKind, SensorPort};
+
+use crate::{
+    Location,
+    error::{Checked, refuse},
+    intrinsics,
+    lexer::Token,
+    source::{Position, Sources},
+};
+
+/// A sensor that `#pragma config` declares.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SensorConfig {
+    /// Where the program expects it.
+    pub port: SensorPort,
+    /// The program's name for the port, which may be empty.
+    pub name: String,
+    /// Its type as the program spells it, such as `sensorTouch`.
+    pub type_name: String,
+    /// That type, as the HAL knows it.
+    pub kind: SensorKind,
+    /// The pragma.
+    pub location: Location,
+}
+
+/// A motor that `#pragma config` declares.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct MotorConfig {
+    /// Where the program expects it.
+    pub port: MotorPort,
+    /// The program's name for the port, which may be empty.
+    pub name: String,
+    /// The pragma.
+    pub location: Location,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Config {
+    pub(crate) sensors: Vec<SensorConfig>,
+    pub(crate) motors: Vec<MotorConfig>,
+    pub(crate) sensor_types: [i32; 4],
+    pub(crate) reversed: [bool; 3],
+    pub(crate) open_loop: [bool; 3],
+    pub(crate) starts_all_tasks: bool,
+}
+
+impl Config {
+    /// Pragmas that only steer ROBOTC's editor and debugger are passed over.
+    pub(crate) fn pragma(&mut self, tokens: &[Token], sources: &Sources) -> Checked<()> {
+        let Some((word, rest)) = tokens.split_first() else { return Ok(()) };
+        let inside = rest.get(1..).unwrap_or_default().split(|token| token.is(")")).next();
+        let fields: Vec<&str> = (inside.unwrap_or_default().split(|token| token.is(",")))
+            .map(|field| field.first().map_or("", |token| &token.text))
+            .collect();
+        let (at, first) = (word.at, fields[0].to_ascii_lowercase());
+        match (&*word.text.to_ascii_lowercase(), &*first, &fields[1..]) {
+            ("autostarttasks", ..) => self.starts_all_tasks = true,
+            ("config", "sensor", [port, name, type_name, ..]) => {
+                self.sensor(port, name, type_name, at, sources)?;
+            }
+            ("config", "motor", [port, name, flags @ ..]) => {
+                let Some(index) = position(port, &["motorA", "motorB", "motorC"]) else {
+                    return refuse(at, format!("the NXT has no motor port `{port}`"));
+                };
+                self.reversed[index] = position("reversed", flags).is_some();
+                self.open_loop[index] = position("openLoop", flags).is_some();
+                let (port, location) = (MotorPort::ALL[index], sources.locate(at));
+                self.motors.retain(|motor| motor.port != port);
+                self.motors.push(MotorConfig { port, name: (*name).into(), location });
+            }
+            ("config", "sensor" | "motor", _) => {
+                return refuse(at, "this `#pragma config` needs a port, a name and a type");
+            }
+            ("config", "hubs" | "servo", _) => {
+                return refuse(at, "TETRIX motor and servo controllers are not implemented");
+            }
+            ("config", "standardmodel", [model, ..]) if model.to_uppercase().contains("REMBOT") => {
+                self.rem_bot(at, sources)?;
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn sensor(
+        &mut self,
+        port: &str,
+        name: &str,
+        type_name: &str,
+        at: Position,
+        sources: &Sources,
+    ) -> Checked<()> {
+        let Some(index) = position(port, &["S1", "S2", "S3", "S4"]) else {
+            return refuse(at, format!("the NXT has no sensor port `{port}`"));
+        };
+        let Some(code) = intrinsics::sensor_type(type_name) else {
+            return refuse(at, format!("there is no sensor type `{type_name}`"));
+        };
+        self.sensor_types[index] = code;
+        let port = SensorPort::ALL[index];
+        self.sensors.retain(|sensor| sensor.port != port);
+        self.sensors.push(SensorConfig {
+            port,
+            name: name.into(),
+            type_name: type_name.into(),
+            kind: intrinsics::sensor_kind(code),
+            location: sources.locate(at),
+        });
+        Ok(())
+    }
+
+    /// The standard robot of ROBOTC's curriculum.
+    fn rem_bot(&mut self, at: Position, sources: &Sources) -> Checked<()> {
+        for (port, name) in
+            MotorPort::ALL.into_iter().zip(["gripperMotor", "rightMotor", "leftMotor"])
+        {
+            self.motors.push(MotorConfig { port, name: name.into(), location: sources.locate(at) });
+        }
+        self.sensor("S1", "touch", "sensorTouch", at, sources)?;
+        self.sensor("S3", "light", "sensorLightActive", at, sources)?;
+        self.sensor("S4", "sonar", "sensorSONAR", at, sources)
+    }
+}
+
+fn position(word: &str, words: &[&str]) -> Option<usize> {
+    words.iter().position(|other| other.eq_ignore_ascii_case(word))
+}

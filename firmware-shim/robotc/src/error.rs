@@ -1,0 +1,100 @@
+//! What goes wrong, and where in the user's text.
+
+use std::fmt;
+
+use crate::{OptionIndex, source::Position};
+
+/// A place in a source file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's path, as it was given or found.
+    pub file: String,
+    /// From 1.
+    pub line: u32,
+    /// From 1, in bytes.
+    pub column: u32,
+}
+
+/// Why a program was refused, or a warning about one that was not.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CompileError {
+    /// What is wrong.
+    pub message: String,
+    /// Where, if one place is at fault.
+    pub location: Option<Location>,
+    /// The text of that line, for quoting.
+    pub source_line: Option<String>,
+    /// The option at fault, if it is one.
+    pub option: Option<OptionIndex>,
+}
+
+/// An exception that stopped a running program, or a call that the brick refused.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RunError {
+    /// What happened.
+    pub message: String,
+    /// The task that was running.
+    pub task: String,
+    /// Each open function and where it had got to, innermost first.
+    pub stack: Vec<(String, Location)>,
+}
+
+/// A compile error before its position is looked up.
+#[derive(Debug, Clone)]
+pub(crate) struct Diagnostic {
+    pub(crate) at: Position,
+    pub(crate) message: String,
+}
+
+pub(crate) type Checked<T> = Result<T, Diagnostic>;
+
+pub(crate) fn refuse<T>(at: Position, message: impl Into<String>) -> Checked<T> {
+    Err(Diagnostic { at, message: message.into() })
+}
+
+impl CompileError {
+    pub(crate) fn unplaced(message: String, option: Option<OptionIndex>) -> Self {
+        Self { message, location: None, source_line: None, option }
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl fmt::Display for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        /// Runaway recursion would otherwise fill a page.
+        const CALLERS_SHOWN: usize = 8;
+
+        let Some(((function, location), callers)) = self.stack.split_first() else {
+            return write!(f, "{}, in {}", self.message, self.task);
+        };
+        write!(f, "{location}: {}, in {function}", self.message)?;
+        for (caller, location) in callers.iter().take(CALLERS_SHOWN) {
+            write!(f, ", called from {caller} at {location}")?;
+        }
+        if callers.len() > CALLERS_SHOWN {
+            write!(f, ", and {} more calls in {}", callers.len() - CALLERS_SHOWN, self.task)?;
+        }
+        Ok(())
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+impl std::error::Error for RunError {}

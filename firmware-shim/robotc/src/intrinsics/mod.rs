@@ -1,0 +1,172 @@
+//! ROBOTC's built-in functions, variables, constants and types. Each device has a file with a
+//! table of its names and the state that goes with them.
+
+mod call;
+mod constants;
+mod display;
+mod files;
+mod format;
+mod maths;
+mod messages;
+mod missing;
+mod motors;
+mod sensors;
+mod sound;
+mod system;
+mod text;
+
+use std::sync::LazyLock;
+
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
+pub(crate) use self::{
+    call::Call,
+    constants::{is_type_name, named_type},
+    missing::is_missing,
+    motors::Motors,
+    sensors::{default_mode, sensor_kind, sensor_type},
+    text::{COMPARE_TEXT, JOIN_TEXT},
+};
+use crate::{bytecode::Code, config::Config, names::Names, types::Scalar, vm::machine::Pause};
+
+/// Gives its result as a slot holds it. It is run again after a [`Pause`], so it must ask for
+/// all its readings before it changes anything.
+pub(crate) type Native = fn(&mut Call<'_>) -> Outcome;
+type Outcome = Result<i32, Pause>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Intrinsic {
+    Integer(i32),
+    Bool(bool),
+    Float(f32),
+    Function(&'static Function),
+    Property(&'static Property),
+    /// `abs`, whose type is its argument's.
+    Absolute,
+}
+
+pub(crate) struct Function {
+    /// Its spellings, with spaces between.
+    names: &'static str,
+    /// A letter each: `i` whole number, `f` float, `s` text, `t` task, `m` variable that is read,
+    /// `w` variable that is written, `*` any number of anything. Those after `?` are optional.
+    pub(crate) parameters: &'static str,
+    pub(crate) result: Option<Scalar>,
+    pub(crate) native: Native,
+}
+
+/// An intrinsic variable. Its natives get the index if it has one, and then the value written.
+pub(crate) struct Property {
+    names: &'static str,
+    pub(crate) ty: Scalar,
+    pub(crate) is_indexed: bool,
+    pub(crate) read: Native,
+    pub(crate) write: Option<Native>,
+    pub(crate) read_code: Code,
+    pub(crate) write_code: Code,
+}
+
+const fn procedure(names: &'static str, parameters: &'static str, native: Native) -> Function {
+    Function { names, parameters, result: None, native }
+}
+
+const fn function(
+    names: &'static str,
+    parameters: &'static str,
+    result: Scalar,
+    native: Native,
+) -> Function {
+    Function { names, parameters, result: Some(result), native }
+}
+
+const fn variable(names: &'static str, ty: Scalar, read: Native) -> Property {
+    let (read_code, write_code) = (Code::Intrinsic, Code::Intrinsic);
+    Property { names, ty, is_indexed: false, read, write: None, read_code, write_code }
+}
+
+const fn array(names: &'static str, ty: Scalar, read: Native) -> Property {
+    Property { is_indexed: true, ..variable(names, ty, read) }
+}
+
+impl Property {
+    const fn written(self, write: Native) -> Self {
+        Self { write: Some(write), ..self }
+    }
+}
+
+/// Assigns, as the whole of a native.
+fn set<T>(place: &mut T, value: T) -> Outcome {
+    *place = value;
+    Ok(0)
+}
+
+fn exception<T>(message: String) -> Result<T, Pause> {
+    Err(Pause::Exception(message))
+}
+
+static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
+    let mut all = Names::default();
+    let mut add = |names: &str, intrinsic| {
+        names.split_whitespace().for_each(|name| all.insert(name, intrinsic));
+    };
+    for (functions, properties) in [
+        (display::FUNCTIONS, &[][..]),
+        (files::FUNCTIONS, files::PROPERTIES),
+        (maths::FUNCTIONS, maths::PROPERTIES),
+        (messages::FUNCTIONS, messages::PROPERTIES),
+        (motors::FUNCTIONS, motors::PROPERTIES),
+        (sensors::FUNCTIONS, sensors::PROPERTIES),
+        (sound::FUNCTIONS, sound::PROPERTIES),
+        (system::FUNCTIONS, system::PROPERTIES),
+        (text::FUNCTIONS, &[]),
+    ] {
+        functions.iter().for_each(|one| add(one.names, Intrinsic::Function(one)));
+        properties.iter().for_each(|one| add(one.names, Intrinsic::Property(one)));
+    }
+    constants::all().for_each(|(name, value)| add(name, Intrinsic::Integer(value)));
+    add("true", Intrinsic::Bool(true));
+    add("false", Intrinsic::Bool(false));
+    add("PI", Intrinsic::Float(std::f32::consts::PI));
+    add("abs", Intrinsic::Absolute);
+    all
+});
+
+pub(crate) fn find(name: &str) -> Option<Intrinsic> {
+    INTRINSICS.find(name).copied()
+}
+
+pub(crate) fn is_spelt_exactly(name: &str) -> bool {
+    INTRINSICS.exact(name).is_some()
+}
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    INTRINSICS.names()
+}
+
+/// What the firmware remembers between calls.
+pub(crate) struct Devices {
+    pub(crate) motors: Motors,
+    pub(crate) messages: messages::Messages,
+    sensors: sensors::Sensors,
+    screen: display::Screen,
+    speaker: sound::Speaker,
+    system: system::System,
+    files: files::Files,
+    random: ChaCha8Rng,
+}
+
+impl Devices {
+    pub(crate) fn new(config: &Config, seed: u64) -> Self {
+        Self {
+            motors: Motors::new(config),
+            messages: messages::Messages::default(),
+            sensors: sensors::Sensors::new(config),
+            screen: display::Screen::default(),
+            speaker: sound::Speaker::default(),
+            system: system::System::default(),
+            files: files::Files::default(),
+            random: ChaCha8Rng::seed_from_u64(seed),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Tasks, waits, timers, semaphores, buttons and the battery.
+
+use super::{
+    Call, Function, Outcome, Property, array, exception, function, procedure, set, variable,
+};
+use crate::{
+    types::Scalar::{Bool, Int, Long},
+    vm::{brick::Question, machine::Pause, tasks::Task},
+};
+
+pub(super) struct System {
+    /// When each timer was zero, in the program's milliseconds.
+    timers: [i64; 4],
+    /// For each task that waits for a semaphore, when it gives up.
+    lock_deadlines: [Option<i64>; crate::limits::TASKS],
+    /// Settings that change nothing on a brick that never sleeps and has no menu.
+    kept: [i32; 6],
+}
+
+impl Default for System {
+    fn default() -> Self {
+        Self { timers: [0; 4], lock_deadlines: Default::default(), kept: [-1, 1, 0, 10, 0, 0] }
+    }
+}
+
+pub(super) const PROPERTIES: &[Property] =
+    &[
+        array("time1", Long, timer::<1>).written(set_timer::<1>),
+        array("time10", Long, timer::<10>).written(set_timer::<10>),
+        array("time100", Long, timer::<100>).written(set_timer::<100>),
+        variable("nPgmTime nSysTime", Long, |call| Ok(call.machine.milliseconds() as i32)),
+        variable("nSchedulePriority", Int, |call| {
+            Ok(call.machine.tasks[call.machine.current].priority)
+        })
+        .written(|call| set_priority(call, call.machine.current, call.int(0))),
+        variable("nCurrentTask", Int, |call| Ok(call.machine.current as i32)),
+        variable("nOpcodesPerTimeslice", Int, |call| Ok(call.machine.slice.min(32767) as i32))
+            .written(|call| {
+                call.machine.slice = call.int(0).max(1).into();
+                Ok(0)
+            }),
+        variable("nNxtButtonPressed", Int, |call| {
+            let button = call.machine.readings.button.ok_or(Pause::Ask(Question::Button))?;
+            Ok(button.map_or(-1, |button| button as i32))
+        }),
+        variable("nAvgBatteryLevel nImmediateBatteryLevel", Int, |call| {
+            Ok(call.machine.readings.battery.ok_or(Pause::Ask(Question::Battery))? as i16 as i32)
+        }),
+        variable("nNxtButtonTask", Int, kept::<0>).written(|call| match call.int(0) {
+            ..0 => keep::<0>(call),
+            _ => exception("starting a task with `nNxtButtonTask` is not implemented".into()),
+        }),
+        variable("nNxtExitClicks", Int, kept::<1>).written(keep::<1>),
+        variable("bNoPowerDownOnACAdaptor", Bool, kept::<2>).written(keep::<2>),
+        variable("nPowerDownDelayMinutes", Int, kept::<3>).written(keep::<3>),
+        variable("bNxtLCDStatusDisplay", Bool, kept::<4>).written(keep::<4>),
+        variable("bDisplayDiagnostics", Bool, kept::<5>).written(keep::<5>),
+        variable("bNxtRechargable", Bool, |_| Ok(0)),
+    ];
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    procedure("wait1Msec sleep delay", "i", |call| wait(call, call.int(0).into())),
+    procedure("wait10Msec", "i", |call| wait(call, i64::from(call.int(0)) * 10)),
+    procedure("ClearTimer resetTimer", "i", set_timer::<1>),
+    procedure("StartTask StartTaskWithPriority", "t?i", |call| {
+        let priority = call.int_or(1, Task::DEFAULT_PRIORITY).clamp(0, 255);
+        call.machine.start_task(task(call), priority).map(|()| 0)
+    }),
+    procedure("StopTask", "t", |call| {
+        call.machine.stop_task(task(call));
+        Ok(0)
+    }),
+    procedure("StopAllTasks", "", |call| set(&mut call.machine.has_ended, true)),
+    procedure("suspendTask", "t", |call| suspend(call, true)),
+    procedure("resumeTask", "t", |call| suspend(call, false)),
+    procedure("setTaskPriority", "ti", |call| set_priority(call, task(call), call.int(1))),
+    function("getTaskPriority", "t", Int, |call| Ok(call.machine.tasks[task(call)].priority)),
+    function("getTaskState", "t", Int, |call| {
+        Ok(match &call.machine.tasks[task(call)] {
+            task if !task.is_alive() => 0,
+            task if task.is_suspended => 3,
+            task => 1 + i32::from(task.wakes_at.is_some()),
+        })
+    }),
+    procedure("hogCPU", "", |call| set(&mut call.machine.hog, Some(call.machine.current))),
+    procedure("releaseCPU", "", release),
+    procedure("EndTimeSlice abortTimeslice", "", |call| release(call).and_then(|_| wait(call, 0))),
+    procedure("SemaphoreInitialize", "w", |call| call.write_numbers(0, &[0])),
+    procedure("SemaphoreLock", "w?i", lock),
+    procedure("SemaphoreUnlock", "w", |call| {
+        if owns(call)? { call.write_numbers(0, &[0]) } else { Ok(0) }
+    }),
+    function("bDoesTaskOwnSemaphore", "m", Bool, |call| Ok(owns(call)?.into())),
+    procedure("ASSERT VERIFY", "f", |call| {
+        if call.float(0) == 0.0 { exception("an assertion failed".into()) } else { Ok(0) }
+    }),
+    // `alive` puts off the brick's sleep, which is not modelled.
+    procedure("noOp alive", "", |_| Ok(0)),
+];
+
+fn kept<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {
+    Ok(call.devices().system.kept[INDEX])
+}
+
+fn keep<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {
+    call.devices().system.kept[INDEX] = call.int(0);
+    Ok(0)
+}
+
+fn timer<const UNIT_MS: i64>(call: &mut Call<'_>) -> Outcome {
+    let zero = call.machine.devices.system.timers[call.index(4, "timer")?];
+    Ok(((call.machine.milliseconds() - zero) / UNIT_MS) as i32)
+}
+
+fn set_timer<const UNIT_MS: i64>(call: &mut Call<'_>) -> Outcome {
+    let timer = call.index(4, "timer")?;
+    let zero = call.machine.milliseconds() - i64::from(call.int(1)) * UNIT_MS;
+    set(&mut call.devices().system.timers[timer], zero)
+}
+
+fn wait(call: &mut Call<'_>, milliseconds: i64) -> Outcome {
+    call.machine.wait(milliseconds);
+    Ok(0)
+}
+
+/// The number is a constant, but a wild pointer could have written over it.
+fn task(call: &Call<'_>) -> usize {
+    call.int(0) as usize % call.machine.tasks.len()
+}
+
+fn set_priority(call: &mut Call<'_>, task: usize, priority: i32) -> Outcome {
+    call.machine.tasks[task].priority = priority.clamp(0, 255);
+    call.machine.yield_to_higher();
+    Ok(0)
+}
+
+fn suspend(call: &mut Call<'_>, is_suspended: bool) -> Outcome {
+    let task = task(call);
+    call.machine.tasks[task].is_suspended = is_suspended;
+    wait(call, 0)
+}
+
+fn release(call: &mut Call<'_>) -> Outcome {
+    call.machine.hog = call.machine.hog.filter(|&hog| hog != call.machine.current);
+    call.machine.yield_to_higher();
+    Ok(0)
+}
+
+/// A semaphore holds its owner's number plus one, or zero.
+fn owns(call: &Call<'_>) -> Result<bool, Pause> {
+    Ok(call.read_number(0)? == call.machine.current as i32 + 1)
+}
+
+/// Tries again each millisecond, and goes on without the lock once the time is up.
+fn lock(call: &mut Call<'_>) -> Outcome {
+    let (task, now) = (call.machine.current, call.machine.milliseconds());
+    let earlier = call.devices().system.lock_deadlines[task].take();
+    let deadline = earlier.unwrap_or(now + i64::from(call.int_or(1, i32::MAX)));
+    if call.read_number(0)? == 0 || owns(call)? {
+        return call.write_numbers(0, &[task as i32 + 1]);
+    }
+    if now >= deadline {
+        return Ok(0);
+    }
+    call.devices().system.lock_deadlines[task] = Some(deadline);
+    call.machine.wait(1);
+    Err(Pause::Orders)
+}

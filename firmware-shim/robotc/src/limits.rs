@@ -1,0 +1,30 @@
+//! What a program may not exceed. Each is far beyond what fits on a brick.
+
+/// Bytes in the main file and all its includes together.
+pub(crate) const SOURCE_BYTES: usize = 2 << 20;
+/// Files open inside one another.
+pub(crate) const INCLUDE_DEPTH: usize = 32;
+/// `#include` lines that are followed.
+pub(crate) const INCLUDES: usize = 1000;
+/// Tokens that macros produce or take as arguments, in all.
+pub(crate) const MACRO_TOKENS: usize = 500_000;
+/// Bytes in one token that `#` or `##` makes.
+pub(crate) const MACRO_TOKEN_BYTES: usize = 1024;
+/// Blocks, brackets, prefix operators and macro calls inside one another.
+pub(crate) const NESTING: usize = 100;
+/// Array dimensions and levels of pointer in one type.
+pub(crate) const TYPE_DEPTH: usize = 16;
+/// Scalars in all globals and literals together, and in the locals of one function.
+pub(crate) const VARIABLE_SLOTS: usize = 32_000;
+/// Opcodes in the whole program.
+pub(crate) const OPCODES: usize = 500_000;
+/// Functions in the whole program.
+pub(crate) const FUNCTIONS: usize = 2000;
+/// Tasks, with `main`.
+pub(crate) const TASKS: usize = 20;
+/// Calls that one task has open.
+pub(crate) const CALL_DEPTH: usize = 256;
+/// Warnings that are kept.
+pub(crate) const WARNINGS: usize = 100;
+/// Bytes in all the files that a running program makes.
+pub(crate) const FILE_BYTES: usize = 128 << 10;

@@ -1,0 +1,53 @@
+//! ROBOTC's way of matching names: exactly, and failing that whatever their case.
+
+use std::collections::BTreeMap;
+
+/// Things by name. Of two that differ only in case, a case-blind match finds the first declared.
+#[derive(Debug, Clone)]
+pub(crate) struct Names<T> {
+    exact: BTreeMap<String, T>,
+    spellings: BTreeMap<String, String>,
+}
+
+impl<T> Default for Names<T> {
+    fn default() -> Self {
+        Self { exact: BTreeMap::new(), spellings: BTreeMap::new() }
+    }
+}
+
+impl<T> Names<T> {
+    pub(crate) fn insert(&mut self, name: &str, item: T) {
+        self.spellings.entry(name.to_ascii_lowercase()).or_insert_with(|| name.to_owned());
+        self.exact.insert(name.to_owned(), item);
+    }
+
+    pub(crate) fn exact(&self, name: &str) -> Option<&T> {
+        self.exact.get(name)
+    }
+
+    /// The declared spelling of a name that matches but for case.
+    pub(crate) fn spelling(&self, name: &str) -> Option<&str> {
+        self.spellings.get(&name.to_ascii_lowercase()).map(String::as_str)
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Option<&T> {
+        self.exact(name).or_else(|| self.exact(self.spelling(name)?))
+    }
+
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.exact.keys().map(String::as_str)
+    }
+}
+
+/// The end of a message that offers the nearest of `known`, or nothing if none is near.
+pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    const LENGTH_MAX: usize = 100;
+
+    let wanted = name.to_ascii_lowercase();
+    known
+        .filter(|other| other.len().max(name.len()) <= LENGTH_MAX)
+        .map(|other| (strsim::osa_distance(&wanted, &other.to_ascii_lowercase()), other))
+        .filter(|(distance, other)| *distance <= name.len().max(other.len()) / 2)
+        .min()
+        .map_or_else(String::new, |(_, nearest)| format!("; did you mean `{nearest}`?"))
+}

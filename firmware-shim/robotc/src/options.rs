@@ -1,0 +1,33 @@
+//! Ways to change a program without touching its file.
+
+use std::path::Path;
+
+type Embedded = fn(&Path) -> Option<&'static [u8]>;
+
+/// Changes that are made to a program as it is compiled.
+#[derive(Debug, Default, Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Macros defined before the first line: a name, and its text.
+    pub defines: Vec<(String, String)>,
+    /// Text to find, and what replaces it. Each must match exactly once in the main file and its
+    /// includes together; line endings do not matter. Lines keep their unpatched numbers.
+    pub patches: Vec<(String, String)>,
+    /// A global, constant or object-like macro, and its new initial value as ROBOTC text, such as
+    /// `-70`, `"text"`, `motorB` or `{1, 2}`. A value that does not fit its type is refused.
+    pub sets: Vec<(String, String)>,
+    /// Files that are built in. It is asked before the disk.
+    pub embedded: Option<Embedded>,
+}
+
+/// An entry of [`Options`], by its list and its place there.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum OptionIndex {
+    /// In [`Options::defines`].
+    Define(usize),
+    /// In [`Options::patches`].
+    Patch(usize),
+    /// In [`Options::sets`].
+    Set(usize),
+}

@@ -1,0 +1,214 @@
+//! Types, variables and functions.
+
+use std::rc::Rc;
+
+use super::{Parser, is_name};
+use crate::{
+    ast::{Base, BaseForm, Declaration, Declarator, Expression, Form, Function, Item, Parameter},
+    error::{Checked, refuse},
+    intrinsics,
+    lexer::{Kind, Token},
+    types::{Scalar, Type},
+};
+
+const QUALIFIERS: [&str; 7] =
+    ["const", "static", "extern", "typedef", "volatile", "inline", "register"];
+
+fn built_in(token: &Token) -> Option<Type> {
+    Some(Type::Scalar(match &*token.text {
+        _ if token.kind != Kind::Name => return None,
+        "void" => return Some(Type::Void),
+        "string" => return Some(Type::String),
+        "bool" => Scalar::Bool,
+        "char" => Scalar::Char,
+        "byte" | "sbyte" => Scalar::Byte,
+        "ubyte" => Scalar::UnsignedByte,
+        "int" | "short" | "word" | "uword" | "signed" | "unsigned" => Scalar::Int,
+        "long" | "ulong" => Scalar::Long,
+        "float" | "double" => Scalar::Float,
+        _ => return None,
+    }))
+}
+
+impl Parser<'_> {
+    pub(super) fn is_type(&self, token: &Token) -> bool {
+        token.kind == Kind::Name
+            && (built_in(token).is_some()
+                || QUALIFIERS.iter().chain(&["struct", "union", "enum"]).any(|word| token.is(word))
+                || self.type_names.contains(&token.text)
+                || intrinsics::is_type_name(&token.text))
+    }
+
+    /// Two names in a row can only be a declaration, even if the type's case is off.
+    pub(super) fn starts_declaration(&self) -> bool {
+        let (first, second) = (self.peek(), self.ahead(1));
+        let declares = second.kind == Kind::Name || ["*", "&", "{"].iter().any(|s| second.is(s));
+        (self.is_type(first) && declares) || (is_name(first) && is_name(second))
+    }
+
+    pub(super) fn item(&mut self) -> Checked<Item> {
+        let is_task =
+            self.peek().kind == Kind::Name && self.peek().text.eq_ignore_ascii_case("task");
+        self.next += usize::from(is_task);
+        let base = if is_task || (is_name(self.peek()) && self.ahead(1).is("(")) {
+            self.plain_base(BaseForm::BuiltIn(if is_task { Type::Void } else { Type::INT }))
+        } else {
+            self.base()?
+        };
+        let start = self.next;
+        let declarator = self.declarator()?;
+        if !is_task && !self.peek().is("(") {
+            self.next = start;
+            return self.declarators(base).map(Item::Declaration);
+        }
+        if declarator.name.is_empty() {
+            return self.expected("a name");
+        }
+        let parameters = if self.eat("(") { self.parameters()? } else { Vec::new() };
+        let body = if self.eat(";") { None } else { Some(self.block()?) };
+        let is_task = is_task || *declarator.name == *"main";
+        Ok(Item::Function(Function { is_task, result: base, declarator, parameters, body }))
+    }
+
+    fn parameters(&mut self) -> Checked<Vec<Parameter>> {
+        if self.peek().is("void") && self.ahead(1).is(")") {
+            self.next += 1;
+        }
+        self.list(")", Self::parameter)
+    }
+
+    pub(super) fn parameter(&mut self) -> Checked<Parameter> {
+        Ok(Parameter { base: self.base()?, declarator: self.declarator()? })
+    }
+
+    pub(super) fn declaration(&mut self) -> Checked<Declaration> {
+        let base = self.base()?;
+        self.declarators(base)
+    }
+
+    fn declarators(&mut self, base: Base) -> Checked<Declaration> {
+        let declarators = self.list(";", |parser| {
+            let declarator = parser.declarator()?;
+            if declarator.name.is_empty() {
+                return refuse(declarator.at, "expected a name to declare");
+            }
+            if base.is_typedef {
+                parser.type_names.insert(declarator.name.clone());
+            }
+            Ok(declarator)
+        })?;
+        Ok(Declaration { base, declarators })
+    }
+
+    fn plain_base(&self, form: BaseForm) -> Base {
+        let at = self.peek().at;
+        Base { form, is_const: false, is_static: false, is_extern: false, is_typedef: false, at }
+    }
+
+    fn base(&mut self) -> Checked<Base> {
+        let mut base = self.plain_base(BaseForm::BuiltIn(Type::INT));
+        let start = self.next;
+        self.qualifiers(&mut base);
+        let is_union = self.peek().is("union");
+        if self.eat("struct") || self.eat("union") {
+            base.form = self.nested(|parser| parser.record(is_union))?;
+        } else if self.eat("enum") {
+            base.form = self.enumeration()?;
+        } else if let Some(ty) = self.built_in_type() {
+            base.form = BaseForm::BuiltIn(ty);
+        } else if self.next == start || !self.ahead(1).is("=") {
+            // Otherwise it is `const size = 3`, where `int` is understood.
+            let name = self.eat_name().map_or_else(|| self.expected("a declaration"), Ok)?;
+            base.form = BaseForm::Named(name);
+        }
+        self.qualifiers(&mut base);
+        Ok(base)
+    }
+
+    fn qualifiers(&mut self, base: &mut Base) {
+        while let Some(word) = QUALIFIERS.into_iter().find(|word| self.eat(word)) {
+            base.is_const |= word == "const";
+            base.is_static |= word == "static";
+            base.is_extern |= word == "extern";
+            base.is_typedef |= word == "typedef";
+        }
+    }
+
+    fn built_in_type(&mut self) -> Option<Type> {
+        let mut ty = built_in(self.peek())?;
+        let is_unsigned = self.peek().is("unsigned");
+        let has_sign = is_unsigned || self.peek().is("signed");
+        self.next += 1;
+        if has_sign && let Some(sized) = built_in(self.peek()) {
+            ty = sized;
+            self.next += 1;
+        }
+        while ["int", "long", "short", "double"].iter().any(|word| self.peek().is(word)) {
+            ty = built_in(self.peek()).filter(|more| *more != Type::INT).unwrap_or(ty);
+            self.next += 1;
+        }
+        let is_byte = ty.matches(&Type::CHAR);
+        Some(if is_unsigned && is_byte { Type::Scalar(Scalar::UnsignedByte) } else { ty })
+    }
+
+    fn record(&mut self, is_union: bool) -> Checked<BaseForm> {
+        let tag = self.eat_name();
+        self.type_names.extend(tag.clone());
+        if tag.is_some() && !self.peek().is("{") {
+            return Ok(BaseForm::Record { tag, is_union, fields: None });
+        }
+        self.expect("{")?;
+        let mut fields = Vec::new();
+        while !self.eat("}") {
+            if !self.eat(";") {
+                fields.push(self.declaration()?);
+            }
+        }
+        Ok(BaseForm::Record { tag, is_union, fields: Some(fields) })
+    }
+
+    fn enumeration(&mut self) -> Checked<BaseForm> {
+        let base = self.built_in_type();
+        let tag = self.eat_name();
+        if let Some(tag) = &tag {
+            self.type_names.insert(tag.clone());
+            if !self.peek().is("{") {
+                return Ok(BaseForm::Named(tag.clone()));
+            }
+        }
+        self.expect("{")?;
+        let members = self.list("}", |parser| {
+            if is_name(parser.peek()) { parser.declarator() } else { parser.expected("a name") }
+        })?;
+        Ok(BaseForm::Enum { tag, base, members })
+    }
+
+    fn declarator(&mut self) -> Checked<Declarator> {
+        let mut declarator = Declarator::default();
+        while self.eat("*") {
+            declarator.pointers += 1;
+            self.eat("const");
+        }
+        declarator.is_reference = self.eat("&");
+        declarator.at = self.peek().at;
+        declarator.name = self.eat_name().unwrap_or_default();
+        while self.eat("[") {
+            let length = if self.peek().is("]") { None } else { Some(self.assignment()?) };
+            declarator.dimensions.push(length);
+            self.expect("]")?;
+        }
+        if self.eat("=") {
+            declarator.initialiser = Some(Rc::new(self.initialiser()?));
+        }
+        Ok(declarator)
+    }
+
+    pub(super) fn initialiser(&mut self) -> Checked<Expression> {
+        let at = self.peek().at;
+        if !self.eat("{") {
+            return self.assignment();
+        }
+        let items = self.nested(|parser| parser.list("}", Self::initialiser))?;
+        Ok(Expression { form: Form::List(items), at })
+    }
+}

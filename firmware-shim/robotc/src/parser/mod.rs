@@ -1,0 +1,130 @@
+//! Tokens into a syntax tree, by recursive descent.
+
+mod declaration;
+mod expression;
+mod statement;
+
+use std::collections::BTreeSet;
+
+use crate::{
+    ast::{Expression, Item, Name},
+    error::{Checked, refuse},
+    lexer::{Kind, Token},
+    limits,
+    source::Position,
+};
+
+pub(crate) fn parse_program(tokens: &[Token]) -> Checked<Vec<Item>> {
+    let mut parser = Parser::new(tokens, Position::NOWHERE);
+    let mut items = Vec::new();
+    while parser.peek().kind != Kind::End {
+        if !parser.eat(";") {
+            items.push(parser.item()?);
+        }
+    }
+    Ok(items)
+}
+
+/// One expression or brace initialiser, and nothing after it.
+pub(crate) fn parse_value(tokens: &[Token], at: Position) -> Checked<Expression> {
+    let mut parser = Parser::new(tokens, at);
+    let value = parser.initialiser()?;
+    if parser.peek().kind == Kind::End { Ok(value) } else { parser.expected("nothing more") }
+}
+
+struct Parser<'a> {
+    tokens: &'a [Token],
+    next: usize,
+    end: Token,
+    depth: usize,
+    /// C cannot be parsed without knowing which names are types.
+    type_names: BTreeSet<Name>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(tokens: &'a [Token], start: Position) -> Self {
+        let end = Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.at));
+        Self { tokens, next: 0, end, depth: 0, type_names: BTreeSet::new() }
+    }
+
+    fn peek(&self) -> &Token {
+        self.ahead(0)
+    }
+
+    fn ahead(&self, count: usize) -> &Token {
+        self.tokens.get(self.next + count).unwrap_or(&self.end)
+    }
+
+    fn eat(&mut self, text: &str) -> bool {
+        let found = self.peek().is(text);
+        self.next += usize::from(found);
+        found
+    }
+
+    fn expect(&mut self, text: &str) -> Checked<()> {
+        if self.eat(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
+    }
+
+    fn expected<T>(&self, wanted: &str) -> Checked<T> {
+        let token = self.peek();
+        let found = match token.kind {
+            Kind::Invalid => return refuse(token.at, &*token.text),
+            Kind::End => "the end".into(),
+            Kind::Text => "a string".into(),
+            _ => format!("`{}`", token.text),
+        };
+        refuse(token.at, format!("expected {wanted}, found {found}"))
+    }
+
+    fn eat_name(&mut self) -> Option<Name> {
+        let name = is_name(self.peek()).then(|| self.peek().text.clone());
+        self.next += usize::from(name.is_some());
+        name
+    }
+
+    fn name(&mut self) -> Checked<Name> {
+        self.eat_name().map_or_else(|| self.expected("a name"), Ok)
+    }
+
+    fn descend(&mut self) -> Checked<()> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            let message = format!("this is nested over the limit of {} deep", limits::NESTING);
+            return refuse(self.peek().at, message);
+        }
+        Ok(())
+    }
+
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+        let depth = self.depth;
+        self.descend()?;
+        let parsed = parse(self);
+        self.depth = depth;
+        parsed
+    }
+
+    /// Items with commas between them, and perhaps after the last, up to `close`.
+    fn list<T>(
+        &mut self,
+        close: &str,
+        mut parse: impl FnMut(&mut Self) -> Checked<T>,
+    ) -> Checked<Vec<T>> {
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            items.push(parse(self)?);
+            if !self.eat(",") && !self.peek().is(close) {
+                return self.expected(&format!("`,` or `{close}`"));
+            }
+        }
+        Ok(items)
+    }
+}
+
+fn is_name(token: &Token) -> bool {
+    const KEYWORDS: [&str; 27] = [
+        "if", "else", "while", "do", "for", "switch", "case", "default", "break", "continue",
+        "return", "goto", "sizeof", "typedef", "struct", "union", "enum", "const", "static",
+        "void", "int", "long", "short", "float", "char", "bool", "unsigned",
+    ];
+    token.kind == Kind::Name && !KEYWORDS.contains(&&*token.text)
+}

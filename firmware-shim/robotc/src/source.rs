@@ -1,0 +1,182 @@
+//! The files of a program: finding, patching, and turning positions back into lines.
+
+use std::{
+    fs, io,
+    io::Read,
+    path::{Path, PathBuf},
+};
+
+use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic, limits};
+
+/// A place in a file's patched text.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub(crate) file: u32,
+    pub(crate) line: u32,
+    pub(crate) column: u32,
+}
+
+impl Position {
+    /// For what is wrong with the program as a whole.
+    pub(crate) const NOWHERE: Self = Self { file: 0, line: 0, column: 0 };
+}
+
+/// Every text that was read, and how often each patch has matched in them.
+#[derive(Debug, Default)]
+pub(crate) struct Sources {
+    files: Vec<File>,
+    patch_matches: Vec<usize>,
+}
+
+#[derive(Debug)]
+struct File {
+    path: PathBuf,
+    text: Vec<u8>,
+    /// For each line of the patched text, its number before patching.
+    line_numbers: Vec<u32>,
+    /// Set if this is no file but the text of an option.
+    option: Option<OptionIndex>,
+}
+
+impl Sources {
+    /// Adds a file, patched. One that is included twice is patched and counted once.
+    pub(crate) fn add_file(&mut self, path: &Path, bytes: &[u8], options: &Options) -> u32 {
+        if let Some(known) = self.files.iter().position(|file| file.path == path) {
+            return known as u32;
+        }
+        let mut file = File::new(path, bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes), None);
+        self.patch_matches.resize(options.patches.len(), 0);
+        for ((find, replace), matches) in options.patches.iter().zip(&mut self.patch_matches) {
+            *matches += file.patch(&unix_lines(find.as_bytes()), &unix_lines(replace.as_bytes()));
+        }
+        self.push(file)
+    }
+
+    pub(crate) fn add_text(&mut self, text: &str, option: Option<OptionIndex>) -> u32 {
+        self.push(File::new(Path::new("(built in)"), text.as_bytes(), option))
+    }
+
+    fn push(&mut self, file: File) -> u32 {
+        self.files.push(file);
+        self.files.len() as u32 - 1
+    }
+
+    pub(crate) fn text(&self, file: u32) -> &[u8] {
+        &self.files[file as usize].text
+    }
+
+    pub(crate) fn path(&self, file: u32) -> &Path {
+        &self.files[file as usize].path
+    }
+
+    /// A patch that matched too often or, once `all_read`, not at all.
+    pub(crate) fn check_patches(&self, all_read: bool) -> Result<(), CompileError> {
+        for (index, &matches) in self.patch_matches.iter().enumerate() {
+            let message = match matches {
+                0 if all_read => "the text to find is not in the program".to_owned(),
+                0 | 1 => continue,
+                _ => format!("the text to find is in the program {matches} times, not once"),
+            };
+            return Err(CompileError::unplaced(message, Some(OptionIndex::Patch(index))));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn line(&self, at: Position) -> &[u8] {
+        let mut lines = self.text(at.file).split(|&byte| byte == b'\n');
+        lines.nth((at.line as usize).saturating_sub(1)).unwrap_or_default()
+    }
+
+    pub(crate) fn locate(&self, at: Position) -> Location {
+        let file = &self.files[at.file as usize];
+        let line = file.line_numbers.get((at.line as usize).saturating_sub(1));
+        let line = line.copied().unwrap_or(at.line);
+        Location { file: file.path.display().to_string(), line, column: at.column }
+    }
+
+    pub(crate) fn explain(&self, Diagnostic { at, message }: Diagnostic) -> CompileError {
+        if at == Position::NOWHERE {
+            return CompileError::unplaced(message, None);
+        }
+        match self.files[at.file as usize].option {
+            option @ Some(_) => CompileError::unplaced(message, option),
+            None => CompileError {
+                message,
+                location: Some(self.locate(at)),
+                source_line: Some(decode(self.line(at))),
+                option: None,
+            },
+        }
+    }
+}
+
+impl File {
+    fn new(path: &Path, bytes: &[u8], option: Option<OptionIndex>) -> Self {
+        let text = unix_lines(bytes);
+        let line_numbers = (1..=count_breaks(&text) as u32 + 1).collect();
+        Self { path: path.to_owned(), text, line_numbers, option }
+    }
+
+    /// Replaces `find` if it occurs once, and says how often it does.
+    fn patch(&mut self, find: &[u8], replace: &[u8]) -> usize {
+        let windows = self.text.windows(find.len().max(1)).enumerate();
+        let starts: Vec<_> =
+            windows.filter(|(_, window)| *window == find).map(|(start, _)| start).collect();
+        if let [start] = starts[..] {
+            let first = count_breaks(&self.text[..start]);
+            let (removed, added) = (count_breaks(find), count_breaks(replace));
+            let old_line = |new| if new == added && new > 0 { removed } else { removed.min(new) };
+            let numbers: Vec<_> =
+                (0..=added).map(|new| self.line_numbers[first + old_line(new)]).collect();
+            self.line_numbers.splice(first..=first + removed, numbers);
+            self.text.splice(start..start + find.len(), replace.iter().copied());
+        }
+        starts.len()
+    }
+}
+
+fn count_breaks(text: &[u8]) -> usize {
+    text.iter().filter(|&&byte| byte == b'\n').count()
+}
+
+fn unix_lines(bytes: &[u8]) -> Vec<u8> {
+    let kept = (0..bytes.len()).filter(|&at| !bytes[at..].starts_with(b"\r\n"));
+    kept.map(|at| if bytes[at] == b'\r' { b'\n' } else { bytes[at] }).collect()
+}
+
+/// Bytes as text: UTF-8 if they are that, and otherwise a character for each.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    str::from_utf8(bytes)
+        .map_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect(), Into::into)
+}
+
+/// Reads just enough of an oversized file for it to be refused.
+pub(crate) fn read(path: &Path, options: &Options) -> io::Result<Vec<u8>> {
+    if let Some(bytes) = options.embedded.and_then(|embedded| embedded(path)) {
+        return Ok(bytes.to_vec());
+    }
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Finds an include as Windows would: with either slash, and whatever its case.
+pub(crate) fn read_include(
+    folder: &Path,
+    name: &str,
+    options: &Options,
+) -> Option<(PathBuf, Vec<u8>)> {
+    let mut path = if name.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
+    for part in name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        path = match_case(&path, part).unwrap_or_else(|| path.join(part));
+    }
+    let bytes = read(&path, options).ok()?;
+    Some((path, bytes))
+}
+
+fn match_case(folder: &Path, part: &str) -> Option<PathBuf> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).ok()?;
+    let names = entries.filter_map(|entry| Some(entry.ok()?.file_name()));
+    let alike = names.filter(|name| name.eq_ignore_ascii_case(part));
+    alike.min_by_key(|name| (name != part, name.clone())).map(|name| folder.join(name))
+}

@@ -1,0 +1,205 @@
+//! Types, and how they lie in memory. Every scalar has a 32-bit slot of its own, whatever its
+//! size on the brick; sizes in bytes matter only to `sizeof`, `memset` and their like.
+
+use std::sync::Arc;
+
+use crate::names::Names;
+
+/// Characters in a `string`, with the terminator.
+pub(crate) const STRING_SLOTS: usize = 20;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scalar {
+    Bool,
+    /// Like `Byte`, but joins a string as a character, not as a number.
+    Char,
+    Byte,
+    UnsignedByte,
+    Int,
+    Long,
+    Float,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum Type {
+    Void,
+    Scalar(Scalar),
+    String,
+    Pointer(Arc<Type>),
+    Array(Arc<Type>, usize),
+    /// A struct or union, by its place in [`Records`].
+    Record(usize),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Record {
+    pub(crate) name: String,
+    pub(crate) fields: Vec<Field>,
+    pub(crate) field_indices: Names<usize>,
+    /// What is in each slot; empty until the fields are known.
+    pub(crate) layout: Vec<Scalar>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Field {
+    pub(crate) ty: Type,
+    pub(crate) offset: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Records(pub(crate) Vec<Record>);
+
+impl Scalar {
+    pub(crate) fn bytes(self) -> usize {
+        match self {
+            Self::Bool | Self::Char | Self::Byte | Self::UnsignedByte => 1,
+            Self::Int => 2,
+            Self::Long | Self::Float => 4,
+        }
+    }
+
+    /// The bits of a slot that only repeat the sign.
+    pub(crate) fn spare_bits(self) -> u8 {
+        32 - 8 * self.bytes() as u8
+    }
+
+    /// What is left of a whole number when it is stored in this type.
+    pub(crate) fn wrap(self, value: i32) -> i32 {
+        match self {
+            Self::Bool => (value != 0).into(),
+            Self::UnsignedByte => value & 0xFF,
+            _ => value << self.spare_bits() >> self.spare_bits(),
+        }
+    }
+
+    /// What is left of a float when it is stored in this type of whole number.
+    pub(crate) fn saturate(self, value: f32) -> i32 {
+        (value as i32).clamp(self.range().0, self.range().1)
+    }
+
+    /// The least and greatest whole numbers that it holds.
+    pub(crate) fn range(self) -> (i32, i32) {
+        match self {
+            Self::Bool => (0, 1),
+            Self::UnsignedByte => (0, 255),
+            _ => (i32::MIN >> self.spare_bits(), i32::MAX >> self.spare_bits()),
+        }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Char => "char",
+            Self::Byte => "byte",
+            Self::UnsignedByte => "ubyte",
+            Self::Int => "int",
+            Self::Long => "long",
+            Self::Float => "float",
+        }
+    }
+}
+
+impl Type {
+    pub(crate) const BOOL: Self = Self::Scalar(Scalar::Bool);
+    pub(crate) const CHAR: Self = Self::Scalar(Scalar::Char);
+    pub(crate) const INT: Self = Self::Scalar(Scalar::Int);
+    pub(crate) const LONG: Self = Self::Scalar(Scalar::Long);
+    pub(crate) const FLOAT: Self = Self::Scalar(Scalar::Float);
+
+    pub(crate) fn pointer(self) -> Self {
+        Self::Pointer(Arc::new(self))
+    }
+
+    /// Whether a value of this type is one operand.
+    pub(crate) fn is_simple(&self) -> bool {
+        matches!(self, Self::Scalar(_) | Self::Pointer(_))
+    }
+
+    /// What indexing gives.
+    pub(crate) fn element(&self) -> Option<&Self> {
+        match self {
+            Self::Pointer(element) | Self::Array(element, _) => Some(element),
+            Self::String => Some(&Self::CHAR),
+            _ => None,
+        }
+    }
+
+    /// A string, or an array of or pointer to characters.
+    pub(crate) fn is_text(&self) -> bool {
+        use Scalar::{Byte, Char, UnsignedByte};
+        matches!(self.element(), Some(Self::Scalar(Char | Byte | UnsignedByte)))
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.element().map_or(0, |element| element.depth() + 1)
+    }
+
+    /// The same but for `char` and `byte`, which ROBOTC does not tell apart.
+    pub(crate) fn matches(&self, other: &Self) -> bool {
+        use Scalar::{Byte, Char};
+        self == other
+            || matches!((self, other), (Self::Scalar(Char | Byte), Self::Scalar(Char | Byte)))
+    }
+}
+
+impl Records {
+    pub(crate) fn slots(&self, ty: &Type) -> usize {
+        match ty {
+            Type::Void => 0,
+            Type::Scalar(_) | Type::Pointer(_) => 1,
+            Type::String => STRING_SLOTS,
+            Type::Array(element, length) => self.slots(element).saturating_mul(*length),
+            Type::Record(index) => self.0[*index].layout.len(),
+        }
+    }
+
+    /// The pattern of scalars that repeats through a value of this type. It is never empty.
+    pub(crate) fn pattern(&self, ty: &Type) -> Vec<Scalar> {
+        match ty {
+            Type::Scalar(scalar) => vec![*scalar],
+            Type::Pointer(_) => vec![Scalar::Long],
+            Type::Array(element, _) => self.pattern(element),
+            Type::Record(index) if self.slots(ty) > 0 => self.0[*index].layout.clone(),
+            _ => vec![Scalar::Char],
+        }
+    }
+
+    pub(crate) fn layout(&self, ty: &Type) -> impl Iterator<Item = Scalar> + use<> {
+        self.pattern(ty).into_iter().cycle().take(self.slots(ty))
+    }
+
+    pub(crate) fn field(&self, ty: &Type, name: &str) -> Result<&Field, String> {
+        let Type::Record(index) = ty else {
+            return Err(format!("{} has no fields", self.describe(ty)));
+        };
+        let record = &self.0[*index];
+        record.field_indices.find(name).map(|&index| &record.fields[index]).ok_or_else(|| {
+            let hint = crate::names::suggestion(name, record.field_indices.names());
+            format!("`{}` has no field `{name}`{hint}", record.name)
+        })
+    }
+
+    /// The type as it would be written, in backquotes.
+    pub(crate) fn describe(&self, ty: &Type) -> String {
+        let (mut inner, mut suffix) = (ty, String::new());
+        loop {
+            let name = match inner {
+                Type::Void => "void",
+                Type::Scalar(scalar) => scalar.name(),
+                Type::String => "string",
+                Type::Record(index) => &self.0[*index].name,
+                Type::Pointer(target) => {
+                    suffix.insert(0, '*');
+                    inner = target;
+                    continue;
+                }
+                Type::Array(element, length) => {
+                    suffix += &format!("[{length}]");
+                    inner = element;
+                    continue;
+                }
+            };
+            return format!("`{name}{suffix}`");
+        }
+    }
+}

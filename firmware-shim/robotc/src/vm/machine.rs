@@ -1,0 +1,149 @@
+//! The state of a run, and its clock.
+
+use super::{
+    Timing,
+    brick::{Order, Question, Readings},
+    tasks::{Profile, Task},
+};
+use crate::{
+    Program, RunError,
+    bytecode::{Bytecode, MEMORY_SLOTS, START_UP},
+    intrinsics::Devices,
+};
+
+/// In nanoseconds, as all times here are.
+pub(crate) const MILLISECOND: u64 = 1_000_000;
+/// A long wait is taken in steps, so that a probe's idea of the time is never far behind.
+const SLEEP_MAX: u64 = 100 * MILLISECOND;
+
+pub(crate) type Memory = [i32; MEMORY_SLOTS];
+
+pub(crate) struct Machine {
+    pub(super) program: Program,
+    pub(crate) memory: Box<Memory>,
+    pub(crate) tasks: Vec<Task>,
+    pub(crate) current: usize,
+    pub(crate) hog: Option<usize>,
+    /// Opcodes left in the current task's turn.
+    pub(crate) turn_left: i64,
+    pub(crate) slice: i64,
+    pub(crate) display_opcodes: i64,
+    pub(super) opcode_cost: u64,
+    pub(crate) now: u64,
+    pub(crate) started: u64,
+    /// When the brick next changes.
+    boundary: u64,
+    /// No waiting task wakes before this.
+    pub(super) next_wake: u64,
+    pub(crate) has_ended: bool,
+    pub(super) profiles: Vec<Profile>,
+    pub(crate) readings: Readings,
+    pub(crate) orders: Vec<Order>,
+    pub(crate) devices: Devices,
+}
+
+/// Why the machine has stopped running opcodes.
+pub(crate) enum Pause {
+    Orders,
+    Until(u64),
+    Ask(Question),
+    End,
+    Exception(String),
+}
+
+impl Machine {
+    pub(super) fn new(program: &Program, timing: &Timing, seed: u64) -> Self {
+        let code = &program.0.code;
+        let mut memory: Box<Memory> =
+            vec![0; MEMORY_SLOTS].try_into().expect("the vector has the array's length");
+        memory[..code.image.len()].copy_from_slice(&code.image);
+        Self {
+            program: program.clone(),
+            memory,
+            tasks: Task::all(code),
+            current: 0,
+            hog: None,
+            turn_left: 0,
+            slice: timing.slice.max(1).into(),
+            display_opcodes: timing.display_opcodes.into(),
+            opcode_cost: timing.opcode.as_nanos().clamp(1, 1_000_000_000) as u64,
+            now: 0,
+            started: 0,
+            boundary: 0,
+            next_wake: u64::MAX,
+            has_ended: false,
+            profiles: vec![Profile::default(); code.routines.len()],
+            readings: Readings::default(),
+            orders: Vec::new(),
+            devices: Devices::new(&program.0.config, seed),
+        }
+    }
+
+    pub(super) fn start(&mut self, now: u64) -> Result<(), Pause> {
+        self.tick(now);
+        self.started = now;
+        self.turn_left = self.slice;
+        let program = self.program.clone();
+        let started = if program.0.config.starts_all_tasks { self.tasks.len() } else { 1 };
+        (0..started).try_for_each(|task| self.start_task(task, Task::DEFAULT_PRIORITY))?;
+        self.enter(&program.0.code, 0, START_UP, self.tasks[0].frame.into())
+    }
+
+    /// The brick's clock has reached `now`.
+    #[inline]
+    pub(super) fn tick(&mut self, now: u64) {
+        self.now = self.now.max(now);
+        self.boundary = (self.now / MILLISECOND + 1).saturating_mul(MILLISECOND);
+        self.readings = Readings::default();
+        if self.now >= self.next_wake {
+            self.wake_tasks();
+        }
+    }
+
+    /// Whole milliseconds since `main` started.
+    pub(crate) fn milliseconds(&self) -> i64 {
+        (self.now / MILLISECOND - self.started / MILLISECOND) as i64
+    }
+
+    /// Runs tasks until the brick is needed.
+    pub(super) fn advance(&mut self, code: &Bytecode) -> Pause {
+        loop {
+            if self.has_ended {
+                return Pause::End;
+            }
+            if self.now >= self.boundary {
+                return Pause::Until(self.now - self.now % MILLISECOND);
+            }
+            if self.turn_left <= 0 && !self.next_turn() {
+                return Pause::Until(self.next_wake.min(self.boundary.saturating_add(SLEEP_MAX)));
+            }
+            let until_boundary =
+                ((self.boundary - self.now) as u32).div_ceil(self.opcode_cost as u32);
+            if let Err(pause) = self.execute(code, self.turn_left.min(until_boundary.into())) {
+                return pause;
+            }
+        }
+    }
+
+    /// Bills the current task for opcodes.
+    #[inline]
+    pub(crate) fn charge(&mut self, opcodes: i64) {
+        self.now = self.now.saturating_add(opcodes as u64 * self.opcode_cost);
+        self.turn_left -= opcodes;
+        self.profiles[self.tasks[self.current].running].opcodes += opcodes as u64;
+    }
+
+    pub(super) fn exception(&self, message: String) -> RunError {
+        let (compiled, task) = (&self.program.0, &self.tasks[self.current]);
+        let name = |routine: usize| compiled.code.routines[routine].name.clone();
+        let (mut stack, mut op) = (Vec::new(), task.current_op());
+        for frame in task.frames.iter().rev() {
+            stack.push((name(frame.routine), compiled.locate(op)));
+            if frame.routine == START_UP {
+                break;
+            }
+            op = frame.return_op.saturating_sub(1);
+        }
+        RunError { message, task: name(task.routine), stack }
+    }
+}

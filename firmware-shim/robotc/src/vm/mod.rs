@@ -1,0 +1,133 @@
+//! The virtual machine. It runs opcodes without awaiting for as long as it can, and comes up to
+//! [`Vm::run`] only for what the brick must do.
+
+pub(crate) mod brick;
+pub(crate) mod interpreter;
+pub(crate) mod machine;
+mod probe;
+pub(crate) mod tasks;
+mod watch;
+
+use std::{cell::RefCell, rc::Rc, time::Duration};
+
+use boardbench_hal::{
+    Instant,
+    nxt::{self, Backend, Nxt},
+};
+
+use self::{
+    machine::{MILLISECOND, Machine, Pause},
+    watch::Watcher,
+};
+pub use self::{
+    probe::{FunctionTime, Probe},
+    watch::Watch,
+};
+use crate::{Program, RunError, intrinsics};
+
+/// How fast the brick runs a program. No figure for a real NXT has been confirmed, and these
+/// decide whether a busy task sees a short pulse.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Timing {
+    /// What one opcode costs (default 10 µs). It is held between 1 ns and 1 s.
+    pub opcode: Duration,
+    /// Opcodes in a task's turn (default 333, at least 1). Fewer make tasks answer sooner.
+    pub slice: u32,
+    /// What a display call costs, in opcodes that count against the turn (default 15).
+    pub display_opcodes: u32,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { opcode: Duration::from_micros(10), slice: 333, display_opcodes: 15 }
+    }
+}
+
+/// One run of a program.
+pub struct Vm {
+    program: Program,
+    machine: Rc<RefCell<Machine>>,
+    watcher: Watcher,
+}
+
+impl Vm {
+    /// A machine that is about to start `program`. `seed` decides what `random` gives.
+    pub fn new(program: &Program, timing: &Timing, watch: &Watch, seed: u64) -> Self {
+        let machine = Rc::new(RefCell::new(Machine::new(program, timing, seed)));
+        Self { program: program.clone(), machine, watcher: Watcher::new(watch) }
+    }
+
+    /// A view of this run, which outlives it.
+    pub fn probe(&self) -> Probe {
+        Probe(self.machine.clone())
+    }
+
+    /// Runs until `main` ends, `StopAllTasks` is called or an exception is raised.
+    ///
+    /// The machine keeps its own clock, so HAL calls should cost no time. It leaves the motors
+    /// as they are when it ends.
+    pub async fn run(mut self, nxt: Nxt<impl Backend>) -> Result<(), RunError> {
+        let outcome = self.drive(&nxt).await.unwrap_or_else(|error| Err(error.to_string()));
+        let mut machine = self.machine.borrow_mut();
+        outcome.map_err(|message| machine.exception(message))?;
+        machine.stop_all_tasks();
+        Ok(())
+    }
+
+    /// The inner error is an exception.
+    async fn drive(&mut self, nxt: &Nxt<impl Backend>) -> Result<Result<(), String>, nxt::Error> {
+        let now = self.start_sensors(nxt).await?;
+        if let Err(Pause::Exception(message)) = self.machine.borrow_mut().start(now.nanos()) {
+            return Ok(Err(message));
+        }
+        let mut orders = Vec::new();
+        loop {
+            let (pause, has_news) = {
+                let mut machine = self.machine.borrow_mut();
+                let pause = machine.advance(&self.program.0.code);
+                if !machine.orders.is_empty() {
+                    std::mem::swap(&mut orders, &mut machine.orders);
+                }
+                (pause, self.watcher.look(&machine.memory[..]))
+            };
+            if has_news {
+                self.watcher.report(nxt).await?;
+            }
+            for order in &orders {
+                order.send(nxt).await?;
+            }
+            orders.clear();
+            match pause {
+                Pause::Orders => {}
+                Pause::Until(wake) => {
+                    let now = nxt.sleep_until(Instant::from_nanos(wake)).await?;
+                    self.machine.borrow_mut().tick(now.nanos().max(wake));
+                }
+                Pause::Ask(question) => question.ask(nxt, &self.machine).await?,
+                Pause::End => return Ok(Ok(())),
+                Pause::Exception(message) => return Ok(Err(message)),
+            }
+        }
+    }
+
+    /// A sensor that the rig lacks never becomes valid, so the wait is bounded.
+    async fn start_sensors(&self, nxt: &Nxt<impl Backend>) -> Result<Instant, nxt::Error> {
+        const PATIENCE: Duration = Duration::from_millis(400);
+        const POLL: Duration = Duration::from_nanos(10 * MILLISECOND);
+
+        let config = &self.program.0.config;
+        for sensor in &config.sensors {
+            let mode = intrinsics::default_mode(config.sensor_types[sensor.port as usize]);
+            nxt.set_sensor(sensor.port, sensor.kind, mode).await?;
+        }
+        let mut now = nxt.now().await?;
+        let deadline = now + PATIENCE;
+        for sensor in &config.sensors {
+            while now < deadline && !nxt.read_sensor(sensor.port).await?.valid {
+                now = nxt.sleep_until(now + POLL).await?.max(now + POLL);
+            }
+        }
+        Ok(now)
+    }
+}

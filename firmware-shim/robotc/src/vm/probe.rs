@@ -1,0 +1,66 @@
+//! Looking into a run from outside.
+
+use std::{cell::RefCell, rc::Rc, time::Duration};
+
+use super::machine::Machine;
+use crate::{Global, Location, Value, bytecode::START_UP};
+
+/// A view of a run. Use it whenever the run's future is not being polled, also after its end.
+#[derive(Clone)]
+pub struct Probe(pub(super) Rc<RefCell<Machine>>);
+
+/// The time spent in a function or task. Overloads count as one.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FunctionTime {
+    /// As the program spells it.
+    pub name: String,
+    /// How often it was called or started.
+    pub calls: u64,
+    /// The cost of its own opcodes.
+    pub own: Duration,
+    /// Clock time from call to return, with waits, callees and other tasks' turns. Open calls
+    /// count up to now, and recursion counts once.
+    pub total: Duration,
+}
+
+impl Probe {
+    /// What a global holds now.
+    pub fn read(&self, global: &Global) -> Value {
+        global.read(&self.0.borrow().memory[..])
+    }
+
+    /// An entry for each of [`Program::function_names`](crate::Program::function_names).
+    pub fn function_times(&self) -> Vec<FunctionTime> {
+        let machine = self.0.borrow();
+        let routines = &machine.program.0.code.routines;
+        let mut profiles = machine.profiles.clone();
+        for frame in machine.tasks.iter().flat_map(|task| &task.frames) {
+            profiles[frame.routine].total += frame.open_for(machine.now);
+        }
+        let time = |name: &str| {
+            let all = routines.iter().zip(&profiles).skip(START_UP + 1);
+            let named =
+                || all.clone().filter(|(routine, _)| routine.name == name).map(|pair| pair.1);
+            let opcodes: u64 = named().map(|profile| profile.opcodes).sum();
+            FunctionTime {
+                name: name.into(),
+                calls: named().map(|profile| profile.calls).sum(),
+                own: Duration::from_nanos(opcodes.saturating_mul(machine.opcode_cost)),
+                total: Duration::from_nanos(named().map(|profile| profile.total).sum()),
+            }
+        };
+        machine.program.function_names().into_iter().map(time).collect()
+    }
+
+    /// Each live task, and the line that it is running or waiting in.
+    pub fn tasks(&self) -> Vec<(String, Location)> {
+        let machine = self.0.borrow();
+        let compiled = &machine.program.0;
+        let live = machine.tasks.iter().filter(|task| task.is_alive());
+        live.map(|task| {
+            (compiled.code.routines[task.routine].name.clone(), compiled.locate(task.current_op()))
+        })
+        .collect()
+    }
+}

@@ -1,0 +1,213 @@
+//! Tasks, their call stacks, and whose turn it is.
+
+use std::ops::Range;
+
+use super::machine::{MILLISECOND, Machine, Pause};
+use crate::{
+    bytecode::{Bytecode, MEMORY_SLOTS},
+    limits,
+};
+
+pub(crate) struct Task {
+    pub(super) routine: usize,
+    /// The routine of the innermost call.
+    pub(super) running: usize,
+    pub(super) next_op: usize,
+    /// Whether it is held up in the intrinsic before `next_op`.
+    pub(super) in_intrinsic: bool,
+    /// The address of the innermost call's locals.
+    pub(super) frame: u16,
+    /// Empty if the task is stopped.
+    pub(super) frames: Vec<Frame>,
+    /// Open calls of each routine.
+    open_calls: Vec<u16>,
+    stack: Range<usize>,
+    pub(crate) priority: i32,
+    pub(crate) wakes_at: Option<u64>,
+    pub(crate) is_suspended: bool,
+}
+
+pub(super) struct Frame {
+    pub(super) routine: usize,
+    pub(super) return_op: usize,
+    caller_frame: u16,
+    /// `None` inside another call of the same routine, whose time covers this one.
+    entered: Option<u64>,
+}
+
+#[derive(Default, Clone)]
+pub(super) struct Profile {
+    pub(super) calls: u64,
+    pub(super) opcodes: u64,
+    pub(super) total: u64,
+}
+
+impl Frame {
+    pub(super) fn open_for(&self, now: u64) -> u64 {
+        self.entered.map_or(0, |entered| now - entered)
+    }
+}
+
+impl Task {
+    pub(crate) const DEFAULT_PRIORITY: i32 = 7;
+
+    /// Each task's stack takes its own locals, and an equal share of the memory that is left.
+    pub(super) fn all(code: &Bytecode) -> Vec<Self> {
+        let own = |routine: &usize| code.routines[*routine].frame_slots;
+        let taken = code.image.len() + code.tasks.iter().map(own).sum::<usize>();
+        let share = MEMORY_SLOTS.saturating_sub(taken) / code.tasks.len();
+        let mut end = code.image.len();
+        let task = |routine: &usize| {
+            let start = end;
+            end = (start + own(routine) + share).min(MEMORY_SLOTS);
+            Self {
+                routine: *routine,
+                running: *routine,
+                next_op: 0,
+                in_intrinsic: false,
+                frame: 0,
+                frames: Vec::new(),
+                open_calls: vec![0; code.routines.len()],
+                stack: start..end,
+                priority: Self::DEFAULT_PRIORITY,
+                wakes_at: None,
+                is_suspended: false,
+            }
+        };
+        code.tasks.iter().map(task).collect()
+    }
+
+    pub(crate) fn is_alive(&self) -> bool {
+        !self.frames.is_empty()
+    }
+
+    fn is_ready(&self) -> bool {
+        self.is_alive() && self.wakes_at.is_none() && !self.is_suspended
+    }
+
+    pub(super) fn current_op(&self) -> usize {
+        self.next_op - usize::from(self.in_intrinsic)
+    }
+}
+
+impl Machine {
+    /// Starts a call whose locals begin at the address `frame`, returning to the task's next op.
+    pub(super) fn enter(
+        &mut self,
+        code: &Bytecode,
+        task: usize,
+        routine: usize,
+        frame: usize,
+    ) -> Result<(), Pause> {
+        let (task, callee) = (&mut self.tasks[task], &code.routines[routine]);
+        let Some(entry) = callee.entry else {
+            return Err(Pause::Exception(format!("`{}` is never defined", callee.name)));
+        };
+        if task.frames.len() >= limits::CALL_DEPTH || frame + callee.frame_slots > task.stack.end {
+            return Err(Pause::Exception(format!("stack overflow on calling {}", callee.name)));
+        }
+        task.frames.push(Frame {
+            routine,
+            return_op: task.next_op,
+            caller_frame: task.frame,
+            entered: (task.open_calls[routine] == 0).then_some(self.now),
+        });
+        task.open_calls[routine] += 1;
+        (task.running, task.next_op, task.frame) = (routine, entry as usize, frame as u16);
+        self.profiles[routine].calls += 1;
+        Ok(())
+    }
+
+    /// Ends the innermost call, and with the last one the task.
+    pub(super) fn leave(&mut self, index: usize) {
+        let task = &mut self.tasks[index];
+        let Some(frame) = task.frames.pop() else { return };
+        task.open_calls[frame.routine] -= 1;
+        self.profiles[frame.routine].total += frame.open_for(self.now);
+        (task.next_op, task.frame) = (frame.return_op, frame.caller_frame);
+        match task.frames.last() {
+            Some(caller) => task.running = caller.routine,
+            None => {
+                (task.wakes_at, task.is_suspended, task.in_intrinsic) = (None, false, false);
+                self.has_ended |= index == 0;
+                self.hog = self.hog.filter(|&hog| hog != index);
+                if index == self.current {
+                    self.end_turn();
+                }
+            }
+        }
+    }
+
+    /// A task that is running starts again.
+    pub(crate) fn start_task(&mut self, task: usize, priority: i32) -> Result<(), Pause> {
+        self.stop_task(task);
+        self.has_ended = false;
+        self.tasks[task].priority = priority;
+        let (program, Task { routine, stack, .. }) = (self.program.clone(), &self.tasks[task]);
+        self.enter(&program.0.code, task, *routine, stack.start)?;
+        self.yield_to_higher();
+        Ok(())
+    }
+
+    pub(crate) fn stop_task(&mut self, task: usize) {
+        while self.tasks[task].is_alive() {
+            self.leave(task);
+        }
+    }
+
+    pub(crate) fn stop_all_tasks(&mut self) {
+        (0..self.tasks.len()).for_each(|task| self.stop_task(task));
+    }
+
+    /// Waits count the brick's ticks, so the first millisecond is only what is left of it.
+    pub(crate) fn wait(&mut self, milliseconds: i64) {
+        if milliseconds > 0 {
+            let wake = (self.now / MILLISECOND + milliseconds as u64).saturating_mul(MILLISECOND);
+            self.tasks[self.current].wakes_at = Some(wake);
+            self.next_wake = self.next_wake.min(wake);
+        }
+        self.end_turn();
+    }
+
+    pub(super) fn wake_tasks(&mut self) {
+        for task in &mut self.tasks {
+            task.wakes_at = task.wakes_at.filter(|&wake| wake > self.now);
+        }
+        self.next_wake =
+            self.tasks.iter().filter_map(|task| task.wakes_at).min().unwrap_or(u64::MAX);
+        self.yield_to_higher();
+    }
+
+    pub(crate) fn end_turn(&mut self) {
+        self.turn_left = 0;
+    }
+
+    pub(crate) fn yield_to_higher(&mut self) {
+        let priority = self.tasks[self.current].priority;
+        let comes_first = |(index, task): (usize, &Task)| {
+            let hogs = self.hog == Some(index) && index != self.current;
+            task.is_ready() && (task.priority > priority || hogs)
+        };
+        if self.tasks.iter().enumerate().any(comes_first) {
+            self.end_turn();
+        }
+    }
+
+    /// Gives the turn to the next ready task of the highest priority. False if none is ready.
+    pub(super) fn next_turn(&mut self) -> bool {
+        let mut chosen: Option<usize> = None;
+        for index in (self.current + 1..self.tasks.len()).chain(0..self.current + 1) {
+            let task = &self.tasks[index];
+            if task.is_ready()
+                && chosen.is_none_or(|best| task.priority > self.tasks[best].priority)
+            {
+                chosen = Some(index);
+            }
+        }
+        let Some(next) = self.hog.filter(|&hog| self.tasks[hog].is_ready()).or(chosen) else {
+            return false;
+        };
+        (self.current, self.turn_left) = (next, self.slice);
+        true
+    }
+}

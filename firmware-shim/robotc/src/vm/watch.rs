@@ -1,0 +1,87 @@
+//! Tells the referee what a program believes, by watching its globals.
+
+use boardbench_hal::{
+    Cell, Note,
+    nxt::{Backend, Error, Nxt},
+};
+
+use crate::{Global, Value};
+
+/// Globals whose changes become [`Note`]s. They are looked at each millisecond, before each order
+/// to the brick, and at the end. One that starts at zero has not changed.
+#[derive(Debug, Default, Clone)]
+#[non_exhaustive]
+pub struct Watch {
+    /// The column and row where the program believes its dropper is.
+    pub at: Option<[Global; 2]>,
+    /// The column and row of its next move. Values that name no cell are passed over.
+    pub aim: Option<[Global; 2]>,
+    /// Not zero once the game is over.
+    pub game_over: Option<Global>,
+    /// A number that is not zero, or a text that says why, once the program has given up.
+    pub gave_up: Option<Global>,
+}
+
+pub(super) struct Watcher {
+    watch: Watch,
+    seen: Seen,
+    reported: Seen,
+    reason: String,
+}
+
+#[derive(Default, Clone, Copy, PartialEq)]
+struct Seen {
+    at: [i32; 2],
+    aim: [i32; 2],
+    game_over: bool,
+    gave_up: bool,
+}
+
+impl Watcher {
+    pub(super) fn new(watch: &Watch) -> Self {
+        let nothing = Seen::default();
+        Self { watch: watch.clone(), seen: nothing, reported: nothing, reason: String::new() }
+    }
+
+    /// Whether there is anything to report.
+    #[inline]
+    pub(super) fn look(&mut self, memory: &[i32]) -> bool {
+        let pair = |pair: &Option<[Global; 2]>| {
+            pair.as_ref().map_or([0, 0], |[x, y]| [x.whole(memory), y.whole(memory)])
+        };
+        let flag =
+            |flag: &Option<Global>| flag.as_ref().is_some_and(|flag| flag.whole(memory) != 0);
+        let Watch { at, aim, game_over, gave_up } = &self.watch;
+        self.seen = Seen {
+            at: pair(at),
+            aim: pair(aim),
+            game_over: flag(game_over),
+            gave_up: flag(gave_up),
+        };
+        if self.seen == self.reported {
+            return false;
+        }
+        self.reason = match gave_up.as_ref().map(|global| global.read(memory)) {
+            Some(Value::Text(reason)) => reason,
+            Some(Value::Integer(code)) => format!("code {code}"),
+            Some(Value::Float(code)) => format!("code {code}"),
+            None => String::new(),
+        };
+        true
+    }
+
+    pub(super) async fn report(&mut self, nxt: &Nxt<impl Backend>) -> Result<(), Error> {
+        let (new, old) = (self.seen, std::mem::replace(&mut self.reported, self.seen));
+        let [x, y] = new.at.map(|cell| cell.clamp(i16::MIN.into(), i16::MAX.into()) as i16);
+        let notes = [
+            (new.at != old.at).then_some(Note::At { x, y }),
+            Cell::new(new.aim[0], new.aim[1]).filter(|_| new.aim != old.aim).map(Note::Aim),
+            (new.gave_up && !old.gave_up).then_some(Note::GaveUp(&self.reason)),
+            (new.game_over && !old.game_over).then_some(Note::GameOver),
+        ];
+        for note in notes.into_iter().flatten() {
+            nxt.note(note).await?;
+        }
+        Ok(())
+    }
+}
