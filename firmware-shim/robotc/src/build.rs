@@ -5,9 +5,9 @@ use std::{collections::BTreeMap, path::Path, rc::Rc, sync::Arc};
 use crate::{
     CompileError, OptionIndex, Options, Program,
     ast::{Expression, Item},
-    compiler,
-    error::{Checked, refuse},
-    lexer::{Token, tokenize},
+    compiler::{self, Output},
+    error::{Checked, Diagnostic, refuse},
+    lexer::{Kind, Token, tokenize},
     names::{Names, suggestion},
     parser,
     preprocessor::{Preprocessed, preprocess},
@@ -56,13 +56,14 @@ fn build(path: &Path, bytes: &[u8], options: &Options) -> Result<Program, Compil
     let text = read_text(&mut sources, main, options, &sets);
     sources.check_patches(text.is_ok())?;
     let compiled = text.and_then(|mut text| {
-        let mut items = parser::parse_program(&text.tokens)?;
+        let mut items = parser::parse_program(&text.tokens, &mut text.warnings)?;
         if respell(&mut sets, &text, &items)? {
             text = read_text(&mut sources, main, options, &sets)?;
-            items = parser::parse_program(&text.tokens)?;
+            items = parser::parse_program(&text.tokens, &mut text.warnings)?;
         }
         let values = initial_values(&sets, &text)?;
-        Ok((compiler::compile(&items, &text.config, &values)?, text))
+        let output = compiler::compile(&items, &text.config, &values);
+        Ok((blame_macro_sets(output, &text, &sources)?, text))
     });
     let (output, text) = compiled.map_err(|diagnostic| sources.explain(diagnostic))?;
     let warnings = text.warnings.into_iter().chain(output.warnings);
@@ -85,7 +86,13 @@ fn read_text(
     let mut overrides = BTreeMap::new();
     for set in sets {
         parser::parse_value(&set.tokens, set.at)?;
-        overrides.insert(set.name.clone(), set.tokens.clone());
+        let mut body = set.tokens.clone();
+        // It stays one value, whatever operators stand beside the macro.
+        if body.len() > 1 && !body[0].is("{") {
+            body.insert(0, Token::new(Kind::Symbol, "(", set.at));
+            body.push(Token::new(Kind::Symbol, ")", set.at));
+        }
+        overrides.insert(set.name.clone(), body);
     }
     preprocess(sources, main, options, &overrides)
 }
@@ -111,6 +118,24 @@ fn respell(sets: &mut [Set], text: &Preprocessed, items: &[Item]) -> Checked<boo
         changes_macro |= text.macro_names.contains(spelling);
     }
     Ok(changes_macro)
+}
+
+/// A macro has no type, so a value that is set for one is judged where the macro is used.
+fn blame_macro_sets(
+    output: Checked<Output>,
+    text: &Preprocessed,
+    sources: &Sources,
+) -> Checked<Output> {
+    let blame = |fault: &Diagnostic, is_near: fn(Position, Position) -> bool| {
+        let (_, set) = text.overridden_uses.iter().find(|(used, _)| is_near(*used, fault.at))?;
+        let message = format!("{} (at {})", fault.message, sources.locate(fault.at));
+        Some(Diagnostic { at: *set, message })
+    };
+    let output =
+        output.map_err(|error| blame(&error, |one, other| one == other).unwrap_or(error))?;
+    let same_line =
+        |one: Position, other: Position| (one.file, one.line) == (other.file, other.line);
+    output.misfits.iter().find_map(|misfit| blame(misfit, same_line)).map_or(Ok(output), Err)
 }
 
 fn initial_values(sets: &[Set], text: &Preprocessed) -> Checked<BTreeMap<String, Rc<Expression>>> {

@@ -10,6 +10,9 @@ use crate::{
     source::{Position, Sources},
 };
 
+const MOTOR_PORTS: [&str; 3] = ["motorA", "motorB", "motorC"];
+const SENSOR_PORTS: [&str; 4] = ["S1", "S2", "S3", "S4"];
+
 /// A sensor that `#pragma config` declares.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -63,7 +66,7 @@ impl Config {
                 self.sensor(port, name, type_name, at, sources)?;
             }
             ("config", "motor", [port, name, flags @ ..]) => {
-                let Some(index) = position(port, &["motorA", "motorB", "motorC"]) else {
+                let Some(index) = position(port, &MOTOR_PORTS) else {
                     return refuse(at, format!("the NXT has no motor port `{port}`"));
                 };
                 self.reversed[index] = position("reversed", flags).is_some();
@@ -71,6 +74,18 @@ impl Config {
                 let (port, location) = (MotorPort::ALL[index], sources.locate(at));
                 self.motors.retain(|motor| motor.port != port);
                 self.motors.push(MotorConfig { port, name: (*name).into(), location });
+            }
+            ("config", "renamedstdmodelmotor", [port, name, ..]) => {
+                let index = position(port, &MOTOR_PORTS);
+                let renamed =
+                    self.motors.iter_mut().filter(|motor| Some(motor.port as usize) == index);
+                renamed.for_each(|motor| motor.name = (*name).into());
+            }
+            ("config", "renamedstdmodelsensor", [port, name, ..]) => {
+                let index = position(port, &SENSOR_PORTS);
+                let renamed =
+                    self.sensors.iter_mut().filter(|sensor| Some(sensor.port as usize) == index);
+                renamed.for_each(|sensor| sensor.name = (*name).into());
             }
             ("config", "sensor" | "motor", _) => {
                 return refuse(at, "this `#pragma config` needs a port, a name and a type");
@@ -94,7 +109,7 @@ impl Config {
         at: Position,
         sources: &Sources,
     ) -> Checked<()> {
-        let Some(index) = position(port, &["S1", "S2", "S3", "S4"]) else {
+        let Some(index) = position(port, &SENSOR_PORTS) else {
             return refuse(at, format!("the NXT has no sensor port `{port}`"));
         };
         let Some(code) = intrinsics::sensor_type(type_name) else {

@@ -191,7 +191,7 @@ impl Lexer<'_> {
     }
 
     /// Whether the backslash just read is a trail byte. After a Latin-1 letter it could as well
-    /// start an escape, so it is one only if that leaves the line's quotation marks paired.
+    /// start an escape, so before a quotation mark it is one only if the string could end there.
     fn ends_gbk_character(&self) -> bool {
         let before = self.text[..self.next - 1].iter().rev();
         if before.take_while(|byte| !byte.is_ascii()).count() % 2 == 0 {
@@ -199,8 +199,8 @@ impl Lexer<'_> {
         }
         match &self.text[self.next..] {
             [b'"', after @ ..] => {
-                let after = line(&after[..after.len().min(200)]);
-                after.iter().filter(|&&byte| byte == b'"').count() % 2 == 0
+                let next = after.iter().find(|byte| !matches!(byte, b' ' | b'\t'));
+                next.is_none_or(|byte| b";,)}\n".contains(byte))
             }
             [b'n' | b'r' | b't', ..] => false,
             _ => true,

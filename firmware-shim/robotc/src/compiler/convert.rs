@@ -51,11 +51,7 @@ impl Compiler {
             "{number} does not fit `{}`, which holds whole numbers from {least} to {greatest}",
             to.name()
         );
-        if self.strict {
-            return self.refuse(message);
-        }
-        self.warn(message);
-        Ok(())
+        self.misfit(message)
     }
 
     pub(super) fn cast(&mut self, value: Value, to: &Type) -> Checked<Value> {

@@ -164,9 +164,11 @@ impl Compiler {
         }
         let from = self.operand(value)?;
         match target.place {
-            Place::Direct(to) => drop(self.emit(Code::Move, [to, from, Slot::NONE], 0)),
+            Place::Direct(to) => {
+                self.emit(Code::Move, [to, from, Slot::NONE], 0);
+            }
             Place::Indirect(to, offset) => {
-                drop(self.emit(Code::Store, [Slot::NONE, to, from], offset))
+                self.emit(Code::Store, [Slot::NONE, to, from], offset);
             }
             Place::Property(property, index) => self.write_property(property, index, from)?,
             Place::Constant(_) => return self.refuse("a constant cannot be assigned to"),

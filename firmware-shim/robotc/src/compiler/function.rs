@@ -157,7 +157,9 @@ impl Compiler {
                 return Ok(());
             }
             Some(value) => self.store(&Value::variable(result, Slot::local(0)), value)?,
-            None => drop(self.emit(Code::Clear, [Slot::local(0); 3], self.records.slots(&result))),
+            None => {
+                self.emit(Code::Clear, [Slot::local(0); 3], self.records.slots(&result));
+            }
         }
         self.emit_plain(Code::Return, 0);
         Ok(())

@@ -85,10 +85,7 @@ impl Compiler {
         if bytes.len() > room {
             let ty = self.describe(&target.ty);
             let message = format!("{} characters do not fit {ty}, which holds {room}", bytes.len());
-            if self.strict {
-                return self.refuse(message);
-            }
-            self.warn(message);
+            self.misfit(message)?;
         }
         let element = target.ty.element().cloned().unwrap_or(Type::CHAR);
         let scalar = self.records.pattern(&element)[0];

@@ -105,7 +105,14 @@ impl Compiler {
         self.at = argument.at;
         let value = if kind == b't' { self.task(argument)? } else { self.argument(argument)? };
         self.at = argument.at;
+        // Before it had pointers, ROBOTC took an element to stand for the rest of its array.
+        let is_element =
+            matches!(argument.form, Form::Index(_)) && matches!(value.ty, Type::Scalar(_));
         let value = match kind {
+            b'w' | b'm' | b'b' if is_element && value.access == Access::Writable => {
+                self.address(&value)?
+            }
+            b's' if is_element && value.ty.matches(&Type::CHAR) => self.address(&value)?,
             b'i' => self.cast_number(value, &Type::LONG)?,
             b'f' => self.cast_number(value, &Type::FLOAT)?,
             b's' if !value.ty.is_text() => return self.mismatch(&value.ty, &Type::String),

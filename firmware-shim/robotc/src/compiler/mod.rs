@@ -38,6 +38,8 @@ pub(crate) struct Output {
     pub(crate) records: Records,
     pub(crate) globals: Names<(usize, Type)>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// The warnings about constants that do not fit their types.
+    pub(crate) misfits: Vec<Diagnostic>,
 }
 
 /// `sets` are the initial values that globals get in place of their own.
@@ -64,8 +66,8 @@ pub(crate) fn compile(
         return refuse(Position::NOWHERE, "the program has no `task main()`");
     }
     compiler.check_size()?;
-    let Compiler { code, records, globals, warnings, .. } = compiler;
-    Ok(Output { code, records, globals, warnings })
+    let Compiler { code, records, globals, warnings, misfits, .. } = compiler;
+    Ok(Output { code, records, globals, warnings, misfits })
 }
 
 #[derive(Default)]
@@ -74,6 +76,7 @@ struct Compiler {
     records: Records,
     globals: Names<(usize, Type)>,
     warnings: Vec<Diagnostic>,
+    misfits: Vec<Diagnostic>,
     sets: BTreeMap<String, Rc<Expression>>,
     /// Whether the value at hand is from `sets`, so that what would wrap is refused.
     strict: bool,
@@ -208,6 +211,18 @@ impl Compiler {
         if is_new && self.warnings.len() < limits::WARNINGS {
             self.warnings.push(Diagnostic { at: self.at, message });
         }
+    }
+
+    /// A constant that does not fit is a warning in the program, and an error in a set.
+    fn misfit(&mut self, message: String) -> Checked<()> {
+        if self.strict {
+            return self.refuse(message);
+        }
+        if self.misfits.len() < limits::WARNINGS {
+            self.misfits.push(Diagnostic { at: self.at, message: message.clone() });
+        }
+        self.warn(message);
+        Ok(())
     }
 
     fn describe(&self, ty: &Type) -> String {

@@ -33,12 +33,17 @@ const GENERAL: Runs = &[
     (0, "kLowPriority"),
     (7, "kDefaultTaskPriority"),
     (255, "kHighPriority"),
-    (0, "taskStateStopped taskStateRunning taskStateWaiting taskStateSuspended"),
+    (0, "taskStateUninitialized taskStateStopped taskStateRunning taskStateWaitingForTimer"),
+    (4, "taskStateSuspendedWasRunning taskStateSuspendedWasWaiting"),
     (
         0,
         "mailbox1 mailbox2 mailbox3 mailbox4 mailbox5 mailbox6 mailbox7 mailbox8 mailbox9 mailbox10",
     ),
-    (0, "ioRsltSuccess"),
+    (0, "kDefaultBTQueue"),
+    (0, "ioRsltSuccess ioRsltInProgress"),
+    (0x20, "ioRsltCommPending"),
+    (0xDD, "ioRsltCommChannelBusError ioRsltCommBufferFull ioRsltCommChannelBad"),
+    (0xE0, "ioRsltCommChannelNotReady"),
     (0x40, "ioRsltEmptyMailbox"),
     (0x81, "ioRsltNoMoreHandles ioRsltNoSpace ioRsltNoMoreFiles ioRsltEOFExpected"),
     (0x85, "ioRsltEndOfFile ioRsltNotLinearFile ioRsltFileNotFound ioRsltHandleAlreadyClosed"),
@@ -80,7 +85,7 @@ const ENUMERATIONS: [&str; 18] = [
     "TTaskStates",
     "TSemaphore",
     "TColors",
-    "TColorSensorDataTypes",
+    "TColorDataType",
     "size_t",
 ];
 

@@ -69,11 +69,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("nxtDrawRect drawRect", "iiii", |call| rectangle(call, Ink::Set, false)),
     procedure("nxtFillRect fillRect", "iiii", |call| rectangle(call, Ink::Set, true)),
     procedure("nxtEraseRect eraseRect", "iiii", |call| rectangle(call, Ink::Clear, true)),
+    procedure("drawInvertRect", "iiii", |call| rectangle(call, Ink::Invert, true)),
+    procedure("drawInvertEllipse", "iiii", |call| ellipse(call, Ink::Invert, true)),
     procedure("nxtDrawEllipse drawEllipse", "iiii", |call| ellipse(call, Ink::Set, false)),
     procedure("nxtFillEllipse fillEllipse", "iiii", |call| ellipse(call, Ink::Set, true)),
     procedure("nxtEraseEllipse eraseEllipse", "iiii", |call| ellipse(call, Ink::Clear, true)),
     procedure("nxtDrawCircle drawCircle", "iii", |call| {
-        let (from, size) = (point(call, 0), call.int(2) as i16);
+        let (from, size) = (point(call, 0), (call.int(2) as i16).saturating_sub(1));
         let to = Point { x: from.x.saturating_add(size), y: from.y.saturating_sub(size) };
         draw(call, Order::Draw(Draw::Ellipse { from, to, ink: Ink::Set, filled: false }))
     }),

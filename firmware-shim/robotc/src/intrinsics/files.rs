@@ -2,8 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Call, Function, Outcome, Property, procedure, variable};
-use crate::{limits, types::Scalar::Int, vm::machine::Pause};
+use super::{Call, Function, Outcome, Property, function, procedure, variable};
+use crate::{
+    limits,
+    types::Scalar::{Bool, Int},
+    vm::machine::Pause,
+};
 
 const NO_MORE_HANDLES: i32 = 0x81;
 const NO_SPACE: i32 = 0x82;
@@ -40,12 +44,12 @@ pub(super) const PROPERTIES: &[Property] =
     &[variable("nAvailFlash", Int, |call| Ok((call.devices().files.free() / 100) as i32))];
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    procedure("OpenWrite", "wwsi", |call| {
+    function("OpenWrite", "wwsi", Bool, |call| {
         let (name, size) = (name(call, 2)?, call.int(3).max(0) as usize);
         let handle = call.devices().files.create(name, size);
         opened(call, handle)
     }),
-    procedure("OpenRead", "wwsw", |call| {
+    function("OpenRead", "wwsw", Bool, |call| {
         let name = name(call, 2)?;
         let files = &mut call.devices().files;
         let size = files.by_name.get(&name).map(|file| file.bytes.len() as i32);
@@ -157,7 +161,7 @@ fn report<T>(call: &mut Call<'_>, argument: usize, status: Status<T>) -> Outcome
 
 fn opened(call: &mut Call<'_>, handle: Status<usize>) -> Outcome {
     call.write_numbers(0, &[handle.map_or(-1, |handle| handle as i32)])?;
-    report(call, 1, handle)
+    report(call, 1, handle).map(|_| handle.is_ok().into())
 }
 
 fn write(call: &mut Call<'_>, bytes: &[u8]) -> Outcome {

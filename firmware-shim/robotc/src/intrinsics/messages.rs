@@ -3,6 +3,7 @@
 
 use super::{Call, Function, Outcome, Property, array, function, procedure, set, variable};
 use crate::{
+    bytecode::Passed,
     types::Scalar::{Bool, Int},
     vm::{
         brick::{Order, Question},
@@ -28,7 +29,10 @@ impl Messages {
 }
 
 pub(super) const PROPERTIES: &[Property] = &[
-    variable("message", Int, |call| parameter(call, 0)),
+    variable("message", Int, |call| parameter(call, 0)).written(|call| {
+        let words = call.flag(0).then_some([call.int(0) as i16, 0, 0]);
+        set(&mut call.devices().messages.current, words)
+    }),
     array("messageParm", Int, |call| parameter(call, call.index(3, "message")?)),
     variable("bQueuedMsgAvailable", Bool, |call| Ok(peek(call, 0)?.is_some().into())),
     // The link is always up and never busy.
@@ -44,19 +48,30 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let words = [0, 1, 2].map(|index| (call.int(index) as i16).to_le_bytes());
         call.order(Order::Post(INBOXES as u8, words.concat()))
     }),
-    function("cCmdMessageGetSize", "i", Int, |call| {
+    function("cCmdMessageGetSize", "?i", Int, |call| {
         Ok(peek(call, inbox(call, 0)?)?.map_or(0, |message| message.len() as i32))
     }),
-    function("cCmdMessageRead", "wii", Int, |call| {
+    function("cCmdMessageRead", "wi?i", Int, |call| {
         let (inbox, room) = (inbox(call, 2)?, call.int(1).max(0) as usize);
         let Some(message) = take(call, inbox)? else { return Ok(EMPTY_MAILBOX) };
         call.write_bytes(0, &message[..room.min(message.len())])
     }),
-    function("cCmdMessageWriteToBluetooth", "mii", Int, |call| {
-        let mailbox = (INBOXES + inbox(call, 2)?) as u8;
-        call.order(Order::Post(mailbox, call.read_bytes(0, call.int(1))?))
-    }),
+    function("cCmdMessageWriteToBluetooth", "ba?ai", Int, write),
+    function("cCmdBTCheckStatus", "i", Int, |_| Ok(0)),
 ];
+
+/// The buffer, its length and the mailbox, perhaps after the number of a link.
+fn write(call: &mut Call<'_>) -> Outcome {
+    let is_number = |index: usize| call.arguments[index].passed == Passed::Integer;
+    let buffer = usize::from(call.arguments.len() == 4 || !is_number(1));
+    let (length, mailbox) = (call.int(buffer + 1), INBOXES + inbox(call, buffer + 2)?);
+    let bytes = if is_number(buffer) {
+        call.int(buffer).to_le_bytes()[..length.clamp(0, 4) as usize].to_vec()
+    } else {
+        call.read_bytes(buffer, length)?
+    };
+    call.order(Order::Post(mailbox as u8, bytes))
+}
 
 fn inbox(call: &Call<'_>, argument: usize) -> Result<usize, Pause> {
     match call.int(argument) {

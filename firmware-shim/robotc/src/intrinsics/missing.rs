@@ -12,7 +12,10 @@ const NAMES: &str = "sendI2CMsg readI2CReply nI2CStatus nI2CBytesReady nI2CRetri
     getJoystickSettings joystick joy1Btn joy2Btn servo servoTarget servoChangeRate ServoValue \
     externalBattery externalBatteryAvg CreateDatalog AddToDatalog SaveNxtDatalog nDatalogSize \
     DigitalPinDirection DigitalPinValue SensorSubType nPidUpdateInterval12V nMaxRegulatedSpeed12V \
-    nPIDFactor_P nPIDFactor_I nPIDFactor_D sscanf strtok nClockMinutes motorD motorE";
+    nPIDFactor_P nPIDFactor_I nPIDFactor_D sscanf strtok nClockMinutes motorD motorE \
+    nNxtButtonTransition bFloatConversionErrors getFirmwareDate nxtReadIOMap nxtWriteIOMap \
+    getColorSensorPegCounts cCmdMessageAddToQueue cCmdBTPurgeRcvBuffer btSendMessage transferFile \
+    getBTAddress bBTRawMode getSemaphoreTaskOwner nDefaultStackSize UploadDatalog strTrimN";
 
 pub(crate) fn is_missing(name: &str) -> bool {
     NAMES.split(' ').any(|known| known.eq_ignore_ascii_case(name))

@@ -50,7 +50,8 @@ pub(crate) struct Function {
     /// Its spellings, with spaces between.
     names: &'static str,
     /// A letter each: `i` whole number, `f` float, `s` text, `t` task, `m` variable that is read,
-    /// `w` variable that is written, `*` any number of anything. Those after `?` are optional.
+    /// `w` variable that is written, `b` buffer or number, `a` anything, `*` any number of anything.
+    /// Those after `?` are optional.
     pub(crate) parameters: &'static str,
     pub(crate) result: Option<Scalar>,
     pub(crate) native: Native,

@@ -50,7 +50,8 @@ struct Motor {
 pub(super) const PROPERTIES: &[Property] = &[
     Property {
         write_code: Code::SetPower,
-        ..array("motor", Int, power).written(|call| set_power(call, port(call)?, call.int(1)))
+        ..array("motor motorPowerSigned", Int, power)
+            .written(|call| set_power(call, port(call)?, call.int(1)))
     },
     array("nMotorEncoder", Long, encoder).written(reset_encoder),
     array("nMotorEncoderTarget", Long, |call| Ok(motor(call)?.target))
@@ -61,7 +62,8 @@ pub(super) const PROPERTIES: &[Property] = &[
         motor(call)?.regulation = call.int(1);
         refresh(call)
     }),
-    array("bMotorReflected", Bool, |call| Ok(motor(call)?.is_reflected.into())).written(reflect),
+    array("bMotorReflected bMotorFlippedMode", Bool, |call| Ok(motor(call)?.is_reflected.into()))
+        .written(reflect),
     variable("bFloatDuringInactiveMotorPWM", Bool, |call| Ok(motors(call).floats.into())).written(
         |call| {
             motors(call).floats = call.flag(0);
@@ -73,10 +75,11 @@ pub(super) const PROPERTIES: &[Property] = &[
         motors(call).turn_ratio = call.int(0).clamp(-100, 100);
         refresh(call)
     }),
-    variable("nPidUpdateInterval", Int, |call| Ok(motors(call).period_ms)).written(|call| {
-        motors(call).period_ms = call.int(0);
-        set_regulator(call)
-    }),
+    variable("nPidUpdateInterval nPidUpdateIntervalNxt", Int, |call| Ok(motors(call).period_ms))
+        .written(|call| {
+            motors(call).period_ms = call.int(0);
+            set_regulator(call)
+        }),
     variable("nMaxRegulatedSpeedNxt nMaxRegulatedSpeed", Int, |call| Ok(motors(call).top_speed))
         .written(|call| {
             motors(call).top_speed = call.int(0);

@@ -21,7 +21,7 @@ pub(super) const PROPERTIES: &[Property] = &[
         read_code: Code::SensorValue,
         ..array("SensorValue", Int, |call| Ok(reading(call)?.value.into())).written(reset)
     },
-    array("SensorRaw", Int, |call| Ok(reading(call)?.raw as i16 as i32)),
+    array("SensorRaw", Int, raw),
     array("SensorBoolean", Bool, |call| Ok(reading(call)?.pressed().into())),
     array("SensorType", Int, |call| Ok(setting(call)?.0)).written(set_type),
     array("SensorMode", Int, |call| Ok(setting(call)?.1)).written(set_mode),
@@ -31,6 +31,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("SetSensorType", "ii", set_type),
     procedure("SetSensorMode", "ii", set_mode),
     procedure("ClearSensorValue", "i", reset),
+    function("getSensorRawADValue", "i", Int, raw),
+    function("validColorSensor", "i", Bool, |call| Ok(reading(call)?.valid.into())),
     function("getColorSensorData", "iiw", Bool, colour_data),
 ];
 
@@ -93,6 +95,10 @@ fn setting(call: &Call<'_>) -> Result<(i32, i32), Pause> {
 fn reading(call: &Call<'_>) -> Result<Reading, Pause> {
     let port = port(call)?;
     call.machine.readings.sensors[port as usize].ok_or(Pause::Ask(Question::Sensor(port)))
+}
+
+fn raw(call: &mut Call<'_>) -> Outcome {
+    Ok(Int.wrap(reading(call)?.raw.into()))
 }
 
 fn reset(call: &mut Call<'_>) -> Outcome {

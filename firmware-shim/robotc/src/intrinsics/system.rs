@@ -8,18 +8,21 @@ use crate::{
     vm::{brick::Question, machine::Pause, tasks::Task},
 };
 
+/// A semaphore holds its owner's number, plus this for each time that it was locked.
+const ONE_LOCK: i32 = 32;
+
 pub(super) struct System {
     /// When each timer was zero, in the program's milliseconds.
     timers: [i64; 4],
     /// For each task that waits for a semaphore, when it gives up.
     lock_deadlines: [Option<i64>; crate::limits::TASKS],
-    /// Settings that change nothing on a brick that never sleeps and has no menu.
-    kept: [i32; 6],
+    /// Settings that change nothing on a brick that runs one program, and never sleeps.
+    kept: [i32; 7],
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { timers: [0; 4], lock_deadlines: Default::default(), kept: [-1, 1, 0, 10, 0, 0] }
+        Self { timers: [0; 4], lock_deadlines: Default::default(), kept: [-1, 1, 0, 10, 0, 0, 1] }
     }
 }
 
@@ -55,6 +58,7 @@ pub(super) const PROPERTIES: &[Property] =
         variable("nPowerDownDelayMinutes", Int, kept::<3>).written(keep::<3>),
         variable("bNxtLCDStatusDisplay", Bool, kept::<4>).written(keep::<4>),
         variable("bDisplayDiagnostics", Bool, kept::<5>).written(keep::<5>),
+        variable("bClearVariablesOnPgmStart", Bool, kept::<6>).written(keep::<6>),
         variable("bNxtRechargable", Bool, |_| Ok(0)),
     ];
 
@@ -77,9 +81,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("getTaskPriority", "t", Int, |call| Ok(call.machine.tasks[task(call)].priority)),
     function("getTaskState", "t", Int, |call| {
         Ok(match &call.machine.tasks[task(call)] {
-            task if !task.is_alive() => 0,
-            task if task.is_suspended => 3,
-            task => 1 + i32::from(task.wakes_at.is_some()),
+            task if !task.is_alive() => 1,
+            task => 2 + 2 * i32::from(task.is_suspended) + i32::from(task.wakes_at.is_some()),
         })
     }),
     procedure("hogCPU", "", |call| set(&mut call.machine.hog, Some(call.machine.current))),
@@ -88,10 +91,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("SemaphoreInitialize", "w", |call| call.write_numbers(0, &[0])),
     procedure("SemaphoreLock", "w?i", lock),
     procedure("SemaphoreUnlock", "w", |call| {
-        if owns(call)? { call.write_numbers(0, &[0]) } else { Ok(0) }
+        let held = call.read_number(0)?;
+        let left = if held >= 2 * ONE_LOCK { held - ONE_LOCK } else { 0 };
+        if owns(call)? { call.write_numbers(0, &[left]) } else { Ok(0) }
     }),
     function("bDoesTaskOwnSemaphore", "m", Bool, |call| Ok(owns(call)?.into())),
-    procedure("ASSERT VERIFY", "f", |call| {
+    procedure("ASSERT VERIFY assert", "?f", |call| {
         if call.float(0) == 0.0 { exception("an assertion failed".into()) } else { Ok(0) }
     }),
     // `alive` puts off the brick's sleep, which is not modelled.
@@ -146,18 +151,19 @@ fn release(call: &mut Call<'_>) -> Outcome {
     Ok(0)
 }
 
-/// A semaphore holds its owner's number plus one, or zero.
 fn owns(call: &Call<'_>) -> Result<bool, Pause> {
-    Ok(call.read_number(0)? == call.machine.current as i32 + 1)
+    let held = call.read_number(0)?;
+    Ok(held != 0 && held % ONE_LOCK == call.machine.current as i32)
 }
 
 /// Tries again each millisecond, and goes on without the lock once the time is up.
 fn lock(call: &mut Call<'_>) -> Outcome {
     let (task, now) = (call.machine.current, call.machine.milliseconds());
     let earlier = call.devices().system.lock_deadlines[task].take();
-    let deadline = earlier.unwrap_or(now + i64::from(call.int_or(1, i32::MAX)));
-    if call.read_number(0)? == 0 || owns(call)? {
-        return call.write_numbers(0, &[task as i32 + 1]);
+    let deadline = earlier.unwrap_or(now + i64::from(call.int_or(1, i16::MAX.into())));
+    let held = call.read_number(0)?;
+    if held == 0 || owns(call)? {
+        return call.write_numbers(0, &[(held | task as i32).wrapping_add(ONE_LOCK)]);
     }
     if now >= deadline {
         return Ok(0);

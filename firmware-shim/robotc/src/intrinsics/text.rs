@@ -6,7 +6,7 @@ use super::{
     function, procedure,
 };
 use crate::{
-    bytecode::{MEMORY_SLOTS, from_float},
+    bytecode::{MEMORY_SLOTS, Passed, from_float},
     source::decode,
     types::Scalar::{Bool, Char, Float, Int, Long},
     vm::{brick::Order, machine::Pause},
@@ -25,6 +25,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("writeDebugStreamLine", "?s*", |call| print(call, "\n")),
     // It empties a window on the PC; what a run has printed stays in its record.
     procedure("clearDebugStream", "", |_| Ok(0)),
+    function("getAvailSpaceInDebugStream", "", Int, |_| Ok(4000)),
     function("StringFormat sprintf", "ws?*", Int, |call| write_counted(call, &format(call, 1)?)),
     function("snprintf", "wis?*", Int, |call| {
         let text = format(call, 2)?;
@@ -34,7 +35,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("strncpy", "wsi", |call| {
         call.write_text(0, first(&call.bytes_of_text(1)?, call.int(2)))
     }),
-    procedure("strcat", "ws", append),
+    procedure("StringAssign", "wa", JOIN_TEXT),
+    procedure("strcat StringConcatenate strcatSingleChar", "wa", append),
+    function("StringGetChar strIndex", "si", Char, |call| {
+        let text = call.bytes_of_text(0)?;
+        Ok(text.get(call.int(1) as usize).map_or(0, |&byte| (byte as i8).into()))
+    }),
     procedure("strncat", "wsi", append),
     function("strlen", "s", Int, |call| Ok(Int.wrap(call.bytes_of_text(0)?.len() as i32))),
     function("strcmp", "ss", Int, COMPARE_TEXT),
@@ -42,7 +48,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let (left, right, count) = (call.bytes_of_text(0)?, call.bytes_of_text(1)?, call.int(2));
         Ok(first(&left, count).cmp(first(&right, count)) as i32)
     }),
-    function("StringFind", "s*", Int, find),
+    function("StringFind", "sa", Int, find),
     procedure("StringDelete", "wii", |call| {
         let mut text = call.bytes_of_text(0)?;
         let start = first(&text, call.int(1)).len();
@@ -87,15 +93,17 @@ fn write_counted(call: &mut Call<'_>, text: &[u8]) -> Outcome {
 }
 
 fn append(call: &mut Call<'_>) -> Outcome {
-    let (start, end) = (call.bytes_of_text(0)?, call.bytes_of_text(1)?);
+    let (start, end) = (call.bytes_of_text(0)?, text_or_character(call, 1)?);
     call.write_text(0, &[&start, first(&end, call.int_or(2, i32::MAX))].concat())
 }
 
-/// Looks for a text or a character.
+fn text_or_character(call: &Call<'_>, argument: usize) -> Result<Vec<u8>, Pause> {
+    let is_character = call.arguments[argument].passed == Passed::Integer;
+    if is_character { Ok(vec![call.int(argument) as u8]) } else { plain(call, argument) }
+}
+
 fn find(call: &mut Call<'_>) -> Outcome {
-    let is_character = call.arguments[1].passed == crate::bytecode::Passed::Integer;
-    let wanted = if is_character { vec![call.int(1) as u8] } else { plain(call, 1)? };
-    let text = call.bytes_of_text(0)?;
+    let (text, wanted) = (call.bytes_of_text(0)?, text_or_character(call, 1)?);
     let found = (0..=text.len()).find(|&start| text[start..].starts_with(&wanted));
     Ok(found.map_or(-1, |start| Int.wrap(start as i32)))
 }

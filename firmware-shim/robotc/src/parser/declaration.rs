@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Parser, is_name};
 use crate::{
     ast::{Base, BaseForm, Declaration, Declarator, Expression, Form, Function, Item, Parameter},
-    error::{Checked, refuse},
+    error::Checked,
     intrinsics,
     lexer::{Kind, Token},
     types::{Scalar, Type},
@@ -87,16 +87,23 @@ impl Parser<'_> {
     }
 
     fn declarators(&mut self, base: Base) -> Checked<Declaration> {
-        let declarators = self.list(";", |parser| {
-            let declarator = parser.declarator()?;
+        let mut declarators = Vec::new();
+        while !self.eat(";") {
+            let declarator = self.declarator()?;
             if declarator.name.is_empty() {
-                return refuse(declarator.at, "expected a name to declare");
+                return self.expected("a name to declare");
             }
             if base.is_typedef {
-                parser.type_names.insert(declarator.name.clone());
+                self.type_names.insert(declarator.name.clone());
             }
-            Ok(declarator)
-        })?;
+            declarators.push(declarator);
+            if self.eat_semicolon() {
+                break;
+            }
+            if !self.eat(",") {
+                return self.expected("`,` or `;`");
+            }
+        }
         Ok(Declaration { base, declarators })
     }
 

@@ -8,13 +8,16 @@ use std::collections::BTreeSet;
 
 use crate::{
     ast::{Expression, Item, Name},
-    error::{Checked, refuse},
+    error::{Checked, Diagnostic, refuse},
     lexer::{Kind, Token},
     limits,
     source::Position,
 };
 
-pub(crate) fn parse_program(tokens: &[Token]) -> Checked<Vec<Item>> {
+pub(crate) fn parse_program(
+    tokens: &[Token],
+    warnings: &mut Vec<Diagnostic>,
+) -> Checked<Vec<Item>> {
     let mut parser = Parser::new(tokens, Position::NOWHERE);
     let mut items = Vec::new();
     while parser.peek().kind != Kind::End {
@@ -22,6 +25,7 @@ pub(crate) fn parse_program(tokens: &[Token]) -> Checked<Vec<Item>> {
             items.push(parser.item()?);
         }
     }
+    warnings.append(&mut parser.warnings);
     Ok(items)
 }
 
@@ -39,12 +43,13 @@ struct Parser<'a> {
     depth: usize,
     /// C cannot be parsed without knowing which names are types.
     type_names: BTreeSet<Name>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a [Token], start: Position) -> Self {
         let end = Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.at));
-        Self { tokens, next: 0, end, depth: 0, type_names: BTreeSet::new() }
+        Self { tokens, next: 0, end, depth: 0, type_names: BTreeSet::new(), warnings: Vec::new() }
     }
 
     fn peek(&self) -> &Token {
@@ -63,6 +68,22 @@ impl<'a> Parser<'a> {
 
     fn expect(&mut self, text: &str) -> Checked<()> {
         if self.eat(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
+    }
+
+    /// ROBOTC supplies a semicolon that is missing at the end of a line or a block, and warns.
+    fn eat_semicolon(&mut self) -> bool {
+        if self.eat(";") {
+            return true;
+        }
+        let (last, next) = (&self.tokens[self.next.saturating_sub(1)..], self.peek());
+        let Some(at) = last.first().map(|last| last.at) else { return false };
+        let starts_anew =
+            next.kind == Kind::Name && (next.at.file, next.at.line) != (at.file, at.line);
+        let is_missing = starts_anew || next.is("}");
+        if is_missing && self.warnings.len() < limits::WARNINGS {
+            self.warnings.push(Diagnostic { at, message: "a `;` is missing after this".into() });
+        }
+        is_missing
     }
 
     fn expected<T>(&self, wanted: &str) -> Checked<T> {

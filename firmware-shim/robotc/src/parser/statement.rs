@@ -77,8 +77,7 @@ impl Parser<'_> {
             let expression = self.optional_expression(";")?;
             (expression.map_or(Action::Block(Vec::new()), Action::Evaluate), ";")
         };
-        // ROBOTC supplies a missing semicolon before a closing brace.
-        if !(end == ";" && self.peek().is("}")) {
+        if !(end == ";" && self.eat_semicolon()) {
             self.expect(end)?;
         }
         Ok(action)

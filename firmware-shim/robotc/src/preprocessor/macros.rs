@@ -19,6 +19,8 @@ pub(super) struct Macros {
     defined: BTreeMap<Rc<str>, Rc<Macro>>,
     /// Those being expanded, which must not be expanded again.
     active: BTreeSet<Rc<str>>,
+    /// Each use of a macro whose body is overridden, and where that body is.
+    pub(super) overridden_uses: Vec<(Position, Position)>,
     tokens_spent: usize,
     depth: usize,
 }
@@ -26,6 +28,7 @@ pub(super) struct Macros {
 struct Macro {
     parameters: Option<Vec<Rc<str>>>,
     body: Vec<Token>,
+    is_overridden: bool,
 }
 
 enum Pending {
@@ -42,8 +45,8 @@ impl Macros {
         self.defined.remove(name);
     }
 
-    pub(super) fn define_object(&mut self, name: &Token, body: &[Token]) {
-        let definition = Macro { parameters: None, body: body.to_vec() };
+    pub(super) fn define_object(&mut self, name: &Token, body: &[Token], is_overridden: bool) {
+        let definition = Macro { parameters: None, body: body.to_vec(), is_overridden };
         self.defined.insert(name.text.clone(), Rc::new(definition));
     }
 
@@ -59,7 +62,8 @@ impl Macros {
         };
         let names = rest[..close].iter().filter(|token| !token.is(","));
         let parameters = Some(names.map(parameter).collect::<Checked<_>>()?);
-        let definition = Macro { parameters, body: rest[close + 1..].to_vec() };
+        let definition =
+            Macro { parameters, body: rest[close + 1..].to_vec(), is_overridden: false };
         self.defined.insert(name.text.clone(), Rc::new(definition));
         Ok(())
     }
@@ -85,6 +89,9 @@ impl Macros {
                 None => Vec::new(),
             };
             let body = self.substitute(&definition, &arguments, token.at)?;
+            if let Some(first) = definition.body.first().filter(|_| definition.is_overridden) {
+                self.overridden_uses.push((token.at, first.at));
+            }
             self.active.insert(token.text.clone());
             pending.push(Pending::EndOf(token.text));
             pending.extend(body.into_iter().rev().map(Pending::Token));

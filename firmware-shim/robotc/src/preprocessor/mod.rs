@@ -33,6 +33,8 @@ pub(crate) struct Preprocessed {
     pub(crate) warnings: Vec<Diagnostic>,
     /// The object-like macros that the program or an option defines.
     pub(crate) macro_names: BTreeSet<String>,
+    /// Each use of a macro whose body is overridden, and where that body is.
+    pub(crate) overridden_uses: Vec<(Position, Position)>,
 }
 
 /// `overrides` are the bodies that macros get in place of their own.
@@ -71,7 +73,7 @@ pub(crate) fn preprocess(
     }
     preprocessor.bytes = 0;
     preprocessor.file(main, 0)?;
-    Ok(preprocessor.output)
+    Ok(Preprocessed { overridden_uses: preprocessor.macros.overridden_uses, ..preprocessor.output })
 }
 
 struct Preprocessor<'a> {
@@ -187,8 +189,8 @@ impl Preprocessor<'_> {
             return self.macros.define_function(name, &rest[1..]);
         }
         self.output.macro_names.insert(name.text.to_string());
-        let body = self.overrides.get(&*name.text).map_or(rest, Vec::as_slice);
-        self.macros.define_object(name, body);
+        let other = self.overrides.get(&*name.text);
+        self.macros.define_object(name, other.map_or(rest, Vec::as_slice), other.is_some());
         Ok(())
     }
 

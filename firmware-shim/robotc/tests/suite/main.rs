@@ -1,4 +1,14 @@
 //! Small ROBOTC programs, compiled and run on a mock brick.
 
+mod arithmetic;
+mod errors;
+mod files;
+mod intrinsics;
+mod junk;
+mod language;
+mod limits;
 mod listing;
 mod mock;
+mod motors;
+mod options;
+mod tasks;
