@@ -19,6 +19,7 @@ pub(super) struct Axis<'a, B> {
     at: Cell<i32>,
     /// The direction of the last move, and so the side on which a pin was overrun.
     came_upwards: Cell<bool>,
+    braked: Cell<Instant>,
 }
 
 impl<'a, B: Backend> Axis<'a, B> {
@@ -29,7 +30,15 @@ impl<'a, B: Backend> Axis<'a, B> {
         power: u8,
     ) -> Self {
         let at = Cell::new(build.start.into());
-        Self { nxt, settings, build, power, at, came_upwards: Cell::new(true) }
+        Self {
+            nxt,
+            settings,
+            build,
+            power,
+            at,
+            came_upwards: Cell::new(true),
+            braked: Cell::default(),
+        }
     }
 
     /// The pin that the axis believes it is on.
@@ -62,6 +71,12 @@ impl<'a, B: Backend> Axis<'a, B> {
     }
 
     async fn count_pins(&self, pins: u32, upwards: bool) -> Result<(), Error> {
+        // Still rolling, it could run off its pin after the check below, and count it on the way back.
+        if upwards != self.came_upwards.get() {
+            self.nxt
+                .sleep_until(self.braked.get() + self.settings.reverse_pause.duration())
+                .await?;
+        }
         if !self.on_pin().await? {
             self.nxt.play(Sound::System(SystemSound::Exception)).await?;
             let back = self.drive(self.settings.calibration_power, !self.came_upwards.get());
@@ -74,7 +89,8 @@ impl<'a, B: Backend> Axis<'a, B> {
             self.await_touch(true).await?;
             self.nxt.play(Sound::System(SystemSound::Blip)).await?;
         }
-        self.nxt.drive(self.build.motor, Drive::BRAKE).await
+        self.nxt.drive(self.build.motor, Drive::BRAKE).await?;
+        self.nxt.now().await.map(|now| self.braked.set(now))
     }
 
     async fn count_degrees(&self, cells: u32, upwards: bool) -> Result<(), Error> {

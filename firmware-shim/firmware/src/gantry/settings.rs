@@ -32,6 +32,9 @@ pub struct Settings {
     pub calibration_power: u8,
     /// How often the pins are read (default 7 ms). Slower stops later; faster sees contact bounce.
     pub pin_poll: Time,
+    /// The least time from braking to setting off the other way (default 200 ms). The 2012 program
+    /// has no such pause, and on a narrow pin can lose count.
+    pub reverse_pause: Time,
     /// How often the end of a move is looked for (default 600 ms). At 0 s nothing settles.
     pub move_poll: Time,
     /// The order in which the human's stone is looked for (default `lines`).
@@ -73,6 +76,7 @@ impl Default for Settings {
             y_power: 90,
             calibration_power: 30,
             pin_poll: Time(0.007),
+            reverse_pause: Time(0.2),
             move_poll: Time(0.6),
             scan: Scan::Lines,
             scan_reach: 2,
@@ -104,6 +108,7 @@ impl Settings {
         within("parking_rows", self.parking_rows, 0.0..=20.0)?;
         within("pin_poll", self.pin_poll, 0.001..=1.0)?;
         within("button_poll", self.button_poll, 0.001..=60.0)?;
+        within("reverse_pause", self.reverse_pause, 0.0..=60.0)?;
         within("move_poll", self.move_poll, 0.0..=60.0)?;
         within("work_time", self.work_time, 0.0..=1.0)?;
         within("dropper_pause", self.dropper_pause, 0.0..=60.0)?;

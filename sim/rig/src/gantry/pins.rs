@@ -22,11 +22,11 @@ impl PinRow {
         start: f64,
         mut random: Stream,
     ) -> Self {
-        let (half, error) =
-            (settings.axis(axis).pin_width.0 / 2.0, settings.axis(axis).pin_error.0);
+        let row = settings.axis(axis);
         let mut edges = vec![f64::NEG_INFINITY];
         for place in settings.pin_places(axis) {
-            let centre = place + random.normal(error);
+            let centre = place + random.normal(row.pin_error.0);
+            let half = (row.pin_width.0 - random.fraction() * row.pin_narrowing.0).max(0.0) / 2.0;
             for edge in [centre - half, centre + half] {
                 edges.push(edge.max(edges[edges.len() - 1]));
             }

@@ -31,8 +31,10 @@ impl Preset {
         match self {
             Self::Nominal => {}
             Self::Ideal => {
-                gantry.x.pin_error = Length(0.0);
-                gantry.y.pin_error = Length(0.0);
+                for axis in [&mut gantry.x, &mut gantry.y] {
+                    axis.pin_narrowing = Length(0.0);
+                    axis.pin_error = Length(0.0);
+                }
                 gantry.touch.bounce = Time(0.0);
                 gantry.colour.error_x = Length(0.0);
                 gantry.colour.error_y = Length(0.0);
@@ -42,7 +44,7 @@ impl Preset {
             }
             Self::Worn => {
                 for axis in [&mut gantry.x, &mut gantry.y] {
-                    axis.pin_width = Length(3.5);
+                    axis.pin_narrowing = Length(1.2);
                     axis.pin_error = Length(0.4);
                     axis.backlash = Length(1.0);
                     axis.friction = Force(2.0);
@@ -69,7 +71,8 @@ fn nominal() -> GantrySettings {
         start: Position::Cells(0.0),
         first_pin: None,
         pins: None,
-        pin_width: Length(3.8),
+        pin_width: Length(4.5),
+        pin_narrowing: Length(0.85),
         pin_error: Length(0.2),
         end_margin: Length(8.0),
         backlash: Length(0.6),

@@ -32,8 +32,10 @@ pub struct AxisSettings {
     /// A count or a list of positions (default: enough for dropper and sensor to reach every cell).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pins: Option<Pins>,
-    /// The travel over which a pin holds the switch closed (default 3.8 mm, assumed).
+    /// The travel over which a pin holds the switch closed (default 4.5 mm, assumed).
     pub pin_width: Length,
+    /// Each pin is narrower than that by up to this, drawn from the seed (default 0.85 mm, assumed).
+    pub pin_narrowing: Length,
     /// Standard deviation of each pin's place, drawn from the seed (default 0.2 mm, assumed).
     pub pin_error: Length,
     /// From an end pin's centre to the end stop (default 8 mm, assumed).
@@ -103,6 +105,7 @@ impl GantrySettings {
         within("gear_ratio", settings.gear_ratio, 0.1..=50.0)?;
         within("first_pin", settings.first_pin.unwrap_or(0), -10.0..=4.0)?;
         within("pin_width", settings.pin_width, 0.1..=100.0)?;
+        within("pin_narrowing", settings.pin_narrowing, 0.0..=100.0)?;
         within("pin_error", settings.pin_error, 0.0..=5.0)?;
         within("end_margin", settings.end_margin, 0.0..=500.0)?;
         within("backlash", settings.backlash, 0.0..=10.0)?;
