@@ -1,7 +1,10 @@
 //! The `run` command, as a user or a CI job meets it.
 
-use std::{fs, path::Path, process::Command};
+mod common;
 
+use std::{fs, path::Path};
+
+use common::{Output, boardbench};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -14,12 +17,6 @@ expect.scan.time.mean = '< 1 s'
 expect.overall.jams = 0
 ";
 const MISSPELT: &str = "rig = 'gantry'\n\n[hardware]\nbattery.voltag = '8 V'\n";
-
-struct Output {
-    status: i32,
-    out: String,
-    err: String,
-}
 
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -34,16 +31,7 @@ fn folder() -> TempDir {
 }
 
 fn run(folder: impl AsRef<Path>, args: &[&str]) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardbench"));
-    let output = command
-        .current_dir(&folder)
-        .env_remove("CLICOLOR_FORCE")
-        .arg("run")
-        .args(args)
-        .output()
-        .unwrap();
-    let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Output { status: output.status.code().unwrap(), out, err }
+    boardbench(folder, &[&["run"], args].concat())
 }
 
 fn results(folder: impl AsRef<Path>, args: &[&str]) -> Value {
@@ -59,15 +47,10 @@ fn the_built_in_scenarios_are_the_shipped_ones_and_pass() {
     let built_in = results(folder(), &[]);
     assert_eq!((&built_in["passed"], &built_in["errors"]), (&json!(true), &json!([])));
 
-    let shipped = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/gantry")).unwrap();
-    let names = each(&built_in["scenarios"], "scenario").to_string();
-    for name in shipped.map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
-        assert_eq!(
-            names.contains(&name),
-            name.ends_with(".toml") && !name.starts_with('_'),
-            "{name}"
-        );
-    }
+    let shipped = results(env!("CARGO_MANIFEST_DIR"), &["scenarios", "--seed", "1"]);
+    let names =
+        each(&shipped["scenarios"], "scenario").to_string().replace("scenarios", "built-in");
+    assert_eq!(each(&built_in["scenarios"], "scenario").to_string(), names);
 }
 
 #[test]

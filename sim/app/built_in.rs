@@ -10,7 +10,11 @@ static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 const ROOT: &str = "built-in";
 
 pub(crate) fn read(path: &Path) -> Option<&'static [u8]> {
-    SCENARIOS.get_file(path.strip_prefix(ROOT).ok()?).map(|file| file.contents())
+    let mut inside = PathBuf::new();
+    for part in path.strip_prefix(ROOT).ok()? {
+        if part == ".." { inside.pop().then_some(())? } else { inside.push(part) }
+    }
+    SCENARIOS.get_file(inside).map(|file| file.contents())
 }
 
 pub(crate) fn paths() -> Vec<PathBuf> {

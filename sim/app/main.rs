@@ -3,6 +3,7 @@
 mod built_in;
 mod output;
 mod report;
+mod robotc;
 mod run;
 
 use std::{io, process::ExitCode};
@@ -21,19 +22,23 @@ struct Cli {
 enum Command {
     /// Run scenarios, and check what they expect
     Run(run::Args),
+    /// Compile a ROBOTC program, or run it on a bare brick
+    #[command(subcommand)]
+    Robotc(robotc::Command),
 }
 
 /// The exit status.
 #[derive(Clone, Copy)]
 enum Status {
     AllHeld = 0,
-    ExpectationFailed = 1,
+    Failed = 1,
     BadInput = 2,
 }
 
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
+        Command::Robotc(command) => robotc::run(&command),
     };
     let status = result.unwrap_or_else(|error: io::Error| {
         anstream::eprintln!("error: {error}");

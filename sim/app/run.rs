@@ -51,6 +51,9 @@ pub(crate) struct Args {
     /// Print every metric of each scenario
     #[arg(long)]
     metrics: bool,
+    /// Print the time that a ROBOTC program spent in each function
+    #[arg(long)]
+    profile: bool,
     /// Print every event of each run
     #[arg(long)]
     events: bool,
@@ -71,7 +74,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         anstream::eprintln!("{}", report::error(&error.error));
     }
     if !json.iter().chain(&junit).any(|place| matches!(place, Destination::Standard)) {
-        let detail = Detail { metrics: args.metrics, events: args.events };
+        let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
         Destination::Standard.write(|out| report::terminal(out, &results, &args.set, detail))?;
     }
     if let Some(place) = json {
@@ -86,7 +89,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     }
     Ok(match (results.errors.is_empty(), results.passed) {
         (false, _) => Status::BadInput,
-        (true, false) => Status::ExpectationFailed,
+        (true, false) => Status::Failed,
         (true, true) => Status::AllHeld,
     })
 }

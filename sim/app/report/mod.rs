@@ -2,11 +2,13 @@
 
 mod failure;
 mod junit;
+mod profile;
 mod terminal;
 
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 
 pub(crate) use junit::junit;
+pub(crate) use profile::profile;
 pub(crate) use terminal::{Detail, terminal};
 
 /// An error with the text that it points at. `anstream` takes the colour out where it is unwanted.

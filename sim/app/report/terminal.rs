@@ -29,6 +29,7 @@ const HEADLINES: [(&str, &str); 3] = [
 #[derive(Clone, Copy)]
 pub(crate) struct Detail {
     pub metrics: bool,
+    pub profile: bool,
     pub events: bool,
 }
 
@@ -42,6 +43,9 @@ pub(crate) fn terminal(
         summary(out, scenario, runs)?;
         if detail.metrics {
             metrics(out, scenario)?;
+        }
+        if detail.profile {
+            super::profile(out, runs.iter().flat_map(|run| &run.functions))?;
         }
         for run in runs.iter().filter(|_| detail.events) {
             writeln!(out, "      seed {}:", run.seed)?;

@@ -3,7 +3,10 @@
 use boardbench_hal::Cell;
 use serde::Serialize;
 
-use crate::{Event, Metrics, Outcome, ScenarioError, Seeds, Turn, Violation, metrics::Measures};
+use crate::{
+    Event, FunctionProfile, Metrics, Outcome, ScenarioError, Seeds, Turn, Violation,
+    metrics::Measures,
+};
 
 /// Everything that one `run` command found.
 #[derive(Debug, Clone, Serialize)]
@@ -117,6 +120,9 @@ pub struct RunResult {
     pub warnings: Vec<String>,
     /// What the referee measured.
     pub metrics: Metrics,
+    /// For a ROBOTC program, where its time went; the longest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub functions: Vec<FunctionProfile>,
     /// How long the run lasted on the machine's clock.
     pub sim_time: f64,
     /// How long it took to simulate: the only figure that differs from one run to the next.

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use boardbench_hal::{Cell, Instant};
+use boardbench_robotc::{Probe, Program};
 
 use crate::{
     Event, Expectation, Fault, Input, Key, ScenarioError, document::Node, metrics::Metric,
@@ -20,6 +21,9 @@ pub(crate) trait Rig: Send + Sync {
 
     /// Reads a cell that is on this board.
     fn read_cell(&self, node: &Node) -> Result<Cell, ScenarioError>;
+
+    /// The firmware, if it is a ROBOTC program.
+    fn robotc(&self) -> Option<&Program>;
 
     /// How long a key is held, unless a step says.
     fn usual_hold(&self, key: Key) -> Duration;
@@ -65,6 +69,9 @@ pub(crate) trait Bench {
     fn stop(&mut self);
 
     fn record(&self) -> Record;
+
+    /// The way into the firmware, if it is a ROBOTC program.
+    fn probe(&self) -> Option<&Probe>;
 
     /// A move of the human's list that could not be played.
     fn unplayable_move(&self) -> Option<Expectation>;

@@ -8,7 +8,9 @@ use crate::{
     Event, Input, Outcome, RunResult, Scenario,
     metrics::Scope,
     rig::{Bench, Control},
+    robotc::profile,
     scenario::{FaultClock, Script},
+    transcript::Transcript,
 };
 
 /// How many events a failure quotes.
@@ -23,6 +25,7 @@ pub struct Simulation {
     bench: Box<dyn Bench>,
     faults: FaultClock,
     script: Option<Script>,
+    transcript: Transcript,
     fresh: Vec<Event>,
     history: VecDeque<Event>,
     keeps_all: bool,
@@ -43,6 +46,7 @@ impl Simulation {
             bench: scenario.rig().start(seed, control),
             faults: FaultClock::new(&scenario.plan.faults),
             script,
+            transcript: Transcript::default(),
             fresh: Vec::new(),
             history: VecDeque::new(),
             keeps_all: false,
@@ -94,7 +98,7 @@ impl Simulation {
                 continue;
             }
             let Some(script) = &mut self.script else { return };
-            if script.step(bench) {
+            if script.step(bench, &self.transcript) {
                 continue;
             }
             if bench.is_over()
@@ -111,6 +115,7 @@ impl Simulation {
         for event in self.fresh.drain(..) {
             self.digest.add(&event);
             self.faults.see(&event);
+            self.transcript.see(&event.kind);
             self.script.iter_mut().for_each(|script| script.see(&event));
             watch(&event);
             if !self.keeps_all && self.history.len() == LAST_EVENTS {
@@ -126,7 +131,8 @@ impl Simulation {
         let record = self.bench.record();
         let mut expectations = self.script.map(Script::into_results).unwrap_or_default();
         expectations.extend(self.bench.unplayable_move());
-        expectations.extend(self.scenario.plan.expectations.judge(&record));
+        expectations
+            .extend(self.scenario.plan.expectations.judge(self.bench.as_ref(), &self.transcript));
         let mut warnings = self.scenario.rig().warnings();
         warnings.extend(self.faults.warnings());
         if record.outcome == Outcome::GaveUp
@@ -149,6 +155,7 @@ impl Simulation {
             expectations,
             warnings,
             metrics: record.measures.figures(Scope::Run),
+            functions: self.bench.probe().map(profile).unwrap_or_default(),
             sim_time: self.bench.now().seconds(),
             digest: self.digest.finish(),
             board: self.bench.board_text(),

@@ -34,6 +34,27 @@ pub enum SystemSound {
     LowBuzzShort,
 }
 
+impl SystemSound {
+    /// In the order of their numbers in ROBOTC.
+    pub const ALL: [Self; 9] = [
+        Self::Blip,
+        Self::BeepBeep,
+        Self::DownwardTones,
+        Self::UpwardTones,
+        Self::LowBuzz,
+        Self::FastUpwardTones,
+        Self::ShortBlip,
+        Self::Exception,
+        Self::LowBuzzShort,
+    ];
+}
+
+impl fmt::Display for SystemSound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
 /// What the speaker has left to do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SoundQueue {
@@ -46,9 +67,11 @@ pub struct SoundQueue {
 impl fmt::Display for Sound<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::System(sound) => sound.serialize(f),
-            Self::Tone { hertz, lasts } => write!(f, "{hertz} Hz for {} ms", lasts.as_millis()),
-            Self::File(name) => f.write_str(name),
+            Self::System(sound) => sound.fmt(f),
+            Self::Tone { hertz, lasts } => {
+                write!(f, "tone {hertz} Hz for {} ms", lasts.as_millis())
+            }
+            Self::File(name) => write!(f, "file {name}"),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range, sync::Arc};
 
-use miette::{Diagnostic, LabeledSpan, SourceCode};
+use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
 use serde::de;
 
 use super::origin::{Origin, Source};
@@ -22,6 +22,8 @@ struct Details {
     key: String,
     place: Option<(Arc<Source>, Range<usize>)>,
     unknown: Option<Unknown>,
+    /// Said for a program's source, where a line may hold much.
+    column: Option<u32>,
 }
 
 #[derive(Debug, Clone)]
@@ -71,6 +73,25 @@ impl ScenarioError {
         self
     }
 
+    /// Points at a place in a program's source, of which `text` is that line.
+    pub(crate) fn in_source(mut self, file: &str, line: u32, column: u32, text: &str) -> Self {
+        let above = "\n".repeat((line as usize).saturating_sub(1));
+        let rest = text
+            .char_indices()
+            .nth((column as usize).saturating_sub(1))
+            .map_or("", |(at, _)| &text[at..]);
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let start = above.len() + text.len() - rest.len();
+        let span = start..start + word.max(rest.chars().next().map_or(0, char::len_utf8));
+        let source = Source {
+            text: NamedSource::new(file, above + text),
+            folder: Default::default(),
+            is_flag: false,
+        };
+        (self.0.place, self.0.column) = (Some((Arc::new(source), span)), Some(column));
+        self
+    }
+
     /// The file or flag at fault, if it could be read.
     pub fn file(&self) -> Option<&str> {
         self.0.place.as_ref().map(|(source, _)| source.text.name())
@@ -111,9 +132,10 @@ impl fmt::Display for Unknown {
 
 impl fmt::Display for ScenarioError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.file(), self.line()) {
-            (Some(file), Some(line)) => write!(f, "{file}:{line}: ")?,
-            (Some(flag), None) => write!(f, "{flag} ")?,
+        match (self.file(), self.line(), self.0.column) {
+            (Some(file), Some(line), Some(column)) => write!(f, "{file}:{line}:{column}: ")?,
+            (Some(file), Some(line), None) => write!(f, "{file}:{line}: ")?,
+            (Some(flag), None, _) => write!(f, "{flag} ")?,
             _ => {}
         }
         if !self.0.key.is_empty() {

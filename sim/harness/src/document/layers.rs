@@ -17,14 +17,21 @@ const FORMAT: u32 = 1;
 pub(crate) enum Files {
     #[default]
     Disk,
-    Embedded(fn(&Path) -> Option<&'static [u8]>),
+    Embedded(Finder),
 }
 
+type Finder = fn(&Path) -> Option<&'static [u8]>;
+
 impl Files {
-    pub(crate) fn read(self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Self::Embedded(find) = self
-            && let Some(bytes) = find(path)
-        {
+    pub(crate) fn embedded(self) -> Option<Finder> {
+        match self {
+            Self::Disk => None,
+            Self::Embedded(find) => Some(find),
+        }
+    }
+
+    fn read(self, path: &Path) -> io::Result<Vec<u8>> {
+        if let Some(bytes) = self.embedded().and_then(|find| find(path)) {
             return Ok(bytes.to_vec());
         }
         let mut bytes = Vec::new();

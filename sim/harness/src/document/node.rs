@@ -134,6 +134,9 @@ impl Node {
     /// A path, from the folder of the file that wrote it. Either slash separates folders.
     pub(crate) fn path(&self) -> Result<PathBuf, ScenarioError> {
         let written = self.read::<String>()?.replace('\\', "/");
+        if written.contains(char::is_control) {
+            return Err(self.error("a backslash in double quotes is an escape; write the path with / or in single quotes"));
+        }
         let folder = self.origin.source.as_ref().map(|source| source.folder.clone());
         Ok(folder.unwrap_or_default().join(written))
     }

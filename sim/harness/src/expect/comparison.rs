@@ -5,7 +5,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use boardbench_units::Dimension;
 
 use crate::{
-    Expectation, Metrics, ScenarioError,
+    Expectation, ScenarioError,
     document::{Node, Value},
     metrics::json_number,
 };
@@ -26,6 +26,7 @@ const SIGNS: [(&str, &[Ordering]); 9] = [
 #[derive(Debug, Clone)]
 pub(super) struct Comparison {
     wanted: String,
+    dimension: Dimension,
     /// All of these must hold.
     bounds: Vec<(&'static [Ordering], f64)>,
 }
@@ -40,6 +41,7 @@ impl Comparison {
             let text = match &part.value {
                 Value::Text(text) | Value::Untyped(text) => text.trim().to_owned(),
                 Value::Integer(number) => number.to_string(),
+                Value::Bool(flag) => flag.to_string(),
                 Value::Float(number) => number.to_string(),
                 _ => return Err(part.error("expected a comparison, such as \"<= 10\"")),
             };
@@ -49,7 +51,7 @@ impl Comparison {
         if bounds.is_empty() {
             return Err(node.error("an empty list expects nothing"));
         }
-        Ok(Self { wanted: wanted.join(" and "), bounds })
+        Ok(Self { wanted: wanted.join(" and "), dimension, bounds })
     }
 
     fn holds(&self, value: f64) -> bool {
@@ -59,20 +61,23 @@ impl Comparison {
     }
 
     /// A figure that is absent had no samples, and fails.
-    pub(super) fn judge(&self, key: &str, figure: &str, metrics: &Metrics) -> Expectation {
-        let value = metrics.get(figure);
+    pub(super) fn judge(&self, key: &str, value: Option<f64>) -> Expectation {
         Expectation {
             key: key.to_owned(),
             wanted: self.wanted.clone(),
             measured: value.map(json_number).into(),
             passed: value.is_some_and(|value| self.holds(value)),
-            message: metrics.text(figure).unwrap_or_else(|| "no samples".to_owned()),
+            message: value
+                .map_or("no samples".to_owned(), |value| self.dimension.display(value).to_string()),
         }
     }
 }
 
 fn parse(text: &str, dimension: Dimension) -> Result<Vec<(&'static [Ordering], f64)>, String> {
-    let number = |text: &str| dimension.parse(text).map_err(|error| error.to_string());
+    let number = |text: &str| match text.trim().parse::<bool>() {
+        Ok(flag) if dimension == Dimension::NUMBER => Ok(f64::from(flag)),
+        _ => dimension.parse(text).map_err(|error| error.to_string()),
+    };
     if let Some((low, high)) = text.split_once("..") {
         // In `5..20 s` the unit stands for both ends.
         let unit =
@@ -110,8 +115,11 @@ mod tests {
             ("2..3 s", [false, true, true]),
             ("500 ms .. 2 s", [true, true, false]),
         ] {
-            let comparison =
-                Comparison { wanted: text.into(), bounds: parse(text, Dimension::TIME).unwrap() };
+            let comparison = Comparison {
+                wanted: text.into(),
+                dimension: Dimension::TIME,
+                bounds: parse(text, Dimension::TIME).unwrap(),
+            };
             assert_eq!([1.0, 2.0, 3.0].map(|value| comparison.holds(value)), verdicts, "{text}");
         }
     }

@@ -1,8 +1,10 @@
 //! What a scenario says must hold, and whether it did.
 
 mod comparison;
+mod firmware;
 mod overall;
 mod run;
+mod verdict;
 
 pub(crate) use overall::OverallExpectations;
 pub(crate) use run::Expectations;

@@ -61,7 +61,7 @@ impl OverallExpectations {
             metrics.insert(name, Dimension::SHARE, share);
         }
         let judge = |(name, wanted): &(String, Comparison)| {
-            wanted.judge(&format!("{OVERALL}{name}"), name, &metrics)
+            wanted.judge(&format!("{OVERALL}{name}"), metrics.get(name))
         };
         let judged = self.0.iter().map(judge).collect();
         (metrics, judged)

@@ -1,17 +1,23 @@
 //! Expectations on one run: at its end, or at a step of its script.
 
-use std::{collections::BTreeSet, fmt::Display};
+use std::collections::BTreeSet;
 
 use boardbench_hal::Cell;
-use serde::Serialize;
+use boardbench_robotc::Probe;
 
-use super::{OVERALL, comparison::Comparison};
+use super::{
+    OVERALL,
+    comparison::Comparison,
+    firmware::{self, FirmwareCheck},
+    verdict::{list, verdict},
+};
 use crate::{
     Expectation, Metrics, Outcome, ScenarioError, Turn, ViolationKind,
     document::Node,
     metrics::{Scope, figure_names},
     record::Record,
-    rig::Rig,
+    rig::{Bench, Rig},
+    transcript::Transcript,
 };
 
 const TURN_FIELDS: [&str; 3] = ["robot", "human", "scan"];
@@ -30,6 +36,15 @@ enum Check {
     Robot(usize, Cell),
     Human(usize, Cell),
     Scan(usize, Vec<Cell>),
+    Firmware(FirmwareCheck),
+}
+
+/// The run so far.
+struct Evidence<'a> {
+    record: &'a Record,
+    metrics: &'a Metrics,
+    transcript: &'a Transcript,
+    probe: Option<&'a Probe>,
 }
 
 impl Expectations {
@@ -54,9 +69,23 @@ impl Expectations {
         if checks.is_empty() { Err(expect.error("this expects nothing")) } else { Ok(Self(checks)) }
     }
 
-    pub(crate) fn judge(&self, record: &Record) -> Vec<Expectation> {
+    pub(crate) fn judge(&self, bench: &dyn Bench, transcript: &Transcript) -> Vec<Expectation> {
+        let record = bench.record();
         let metrics = record.measures.figures(Scope::Run);
-        self.0.iter().map(|(key, check)| check.judge(key, record, &metrics)).collect()
+        self.0
+            .iter()
+            .map(|(key, check)| {
+                check.judge(
+                    key,
+                    &Evidence {
+                        record: &record,
+                        metrics: &metrics,
+                        transcript,
+                        probe: bench.probe(),
+                    },
+                )
+            })
+            .collect()
     }
 }
 
@@ -71,6 +100,9 @@ fn read_check(
     node: &Node,
     rig: &dyn Rig,
 ) -> Result<Option<(String, Check)>, ScenarioError> {
+    if let Some(check) = FirmwareCheck::read(key, node, rig.robotc())? {
+        return Ok(Some((key.to_owned(), Check::Firmware(check))));
+    }
     let cells = || node.items().iter().map(|item| rig.read_cell(item)).collect::<Result<_, _>>();
     let figures = figure_names(rig.metrics(), Scope::Run);
     let in_turn = key.strip_prefix("turn.").and_then(|rest| {
@@ -91,7 +123,7 @@ fn read_check(
         _ => {
             let others =
                 ["outcome", "violations", "allow", "moves", "turn.1.robot", "overall.rate.passed"];
-            let known = figures.keys().map(String::as_str).chain(others);
+            let known = figures.keys().map(String::as_str).chain(others).chain(firmware::KEYS);
             return Err(ScenarioError::unknown("key", key, known).at(&node.origin));
         }
     };
@@ -99,7 +131,8 @@ fn read_check(
 }
 
 impl Check {
-    fn judge(&self, key: &str, record: &Record, metrics: &Metrics) -> Expectation {
+    fn judge(&self, key: &str, evidence: &Evidence<'_>) -> Expectation {
+        let record = evidence.record;
         let stone = |number: usize, wanted: Cell, side: fn(&Turn) -> Option<Cell>| match record
             .turns
             .get(number)
@@ -110,7 +143,8 @@ impl Check {
             None => verdict(key, wanted, (), "the game had no such turn", false),
         };
         match self {
-            Self::Figure(comparison) => comparison.judge(key, key, metrics),
+            Self::Figure(comparison) => comparison.judge(key, evidence.metrics.get(key)),
+            Self::Firmware(check) => check.judge(key, evidence.transcript, evidence.probe),
             Self::Outcome(wanted) => verdict(
                 key,
                 list(wanted, " or "),
@@ -147,26 +181,4 @@ impl Check {
 
 fn cells(key: &str, wanted: &[Cell], found: &[Cell]) -> Expectation {
     verdict(key, list(wanted, " "), found, list(found, " "), wanted == found)
-}
-
-fn verdict(
-    key: &str,
-    wanted: impl Display,
-    measured: impl Serialize,
-    message: impl Display,
-    passed: bool,
-) -> Expectation {
-    let measured = serde_json::json!(measured);
-    Expectation {
-        key: key.to_owned(),
-        wanted: wanted.to_string(),
-        measured,
-        passed,
-        message: message.to_string(),
-    }
-}
-
-fn list(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    let texts: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    if texts.is_empty() { "none".to_owned() } else { texts.join(separator) }
 }

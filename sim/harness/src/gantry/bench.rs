@@ -1,6 +1,9 @@
 //! A gantry that is running, as the harness sees it.
 
+use std::time::Duration;
+
 use boardbench_hal::Instant;
+use boardbench_robotc::Probe;
 
 use super::{GantryRig, scene::Scene};
 use crate::{
@@ -10,61 +13,74 @@ use crate::{
     rig::{Bench, Control},
 };
 
-pub(super) struct GantryBench(Runner<Scene>);
+pub(super) struct GantryBench {
+    runner: Runner<Scene>,
+    probe: Option<Probe>,
+}
 
 impl GantryBench {
     pub(super) fn new(rig: &GantryRig, seed: u64, control: Control) -> Self {
-        let call_time = rig.hardware.brick.call_time.duration();
-        Self(Runner::new(Scene::new(rig, seed, control), call_time, |nxt| {
+        // The VM charges its own opcodes, and those are what its calls cost.
+        let call_time = if rig.program.robotc().is_some() {
+            Duration::ZERO
+        } else {
+            rig.hardware.brick.call_time.duration()
+        };
+        let (runner, probe) = Runner::new(Scene::new(rig, seed, control), call_time, |nxt| {
             rig.program.start(nxt, seed)
-        }))
+        });
+        Self { runner, probe }
     }
 }
 
 impl Bench for GantryBench {
     fn now(&self) -> Instant {
-        self.0.now()
+        self.runner.now()
     }
 
     fn advance(&mut self, until: Instant) {
-        self.0.advance(until);
+        self.runner.advance(until);
     }
 
     fn take_events(&mut self, events: &mut Vec<Event>) {
-        std::mem::swap(events, &mut self.0.world_mut().referee.log.0);
+        std::mem::swap(events, &mut self.runner.world_mut().referee.log.0);
     }
 
     fn apply(&mut self, input: &Input) -> Result<(), String> {
         let now = self.now();
-        self.0.world_mut().apply(now, input)
+        self.runner.world_mut().apply(now, input)
     }
 
     fn is_humans_turn(&self) -> bool {
-        self.0.world().referee.is_humans_turn()
+        self.runner.world().referee.is_humans_turn()
     }
 
     fn is_decided(&self) -> bool {
-        self.0.world().referee.is_decided()
+        self.runner.world().referee.is_decided()
     }
 
     fn is_over(&self) -> bool {
-        self.0.world().is_over()
+        self.runner.world().is_over()
     }
 
     fn stop(&mut self) {
         let now = self.now();
-        self.0.world_mut().stop(now);
+        self.runner.world_mut().stop(now);
     }
 
     fn record(&self) -> Record {
-        self.0.world().referee.record(self.now())
+        self.runner.world().referee.record(self.now())
+    }
+
+    fn probe(&self) -> Option<&Probe> {
+        self.probe.as_ref()
     }
 
     fn unplayable_move(&self) -> Option<Expectation> {
-        self.0.world().unplayable_move.clone()
+        self.runner.world().unplayable_move.clone()
     }
 
     fn board_text(&self) -> String {
-        self.0.world().referee.stones().to_string()
+        self.runner.world().referee.stones().to_string()
     }
 }

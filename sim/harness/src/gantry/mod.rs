@@ -7,5 +7,6 @@ mod program;
 mod referee;
 mod scene;
 mod settings;
+mod wiring;
 
 pub(crate) use settings::GantryRig;

@@ -9,18 +9,34 @@ use boardbench_rig::{
     Stream,
     gantry::{Axis, GantrySettings},
 };
+use boardbench_robotc::Probe;
 use serde_json::json;
 
-use super::settings::{GameSettings, Player};
-use crate::{ScenarioError, SimulatedBrick, document::Node, nxt::Firmware};
+use super::{
+    settings::{GameSettings, Player},
+    wiring,
+};
+use crate::{
+    ScenarioError, SimulatedBrick,
+    document::{Files, Node},
+    nxt::{Firmware, boxed},
+    robotc::RobotC,
+};
 
 type Factory = dyn Fn(Nxt<SimulatedBrick>, Settings) -> Firmware + Send + Sync;
 
 #[derive(Clone)]
 pub(super) struct Program {
+    code: Code,
+    /// The built-in program's, which a user's own Rust firmware is given too.
     settings: Settings,
-    /// A user's own firmware, in place of the built-in one.
-    own: Option<Arc<Factory>>,
+}
+
+#[derive(Clone)]
+enum Code {
+    Classic,
+    RobotC(Arc<RobotC>),
+    Own(Arc<Factory>),
 }
 
 impl Program {
@@ -28,24 +44,27 @@ impl Program {
         table: &Node,
         hardware: &GantrySettings,
         game: &GameSettings,
+        files: Files,
     ) -> Result<Self, ScenarioError> {
-        table.only(&["program", "set"])?;
-        table.get("program").map(|name| name.name("program", &["classic"])).transpose()?;
+        table.only(&[["program", "set"].as_slice(), &RobotC::KEYS].concat())?;
         let mut defaults = Settings::default();
         defaults.build = design(hardware, game);
-        let set = table.section("set");
-        let settings = set.read_over(&defaults)?;
-        settings.check().map_err(|error| set.blame(error))?;
-
-        let listed = match &settings.scan {
-            Scan::List(cells) => cells.as_slice(),
-            _ => &[],
-        };
-        let cells = (1..).zip(listed).map(|(number, &cell)| (format!("scan.{number}"), cell));
-        for (key, cell) in cells.chain(settings.opening.map(|cell| ("opening".to_owned(), cell))) {
-            hardware.board.check_cell(&key, cell).map_err(|error| set.blame(error))?;
+        let is_file = table
+            .read_key::<String>("program")?
+            .is_some_and(|name| name.contains(['.', '/', '\\']));
+        if is_file {
+            let robotc = RobotC::read(table, files)?;
+            wiring::check(robotc.program(), &hardware.ports)?;
+            return Ok(Self { code: Code::RobotC(Arc::new(robotc)), settings: defaults });
         }
-        Ok(Self { settings, own: None })
+        table.get("program").map(|name| name.name("program", &["classic"])).transpose()?;
+        if let Some(node) = RobotC::KEYS.iter().find_map(|key| table.get(key)) {
+            return Err(node.error("this is for a ROBOTC file, and the program is a built-in one"));
+        }
+        Ok(Self {
+            code: Code::Classic,
+            settings: read_settings(&table.section("set"), &defaults, hardware)?,
+        })
     }
 
     pub(super) fn replaced<F, E>(
@@ -56,9 +75,19 @@ impl Program {
         F: Future<Output = Result<(), E>> + 'static,
         E: Display,
     {
-        Self {
-            own: Some(Arc::new(move |nxt, settings| boxed(firmware(nxt, settings)))),
-            ..self.clone()
+        let firmware = Arc::new(firmware);
+        // Called inside the future, so that a panic before its first `await` is caught too.
+        let start = move |nxt, settings| {
+            let firmware = firmware.clone();
+            boxed(async move { firmware(nxt, settings).await })
+        };
+        Self { code: Code::Own(Arc::new(start)), settings: self.settings.clone() }
+    }
+
+    pub(super) fn robotc(&self) -> Option<&boardbench_robotc::Program> {
+        match &self.code {
+            Code::RobotC(robotc) => Some(robotc.program()),
+            _ => None,
         }
     }
 
@@ -67,21 +96,50 @@ impl Program {
     }
 
     pub(super) fn settings(&self) -> serde_json::Value {
-        json!({ "program": if self.own.is_some() { "own" } else { "classic" }, "set": self.settings })
+        match &self.code {
+            Code::Classic => json!({ "program": "classic", "set": self.settings }),
+            Code::Own(_) => json!({ "program": "own", "set": self.settings }),
+            Code::RobotC(robotc) => robotc.settings(),
+        }
     }
 
-    pub(super) fn start(&self, nxt: Nxt<SimulatedBrick>, seed: u64) -> Firmware {
-        let settings = self.settings.clone();
-        if let Some(own) = &self.own {
-            return own(nxt, settings);
+    pub(super) fn start(&self, nxt: Nxt<SimulatedBrick>, seed: u64) -> (Firmware, Option<Probe>) {
+        let (settings, seed) = (self.settings.clone(), Stream::new(seed, "robot").seed());
+        match &self.code {
+            Code::Classic => {
+                let engine = AnyEngine::new(settings.engine, seed);
+                (
+                    boxed(async move {
+                        firmware::play(nxt, &settings, settings.scan.clone(), engine).await
+                    }),
+                    None,
+                )
+            }
+            Code::Own(own) => (own(nxt, settings), None),
+            Code::RobotC(robotc) => {
+                let (firmware, probe) = robotc.start(nxt, seed);
+                (firmware, Some(probe))
+            }
         }
-        let engine = AnyEngine::new(settings.engine, Stream::new(seed, "robot").seed());
-        boxed(async move { firmware::play(nxt, &settings, settings.scan.clone(), engine).await })
     }
 }
 
-fn boxed<E: Display>(firmware: impl Future<Output = Result<(), E>> + 'static) -> Firmware {
-    Box::pin(async move { firmware.await.map_err(|error| error.to_string()) })
+fn read_settings(
+    set: &Node,
+    defaults: &Settings,
+    hardware: &GantrySettings,
+) -> Result<Settings, ScenarioError> {
+    let settings = set.read_over(defaults)?;
+    settings.check().map_err(|error| set.blame(error))?;
+    let listed = match &settings.scan {
+        Scan::List(cells) => cells.as_slice(),
+        _ => &[],
+    };
+    let cells = (1..).zip(listed).map(|(number, &cell)| (format!("scan.{number}"), cell));
+    for (key, cell) in cells.chain(settings.opening.map(|cell| ("opening".to_owned(), cell))) {
+        hardware.board.check_cell(&key, cell).map_err(|error| set.blame(error))?;
+    }
+    Ok(settings)
 }
 
 /// What an owner would tell the program about the machine: its design, but none of its errors,

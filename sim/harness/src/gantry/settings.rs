@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     Fault, Key, ScenarioError, SimulatedBrick,
-    document::Node,
+    document::{Files, Node},
     metrics::Metric,
     rig::{Bench, Control, Rig},
 };
@@ -44,7 +44,7 @@ pub(crate) struct GantryRig {
 }
 
 impl GantryRig {
-    pub(crate) fn read(root: &Node) -> Result<Self, ScenarioError> {
+    pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
         let table = root.section("hardware");
         let preset: Preset = table.read_key("preset")?.unwrap_or_default();
         let hardware = table.without(&["preset"])?.read_over(&preset.settings());
@@ -55,7 +55,7 @@ impl GantryRig {
         Ok(Self {
             referee: RefereeSettings::read(&root.section("referee"), &human)?,
             human,
-            program: Program::read(&root.section("firmware"), &hardware, &game)?,
+            program: Program::read(&root.section("firmware"), &hardware, &game, files)?,
             preset,
             hardware,
             game,
@@ -93,6 +93,10 @@ impl Rig for GantryRig {
         let cell = node.read()?;
         self.hardware.board.check_cell("", cell).map_err(|error| node.error(error.message))?;
         Ok(cell)
+    }
+
+    fn robotc(&self) -> Option<&boardbench_robotc::Program> {
+        self.program.robotc()
     }
 
     fn usual_hold(&self, _: Key) -> Duration {

@@ -51,24 +51,25 @@ impl Woken {
 }
 
 impl<W: World + 'static> Runner<W> {
-    pub(crate) fn new(
+    /// `start` gives the firmware, and anything else that the caller wants to keep of it.
+    pub(crate) fn new<T>(
         world: W,
         call_time: Duration,
-        firmware: impl FnOnce(Nxt<SimulatedBrick>) -> Firmware,
-    ) -> Self {
+        start: impl FnOnce(Nxt<SimulatedBrick>) -> (Firmware, T),
+    ) -> (Self, T) {
         let clock = Rc::new(RefCell::new(Clock::new(world, call_time)));
         let nxt = Nxt::new(SimulatedBrick(clock.clone()));
-        let firmware = panics::catch(|| firmware(nxt))
-            .unwrap_or_else(|message| Box::pin(async { Err(message) }));
+        let (firmware, kept) = start(nxt);
         let woken = Arc::new(Woken::default());
-        Self {
+        let runner = Self {
             firmware: Some(firmware),
             clock,
             next_pass: Instant::START + PASS,
             next_poll: Instant::START,
             waker: woken.clone().into(),
             woken,
-        }
+        };
+        (runner, kept)
     }
 
     pub(crate) fn now(&self) -> Instant {

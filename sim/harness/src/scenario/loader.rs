@@ -49,7 +49,7 @@ impl Loader {
 
     fn finish(&self, name: &str, mut layers: Layers) -> Result<Scenario, ScenarioError> {
         self.overrides.iter().try_for_each(|change| layers.add(change.clone()))?;
-        Scenario::read(name, &layers.finish())
+        Scenario::read(name, &layers.finish(), self.files)
     }
 }
 

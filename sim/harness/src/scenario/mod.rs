@@ -21,7 +21,7 @@ use steps::Step;
 
 use crate::{
     RunResult, ScenarioError, SimulatedBrick, Simulation,
-    document::Node,
+    document::{Files, Node},
     expect::{Expectations, OverallExpectations},
     gantry::GantryRig,
     limits,
@@ -68,7 +68,7 @@ impl Scenario {
         Loader::new().parse("scenario", text)
     }
 
-    fn read(name: &str, root: &Node) -> Result<Self, ScenarioError> {
+    fn read(name: &str, root: &Node, files: Files) -> Result<Self, ScenarioError> {
         root.only(KEYS)?;
         let Some(kind) = root.get("rig") else {
             return Err(
@@ -76,7 +76,7 @@ impl Scenario {
             );
         };
         kind.name("rig", &["gantry"])?;
-        let rig = AnyRig::Gantry(Arc::new(GantryRig::read(root)?));
+        let rig = AnyRig::Gantry(Arc::new(GantryRig::read(root, files)?));
         let expect = root.section("expect");
         let plan = Plan {
             name: name.to_owned(),

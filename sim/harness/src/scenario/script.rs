@@ -5,7 +5,7 @@ use std::{sync::Arc, time::Duration};
 use boardbench_hal::Instant;
 
 use super::{Plan, steps::Step};
-use crate::{Event, EventKind, Expectation, Input, rig::Bench};
+use crate::{Event, EventKind, Expectation, Input, rig::Bench, transcript::Transcript};
 
 /// Between letting go of one key and pressing the next, so that firmware can tell them apart.
 const PRESS_GAP: Duration = Duration::from_millis(100);
@@ -64,13 +64,13 @@ impl Script {
     }
 
     /// Tries the next step, and says whether it was carried out.
-    pub(crate) fn step(&mut self, bench: &mut dyn Bench) -> bool {
+    pub(crate) fn step(&mut self, bench: &mut dyn Bench, transcript: &Transcript) -> bool {
         let plan = self.plan.clone();
         let Some(step) = plan.steps.get(self.next).filter(|_| !self.failed) else {
             self.unused.clear();
             return false;
         };
-        match self.attempt(step, bench) {
+        match self.attempt(step, bench, transcript) {
             Progress::Done => {
                 (self.next, self.since) = (self.next + 1, bench.now());
                 return true;
@@ -88,7 +88,7 @@ impl Script {
         false
     }
 
-    fn attempt(&mut self, step: &Step, bench: &mut dyn Bench) -> Progress {
+    fn attempt(&mut self, step: &Step, bench: &mut dyn Bench, transcript: &Transcript) -> Progress {
         let (now, over) = (bench.now(), bench.is_over());
         let is_due = now >= self.next_due();
         let ended =
@@ -113,7 +113,7 @@ impl Script {
             Step::WaitFor { .. } => Progress::Waiting,
             Step::Expect(expectations) => {
                 let key = |key: &str| format!("step.{}.{key}", self.next + 1);
-                let judged = expectations.judge(&bench.record());
+                let judged = expectations.judge(bench, transcript);
                 self.results.extend(
                     judged.into_iter().map(|one| Expectation { key: key(&one.key), ..one }),
                 );

@@ -4,9 +4,11 @@ mod determinism;
 mod expectations;
 mod faults;
 mod hal;
+mod listing;
 mod listing_games;
 mod mechanics;
 mod reading;
+mod robotc;
 mod scripts;
 mod violations;
 

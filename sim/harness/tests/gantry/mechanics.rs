@@ -115,3 +115,18 @@ fn presses_do_not_keep_step_with_the_firmwares_polling() {
 fn a_build_with_no_row_0_parks_on_its_first_pin() {
     assert!(run("human.moves = ['e3']\nhardware.y = { first_pin = 1, start = 1 }").passed);
 }
+
+#[test]
+fn reversing_while_still_rolling_off_a_narrow_pin_loses_count() {
+    let aborted = |pause| {
+        let settings =
+            format!("hardware.x.pin_width = '3 mm'\nfirmware.set.reverse_pause = '{pause}'");
+        overall("ideal", &settings).get("rate.aborted").unwrap()
+    };
+    assert!(
+        aborted("0 s") > 0.0 && aborted("200 ms") == 0.0,
+        "{} and {}",
+        aborted("0 s"),
+        aborted("200 ms")
+    );
+}

@@ -1,5 +1,6 @@
 //! The NXT brick with its three motors, apart from whatever is built around it.
 
+mod bare;
 mod brick;
 mod classifier;
 mod input;
@@ -11,6 +12,7 @@ mod screen;
 mod settings;
 mod speaker;
 
+pub use bare::BareBrick;
 pub use brick::{Brick, BrickEvent, PASS};
 pub(crate) use classifier::classify;
 pub(crate) use motor::{Load, Motor};

@@ -1,0 +1,182 @@
+//! The `robotc` commands.
+
+use std::{
+    io::{self, Write},
+    ops::{ControlFlow, RangeInclusive},
+    path::PathBuf,
+    time::Duration,
+};
+
+use boardbench_hal::{Instant, nxt::Button};
+use boardbench_harness::{BareEnd, BareResult, BareRun, Event, EventKind, ScenarioError};
+use boardbench_robotc::{Options, Program, compile};
+use boardbench_units::{Time, within};
+
+use crate::{Status, built_in, output::Destination, report};
+
+const RUN_EXAMPLES: &str = "\
+Examples:
+  boardbench robotc run hello.c
+  boardbench robotc run menu.c --press enter@2s --time-limit 10s --events
+
+Exit status: 0 it ended or reached the time limit, 1 it raised an exception, 2 it does not compile.";
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Compile programs, and report their errors and warnings
+    Check {
+        /// The programs
+        #[arg(value_name = "FILE", required = true)]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Run a program on a brick with three free motors; its debug stream goes to standard output
+    #[command(after_help = RUN_EXAMPLES)]
+    Run(RunArgs),
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Changes {
+    /// Define a macro; may be repeated
+    #[arg(long, short = 'D', value_name = "NAME[=TEXT]")]
+    define: Vec<String>,
+    /// Give a global or a constant another initial value; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, String)>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct RunArgs {
+    /// The program
+    file: PathBuf,
+    #[command(flatten)]
+    changes: Changes,
+    /// Stop after this much simulated time
+    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = moment)]
+    time_limit: Duration,
+    /// What one opcode takes [default: 10us]
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| time(text, 1e-6..=1e-3))]
+    opcode_time: Option<Duration>,
+    /// Press enter, left, right or exit for 200 ms at that time; may be repeated
+    #[arg(long, value_name = "KEY@TIME", value_parser = press)]
+    press: Vec<(Button, Instant)>,
+    /// The seed of `random`
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Print motor orders, screen changes and sounds on standard error
+    #[arg(long)]
+    events: bool,
+    /// Print the time spent in each function on standard error
+    #[arg(long)]
+    profile: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE")?;
+    Ok((name.trim().to_owned(), value.trim().to_owned()))
+}
+
+fn time(text: &str, seconds: RangeInclusive<f64>) -> Result<Duration, String> {
+    let time = text.parse::<Time>().map_err(|error| error.to_string())?;
+    within("", time, seconds).map(|()| time.duration()).map_err(|error| error.to_string())
+}
+
+fn moment(text: &str) -> Result<Duration, String> {
+    time(text, 0.0..=24.0 * 3600.0)
+}
+
+fn press(text: &str) -> Result<(Button, Instant), String> {
+    let (name, at) = text.split_once('@').ok_or("expected KEY@TIME, such as enter@2s")?;
+    let key = serde_json::from_value(name.to_lowercase().into())
+        .map_err(|_| "the keys are enter, left, right and exit")?;
+    Ok((key, Instant::START + moment(at)?))
+}
+
+pub(crate) fn run(command: &Command) -> io::Result<Status> {
+    match command {
+        Command::Check { files, changes } => {
+            let mut status = Status::AllHeld;
+            for file in files {
+                let Some(program) = changes.compile(file) else {
+                    status = Status::BadInput;
+                    continue;
+                };
+                program
+                    .warnings()
+                    .iter()
+                    .for_each(|warning| anstream::eprintln!("warning: {warning}"));
+                Destination::Standard.write(|out| writeln!(out, "{}: compiles", file.display()))?;
+            }
+            Ok(status)
+        }
+        Command::Run(args) => args
+            .changes
+            .compile(&args.file)
+            .map_or(Ok(Status::BadInput), |program| args.run(&program)),
+    }
+}
+
+impl Changes {
+    /// Prints the error, if there is one.
+    fn compile(&self, file: &std::path::Path) -> Option<Program> {
+        let mut options = Options::default();
+        options.embedded = Some(built_in::read);
+        options.sets.clone_from(&self.set);
+        options.defines.extend(
+            self.define
+                .iter()
+                .map(|text| assignment(text).unwrap_or((text.clone(), "1".to_owned()))),
+        );
+        compile(file, &options)
+            .inspect_err(|error| {
+                anstream::eprintln!("{}", report::error(&ScenarioError::from(error)))
+            })
+            .ok()
+    }
+}
+
+impl RunArgs {
+    fn run(&self, program: &Program) -> io::Result<Status> {
+        let mut bare = BareRun::default();
+        (bare.limit, bare.seed, bare.presses) = (self.time_limit, self.seed, self.press.clone());
+        bare.timing.opcode = self.opcode_time.unwrap_or(bare.timing.opcode);
+
+        let mut out = io::stdout().lock();
+        let mut show = |event: &Event| match &event.kind {
+            EventKind::Print { text } => out.write_all(text.as_bytes()),
+            _ if self.events => writeln!(io::stderr(), "{event}"),
+            _ => Ok(()),
+        };
+        // Once nobody is reading, as after `head`, there is no reason to go on.
+        let result = bare.run(program, |event| {
+            show(event).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        });
+        out.flush().ok();
+        self.summarise(&mut io::stderr().lock(), &result)?;
+        Ok(if matches!(result.end, BareEnd::Fault(_)) { Status::Failed } else { Status::AllHeld })
+    }
+
+    fn summarise(&self, out: &mut dyn Write, result: &BareResult) -> io::Result<()> {
+        let time = result.time;
+        match &result.end {
+            BareEnd::Ended => writeln!(out, "the program ended at {time}")?,
+            BareEnd::Fault(message) => writeln!(out, "error: exception at {time}: {message}")?,
+            _ if time - Instant::START < self.time_limit => return Ok(()),
+            _ => writeln!(
+                out,
+                "the program was still running at the time limit, {time}; --time-limit changes it"
+            )?,
+        }
+        if result.angles != [0; 3] {
+            let [a, b, c] = result.angles;
+            writeln!(out, "motors: A {a}, B {b}, C {c} degrees")?;
+        }
+        for (line, text) in
+            result.screen.lines().iter().enumerate().filter(|(_, text)| !text.is_empty())
+        {
+            writeln!(out, "screen {line}: {text}")?;
+        }
+        report::profile(out, result.functions.iter().filter(|_| self.profile))
+    }
+}

@@ -1,0 +1,115 @@
+//! The `[firmware]` table of a scenario whose program is a ROBOTC file.
+
+use boardbench_hal::nxt::Nxt;
+use boardbench_robotc::{Global, Probe, Program, Timing, Vm, Watch};
+use boardbench_units::{Time, within};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::options::compile_firmware;
+use crate::{
+    ScenarioError, SimulatedBrick,
+    document::{Files, Node},
+    nxt::Firmware,
+};
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct VmSettings {
+    /// What one opcode takes (default 10 us, assumed).
+    opcode_time: Time,
+    /// Opcodes in a task's turn (default 333, assumed). Busy tasks are blind during each other's.
+    slice: u32,
+    /// What a call that draws on the screen costs, in opcodes (default 15, assumed).
+    display_opcodes: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct RobotC {
+    program: Program,
+    timing: Timing,
+    watch: Watch,
+    settings: serde_json::Value,
+}
+
+impl RobotC {
+    /// The keys of `[firmware]` that only a ROBOTC program has.
+    pub(crate) const KEYS: [&str; 4] = ["define", "patch", "watch", "vm"];
+
+    pub(crate) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
+        let program = compile_firmware(table, files)?;
+        let vm = VmSettings::read(&table.section("vm"))?;
+        let mut settings: serde_json::Value = table.read()?;
+        settings["program"] = json!(table.section("program").path()?.display().to_string());
+        settings["vm"] = json!(vm);
+        Ok(Self {
+            watch: read_watch(&table.section("watch"), &program)?,
+            timing: vm.timing(),
+            program,
+            settings,
+        })
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub(crate) fn settings(&self) -> serde_json::Value {
+        self.settings.clone()
+    }
+
+    pub(crate) fn start(&self, nxt: Nxt<SimulatedBrick>, seed: u64) -> (Firmware, Probe) {
+        start(Vm::new(&self.program, &self.timing, &self.watch, seed), nxt)
+    }
+}
+
+pub(super) fn start(vm: Vm, nxt: Nxt<SimulatedBrick>) -> (Firmware, Probe) {
+    let probe = vm.probe();
+    (crate::nxt::boxed(vm.run(nxt)), probe)
+}
+
+impl VmSettings {
+    fn read(table: &Node) -> Result<Self, ScenarioError> {
+        let usual = Timing::default();
+        let defaults = Self {
+            opcode_time: Time(usual.opcode.as_secs_f64()),
+            slice: usual.slice,
+            display_opcodes: usual.display_opcodes,
+        };
+        let settings = table.read_over(&defaults)?;
+        within("opcode_time", settings.opcode_time, 1e-6..=1e-3)
+            .and(within("slice", settings.slice, 1.0..=1e6))
+            .and(within("display_opcodes", settings.display_opcodes, 1.0..=1e4))
+            .map_err(|error| table.blame(error))?;
+        Ok(settings)
+    }
+
+    fn timing(&self) -> Timing {
+        let mut timing = Timing::default();
+        (timing.opcode, timing.slice) = (self.opcode_time.duration(), self.slice);
+        timing.display_opcodes = self.display_opcodes;
+        timing
+    }
+}
+
+fn read_watch(table: &Node, program: &Program) -> Result<Watch, ScenarioError> {
+    table.only(&["x", "y", "aim_x", "aim_y", "game_over", "gave_up"])?;
+    let global = |key: &str| -> Result<Option<Global>, ScenarioError> {
+        let Some(node) = table.get(key) else { return Ok(None) };
+        let global = program.global(&node.read::<String>()?).map_err(|why| node.error(why))?;
+        if global.is_text() && key != "gave_up" {
+            Err(node.error("expected a number, and this is a string"))
+        } else {
+            Ok(Some(global))
+        }
+    };
+    let pair = |x: &str, y: &str| match (global(x)?, global(y)?) {
+        (Some(x), Some(y)) => Ok(Some([x, y])),
+        (None, None) => Ok(None),
+        _ => Err(table.error(format!("`{x}` and `{y}` go together"))),
+    };
+    let mut watch = Watch::default();
+    (watch.at, watch.aim) = (pair("x", "y")?, pair("aim_x", "aim_y")?);
+    (watch.game_over, watch.gave_up) = (global("game_over")?, global("gave_up")?);
+    Ok(watch)
+}

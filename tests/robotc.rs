@@ -1,0 +1,90 @@
+//! The `robotc` commands.
+
+mod common;
+
+use std::fs;
+
+use common::{Output, boardbench};
+
+/// Runs a command on a file `robot.c` with this source.
+fn robotc(command: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("robot.c"), source).unwrap();
+    boardbench(&folder, &[&["robotc", command, "robot.c"], flags].concat())
+}
+
+#[test]
+fn the_shipped_program_compiles_without_a_warning() {
+    let output = boardbench(
+        env!("CARGO_MANIFEST_DIR"),
+        &["robotc", "check", "scenarios/gantry/robotc/gomoku.c"],
+    );
+    assert_eq!((output.status, output.err.as_str()), (0, ""));
+}
+
+#[test]
+fn a_compile_error_is_quoted_with_status_2() {
+    for command in ["check", "run"] {
+        let output = robotc(command, "task main()\n{\n  wait1Msec(pause);\n}\n", &[]);
+        assert_eq!((output.status, output.out.as_str()), (2, ""));
+        assert!(
+            output.err.contains("robot.c:3:13") && output.err.contains("wait1Msec(pause);"),
+            "{}",
+            output.err
+        );
+    }
+    assert_eq!(boardbench(".", &["robotc", "check", "no-such-file.c"]).status, 2);
+}
+
+#[test]
+fn the_debug_stream_is_alone_on_standard_output() {
+    let source = r#"int counts = 90;
+        task main() {
+          nMotorEncoderTarget[motorB] = counts;
+          motor[motorB] = POWER;
+          while (nMotorRunState[motorB] != runStateIdle) {}
+          nxtDisplayTextLine(2, "there");
+          writeDebugStreamLine("at %d", nMotorEncoder[motorB]);
+        }"#;
+    let output = robotc("run", source, &["-D", "POWER=50", "--set", "counts=360"]);
+    assert_eq!((output.status, output.out.as_str()), (0, "at 360\n"));
+    assert!(
+        ["ended", "B 360", "screen 2: there"].iter().all(|part| output.err.contains(part)),
+        "{}",
+        output.err
+    );
+}
+
+#[test]
+fn the_time_limit_is_said_and_is_no_failure() {
+    let output = robotc("run", "task main() { while (true) {} }", &["--time-limit", "2 s"]);
+    assert!(output.status == 0 && output.err.contains("time limit, 2.000 s"), "{}", output.err);
+}
+
+#[test]
+fn an_exception_is_status_1_after_what_was_printed() {
+    let output = robotc(
+        "run",
+        "int a[2];\ntask main() {\n  int i = 2;\n  writeDebugStream(\"before\");\n  a[i] = 1;\n}",
+        &[],
+    );
+    assert_eq!((output.status, output.out.as_str()), (1, "before"));
+    assert!(output.err.contains("robot.c:5:"), "{}", output.err);
+}
+
+#[test]
+fn keys_can_be_pressed_on_time() {
+    let source = "task main() { while (nNxtButtonPressed != kEnterButton) {} writeDebugStream(\"%d\", nPgmTime / 100); }";
+    assert_eq!(robotc("run", source, &["--press", "left@1s", "--press", "Enter@2.5s"]).out, "25");
+}
+
+#[test]
+fn files_as_windows_saves_them_run_the_same() {
+    let program = b"task main()\r\n{\r\n  writeDebugStream(\"ok\");\r\n}\r\n";
+    // The last of these GBK characters ends in the byte of a backslash.
+    for start in
+        [&b"\xef\xbb\xbf"[..], b"// caf\xe9\r\n", b"// \xce\xe5\xd7\xd3\xc6\xe5\x95\x5c\r\n"]
+    {
+        assert_eq!(robotc("run", [start, program].concat(), &[]).out, "ok", "{start:?}");
+    }
+}
