@@ -88,3 +88,9 @@ fn files_as_windows_saves_them_run_the_same() {
         assert_eq!(robotc("run", [start, program].concat(), &[]).out, "ok", "{start:?}");
     }
 }
+
+#[test]
+fn a_define_wins_over_the_programs_own() {
+    let source = "#define DEBUG 0\ntask main() { writeDebugStream(\"%d\", DEBUG); }";
+    assert_eq!(robotc("run", source, &["-D", "DEBUG=1"]).out, "1");
+}

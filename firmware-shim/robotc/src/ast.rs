@@ -113,6 +113,8 @@ pub(crate) struct Expression {
 #[derive(Debug)]
 pub(crate) enum Form {
     Integer(i64),
+    /// A number written with `L`.
+    Long(i64),
     Float(f32),
     Character(i8),
     Text(Vec<u8>),

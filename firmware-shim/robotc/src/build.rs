@@ -84,6 +84,11 @@ fn read_text(
     sets: &[Set],
 ) -> Checked<Preprocessed> {
     let mut overrides = BTreeMap::new();
+    // A macro that the caller defines keeps that body, even where the program defines it too.
+    for (index, (name, text)) in options.defines.iter().enumerate() {
+        let file = sources.add_text(text, Some(OptionIndex::Define(index)));
+        overrides.insert(name.clone(), tokenize(sources.text(file), file));
+    }
     for set in sets {
         parser::parse_value(&set.tokens, set.at)?;
         let mut body = set.tokens.clone();

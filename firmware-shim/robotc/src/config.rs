@@ -7,11 +7,11 @@ use crate::{
     error::{Checked, refuse},
     intrinsics,
     lexer::Token,
-    source::{Position, Sources},
+    source::{Position, Sources, decode},
 };
 
-const MOTOR_PORTS: [&str; 3] = ["motorA", "motorB", "motorC"];
-const SENSOR_PORTS: [&str; 4] = ["S1", "S2", "S3", "S4"];
+pub(crate) const MOTOR_PORTS: [&str; 3] = ["motorA", "motorB", "motorC"];
+pub(crate) const SENSOR_PORTS: [&str; 4] = ["S1", "S2", "S3", "S4"];
 
 /// A sensor that `#pragma config` declares.
 #[derive(Debug, Clone)]
@@ -97,6 +97,20 @@ impl Config {
                 self.rem_bot(at, sources)?;
             }
             _ => {}
+        }
+        Ok(())
+    }
+
+    /// Before it had pragmas, ROBOTC kept a sensor's type in a comment.
+    pub(crate) fn wizard_comments(&mut self, file: u32, sources: &Sources) -> Checked<()> {
+        for (text, line) in sources.text(file).split(|&byte| byte == b'\n').zip(1..) {
+            let Some(rest) = text.strip_prefix(b"//*!!Sensor,") else { continue };
+            let rest = decode(rest);
+            if let [port, name, type_name, ..] =
+                rest.split(',').map(str::trim).collect::<Vec<_>>()[..]
+            {
+                self.sensor(port, name, type_name, Position { file, line, column: 1 }, sources)?;
+            }
         }
         Ok(())
     }

@@ -16,6 +16,8 @@ pub(crate) enum Scalar {
     Byte,
     UnsignedByte,
     Int,
+    /// An `Int` that overloads can tell from others.
+    Enum(u16),
     Long,
     Float,
 }
@@ -53,7 +55,7 @@ impl Scalar {
     pub(crate) fn bytes(self) -> usize {
         match self {
             Self::Bool | Self::Char | Self::Byte | Self::UnsignedByte => 1,
-            Self::Int => 2,
+            Self::Int | Self::Enum(_) => 2,
             Self::Long | Self::Float => 4,
         }
     }
@@ -92,7 +94,7 @@ impl Scalar {
             Self::Char => "char",
             Self::Byte => "byte",
             Self::UnsignedByte => "ubyte",
-            Self::Int => "int",
+            Self::Int | Self::Enum(_) => "int",
             Self::Long => "long",
             Self::Float => "float",
         }
@@ -105,6 +107,13 @@ impl Type {
     pub(crate) const INT: Self = Self::Scalar(Scalar::Int);
     pub(crate) const LONG: Self = Self::Scalar(Scalar::Long);
     pub(crate) const FLOAT: Self = Self::Scalar(Scalar::Float);
+    pub(crate) const MOTOR: Self = Self::Scalar(Scalar::Enum(0));
+    pub(crate) const SENSOR: Self = Self::Scalar(Scalar::Enum(1));
+
+    /// The program's own enumeration of this number.
+    pub(crate) fn enumeration(number: u16) -> Self {
+        Self::Scalar(Scalar::Enum(number.saturating_add(2)))
+    }
 
     pub(crate) fn pointer(self) -> Self {
         Self::Pointer(Arc::new(self))
@@ -134,11 +143,14 @@ impl Type {
         self.element().map_or(0, |element| element.depth() + 1)
     }
 
-    /// The same but for `char` and `byte`, which ROBOTC does not tell apart.
+    /// Whether a variable of one type can stand for one of the other.
     pub(crate) fn matches(&self, other: &Self) -> bool {
-        use Scalar::{Byte, Char};
-        self == other
-            || matches!((self, other), (Self::Scalar(Char | Byte), Self::Scalar(Char | Byte)))
+        use Scalar::{Byte, Char, Enum, Int};
+        match (self, other) {
+            (Self::Scalar(Char | Byte), Self::Scalar(Char | Byte)) => true,
+            (Self::Scalar(Int | Enum(_)), Self::Scalar(Int | Enum(_))) => true,
+            _ => self == other,
+        }
     }
 }
 

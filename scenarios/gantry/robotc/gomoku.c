@@ -16,7 +16,7 @@
 // ---------------------------------------------------------------------------------------
 
 const int boardSize = 10;
-const bool robotStarts = true;
+const bool robotStarts = true;   // in a scenario, set game.first to match
 const int humanColour = GREENCOLOR;
 
 const tMotor xMotor = motorA;

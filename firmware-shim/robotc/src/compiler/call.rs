@@ -147,6 +147,7 @@ fn distance(value: &Value, parameter: &Parameter) -> u64 {
 
     match (&value.ty, &parameter.ty) {
         (found, wanted) if found == wanted => 0,
+        (_, Type::Scalar(Scalar::Enum(_))) if matches!(value.ty, Type::Scalar(_)) => 50,
         (found, wanted) if can_alias(found, wanted) => 1,
         _ if parameter.is_reference && !parameter.is_const && value.access == Access::Writable => {
             UNSUITABLE
@@ -157,8 +158,9 @@ fn distance(value: &Value, parameter: &Parameter) -> u64 {
         (Type::Scalar(found), Type::Scalar(wanted)) => {
             wanted.bytes().checked_sub(found.bytes()).map_or(20, |wider| 2 + wider as u64)
         }
-        (found, Type::Pointer(target)) if points_to(found, target) || found == &**target => 1,
-        (found, Type::String) if found.is_text() => 2,
+        (found, Type::Pointer(target)) if found.element() == Some(target) => 1,
+        (found, Type::Pointer(target)) if points_to(found, target) || found == &**target => 2,
+        (found, Type::String) if found.is_text() => 3,
         (Type::Scalar(_), Type::String) => 100,
         _ => UNSUITABLE,
     }

@@ -114,7 +114,7 @@ impl Compiler {
             }
             BaseForm::Enum { tag, base, members } => {
                 let widest = self.enum_members(members)?;
-                let ty = base.clone().unwrap_or(widest);
+                let ty = base.clone().filter(|base| *base != Type::INT).unwrap_or(widest);
                 if let Some(tag) = tag {
                     self.scope().types.insert(tag, ty.clone());
                 }
@@ -174,7 +174,7 @@ impl Compiler {
                 record.field_indices.insert(&declarator.name, record.fields.len());
                 record.fields.push(Field { ty, offset });
                 self.type_slots += layout.len();
-                if record.layout.len().max(self.type_slots / 100) > limits::VARIABLE_SLOTS {
+                if record.layout.len().max(self.type_slots / 1000) > limits::VARIABLE_SLOTS {
                     return self.too_much_memory();
                 }
             }
@@ -191,14 +191,18 @@ impl Compiler {
 
     /// Declares the members, and gives a type that holds them all.
     fn enum_members(&mut self, members: &[Declarator]) -> Checked<Type> {
-        let (mut next, mut widest) = (0, Type::INT);
+        let own = Type::enumeration(self.enumerations);
+        self.enumerations = self.enumerations.saturating_add(1);
+        let (mut next, mut widest) = (0, own.clone());
         for member in members {
             if let Some(value) = &member.initialiser {
                 next = self.whole_constant(value)?;
             }
-            let value = Value::whole(next);
+            let mut value = Value::whole(next);
             if value.ty == Type::LONG {
                 widest = Type::LONG;
+            } else {
+                value.ty = own.clone();
             }
             self.scope().values.insert(&member.name, value);
             next = next.wrapping_add(1);

@@ -38,6 +38,9 @@ impl Compiler {
     fn form(&mut self, form: &Form) -> Checked<Value> {
         match form {
             Form::Integer(value) => self.folded(*value),
+            Form::Long(value) => {
+                self.folded(*value).and_then(|value| self.cast(value, &Type::Scalar(Scalar::Long)))
+            }
             Form::Float(value) => Ok(Value::constant(Type::FLOAT, from_float(*value))),
             Form::Character(value) => Ok(Value::constant(Type::CHAR, (*value).into())),
             Form::Text(bytes) => self.literal(bytes),
@@ -93,8 +96,11 @@ impl Compiler {
             return Some(Meaning::Declared(value.clone()));
         }
         let alike = scopes().find_map(|values| values.spelling(name).zip(values.find(name)));
-        let Some((spelling, value)) = alike.filter(|_| !intrinsics::is_spelt_exactly(name)) else {
-            return intrinsics::find(name).map(Meaning::BuiltIn);
+        let built_in = intrinsics::find(name);
+        let is_rival =
+            intrinsics::is_spelt_exactly(name) && !matches!(built_in, Some(Intrinsic::Function(_)));
+        let Some((spelling, value)) = alike.filter(|_| !is_rival) else {
+            return built_in.map(Meaning::BuiltIn);
         };
         let (message, value) = (format!("`{name}` is taken to mean `{spelling}`"), value.clone());
         self.warn(message);

@@ -25,6 +25,8 @@ impl Compiler {
     pub(super) fn bare_intrinsic(&mut self, name: &str, intrinsic: Intrinsic) -> Checked<Value> {
         match intrinsic {
             Intrinsic::Integer(value) => Ok(Value::whole(value)),
+            Intrinsic::Motor(port) => Ok(Value::constant(Type::MOTOR, port)),
+            Intrinsic::Sensor(port) => Ok(Value::constant(Type::SENSOR, port)),
             Intrinsic::Bool(value) => Ok(Value::constant(Type::BOOL, value.into())),
             Intrinsic::Float(value) => Ok(Value::constant(Type::FLOAT, from_float(value))),
             Intrinsic::Property(property) if !property.is_indexed => Ok(place(property, None)),
@@ -157,11 +159,14 @@ impl Compiler {
     /// A variable and a pointer to it come to the same.
     fn pass_memory(&mut self, value: Value) -> Checked<Argument> {
         if let Type::Pointer(target) = &value.ty {
-            let passed = Passed::Memory { slots: None, pattern: self.records.pattern(target) };
+            let pattern = self.records.pattern(target);
+            self.type_slots += pattern.len();
+            let passed = Passed::Memory { slots: None, pattern };
             return Ok(Argument { slot: self.operand(value)?, passed });
         }
         let (slots, pattern) =
             (Some(self.records.slots(&value.ty)), self.records.pattern(&value.ty));
+        self.type_slots += pattern.len();
         let is_literal = value.access == Access::Literal;
         let passed = if is_literal { Passed::Literal } else { Passed::Memory { slots, pattern } };
         Ok(Argument { slot: self.address_operand(&value)?, passed })

@@ -94,6 +94,7 @@ struct Compiler {
     /// Work done so far, which default arguments and nested structs could otherwise multiply.
     expressions: usize,
     type_slots: usize,
+    enumerations: u16,
     routine: usize,
     /// The first free slot of the frame, and the highest that has been.
     top: usize,
@@ -181,10 +182,16 @@ impl Compiler {
         self.code.routines.push(Routine { name, entry: Some(0), frame_slots: 0 });
         self.signatures.push(Signature::start_up());
         self.scopes.push(Scope::default());
-        let sensors = config.sensors.iter().map(|sensor| (&sensor.name, sensor.port as i32));
-        let motors = config.motors.iter().map(|motor| (&motor.name, motor.port as i32));
+        let sensors = config
+            .sensors
+            .iter()
+            .map(|sensor| (&sensor.name, Value::constant(Type::SENSOR, sensor.port as i32)));
+        let motors = config
+            .motors
+            .iter()
+            .map(|motor| (&motor.name, Value::constant(Type::MOTOR, motor.port as i32)));
         for (name, port) in sensors.chain(motors).filter(|(name, _)| !name.is_empty()) {
-            self.scope().values.insert(name, Value::whole(port));
+            self.scope().values.insert(name, port);
         }
     }
 
@@ -231,7 +238,9 @@ impl Compiler {
 
     /// Slot numbers wrap when there are too many, so this must pass before the code is used.
     fn check_size(&self) -> Checked<()> {
-        if self.code.image.len().max(self.frame_slots) > limits::VARIABLE_SLOTS {
+        if self.code.image.len().max(self.frame_slots).max(self.type_slots / 1000)
+            > limits::VARIABLE_SLOTS
+        {
             return self.too_much_memory();
         }
         if self.code.ops.len().max(self.expressions / 4) > limits::OPCODES {

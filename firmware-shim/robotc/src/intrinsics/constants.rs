@@ -7,8 +7,7 @@ type Runs = &'static [(i32, &'static str)];
 
 const GENERAL: Runs = &[
     (0, "NULL"),
-    (0, "motorA motorB motorC kNumbOfRealMotors/kNumbOfTotalMotors"),
-    (0, "S1 S2 S3 S4 kNumbOfRealSensors"),
+    (3, "kNumbOfRealMotors/kNumbOfTotalMotors kNumbOfRealSensors"),
     (0, "T1/timer1 T2/timer2 T3/timer3 T4/timer4"),
     (0, "mtrNoReg mtrSpeedReg mtrSyncRegMaster mtrSyncRegSlave mtrEncoderReg"),
     (0, "runStateIdle runStateHoldPosition"),
@@ -115,6 +114,8 @@ pub(crate) fn named_type(name: &str) -> Option<Type> {
         "float" | "double" => Type::FLOAT,
         "long" => Type::LONG,
         "void" => Type::Void,
+        "tmotor" => Type::MOTOR,
+        "tsensors" => Type::SENSOR,
         "int" | "short" => Type::INT,
         _ if ENUMERATIONS.iter().any(|known| known.eq_ignore_ascii_case(name)) => Type::INT,
         _ => return None,

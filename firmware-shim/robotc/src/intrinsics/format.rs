@@ -11,6 +11,7 @@ struct Field {
     flags: Vec<u8>,
     width: usize,
     precision: Option<usize>,
+    is_long: bool,
 }
 
 /// Formats the arguments after `first`, which is the format.
@@ -23,7 +24,10 @@ pub(super) fn format(call: &Call<'_>, first: usize) -> Result<Vec<u8>, Pause> {
             output.push(byte);
             continue;
         }
-        let field = Field::parse(&mut rest);
+        let field = Field::parse(&mut rest, || {
+            argument += 1;
+            call.int(argument)
+        });
         match rest.split_first() {
             Some((&letter, tail)) if b"diuxXobcsfFeEgG".contains(&letter) => {
                 (rest, argument) = (tail, argument + 1);
@@ -50,17 +54,21 @@ fn take<'a>(rest: &mut &'a [u8], wanted: &[u8]) -> &'a [u8] {
     taken
 }
 
-fn take_number(rest: &mut &[u8]) -> usize {
+fn take_number(rest: &mut &[u8], next_argument: &mut impl FnMut() -> i32) -> usize {
+    if !take(rest, b"*").is_empty() {
+        return (next_argument().max(0) as usize).min(FIELD_MAX);
+    }
     let digits = take(rest, b"0123456789").iter();
     digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(FIELD_MAX))
 }
 
 impl Field {
-    fn parse(rest: &mut &[u8]) -> Self {
-        let (flags, width) = (take(rest, b"-+0 #").to_vec(), take_number(rest));
-        let precision = (!take(rest, b".").is_empty()).then(|| take_number(rest));
-        take(rest, b"lhL");
-        Self { flags, width, precision }
+    fn parse(rest: &mut &[u8], mut next_argument: impl FnMut() -> i32) -> Self {
+        let (flags, width) = (take(rest, b"-+0 #").to_vec(), take_number(rest, &mut next_argument));
+        let precision =
+            (!take(rest, b".").is_empty()).then(|| take_number(rest, &mut next_argument));
+        let is_long = take(rest, b"lhL").iter().any(|&size| size != b'h');
+        Self { flags, width, precision, is_long }
     }
 
     fn spell(&self, call: &Call<'_>, argument: usize, letter: u8) -> Result<Vec<u8>, Pause> {
@@ -80,7 +88,8 @@ impl Field {
         let real =
             if is_float { call.float(argument).into() } else { f64::from(call.int(argument)) };
         let whole = real as i32;
-        let bits = i16::try_from(whole).map_or(whole as u32, |short| (short as u16).into());
+        let short = i16::try_from(whole).ok().filter(|_| !self.is_long);
+        let bits = short.map_or(whole as u32, |short| (short as u16).into());
         let (digits, decimals) = (self.precision.unwrap_or(0), self.precision.unwrap_or(6));
         let text = match letter {
             b'c' => return Ok(vec![whole as u8]),

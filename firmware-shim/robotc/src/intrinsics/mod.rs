@@ -28,7 +28,13 @@ pub(crate) use self::{
     sensors::{default_mode, sensor_kind, sensor_type},
     text::{COMPARE_TEXT, JOIN_TEXT},
 };
-use crate::{bytecode::Code, config::Config, names::Names, types::Scalar, vm::machine::Pause};
+use crate::{
+    bytecode::Code,
+    config::{Config, MOTOR_PORTS, SENSOR_PORTS},
+    names::Names,
+    types::Scalar,
+    vm::machine::Pause,
+};
 
 /// Gives its result as a slot holds it. It is run again after a [`Pause`], so it must ask for
 /// all its readings before it changes anything.
@@ -38,6 +44,8 @@ type Outcome = Result<i32, Pause>;
 #[derive(Clone, Copy)]
 pub(crate) enum Intrinsic {
     Integer(i32),
+    Motor(i32),
+    Sensor(i32),
     Bool(bool),
     Float(f32),
     Function(&'static Function),
@@ -126,6 +134,8 @@ static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
         properties.iter().for_each(|one| add(one.names, Intrinsic::Property(one)));
     }
     constants::all().for_each(|(name, value)| add(name, Intrinsic::Integer(value)));
+    MOTOR_PORTS.into_iter().zip(0..).for_each(|(name, port)| add(name, Intrinsic::Motor(port)));
+    SENSOR_PORTS.into_iter().zip(0..).for_each(|(name, port)| add(name, Intrinsic::Sensor(port)));
     add("true", Intrinsic::Bool(true));
     add("false", Intrinsic::Bool(false));
     add("PI", Intrinsic::Float(std::f32::consts::PI));
@@ -137,8 +147,12 @@ pub(crate) fn find(name: &str) -> Option<Intrinsic> {
     INTRINSICS.find(name).copied()
 }
 
+/// As 3.x spells it, or with the small first letter of 4.x.
 pub(crate) fn is_spelt_exactly(name: &str) -> bool {
-    INTRINSICS.exact(name).is_some()
+    let is_small = name.starts_with(|first: char| first.is_ascii_lowercase());
+    let same =
+        |known: &str| known == name || (is_small && known[1..] == name[1..] && known.len() > 2);
+    INTRINSICS.spelling(name).is_some_and(same)
 }
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {

@@ -33,7 +33,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     procedure("strcpy StringFromChars", "ws", |call| call.write_text(0, &call.bytes_of_text(1)?)),
     procedure("strncpy", "wsi", |call| {
-        call.write_text(0, first(&call.bytes_of_text(1)?, call.int(2)))
+        let (text, count) = (call.bytes_of_text(1)?, call.int(2));
+        let copied = first(&text, count);
+        // As in C, a copy that uses up its count gets no terminator.
+        if copied.len() as i32 == count {
+            call.write_numbers(0, &Vec::from_iter(copied.iter().map(|&byte| byte.into())))
+        } else {
+            call.write_text(0, copied)
+        }
     }),
     procedure("StringAssign", "wa", JOIN_TEXT),
     procedure("strcat StringConcatenate strcatSingleChar", "wa", append),

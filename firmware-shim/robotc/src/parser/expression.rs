@@ -195,6 +195,7 @@ impl Parser<'_> {
             return Ok(inner);
         }
         let form = match self.peek().kind {
+            Kind::Integer(value) if self.peek().text.contains('l') => Form::Long(value),
             Kind::Integer(value) => Form::Integer(value),
             Kind::Float(value) => Form::Float(value),
             Kind::Character(value) => Form::Character(value),

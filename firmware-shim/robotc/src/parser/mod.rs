@@ -43,13 +43,28 @@ struct Parser<'a> {
     depth: usize,
     /// C cannot be parsed without knowing which names are types.
     type_names: BTreeSet<Name>,
+    /// ROBOTC's own keywords, less any that the program declares as names.
+    extensions: Vec<&'static str>,
     warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Parser<'a> {
     fn new(tokens: &'a [Token], start: Position) -> Self {
         let end = Token::new(Kind::End, "", tokens.last().map_or(start, |last| last.at));
-        Self { tokens, next: 0, end, depth: 0, type_names: BTreeSet::new(), warnings: Vec::new() }
+        let declares =
+            |before: &Token| before.kind == Kind::Name && !before.is("else") && !before.is("do");
+        let mut extensions = vec!["repeat", "until"];
+        extensions
+            .retain(|word| !tokens.windows(2).any(|pair| pair[1].is(word) && declares(&pair[0])));
+        Self {
+            tokens,
+            next: 0,
+            end,
+            extensions,
+            depth: 0,
+            type_names: BTreeSet::new(),
+            warnings: Vec::new(),
+        }
     }
 
     fn peek(&self) -> &Token {

@@ -48,11 +48,8 @@ impl Parser<'_> {
         }
     }
 
-    /// `repeat` and `until` are ROBOTC's own, but may also be the names of a user's functions.
     fn eat_extension(&mut self, word: &str) -> bool {
-        let tokens = self.tokens;
-        let declared = || tokens.windows(2).any(|pair| pair[1].is(word) && self.is_type(&pair[0]));
-        self.peek().is(word) && self.ahead(1).is("(") && !declared() && self.eat(word)
+        self.extensions.contains(&word) && self.eat(word)
     }
 
     /// A statement with no other inside it.

@@ -33,7 +33,7 @@ pub(super) fn holds(line: &[Token], macros: &mut Macros) -> Checked<bool> {
 
 fn evaluate(expression: &Expression) -> Checked<i32> {
     Ok(match &expression.form {
-        Form::Integer(value) => *value as i32,
+        Form::Integer(value) | Form::Long(value) => *value as i32,
         Form::Name(name) => (**name == *"true").into(),
         Form::Prefix(Prefix::Not, operand) => (evaluate(operand)? == 0).into(),
         Form::Prefix(Prefix::Negate, operand) => evaluate(operand)?.wrapping_neg(),

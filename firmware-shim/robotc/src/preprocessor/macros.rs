@@ -184,7 +184,9 @@ impl Macros {
                 (_, Some(tokens)) => self.expand_argument(tokens, at)?,
                 _ => vec![Token { at, ..token.clone() }],
             };
-            self.spend(piece.len().max(1), at)?;
+            // A long token counts as several, or one literal could fill all memory.
+            let bytes: usize = piece.iter().map(|token| token.text.len()).sum();
+            self.spend(piece.len().max(bytes / 32).max(1), at)?;
             if std::mem::take(&mut pasting) && !piece.is_empty() {
                 let halves: Vec<_> = output.pop().into_iter().chain([piece.remove(0)]).collect();
                 let joined = tokenize(spell(&halves, false, at)?.as_bytes(), at.file);

@@ -72,6 +72,7 @@ pub(crate) fn preprocess(
         preprocessor.define(&tokens, at)?;
     }
     preprocessor.bytes = 0;
+    preprocessor.output.config.wizard_comments(main, preprocessor.sources)?;
     preprocessor.file(main, 0)?;
     Ok(Preprocessed { overridden_uses: preprocessor.macros.overridden_uses, ..preprocessor.output })
 }

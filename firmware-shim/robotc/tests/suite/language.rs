@@ -89,6 +89,29 @@ fn functions_take_references_defaults_and_overloads() {
 }
 
 #[test]
+fn overloads_tell_enumerations_apart() {
+    let overloads = "typedef enum { Up } Way; int f(int x) { return 1; } int f(tMotor x) { return 2; } \
+                     int f(tSensors x) { return 3; } int f(Way x) { return 4; } void bump(int &x) { x++; }";
+    let main =
+        "Way way; bump(way); byte b; P(f(b)); P(f(motorA)); P(f(S1)); P(f(Up)); P(f(way + 1));";
+    assert_eq!(printed(overloads, main), "1 2 3 4 1");
+}
+
+#[test]
+fn a_wrapper_that_differs_only_in_case_does_not_call_itself() {
+    let wrapper = "int Delay = 2; void PlaySound(int n) { playSound(n); P(delay); } void repeat(int n) { P(n); }";
+    assert_eq!(printed(wrapper, "PlaySound(1); repeat(3);"), "2 3");
+}
+
+#[test]
+fn the_old_wizards_comments_configure_sensors() {
+    let program = compiled(
+        "//*!!Sensor, S2, eye, sensorSONAR, , !!*//\nconst tSensors eye = (tSensors) S2; task main() {}",
+    );
+    assert_eq!(program.sensors()[0].type_name, "sensorSONAR");
+}
+
+#[test]
 fn arrays_structs_and_pointers_lie_where_they_should() {
     let point = "typedef struct { int x; byte y[2]; float z; } Point;";
     check(&[

@@ -17,6 +17,10 @@ fn source_size_and_macro_growth_are_limited() {
     let doubling = numbered(40, |n| format!("#define M{} M{n} M{n}\n", n + 1));
     assert_refused(&format!("{doubling}M40"), "500000 tokens");
     assert_refused(&format!("#define M0\n{doubling}M40"), "500000 tokens");
+    assert_refused(
+        &format!("#define M0 \"{}\"\n{doubling}M10", "a".repeat(100_000)),
+        "500000 tokens",
+    );
     let pasting =
         format!("#define J(x) x##x\n#define D(x) J(x)\n{}a{}", "D(".repeat(40), ")".repeat(40));
     assert_refused(&pasting, "1024 bytes");

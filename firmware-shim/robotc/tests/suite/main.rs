@@ -1,6 +1,7 @@
 //! Small ROBOTC programs, compiled and run on a mock brick.
 
 mod arithmetic;
+mod c_habits;
 mod errors;
 mod files;
 mod intrinsics;

@@ -70,6 +70,9 @@ impl Screen {
                 Line::new(from, to).points().for_each(|point| self.ink(point.x, point.y, ink));
             }
             Draw::Rectangle { from, to, ink, filled } => {
+                if filled && ink != Ink::Invert {
+                    self.cover_text(from, to);
+                }
                 self.shape(from, to, ink, filled, |u, v| u.abs() <= 1.0 && v.abs() <= 1.0);
             }
             Draw::Ellipse { from, to, ink, filled } => {
@@ -96,6 +99,20 @@ impl Screen {
             let column = usize::try_from(first_column + index).ok();
             if let Some(place) = row.zip(column).and_then(|(row, column)| row.get_mut(column)) {
                 *place = if fits { character } else { ' ' };
+            }
+        }
+    }
+
+    /// Forgets the characters whose middles a filled rectangle has covered.
+    fn cover_text(&mut self, from: Point, to: Point) {
+        let spans = |n: i32, a: i16, b: i16| (a.min(b).into()..=a.max(b).into()).contains(&n);
+        for (line, row) in (0..).zip(&mut self.text) {
+            let y = HEIGHT - 1 - line * CHARACTER_HEIGHT - CHARACTER_HEIGHT / 2;
+            for (column, character) in (0..).zip(row) {
+                let x = column * CHARACTER_WIDTH + CHARACTER_WIDTH / 2;
+                if spans(x, from.x, to.x) && spans(y, from.y, to.y) {
+                    *character = ' ';
+                }
             }
         }
     }
@@ -187,6 +204,17 @@ mod tests {
         assert_eq!(
             corner(&screen, 5, 62, 6),
             ["#....", "#....", "#....", "#....", "#....", "####."]
+        );
+    }
+
+    #[test]
+    fn erasing_a_rectangle_takes_its_text_away() {
+        let mut screen = Screen::default();
+        draw(&mut screen, Draw::TextLine { line: 0, text: "hello" });
+        let (from, to) = (Point { x: 12, y: 63 }, Point { x: 99, y: 50 });
+        assert_eq!(
+            draw(&mut screen, Draw::Rectangle { from, to, ink: Ink::Clear, filled: true }),
+            [(0, "he".into())]
         );
     }
 
