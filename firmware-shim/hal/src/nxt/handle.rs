@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use super::{
     Backend, Button, ColourReading, Condition, Draw, Drive, Error, Message, MotorPort, MotorState,
-    Reading, Reply, Request, SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
+    Ramp, Reading, Reply, Request, SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
 };
 use crate::{Instant, Note};
 
@@ -94,6 +94,11 @@ impl<B: Backend> Nxt<B> {
     /// Sets how often speeds are regulated, and the counts a second that power 100 stands for.
     pub async fn set_regulator(&self, period: Duration, top_speed: u16) -> Result<(), Error> {
         self.order(Request::SetRegulator { period, top_speed }).await
+    }
+
+    /// Makes a motor's power follow its later orders gradually.
+    pub async fn set_ramp(&self, port: MotorPort, ramp: Ramp) -> Result<(), Error> {
+        self.order(Request::SetRamp(port, ramp)).await
     }
 
     /// Says what is on an input. Setting the same kind again does not restart the sensor.

@@ -13,7 +13,7 @@ mod sound;
 mod wait;
 
 pub use handle::Nxt;
-pub use motor::{Drive, MotorState, Regulation, RunState, Stop, Travel};
+pub use motor::{Drive, MotorState, Ramp, Regulation, RunState, Stop, Travel};
 pub use port::{Button, MotorPort, SensorPort};
 pub use request::{Backend, Error, Message, Reply, Request};
 pub use screen::{Draw, Ink, Point, SCREEN_COLUMNS, SCREEN_HEIGHT, SCREEN_LINES, SCREEN_WIDTH};

@@ -85,6 +85,20 @@ impl Drive {
     }
 }
 
+/// How gently a motor's power follows its orders, in steps 25 ms apart. A rate of 0, the default,
+/// is no ramp in that direction.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Ramp {
+    /// The power that a start or a reversal begins with.
+    pub start: u8,
+    /// Power gained in a step.
+    pub up: u8,
+    /// The power from which a stop is immediate.
+    pub end: u8,
+    /// Power lost in a step.
+    pub down: u8,
+}
+
 /// Where a motor is in its order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -5,8 +5,8 @@ use core::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Button, ColourReading, Condition, Draw, Drive, MotorPort, MotorState, Reading, SensorKind,
-    SensorMode, SensorPort, Sound, SoundQueue,
+    Button, ColourReading, Condition, Draw, Drive, MotorPort, MotorState, Ramp, Reading,
+    SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
 };
 use crate::{Instant, Note};
 
@@ -33,6 +33,7 @@ pub enum Request<'a> {
     ReadMotor(MotorPort),
     ResetCount(MotorPort),
     SetRegulator { period: Duration, top_speed: u16 },
+    SetRamp(MotorPort, Ramp),
     SetSensor(SensorPort, SensorKind, SensorMode),
     ReadSensor(SensorPort),
     ReadColour(SensorPort),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use boardbench_hal::nxt::{Drive, MotorPort, MotorState, Regulation, RunState, Stop, Travel};
+use boardbench_hal::nxt::{Drive, MotorPort, MotorState, Ramp, Regulation, RunState, Stop, Travel};
 
 use super::{Call, Function, Outcome, Property, array, exception, function, procedure, variable};
 use crate::{
@@ -91,8 +91,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("setMotorSpeed", "ii", |call| set_power(call, port(call)?, call.int(1))),
     procedure("resetMotorEncoder", "i", reset_encoder),
     function("getMotorEncoder", "i", Long, encoder),
-    // These rates apply only while ramping is on, and nothing here turns it on.
-    procedure("changeSpeedRampingParms", "iiiii", |call| port(call).map(|_| 0)),
+    procedure("changeSpeedRampingParms", "iiiii", |call| {
+        let [start, up, end, down] = [1, 2, 3, 4].map(|index| call.int(index).clamp(0, 100) as u8);
+        call.order(Order::SetRamp(MotorPort::ALL[port(call)?], Ramp { start, up, end, down }))
+    }),
 ];
 
 impl Motors {

@@ -3,8 +3,8 @@
 use std::{cell::RefCell, time::Duration};
 
 use boardbench_hal::nxt::{
-    Backend, Button, ColourReading, Draw, Drive, Error, MotorPort, MotorState, Nxt, Point, Reading,
-    SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
+    Backend, Button, ColourReading, Draw, Drive, Error, MotorPort, MotorState, Nxt, Point, Ramp,
+    Reading, SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
 };
 
 use super::machine::Machine;
@@ -14,6 +14,7 @@ pub(crate) enum Order {
     Drive(MotorPort, Drive),
     ResetCount(MotorPort),
     SetRegulator(Duration, u16),
+    SetRamp(MotorPort, Ramp),
     SetSensor(SensorPort, SensorKind, SensorMode),
     ResetSensor(SensorPort),
     Draw(Draw<'static>),
@@ -57,6 +58,7 @@ impl Order {
             Self::Drive(port, drive) => nxt.drive(port, drive).await,
             Self::ResetCount(port) => nxt.reset_count(port).await,
             Self::SetRegulator(period, top_speed) => nxt.set_regulator(period, top_speed).await,
+            Self::SetRamp(port, ramp) => nxt.set_ramp(port, ramp).await,
             Self::SetSensor(port, kind, mode) => nxt.set_sensor(port, kind, mode).await,
             Self::ResetSensor(port) => nxt.reset_sensor(port).await,
             Self::Draw(draw) => nxt.draw(draw).await,

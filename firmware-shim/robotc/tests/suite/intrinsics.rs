@@ -48,6 +48,10 @@ fn sounds_graphics_and_settings_reach_the_brick() {
             "SetSensor(S3, Analogue, Percent) SetSensor(S3, Analogue, Raw)",
         ),
         ("SensorValue(S1) = 0;", "ResetSensor(S1)"),
+        (
+            "changeSpeedRampingParms(motorB, 1, 2, 3, 4);",
+            "SetRamp(B, Ramp { start: 1, up: 2, end: 3, down: 4 })",
+        ),
         ("nPidUpdateInterval = 10;", "SetRegulator { period: 10ms, top_speed: 1000 }"),
         (
             "ubyte b[3] = {1, 2, 3}; cCmdMessageWriteToBluetooth(b[1], 2); cCmdMessageWriteToBluetooth(1, b, 1, mailbox2);",

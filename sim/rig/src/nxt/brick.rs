@@ -212,6 +212,7 @@ impl Brick {
                     .iter_mut()
                     .for_each(|output| output.regulator.configure(period, top_speed));
             }
+            Request::SetRamp(port, ramp) => self.outputs[port as usize].regulator.set_ramp(ramp),
             Request::SetSensor(port, kind, mode) => {
                 self.inputs[port as usize].configure(now, kind, mode)
             }

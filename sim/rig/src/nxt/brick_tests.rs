@@ -1,6 +1,6 @@
 //! The motor, the battery and the regulator together, against published measurements.
 
-use boardbench_hal::nxt::Stop;
+use boardbench_hal::nxt::{Ramp, Stop};
 use boardbench_units::Voltage;
 
 use super::*;
@@ -141,4 +141,15 @@ fn a_follower_keeps_its_ratio_to_a_loaded_master() {
     bench.ask(Request::Drive(MotorPort::B, follow));
     let master = bench.drive(Drive::power(70), 2000).read(MotorPort::A).count;
     assert!((bench.read(MotorPort::B).count + master / 2).abs() <= 3);
+}
+
+#[test]
+fn a_ramp_steps_the_power_up_and_down() {
+    let mut bench = Bench::new(8.5, 0.0);
+    bench.ask(Request::SetRamp(MotorPort::A, Ramp { start: 10, up: 5, end: 20, down: 10 }));
+    bench.drive(Drive::power(-50), 0);
+    assert_eq!([1, 100, 500].map(|ms| bench.run(ms).read(MotorPort::A).duty), [-10, -30, -50]);
+    bench.drive(Drive::BRAKE, 0);
+    assert_eq!([1, 50, 30].map(|ms| bench.run(ms).read(MotorPort::A).duty), [-50, -30, 0]);
+    assert_eq!(bench.read(MotorPort::A).state, RunState::Idle);
 }

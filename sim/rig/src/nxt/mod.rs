@@ -6,6 +6,7 @@ mod classifier;
 mod input;
 mod mailboxes;
 mod motor;
+mod ramp;
 mod regulator;
 mod robotc_regulator;
 mod screen;

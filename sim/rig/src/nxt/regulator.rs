@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use boardbench_hal::nxt::{Drive, RunState, Stop};
+use boardbench_hal::nxt::{Drive, Ramp, RunState, Stop};
 
 use super::{RegulatorKind, robotc_regulator::RobotCRegulator};
 
@@ -26,6 +26,8 @@ pub(super) trait Regulator {
     fn order(&mut self, drive: Drive, motors: &[Feedback; 3]);
 
     fn configure(&mut self, period: Duration, top_speed: u16);
+
+    fn set_ramp(&mut self, ramp: Ramp);
 
     /// Changes with the order, without waiting for a pass.
     fn state(&self) -> RunState;

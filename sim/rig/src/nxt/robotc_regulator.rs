@@ -6,9 +6,12 @@
 
 use std::time::Duration;
 
-use boardbench_hal::nxt::{Drive, Regulation, RunState, Travel};
+use boardbench_hal::nxt::{Drive, Ramp, Regulation, RunState, Travel};
 
-use super::regulator::{Feedback, Output, Regulator};
+use super::{
+    ramp::RampedPower,
+    regulator::{Feedback, Output, Regulator},
+};
 
 /// Duty for each count a second that is wanted.
 const FEED_FORWARD: f64 = 0.105;
@@ -31,6 +34,7 @@ pub(super) struct RobotCRegulator {
     top_speed: f64,
     drive: Drive,
     phase: Phase,
+    ramped: RampedPower,
     /// The power that the speed loop is working on; an order undone within a pass never gets there.
     regulated_power: i8,
     speed_loop: SpeedLoop,
@@ -62,13 +66,18 @@ impl RobotCRegulator {
             top_speed: 1000.0,
             drive: Drive::BRAKE,
             phase: Phase::Idle,
+            ramped: RampedPower::default(),
             regulated_power: 0,
             speed_loop: SpeedLoop::default(),
         }
     }
 
     fn run(&mut self, count: i32, target: Option<i64>) -> f64 {
-        let power = self.drive.power;
+        let power = self.ramped.pass(self.drive.power);
+        if power == 0 {
+            self.phase = Phase::Idle;
+            return 0.0;
+        }
         let direction = f64::from(power.signum());
         let cruise = f64::from(power.abs()) * self.top_speed / 100.0;
         let left = target.map_or(f64::INFINITY, |at| (at - i64::from(count)) as f64 * direction);
@@ -128,6 +137,9 @@ impl Regulator for RobotCRegulator {
                 let master = master as usize;
                 Phase::Following { master, master_start: motors[master].count, start: count }
             }
+            _ if drive.power == 0 && self.ramped.stops_gradually() => {
+                Phase::Running { target: None }
+            }
             _ if drive.power == 0 => Phase::Idle,
             (_, Travel::Counts(counts), _) => {
                 let distance = i64::from(counts) * i64::from(drive.power.signum());
@@ -142,6 +154,10 @@ impl Regulator for RobotCRegulator {
     fn configure(&mut self, period: Duration, top_speed: u16) {
         self.period_passes = period.as_millis().clamp(1, 1000) as u32;
         self.top_speed = top_speed.into();
+    }
+
+    fn set_ramp(&mut self, ramp: Ramp) {
+        self.ramped.ramp = ramp;
     }
 
     fn state(&self) -> RunState {
@@ -183,6 +199,7 @@ impl Regulator for RobotCRegulator {
         };
         if !matches!(self.phase, Phase::Running { .. }) {
             self.regulated_power = 0;
+            self.ramped.cut();
         }
         Output { duty: duty.clamp(-100.0, 100.0), stop: self.drive.stop }
     }
