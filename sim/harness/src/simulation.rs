@@ -6,7 +6,7 @@ use boardbench_hal::Instant;
 
 use crate::{
     Event, Input, Outcome, RunResult, Scenario,
-    metrics::Scope,
+    expect::Evidence,
     rig::{Bench, Control},
     robotc::profile,
     scenario::{FaultClock, Script},
@@ -128,11 +128,11 @@ impl Simulation {
     /// Runs to the end, and judges the expectations.
     pub fn finish(mut self) -> RunResult {
         self.advance_to(Instant::NEVER, |_| {});
-        let record = self.bench.record();
+        let evidence = Evidence::gather(self.bench.as_ref(), &self.transcript);
         let mut expectations = self.script.map(Script::into_results).unwrap_or_default();
         expectations.extend(self.bench.unplayable_move());
-        expectations
-            .extend(self.scenario.plan.expectations.judge(self.bench.as_ref(), &self.transcript));
+        expectations.extend(self.scenario.plan.expectations.judge(&evidence));
+        let Evidence { record, metrics, .. } = evidence;
         let mut warnings = self.scenario.rig().warnings();
         warnings.extend(self.faults.warnings());
         if record.outcome == Outcome::GaveUp
@@ -154,7 +154,7 @@ impl Simulation {
             violations: record.violations,
             expectations,
             warnings,
-            metrics: record.measures.figures(Scope::Run),
+            metrics,
             functions: self.bench.probe().map(profile).unwrap_or_default(),
             sim_time: self.bench.now().seconds(),
             digest: self.digest.finish(),

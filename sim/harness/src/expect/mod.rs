@@ -7,7 +7,7 @@ mod run;
 mod verdict;
 
 pub(crate) use overall::OverallExpectations;
-pub(crate) use run::Expectations;
+pub(crate) use run::{Evidence, Expectations};
 
 /// Keys that start with this hold over all the seeds together.
 const OVERALL: &str = "overall.";

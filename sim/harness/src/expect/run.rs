@@ -40,11 +40,19 @@ enum Check {
 }
 
 /// The run so far.
-struct Evidence<'a> {
-    record: &'a Record,
-    metrics: &'a Metrics,
+pub(crate) struct Evidence<'a> {
+    pub record: Record,
+    pub metrics: Metrics,
     transcript: &'a Transcript,
     probe: Option<&'a Probe>,
+}
+
+impl<'a> Evidence<'a> {
+    pub(crate) fn gather(bench: &'a dyn Bench, transcript: &'a Transcript) -> Self {
+        let record = bench.record();
+        let metrics = record.measures.figures(Scope::Run);
+        Self { record, metrics, transcript, probe: bench.probe() }
+    }
 }
 
 impl Expectations {
@@ -69,23 +77,8 @@ impl Expectations {
         if checks.is_empty() { Err(expect.error("this expects nothing")) } else { Ok(Self(checks)) }
     }
 
-    pub(crate) fn judge(&self, bench: &dyn Bench, transcript: &Transcript) -> Vec<Expectation> {
-        let record = bench.record();
-        let metrics = record.measures.figures(Scope::Run);
-        self.0
-            .iter()
-            .map(|(key, check)| {
-                check.judge(
-                    key,
-                    &Evidence {
-                        record: &record,
-                        metrics: &metrics,
-                        transcript,
-                        probe: bench.probe(),
-                    },
-                )
-            })
-            .collect()
+    pub(crate) fn judge(&self, evidence: &Evidence<'_>) -> Vec<Expectation> {
+        self.0.iter().map(|(key, check)| check.judge(key, evidence)).collect()
     }
 }
 
@@ -132,7 +125,7 @@ fn read_check(
 
 impl Check {
     fn judge(&self, key: &str, evidence: &Evidence<'_>) -> Expectation {
-        let record = evidence.record;
+        let record = &evidence.record;
         let stone = |number: usize, wanted: Cell, side: fn(&Turn) -> Option<Cell>| match record
             .turns
             .get(number)

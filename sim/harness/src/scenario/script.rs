@@ -5,7 +5,9 @@ use std::{sync::Arc, time::Duration};
 use boardbench_hal::Instant;
 
 use super::{Plan, steps::Step};
-use crate::{Event, EventKind, Expectation, Input, rig::Bench, transcript::Transcript};
+use crate::{
+    Event, EventKind, Expectation, Input, expect::Evidence, rig::Bench, transcript::Transcript,
+};
 
 /// Between letting go of one key and pressing the next, so that firmware can tell them apart.
 const PRESS_GAP: Duration = Duration::from_millis(100);
@@ -113,7 +115,7 @@ impl Script {
             Step::WaitFor { .. } => Progress::Waiting,
             Step::Expect(expectations) => {
                 let key = |key: &str| format!("step.{}.{key}", self.next + 1);
-                let judged = expectations.judge(bench, transcript);
+                let judged = expectations.judge(&Evidence::gather(bench, transcript));
                 self.results.extend(
                     judged.into_iter().map(|one| Expectation { key: key(&one.key), ..one }),
                 );
