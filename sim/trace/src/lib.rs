@@ -1,0 +1,1 @@
+//! Logic traces in the VCD format.
