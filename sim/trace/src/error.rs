@@ -71,6 +71,8 @@ pub(crate) enum Cause {
     BadTimescale(Quoted),
     #[error("a $var needs a type, a width, an id and a name, but this one has {0}")]
     BadVar(Quoted),
+    #[error("a $scope needs a type, a name and $end, but this one has {0}")]
+    BadScope(Quoted),
     #[error("the id {0} is declared with two different widths")]
     TwoWidths(Quoted),
     #[error("the header declares more than {VARS_MAX} signals")]
@@ -95,6 +97,8 @@ pub(crate) enum Cause {
     Undeclared(Quoted),
     #[error("a value of {given} bits is given to a signal of {width}")]
     ValueTooWide { given: usize, width: usize },
+    #[error("a logic signal is given the value {0}, which is not made of bits")]
+    NotBits(Quoted),
     #[error("no signal {name}{}; the file has {has}", suggestion(.nearest.as_ref()))]
     NoSignal { name: Quoted, nearest: Option<Quoted>, has: String },
     #[error("{name} could be any of {paths}; give the full name")]

@@ -95,6 +95,8 @@ fn other_format(line: &[u8]) -> Cause {
         [b'P', b'K', 3, 4, ..] => Cause::Zip,
         [0x1F, 0x8B, ..] => Cause::Gzip,
         [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => Cause::Utf16,
+        // JSON and markup have commas and semicolons too.
+        [b'{' | b'[' | b'<', ..] => Cause::NotVcd(Quoted::new(line)),
         _ if is_text && line.iter().any(|byte| b",;".contains(byte)) => Cause::Csv,
         _ => Cause::NotVcd(Quoted::new(line)),
     }
@@ -108,6 +110,12 @@ fn words<R: BufRead>(tokens: &mut Tokens<R>) -> Result<Vec<Vec<u8>>, Cause> {
 
 fn joined(words: &[Vec<u8>]) -> String {
     printable(&words.join(&b' '))
+}
+
+/// A keyword among a section's words means that it lost its `$end` and ran into the next.
+fn ran_on(words: &[Vec<u8>]) -> bool {
+    let keywords: [&[u8]; 4] = [b"$var", b"$scope", b"$upscope", b"$enddefinitions"];
+    words.iter().any(|word| keywords.contains(&word.as_slice()))
 }
 
 /// `10ns` or `10 ns`, in femtoseconds.
@@ -143,6 +151,9 @@ impl Declarations {
     }
 
     fn enter(&mut self, words: &[Vec<u8>]) -> Result<(), Cause> {
+        if ran_on(words) {
+            return Err(Cause::BadScope(Quoted::new(joined(words))));
+        }
         self.scope_starts.push(self.prefix.len());
         self.prefix += &joined(words.get(1..).unwrap_or_default());
         self.prefix.push('.');
@@ -161,9 +172,7 @@ impl Declarations {
             kind.as_slice(),
             b"real" | b"realtime" | b"shortreal" | b"real_parameter" | b"string"
         );
-        // A keyword among the words means that this section lost its `$end` and ran into the next.
-        let ran_on = name.iter().any(|word| word == b"$var" || word == b"$upscope");
-        if name.is_empty() || ran_on || is_logic && width == 0 {
+        if name.is_empty() || ran_on(name) || is_logic && width == 0 {
             return Err(bad());
         }
         let name = joined(name);

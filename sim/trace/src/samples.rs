@@ -91,7 +91,7 @@ impl<R: BufRead> Samples<R> {
             match self.command() {
                 Ok(None) => {}
                 Ok(sample) => return Ok(sample),
-                Err(cause @ (Cause::NotAChange(_) | Cause::Undeclared(_)))
+                Err(cause @ (Cause::NotAChange(_) | Cause::Undeclared(_) | Cause::NotBits(_)))
                     if starts_line && line == self.tokens.line =>
                 {
                     self.skip_note(cause)?;
@@ -115,7 +115,7 @@ impl<R: BufRead> Samples<R> {
         }
         match line.trim_ascii() {
             line if is_sigrok_note(line) => Ok(()),
-            line if self.tokens.exhausted && line.ends_with(b":") => Err(Cause::CutOff),
+            line if self.tokens.exhausted && line.contains(&b':') => Err(Cause::CutOff),
             _ => Err(cause),
         }
     }
@@ -123,7 +123,10 @@ impl<R: BufRead> Samples<R> {
     /// A bad word that runs into the end of the file is most likely the start of a good one.
     fn or_cut_off(&self, cause: Cause) -> Cause {
         match cause {
-            Cause::NotAChange(_) | Cause::Undeclared(_) | Cause::Backwards { .. }
+            Cause::NotAChange(_)
+            | Cause::Undeclared(_)
+            | Cause::NotBits(_)
+            | Cause::Backwards { .. }
                 if self.tokens.exhausted =>
             {
                 Cause::CutOff
@@ -145,8 +148,8 @@ impl<R: BufRead> Samples<R> {
             {
                 self.vector(1)?;
             }
-            [b'r' | b'R', number @ ..] if is_real(number) => _ = self.id_after_value()?,
-            [b's' | b'S', ..] => _ = self.id_after_value()?,
+            [b'r' | b'R', number @ ..] if is_real(number) => self.skip_value()?,
+            [b's' | b'S', ..] => self.skip_value()?,
             b"$dumpvars" | b"$dumpall" | b"$dumpon" => self.inside_dump = true,
             b"$dumpoff" => {
                 self.inside_dump = true;
@@ -196,6 +199,16 @@ impl<R: BufRead> Samples<R> {
         Ok(())
     }
 
+    /// A number or a text. Skipping one for a followed bit would leave a stale level.
+    fn skip_value(&mut self) -> Result<(), Cause> {
+        let id = self.id_after_value()?;
+        if self.taps[id].is_empty() {
+            Ok(())
+        } else {
+            Err(Cause::NotBits(Quoted::new(&self.value)))
+        }
+    }
+
     fn id_after_value(&mut self) -> Result<usize, Cause> {
         mem::swap(&mut self.value, &mut self.tokens.word);
         if self.tokens.advance()? { self.id(&self.tokens.word) } else { Err(Cause::CutOff) }
@@ -230,7 +243,14 @@ impl<R: BufRead> FusedIterator for Samples<R> {}
 
 /// VCD's four values, and the five more that VHDL simulators write.
 fn is_digit(byte: u8) -> bool {
-    matches!(byte, b'0' | b'1' | b'x' | b'X' | b'z' | b'Z' | b'U' | b'W' | b'L' | b'H' | b'-')
+    matches!(
+        byte.to_ascii_uppercase(),
+        b'0' | b'1' | b'X' | b'Z' | b'U' | b'W' | b'L' | b'H' | b'-'
+    )
+}
+
+fn is_high(digit: u8) -> bool {
+    matches!(digit, b'1' | b'H' | b'h')
 }
 
 fn is_real(number: &[u8]) -> bool {
@@ -238,12 +258,12 @@ fn is_real(number: &[u8]) -> bool {
 }
 
 fn apply(taps: &[(Bit, u32)], digits: &[u8], sample: &mut Sample) {
-    // A short value is filled on the left with its first digit, but with 0 if that is 1.
-    let filler = if digits[0] == b'1' { b'0' } else { digits[0] };
+    // A short value is filled on the left with its first digit, but with 0 if that is high.
+    let filler = if is_high(digits[0]) { b'0' } else { digits[0] };
     for &(bit, mask) in taps {
         let digit = digits.len().checked_sub(bit.offset + 1).map_or(filler, |at| digits[at]);
-        let high = matches!(digit, b'1' | b'H');
-        let known = high || matches!(digit, b'0' | b'L');
+        let high = is_high(digit);
+        let known = high || matches!(digit, b'0' | b'L' | b'l');
         let put = |bits: u32, set: bool| if set { bits | mask } else { bits & !mask };
         sample.known = put(sample.known, known);
         sample.levels = put(sample.levels, known && high != bit.inverted);

@@ -26,6 +26,8 @@ pub(crate) struct Tokens<R> {
     pub(crate) exhausted: bool,
     pub(crate) bytes_read: u64,
     line_breaks: u64,
+    /// CR LF is one line break, and so is either alone.
+    after_return: bool,
 }
 
 impl<R: BufRead> Tokens<R> {
@@ -39,6 +41,7 @@ impl<R: BufRead> Tokens<R> {
             exhausted: false,
             bytes_read: 0,
             line_breaks: 0,
+            after_return: false,
         }
     }
 
@@ -55,7 +58,9 @@ impl<R: BufRead> Tokens<R> {
             let mut start = 0;
             if self.word.is_empty() {
                 while let Some(&byte) = buffer.get(start).filter(|b| b.is_ascii_whitespace()) {
-                    self.line_breaks += u64::from(byte == b'\n');
+                    let continues_break = self.after_return && byte == b'\n';
+                    self.line_breaks += u64::from(is_line_break(byte) && !continues_break);
+                    self.after_return = byte == b'\r';
                     self.line_is_open &= !is_line_break(byte);
                     start += 1;
                 }
@@ -63,6 +68,7 @@ impl<R: BufRead> Tokens<R> {
                     self.line = self.line_breaks + 1;
                     self.starts_line = !self.line_is_open;
                     self.line_is_open = true;
+                    self.after_return = false;
                 }
             }
             let room = TOKEN_BYTES_MAX + 1 - self.word.len();
