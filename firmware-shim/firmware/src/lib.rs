@@ -2,4 +2,5 @@
 //! nor an allocator.
 #![cfg_attr(not(test), no_std)]
 
+pub mod console;
 pub mod gantry;

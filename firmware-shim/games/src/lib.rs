@@ -2,5 +2,6 @@
 #![cfg_attr(not(test), no_std)]
 
 pub mod gomoku;
+pub mod othello;
 
 pub use boardbench_hal::Cell;

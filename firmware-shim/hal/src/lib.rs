@@ -19,6 +19,7 @@
 #![cfg_attr(not(test), no_std)]
 
 mod cell;
+pub mod console;
 mod note;
 pub mod nxt;
 mod time;

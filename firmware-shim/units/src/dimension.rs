@@ -60,6 +60,15 @@ impl Dimension {
     );
     /// Stored as a fraction of one.
     pub const SHARE: Self = Self::new("a share in %", "90 %", &[("%", 0.01), ("", 1.0)]);
+    /// Stored in hertz.
+    pub const FREQUENCY: Self =
+        Self::new("a frequency in Hz or kHz", "125 Hz", &[("Hz", 1.0), ("kHz", 1e3)]);
+    /// Stored in milliamperes.
+    pub const CURRENT: Self =
+        Self::new("a current in mA or A", "25 mA", &[("mA", 1.0), ("A", 1e3)]);
+    /// Stored in millicandela.
+    pub const INTENSITY: Self =
+        Self::new("a luminous intensity in mcd or cd", "0.4 mcd", &[("mcd", 1.0), ("cd", 1e3)]);
     pub(crate) const VOLTAGE: Self =
         Self::new("a voltage in V or mV", "8.5 V", &[("V", 1.0), ("mV", 1e-3)]);
     pub(crate) const RESISTANCE: Self = Self::new(

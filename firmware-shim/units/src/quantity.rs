@@ -64,6 +64,10 @@ quantities! {
     Length: LENGTH,
     /// Volts.
     Voltage: VOLTAGE,
+    /// Milliamperes.
+    Current: CURRENT,
+    /// Millicandela.
+    Intensity: INTENSITY,
     /// Ohms.
     Resistance: RESISTANCE,
     /// Grams.

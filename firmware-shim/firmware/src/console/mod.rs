@@ -1,0 +1,15 @@
+//! The Othello console's program.
+
+mod frame;
+mod human_turn;
+mod joystick;
+mod menu;
+mod program;
+mod refresh;
+mod screens;
+mod settings;
+
+
+pub use menu::Mode;
+pub use program::play;
+pub use settings::{Refresh, Scan, Settings};

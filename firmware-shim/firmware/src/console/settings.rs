@@ -1,0 +1,87 @@
+//! Every choice and number in the program.
+
+use boardbench_units::{OutOfRange, Time, within};
+use serde::{Deserialize, Serialize};
+
+/// How much of the matrix is lit at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scan {
+    /// A row: 8 steps to a frame.
+    Row,
+    /// A dot: 64 steps to a frame.
+    Dot,
+}
+
+/// What takes the next step of the scan, and reads the buttons.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Refresh {
+    /// The timer's interrupt.
+    Timer,
+    /// The main loop, which cannot while it thinks.
+    MainLoop,
+}
+
+/// The program's parts and numbers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How much is lit at once (default `row`).
+    pub scan: Scan,
+    /// How long each row or dot is shown (default 1 ms).
+    pub step: Time,
+    /// Whether the columns are switched off while the row changes (default true).
+    pub blanking: bool,
+    /// With blanking, the wait for the last row to let go (default 0 s).
+    pub blanking_time: Time,
+    /// What drives the scan (default `timer`).
+    pub refresh: Refresh,
+    /// How long a button must hold a level for it to count (default 20 ms).
+    pub debounce: Time,
+    /// How long the cursor shows each of its two colours (default 400 ms).
+    pub blink: Time,
+    /// From one flash of the legal moves to the next (default 2 s).
+    pub hint_period: Time,
+    /// How long a flash lasts (default 300 ms).
+    pub hint_time: Time,
+    /// The wait before the computer thinks, so that the last move can be seen (default 600 ms).
+    pub move_pause: Time,
+    /// Processor time to look along one direction from one free cell (default 100 us, assumed).
+    pub work_time: Time,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            scan: Scan::Row,
+            step: Time(0.001),
+            blanking: true,
+            blanking_time: Time(0.0),
+            refresh: Refresh::Timer,
+            debounce: Time(0.02),
+            blink: Time(0.4),
+            hint_period: Time(2.0),
+            hint_time: Time(0.3),
+            move_pause: Time(0.6),
+            work_time: Time(1e-4),
+        }
+    }
+}
+
+impl Settings {
+    /// Refuses numbers that the program cannot work with.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("step", self.step, 2e-5..=0.1)?;
+        within("blanking_time", self.blanking_time, 0.0..=self.step.0)?;
+        within("debounce", self.debounce, 0.0..=1.0)?;
+        within("blink", self.blink, 0.25..=10.0)?;
+        within("hint_period", self.hint_period, 0.5..=600.0)?;
+        within("hint_time", self.hint_time, 0.0..=self.hint_period.0)?;
+        within("move_pause", self.move_pause, 0.2..=60.0)?;
+        within("work_time", self.work_time, 0.0..=0.1)
+    }
+}

@@ -1,0 +1,98 @@
+//! Players that look one move ahead: a cell's worth plus the discs that it turns over.
+
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
+
+use super::{Game, cells};
+use crate::Cell;
+
+const EDGES: [i32; 8] = [2, -2, 0, 0, 0, 0, -2, 2];
+const WEIGHTS: [i32; 8] = [4, -2, 2, 0, 0, 2, -2, 4];
+/// The most that `casual` misjudges a move by.
+const MISJUDGEMENT: i32 = 4;
+
+/// What a cell is worth. Of equal moves, the first from `a1` by rows is played.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// A random number from 0 to 255.
+    Random,
+    /// For its row and for its column: 2 on an edge, and -2 next to one.
+    Edges,
+    /// For its row and for its column: 4, -2, 2 and 0, from the edge inwards.
+    Weights,
+    /// As `Weights`, plus a random number from 0 to 4.
+    Casual,
+}
+
+/// Something that picks moves.
+#[derive(Debug, Clone)]
+pub struct Engine {
+    kind: EngineKind,
+    random: ChaCha8Rng,
+}
+
+impl Engine {
+    /// The same seed gives the same moves on any machine.
+    pub fn new(kind: EngineKind, seed: u64) -> Self {
+        Self { kind, random: ChaCha8Rng::seed_from_u64(seed) }
+    }
+
+    /// A legal move, or `None` if the game is over.
+    pub fn choose(&mut self, game: Game) -> Option<Cell> {
+        let side = game.to_move()?;
+        cells(game.moves()).min_by_key(|&cell| {
+            -(self.worth(cell) + game.board().flips(side, cell).count_ones() as i32)
+        })
+    }
+
+    fn worth(&mut self, cell: Cell) -> i32 {
+        let by_line = |line: [i32; 8]| line[cell.x() as usize - 1] + line[cell.y() as usize - 1];
+        match self.kind {
+            EngineKind::Random => self.random.random::<u8>().into(),
+            EngineKind::Edges => by_line(EDGES),
+            EngineKind::Weights => by_line(WEIGHTS),
+            EngineKind::Casual => by_line(WEIGHTS) + self.random.random_range(0..=MISJUDGEMENT),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::game::tests::after, *};
+    use crate::othello::Side;
+
+    fn reply(kind: EngineKind, moves: &str) -> String {
+        Engine::new(kind, 1).choose(after(moves)).unwrap().to_string()
+    }
+
+    #[test]
+    fn the_two_tables_weigh_the_inner_ring_differently() {
+        // Each of f4, d6 and f6 turns one disc over. Only the full table prefers f6.
+        assert_eq!(reply(EngineKind::Edges, "f5"), "f4");
+        assert_eq!(reply(EngineKind::Weights, "f5"), "f6");
+    }
+
+    #[test]
+    fn both_tables_take_a_corner() {
+        for kind in [EngineKind::Edges, EngineKind::Weights] {
+            assert_eq!(reply(kind, "d3 c3 b3 b2 f5 a3"), "a1");
+        }
+    }
+
+    #[test]
+    fn the_weights_beat_random_play() {
+        let weights_wins = |seed| {
+            let mut engines =
+                [EngineKind::Random, EngineKind::Weights].map(|kind| Engine::new(kind, seed));
+            let mut game = Game::START;
+            while let Some(side) = game.to_move() {
+                game = game.play(engines[side as usize].choose(game).unwrap()).unwrap();
+            }
+            game.board().leader() == Some(Side::White)
+        };
+        assert!((0..200).filter(|&seed| weights_wins(seed)).count() > 130);
+    }
+}
