@@ -1,6 +1,7 @@
 //! The `boardbench` command.
 
 mod built_in;
+mod capture;
 mod output;
 mod report;
 mod robotc;
@@ -22,6 +23,8 @@ struct Cli {
 enum Command {
     /// Run scenarios, and check what they expect
     Run(run::Args),
+    /// Show what an eye would see of a logic trace of an LED matrix
+    Capture(capture::Args),
     /// Compile a ROBOTC program, or run it on a bare brick
     #[command(subcommand)]
     Robotc(robotc::Command),
@@ -38,6 +41,7 @@ enum Status {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
+        Command::Capture(args) => capture::run(&args),
         Command::Robotc(command) => robotc::run(&command),
     };
     let status = result.unwrap_or_else(|error: io::Error| {

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File},
     io::{self, BufWriter, Write},
-    path::{Path, PathBuf},
+    path::{self, Path, PathBuf},
 };
 
 /// A file, or standard output for `-`. It is tried before the runs, so that a bad path costs none.
@@ -13,13 +13,44 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    pub(crate) fn open(path: &Path) -> io::Result<Self> {
+    /// The destination of each flag that was given. No two may be the same, nor any be an input.
+    pub(crate) fn open_all<const N: usize>(
+        flags: [(&str, &Option<PathBuf>); N],
+        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+    ) -> io::Result<[Option<Self>; N]> {
+        let identity = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
+        let mut taken =
+            Vec::from_iter(inputs.into_iter().map(|path| (None, identity(path.as_ref()))));
+        for (flag, path) in flags.iter().filter_map(|&(flag, path)| Some((flag, path.as_ref()?))) {
+            match taken.iter().find(|(_, other)| *other == identity(path)) {
+                Some((Some(other), _)) => {
+                    return Err(io::Error::other(format!(
+                        "{other} and {flag} cannot go to the same place"
+                    )));
+                }
+                Some((None, _)) => return Err(named(path, &io::Error::other("it is an input"))),
+                None => taken.push((Some(flag), identity(path))),
+            }
+        }
+        let mut places = [const { None }; N];
+        for (place, (flag, path)) in places.iter_mut().zip(flags) {
+            *place = path.as_deref().map(|path| Self::open(path, flag)).transpose()?;
+        }
+        Ok(places)
+    }
+
+    pub(crate) fn is_standard(&self) -> bool {
+        matches!(self, Self::Standard)
+    }
+
+    fn open(path: &Path, flag: &str) -> io::Result<Self> {
         if path == Path::new("-") {
             return Ok(Self::Standard);
         }
         // `run --json *.toml` would otherwise write over the first scenario.
         if path.extension().is_some_and(|ending| {
             ["toml", "c", "h"].iter().any(|input| ending.eq_ignore_ascii_case(input))
+                || ending.eq_ignore_ascii_case("vcd") && flag != "--vcd"
         }) {
             return Err(named(
                 path,

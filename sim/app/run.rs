@@ -1,11 +1,8 @@
 //! The `run` command.
 
-use std::{
-    io,
-    path::{self, PathBuf},
-};
+use std::{io, path::PathBuf};
 
-use boardbench_harness::{Loader, Report, Seeds, Suite};
+use boardbench_harness::{Loader, Report, Scenario, Seeds, Suite};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
@@ -48,6 +45,9 @@ pub(crate) struct Args {
     /// Write the results as JUnit XML; with -, alone on standard output
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write one run's signals as a Value Change Dump, for PulseView, GTKWave or `capture`
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
     /// Print every metric of each scenario
     #[arg(long)]
     metrics: bool,
@@ -60,29 +60,33 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    let [json_path, junit_path] =
-        [&args.json, &args.junit].map(|path| path::absolute(path.as_ref()?).ok());
-    if json_path.is_some() && json_path == junit_path {
-        return Err(io::Error::other("--json and --junit cannot go to the same place"));
-    }
     let suite = load(args)?;
-    let json = args.json.as_deref().map(Destination::open).transpose()?;
-    let junit = args.junit.as_deref().map(Destination::open).transpose()?;
+    if args.vcd.is_some() && suite.run_count() > 1 {
+        let count = suite.run_count();
+        return Err(io::Error::other(format!(
+            "--vcd holds one run, not {count}; name one scenario and a --seed"
+        )));
+    }
+    let [json, junit, vcd] = Destination::open_all(
+        [("--json", &args.json), ("--junit", &args.junit), ("--vcd", &args.vcd)],
+        suite.scenarios().iter().filter_map(Scenario::trace),
+    )?;
     let results = run_with_progress(&suite, args.jobs)?;
 
     for error in &results.errors {
         anstream::eprintln!("{}", report::error(&error.error));
     }
-    if !json.iter().chain(&junit).any(|place| matches!(place, Destination::Standard)) {
+    if !json.iter().chain(&junit).chain(&vcd).any(Destination::is_standard) {
         let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
         Destination::Standard.write(|out| report::terminal(out, &results, &args.set, detail))?;
     }
     if let Some(place) = json {
-        place.write(|out| {
-            serde_json::to_writer(&mut *out, &results)
-                .map_err(io::Error::from)
-                .and_then(|()| writeln!(out))
-        })?;
+        place.write(|out| report::json(out, &results))?;
+    }
+    if let Some((place, (scenario, run))) =
+        vcd.zip(suite.scenarios().iter().zip(&results.runs).next())
+    {
+        place.write(|out| scenario.write_vcd(run.seed, out))?;
     }
     if let Some(place) = junit {
         place.write(|out| report::junit(out, &results, &args.set))?;

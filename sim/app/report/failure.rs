@@ -21,6 +21,8 @@ pub(super) fn account(run: &RunResult, changes: &[String]) -> Vec<String> {
     lines.extend(violations.map(|one| {
         format!("{} in turn {}, at {:.3} s: {}", one.kind, one.turn, one.time, one.message)
     }));
+    let findings = run.findings.iter().take(VIOLATIONS);
+    lines.extend(findings.map(|one| format!("{}: {}", one.kind, one.message)));
     lines.push(String::new());
     lines.extend(run.board.lines().map(str::to_owned));
     lines.extend([String::new(), "last events:".to_owned()]);

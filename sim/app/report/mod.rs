@@ -1,13 +1,20 @@
 //! Results and errors, for people and for CI.
 
+mod capture;
 mod failure;
 mod junit;
+mod picture;
 mod profile;
 mod terminal;
 
+use std::io::{self, Write};
+
+use boardbench_harness::Report;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 
+pub(crate) use capture::capture;
 pub(crate) use junit::junit;
+pub(crate) use picture::png;
 pub(crate) use profile::profile;
 pub(crate) use terminal::{Detail, terminal};
 
@@ -18,4 +25,9 @@ pub(crate) fn error(error: &dyn Diagnostic) -> String {
     let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
     let mut text = String::new();
     handler.render_report(&mut text, error).map_or_else(|_| error.to_string(), |()| text)
+}
+
+pub(crate) fn json(out: &mut dyn Write, results: &Report) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, results)?;
+    writeln!(out)
 }

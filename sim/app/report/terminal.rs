@@ -12,7 +12,7 @@ use super::failure;
 
 const PASS: Style = AnsiColor::Green.on_default().bold();
 const FAIL: Style = AnsiColor::Red.on_default().bold();
-const WARN: Style = AnsiColor::Yellow.on_default();
+pub(super) const WARN: Style = AnsiColor::Yellow.on_default();
 const DIM: Style = Style::new().dimmed();
 
 /// Failed seeds of one scenario that are told in full, and that are named at all.
@@ -20,10 +20,13 @@ const ACCOUNTS: usize = 2;
 const NAMED_SEEDS: usize = 20;
 
 /// The figures in each scenario's summary, where its rig has them.
-const HEADLINES: [(&str, &str); 3] = [
+const HEADLINES: [(&str, &str); 6] = [
     ("scan.time.mean", "mean scan"),
     ("turn.time.mean", "mean turn"),
     ("calibrations.mean", "calibrations a game"),
+    ("display.refresh_rate", "refresh"),
+    ("display.flicker", "flicker"),
+    ("display.brightness", "brightness"),
 ];
 
 #[derive(Clone, Copy)]
@@ -80,6 +83,14 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
         .filter_map(|(name, label)| Some(format!("; {label} {}", scenario.metrics.text(name)?)));
     writeln!(out, "      {}{}", endings.join(", "), String::from_iter(figures))?;
 
+    let mut findings = BTreeMap::new();
+    for finding in runs.iter().flat_map(|run| &run.findings) {
+        findings.entry(finding.kind).or_insert((&finding.message, 0)).1 += 1;
+    }
+    for (kind, (first, count)) in findings {
+        let more = if count > 1 { format!("; and {} more", count - 1) } else { String::new() };
+        writeln!(out, "      {WARN}{kind}:{WARN:#} {first}{more}")?;
+    }
     for (warning, count) in tally(runs.iter().flat_map(|run| run.warnings.clone())) {
         writeln!(
             out,

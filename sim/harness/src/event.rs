@@ -9,7 +9,7 @@ use boardbench_hal::{
 use boardbench_rig::{gantry::Axis, nxt::BrickEvent};
 use serde::Serialize;
 
-use crate::{Key, Outcome, ViolationKind};
+use crate::{Disc, Key, Outcome, ViolationKind};
 
 /// Something that happened, and when.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +41,8 @@ pub enum EventKind {
     Released {
         key: Key,
     },
-    /// The button press that ends the human's move and begins this turn.
+    /// On the gantry, the button press that ends the human's move; on the console, the picture of
+    /// the position before this move.
     TurnBegan {
         turn: u32,
     },
@@ -121,7 +122,29 @@ pub enum EventKind {
         kind: ViolationKind,
         message: String,
     },
-    /// The firmware noted that the game is over.
+    /// The matrix shows the starting position.
+    GameBegan,
+    /// The matrix shows a cursor here, newly or after a press.
+    CursorSeen {
+        cell: Cell,
+    },
+    /// The matrix shows a move.
+    MovePlayed {
+        disc: Disc,
+        cell: Cell,
+        flips: u32,
+    },
+    /// This side has no move.
+    Passed {
+        disc: Disc,
+    },
+    /// RESET took the game off the matrix.
+    GameLeft,
+    /// The matrix has settled on something that is not the game.
+    PictureChanged {
+        lines: String,
+    },
+    /// The firmware noted that the game is over, or the matrix shows its last move.
     GameOver,
     GaveUp {
         reason: String,
@@ -177,6 +200,7 @@ impl fmt::Display for EventKind {
             Self::StonePlaced { cell }
             | Self::StoneRemoved { cell }
             | Self::StoneSeen { cell }
+            | Self::CursorSeen { cell }
             | Self::Aimed { cell } => {
                 write!(f, " {cell}")
             }
@@ -203,6 +227,9 @@ impl fmt::Display for EventKind {
                 write!(f, " in no cell, released {error:.1} mm off centre")
             }
 
+            Self::MovePlayed { disc, cell, flips } => write!(f, " {disc} {cell}, turning {flips}"),
+            Self::Passed { disc } => write!(f, " {disc}"),
+            Self::PictureChanged { lines } => write!(f, " {lines}"),
             Self::Lcd { line, text } => write!(f, " line {line} {text:?}"),
             Self::Sound { name } => write!(f, " {}", name.escape_debug()),
             Self::Print { text } | Self::GaveUp { reason: text } => write!(f, " {text:?}"),
@@ -211,5 +238,21 @@ impl fmt::Display for EventKind {
             Self::RunEnded { outcome } => write!(f, " {outcome}"),
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use strum::VariantNames;
+
+    use super::*;
+    use crate::{console, gantry};
+
+    #[test]
+    fn the_rigs_between_them_name_every_event_and_no_other() {
+        let named = [gantry::VOCABULARY.events, console::VOCABULARY.events].concat();
+        assert_eq!(BTreeSet::from_iter(&named), BTreeSet::from_iter(EventKind::VARIANTS));
     }
 }

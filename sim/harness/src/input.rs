@@ -3,14 +3,17 @@
 use std::{fmt, time::Duration};
 
 use boardbench_hal::Cell;
-use boardbench_rig::gantry;
+use boardbench_rig::{console, gantry};
 use serde::{Deserialize, Serialize};
+
+/// Between letting go of one key and pressing the next, so that firmware can tell them apart.
+pub(crate) const PRESS_GAP: Duration = Duration::from_millis(100);
 
 /// An act of a script, or of a person at the controls.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Input {
-    /// Puts one of the human's stones on a free cell.
+    /// Puts one of the human's stones on a free cell; on the console, steers there and presses SET.
     Place(Cell),
     /// Takes a stone off the board.
     Remove(Cell),
@@ -35,12 +38,20 @@ pub enum Key {
     Button,
     /// The brick's orange key.
     Enter,
-    /// The brick's left arrow.
+    /// The brick's left arrow, or the joystick's.
     Left,
-    /// The brick's right arrow.
+    /// The brick's right arrow, or the joystick's.
     Right,
     /// The brick's dark grey key.
     Exit,
+    /// The joystick's UP.
+    Up,
+    /// The joystick's DOWN.
+    Down,
+    /// The joystick's SET.
+    Set,
+    /// The joystick's RESET.
+    Reset,
 }
 
 /// A fault of any rig.
@@ -49,6 +60,7 @@ pub enum Key {
 #[allow(missing_docs)]
 pub enum Fault {
     Gantry(gantry::Fault),
+    Console(console::Fault),
 }
 
 impl Fault {
@@ -56,7 +68,19 @@ impl Fault {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Gantry(fault) => fault.kind(),
+            Self::Console(fault) => fault.kind(),
         }
+    }
+}
+
+impl Input {
+    /// What [`Input::ClearAll`] comes to, among the active faults.
+    pub(crate) fn clearing(
+        kind: &str,
+        active: impl Iterator<Item = Fault>,
+    ) -> Result<Vec<Self>, String> {
+        let inputs = Vec::from_iter(active.filter(|fault| fault.kind() == kind).map(Self::Clear));
+        if inputs.is_empty() { Err(format!("no {kind} is active")) } else { Ok(inputs) }
     }
 }
 

@@ -19,29 +19,35 @@
 //! # Ok::<(), boardbench_harness::ScenarioError>(())
 //! ```
 
+mod console;
 mod document;
 mod event;
 mod expect;
+mod firmware;
 mod gantry;
 mod input;
 mod limits;
 mod metrics;
 mod nxt;
+mod pace;
 mod record;
 mod result;
 mod rig;
 mod robotc;
 mod scenario;
+mod signals;
 mod simulation;
 mod suite;
 mod transcript;
 
+pub use boardbench_rig::console::{Dots, Finding, FindingKind, Picture};
+pub use console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
 pub use document::ScenarioError;
 pub use event::{Event, EventKind};
 pub use input::{Fault, Input, Key};
 pub use metrics::Metrics;
 pub use nxt::SimulatedBrick;
-pub use record::{Outcome, ScanReading, Turn, Violation, ViolationKind};
+pub use record::{Disc, Outcome, ScanReading, Turn, Violation, ViolationKind};
 pub use result::{Expectation, InputError, Report, RunResult, ScenarioResult};
 pub use robotc::{BareEnd, BareResult, BareRun, FunctionProfile};
 pub use scenario::{Loader, Scenario, Seeds};
@@ -52,3 +58,7 @@ pub use suite::Suite;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/firmware.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/console.md")]
+struct ConsoleManual;

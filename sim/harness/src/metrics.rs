@@ -20,7 +20,26 @@ pub(crate) enum Shape {
     Samples,
     /// Samples whose mean goes by the metric's own name.
     Mean,
+    /// At most one figure for a run. Over several seeds it is their mean, and has statistics too.
+    Level,
+    /// The same, but over several seeds it is the highest.
+    Peak,
+    /// The same, but the lowest.
+    Trough,
 }
+
+/// Declares a rig's metrics as constants, and `ALL` of them.
+macro_rules! metrics {
+    ($($constant:ident = $name:literal, $dimension:ident, $shape:ident;)*) => {
+        $(pub(super) const $constant: $crate::metrics::Metric = $crate::metrics::Metric {
+            name: $name,
+            dimension: boardbench_units::Dimension::$dimension,
+            shape: $crate::metrics::Shape::$shape,
+        };)*
+        pub(super) const ALL: &[$crate::metrics::Metric] = &[$($constant),*];
+    };
+}
+pub(crate) use metrics;
 
 /// One run, or all the seeds of a scenario together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -45,10 +64,13 @@ impl Metric {
         use Statistic::{Count, Max, Mean, Min, P95, Sum};
         let own = match self.shape {
             Shape::Total => Some(("", Sum)),
-            Shape::Mean => Some(("", Mean)),
+            Shape::Mean | Shape::Level => Some(("", Mean)),
+            Shape::Peak => Some(("", Max)),
+            Shape::Trough => Some(("", Min)),
             Shape::Samples => None,
         };
-        let has_statistics = self.shape != Shape::Total || scope == Scope::Overall;
+        let has_statistics =
+            matches!(self.shape, Shape::Samples | Shape::Mean) || scope == Scope::Overall;
         let statistics =
             [(".mean", Mean), (".p95", P95), (".min", Min), (".max", Max), (".count", Count)];
         own.into_iter().chain(statistics.into_iter().filter(move |_| has_statistics)).map(
@@ -105,7 +127,7 @@ impl Measures {
             .expect("the rig lists its metrics");
         match metric.shape {
             Shape::Total => samples[0] += value,
-            Shape::Samples | Shape::Mean => samples.push(value),
+            _ => samples.push(value),
         }
     }
 
@@ -133,8 +155,8 @@ impl Measures {
     }
 }
 
-/// Figures by name, such as `scan.time.mean`, in seconds, millimetres or shares of one.
-/// A figure with no samples is absent.
+/// Figures by name, such as `scan.time.mean`, in seconds, millimetres, hertz, mA, mcd or shares of
+/// one. A figure with no samples is absent.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Metrics(IndexMap<String, (f64, Dimension)>);
 
@@ -152,7 +174,10 @@ impl Metrics {
     /// One figure as text with its unit, such as `12.4 s`.
     pub fn text(&self, name: &str) -> Option<String> {
         let &(value, dimension) = self.0.get(name)?;
-        Some(dimension.display((value * 1e3).round() / 1e3).to_string())
+        // Three decimals, but a small figure keeps three digits.
+        let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
+        let scale = scale.unwrap_or(1e6);
+        Some(dimension.display((value * scale).round() / scale).to_string())
     }
 
     /// Every figure, in a fixed order.

@@ -3,7 +3,7 @@
 use boardbench_hal::{Cell, nxt::Colour};
 use serde::{Deserialize, Serialize};
 
-use crate::metrics::Measures;
+use crate::{Dots, Finding, Picture, metrics::Measures};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Record {
@@ -13,12 +13,25 @@ pub(crate) struct Record {
     pub turns: Vec<Turn>,
     pub violations: Vec<Violation>,
     pub measures: Measures,
+    pub warnings: Vec<String>,
+    pub findings: Vec<Finding>,
+    pub picture: Option<Picture>,
+    /// The position that the matrix last showed, without cursor or hints.
+    pub discs: Option<Dots>,
+}
+
+/// A player's colour on the console. Red moves first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Disc {
+    Red,
+    Green,
 }
 
 /// How a run ended.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::VariantArray,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -27,7 +40,11 @@ pub enum Outcome {
     RobotWin,
     /// The human has.
     HumanWin,
-    /// The board is full.
+    /// Red has more discs at the end.
+    RedWin,
+    /// Green has.
+    GreenWin,
+    /// Nobody has won, and nobody can move.
     Draw,
     /// The script or the list of moves ran out first.
     Unfinished,
@@ -39,17 +56,7 @@ pub enum Outcome {
 
 /// What firmware must not do. Of two at once, the earlier here counts.
 #[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    strum::Display,
-    strum::VariantArray,
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -73,6 +80,12 @@ pub enum ViolationKind {
     NoBall,
     /// It played when it was not its move.
     ExtraBall,
+    /// The matrix shows a disc where none may be played.
+    IllegalMove,
+    /// The matrix shows other discs turned over than the move turns.
+    WrongFlip,
+    /// The matrix shows something else than the game.
+    WrongPicture,
     /// It drove an axis into its end stop. The run goes on.
     EndStop,
     /// It stood too near the stones as the human came to move. The run goes on.
@@ -101,7 +114,8 @@ pub struct Violation {
     pub message: String,
 }
 
-/// The human's move and the robot's reply.
+/// On the gantry, the human's move and the robot's reply. On the console, one move: a human's
+/// or the computer's, which is the `robot`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Turn {
@@ -112,10 +126,14 @@ pub struct Turn {
     /// The cell that the robot's ball fell on, taken or not.
     pub robot: Option<Cell>,
     /// The column and row that the dropper was nearest to at the button press.
-    pub parked: [i32; 2],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parked: Option<[i32; 2]>,
+    /// On the console, whose move it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disc: Option<Disc>,
     /// Seconds from the press until a reading showed the stone.
     pub scan_time: Option<f64>,
-    /// Seconds from the press until the robot's ball landed.
+    /// Seconds from the press until the robot's ball landed; on the console, the move's time.
     pub turn_time: Option<f64>,
     /// The cells under the sensor at each reading, with immediate repeats merged.
     pub scan: Vec<ScanReading>,

@@ -4,8 +4,8 @@ use boardbench_hal::Cell;
 use serde::Serialize;
 
 use crate::{
-    Event, FunctionProfile, Metrics, Outcome, ScenarioError, Seeds, Turn, Violation,
-    metrics::Measures,
+    Event, Finding, FunctionProfile, Metrics, Outcome, Picture, ScenarioError, Seeds, Turn,
+    Violation, metrics::Measures,
 };
 
 /// Everything that one `run` command found.
@@ -108,7 +108,7 @@ pub struct RunResult {
     pub passed: bool,
     /// How it ended.
     pub outcome: Outcome,
-    /// The stones that physically reached an empty cell, in order.
+    /// The stones that physically reached an empty cell, or the moves that the matrix showed.
     pub moves: Vec<Cell>,
     /// From turn 1 on.
     pub turns: Vec<Turn>,
@@ -118,6 +118,12 @@ pub struct RunResult {
     pub expectations: Vec<Expectation>,
     /// What might pass unnoticed, such as a fault whose turn never came.
     pub warnings: Vec<String>,
+    /// On the console, what is wrong with the display, and why.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// On the console, the matrix at the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub picture: Option<Picture>,
     /// What the referee measured.
     pub metrics: Metrics,
     /// For a ROBOTC program, where its time went; the longest first.

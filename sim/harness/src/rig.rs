@@ -6,15 +6,35 @@ use boardbench_hal::{Cell, Instant};
 use boardbench_robotc::{Probe, Program};
 
 use crate::{
-    Event, Expectation, Fault, Input, Key, ScenarioError, document::Node, metrics::Metric,
-    record::Record,
+    Event, Expectation, Fault, Input, Key, Outcome, ScenarioError, ViolationKind, document::Node,
+    metrics::Metric, record::Record, signals::Changes,
 };
+
+/// The names that mean something on a rig. A scenario that uses another rig's is refused.
+pub(crate) struct Vocabulary {
+    pub metrics: &'static [Metric],
+    pub faults: &'static [&'static str],
+    /// Of steps.
+    pub actions: &'static [&'static str],
+    pub keys: &'static [Key],
+    pub events: &'static [&'static str],
+    pub outcomes: &'static [Outcome],
+    pub violations: &'static [ViolationKind],
+    /// Of `turn.N` in expectations.
+    pub turn_fields: &'static [&'static str],
+    pub output: Output,
+}
+
+/// What firmware shows things on, and so which expectations there are on it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Output {
+    Brick,
+    Matrix,
+}
 
 /// A rig with its settings, its firmware and its human: the part of a scenario that is its own.
 pub(crate) trait Rig: Send + Sync {
-    fn metrics(&self) -> &'static [Metric];
-
-    fn fault_kinds(&self) -> &'static [&'static str];
+    fn vocabulary(&self) -> &'static Vocabulary;
 
     /// Reads a table whose one key is a kind of fault, and holds that fault's settings.
     fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError>;
@@ -60,6 +80,12 @@ pub(crate) trait Bench {
 
     fn is_humans_turn(&self) -> bool;
 
+    /// Whether the human's hands are still at something that a script must wait for. They come
+    /// free only at a moment that has an event.
+    fn is_busy(&self) -> bool {
+        false
+    }
+
     /// Whether the game has its result, and only the firmware's conduct is left to judge.
     fn is_decided(&self) -> bool;
 
@@ -77,4 +103,7 @@ pub(crate) trait Bench {
     fn unplayable_move(&self) -> Option<Expectation>;
 
     fn board_text(&self) -> String;
+
+    /// How its signals have changed since the last call. The first gives every signal's value.
+    fn take_changes(&mut self) -> Changes;
 }

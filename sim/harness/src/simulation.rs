@@ -10,6 +10,7 @@ use crate::{
     rig::{Bench, Control},
     robotc::profile,
     scenario::{FaultClock, Script},
+    signals::Changes,
     transcript::Transcript,
 };
 
@@ -74,7 +75,8 @@ impl Simulation {
     pub fn advance_to(&mut self, time: Instant, mut watch: impl FnMut(&Event)) {
         self.react(&mut watch);
         while !self.is_over() && self.now() < time {
-            let script_due = self.script.as_ref().map_or(Instant::NEVER, Script::next_due);
+            let script = self.script.as_ref().filter(|_| !self.bench.is_busy());
+            let script_due = script.map_or(Instant::NEVER, Script::next_due);
             self.bench.advance(time.min(script_due).min(self.faults.next_due()));
             self.react(&mut watch);
         }
@@ -83,6 +85,10 @@ impl Simulation {
     /// Does something to the machine now. An error says why it cannot be done.
     pub fn apply(&mut self, input: &Input) -> Result<(), String> {
         if self.is_over() { Err("the run has ended".to_owned()) } else { self.bench.apply(input) }
+    }
+
+    pub(crate) fn take_changes(&mut self) -> Changes {
+        self.bench.take_changes()
     }
 
     /// Lets the faults and the script answer this moment's events, until nothing more is due.
@@ -102,6 +108,7 @@ impl Simulation {
                 continue;
             }
             if bench.is_over()
+                || bench.is_busy()
                 || !(script.has_failed() || script.has_run_out() && !bench.is_decided())
             {
                 return;
@@ -134,6 +141,7 @@ impl Simulation {
         expectations.extend(self.scenario.plan.expectations.judge(&evidence));
         let Evidence { record, metrics, .. } = evidence;
         let mut warnings = self.scenario.rig().warnings();
+        warnings.extend(record.warnings);
         warnings.extend(self.faults.warnings());
         if record.outcome == Outcome::GaveUp
             && !expectations.iter().any(|one| one.key.ends_with("outcome"))
@@ -154,6 +162,8 @@ impl Simulation {
             violations: record.violations,
             expectations,
             warnings,
+            findings: record.findings,
+            picture: record.picture,
             metrics,
             functions: self.bench.probe().map(profile).unwrap_or_default(),
             sim_time: self.bench.now().seconds(),

@@ -56,6 +56,11 @@ impl Suite {
         self
     }
 
+    /// The scenarios that could be read.
+    pub fn scenarios(&self) -> &[Scenario] {
+        &self.scenarios
+    }
+
     /// How many runs there will be.
     pub fn run_count(&self) -> u64 {
         self.scenarios.iter().map(|scenario| scenario.seeds().count()).sum()
@@ -105,7 +110,7 @@ impl Suite {
 
 fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResult {
     let overall = &scenario.plan.overall;
-    let (metrics, expectations) = overall.judge(runs);
+    let (metrics, expectations) = overall.judge(scenario.rig(), runs);
     let tolerates_failures = overall.tolerate_failures();
     let seeds_passed = tolerates_failures || runs.iter().all(|run| run.passed);
     ScenarioResult {

@@ -1,8 +1,10 @@
 //! Hardware models of boardbench's machines.
 //!
-//! A model knows nothing of firmware, games or scenarios. It is stepped a millisecond at a time,
-//! answers the HAL's requests, and reports what physically happened.
+//! A model knows nothing of firmware, games or scenarios. It answers the HAL, and reports what
+//! physically happened. The gantry is stepped a millisecond at a time, and the console from one
+//! change of a pin to the next.
 
+pub mod console;
 pub mod gantry;
 pub mod nxt;
 mod random;

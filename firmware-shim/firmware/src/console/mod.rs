@@ -9,7 +9,6 @@ mod refresh;
 mod screens;
 mod settings;
 
-
 pub use menu::Mode;
 pub use program::play;
 pub use settings::{Refresh, Scan, Settings};

@@ -30,12 +30,16 @@ impl Files {
         }
     }
 
-    fn read(self, path: &Path) -> io::Result<Vec<u8>> {
-        if let Some(bytes) = self.embedded().and_then(|find| find(path)) {
-            return Ok(bytes.to_vec());
+    pub(crate) fn open(self, path: &Path) -> io::Result<Box<dyn Read>> {
+        match self.embedded().and_then(|find| find(path)) {
+            Some(bytes) => Ok(Box::new(bytes)),
+            None => Ok(Box::new(File::open(path)?)),
         }
+    }
+
+    fn read(self, path: &Path) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        File::open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        self.open(path)?.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limits::FILE_BYTES {
             return Err(io::Error::other(format!(
                 "it is over the limit of {} MiB",

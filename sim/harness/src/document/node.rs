@@ -31,6 +31,11 @@ impl Node {
         Self { value: Value::Table(entries.into_iter().collect()), origin }
     }
 
+    /// A value that no file wrote. Its errors start with `key`.
+    pub(crate) fn plain(key: &str, value: Value) -> Self {
+        Self { value, origin: Origin { key: key.to_owned(), ..Origin::default() } }
+    }
+
     pub(crate) fn error(&self, message: impl fmt::Display) -> ScenarioError {
         ScenarioError::new(message).at(&self.origin)
     }
@@ -72,7 +77,8 @@ impl Node {
             Value::List(items) => items.clone(),
             Value::Table(entries) if is_numbered(entries) => entries.values().cloned().collect(),
             Value::Untyped(text) => text
-                .trim_matches(['[', ']'])
+                .strip_prefix('[')
+                .map_or(text.as_str(), |list| list.strip_suffix(']').unwrap_or(list))
                 .split(',')
                 .map(str::trim)
                 .filter(|item| !item.is_empty())
@@ -110,13 +116,13 @@ impl Node {
     }
 
     /// Reads text as one of the `known` names of a `what`, in any case.
-    pub(crate) fn name(
+    pub(crate) fn one_of<T: fmt::Display + Copy>(
         &self,
         what: &str,
-        known: &[&'static str],
-    ) -> Result<&'static str, ScenarioError> {
+        known: &[T],
+    ) -> Result<T, ScenarioError> {
         let text = self.read::<String>()?;
-        let found = known.iter().find(|name| same_name(name, &text));
+        let found = known.iter().find(|name| same_name(&name.to_string(), &text));
         found.copied().ok_or_else(|| ScenarioError::unknown(what, &text, known).at(&self.origin))
     }
 
@@ -129,6 +135,28 @@ impl Node {
         let mut merged = Self::default_from(defaults, self.origin.key.clone());
         merged.overlay(self.clone())?;
         merged.read()
+    }
+
+    /// Reads a rig's `[hardware]`: a preset, and changes to its settings.
+    pub(crate) fn read_over_preset<P, T>(
+        &self,
+        settings: impl Fn(P) -> T,
+        check: impl Fn(&T) -> Result<(), SettingError>,
+    ) -> Result<(P, T), ScenarioError>
+    where
+        P: DeserializeOwned + Default + Copy,
+        T: Serialize + DeserializeOwned,
+    {
+        let preset = self.read_key("preset")?.unwrap_or_default();
+        let read = self.without(&["preset"])?.read_over(&settings(preset));
+        let read = read.map_err(|error| error.also_known(&self.origin, &["preset"]))?;
+        check(&read).map_err(|error| self.blame(error))?;
+        Ok((preset, read))
+    }
+
+    /// Whether the text under `key` is a path, not the name of something built in.
+    pub(crate) fn names_a_file(&self, key: &str) -> Result<bool, ScenarioError> {
+        Ok(self.read_key::<String>(key)?.is_some_and(|name| name.contains(['.', '/', '\\'])))
     }
 
     /// A path, from the folder of the file that wrote it. Either slash separates folders.

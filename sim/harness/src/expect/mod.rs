@@ -2,6 +2,7 @@
 
 mod comparison;
 mod firmware;
+mod matrix;
 mod overall;
 mod run;
 mod verdict;

@@ -1,14 +1,13 @@
 //! Expectations on all the seeds of a scenario together.
 
 use boardbench_units::Dimension;
-use strum::VariantArray;
 
 use super::{OVERALL, comparison::Comparison};
 use crate::{
-    Expectation, Metrics, Outcome, RunResult, ScenarioError, ViolationKind,
+    Expectation, Metrics, RunResult, ScenarioError,
     document::Node,
     metrics::{Measures, Scope, figure_names},
-    rig::Rig,
+    rig::{Rig, Vocabulary},
 };
 
 const RATE_PASSED: &str = "rate.passed";
@@ -18,13 +17,13 @@ pub(crate) struct OverallExpectations(Vec<(String, Comparison)>);
 type RunTest = Box<dyn Fn(&RunResult) -> bool>;
 
 /// Each share that can be asked about, and the runs that count towards it.
-fn rates() -> Vec<(String, RunTest)> {
+fn rates(known: &Vocabulary) -> Vec<(String, RunTest)> {
     let mut rates: Vec<(String, RunTest)> =
         vec![(RATE_PASSED.to_owned(), Box::new(|run| run.passed))];
-    for &outcome in Outcome::VARIANTS {
+    for &outcome in known.outcomes {
         rates.push((format!("rate.{outcome}"), Box::new(move |run| run.outcome == outcome)));
     }
-    for &kind in ViolationKind::VARIANTS {
+    for &kind in known.violations {
         rates.push((
             format!("rate.{kind}"),
             Box::new(move |run| run.violations.iter().any(|one| one.kind == kind)),
@@ -35,8 +34,8 @@ fn rates() -> Vec<(String, RunTest)> {
 
 impl OverallExpectations {
     pub(crate) fn read(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
-        let mut known = figure_names(rig.metrics(), Scope::Overall);
-        known.extend(rates().into_iter().map(|(name, _)| (name, Dimension::SHARE)));
+        let mut known = figure_names(rig.vocabulary().metrics, Scope::Overall);
+        known.extend(rates(rig.vocabulary()).into_iter().map(|(name, _)| (name, Dimension::SHARE)));
         let entries = expect
             .entries()?
             .iter()
@@ -53,10 +52,10 @@ impl OverallExpectations {
         self.0.iter().any(|(name, _)| name == RATE_PASSED)
     }
 
-    pub(crate) fn judge(&self, runs: &[RunResult]) -> (Metrics, Vec<Expectation>) {
+    pub(crate) fn judge(&self, rig: &dyn Rig, runs: &[RunResult]) -> (Metrics, Vec<Expectation>) {
         let mut metrics =
             Measures::pool(runs.iter().map(|run| &run.measures)).figures(Scope::Overall);
-        for (name, counts) in rates() {
+        for (name, counts) in rates(rig.vocabulary()) {
             let share = runs.iter().filter(|run| counts(run)).count() as f64 / runs.len() as f64;
             metrics.insert(name, Dimension::SHARE, share);
         }

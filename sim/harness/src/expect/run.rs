@@ -9,6 +9,7 @@ use super::{
     OVERALL,
     comparison::Comparison,
     firmware::{self, FirmwareCheck},
+    matrix::{self, MatrixCheck},
     verdict::{list, verdict},
 };
 use crate::{
@@ -16,11 +17,9 @@ use crate::{
     document::Node,
     metrics::{Scope, figure_names},
     record::Record,
-    rig::{Bench, Rig},
+    rig::{Bench, Output, Rig},
     transcript::Transcript,
 };
-
-const TURN_FIELDS: [&str; 3] = ["robot", "human", "scan"];
 
 pub(crate) struct Expectations(Vec<(String, Check)>);
 
@@ -37,6 +36,7 @@ enum Check {
     Human(usize, Cell),
     Scan(usize, Vec<Cell>),
     Firmware(FirmwareCheck),
+    Matrix(MatrixCheck),
 }
 
 /// The run so far.
@@ -58,7 +58,7 @@ impl<'a> Evidence<'a> {
 impl Expectations {
     /// Reads `[expect]`, where saying nothing of violations means that there must be none.
     pub(crate) fn read_final(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
-        let mut checks = vec![read_violations(expect)?];
+        let mut checks = vec![read_violations(expect, rig)?];
         for (key, node) in expect.entries()?.iter().filter(|(key, _)| !key.starts_with(OVERALL)) {
             checks.extend(read_check(key, node, rig)?);
         }
@@ -82,9 +82,12 @@ impl Expectations {
     }
 }
 
-fn read_violations(expect: &Node) -> Result<(String, Check), ScenarioError> {
-    let wanted = expect.read_key("violations")?.unwrap_or_default();
-    let allowed = expect.read_key("allow")?.unwrap_or_default();
+fn read_violations(expect: &Node, rig: &dyn Rig) -> Result<(String, Check), ScenarioError> {
+    let kinds = |key| -> Result<_, _> {
+        let items = expect.get(key).map(Node::items).unwrap_or_default();
+        items.iter().map(|item| item.one_of("violation", rig.vocabulary().violations)).collect()
+    };
+    let (wanted, allowed) = (kinds("violations")?, kinds("allow")?);
     Ok(("violations".to_owned(), Check::Violations { wanted, allowed }))
 }
 
@@ -93,30 +96,44 @@ fn read_check(
     node: &Node,
     rig: &dyn Rig,
 ) -> Result<Option<(String, Check)>, ScenarioError> {
-    if let Some(check) = FirmwareCheck::read(key, node, rig.robotc())? {
-        return Ok(Some((key.to_owned(), Check::Firmware(check))));
+    let known = rig.vocabulary();
+    let (own, own_keys) = match known.output {
+        Output::Brick => (
+            FirmwareCheck::read(key, node, rig.robotc())?.map(Check::Firmware),
+            &firmware::KEYS[..],
+        ),
+        Output::Matrix => (MatrixCheck::read(key, node)?.map(Check::Matrix), &matrix::KEYS[..]),
+    };
+    if let Some(check) = own {
+        return Ok(Some((key.to_owned(), check)));
     }
     let cells = || node.items().iter().map(|item| rig.read_cell(item)).collect::<Result<_, _>>();
-    let figures = figure_names(rig.metrics(), Scope::Run);
+    let figures = figure_names(known.metrics, Scope::Run);
     let in_turn = key.strip_prefix("turn.").and_then(|rest| {
         let (number, field) = rest.split_once('.').unwrap_or((rest, ""));
         Some((number.parse::<usize>().ok()?, field))
     });
     let check = match (key, in_turn, figures.get(key)) {
         ("violations" | "allow", ..) => return Ok(None),
-        ("outcome", ..) => Check::Outcome(node.read()?),
+        ("outcome", ..) => {
+            let outcomes =
+                node.items().into_iter().map(|item| item.one_of("outcome", known.outcomes));
+            Check::Outcome(outcomes.collect::<Result<_, _>>()?)
+        }
         ("moves", ..) => Check::Moves(cells()?),
+        (_, Some((_, field)), _) if !known.turn_fields.contains(&field) => {
+            return Err(ScenarioError::unknown("key", field, known.turn_fields).at(&node.origin));
+        }
         (_, Some((turn, "robot")), _) => Check::Robot(turn, rig.read_cell(node)?),
         (_, Some((turn, "human")), _) => Check::Human(turn, rig.read_cell(node)?),
         (_, Some((turn, "scan")), _) => Check::Scan(turn, cells()?),
-        (_, Some((_, field)), _) => {
-            return Err(ScenarioError::unknown("key", field, TURN_FIELDS).at(&node.origin));
-        }
+
         (_, _, Some(&dimension)) => Check::Figure(Comparison::read(node, dimension)?),
         _ => {
             let others =
                 ["outcome", "violations", "allow", "moves", "turn.1.robot", "overall.rate.passed"];
-            let known = figures.keys().map(String::as_str).chain(others).chain(firmware::KEYS);
+            let known =
+                figures.keys().map(String::as_str).chain(others).chain(own_keys.iter().copied());
             return Err(ScenarioError::unknown("key", key, known).at(&node.origin));
         }
     };
@@ -138,6 +155,7 @@ impl Check {
         match self {
             Self::Figure(comparison) => comparison.judge(key, evidence.metrics.get(key)),
             Self::Firmware(check) => check.judge(key, evidence.transcript, evidence.probe),
+            Self::Matrix(check) => check.judge(key, record),
             Self::Outcome(wanted) => verdict(
                 key,
                 list(wanted, " or "),

@@ -11,6 +11,7 @@ use crate::{
     nxt::Runner,
     record::Record,
     rig::{Bench, Control},
+    signals::Changes,
 };
 
 pub(super) struct GantryBench {
@@ -78,6 +79,11 @@ impl Bench for GantryBench {
 
     fn unplayable_move(&self) -> Option<Expectation> {
         self.runner.world().unplayable_move.clone()
+    }
+
+    fn take_changes(&mut self) -> Changes {
+        let now = self.now();
+        self.runner.world_mut().tap(now).take()
     }
 
     fn board_text(&self) -> String {

@@ -8,7 +8,7 @@ use boardbench_rig::{SettingError, Stream, gantry::BoardSettings};
 use boardbench_units::{Time, within};
 use serde::{Deserialize, Serialize};
 
-use crate::{ScenarioError, document::Node};
+use crate::{ScenarioError, document::Node, pace::Pace};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,8 +65,7 @@ pub(super) struct Human {
     moves: std::vec::IntoIter<Cell>,
     engine: Option<Box<dyn Engine>>,
     think_time: Time,
-    /// Where the next pause lies between the shortest and the longest, from 0 to 1.
-    pace: f64,
+    pace: Pace,
 }
 
 impl Human {
@@ -78,16 +77,13 @@ impl Human {
             moves: settings.moves.clone().unwrap_or_default().into_iter(),
             engine: settings.engine.map(engine),
             think_time: settings.think_time,
-            pace: 0.5,
+            pace: Pace::new(),
         }
     }
 
-    /// The time until the next press. A fixed one would lock in phase with the firmware's polling,
-    /// and hit or miss it every time; steps of the golden ratio spread evenly and never repeat.
+    /// The time until the next press.
     pub(super) fn think(&mut self) -> Duration {
-        let time = Time(self.think_time.0 * (0.5 + self.pace));
-        self.pace = (self.pace + std::f64::consts::GOLDEN_RATIO).fract();
-        time.duration()
+        self.pace.pause(self.think_time)
     }
 
     /// None once the listed moves have run out, if there is no engine.

@@ -1,18 +1,6 @@
 //! What the gantry's referee measures.
 
-use boardbench_units::Dimension;
-
-use crate::metrics::{Metric, Shape};
-
-macro_rules! metrics {
-    ($($constant:ident = $name:literal, $dimension:ident, $shape:ident;)*) => {
-        $(pub(super) const $constant: Metric =
-            Metric { name: $name, dimension: Dimension::$dimension, shape: Shape::$shape };)*
-        pub(super) const ALL: &[Metric] = &[$($constant),*];
-    };
-}
-
-metrics! {
+crate::metrics::metrics! {
     SCAN_TIME = "scan.time", TIME, Samples;
     SCAN_CELLS = "scan.cells", NUMBER, Samples;
     SCAN_FOUND = "scan.found", SHARE, Mean;

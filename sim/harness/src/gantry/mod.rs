@@ -7,6 +7,9 @@ mod program;
 mod referee;
 mod scene;
 mod settings;
+mod signals;
+mod vocabulary;
 mod wiring;
 
 pub(crate) use settings::GantryRig;
+pub(crate) use vocabulary::VOCABULARY;

@@ -19,11 +19,9 @@ use super::{
 use crate::{
     ScenarioError, SimulatedBrick,
     document::{Files, Node},
-    nxt::{Firmware, boxed},
+    firmware::{Factory, Firmware, boxed, factory},
     robotc::RobotC,
 };
-
-type Factory = dyn Fn(Nxt<SimulatedBrick>, Settings) -> Firmware + Send + Sync;
 
 #[derive(Clone)]
 pub(super) struct Program {
@@ -36,7 +34,7 @@ pub(super) struct Program {
 enum Code {
     Classic,
     RobotC(Arc<RobotC>),
-    Own(Arc<Factory>),
+    Own(Factory<Nxt<SimulatedBrick>, Settings>),
 }
 
 impl Program {
@@ -49,15 +47,12 @@ impl Program {
         table.only(&[["program", "set"].as_slice(), &RobotC::KEYS].concat())?;
         let mut defaults = Settings::default();
         defaults.build = design(hardware, game);
-        let is_file = table
-            .read_key::<String>("program")?
-            .is_some_and(|name| name.contains(['.', '/', '\\']));
-        if is_file {
+        if table.names_a_file("program")? {
             let robotc = RobotC::read(table, files)?;
             wiring::check(robotc.program(), &hardware.ports)?;
             return Ok(Self { code: Code::RobotC(Arc::new(robotc)), settings: defaults });
         }
-        table.get("program").map(|name| name.name("program", &["classic"])).transpose()?;
+        table.get("program").map(|name| name.one_of("program", &["classic"])).transpose()?;
         if let Some(node) = RobotC::KEYS.iter().find_map(|key| table.get(key)) {
             return Err(node.error("this is for a ROBOTC file, and the program is a built-in one"));
         }
@@ -75,13 +70,7 @@ impl Program {
         F: Future<Output = Result<(), E>> + 'static,
         E: Display,
     {
-        let firmware = Arc::new(firmware);
-        // Called inside the future, so that a panic before its first `await` is caught too.
-        let start = move |nxt, settings| {
-            let firmware = firmware.clone();
-            boxed(async move { firmware(nxt, settings).await })
-        };
-        Self { code: Code::Own(Arc::new(start)), settings: self.settings.clone() }
+        Self { code: Code::Own(factory(firmware)), settings: self.settings.clone() }
     }
 
     pub(super) fn robotc(&self) -> Option<&boardbench_robotc::Program> {

@@ -7,11 +7,12 @@ use boardbench_hal::{
 use boardbench_rig::gantry::Gantry;
 
 use super::{
-    GantryRig,
+    GantryRig, VOCABULARY,
     human::{Human, HumanSettings},
     referee::Referee,
+    signals,
 };
-use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control};
+use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control, signals::Tap};
 
 pub(super) struct Scene {
     gantry: Gantry,
@@ -26,6 +27,7 @@ pub(super) struct Scene {
     held: Vec<(Key, Instant)>,
     pub unplayable_move: Option<Expectation>,
     over: bool,
+    tap: Option<Tap>,
 }
 
 impl Scene {
@@ -40,11 +42,16 @@ impl Scene {
             held: Vec::new(),
             unplayable_move: None,
             over: false,
+            tap: None,
         }
     }
 
     pub(super) fn is_over(&self) -> bool {
         self.over
+    }
+
+    pub(super) fn tap(&mut self, now: Instant) -> &mut Tap {
+        self.tap.get_or_insert_with(|| signals::tap(now, &self.gantry))
     }
 
     pub(super) fn stop(&mut self, now: Instant) {
@@ -65,6 +72,9 @@ impl Scene {
                 self.referee.stone_removed(now, *cell)?;
                 self.gantry.set_ball(*cell, None);
             }
+            Input::Press(key, _) if !VOCABULARY.keys.contains(key) => {
+                return Err(format!("a gantry has no key {key}"));
+            }
             Input::Press(key, hold) => {
                 self.press(now, *key, now + hold.unwrap_or(self.manner.hold.duration()))
             }
@@ -80,19 +90,11 @@ impl Scene {
                 self.referee.log.add(now, EventKind::FaultCleared { kind: fault.kind() });
             }
             Input::ClearAll(kind) => {
-                let active: Vec<_> = self
-                    .gantry
-                    .faults()
-                    .iter()
-                    .filter(|fault| fault.kind() == kind)
-                    .cloned()
-                    .collect();
-                if active.is_empty() {
-                    return Err(format!("no {kind} is active"));
-                }
-                active
-                    .into_iter()
-                    .try_for_each(|fault| self.apply(now, &Input::Clear(Fault::Gantry(fault))))?;
+                let active = self.gantry.faults().iter().cloned().map(Fault::Gantry);
+                Input::clearing(kind, active)?.iter().try_for_each(|one| self.apply(now, one))?;
+            }
+            Input::Inject(fault) | Input::Clear(fault) => {
+                return Err(format!("a gantry cannot have the fault {}", fault.kind()));
             }
         }
         self.settle(now);
@@ -119,11 +121,11 @@ impl Scene {
         self.gantry.hold_button(button);
         self.referee.hold_button(button);
         self.gantry.brick_mut().hold(self.held.iter().rev().find_map(|(key, _)| match key {
-            Key::Button => None,
             Key::Enter => Some(Button::Enter),
             Key::Left => Some(Button::Left),
             Key::Right => Some(Button::Right),
             Key::Exit => Some(Button::Exit),
+            _ => None,
         }));
     }
 
@@ -180,6 +182,9 @@ impl World for Scene {
     #[inline]
     fn pass(&mut self, now: Instant) {
         self.gantry.pass(now);
+        if let Some(tap) = &mut self.tap {
+            signals::note(tap, now, &self.gantry);
+        }
         if self.next_move.is_some() || !self.held.is_empty() {
             self.move_hands(now);
         }

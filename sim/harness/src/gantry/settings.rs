@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    bench::GantryBench, human::HumanSettings, metrics, program::Program, referee::RefereeSettings,
+    VOCABULARY, bench::GantryBench, human::HumanSettings, program::Program,
+    referee::RefereeSettings,
 };
 use crate::{
     Fault, Key, ScenarioError, SimulatedBrick,
     document::{Files, Node},
-    metrics::Metric,
-    rig::{Bench, Control, Rig},
+    rig::{Bench, Control, Rig, Vocabulary},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,11 +45,8 @@ pub(crate) struct GantryRig {
 
 impl GantryRig {
     pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
-        let table = root.section("hardware");
-        let preset: Preset = table.read_key("preset")?.unwrap_or_default();
-        let hardware = table.without(&["preset"])?.read_over(&preset.settings());
-        let hardware = hardware.map_err(|error| error.also_known(&table.origin, &["preset"]))?;
-        hardware.check().map_err(|error| table.blame(error))?;
+        let (preset, hardware) =
+            root.section("hardware").read_over_preset(Preset::settings, GantrySettings::check)?;
         let game = root.section("game").read_over(&GameSettings::default())?;
         let human = HumanSettings::read(&root.section("human"), &hardware.board)?;
         Ok(Self {
@@ -75,12 +72,8 @@ impl GantryRig {
 }
 
 impl Rig for GantryRig {
-    fn metrics(&self) -> &'static [Metric] {
-        metrics::ALL
-    }
-
-    fn fault_kinds(&self) -> &'static [&'static str] {
-        gantry::Fault::KINDS
+    fn vocabulary(&self) -> &'static Vocabulary {
+        &VOCABULARY
     }
 
     fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError> {

@@ -2,10 +2,7 @@
 
 mod backend;
 mod clock;
-mod panics;
 mod runner;
-
-use std::{fmt::Display, pin::Pin};
 
 use boardbench_hal::{
     Instant,
@@ -14,15 +11,6 @@ use boardbench_hal::{
 
 pub use backend::SimulatedBrick;
 pub(crate) use runner::Runner;
-
-/// A running program. An error is what went wrong in it, for people to read.
-pub(crate) type Firmware = Pin<Box<dyn Future<Output = Result<(), String>>>>;
-
-pub(crate) fn boxed<E: Display>(
-    firmware: impl Future<Output = Result<(), E>> + 'static,
-) -> Firmware {
-    Box::pin(async move { firmware.await.map_err(|error| error.to_string()) })
-}
 
 /// The world that a brick is in.
 pub(crate) trait World {

@@ -3,18 +3,16 @@
 use std::{
     cell::{Ref, RefCell, RefMut},
     rc::Rc,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    task::{Context, Poll, Wake, Waker},
+    sync::Arc,
+    task::{Poll, Waker},
     time::Duration,
 };
 
 use boardbench_hal::{Instant, nxt::Nxt};
 use boardbench_rig::nxt::PASS;
 
-use super::{Firmware, SimulatedBrick, World, clock::Clock, panics};
+use super::{SimulatedBrick, World, clock::Clock};
+use crate::firmware::{self, Firmware, Woken};
 
 /// What a task that only yields is charged, at the least.
 const YIELD_TIME_MIN: Duration = Duration::from_micros(1);
@@ -27,27 +25,6 @@ pub(crate) struct Runner<W> {
     next_poll: Instant,
     woken: Arc<Woken>,
     waker: Waker,
-}
-
-#[derive(Default)]
-struct Woken(AtomicBool);
-
-impl Wake for Woken {
-    fn wake(self: Arc<Self>) {
-        self.wake_by_ref();
-    }
-
-    fn wake_by_ref(self: &Arc<Self>) {
-        self.0.store(true, Relaxed);
-    }
-}
-
-impl Woken {
-    fn take(&self) -> bool {
-        let woken = self.0.load(Relaxed);
-        self.0.store(false, Relaxed);
-        woken
-    }
 }
 
 impl<W: World + 'static> Runner<W> {
@@ -120,11 +97,9 @@ impl<W: World + 'static> Runner<W> {
     fn run_firmware(&mut self) {
         self.next_poll = Instant::NEVER;
         let Some(firmware) = &mut self.firmware else { return };
-        let mut context = Context::from_waker(&self.waker);
-        let result = match panics::catch(|| firmware.as_mut().poll(&mut context)) {
-            Ok(Poll::Ready(result)) => result,
-            Err(message) => Err(message),
-            Ok(Poll::Pending) => {
+        let result = match firmware::poll(firmware, &self.waker) {
+            Poll::Ready(result) => result,
+            Poll::Pending => {
                 let clock = self.clock.borrow();
                 if self.woken.take() {
                     self.next_poll =

@@ -10,7 +10,7 @@ use super::options::compile_firmware;
 use crate::{
     ScenarioError, SimulatedBrick,
     document::{Files, Node},
-    nxt::Firmware,
+    firmware::Firmware,
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -65,7 +65,7 @@ impl RobotC {
 
 pub(super) fn start(vm: Vm, nxt: Nxt<SimulatedBrick>) -> (Firmware, Probe) {
     let probe = vm.probe();
-    (crate::nxt::boxed(vm.run(nxt)), probe)
+    (crate::firmware::boxed(vm.run(nxt)), probe)
 }
 
 impl VmSettings {

@@ -57,7 +57,7 @@ pub(super) fn read_fault(
     };
     let kind = kind
         .ok_or_else(|| node.error("the key `kind` is missing"))?
-        .name("fault", rig.fault_kinds())?;
+        .one_of("fault", rig.vocabulary().faults)?;
     let tagged = Node::table(node.origin.clone(), [(kind.to_owned(), settings)]);
     rig.read_fault(&tagged).map_err(|error| error.also_known(&node.origin, other))
 }

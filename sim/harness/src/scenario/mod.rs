@@ -6,9 +6,9 @@ mod script;
 mod seeds;
 mod steps;
 
-use std::{fmt::Display, path::Path, sync::Arc, time::Duration};
+use std::{fmt::Display, io, path::Path, sync::Arc, time::Duration};
 
-use boardbench_firmware::gantry::Settings;
+use boardbench_firmware::{console, gantry::Settings};
 use boardbench_hal::nxt::Nxt;
 use boardbench_units::{Time, within};
 
@@ -20,12 +20,14 @@ pub use seeds::Seeds;
 use steps::Step;
 
 use crate::{
-    RunResult, ScenarioError, SimulatedBrick, Simulation,
+    RunResult, ScenarioError, SimulatedBrick, SimulatedConsole, Simulation,
+    console::ConsoleRig,
     document::{Files, Node},
     expect::{Expectations, OverallExpectations},
     gantry::GantryRig,
     limits,
     rig::Rig,
+    signals,
 };
 
 const KEYS: &[&str] = &[
@@ -44,6 +46,7 @@ pub struct Scenario {
 #[derive(Clone)]
 enum AnyRig {
     Gantry(Arc<GantryRig>),
+    Console(Arc<ConsoleRig>),
 }
 
 /// The parts that every rig has alike.
@@ -71,12 +74,14 @@ impl Scenario {
     fn read(name: &str, root: &Node, files: Files) -> Result<Self, ScenarioError> {
         root.only(KEYS)?;
         let Some(kind) = root.get("rig") else {
-            return Err(
-                root.error("the key `rig` is missing; start the file with rig = \"gantry\"")
-            );
+            return Err(root.error(
+                "the key `rig` is missing; start the file with rig = \"gantry\" or \"console\"",
+            ));
         };
-        kind.name("rig", &["gantry"])?;
-        let rig = AnyRig::Gantry(Arc::new(GantryRig::read(root, files)?));
+        let rig = match kind.one_of("rig", &["gantry", "console"])? {
+            "gantry" => AnyRig::Gantry(Arc::new(GantryRig::read(root, files)?)),
+            _ => AnyRig::Console(Arc::new(ConsoleRig::read(root, files)?)),
+        };
         let expect = root.section("expect");
         let plan = Plan {
             name: name.to_owned(),
@@ -98,6 +103,12 @@ impl Scenario {
     /// What it says of itself.
     pub fn about(&self) -> &str {
         &self.plan.about
+    }
+
+    /// The trace that it reads in place of running firmware.
+    pub fn trace(&self) -> Option<&Path> {
+        let AnyRig::Console(rig) = &self.rig else { return None };
+        rig.trace_path()
     }
 
     /// The seeds that it asks for.
@@ -126,6 +137,9 @@ impl Scenario {
     /// assert_eq!(scenario.run(1).outcome, Outcome::GaveUp);
     /// # Ok::<(), boardbench_harness::ScenarioError>(())
     /// ```
+    ///
+    /// # Panics
+    /// If the scenario is of another rig.
     pub fn with_gantry_firmware<F, E>(
         self,
         firmware: impl Fn(Nxt<SimulatedBrick>, Settings) -> F + Send + Sync + 'static,
@@ -134,8 +148,24 @@ impl Scenario {
         F: Future<Output = Result<(), E>> + 'static,
         E: Display,
     {
-        let AnyRig::Gantry(rig) = &self.rig;
+        let AnyRig::Gantry(rig) = &self.rig else { panic!("{} is not a gantry", self.name()) };
         Self { rig: AnyRig::Gantry(Arc::new(rig.with_firmware(firmware))), ..self }
+    }
+
+    /// The same for the console, whose firmware is given the pins and the processor.
+    ///
+    /// # Panics
+    /// If the scenario is of another rig.
+    pub fn with_console_firmware<F, E>(
+        self,
+        firmware: impl Fn(SimulatedConsole, console::Settings) -> F + Send + Sync + 'static,
+    ) -> Self
+    where
+        F: Future<Output = Result<(), E>> + 'static,
+        E: Display,
+    {
+        let AnyRig::Console(rig) = &self.rig else { panic!("{} is not a console", self.name()) };
+        Self { rig: AnyRig::Console(Arc::new(rig.with_firmware(firmware))), ..self }
     }
 
     /// Every setting, defaults included, laid out as in a scenario file.
@@ -152,6 +182,11 @@ impl Scenario {
         Simulation::new(self, seed).finish()
     }
 
+    /// Runs one seed, and writes the rig's signals as a Value Change Dump.
+    pub fn write_vcd(&self, seed: u64, out: impl io::Write) -> io::Result<()> {
+        signals::write_vcd(Simulation::new(self, seed), out)
+    }
+
     pub(crate) fn rig(&self) -> &dyn Rig {
         self.rig.get()
     }
@@ -161,6 +196,7 @@ impl AnyRig {
     fn get(&self) -> &dyn Rig {
         match self {
             Self::Gantry(rig) => rig.as_ref(),
+            Self::Console(rig) => rig.as_ref(),
         }
     }
 }

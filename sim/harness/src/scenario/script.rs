@@ -1,16 +1,14 @@
 //! Carrying out a script's steps.
 
-use std::{sync::Arc, time::Duration};
+use std::sync::Arc;
 
 use boardbench_hal::Instant;
 
 use super::{Plan, steps::Step};
 use crate::{
-    Event, EventKind, Expectation, Input, expect::Evidence, rig::Bench, transcript::Transcript,
+    Event, EventKind, Expectation, Input, expect::Evidence, input::PRESS_GAP, rig::Bench,
+    transcript::Transcript,
 };
-
-/// Between letting go of one key and pressing the next, so that firmware can tell them apart.
-const PRESS_GAP: Duration = Duration::from_millis(100);
 
 pub(crate) struct Script {
     plan: Arc<Plan>,
@@ -18,6 +16,8 @@ pub(crate) struct Script {
     /// When the step that is due began.
     since: Instant,
     hands_free: Instant,
+    /// Whether the step that is due has yet to begin, because the human is busy.
+    is_held: bool,
     /// The events of this moment that no `wait_for` has used up. Several often come at once.
     unused: Vec<&'static str>,
     results: Vec<Expectation>,
@@ -39,6 +39,7 @@ impl Script {
             next: 0,
             since,
             hands_free,
+            is_held: false,
             unused: Vec::new(),
             results: Vec::new(),
             failed: false,
@@ -72,6 +73,14 @@ impl Script {
             self.unused.clear();
             return false;
         };
+        if bench.is_busy() {
+            self.is_held = true;
+            self.unused.clear();
+            return false;
+        }
+        if std::mem::take(&mut self.is_held) {
+            self.since = bench.now();
+        }
         match self.attempt(step, bench, transcript) {
             Progress::Done => {
                 (self.next, self.since) = (self.next + 1, bench.now());

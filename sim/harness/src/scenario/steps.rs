@@ -2,15 +2,9 @@
 
 use std::time::Duration;
 
-use strum::VariantNames;
-
 use super::{faults::read_fault, read_duration};
-use crate::{
-    EventKind, Input, Key, ScenarioError, document::Node, expect::Expectations, limits, rig::Rig,
-};
+use crate::{Input, Key, ScenarioError, document::Node, expect::Expectations, limits, rig::Rig};
 
-const ACTIONS: &[&str] =
-    &["wait_for", "wait", "place", "remove", "press", "refill", "inject", "clear", "expect"];
 /// Each of these goes with one action.
 const OPTIONS: [(&str, &str); 2] = [("within", "wait_for"), ("hold", "press")];
 const USUAL_WITHIN: Duration = Duration::from_secs(600);
@@ -46,11 +40,13 @@ pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<Step>, Scenario
 }
 
 fn read(table: &Node, rig: &dyn Rig) -> Result<Step, ScenarioError> {
-    table.only(&[ACTIONS, &OPTIONS.map(|(option, _)| option)].concat())?;
-    let mut actions = table.entries()?.iter().filter(|(key, _)| ACTIONS.contains(&key.as_str()));
+    let known = rig.vocabulary();
+    table.only(&[known.actions, &OPTIONS.map(|(option, _)| option)].concat())?;
+    let mut actions =
+        table.entries()?.iter().filter(|(key, _)| known.actions.contains(&key.as_str()));
     let (action, node) = actions
         .next()
-        .ok_or_else(|| table.error(format!("a step needs one of {}", ACTIONS.join(", "))))?;
+        .ok_or_else(|| table.error(format!("a step needs one of {}", known.actions.join(", "))))?;
     if let Some((_, second)) = actions.next() {
         return Err(
             second.error(format!("this step already has `{action}`; start another [[step]]"))
@@ -68,11 +64,11 @@ fn read(table: &Node, rig: &dyn Rig) -> Result<Step, ScenarioError> {
     Ok(match action.as_str() {
         "wait" => Step::Wait(read_duration(table, "wait")?.unwrap_or_default()),
         "wait_for" => Step::WaitFor {
-            event: node.name("event", EventKind::VARIANTS)?,
+            event: node.one_of("event", known.events)?,
             within: read_duration(table, "within")?.unwrap_or(USUAL_WITHIN),
         },
         "press" => {
-            let key = node.read()?;
+            let key = node.one_of("button", known.keys)?;
             Step::Press { key, hold: read_duration(table, "hold")?.unwrap_or(rig.usual_hold(key)) }
         }
         "place" => rig.read_cell(node).map(|cell| apply(Input::Place(cell), &cell))?,
@@ -82,7 +78,7 @@ fn read(table: &Node, rig: &dyn Rig) -> Result<Step, ScenarioError> {
         "inject" => read_fault(node, &["kind"], rig)
             .map(|fault| apply(Input::Inject(fault.clone()), &fault.kind()))?,
         "clear" => node
-            .name("fault", rig.fault_kinds())
+            .one_of("fault", known.faults)
             .map(|kind| apply(Input::ClearAll(kind.into()), &kind))?,
         _ => Step::Expect(Expectations::read_step(node, rig)?),
     })

@@ -86,7 +86,7 @@ fn it_repeats_its_recorded_games_at_any_likely_speed() {
                 let reply = played.robot.filter(|_| !is_cut_short);
                 let scan = Vec::from_iter(played.scan.iter().map(|reading| reading.cell));
                 assert_eq!(
-                    (played.parked, &scan, played.scan_time.is_some(), reply),
+                    (played.parked.unwrap(), &scan, played.scan_time.is_some(), reply),
                     (recorded.parked, &recorded.scanned, recorded.found, recorded.robot),
                     "{id}, turn {}",
                     played.turn

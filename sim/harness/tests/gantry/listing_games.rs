@@ -49,7 +49,7 @@ fn classic_makes_the_2012_programs_decisions_and_none_of_its_mistakes() {
         for (played, recorded) in run.turns.iter().zip(&game.turns) {
             let context = format!("{id}, turn {}", played.turn);
             let scan = Vec::from_iter(played.scan.iter().map(|reading| reading.cell));
-            assert_eq!(played.parked, recorded.parked, "{context}");
+            assert_eq!(played.parked.unwrap(), recorded.parked, "{context}");
             assert!(scan.starts_with(&recorded.scanned), "{context}: {scan:?}");
             assert_eq!(scan.len() == recorded.scanned.len(), recorded.found, "{context}");
             assert_eq!(scan.last(), Some(&recorded.human), "{context}");

@@ -99,7 +99,7 @@ fn the_other_droppers_and_parkings_play_too() {
     let turn_time = |settings: &str| {
         let run = run(&format!("human.moves = ['e6', 'f6']\nfirmware.set = {{ {settings} }}"));
         assert!(run.passed, "{settings}: {:?}", run.violations);
-        (run.turns[1].parked, run.sim_time)
+        (run.turns[1].parked.unwrap(), run.sim_time)
     };
     assert!(turn_time("dropper = 'forward'").1 < turn_time("").1 - 2.0);
     assert_eq!(turn_time("parking = 'home'").0, [1, 0]);

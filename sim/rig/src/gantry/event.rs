@@ -88,3 +88,18 @@ pub struct Sight {
     /// Whether that ball filled most of the spot, with no fault spoiling the reading.
     pub shows_ball: bool,
 }
+
+/// What probes on the machine would read. Arrays are of the X axis, the Y axis, and then the
+/// dropper or the button.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Gauges {
+    /// Each motor's share of the supply, from -1 to 1.
+    pub duty: [f64; 3],
+    /// Each motor's speed, in degrees a second.
+    pub speed: [f64; 3],
+    /// Whether each touch sensor reads as pressed.
+    pub touch: [bool; 3],
+    /// The battery's voltage under its load.
+    pub voltage: f64,
+}

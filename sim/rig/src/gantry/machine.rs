@@ -7,7 +7,7 @@ use boardbench_hal::{
 use boardbench_hopper::Cue;
 
 use super::{
-    Axis, Fault, GantryEvent, GantrySettings, Sight,
+    Axis, Fault, GantryEvent, GantrySettings, Gauges, Sight,
     colour_sensor::{ColourSensor, Pose},
     dropper::Dropper,
     rack::Rack,
@@ -177,6 +177,18 @@ impl Gantry {
     /// Where the dropper is, in cells: (1, 1) is over `a1`.
     pub fn position(&self) -> [f64; 2] {
         self.racks.each_ref().map(|rack| rack.position() / self.settings.board.pitch.0)
+    }
+
+    /// The motors, the switches and the battery just now.
+    pub fn gauges(&self) -> Gauges {
+        let ports = &self.settings.ports;
+        let motors = [ports.x_motor, ports.y_motor, ports.dropper];
+        Gauges {
+            duty: motors.map(|port| self.brick.duty(port)),
+            speed: motors.map(|port| self.brick.motors[port as usize].speed()),
+            touch: self.touch.each_ref().map(TouchSensor::closed),
+            voltage: self.brick.supply(),
+        }
     }
 
     /// What was really under the colour sensor at its latest sample.

@@ -14,7 +14,7 @@ mod table;
 mod touch_sensor;
 
 pub use boardbench_hopper::{HopperModel, HopperSettings};
-pub use event::{Axis, GantryEvent, Landing, Sight};
+pub use event::{Axis, GantryEvent, Gauges, Landing, Sight};
 pub use fault::{Fault, Touch};
 pub use machine::Gantry;
 pub use position::{Pins, Position};

@@ -125,6 +125,10 @@ impl Brick {
         self.outputs[port as usize].awake
     }
 
+    pub(crate) fn duty(&self, port: MotorPort) -> f64 {
+        self.outputs[port as usize].duty
+    }
+
     /// Whether a pass, and a step of the motors, would change nothing.
     #[inline]
     pub(crate) fn is_at_rest(&self) -> bool {

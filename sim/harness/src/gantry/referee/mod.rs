@@ -163,6 +163,10 @@ impl Referee {
             turns: turns().map(|watch| watch.turn.clone()).collect(),
             violations: self.violations.clone(),
             measures,
+            warnings: Vec::new(),
+            findings: Vec::new(),
+            picture: None,
+            discs: None,
         }
     }
 }

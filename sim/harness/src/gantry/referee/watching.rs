@@ -70,7 +70,7 @@ impl Referee {
 
     fn begin_turn(&mut self, now: Instant, pressed: Option<Instant>, gantry: &Gantry) {
         let number = self.current.turn.turn + 1;
-        let parked = gantry.position().map(|cells| cells.round() as i32);
+        let parked = Some(gantry.position().map(|cells| cells.round() as i32));
         let turn = Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
         self.past.push(std::mem::replace(&mut self.current, TurnWatch::new(turn, pressed)));
         self.humans_turn = false;

@@ -1,0 +1,80 @@
+//! The `capture` command.
+
+use std::{io, path::PathBuf};
+
+use boardbench_harness::{Loader, Suite};
+use boardbench_units::Time;
+
+use crate::{Status, built_in, output::Destination, report};
+
+const EXAMPLES: &str = "\
+Pins: a0 to a2 (needed), red0 to red7, green0 to green7, up, down, left, right, set and reset;
+or the groups address, red and green. With no map, signals must have those names.
+
+Examples:
+  boardbench capture avr.vcd --pin red=PORTA --pin green=PORTB --pin 'address=PORTC[2:0]'
+  boardbench capture probe.vcd --pin address=D0,D1,D2 --pin red=D3,D4,D5,D6,D7 --png seen.png
+  boardbench capture probe.vcd --pins pins.toml --set 'hardware.column_resistor=330 ohm'
+
+Exit status: 0 the trace was read, whatever it shows; 2 it could not be.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A Value Change Dump, from a logic analyser, simavr or `run --vcd`
+    #[arg(value_name = "FILE.vcd")]
+    trace: PathBuf,
+    /// A TOML file that says which signal is which pin
+    #[arg(long, value_name = "FILE")]
+    pins: Option<PathBuf>,
+    /// One line of that map; !SIGNAL is inverted. May be repeated
+    #[arg(long, value_name = "PIN=SIGNAL", value_parser = pin_and_signal)]
+    pin: Vec<(String, String)>,
+    /// Stop at this time, such as 1.5s, and show the picture there [default: the trace's end]
+    #[arg(long, visible_alias = "at", value_name = "TIME")]
+    until: Option<Time>,
+    /// Describe the circuit, with a scenario's hardware keys; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Draw the picture as a PNG
+    #[arg(long, value_name = "FILE")]
+    png: Option<PathBuf>,
+    /// Write the results as `run` does; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+fn pin_and_signal(text: &str) -> Result<(String, String), &'static str> {
+    let (pin, signal) = text.split_once('=').ok_or("expected PIN=SIGNAL, such as a0=D3")?;
+    Ok((pin.trim().to_lowercase(), signal.trim().to_owned()))
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let until = args.until.map(|time| format!("firmware.until={time}"));
+    let loaded = (args.set.iter().chain(&until))
+        .try_fold(Loader::new().with_embedded(built_in::read), |loader, change| loader.set(change))
+        .and_then(|loader| loader.load_trace(&args.trace, args.pins.as_deref(), &args.pin));
+    let scenario = match loaded {
+        Ok(scenario) => scenario,
+        Err(error) => {
+            anstream::eprintln!("{}", report::error(&error));
+            return Ok(Status::BadInput);
+        }
+    };
+    let [png, json] = Destination::open_all(
+        [("--png", &args.png), ("--json", &args.json)],
+        [&args.trace].into_iter().chain(&args.pins),
+    )?;
+    let results = Suite::new().add(scenario).run(|_| {});
+    let Some(run) = results.runs.first() else {
+        return Err(io::Error::other(results.errors[0].message.clone()));
+    };
+    if !png.iter().chain(&json).any(Destination::is_standard) {
+        Destination::Standard.write(|out| report::capture(out, run))?;
+    }
+    if let Some((place, picture)) = png.zip(run.picture.as_ref()) {
+        place.write(|out| report::png(out, picture))?;
+    }
+    json.map_or(Ok(()), |place| place.write(|out| report::json(out, &results)))?;
+    Ok(Status::AllHeld)
+}

@@ -1,0 +1,298 @@
+//! A console that is running: its pins, its matrix and buttons, the human and the referee.
+
+use std::time::Duration;
+
+use boardbench_hal::{Instant, console::Button};
+use boardbench_rig::console::{self, Buttons, Matrix};
+use boardbench_robotc::Probe;
+
+use super::{
+    ConsoleRig, VOCABULARY,
+    human::{Human, Stop},
+    pins::{self, Driver, Pins, Step},
+    referee::{LOOK, Referee, View},
+};
+use crate::{
+    Event, EventKind, Expectation, Fault, Input, Outcome, Picture, ViolationKind,
+    record::Record,
+    rig::{Bench, Control},
+    signals::{Changes, Tap},
+};
+
+pub(super) struct ConsoleBench {
+    now: Instant,
+    driver: Box<dyn Driver>,
+    /// A trace is read to its end, whatever it shows.
+    is_trace: bool,
+    pins: Pins,
+    contacts: u8,
+    matrix: Matrix,
+    buttons: Buttons,
+    faults: Vec<console::Fault>,
+    /// The buttons that are down, and when each is let go.
+    held: Vec<(Button, Instant)>,
+    usual_hold: Duration,
+    human: Human,
+    referee: Referee,
+    picture: Picture,
+    next_look: Instant,
+    unplayable_move: Option<Expectation>,
+    over: bool,
+    tick_nanos: u64,
+    tap: Option<Tap>,
+}
+
+impl ConsoleBench {
+    pub(super) fn new(rig: &ConsoleRig, seed: u64, control: Control) -> Self {
+        let trace = rig.program.trace();
+        let mapped = trace.map_or(Pins(u32::MAX), |trace| trace.map.mapped());
+        let [red, green] = [pins::RED, pins::GREEN].map(|columns| mapped.group(columns));
+        let view = View {
+            whole_matrix: red & green == u8::MAX,
+            reset_button: mapped.group(pins::BUTTONS) >> Button::Reset as u8 & 1 == 1,
+        };
+        let plays = control == Control::Human && trace.is_none();
+        let game = (plays || rig.game_is_stated).then_some(rig.game);
+        let pin_time = rig.hardware.pin_time.duration();
+        let divides_pin_time = |tick: &u64| pin_time.as_nanos().is_multiple_of((*tick).into());
+        let tick = [1000, 100, 10].into_iter().find(divides_pin_time).filter(|_| trace.is_none());
+        let mut matrix = Matrix::new(&rig.hardware, !(red | green));
+        Self {
+            now: Instant::START,
+            driver: rig.program.start(pin_time, seed),
+            is_trace: trace.is_some(),
+            pins: Pins::default(),
+            contacts: 0,
+            picture: matrix.look(Instant::START),
+            matrix,
+            buttons: Buttons::new(&rig.hardware.bounce, seed),
+            faults: Vec::new(),
+            held: Vec::new(),
+            usual_hold: rig.human.hold.duration(),
+            human: Human::new(&rig.human, game, plays.then_some(seed)),
+            referee: Referee::new(&rig.referee, view, game.map(|game| game.mode)),
+            next_look: Instant::START + LOOK,
+            unplayable_move: None,
+            over: false,
+            tick_nanos: tick.unwrap_or(1),
+            tap: None,
+        }
+    }
+
+    /// When anything but the driver next does something.
+    fn next_due(&self) -> Instant {
+        let hands = self.held.iter().map(|&(_, until)| until);
+        let hands = hands.chain(self.human.next_press.map(|(time, _)| time));
+        hands.fold(self.next_look.min(self.buttons.next_edge()), Instant::min)
+    }
+
+    fn has_news(&self) -> bool {
+        self.over || !self.referee.log.0.is_empty()
+    }
+
+    #[inline]
+    fn step_driver(&mut self) {
+        match self.driver.step(self.contacts) {
+            Step::Nothing => {}
+            Step::Drive(pins) => {
+                self.pins = pins;
+                self.matrix.drive(self.now, pins.lines());
+                self.update_signals();
+            }
+            Step::ProgramEnded(Ok(())) => self.referee.log.add(self.now, EventKind::ProgramEnded),
+            Step::ProgramEnded(Err(message)) => {
+                self.referee.violate(self.now, ViolationKind::FirmwareFault, message);
+                self.stop();
+            }
+            Step::TraceEnded => self.stop(),
+        }
+    }
+
+    #[inline]
+    fn update_signals(&mut self) {
+        let pins = self.pins.with_contacts(self.buttons.closed());
+        let contacts = pins.group(pins::BUTTONS);
+        if contacts != self.contacts {
+            self.referee.touch(self.now, self.contacts, contacts);
+            self.contacts = contacts;
+        }
+        if let Some(tap) = &mut self.tap {
+            let levels = pins.with_buttons_inverted().0;
+            tap.note(self.now, (0..u32::BITS).map(|bit| f64::from(levels >> bit & 1)));
+        }
+    }
+
+    fn move_hands(&mut self) {
+        let now = self.now;
+        while let Some(index) = self.held.iter().position(|&(_, until)| until <= now) {
+            let (button, _) = self.held.remove(index);
+            self.buttons.hold(now, button, false);
+            self.referee
+                .log
+                .add(now, EventKind::Released { key: VOCABULARY.keys[button as usize] });
+        }
+        if let Some((_, button)) = self.human.next_press.take_if(|(time, _)| *time <= now) {
+            self.press(button, self.usual_hold);
+        }
+        self.buttons.advance(now);
+        self.update_signals();
+    }
+
+    fn press(&mut self, button: Button, hold: Duration) {
+        self.held.retain(|&(held, _)| held != button);
+        self.held.push((button, self.now + hold));
+        self.buttons.hold(self.now, button, true);
+        self.referee
+            .log
+            .add(self.now, EventKind::Pressed { key: VOCABULARY.keys[button as usize] });
+    }
+
+    fn look(&mut self) {
+        let now = self.now;
+        self.next_look = now + LOOK;
+        self.picture = self.matrix.look(now);
+        self.referee.look(now, self.picture.dots(), &self.matrix);
+        if self.is_trace {
+            return;
+        }
+        self.referee.check_progress(now, || self.human.errand(), self.human.has_brain());
+        let stop = self.human.react(now, &mut self.referee).err();
+        let has_ended = match self.referee.outcome() {
+            Outcome::Unfinished => stop.is_some(),
+            Outcome::Aborted => true,
+            _ => stop.is_some() || self.human.has_brain(),
+        };
+        if let Some(Stop::Unplayable(unmet)) = stop {
+            self.unplayable_move = Some(unmet);
+        }
+        if has_ended {
+            self.stop();
+        }
+    }
+
+    fn change_faults(&mut self, event: EventKind) {
+        self.referee.log.add(self.now, event);
+        self.matrix.suffer(self.now, &self.faults);
+        self.buttons.suffer(&self.faults);
+    }
+}
+
+impl Bench for ConsoleBench {
+    fn now(&self) -> Instant {
+        self.now
+    }
+
+    fn advance(&mut self, until: Instant) {
+        let mut due = self.next_due();
+        while !self.has_news() {
+            let driver_due = self.driver.next_due();
+            self.now = driver_due.min(due).min(until);
+            if due == self.now {
+                self.move_hands();
+                if self.next_look == self.now {
+                    self.look();
+                }
+                due = self.next_due();
+            } else if driver_due == self.now {
+                self.step_driver();
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn take_events(&mut self, events: &mut Vec<Event>) {
+        std::mem::swap(events, &mut self.referee.log.0);
+    }
+
+    fn apply(&mut self, input: &Input) -> Result<(), String> {
+        match input {
+            Input::Place(_) | Input::Press(..) if self.is_trace => {
+                return Err("the program is a trace, which nobody can play".to_owned());
+            }
+            Input::Place(_) if !self.referee.is_playing() => {
+                return Err("no game is on the matrix; state a [game], or press through the menus"
+                    .to_owned());
+            }
+            Input::Place(cell) => self.human.play(*cell),
+            Input::Press(key, hold) => {
+                let index = VOCABULARY.keys.iter().position(|known| known == key);
+                let index = index.ok_or_else(|| format!("a console has no key {key}"))?;
+                self.press(Button::ALL[index], hold.unwrap_or(self.usual_hold));
+            }
+            Input::Inject(Fault::Console(fault)) => {
+                self.faults.push(fault.clone());
+                self.change_faults(EventKind::FaultInjected { kind: fault.kind() });
+            }
+            Input::Clear(Fault::Console(fault)) => {
+                let index = self.faults.iter().position(|active| active == fault);
+                self.faults
+                    .remove(index.ok_or_else(|| format!("no such {} is active", fault.kind()))?);
+                self.change_faults(EventKind::FaultCleared { kind: fault.kind() });
+            }
+            Input::ClearAll(kind) => {
+                let active = self.faults.iter().cloned().map(Fault::Console);
+                Input::clearing(kind, active)?.iter().try_for_each(|one| self.apply(one))?;
+            }
+            Input::Inject(fault) | Input::Clear(fault) => {
+                return Err(format!("a console cannot have the fault {}", fault.kind()));
+            }
+            Input::Remove(_) | Input::Refill => return Err("a console has no balls".to_owned()),
+        }
+        self.move_hands();
+        Ok(())
+    }
+
+    fn is_humans_turn(&self) -> bool {
+        self.referee.humans_turn().is_some()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.human.is_busy() && !self.over
+    }
+
+    fn is_decided(&self) -> bool {
+        false
+    }
+
+    fn is_over(&self) -> bool {
+        self.over
+    }
+
+    fn stop(&mut self) {
+        if !std::mem::replace(&mut self.over, true) {
+            self.picture = self.matrix.look(self.now);
+            self.referee.log.add(self.now, EventKind::RunEnded { outcome: self.referee.outcome() });
+        }
+    }
+
+    fn record(&self) -> Record {
+        self.referee.record(self.now, self.matrix.readings(), &self.picture)
+    }
+
+    fn probe(&self) -> Option<&Probe> {
+        None
+    }
+
+    fn unplayable_move(&self) -> Option<Expectation> {
+        self.unplayable_move.clone()
+    }
+
+    fn board_text(&self) -> String {
+        let shown = self.picture.dots();
+        let Some(game) = self.referee.discs().filter(|&game| game != shown) else {
+            return shown.to_string();
+        };
+        let [left, right] = [("the matrix", shown), ("the game", game)]
+            .map(|(title, dots)| format!("  {title}\n{dots}"));
+        let lines =
+            left.lines().zip(right.lines()).map(|(left, right)| format!("{left:22}{right}"));
+        Vec::from_iter(lines).join("\n")
+    }
+
+    fn take_changes(&mut self) -> Changes {
+        self.tap.get_or_insert_with(|| Tap::new("console", pins::SIGNALS, self.tick_nanos));
+        self.update_signals();
+        self.tap.as_mut().map(Tap::take).expect("it was just made")
+    }
+}

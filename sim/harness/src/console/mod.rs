@@ -1,0 +1,18 @@
+//! The Othello console as a rig: its firmware or trace, its human and its referee.
+
+mod bench;
+mod chip;
+mod human;
+mod metrics;
+mod pin_map;
+mod pins;
+mod program;
+mod referee;
+mod runner;
+mod settings;
+mod trace;
+mod vocabulary;
+
+pub use chip::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
+pub(crate) use settings::ConsoleRig;
+pub(crate) use vocabulary::VOCABULARY;

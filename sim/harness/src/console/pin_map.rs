@@ -1,0 +1,101 @@
+//! Which of a trace's signals is which pin of the console.
+
+use std::{io::BufRead, ops::Range};
+
+use boardbench_trace::{Bit, Reader};
+
+use super::pins::{self, Pins, SIGNALS};
+use crate::{
+    ScenarioError,
+    document::{Files, Layers, Node},
+};
+
+const GROUPS: [(&str, Range<u8>); 3] =
+    [("red", pins::RED), ("green", pins::GREEN), ("address", pins::ADDRESS)];
+
+#[derive(Debug, Clone)]
+pub(super) struct PinMap([Option<Bit>; SIGNALS.len()]);
+
+impl PinMap {
+    /// The file of `firmware.pin_map`, with `firmware.pins` laid over it.
+    pub(super) fn table(firmware: &Node, files: Files) -> Result<Node, ScenarioError> {
+        let Some(file) = firmware.get("pin_map") else { return Ok(firmware.section("pins")) };
+        let mut layers = Layers::new(files);
+        layers.add_file(&file.path()?).map_err(|error| error.at(&file.origin))?;
+        let mut table = layers.finish().without(&["format"])?;
+        table.overlay(firmware.section("pins"))?;
+        Ok(table)
+    }
+
+    /// An empty table means that the signals have the pins' own names.
+    pub(super) fn read(
+        table: &Node,
+        trace: &Reader<impl BufRead>,
+        name: &str,
+    ) -> Result<Self, ScenarioError> {
+        let singles = (0..).zip(SIGNALS).map(|(bit, &(pin, _))| (pin, bit..bit + 1));
+        let keys = Vec::from_iter(GROUPS.into_iter().chain(singles));
+        table.only(&Vec::from_iter(keys.iter().map(|&(key, _)| key)))?;
+        let mut map = Self([None; SIGNALS.len()]);
+        for (key, pins) in keys {
+            let bits = match table.get(key) {
+                Some(node) => find(node, pins.len(), trace, name)?,
+                None if table.entries()?.is_empty() => trace.find(key).unwrap_or_default(),
+                None => continue,
+            };
+            pins.zip(bits).for_each(|(pin, bit)| map.0[usize::from(pin)] = Some(bit));
+        }
+        match map.names(pins::ADDRESS, false).as_slice() {
+            [] => Ok(map),
+            missing => Err(table.error(format!(
+                "no signal of {name} is given for {}; map the address lines, as in a0 = \"D0\". \
+                 The file has {}",
+                missing.join(", "),
+                some_of(&trace.names()),
+            ))),
+        }
+    }
+
+    pub(super) fn bits(&self) -> Vec<(Bit, u8)> {
+        self.0.iter().zip(0..).filter_map(|(bit, pin)| Some(((*bit)?, pin))).collect()
+    }
+
+    pub(super) fn mapped(&self) -> Pins {
+        Pins(self.bits().into_iter().fold(0, |all, (_, pin)| all | 1 << pin))
+    }
+
+    /// The pins among these that have a signal, or that have none.
+    pub(super) fn names(&self, among: Range<u8>, mapped: bool) -> Vec<&'static str> {
+        let pins = among.map(usize::from).filter(|&pin| self.0[pin].is_some() == mapped);
+        pins.map(|pin| SIGNALS[pin].0).collect()
+    }
+}
+
+fn find(
+    node: &Node,
+    room: usize,
+    trace: &Reader<impl BufRead>,
+    file: &str,
+) -> Result<Vec<Bit>, ScenarioError> {
+    let mut bits = Vec::new();
+    for item in node.items() {
+        let found = trace.find(item.read::<String>()?.trim());
+        bits.extend(found.map_err(|error| item.error(format!("{file}: {error}")))?);
+    }
+    if bits.len() > room {
+        let part = if room == 1 { "0".to_owned() } else { format!("{}:0", room - 1) };
+        let count = bits.len();
+        return Err(
+            node.error(format!("this is {count} bits for {room}; say which, as in BUS[{part}]"))
+        );
+    }
+    Ok(bits)
+}
+
+fn some_of(names: &[String]) -> String {
+    const LISTED: usize = 24;
+    let listed = names.iter().take(LISTED).map(|name| name.escape_debug().to_string());
+    let more = names.len().checked_sub(LISTED + 1).map(|more| format!("and {} more", more + 1));
+    let text = Vec::from_iter(listed.chain(more)).join(", ");
+    if text.is_empty() { "no signals".to_owned() } else { text }
+}

@@ -1,0 +1,65 @@
+//! The console's pins as bits of one word, and whatever drives them.
+
+use std::ops::Range;
+
+use boardbench_hal::Instant;
+use boardbench_rig::console::Lines;
+use boardbench_trace::Kind::Wire;
+
+use crate::signals::Signals;
+
+pub(super) const RED: Range<u8> = 0..8;
+pub(super) const GREEN: Range<u8> = 8..16;
+pub(super) const ADDRESS: Range<u8> = 16..19;
+pub(super) const BUTTONS: Range<u8> = 19..25;
+
+/// By bit. These are the names in a pin map too.
+#[rustfmt::skip]
+pub(super) const SIGNALS: Signals = &[
+    ("red0", Wire), ("red1", Wire), ("red2", Wire), ("red3", Wire),
+    ("red4", Wire), ("red5", Wire), ("red6", Wire), ("red7", Wire),
+    ("green0", Wire), ("green1", Wire), ("green2", Wire), ("green3", Wire),
+    ("green4", Wire), ("green5", Wire), ("green6", Wire), ("green7", Wire),
+    ("a0", Wire), ("a1", Wire), ("a2", Wire),
+    ("up", Wire), ("down", Wire), ("left", Wire), ("right", Wire), ("set", Wire), ("reset", Wire),
+];
+
+/// A bit for each of [`SIGNALS`]. A button's bit is set while its contact is closed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Pins(pub u32);
+
+impl Pins {
+    #[inline]
+    pub(super) fn group(self, bits: Range<u8>) -> u8 {
+        (self.0 >> bits.start & ((1 << bits.len()) - 1)) as u8
+    }
+
+    #[inline]
+    pub(super) fn lines(self) -> Lines {
+        Lines { red: self.group(RED), green: self.group(GREEN), address: self.group(ADDRESS) }
+    }
+
+    pub(super) fn with_contacts(self, closed: u8) -> Self {
+        Self(self.0 | u32::from(closed) << BUTTONS.start)
+    }
+
+    /// From closed contacts to their levels, or back: a pressed button is low.
+    pub(super) fn with_buttons_inverted(self) -> Self {
+        Self(self.0 ^ ((1 << BUTTONS.len()) - 1) << BUTTONS.start)
+    }
+}
+
+/// Running firmware, or a trace of it.
+pub(super) trait Driver {
+    fn next_due(&self) -> Instant;
+
+    /// Does what is due. `contacts` has a bit for each closed button.
+    fn step(&mut self, contacts: u8) -> Step;
+}
+
+pub(super) enum Step {
+    Nothing,
+    Drive(Pins),
+    ProgramEnded(Result<(), String>),
+    TraceEnded,
+}

@@ -1,0 +1,241 @@
+//! The light of each frame, and what a still picture's frames say of the display.
+//!
+//! A frame is one round of the address lines. Firmware that shows the colours or the columns by
+//! turns needs several frames for its picture: that is a cycle.
+
+use std::collections::VecDeque;
+
+use super::{
+    dies::{self, Each},
+    eye::Eye,
+};
+
+/// A pattern that takes longer to repeat is seen as blinking, not as one picture.
+const CYCLE_NANOS_MAX: u64 = 150_000_000;
+/// The least time between two samples of a still picture.
+const SAMPLE_NANOS: u64 = 50_000_000;
+
+/// What is known of the scan so far.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Rhythm {
+    pub frame: u64,
+    /// Frames to a picture, once one has stood still.
+    pub cycle: Option<u64>,
+    /// A pulse no longer than this is a ghost.
+    pub ghost_nanos: u64,
+}
+
+impl Rhythm {
+    pub(super) const CYCLE_MAX: u64 = 8;
+}
+
+/// How still pictures have looked.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// The mean of the lit LEDs, in mcd.
+    pub brightness: f64,
+    /// The mean share of the time for which a lit LED conducts.
+    pub duty: f64,
+    /// At worst, the dimmest lit LED against the brightest of its colour.
+    pub evenness: f64,
+    /// At worst, the brightest LED that should be dark against the mean of the lit ones.
+    pub ghosting: f64,
+}
+
+#[derive(Clone)]
+struct Frame {
+    start: u64,
+    /// In mcd nanoseconds.
+    light: Each<f32>,
+    lit_nanos: Each<f32>,
+    longest_nanos: f32,
+    /// The LEDs that were meant to be lit.
+    pattern: u128,
+}
+
+impl Frame {
+    fn new(start: u64) -> Self {
+        let none = [0.0; dies::COUNT];
+        Self { start, light: none, lit_nanos: none, longest_nanos: 0.0, pattern: 0 }
+    }
+}
+
+/// The lowest and highest brightness seen of each LED.
+struct Swing(Each<f32>, Each<f32>);
+
+impl Swing {
+    const NONE: Self = Self([f32::MAX; dies::COUNT], [0.0; dies::COUNT]);
+
+    fn widen(&mut self, eye: &Eye, since: u64, among: u128) -> Option<f32> {
+        for seen in eye.seen_since(since) {
+            for ((low, high), seen) in self.0.iter_mut().zip(&mut self.1).zip(seen) {
+                (*low, *high) = (low.min(seen), high.max(seen));
+            }
+        }
+        let ranges = dies::each(among).map(|die| (self.0[die], self.1[die]));
+        let seen = ranges.filter(|&(_, high)| high > 0.0);
+        seen.map(|(low, high)| (high - low) / (high + low)).reduce(f32::max)
+    }
+}
+
+pub(super) struct Frames {
+    pub rhythm: Rhythm,
+    current: Frame,
+    /// The latest first.
+    past: VecDeque<Frame>,
+    first_end: u64,
+    /// Whole pictures, and frames whose cycle is not known yet.
+    pictures: f64,
+    uncounted: u64,
+    /// When the present still picture began, and its flicker so far.
+    still: Option<(u64, Swing)>,
+    next_sample: u64,
+    /// With sums for the means.
+    sampled: Option<(Light, u32)>,
+    pub latest_brightness: f32,
+    /// The worst, and when.
+    pub flicker: Option<(f32, u64)>,
+    /// The worst ghost, and when.
+    pub ghost: Option<(usize, u64)>,
+}
+
+impl Frames {
+    pub(super) fn new() -> Self {
+        Self {
+            rhythm: Rhythm::default(),
+            current: Frame::new(0),
+            past: VecDeque::new(),
+            first_end: 0,
+            pictures: 0.0,
+            uncounted: 0,
+            still: None,
+            next_sample: 0,
+            sampled: None,
+            latest_brightness: 0.0,
+            flicker: None,
+            ghost: None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn shine(&mut self, nanos: u64, lit: u128, light: [f32; 2]) {
+        let nanos = nanos as i64 as f32;
+        for die in dies::each(lit) {
+            self.current.light[die] += nanos * light[dies::colour(die)];
+            self.current.lit_nanos[die] += nanos;
+        }
+    }
+
+    pub(super) fn end_frame(&mut self, now: u64, stall_end: u64, eye: &Eye) {
+        let frame = std::mem::replace(&mut self.current, Frame::new(now));
+        self.rhythm.frame += 1;
+        if self.rhythm.frame == 1 {
+            self.first_end = now;
+            return;
+        }
+        let start = frame.start;
+        self.keep(frame);
+        self.uncounted += 1;
+        let Some(cycle) = self.find_cycle(now) else {
+            self.still = None;
+            if let Some(before) = self.past.get(1).filter(|_| stall_end > start) {
+                let (kept, mut swing) = (before.pattern & self.past[0].pattern, Swing::NONE);
+                self.note_flicker(swing.widen(eye, start, kept), start);
+            }
+            return;
+        };
+        self.rhythm.cycle = Some(cycle as u64);
+        self.pictures += std::mem::take(&mut self.uncounted) as f64 / cycle as f64;
+        let lit = self.past.range(..cycle).fold(0, |all, frame| all | frame.pattern);
+        let (since, swing) = self.still.get_or_insert((self.past[cycle].start, Swing::NONE));
+        // Until the last picture has faded, its fading would count as flicker.
+        let flicker = swing.widen(eye, start.max(*since + eye.memory()), lit);
+        self.note_flicker(flicker, start);
+        if now >= self.next_sample && stall_end <= self.past[cycle - 1].start {
+            self.next_sample = now + SAMPLE_NANOS;
+            self.sample(now, cycle, lit);
+        }
+    }
+
+    fn keep(&mut self, mut frame: Frame) {
+        frame.longest_nanos = frame.lit_nanos.iter().fold(0.0, |longest, &one| one.max(longest));
+        // The least of several frames, so that a row left lit by a stall makes no ghosts of the rest.
+        let recent = self.past.iter().take(Rhythm::CYCLE_MAX as usize).chain([&frame]);
+        let usual = recent.map(|frame| frame.longest_nanos).filter(|&nanos| nanos > 0.0);
+        let ghost_nanos = usual.reduce(f32::min).unwrap_or(0.0) / 4.0;
+        self.rhythm.ghost_nanos = ghost_nanos as u64;
+        let is_lit = frame.lit_nanos.iter().map(|&nanos| u128::from(nanos > ghost_nanos));
+        frame.pattern = is_lit.rev().fold(0, |all, one| all << 1 | one);
+        self.past.truncate(2 * Rhythm::CYCLE_MAX as usize - 1);
+        self.past.push_front(frame);
+    }
+
+    /// The fewest frames whose patterns are those of the frames before them.
+    fn find_cycle(&self, now: u64) -> Option<usize> {
+        (1..=self.past.len() / 2).find(|&cycle| {
+            (cycle == 1 || now - self.past[cycle - 1].start <= CYCLE_NANOS_MAX)
+                && (0..cycle).all(|n| self.past[n].pattern == self.past[n + cycle].pattern)
+                && self.past.range(..cycle).any(|frame| frame.pattern != 0)
+        })
+    }
+
+    fn note_flicker(&mut self, flicker: Option<f32>, time: u64) {
+        if flicker > self.flicker.map(|(worst, _)| worst) {
+            self.flicker = flicker.map(|flicker| (flicker, time));
+        }
+    }
+
+    fn sample(&mut self, now: u64, cycle: usize, lit: u128) {
+        let nanos = (now - self.past[cycle - 1].start) as f64;
+        let over_cycle = |figure: fn(&Frame) -> &Each<f32>, die: usize| -> f64 {
+            self.past.range(..cycle).map(|frame| f64::from(figure(frame)[die]) / nanos).sum()
+        };
+        let level = |die| over_cycle(|frame| &frame.light, die);
+        let count = f64::from(lit.count_ones());
+        let brightness = dies::each(lit).map(level).sum::<f64>() / count;
+        if brightness == 0.0 {
+            return;
+        }
+        let duty = dies::each(lit).map(|die| over_cycle(|frame| &frame.lit_nanos, die));
+        let duty = duty.sum::<f64>() / count;
+        let evenness = [dies::at(!0, !0, 0), dies::at(!0, 0, !0)].map(|colour| {
+            let levels = || dies::each(lit & colour).map(level);
+            let brightest = levels().fold(f64::MIN_POSITIVE, f64::max);
+            levels().fold(brightest, f64::min) / brightest
+        });
+        let ghost = dies::each(!lit).max_by(|&a, &b| level(a).total_cmp(&level(b)));
+        let ghosting = ghost.map_or(0.0, level) / brightness;
+
+        let none = Light { brightness: 0.0, duty: 0.0, evenness: 1.0, ghosting: 0.0 };
+        let (all, samples) = self.sampled.get_or_insert((none, 0));
+        *samples += 1;
+        all.brightness += brightness;
+        all.duty += duty;
+        all.evenness = evenness.into_iter().fold(all.evenness, f64::min);
+        if ghosting > all.ghosting {
+            (all.ghosting, self.ghost) = (ghosting, ghost.map(|die| (die, now)));
+        }
+        self.latest_brightness = brightness as f32;
+    }
+
+    pub(super) fn light(&self) -> Option<Light> {
+        let (sums, samples) = self.sampled?;
+        let samples = f64::from(samples);
+        Some(Light { brightness: sums.brightness / samples, duty: sums.duty / samples, ..sums })
+    }
+
+    /// Whole pictures a second, from the first frame to the last.
+    pub(super) fn rate(&self) -> Option<f64> {
+        let rest = self.uncounted as f64 / self.rhythm.cycle.unwrap_or(1) as f64;
+        let nanos = self.current.start - self.first_end;
+        (nanos > 0).then(|| (self.pictures + rest) * 1e9 / nanos as f64)
+    }
+
+    /// How long a picture takes to draw, stalls apart; 0 until that is known.
+    pub(super) fn cycle_nanos(&self) -> u64 {
+        let cycle = self.rhythm.cycle.unwrap_or(1) as usize;
+        let starts = || [&self.current].into_iter().chain(&self.past).map(|frame| frame.start);
+        starts().zip(starts().skip(cycle)).map(|(end, start)| end - start).min().unwrap_or(0)
+    }
+}

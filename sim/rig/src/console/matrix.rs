@@ -1,0 +1,276 @@
+//! From the levels of 19 pins to currents, light and a picture.
+
+use std::time::Duration;
+
+use boardbench_hal::{Cell, Instant};
+
+use super::{
+    ConsoleSettings, Currents, Fault, Finding, FindingKind, LedColour, Level, Light, Picture,
+    RowDriver,
+    circuit::{Circuit, Load},
+    dies,
+    eye::Eye,
+    finding::{Findings, moment},
+    frames::Frames,
+    gaps::Gaps,
+    scan::Scan,
+};
+
+/// A picture that takes longer to draw than this is looked at for one whole drawing.
+const FUSED_NANOS: u64 = 16_000_000;
+
+/// The levels of the pins: a bit for each column from the left, and the row's number.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct Lines {
+    pub red: u8,
+    pub green: u8,
+    pub address: u8,
+}
+
+/// Everything that has been measured of a display. A figure with no samples is `None`.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Readings {
+    /// Whole pictures a second.
+    pub refresh_rate: Option<f64>,
+    /// The longest that a lit LED stayed dark, in seconds.
+    pub dark_gap: Option<f64>,
+    /// At worst, (max - min) / (max + min) of a lit LED as the eye sees it.
+    pub flicker: Option<f64>,
+    /// Stalls and blackouts.
+    pub blinks: u64,
+    /// Of still pictures.
+    pub light: Option<Light>,
+    /// The peaks.
+    pub currents: Currents,
+    /// In order of time.
+    pub findings: Vec<Finding>,
+}
+
+/// The LEDs with their drivers, and an eye on them. Time must not run backwards.
+pub struct Matrix {
+    settings: ConsoleSettings,
+    pins: Lines,
+    /// After any fault.
+    address: u8,
+    /// The address lines that are stuck, and the levels of those.
+    stuck: (u8, u8),
+    dead: u128,
+    unknown: u64,
+    /// Rows that a slow driver still sinks, with when it lets go.
+    lingering: Vec<(u64, u8)>,
+    lit: u128,
+    load: Load,
+    load_since: u64,
+    now: u64,
+    circuit: Circuit,
+    eye: Eye,
+    scan: Scan,
+    frames: Frames,
+    gaps: Gaps,
+    findings: Findings,
+}
+
+impl Matrix {
+    /// With every pin low. The settings must have passed their `check`. Nothing is claimed of the
+    /// dots in `unknown_columns`.
+    pub fn new(settings: &ConsoleSettings, unknown_columns: u8) -> Self {
+        Self {
+            settings: settings.clone(),
+            pins: Lines::default(),
+            address: 0,
+            stuck: (0, 0),
+            dead: 0,
+            unknown: u64::from_le_bytes([unknown_columns; 8]),
+            lingering: Vec::new(),
+            lit: 0,
+            load: Load::default(),
+            load_since: 0,
+            now: 0,
+            circuit: Circuit::new(settings),
+            eye: Eye::new(settings.eye.time_constant),
+            scan: Scan::default(),
+            frames: Frames::new(),
+            gaps: Gaps::new(),
+            findings: Findings::default(),
+        }
+    }
+
+    /// The pins change.
+    #[inline]
+    pub fn drive(&mut self, now: Instant, pins: Lines) {
+        self.advance(now.nanos());
+        self.pins = pins;
+        let address = pins.address & 7 & !self.stuck.0 | self.stuck.1;
+        if address == self.address {
+            return self.connect();
+        }
+        if self.settings.row_driver == RowDriver::Uln2803 {
+            let release = now + self.settings.uln2803.release.duration();
+            self.lingering.push((release.nanos(), self.selected_rows()));
+        }
+        let shone = [self.lit != 0, self.gaps.has_shone()];
+        self.address = address;
+        self.connect();
+        if self.scan.select(self.now, address, shone, &mut self.findings) {
+            self.frames.end_frame(self.now, self.scan.stall_end, &self.eye);
+        }
+    }
+
+    /// These are all the faults that are active now.
+    pub fn suffer(&mut self, now: Instant, faults: &[Fault]) {
+        self.advance(now.nanos());
+        (self.stuck, self.dead) = ((0, 0), 0);
+        for fault in faults {
+            match *fault {
+                Fault::DeadLed { cell, colour } if cell.fits(8) => {
+                    let column = |spared| u8::from(colour != spared) << (cell.x() - 1);
+                    let [red, green] = [LedColour::Green, LedColour::Red].map(column);
+                    self.dead |= dies::at(1 << (cell.y() - 1), red, green);
+                }
+                Fault::StuckAddress { line, level } => {
+                    self.stuck.0 |= 1 << line as u8;
+                    self.stuck.1 |= u8::from(level == Level::High) << line as u8;
+                }
+                _ => {}
+            }
+        }
+        self.drive(now, self.pins);
+    }
+
+    fn selected_rows(&self) -> u8 {
+        if self.settings.rows_are_inverted() { !(1 << self.address) } else { 1 << self.address }
+    }
+
+    #[inline]
+    fn advance(&mut self, end: u64) {
+        while let Some(&(release, _)) = self.lingering.first().filter(|&&(time, _)| time <= end) {
+            self.shine(release);
+            self.lingering.remove(0);
+            self.connect();
+        }
+        self.shine(end);
+    }
+
+    #[inline]
+    fn shine(&mut self, end: u64) {
+        if end > self.now {
+            let light = self.circuit.carry(self.load, end - self.load_since);
+            self.eye.shine(end, self.lit, light);
+            self.frames.shine(end - self.now, self.lit, light);
+            self.now = end;
+        }
+    }
+
+    /// Works out which LEDs conduct.
+    #[inline]
+    fn connect(&mut self) {
+        let rows = self.lingering.iter().fold(self.selected_rows(), |all, &(_, rows)| all | rows);
+        let lit = dies::at(rows, self.pins.red, self.pins.green) & !self.dead;
+        if lit == self.lit {
+            return;
+        }
+        let columns = dies::each(rows.into()).fold(0, |all, row| all | (lit >> (16 * row)) as u16);
+        let columns = columns.to_le_bytes().map(|colour| colour.count_ones() as u8);
+        (self.load, self.load_since) = (Load { rows: rows.count_ones() as u8, columns }, self.now);
+        self.gaps.light(self.now, lit & !self.lit);
+        if let Some(blackout) = self.gaps.darken(self.now, self.lit & !lit, self.frames.rhythm) {
+            self.findings.add(blackout);
+        }
+        self.lit = lit;
+    }
+
+    /// The picture now. A dot that flickers counts with its mean.
+    pub fn look(&mut self, now: Instant) -> Picture {
+        self.advance(now.nanos());
+        let light = self.eye.see(self.drawing_time().as_nanos() as u64);
+        Picture::new(light, self.frames.latest_brightness, self.unknown)
+    }
+
+    /// How much longer than usual a change takes to be seen, because the scan is slow.
+    pub fn drawing_time(&self) -> Duration {
+        let nanos = self.frames.cycle_nanos();
+        Duration::from_nanos(if nanos > FUSED_NANOS { nanos } else { 0 })
+    }
+
+    /// Whether a stall is under way, or has yet to fade from the last look.
+    pub fn is_stalled(&self) -> bool {
+        self.scan.stall(self.now, false).is_some()
+            || self.scan.stall_end > 0 && self.now < self.scan.stall_end + self.eye.memory()
+    }
+
+    /// When the red or the green of a dot rose through half of what it was at the last look.
+    pub fn half_risen(&self, cell: Cell, is_green: bool) -> Option<Instant> {
+        let dot = cell.fits(8).then(|| (cell.y() - 1) * 8 + cell.x() - 1)?;
+        self.eye.half_risen(dies::of_dot(dot as usize, is_green.into())).map(Instant::from_nanos)
+    }
+
+    /// The figures up to the last change or look.
+    pub fn readings(&self) -> Readings {
+        let (mut gaps, mut findings) = (self.gaps.clone(), self.findings.clone());
+        let blackout = gaps.close(self.now, self.lit, self.frames.rhythm);
+        let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| gaps.has_shone());
+        let found =
+            stall.or(blackout).into_iter().chain(self.judge_light()).chain(self.judge_rows());
+        found.for_each(|finding| findings.add(finding));
+        findings.listed.sort_by(|a, b| a.time.total_cmp(&b.time));
+        Readings {
+            refresh_rate: self.frames.rate(),
+            dark_gap: gaps.longest.map(|nanos| nanos as f64 / 1e9),
+            flicker: self.frames.flicker.map(|(worst, _)| worst.into()),
+            blinks: findings.blinks,
+            light: self.frames.light(),
+            currents: self.circuit.currents(),
+            findings: findings.listed,
+        }
+    }
+
+    fn judge_light(&self) -> impl Iterator<Item = Finding> {
+        let eye = &self.settings.eye;
+        let seen = |&(flicker, _): &(f32, u64)| f64::from(flicker) > eye.flicker_threshold.0;
+        let flicker = self.frames.flicker.filter(seen).map(|(flicker, time)| {
+            let cause = match self.frames.cycle_nanos() {
+                nanos if nanos > FUSED_NANOS => {
+                    format!("{:.1} pictures a second are too few to fuse", 1e9 / nanos as f64)
+                }
+                _ => "the refresh is uneven".to_owned(),
+            };
+            let message =
+                format!("flickers by {:.1} % at {}: {cause}", flicker * 1e2, moment(time));
+            Finding::new(FindingKind::Flicker, time, message)
+        });
+        let light = self.frames.light().filter(|light| light.ghosting > eye.ghost_threshold.0);
+        let ghost = light.zip(self.frames.ghost).map(|(light, (die, time))| {
+            let message = format!(
+                "{}{} glows {} at {:.2} % of a lit dot at {}: its column is driven while rows change",
+                char::from(b'a' + die as u8 % 8),
+                die / 16 + 1,
+                ["red", "green"][dies::colour(die)],
+                light.ghosting * 1e2,
+                moment(time),
+            );
+            Finding::new(FindingKind::Ghosting, time, message)
+        });
+        flicker.into_iter().chain(ghost)
+    }
+
+    fn judge_rows(&self) -> Option<Finding> {
+        let (kind, message) = if !self.scan.has_moved() {
+            (FindingKind::NoPicture, "the address lines never run, so no picture is drawn")
+        } else if self.circuit.currents().total == 0.0 {
+            (FindingKind::NoPicture, "no LED ever lights, though the address lines run")
+        } else if !self.settings.rows_are_inverted() {
+            return None;
+        } else if self.settings.row_driver == RowDriver::Uln2803 {
+            let message = "the ULN2803 inverts the 74HC138's outputs, so every row but the selected \
+                           one lights; it needs a 74HC238";
+            (FindingKind::InvertedRows, message)
+        } else {
+            let message = "the 74HC238's selected output is high, so every row but that one lights; \
+                           it needs a ULN2803";
+            (FindingKind::InvertedRows, message)
+        };
+        Some(Finding::new(kind, 0, message.to_owned()))
+    }
+}

@@ -1,0 +1,234 @@
+//! The description of a console. The defaults are the board as its builder left it.
+
+use boardbench_units::{Current, Intensity, OutOfRange, Resistance, Share, Time, Voltage, within};
+use serde::{Deserialize, Serialize};
+
+use crate::SettingError;
+
+/// A named set of hardware settings. They differ only in the buttons.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Preset {
+    /// No bounce.
+    Ideal,
+    /// Ordinary buttons.
+    #[default]
+    Nominal,
+    /// Buttons that bounce four times as long.
+    Worn,
+}
+
+/// A whole console.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConsoleSettings {
+    /// In series with each of the 16 column pins (default 0 ohm: none).
+    pub column_resistor: Resistance,
+    /// The chip that picks a row (default `74hc138`).
+    pub decoder: Decoder,
+    /// What lies between the decoder and the rows (default `wires`).
+    pub row_driver: RowDriver,
+    /// How long firmware takes to read or write one pin (default 1 us, assumed).
+    pub pin_time: Time,
+    /// The power supply.
+    pub supply: SupplySettings,
+    /// A column pin of the processor (default 25 ohm, assumed; 40 mA, sourced).
+    pub pin: OutputSettings,
+    /// An output of the decoder (default 40 ohm, assumed; 25 mA, sourced).
+    pub decoder_output: OutputSettings,
+    /// Used only where it is the `row_driver`.
+    pub uln2803: UlnSettings,
+    /// The red LEDs.
+    pub red: LedSettings,
+    /// The green LEDs.
+    pub green: LedSettings,
+    /// The buttons' contacts.
+    pub bounce: BounceSettings,
+    /// Whoever looks at it.
+    pub eye: EyeSettings,
+}
+
+/// A 3-to-8 decoder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Decoder {
+    /// The selected output is low.
+    #[serde(rename = "74hc138")]
+    Hc138,
+    /// The selected output is high.
+    #[serde(rename = "74hc238")]
+    Hc238,
+}
+
+/// What sinks a row's current.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RowDriver {
+    /// The decoder itself, where its output is low.
+    Wires,
+    /// A Darlington array, where the decoder's output is high.
+    Uln2803,
+}
+
+/// The supply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SupplySettings {
+    /// Default 5 V.
+    pub voltage: Voltage,
+    /// The most that the processor's supply pin may carry (default 200 mA, sourced).
+    pub limit: Current,
+}
+
+/// A logic output.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OutputSettings {
+    /// Its own resistance.
+    pub resistance: Resistance,
+    /// Its absolute maximum rating.
+    pub limit: Current,
+}
+
+/// One channel of a ULN2803.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct UlnSettings {
+    /// Its drop at no current (default 0.7 V, fitted to the datasheet).
+    pub voltage: Voltage,
+    /// How the drop grows (default 2 ohm, fitted to the datasheet).
+    pub resistance: Resistance,
+    /// How long it goes on sinking after its input falls (default 2 us, assumed).
+    pub release: Time,
+    /// Default 500 mA, sourced.
+    pub limit: Current,
+}
+
+/// An LED as a fixed drop and a resistance, whose light is proportional to its current.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LedSettings {
+    /// Where it begins to conduct (default 1.8 V red, 1.95 V green, assumed).
+    pub voltage: Voltage,
+    /// Default 12 ohm, assumed.
+    pub resistance: Resistance,
+    /// At a steady 20 mA (default 2.2 mcd red, 1.6 mcd green, from a like part).
+    pub intensity: Intensity,
+    /// For pulses longer than 0.1 ms (default 30 mA red, 25 mA green, assumed).
+    pub limit: Current,
+    /// For shorter ones (default 160 mA red, 140 mA green, assumed).
+    pub pulse_limit: Current,
+}
+
+/// How long a contact bounces, on closing and on opening.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BounceSettings {
+    /// The mean of an exponential spread (default 1.56 ms, sourced).
+    pub mean: Time,
+    /// Where that is cut off (default 6.2 ms, sourced).
+    pub max: Time,
+}
+
+/// The eye.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EyeSettings {
+    /// Of each of its nine stages (default 4.94 ms, sourced).
+    pub time_constant: Time,
+    /// The flicker that can be seen (default 0.5 %, assumed).
+    pub flicker_threshold: Share,
+    /// The ghosting that can be seen (default 0.1 %, assumed).
+    pub ghost_threshold: Share,
+}
+
+impl Preset {
+    /// Its settings.
+    pub fn settings(self) -> ConsoleSettings {
+        let led = |voltage, intensity, limit, pulse_limit| LedSettings {
+            voltage: Voltage(voltage),
+            resistance: Resistance(12.0),
+            intensity: Intensity(intensity),
+            limit: Current(limit),
+            pulse_limit: Current(pulse_limit),
+        };
+        let (mean, max) = match self {
+            Preset::Ideal => (0.0, 0.0),
+            Preset::Nominal => (0.00156, 0.0062),
+            Preset::Worn => (0.0062, 0.0113),
+        };
+        ConsoleSettings {
+            column_resistor: Resistance(0.0),
+            decoder: Decoder::Hc138,
+            row_driver: RowDriver::Wires,
+            pin_time: Time(1e-6),
+            supply: SupplySettings { voltage: Voltage(5.0), limit: Current(200.0) },
+            pin: OutputSettings { resistance: Resistance(25.0), limit: Current(40.0) },
+            decoder_output: OutputSettings { resistance: Resistance(40.0), limit: Current(25.0) },
+            uln2803: UlnSettings {
+                voltage: Voltage(0.7),
+                resistance: Resistance(2.0),
+                release: Time(2e-6),
+                limit: Current(500.0),
+            },
+            red: led(1.8, 2.2, 30.0, 160.0),
+            green: led(1.95, 1.6, 25.0, 140.0),
+            bounce: BounceSettings { mean: Time(mean), max: Time(max) },
+            eye: EyeSettings {
+                time_constant: Time(0.00494),
+                flicker_threshold: Share(0.005),
+                ghost_threshold: Share(0.001),
+            },
+        }
+    }
+}
+
+impl ConsoleSettings {
+    /// Whether the seven rows that are not selected conduct, and the selected one does not.
+    pub(super) fn rows_are_inverted(&self) -> bool {
+        (self.decoder == Decoder::Hc138) == (self.row_driver == RowDriver::Uln2803)
+    }
+
+    /// Refuses a console that cannot be simulated.
+    pub fn check(&self) -> Result<(), SettingError> {
+        within("column_resistor", self.column_resistor, 0.0..=1e5)?;
+        within("pin_time", self.pin_time, 1e-8..=1e-4)?;
+        within("supply.voltage", self.supply.voltage, 0.0..=12.0)?;
+        limit("supply.limit", self.supply.limit)?;
+        for (name, output) in [("pin", &self.pin), ("decoder_output", &self.decoder_output)] {
+            within("resistance", output.resistance, 0.0..=1e4)
+                .and(limit("limit", output.limit))
+                .map_err(SettingError::under(name))?;
+        }
+        within("uln2803.voltage", self.uln2803.voltage, 0.0..=5.0)?;
+        within("uln2803.resistance", self.uln2803.resistance, 0.0..=1e4)?;
+        within("uln2803.release", self.uln2803.release, 0.0..=1e-3)?;
+        limit("uln2803.limit", self.uln2803.limit)?;
+        for (name, led) in [("red", &self.red), ("green", &self.green)] {
+            within("voltage", led.voltage, 0.0..=5.0)
+                .and(within("resistance", led.resistance, 0.1..=1e4))
+                .and(within("intensity", led.intensity, 0.01..=1e5))
+                .and(limit("limit", led.limit))
+                .and(limit("pulse_limit", led.pulse_limit))
+                .map_err(SettingError::under(name))?;
+        }
+        within("bounce.mean", self.bounce.mean, 0.0..=1.0)?;
+        within("bounce.max", self.bounce.max, 0.0..=1.0)?;
+        within("eye.time_constant", self.eye.time_constant, 0.002..=0.007)?;
+        within("eye.flicker_threshold", self.eye.flicker_threshold, 0.001..=1.0)?;
+        Ok(within("eye.ghost_threshold", self.eye.ghost_threshold, 0.0..=1.0)?)
+    }
+}
+
+fn limit(key: &'static str, current: Current) -> Result<(), OutOfRange> {
+    within(key, current, 0.1..=1e5)
+}
