@@ -83,13 +83,16 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
         .filter_map(|(name, label)| Some(format!("; {label} {}", scenario.metrics.text(name)?)));
     writeln!(out, "      {}{}", endings.join(", "), String::from_iter(figures))?;
 
-    let mut findings = BTreeMap::new();
-    for finding in runs.iter().flat_map(|run| &run.findings) {
-        findings.entry(finding.kind).or_insert((&finding.message, 0)).1 += 1;
+    let mut firsts = BTreeMap::new();
+    for (run, finding) in runs.iter().flat_map(|run| run.findings.iter().map(move |one| (run, one)))
+    {
+        firsts.entry(finding.kind).or_insert((run, &finding.message));
     }
-    for (kind, (first, count)) in findings {
-        let more = if count > 1 { format!("; and {} more", count - 1) } else { String::new() };
-        writeln!(out, "      {WARN}{kind}:{WARN:#} {first}{more}")?;
+    for (kind, (run, message)) in firsts {
+        let seed = if runs.len() > 1 { format!("on seed {}, ", run.seed) } else { String::new() };
+        let recurs = run.findings.iter().filter(|one| one.kind == kind).count() > 1;
+        let more = if recurs { "; and again later" } else { "" };
+        writeln!(out, "      {WARN}{kind}:{WARN:#} {seed}{message}{more}")?;
     }
     for (warning, count) in tally(runs.iter().flat_map(|run| run.warnings.clone())) {
         writeln!(

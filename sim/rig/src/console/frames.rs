@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use super::{
     dies::{self, Each},
     eye::Eye,
+    scan::Scan,
 };
 
 /// A pattern that takes longer to repeat is seen as blinking, not as one picture.
@@ -47,9 +48,9 @@ pub struct Light {
 struct Frame {
     start: u64,
     /// In mcd nanoseconds.
-    light: Each<f32>,
-    lit_nanos: Each<f32>,
-    longest_nanos: f32,
+    light: Each<f64>,
+    lit_nanos: Each<f64>,
+    longest_nanos: f64,
     /// The LEDs that were meant to be lit.
     pattern: u128,
 }
@@ -82,6 +83,8 @@ impl Swing {
 pub(super) struct Frames {
     pub rhythm: Rhythm,
     current: Frame,
+    /// By colour: the light of an LED lit since the frame began.
+    running: [f64; 2],
     /// The latest first.
     past: VecDeque<Frame>,
     first_end: u64,
@@ -105,6 +108,7 @@ impl Frames {
         Self {
             rhythm: Rhythm::default(),
             current: Frame::new(0),
+            running: [0.0; 2],
             past: VecDeque::new(),
             first_end: 0,
             pictures: 0.0,
@@ -119,27 +123,34 @@ impl Frames {
     }
 
     #[inline]
-    pub(super) fn shine(&mut self, nanos: u64, lit: u128, light: [f32; 2]) {
-        let nanos = nanos as i64 as f32;
-        for die in dies::each(lit) {
-            self.current.light[die] += nanos * light[dies::colour(die)];
-            self.current.lit_nanos[die] += nanos;
-        }
+    pub(super) fn shine(&mut self, nanos: u64, light: [f32; 2]) {
+        let nanos = nanos as i64 as f64;
+        self.running = [0, 1].map(|colour| self.running[colour] + nanos * f64::from(light[colour]));
     }
 
-    pub(super) fn end_frame(&mut self, now: u64, stall_end: u64, eye: &Eye) {
+    #[inline]
+    pub(super) fn switch(&mut self, now: u64, die: usize, is_on: bool) {
+        let sign = if is_on { -1.0 } else { 1.0 };
+        self.current.light[die] += sign * self.running[dies::colour(die)];
+        self.current.lit_nanos[die] += sign * (now - self.current.start) as i64 as f64;
+    }
+
+    /// `lit` are the LEDs that shine on into the next frame.
+    pub(super) fn end_frame(&mut self, now: u64, lit: u128, scan: &Scan, eye: &Eye) {
+        dies::each(lit).for_each(|die| self.switch(now, die, false));
         let frame = std::mem::replace(&mut self.current, Frame::new(now));
+        self.running = [0.0; 2];
         self.rhythm.frame += 1;
         if self.rhythm.frame == 1 {
             self.first_end = now;
             return;
         }
         let start = frame.start;
-        self.keep(frame);
+        self.keep(frame, scan.dwell());
         self.uncounted += 1;
         let Some(cycle) = self.find_cycle(now) else {
             self.still = None;
-            if let Some(before) = self.past.get(1).filter(|_| stall_end > start) {
+            if let Some(before) = self.past.get(1).filter(|_| scan.stall_end > start) {
                 let (kept, mut swing) = (before.pattern & self.past[0].pattern, Swing::NONE);
                 self.note_flicker(swing.widen(eye, start, kept), start);
             }
@@ -152,18 +163,18 @@ impl Frames {
         // Until the last picture has faded, its fading would count as flicker.
         let flicker = swing.widen(eye, start.max(*since + eye.memory()), lit);
         self.note_flicker(flicker, start);
-        if now >= self.next_sample && stall_end <= self.past[cycle - 1].start {
+        if now >= self.next_sample && scan.stall_end <= self.past[cycle - 1].start {
             self.next_sample = now + SAMPLE_NANOS;
             self.sample(now, cycle, lit);
         }
     }
 
-    fn keep(&mut self, mut frame: Frame) {
+    fn keep(&mut self, mut frame: Frame, dwell: u64) {
         frame.longest_nanos = frame.lit_nanos.iter().fold(0.0, |longest, &one| one.max(longest));
         // The least of several frames, so that a row left lit by a stall makes no ghosts of the rest.
         let recent = self.past.iter().take(Rhythm::CYCLE_MAX as usize).chain([&frame]);
         let usual = recent.map(|frame| frame.longest_nanos).filter(|&nanos| nanos > 0.0);
-        let ghost_nanos = usual.reduce(f32::min).unwrap_or(0.0) / 4.0;
+        let ghost_nanos = usual.reduce(f64::min).unwrap_or(0.0).min(dwell as f64) / 4.0;
         self.rhythm.ghost_nanos = ghost_nanos as u64;
         let is_lit = frame.lit_nanos.iter().map(|&nanos| u128::from(nanos > ghost_nanos));
         frame.pattern = is_lit.rev().fold(0, |all, one| all << 1 | one);
@@ -188,8 +199,8 @@ impl Frames {
 
     fn sample(&mut self, now: u64, cycle: usize, lit: u128) {
         let nanos = (now - self.past[cycle - 1].start) as f64;
-        let over_cycle = |figure: fn(&Frame) -> &Each<f32>, die: usize| -> f64 {
-            self.past.range(..cycle).map(|frame| f64::from(figure(frame)[die]) / nanos).sum()
+        let over_cycle = |figure: fn(&Frame) -> &Each<f64>, die: usize| -> f64 {
+            self.past.range(..cycle).map(|frame| figure(frame)[die] / nanos).sum()
         };
         let level = |die| over_cycle(|frame| &frame.light, die);
         let count = f64::from(lit.count_ones());

@@ -3,6 +3,7 @@
 use super::{
     Finding, FindingKind,
     dies::{self, Each},
+    finding::Findings,
     frames::Rhythm,
     scan::STALL_NANOS_MIN,
 };
@@ -32,37 +33,38 @@ impl Gaps {
     }
 
     #[inline]
-    pub(super) fn light(&mut self, now: u64, dies: u128) {
-        dies::each(dies).for_each(|die| self.lit_since[die] = now);
+    pub(super) fn light(&mut self, now: u64, die: usize) {
+        self.lit_since[die] = now;
     }
 
-    /// Ends these LEDs' pulses, and tells of a blackout that one of them ended.
     #[inline]
-    pub(super) fn darken(&mut self, now: u64, dies: u128, rhythm: Rhythm) -> Option<Finding> {
-        let mut blackout = None;
-        for die in dies::each(dies) {
-            let start = self.lit_since[die];
-            if now - start > rhythm.ghost_nanos {
-                self.note_gap(die, start, rhythm);
-                if let Some(found) = self.blackout(start, rhythm) {
-                    blackout = Some(found);
-                }
-                self.latest = Some(Pulse { end: now, frame: rhythm.frame });
-                self.last[die] = self.latest;
-            }
+    pub(super) fn darken(
+        &mut self,
+        now: u64,
+        die: usize,
+        rhythm: &Rhythm,
+        findings: &mut Findings,
+    ) {
+        let start = self.lit_since[die];
+        if now - start > rhythm.ghost_nanos {
+            self.note_gap(die, start, rhythm);
+            self.note_blackout(start, rhythm, findings);
+            self.latest = Some(Pulse { end: now, frame: rhythm.frame });
+            self.last[die] = self.latest;
         }
-        blackout
     }
 
     /// Counts the gaps that are still open, as if they ended now.
-    pub(super) fn close(&mut self, now: u64, lit: u128, rhythm: Rhythm) -> Option<Finding> {
+    pub(super) fn close(&mut self, now: u64, lit: u128, rhythm: &Rhythm, findings: &mut Findings) {
         dies::each(!lit).for_each(|die| self.note_gap(die, now, rhythm));
-        if lit == 0 { self.blackout(now, rhythm) } else { None }
+        if lit == 0 {
+            self.note_blackout(now, rhythm, findings);
+        }
     }
 
     /// An LED that sat out a whole cycle was switched off on purpose.
     #[inline]
-    fn note_gap(&mut self, die: usize, end: u64, rhythm: Rhythm) {
+    fn note_gap(&mut self, die: usize, end: u64, rhythm: &Rhythm) {
         let cycle = rhythm.cycle.unwrap_or(1);
         if let Some(last) = self.last[die].filter(|last| rhythm.frame - last.frame <= cycle) {
             self.longest = self.longest.max(Some(end - last.end));
@@ -70,10 +72,18 @@ impl Gaps {
     }
 
     #[inline]
-    fn blackout(&mut self, end: u64, rhythm: Rhythm) -> Option<Finding> {
-        let latest = self.latest.filter(|latest| end >= latest.end + STALL_NANOS_MIN)?;
+    fn note_blackout(&mut self, end: u64, rhythm: &Rhythm, findings: &mut Findings) {
+        let Some(latest) = self.latest.filter(|latest| end >= latest.end + STALL_NANOS_MIN) else {
+            return;
+        };
         self.longest = self.longest.max(Some(end - latest.end));
-        (rhythm.frame - latest.frame > rhythm.cycle.unwrap_or(Rhythm::CYCLE_MAX) + 1)
-            .then(|| Finding::dark(FindingKind::Blackout, latest.end, end, "column lines idle"))
+        if rhythm.frame - latest.frame > rhythm.cycle.unwrap_or(Rhythm::CYCLE_MAX) + 1 {
+            findings.add(Finding::dark(
+                FindingKind::Blackout,
+                latest.end,
+                end,
+                "column lines idle",
+            ));
+        }
     }
 }

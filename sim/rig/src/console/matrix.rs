@@ -114,7 +114,7 @@ impl Matrix {
         self.address = address;
         self.connect();
         if self.scan.select(self.now, address, shone, &mut self.findings) {
-            self.frames.end_frame(self.now, self.scan.stall_end, &self.eye);
+            self.frames.end_frame(self.now, self.lit, &self.scan, &self.eye);
         }
     }
 
@@ -157,8 +157,8 @@ impl Matrix {
     fn shine(&mut self, end: u64) {
         if end > self.now {
             let light = self.circuit.carry(self.load, end - self.load_since);
-            self.eye.shine(end, self.lit, light);
-            self.frames.shine(end - self.now, self.lit, light);
+            self.eye.shine(end - self.now, light);
+            self.frames.shine(end - self.now, light);
             self.now = end;
         }
     }
@@ -171,12 +171,17 @@ impl Matrix {
         if lit == self.lit {
             return;
         }
-        let columns = dies::each(rows.into()).fold(0, |all, row| all | (lit >> (16 * row)) as u16);
-        let columns = columns.to_le_bytes().map(|colour| colour.count_ones() as u8);
+        let columns = dies::columns(lit).map(|colour| colour.count_ones() as u8);
         (self.load, self.load_since) = (Load { rows: rows.count_ones() as u8, columns }, self.now);
-        self.gaps.light(self.now, lit & !self.lit);
-        if let Some(blackout) = self.gaps.darken(self.now, self.lit & !lit, self.frames.rhythm) {
-            self.findings.add(blackout);
+        for die in dies::each(lit ^ self.lit) {
+            let is_on = lit >> die & 1 == 1;
+            self.eye.switch(die, is_on);
+            self.frames.switch(self.now, die, is_on);
+            if is_on {
+                self.gaps.light(self.now, die);
+            } else {
+                self.gaps.darken(self.now, die, &self.frames.rhythm, &mut self.findings);
+            }
         }
         self.lit = lit;
     }
@@ -209,10 +214,9 @@ impl Matrix {
     /// The figures up to the last change or look.
     pub fn readings(&self) -> Readings {
         let (mut gaps, mut findings) = (self.gaps.clone(), self.findings.clone());
-        let blackout = gaps.close(self.now, self.lit, self.frames.rhythm);
+        gaps.close(self.now, self.lit, &self.frames.rhythm, &mut findings);
         let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| gaps.has_shone());
-        let found =
-            stall.or(blackout).into_iter().chain(self.judge_light()).chain(self.judge_rows());
+        let found = stall.into_iter().chain(self.judge_light()).chain(self.judge_rows());
         found.for_each(|finding| findings.add(finding));
         findings.listed.sort_by(|a, b| a.time.total_cmp(&b.time));
         Readings {
@@ -232,12 +236,11 @@ impl Matrix {
         let flicker = self.frames.flicker.filter(seen).map(|(flicker, time)| {
             let cause = match self.frames.cycle_nanos() {
                 nanos if nanos > FUSED_NANOS => {
-                    format!("{:.1} pictures a second are too few to fuse", 1e9 / nanos as f64)
+                    format!(": {:.1} pictures a second are too few to fuse", 1e9 / nanos as f64)
                 }
-                _ => "the refresh is uneven".to_owned(),
+                _ => format!(" at {}: the refresh is uneven", moment(time)),
             };
-            let message =
-                format!("flickers by {:.1} % at {}: {cause}", flicker * 1e2, moment(time));
+            let message = format!("flickers by {:.1} %{cause}", flicker * 1e2);
             Finding::new(FindingKind::Flicker, time, message)
         });
         let light = self.frames.light().filter(|light| light.ghosting > eye.ghost_threshold.0);

@@ -81,6 +81,11 @@ impl Scan {
         self.visits > 1
     }
 
+    /// How long a row is usually selected.
+    pub(super) fn dwell(&self) -> u64 {
+        *self.recent.clone().select_nth_unstable(RECENT - RECENT / 4).1
+    }
+
     /// The present visit as a stall, if it has become one.
     #[inline]
     pub(super) fn stall(&self, now: u64, row_is_lit: bool) -> Option<Finding> {
@@ -88,9 +93,7 @@ impl Scan {
         if length < STALL_NANOS_MIN || self.visits < WARM_UP {
             return None;
         }
-        let mut sorted = self.recent;
-        sorted.sort_unstable();
-        let usual = sorted[RECENT - RECENT / 4];
+        let usual = self.dwell();
         let cause = match row_is_lit {
             true => format!("address lines idle, with row {} left lit", self.address + 1),
             false => "address lines idle".to_owned(),

@@ -31,16 +31,32 @@ pub(super) struct Reading {
     pub moves: Vec<Cell>,
     /// None while it is hidden, or looks like a disc or a hint.
     pub cursor: Option<Cell>,
+    /// Whether the picture has the discs and nothing else. No cursor on its way looks like that.
+    pub is_plain: bool,
 }
 
 /// The fewest legal moves after which the game looks like this.
-pub(super) fn read(game: Game, dots: Dots) -> Option<Reading> {
-    (0..=MOVES_AT_ONCE).find_map(|depth| search(game, dots, depth))
+///
+/// A move whose only flip is under the cursor looks like one hint. Hints flash together, so that
+/// is a move, unless there is only one hint to flash: then `is_humans_turn` decides.
+pub(super) fn read(game: Game, dots: Dots, is_humans_turn: bool) -> Option<Reading> {
+    let unchanged = search(game, dots, 0);
+    let hints = game.moves() & (dots.red | dots.green);
+    let is_flash = hints == game.moves() && (is_humans_turn || hints.count_ones() > 1);
+    if unchanged.is_some() && (hints == 0 || is_flash) {
+        return unchanged;
+    }
+    (1..=MOVES_AT_ONCE).find_map(|depth| search(game, dots, depth)).or(unchanged)
 }
 
 fn search(game: Game, dots: Dots, depth: usize) -> Option<Reading> {
     if depth == 0 {
-        return Some(Reading { moves: Vec::new(), cursor: cells(cursor(game, dots)?).next() });
+        let cursor = cells(cursor(game, dots)?).next();
+        return Some(Reading {
+            moves: Vec::new(),
+            cursor,
+            is_plain: dots == dots_of(game.board()),
+        });
     }
     cells(game.moves() & (dots.red | dots.green)).find_map(|cell| {
         let mut reading = search(game.play(cell)?, dots, depth - 1)?;
@@ -63,7 +79,7 @@ mod tests {
 
     fn reading(middle: [&str; 4]) -> Option<(String, Option<String>)> {
         let dots = format!("{0}{0}{1}\n{0}{0}", "........\n", middle.join("\n")).parse().unwrap();
-        let reading = read(Game::START, dots)?;
+        let reading = read(Game::START, dots, true)?;
         let moves = String::from_iter(reading.moves.iter().map(Cell::to_string));
         Some((moves, reading.cursor.map(|cell| cell.to_string())))
     }
@@ -72,10 +88,16 @@ mod tests {
     fn hints_and_a_cursor_are_no_move() {
         let hints = reading(["...R....", "..RGR...", "...RGR..", "....R..."]);
         assert_eq!(hints, Some((String::new(), None)));
-        let on_the_only_flip = reading(["...R....", "...OR...", "...RG...", "........"]);
+        let on_the_only_flip = reading(["...R....", "..ROR...", "...RGR..", "....R..."]);
         assert_eq!(on_the_only_flip, Some((String::new(), Some("d4".into()))));
         let in_its_own_colour = reading(["R.......", "...GR...", "...RG...", "........"]);
         assert_eq!(in_its_own_colour, Some((String::new(), Some("a3".into()))));
+    }
+
+    #[test]
+    fn a_move_is_seen_though_the_cursor_hides_its_only_flip() {
+        let hidden = reading(["...R....", "...OR...", "...RG...", "........"]);
+        assert_eq!(hidden, Some(("d3".into(), Some("d4".into()))));
     }
 
     #[test]

@@ -38,9 +38,14 @@ impl Score {
         self.turns.len() as u32
     }
 
+    pub(super) fn is_humans_turn(&self) -> bool {
+        let by_mode = self.mode.zip(self.game.to_move()).map(|(mode, side)| mode.is_human(side));
+        self.cursor_was_seen || by_mode == Some(true)
+    }
+
     pub(super) fn play(&mut self, now: Instant, cell: Cell, log: &mut Log) {
         let (Some(side), Some(next)) = (self.game.to_move(), self.game.play(cell)) else { return };
-        let by_human = self.cursor_was_seen || self.mode.is_some_and(|mode| mode.is_human(side));
+        let by_human = self.is_humans_turn();
         self.turns.push(Turn {
             turn: self.turn(),
             human: by_human.then_some(cell),

@@ -77,10 +77,16 @@ impl Referee {
                 Sight { dots, since: now, settled: self.sight.settled, ..Sight::default() };
             return;
         }
-        if self.sight.reading.is_none() {
-            self.sight.reading = Some(self.follow(now, dots));
-        }
         let (age, drawing) = (now - self.sight.since, matrix.drawing_time());
+        if self.sight.reading.is_none() {
+            let reading = self.read(dots);
+            if age < SETTLED + drawing && reading.as_ref().is_some_and(|reading| !reading.is_plain)
+            {
+                return;
+            }
+            reading.iter().for_each(|reading| self.follow(now, &reading.moves));
+            self.sight.reading = Some(reading);
+        }
         if age < SETTLED + drawing {
             return;
         }
@@ -103,21 +109,22 @@ impl Referee {
         self.view.whole_matrix && self.violations.is_empty()
     }
 
-    fn follow(&mut self, now: Instant, dots: Dots) -> Option<Reading> {
-        let reading = reading::read(self.game(), dots).filter(|_| self.is_following())?;
+    fn read(&self, dots: Dots) -> Option<Reading> {
+        let is_humans_turn = self.score.as_ref().is_some_and(Score::is_humans_turn);
+        let reading = reading::read(self.game(), dots, is_humans_turn)?;
+        (self.is_following() && (self.is_playing() || reading.moves.is_empty())).then_some(reading)
+    }
+
+    fn follow(&mut self, now: Instant, moves: &[Cell]) {
         if !self.is_playing() {
-            // Only the start itself, so that the picture of a finished game starts no other.
-            reading.moves.is_empty().then_some(())?;
             self.score = Some(Score::begin(now, self.mode.take(), &mut self.log));
             self.enter(now, Phase::Playing);
         }
-        for &cell in &reading.moves {
-            let score = self.score.as_mut()?;
-            score.play(now, cell, &mut self.log);
+        if let Some(score) = self.score.as_mut().filter(|_| !moves.is_empty()) {
+            moves.iter().for_each(|&cell| score.play(now, cell, &mut self.log));
             let is_on = score.game.to_move().is_some();
             self.enter(now, if is_on { Phase::Playing } else { Phase::Between });
         }
-        Some(reading)
     }
 
     fn enter(&mut self, now: Instant, phase: Phase) {
