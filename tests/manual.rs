@@ -17,7 +17,9 @@ fn pages() -> String {
 fn every_whole_scenario_in_it_passes() {
     let (pages, mut suite) = (pages(), Suite::new());
     let blocks = pages.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
-    for block in blocks.filter(|block| block.starts_with("rig") && !block.contains("robot.c")) {
+    for block in blocks.filter(|block| {
+        block.starts_with("rig") && !block.contains("robot.c") && !block.contains(".vcd")
+    }) {
         suite.add(Scenario::parse(block).unwrap_or_else(|error| panic!("{error}\n{block}")));
     }
     let report = suite.run(|_| {});
@@ -36,7 +38,13 @@ fn keys(settings: &Value, found: &mut Vec<String>) {
 
 #[test]
 fn every_setting_and_metric_is_in_it() {
-    let scenario = Scenario::parse("rig = 'gantry'\nhardware.preset = 'ideal'").unwrap();
+    for rig in ["gantry", "console"] {
+        let scenario = Scenario::parse(&format!("rig = '{rig}'\nhardware.preset = 'ideal'"));
+        assert_eq!(missing(&scenario.unwrap()), [""; 0]);
+    }
+}
+
+fn missing(scenario: &Scenario) -> Vec<String> {
     let mut names = Vec::new();
     keys(&scenario.settings(), &mut names);
     let run = scenario.run(1);
@@ -49,5 +57,5 @@ fn every_setting_and_metric_is_in_it() {
     names.retain(|name| {
         !pages.contains(&format!("`{name}`")) && !pages.contains(&format!(".{name}`"))
     });
-    assert_eq!(names, [""; 0]);
+    names
 }

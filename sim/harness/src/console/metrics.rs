@@ -28,7 +28,7 @@ crate::metrics::metrics! {
 }
 
 pub(super) fn add_readings(measures: &mut Measures, readings: &Readings) {
-    let (light, currents) = (readings.light, &readings.currents);
+    let (light, currents) = (readings.light, readings.currents.as_ref());
     let figures = [
         (REFRESH_RATE, readings.refresh_rate),
         (DARK_GAP, readings.dark_gap),
@@ -38,11 +38,11 @@ pub(super) fn add_readings(measures: &mut Measures, readings: &Readings) {
         (BRIGHTNESS, light.map(|light| light.brightness)),
         (EVENNESS, light.map(|light| light.evenness)),
         (DUTY, light.map(|light| light.duty)),
-        (LED_CURRENT, Some(currents.led)),
-        (PIN_CURRENT, Some(currents.pin)),
-        (ROW_CURRENT, Some(currents.row)),
-        (TOTAL_CURRENT, Some(currents.total)),
-        (OVERLOAD, Some(currents.overload)),
+        (LED_CURRENT, currents.map(|currents| currents.led)),
+        (PIN_CURRENT, currents.map(|currents| currents.pin)),
+        (ROW_CURRENT, currents.map(|currents| currents.row)),
+        (TOTAL_CURRENT, currents.map(|currents| currents.total)),
+        (OVERLOAD, currents.map(|currents| currents.overload)),
     ];
     for (metric, figure) in figures {
         figure.into_iter().for_each(|figure| measures.add(metric, figure));

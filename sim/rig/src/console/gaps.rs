@@ -50,7 +50,8 @@ impl Gaps {
             self.note_gap(die, start, rhythm);
             self.note_blackout(start, rhythm, findings);
             self.latest = Some(Pulse { end: now, frame: rhythm.frame });
-            self.last[die] = self.latest;
+            // Until a frame has had light in it, a ghost cannot be told from a pulse.
+            self.last[die] = self.latest.filter(|_| rhythm.ghost_nanos > 0);
         }
     }
 

@@ -42,8 +42,8 @@ pub struct Readings {
     pub blinks: u64,
     /// Of still pictures.
     pub light: Option<Light>,
-    /// The peaks.
-    pub currents: Currents,
+    /// The peaks, unless no column is known.
+    pub currents: Option<Currents>,
     /// In order of time.
     pub findings: Vec<Finding>,
 }
@@ -110,7 +110,7 @@ impl Matrix {
             let release = now + self.settings.uln2803.release.duration();
             self.lingering.push((release.nanos(), self.selected_rows()));
         }
-        let shone = [self.lit != 0, self.gaps.has_shone()];
+        let shone = [self.lit != 0, self.may_have_shone()];
         self.address = address;
         self.connect();
         if self.scan.select(self.now, address, shone, &mut self.findings) {
@@ -137,6 +137,10 @@ impl Matrix {
             }
         }
         self.drive(now, self.pins);
+    }
+
+    fn may_have_shone(&self) -> bool {
+        self.gaps.has_shone() || self.unknown != 0
     }
 
     fn selected_rows(&self) -> u8 {
@@ -215,7 +219,7 @@ impl Matrix {
     pub fn readings(&self) -> Readings {
         let (mut gaps, mut findings) = (self.gaps.clone(), self.findings.clone());
         gaps.close(self.now, self.lit, &self.frames.rhythm, &mut findings);
-        let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| gaps.has_shone());
+        let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| self.may_have_shone());
         let found = stall.into_iter().chain(self.judge_light()).chain(self.judge_rows());
         found.for_each(|finding| findings.add(finding));
         findings.listed.sort_by(|a, b| a.time.total_cmp(&b.time));
@@ -225,7 +229,7 @@ impl Matrix {
             flicker: self.frames.flicker.map(|(worst, _)| worst.into()),
             blinks: findings.blinks,
             light: self.frames.light(),
-            currents: self.circuit.currents(),
+            currents: (self.unknown != u64::MAX).then(|| self.circuit.currents()),
             findings: findings.listed,
         }
     }
@@ -261,7 +265,7 @@ impl Matrix {
     fn judge_rows(&self) -> Option<Finding> {
         let (kind, message) = if !self.scan.has_moved() {
             (FindingKind::NoPicture, "the address lines never run, so no picture is drawn")
-        } else if self.circuit.currents().total == 0.0 {
+        } else if self.circuit.currents().total == 0.0 && self.unknown == 0 {
             (FindingKind::NoPicture, "no LED ever lights, though the address lines run")
         } else if !self.settings.rows_are_inverted() {
             return None;

@@ -55,6 +55,15 @@ impl Doubt {
             let message =
                 format!("{} on {cell}, when it was {}'s move", disc(side.other()), disc(side));
             (ViolationKind::IllegalMove, message)
+        } else if let Some(cell) =
+            cells(game.moves()).find(|&cell| board.flips(side, cell) == turned | turned_back)
+        {
+            let message = format!(
+                "{} turned over as for {} on {cell}, but no disc shows there",
+                names(turned),
+                disc(side)
+            );
+            (ViolationKind::WrongPicture, message)
         } else {
             let message = format!("{} turned over with no move", names(turned | turned_back));
             (ViolationKind::WrongFlip, message)
@@ -112,7 +121,11 @@ mod tests {
                 ["...O....", "...RR...", "...RR..."],
                 "wrong-flip: red on d3 turns over d4; the matrix turned d4 e5",
             ),
-            (["........", "...RR...", "...RG..."], "wrong-flip: d4 turned over with no move"),
+            (["........", "...GG...", "...RG..."], "wrong-flip: e4 turned over with no move"),
+            (
+                ["........", "...RR...", "...RG..."],
+                "wrong-picture: d4 turned over as for red on d3, but no disc shows there",
+            ),
             (["..R.....", "...RR...", "...RG..."], "illegal-move: red on c3 turns nothing over"),
             (
                 ["....G...", "...GG...", "...RG..."],

@@ -175,8 +175,11 @@ impl Referee {
         measures.add(metrics::GAME_TIME, now.seconds());
         self.latencies.iter().for_each(|&time| measures.add(metrics::LATENCY, time));
         self.score.iter().for_each(|score| score.measure(&mut measures));
-        let parts =
-            readings.currents.overloaded.iter().map(|(part, limit)| format!("{part} ({limit})"));
+        let parts = readings
+            .currents
+            .iter()
+            .flat_map(|currents| &currents.overloaded)
+            .map(|(part, limit)| format!("{part} ({limit})"));
         let overload = Some(Vec::from_iter(parts).join(", "))
             .filter(|parts| !parts.is_empty())
             .map(|parts| format!("the current is over the limit of {parts}"));

@@ -1,0 +1,57 @@
+//! The console end to end, through the harness's public interface.
+
+mod cpu;
+mod games;
+mod light;
+mod playing;
+mod reading;
+mod traces;
+mod violations;
+
+use boardbench_hal::console::{Matrix, OutputPin};
+use boardbench_harness::{RunResult, Scenario, SimulatedOutput};
+
+fn scenario(text: &str) -> Scenario {
+    Scenario::parse(&format!("rig = 'console'\n{text}")).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn run(text: &str) -> RunResult {
+    scenario(text).run(1)
+}
+
+#[track_caller]
+fn metric(run: &RunResult, name: &str) -> f64 {
+    run.metrics.get(name).unwrap_or_else(|| panic!("no {name}"))
+}
+
+fn findings(run: &RunResult) -> Vec<String> {
+    run.findings.iter().map(|finding| finding.kind.to_string()).collect()
+}
+
+fn picture(run: &RunResult) -> String {
+    run.picture.as_ref().unwrap().dots().lines().join("/")
+}
+
+fn moves(run: &RunResult) -> String {
+    Vec::from_iter(run.moves.iter().map(ToString::to_string)).join(" ")
+}
+
+/// What failed, as `key: message`.
+fn failures(run: &RunResult) -> Vec<String> {
+    let failed = run.expectations.iter().filter(|one| !one.passed);
+    failed.map(|one| format!("{}: {}", one.key, one.message)).collect()
+}
+
+/// Blanks the columns, selects a row and lights these.
+fn show(matrix: &mut Matrix<SimulatedOutput>, row: u8, red: u8, green: u8) {
+    let write = |pins: &mut [SimulatedOutput], bits: u8| {
+        for (n, pin) in pins.iter_mut().enumerate() {
+            pin.set_state((bits >> n & 1 == 1).into()).unwrap();
+        }
+    };
+    write(&mut matrix.red, 0);
+    write(&mut matrix.green, 0);
+    write(&mut matrix.address, row);
+    write(&mut matrix.red, red);
+    write(&mut matrix.green, green);
+}
