@@ -69,7 +69,7 @@ fn the_png_has_each_dot_in_its_colour_and_goes_dark_in_the_stall() {
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let side = reader.next_frame(&mut pixels).unwrap().width as usize;
         let mark = |x: usize, y: usize| {
-            let [x, y] = [x, y].map(|place| side * (2 * place + 1) / 16);
+            let [x, y] = [x, y].map(|place| side * (12 + 10 * place) / 90);
             match pixels[3 * (y * side + x)..] {
                 [0..60, 0..60, ..] => '.',
                 [red, green, ..] if green < red / 2 => 'R',

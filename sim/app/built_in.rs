@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use boardbench_harness::{Loader, ScenarioError};
 use include_dir::{Dir, DirEntry, include_dir};
 
 static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
 
 /// Stands for the folder of built-in scenarios in a path, so that one of them can be run again.
-const ROOT: &str = "built-in";
+pub(crate) const ROOT: &str = "built-in";
 
 pub(crate) fn read(path: &Path) -> Option<&'static [u8]> {
     let mut inside = PathBuf::new();
@@ -15,6 +16,15 @@ pub(crate) fn read(path: &Path) -> Option<&'static [u8]> {
         if part == ".." { inside.pop().then_some(())? } else { inside.push(part) }
     }
     SCENARIOS.get_file(inside).map(|file| file.contents())
+}
+
+/// Reads built-in scenarios as well as files, with these `--set` changes.
+pub(crate) fn loader<'a>(
+    changes: impl IntoIterator<Item = &'a String>,
+) -> Result<Loader, ScenarioError> {
+    changes
+        .into_iter()
+        .try_fold(Loader::new().with_embedded(read), |loader, change| loader.set(change))
 }
 
 pub(crate) fn paths() -> Vec<PathBuf> {

@@ -2,10 +2,15 @@
 
 use std::{io, path::PathBuf};
 
-use boardbench_harness::{Loader, Suite};
+use boardbench_harness::Suite;
 use boardbench_units::Time;
 
-use crate::{Status, built_in, output::Destination, report};
+use crate::{
+    Status, built_in,
+    draw::{matrix, raster::Image},
+    output::Destination,
+    report,
+};
 
 const EXAMPLES: &str = "\
 Pins: a0 to a2 (needed), red0 to red7, green0 to green7, up, down, left, right, set and reset;
@@ -51,8 +56,7 @@ fn pin_and_signal(text: &str) -> Result<(String, String), &'static str> {
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let until = args.until.map(|time| format!("firmware.until={time}"));
-    let loaded = (args.set.iter().chain(&until))
-        .try_fold(Loader::new().with_embedded(built_in::read), |loader, change| loader.set(change))
+    let loaded = built_in::loader(args.set.iter().chain(&until))
         .and_then(|loader| loader.load_trace(&args.trace, args.pins.as_deref(), &args.pin));
     let scenario = match loaded {
         Ok(scenario) => scenario,
@@ -73,7 +77,11 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         Destination::Standard.write(|out| report::capture(out, run))?;
     }
     if let Some((place, picture)) = png.zip(run.picture.as_ref()) {
-        place.write(|out| report::png(out, picture))?;
+        let drawing = matrix::draw(
+            &std::array::from_fn(|dot| picture.srgb(dot)),
+            picture.dots().unknown as u8,
+        );
+        place.write(|out| Image::of(&drawing, 6.0)?.write_png(out))?;
     }
     json.map_or(Ok(()), |place| place.write(|out| report::json(out, &results)))?;
     Ok(Status::AllHeld)

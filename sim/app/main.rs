@@ -1,11 +1,17 @@
 //! The `boardbench` command.
 
+mod animation;
 mod built_in;
 mod capture;
+mod draw;
 mod output;
+mod recordings;
 mod report;
 mod robotc;
 mod run;
+mod view;
+#[cfg(feature = "viewer")]
+mod window;
 
 use std::{io, process::ExitCode};
 
@@ -23,6 +29,8 @@ struct Cli {
 enum Command {
     /// Run scenarios, and check what they expect
     Run(run::Args),
+    /// Watch a scenario or a recording, or play it yourself
+    View(view::Args),
     /// Show what an eye would see of a logic trace of an LED matrix
     Capture(capture::Args),
     /// Compile a ROBOTC program, or run it on a bare brick
@@ -41,6 +49,7 @@ enum Status {
 fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Run(args) => run::run(&args),
+        Command::View(args) => view::run(args),
         Command::Capture(args) => capture::run(&args),
         Command::Robotc(command) => robotc::run(&command),
     };

@@ -49,7 +49,7 @@ impl Destination {
         }
         // `run --json *.toml` would otherwise write over the first scenario.
         if path.extension().is_some_and(|ending| {
-            ["toml", "c", "h"].iter().any(|input| ending.eq_ignore_ascii_case(input))
+            ["toml", "c", "h", "bbrec"].iter().any(|input| ending.eq_ignore_ascii_case(input))
                 || ending.eq_ignore_ascii_case("vcd") && flag != "--vcd"
         }) {
             return Err(named(
@@ -60,7 +60,9 @@ impl Destination {
         // An earlier report stays whole until there is a new one to put in its place.
         let open = || {
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            File::options().write(true).create(true).truncate(false).open(path)
+            let is_new = fs::symlink_metadata(path).is_err();
+            File::options().write(true).create(true).truncate(false).open(path)?;
+            if is_new { fs::remove_file(path) } else { Ok(()) }
         };
         open().map_err(|error| named(path, &error))?;
         Ok(Self::File(path.to_owned()))
@@ -86,6 +88,18 @@ impl Destination {
     }
 }
 
-fn named(path: &Path, error: &io::Error) -> io::Error {
+/// Others see the old file or the new one, and never a part.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let write = || {
+        // Unlike a usual temporary file, it gets the permissions that any new file does.
+        let create = |path: &Path| File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;
+        file.write_all(bytes)?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().map_err(|error| named(path, &error))
+}
+
+pub(crate) fn named(path: &Path, error: &io::Error) -> io::Error {
     io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
 }

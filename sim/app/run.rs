@@ -1,13 +1,21 @@
 //! The `run` command.
 
-use std::{io, path::PathBuf};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    sync::OnceLock,
+};
 
-use boardbench_harness::{Loader, Report, Scenario, Seeds, Suite};
+use boardbench_hal::Instant;
+use boardbench_harness::{Report, Scenario, Seeds, Suite, recording::Recording};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
-    Status, built_in,
+    Status,
+    animation::Animation,
+    built_in,
     output::Destination,
+    recordings::Recordings,
     report::{self, Detail},
 };
 
@@ -17,7 +25,7 @@ Examples:
   boardbench run scenarios/gantry/scan-time.toml --seeds 100
   boardbench run my.toml --seed 7 --events
   boardbench run my.toml --set firmware.set.x_power=70 --set 'hardware.battery.voltage=7.8 V'
-  boardbench run scenarios --json results.json --junit results.xml
+  boardbench run scenarios --json results.json --junit results.xml --html results.html
 
 Exit status: 0 all held, 1 an expectation failed, 2 some input could not be used.";
 
@@ -45,6 +53,15 @@ pub(crate) struct Args {
     /// Write the results as JUnit XML; with -, alone on standard output
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Write the results as one web page, with a board to step through for each run
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a recording of each run there, for `view`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Write one run as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
     /// Write one run's signals as a Value Change Dump, for PulseView, GTKWave or `capture`
     #[arg(long, value_name = "FILE")]
     vcd: Option<PathBuf>,
@@ -61,36 +78,60 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let suite = load(args)?;
-    if args.vcd.is_some() && suite.run_count() > 1 {
+    let single = [("--vcd", &args.vcd), ("--gif", &args.gif)];
+    if let Some((flag, _)) = single.iter().find(|(_, path)| path.is_some() && suite.run_count() > 1)
+    {
         let count = suite.run_count();
         return Err(io::Error::other(format!(
-            "--vcd holds one run, not {count}; name one scenario and a --seed"
+            "{flag} holds one run, not {count}; name one scenario and a --seed"
         )));
     }
-    let [json, junit, vcd] = Destination::open_all(
-        [("--json", &args.json), ("--junit", &args.junit), ("--vcd", &args.vcd)],
-        suite.scenarios().iter().filter_map(Scenario::trace),
+    let places = Destination::open_all(
+        [
+            ("--json", &args.json),
+            ("--junit", &args.junit),
+            ("--html", &args.html),
+            single[0],
+            single[1],
+        ],
+        suite.scenarios().iter().flat_map(Scenario::files),
     )?;
-    let results = run_with_progress(&suite, args.jobs)?;
+    let folder = args
+        .record
+        .as_ref()
+        .map(|folder| Recordings::open(folder, suite.scenarios()))
+        .transpose()?;
+    let [json, junit, html, vcd, gif] = &places;
+    let unsaved = OnceLock::new();
+    let keep = |scenario, recording: Recording| {
+        let animate = |out: &mut dyn Write| {
+            Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(out, &recording)
+        };
+        let saved = folder
+            .iter()
+            .try_for_each(|folder| folder.save(scenario, &recording))
+            .and(vcd.iter().try_for_each(|place| place.write(|out| recording.write_vcd(out))))
+            .and(gif.iter().try_for_each(|place| place.write(animate)));
+        if let Err(error) = saved {
+            unsaved.get_or_init(|| error);
+        }
+    };
+    let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
+    let results = run_with_progress(&suite, args.jobs, is_recorded.then_some(keep))?;
 
     for error in &results.errors {
         anstream::eprintln!("{}", report::error(&error.error));
     }
-    if !json.iter().chain(&junit).chain(&vcd).any(Destination::is_standard) {
+    if !places.iter().flatten().any(Destination::is_standard) {
         let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
         Destination::Standard.write(|out| report::terminal(out, &results, &args.set, detail))?;
     }
-    if let Some(place) = json {
-        place.write(|out| report::json(out, &results))?;
-    }
-    if let Some((place, (scenario, run))) =
-        vcd.zip(suite.scenarios().iter().zip(&results.runs).next())
-    {
-        place.write(|out| scenario.write_vcd(run.seed, out))?;
-    }
-    if let Some(place) = junit {
-        place.write(|out| report::junit(out, &results, &args.set))?;
-    }
+    json.iter().try_for_each(|place| place.write(|out| report::json(out, &results)))?;
+    junit
+        .iter()
+        .try_for_each(|place| place.write(|out| report::junit(out, &results, &args.set)))?;
+    html.iter().try_for_each(|place| place.write(|out| report::html(out, &results, &args.set)))?;
+    unsaved.into_inner().map_or(Ok(()), Err)?;
     Ok(match (results.errors.is_empty(), results.passed) {
         (false, _) => Status::BadInput,
         (true, false) => Status::Failed,
@@ -99,12 +140,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
 }
 
 fn load(args: &Args) -> io::Result<Suite> {
-    let loader = Loader::new().with_embedded(built_in::read);
-    let loader = args
-        .set
-        .iter()
-        .try_fold(loader, |loader, change| loader.set(change))
-        .map_err(io::Error::other)?;
+    let loader = built_in::loader(&args.set).map_err(io::Error::other)?;
     let mut suite = Suite::new();
     for path in if args.paths.is_empty() { built_in::paths() } else { args.paths.clone() } {
         suite.add_path(&loader, path);
@@ -119,15 +155,24 @@ fn load(args: &Args) -> io::Result<Suite> {
 }
 
 /// The bar shows only on a terminal.
-fn run_with_progress(suite: &Suite, jobs: Option<u16>) -> io::Result<Report> {
+fn run_with_progress(
+    suite: &Suite,
+    jobs: Option<u16>,
+    keep: Option<impl Fn(usize, Recording) + Sync + Send>,
+) -> io::Result<Report> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} runs, {eta} left  {wide_msg}");
     let bar = ProgressBar::new(suite.run_count()).with_style(style.map_err(io::Error::other)?);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).build();
-    let results = pool.map_err(io::Error::other)?.install(|| {
-        suite.run(|run| {
-            bar.set_message(run.scenario.clone());
-            bar.inc(1);
-        })
+    let count = |scenario: &String| {
+        bar.set_message(scenario.clone());
+        bar.inc(1);
+    };
+    let results = pool.map_err(io::Error::other)?.install(|| match keep {
+        None => suite.run(|run| count(&run.scenario)),
+        Some(keep) => suite.run_recorded(|scenario, recording| {
+            count(&recording.summary().scenario);
+            keep(scenario, recording);
+        }),
     });
     bar.finish_and_clear();
     Ok(results)

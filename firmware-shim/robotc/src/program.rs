@@ -1,6 +1,6 @@
 //! A compiled program, and the way to name its globals.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
 use crate::{
     CompileError, Location, MotorConfig, SensorConfig,
@@ -78,6 +78,32 @@ impl Program {
         names
     }
 
+    /// The files that it was compiled from.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        self.0.sources.paths()
+    }
+
+    /// The text of a line, as patched.
+    pub fn source_line(&self, location: &Location) -> Option<String> {
+        self.0.sources.line_at(location)
+    }
+
+    /// The name of each number and string in its globals, the simple ones first, for
+    /// [`global`](Self::global). A global is left out whole if it would take the list past `most`.
+    pub fn global_names(&self, most: usize) -> Vec<String> {
+        let Compiled { globals, records, .. } = &*self.0;
+        let roots = globals.names().filter_map(|name| Some((name, &globals.exact(name)?.1)));
+        let mut roots = Vec::from_iter(roots);
+        roots.sort_by_key(|(_, ty)| if **ty == Type::String { 1 } else { records.slots(ty) });
+        let mut names = Vec::new();
+        for (name, ty) in roots {
+            if names.len() + records.slots(ty) <= most {
+                add_parts(name.to_owned(), ty, records, &mut names);
+            }
+        }
+        names
+    }
+
     /// Finds a global or constant, or a part of one: `currentX`, `latest.X`, `board[5][5]`.
     /// The error is a message for the user.
     pub fn global(&self, path: &str) -> Result<Global, String> {
@@ -121,6 +147,24 @@ impl Program {
             }
         };
         Ok(Global { address, shape })
+    }
+}
+
+fn add_parts(name: String, ty: &Type, records: &Records, names: &mut Vec<String>) {
+    match ty {
+        Type::Scalar(_) | Type::String => names.push(name),
+        Type::Array(element, _) if **element == Type::CHAR => names.push(name),
+        Type::Array(element, length) => {
+            (0..*length).for_each(|n| add_parts(format!("{name}[{n}]"), element, records, names));
+        }
+        Type::Record(index) => {
+            for part in records.0[*index].field_indices.names() {
+                if let Ok(field) = records.field(ty, part) {
+                    add_parts(format!("{name}.{part}"), &field.ty, records, names);
+                }
+            }
+        }
+        Type::Void | Type::Pointer(_) => {}
     }
 }
 

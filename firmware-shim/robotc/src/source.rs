@@ -8,6 +8,9 @@ use std::{
 
 use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic, limits};
 
+/// The name of a text that is no file.
+const BUILT_IN: &str = "(built in)";
+
 /// A place in a file's patched text.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Position {
@@ -53,7 +56,7 @@ impl Sources {
     }
 
     pub(crate) fn add_text(&mut self, text: &str, option: Option<OptionIndex>) -> u32 {
-        self.push(File::new(Path::new("(built in)"), text.as_bytes(), option))
+        self.push(File::new(Path::new(BUILT_IN), text.as_bytes(), option))
     }
 
     fn push(&mut self, file: File) -> u32 {
@@ -92,6 +95,19 @@ impl Sources {
         let line = file.line_numbers.get((at.line as usize).saturating_sub(1));
         let line = line.copied().unwrap_or(at.line);
         Location { file: file.path.display().to_string(), line, column: at.column }
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files
+            .iter()
+            .map(|file| file.path.as_path())
+            .filter(|path| *path != Path::new(BUILT_IN))
+    }
+
+    pub(crate) fn line_at(&self, location: &Location) -> Option<String> {
+        let file = self.files.iter().position(|file| file.path == Path::new(&location.file))?;
+        let index = self.files[file].line_numbers.iter().position(|&line| line == location.line)?;
+        Some(decode(self.line(Position { file: file as u32, line: index as u32 + 1, column: 1 })))
     }
 
     pub(crate) fn explain(&self, Diagnostic { at, message }: Diagnostic) -> CompileError {

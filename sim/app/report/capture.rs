@@ -36,8 +36,6 @@ pub(crate) fn capture(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
     }
     if run.findings.is_empty() && run.metrics.get("display.flicker").is_some() {
         writeln!(out, "steady: no stall, flicker or ghosting to be seen")?;
-    } else if run.metrics.get("display.flicker").is_none() {
-        writeln!(out, "flicker is not measured: no lit picture stood still for long enough")?;
     }
     run.warnings.iter().try_for_each(|warning| writeln!(out, "{WARN}warning:{WARN:#} {warning}"))
 }

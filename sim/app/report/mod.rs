@@ -2,8 +2,9 @@
 
 mod capture;
 mod failure;
+mod html;
 mod junit;
-mod picture;
+
 mod profile;
 mod terminal;
 
@@ -13,8 +14,8 @@ use boardbench_harness::Report;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 
 pub(crate) use capture::capture;
+pub(crate) use html::html;
 pub(crate) use junit::junit;
-pub(crate) use picture::png;
 pub(crate) use profile::profile;
 pub(crate) use terminal::{Detail, terminal};
 

@@ -58,7 +58,8 @@ pub(crate) fn terminal(
     for (scenario, runs) in results.by_scenario().filter(|(scenario, _)| !scenario.passed) {
         failures(out, scenario, runs, changes)?;
     }
-    totals(out, results)
+    let (style, [verdict, amount]) = (if results.passed { PASS } else { FAIL }, totals(results));
+    writeln!(out, "\n{style}{verdict}{style:#}; {amount}")
 }
 
 fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -> io::Result<()> {
@@ -70,6 +71,14 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
     writeln!(out, "{style}{word}{style:#}  {}  ({seeds})", scenario.scenario)?;
     scenario.about.lines().try_for_each(|line| writeln!(out, "      {DIM}{line}{DIM:#}"))?;
 
+    writeln!(out, "      {}", headline(scenario, runs))?;
+    remarks(runs)
+        .iter()
+        .try_for_each(|(kind, text)| writeln!(out, "      {WARN}{kind}:{WARN:#} {text}"))
+}
+
+/// How the runs ended, and the main figures.
+pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String {
     let endings = tally(runs.iter().map(|run| match run.violations.last() {
         Some(violation) if run.outcome == boardbench_harness::Outcome::Aborted => {
             format!("aborted ({})", violation.kind)
@@ -81,27 +90,30 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
     let figures = HEADLINES
         .iter()
         .filter_map(|(name, label)| Some(format!("; {label} {}", scenario.metrics.text(name)?)));
-    writeln!(out, "      {}{}", endings.join(", "), String::from_iter(figures))?;
+    endings.join(", ") + &String::from_iter(figures)
+}
 
+/// The first finding of each kind, and the warnings.
+pub(super) fn remarks(runs: &[RunResult]) -> Vec<(String, String)> {
     let mut firsts = BTreeMap::new();
     for (run, finding) in runs.iter().flat_map(|run| run.findings.iter().map(move |one| (run, one)))
     {
         firsts.entry(finding.kind).or_insert((run, &finding.message));
     }
-    for (kind, (run, message)) in firsts {
+    let findings = firsts.into_iter().map(|(kind, (run, message))| {
         let seed = if runs.len() > 1 { format!("on seed {}, ", run.seed) } else { String::new() };
         let recurs = run.findings.iter().filter(|one| one.kind == kind).count() > 1;
-        let more = if recurs { "; and again later" } else { "" };
-        writeln!(out, "      {WARN}{kind}:{WARN:#} {seed}{message}{more}")?;
-    }
-    for (warning, count) in tally(runs.iter().flat_map(|run| run.warnings.clone())) {
-        writeln!(
-            out,
-            "      {WARN}warning:{WARN:#} on {count} of {} seeds, {warning}",
-            runs.len()
-        )?;
-    }
-    Ok(())
+        (
+            kind.to_string(),
+            format!("{seed}{message}{}", if recurs { "; and again later" } else { "" }),
+        )
+    });
+    let warnings = tally(runs.iter().flat_map(|run| run.warnings.clone())).into_iter().map(
+        |(warning, count)| {
+            ("warning".to_owned(), format!("on {count} of {} seeds, {warning}", runs.len()))
+        },
+    );
+    findings.chain(warnings).collect()
 }
 
 fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
@@ -110,27 +122,29 @@ fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
     counts
 }
 
-fn metrics(out: &mut dyn Write, scenario: &ScenarioResult) -> io::Result<()> {
+/// A row of headings, and one for each metric.
+pub(super) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, [String; 5])> {
     const STATISTICS: [&str; 5] = ["mean", "min", "p95", "max", "count"];
     let figures = &scenario.metrics;
-    let row = |out: &mut dyn Write, name: &str, cells: [String; 5]| {
+    let rows = figures.iter().filter_map(|(name, _)| name.strip_suffix(".count")).map(|name| {
+        (
+            name,
+            STATISTICS.map(|statistic| {
+                figures.text(&format!("{name}.{statistic}")).unwrap_or("-".to_owned())
+            }),
+        )
+    });
+    [("", STATISTICS.map(str::to_owned))].into_iter().chain(rows).collect()
+}
+
+fn metrics(out: &mut dyn Write, scenario: &ScenarioResult) -> io::Result<()> {
+    statistics(scenario).into_iter().try_for_each(|(name, cells)| {
         writeln!(
             out,
             "      {name:22}{}",
             String::from_iter(cells.map(|cell| format!("{cell:>12}")))
         )
-    };
-    row(out, "", STATISTICS.map(str::to_owned))?;
-    for name in figures.iter().filter_map(|(name, _)| name.strip_suffix(".count")) {
-        row(
-            out,
-            name,
-            STATISTICS.map(|statistic| {
-                figures.text(&format!("{name}.{statistic}")).unwrap_or("-".to_owned())
-            }),
-        )?;
-    }
-    Ok(())
+    })
 }
 
 fn failures(
@@ -167,21 +181,22 @@ fn failures(
     Ok(())
 }
 
-fn totals(out: &mut dyn Write, results: &Report) -> io::Result<()> {
+/// The verdict, and how much was run.
+pub(super) fn totals(results: &Report) -> [String; 2] {
     let passed = results.scenarios.iter().filter(|scenario| scenario.passed).count();
-    let failed = results.scenarios.len() - passed;
-    let style = if results.passed { PASS } else { FAIL };
-    write!(out, "\n{style}{} passed, {failed} failed", counted(passed, "scenario"))?;
+    let mut verdict = format!(
+        "{} passed, {} failed",
+        counted(passed, "scenario"),
+        results.scenarios.len() - passed
+    );
     if !results.errors.is_empty() {
-        write!(out, ", {} could not be used", results.errors.len())?;
+        verdict += &format!(", {} could not be used", results.errors.len());
     }
     let simulated = results.runs.iter().fold(0.0, |sum, run| sum + run.sim_time);
-    writeln!(
-        out,
-        "{style:#}; {}, {:.1} min simulated",
-        counted(results.runs.len(), "run"),
-        simulated / 60.0
-    )
+    [
+        verdict,
+        format!("{}, {:.1} min simulated", counted(results.runs.len(), "run"), simulated / 60.0),
+    ]
 }
 
 fn counted(count: usize, noun: &str) -> String {

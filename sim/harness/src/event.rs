@@ -7,12 +7,12 @@ use boardbench_hal::{
     nxt::{Colour, MotorPort},
 };
 use boardbench_rig::{gantry::Axis, nxt::BrickEvent};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Disc, Key, Outcome, ViolationKind};
 
 /// Something that happened, and when.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Event {
@@ -20,8 +20,10 @@ pub struct Event {
     pub kind: EventKind,
 }
 
-/// The things that happen. Lengths are millimetres, rounded to a hundredth.
-#[derive(Debug, Clone, PartialEq, Serialize, strum::IntoStaticStr, strum::VariantNames)]
+/// The things that happen. Recordings store them by these names. Lengths are millimetres, rounded to a hundredth.
+#[derive(
+    Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames,
+)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -113,10 +115,10 @@ pub enum EventKind {
         text: String,
     },
     FaultInjected {
-        kind: &'static str,
+        kind: String,
     },
     FaultCleared {
-        kind: &'static str,
+        kind: String,
     },
     Violation {
         kind: ViolationKind,

@@ -71,6 +71,17 @@ impl Fault {
             Self::Console(fault) => fault.kind(),
         }
     }
+
+    /// Its kind and its settings, as a scenario has them.
+    pub(crate) fn table(&self) -> serde_json::Value {
+        let mut tagged = match self {
+            Self::Gantry(fault) => serde_json::json!(fault),
+            Self::Console(fault) => serde_json::json!(fault),
+        };
+        let mut table = tagged[self.kind()].take();
+        table["kind"] = self.kind().into();
+        table
+    }
 }
 
 impl Input {

@@ -8,7 +8,7 @@ use crate::{Dots, Finding, Picture, metrics::Measures};
 #[derive(Debug, Clone)]
 pub(crate) struct Record {
     pub outcome: Outcome,
-    pub moves: Vec<Cell>,
+    pub placements: Vec<Placement>,
     /// From turn 0, the robot's opening.
     pub turns: Vec<Turn>,
     pub violations: Vec<Violation>,
@@ -18,6 +18,26 @@ pub(crate) struct Record {
     pub picture: Option<Picture>,
     /// The position that the matrix last showed, without cursor or hints.
     pub discs: Option<Dots>,
+}
+
+impl Record {
+    pub(crate) fn moves(&self) -> Vec<Cell> {
+        self.placements.iter().map(|placement| placement.cell).collect()
+    }
+}
+
+/// A stone or a disc that was played.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// Where.
+    pub cell: Cell,
+    /// Whether a human played it.
+    pub by_human: bool,
+    /// In which turn.
+    pub turn: u32,
+    /// When, in seconds from the start.
+    pub time: f64,
 }
 
 /// A player's colour on the console. Red moves first.

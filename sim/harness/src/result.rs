@@ -1,11 +1,11 @@
 //! Results, as the JSON report spells them. Times are seconds and lengths millimetres.
 
 use boardbench_hal::Cell;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
-    Event, Finding, FunctionProfile, Metrics, Outcome, Picture, ScenarioError, Seeds, Turn,
-    Violation, metrics::Measures,
+    Event, Finding, FunctionProfile, Metrics, Outcome, Picture, Placement, ScenarioError, Seeds,
+    Turn, Violation, metrics::Measures,
 };
 
 /// Everything that one `run` command found.
@@ -135,6 +135,9 @@ pub struct RunResult {
     pub wall_time: f64,
     /// A hash of every event. Two runs with the same digest did the same.
     pub digest: String,
+    /// The moves, with who made each and when.
+    #[serde(skip)]
+    pub placements: Vec<Placement>,
     /// The final board, as lines of text.
     #[serde(skip)]
     pub board: String,
@@ -146,7 +149,7 @@ pub struct RunResult {
 }
 
 /// Something that was expected, and what was found.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Expectation {
     /// Its key below `expect`; for a step, after `step.N.`.

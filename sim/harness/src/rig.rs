@@ -1,13 +1,16 @@
 //! What the harness needs of a machine. Each rig plugs in here, and nowhere else.
 
-use std::time::Duration;
+use std::{path::PathBuf, time::Duration};
 
 use boardbench_hal::{Cell, Instant};
 use boardbench_robotc::{Probe, Program};
 
 use crate::{
-    Event, Expectation, Fault, Input, Key, Outcome, ScenarioError, ViolationKind, document::Node,
-    metrics::Metric, record::Record, signals::Changes,
+    Event, Expectation, Fault, Input, Key, Outcome, ScenarioError, ViolationKind,
+    document::Node,
+    metrics::Metric,
+    record::Record,
+    recording::{Stage, Tape},
 };
 
 /// The names that mean something on a rig. A scenario that uses another rig's is refused.
@@ -51,6 +54,9 @@ pub(crate) trait Rig: Send + Sync {
     /// Its tables of the scenario, with every default filled in.
     fn settings(&self) -> serde_json::Map<String, serde_json::Value>;
 
+    /// The files that its firmware was read from.
+    fn files(&self) -> Vec<PathBuf>;
+
     /// Settings that were changed to no effect.
     fn warnings(&self) -> Vec<String>;
 
@@ -61,8 +67,10 @@ pub(crate) trait Rig: Send + Sync {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Control {
     Human,
-    /// A script or a person, through [`Bench::apply`].
-    Inputs,
+    /// A script, through [`Bench::apply`].
+    Script,
+    /// A person, the same way, but with no help through any menus.
+    Hand,
 }
 
 /// A rig that is running.
@@ -104,6 +112,9 @@ pub(crate) trait Bench {
 
     fn board_text(&self) -> String;
 
-    /// How its signals have changed since the last call. The first gives every signal's value.
-    fn take_changes(&mut self) -> Changes;
+    /// What a recording needs to draw it. From now on it is ready to be sampled.
+    fn stage(&mut self) -> Stage;
+
+    /// Notes its state, at each whole millisecond and at the end.
+    fn sample(&mut self, tape: &mut Tape);
 }

@@ -10,7 +10,6 @@ use crate::{
     rig::{Bench, Control},
     robotc::profile,
     scenario::{FaultClock, Script},
-    signals::Changes,
     transcript::Transcript,
 };
 
@@ -40,7 +39,11 @@ impl Simulation {
         #[expect(clippy::disallowed_methods, reason = "wall_time is reported, and feeds nothing")]
         let started = std::time::Instant::now();
         let script = (!scenario.plan.steps.is_empty()).then(|| Script::new(scenario.plan.clone()));
-        let control = if script.is_some() { Control::Inputs } else { Control::Human };
+        let control = match script {
+            Some(_) => Control::Script,
+            None if scenario.plan.is_by_hand => Control::Hand,
+            None => Control::Human,
+        };
         Self {
             scenario: scenario.clone(),
             seed,
@@ -87,8 +90,17 @@ impl Simulation {
         if self.is_over() { Err("the run has ended".to_owned()) } else { self.bench.apply(input) }
     }
 
-    pub(crate) fn take_changes(&mut self) -> Changes {
-        self.bench.take_changes()
+    pub(crate) fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    pub(crate) fn bench(&mut self) -> &mut dyn Bench {
+        self.bench.as_mut()
+    }
+
+    /// How many of its script's expectations have been judged.
+    pub(crate) fn steps_judged(&self) -> usize {
+        self.script.as_ref().map_or(0, |script| script.results().len())
     }
 
     /// Lets the faults and the script answer this moment's events, until nothing more is due.
@@ -132,17 +144,32 @@ impl Simulation {
         }
     }
 
-    /// Runs to the end, and judges the expectations.
+    /// Runs to the end, and judges the expectations. A run [by hand](Scenario::by_hand) ends now.
     pub fn finish(mut self) -> RunResult {
+        if self.scenario.plan.is_by_hand {
+            self.bench.stop();
+        }
         self.advance_to(Instant::NEVER, |_| {});
+        self.result()
+    }
+
+    /// The run as it stands.
+    pub(crate) fn result(&self) -> RunResult {
         let evidence = Evidence::gather(self.bench.as_ref(), &self.transcript);
-        let mut expectations = self.script.map(Script::into_results).unwrap_or_default();
+        let mut expectations =
+            self.script.as_ref().map(Script::results).unwrap_or_default().to_vec();
         expectations.extend(self.bench.unplayable_move());
         expectations.extend(self.scenario.plan.expectations.judge(&evidence));
         let Evidence { record, metrics, .. } = evidence;
+        let moves = record.moves();
         let mut warnings = self.scenario.rig().warnings();
         warnings.extend(record.warnings);
         warnings.extend(self.faults.warnings());
+        if let Some(step) =
+            self.scenario.trace().and(self.script.as_ref()).and_then(|script| script.cut_short)
+        {
+            warnings.push(format!("the trace ended at {}, within step {step}'s wait", self.now()));
+        }
         if record.outcome == Outcome::GaveUp
             && !expectations.iter().any(|one| one.key.ends_with("outcome"))
         {
@@ -157,7 +184,8 @@ impl Simulation {
             seed: self.seed,
             passed,
             outcome: record.outcome,
-            moves: record.moves,
+            moves,
+            placements: record.placements,
             turns: record.turns.into_iter().skip(1).collect(),
             violations: record.violations,
             expectations,
@@ -169,7 +197,11 @@ impl Simulation {
             sim_time: self.bench.now().seconds(),
             digest: self.digest.finish(),
             board: self.bench.board_text(),
-            events: if passed && !self.keeps_all { Vec::new() } else { self.history.into() },
+            events: if passed && !self.keeps_all {
+                Vec::new()
+            } else {
+                self.history.clone().into()
+            },
             measures: record.measures,
             wall_time: self.started.elapsed().as_secs_f64(),
         }
@@ -194,7 +226,7 @@ impl Digest {
         }
     }
 
-    fn finish(mut self) -> String {
-        self.hasher.update(&self.pending).finalize().to_hex()[..32].to_owned()
+    fn finish(&self) -> String {
+        self.hasher.clone().update(&self.pending).finalize().to_hex()[..32].to_owned()
     }
 }

@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use crate::{
     InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult, Seeds,
-    Simulation, scenario,
+    Simulation,
+    recording::{Recorder, Recording},
+    scenario,
 };
 
 /// Scenarios to run together, and the errors of those that could not be read.
@@ -69,15 +71,34 @@ impl Suite {
     /// Runs everything on rayon's current pool, calling `progress` as each run ends.
     /// The report is the same for any number of threads.
     pub fn run(&self, progress: impl Fn(&RunResult) + Sync) -> Report {
-        let run_all = |scenario: &Scenario| -> Vec<Result<RunResult, ScenarioError>> {
-            let seeds = Vec::from_iter(scenario.seeds().range());
-            seeds
-                .into_par_iter()
-                .with_max_len(1)
-                .map(|seed| self.run_one(scenario, seed).inspect(&progress))
-                .collect()
-        };
-        let results: Vec<_> = self.scenarios.par_iter().with_max_len(1).map(run_all).collect();
+        self.run_with(|_, simulation| {
+            let result = simulation.finish();
+            progress(&result);
+            result
+        })
+    }
+
+    /// The same, and hands on each run's recording, with the number of its scenario.
+    pub fn run_recorded(&self, progress: impl Fn(usize, Recording) + Sync) -> Report {
+        self.run_with(|index, simulation| {
+            let (result, recording) = Recorder::new(simulation).finish();
+            progress(index, recording);
+            result
+        })
+    }
+
+    fn run_with(&self, play: impl Fn(usize, Simulation) -> RunResult + Sync) -> Report {
+        let run_all =
+            |(index, scenario): (usize, &Scenario)| -> Vec<Result<RunResult, ScenarioError>> {
+                let seeds = Vec::from_iter(scenario.seeds().range());
+                seeds
+                    .into_par_iter()
+                    .with_max_len(1)
+                    .map(|seed| self.run_one(scenario, seed, |simulation| play(index, simulation)))
+                    .collect()
+            };
+        let results: Vec<_> =
+            self.scenarios.par_iter().enumerate().with_max_len(1).map(run_all).collect();
 
         let (mut errors, mut summaries, mut all_runs) =
             (self.errors.clone(), Vec::new(), Vec::new());
@@ -94,10 +115,15 @@ impl Suite {
     }
 
     /// A bug in the simulator must not cost the other scenarios their results.
-    fn run_one(&self, scenario: &Scenario, seed: u64) -> Result<RunResult, ScenarioError> {
+    fn run_one(
+        &self,
+        scenario: &Scenario,
+        seed: u64,
+        play: impl Fn(Simulation) -> RunResult,
+    ) -> Result<RunResult, ScenarioError> {
         let run = || {
             let simulation = Simulation::new(scenario, seed);
-            if self.keeps_events { simulation.keeping_events() } else { simulation }.finish()
+            play(if self.keeps_events { simulation.keeping_events() } else { simulation })
         };
         std::panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| {
             ScenarioError::new(format!(

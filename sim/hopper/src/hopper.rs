@@ -9,6 +9,7 @@ pub struct Hopper {
     model: Model,
     gears: Gears,
     capacity: u8,
+    counts_per_stroke: u16,
     /// The motor angle that the vane was last driven towards.
     angle: f64,
     blocked_at: Option<f64>,
@@ -43,6 +44,7 @@ impl Hopper {
             model: Model::new(settings, random),
             gears: Gears::new(settings),
             capacity: settings.capacity,
+            counts_per_stroke: settings.counts_per_stroke,
             angle: 0.0,
             blocked_at: None,
             doubling: false,
@@ -66,6 +68,16 @@ impl Hopper {
     /// The balls still inside.
     pub fn balls(&self) -> usize {
         self.model.balls().into()
+    }
+
+    /// The vane's clockwise turn in degrees, and the centre of each ball that is a body, as in
+    /// [`SideView`](crate::SideView).
+    pub fn bodies(&self) -> (f64, Vec<[f64; 2]>) {
+        let (angle, balls) = match &self.model {
+            Model::Physical(model) => model.bodies(),
+            Model::Statistical(_) => (self.angle, Vec::new()),
+        };
+        (90.0 * angle / f64::from(self.counts_per_stroke), balls)
     }
 
     /// Fills the hopper to capacity. The balls are poured afresh, which clears a natural jam.

@@ -22,4 +22,5 @@ mod settings;
 mod statistical;
 
 pub use hopper::{Cue, Hopper, HopperStep};
+pub use physical::SideView;
 pub use settings::{HopperModel, HopperSettings};

@@ -15,8 +15,8 @@ use super::{
 use crate::{
     Event, EventKind, Expectation, Fault, Input, Outcome, Picture, ViolationKind,
     record::Record,
+    recording::{self, ConsoleStage, Stage, Tape},
     rig::{Bench, Control},
-    signals::{Changes, Tap},
 };
 
 pub(super) struct ConsoleBench {
@@ -38,8 +38,10 @@ pub(super) struct ConsoleBench {
     next_look: Instant,
     unplayable_move: Option<Expectation>,
     over: bool,
-    tick_nanos: u64,
-    tap: Option<Tap>,
+    stage: ConsoleStage,
+    /// While it is recorded, the changes since the last sample.
+    changes: Option<Vec<(Instant, Pins)>>,
+    faults_changed: Vec<(Instant, Vec<console::Fault>)>,
 }
 
 impl ConsoleBench {
@@ -52,7 +54,7 @@ impl ConsoleBench {
             reset_button: mapped.group(pins::BUTTONS) >> Button::Reset as u8 & 1 == 1,
         };
         let plays = control == Control::Human && trace.is_none();
-        let game = (plays || rig.game_is_stated).then_some(rig.game);
+        let game = (plays || control == Control::Script && rig.game_is_stated).then_some(rig.game);
         let pin_time = rig.hardware.pin_time.duration();
         let divides_pin_time = |tick: &u64| pin_time.as_nanos().is_multiple_of((*tick).into());
         let tick = [1000, 100, 10].into_iter().find(divides_pin_time).filter(|_| trace.is_none());
@@ -74,8 +76,13 @@ impl ConsoleBench {
             next_look: Instant::START + LOOK,
             unplayable_move: None,
             over: false,
-            tick_nanos: tick.unwrap_or(1),
-            tap: None,
+            stage: ConsoleStage {
+                hardware: rig.hardware.clone(),
+                unknown_columns: !(red | green),
+                tick_nanos: tick.unwrap_or(1),
+            },
+            changes: None,
+            faults_changed: Vec::new(),
         }
     }
 
@@ -116,9 +123,8 @@ impl ConsoleBench {
             self.referee.touch(self.now, self.contacts, contacts);
             self.contacts = contacts;
         }
-        if let Some(tap) = &mut self.tap {
-            let levels = pins.with_buttons_inverted().0;
-            tap.note(self.now, (0..u32::BITS).map(|bit| f64::from(levels >> bit & 1)));
+        if let Some(changes) = &mut self.changes {
+            changes.push((self.now, pins));
         }
     }
 
@@ -155,7 +161,7 @@ impl ConsoleBench {
         if self.is_trace {
             return;
         }
-        self.referee.check_progress(now, || self.human.errand(), self.human.has_brain());
+        self.referee.check_progress(now, self.human.errand(), self.human.has_brain());
         let stop = self.human.react(now, &mut self.referee).err();
         let has_ended = match self.referee.outcome() {
             Outcome::Unfinished => stop.is_some(),
@@ -174,6 +180,7 @@ impl ConsoleBench {
         self.referee.log.add(self.now, event);
         self.matrix.suffer(self.now, &self.faults);
         self.buttons.suffer(&self.faults);
+        self.faults_changed.push((self.now, self.faults.clone()));
     }
 }
 
@@ -210,11 +217,7 @@ impl Bench for ConsoleBench {
             Input::Place(_) | Input::Press(..) if self.is_trace => {
                 return Err("the program is a trace, which nobody can play".to_owned());
             }
-            Input::Place(_) if !self.referee.is_playing() => {
-                return Err("no game is on the matrix; state a [game], or press through the menus"
-                    .to_owned());
-            }
-            Input::Place(cell) => self.human.play(*cell),
+            Input::Place(cell) => self.human.play(self.now, *cell),
             Input::Press(key, hold) => {
                 let index = VOCABULARY.keys.iter().position(|known| known == key);
                 let index = index.ok_or_else(|| format!("a console has no key {key}"))?;
@@ -222,13 +225,13 @@ impl Bench for ConsoleBench {
             }
             Input::Inject(Fault::Console(fault)) => {
                 self.faults.push(fault.clone());
-                self.change_faults(EventKind::FaultInjected { kind: fault.kind() });
+                self.change_faults(EventKind::FaultInjected { kind: fault.kind().into() });
             }
             Input::Clear(Fault::Console(fault)) => {
                 let index = self.faults.iter().position(|active| active == fault);
                 self.faults
                     .remove(index.ok_or_else(|| format!("no such {} is active", fault.kind()))?);
-                self.change_faults(EventKind::FaultCleared { kind: fault.kind() });
+                self.change_faults(EventKind::FaultCleared { kind: fault.kind().into() });
             }
             Input::ClearAll(kind) => {
                 let active = self.faults.iter().cloned().map(Fault::Console);
@@ -290,9 +293,13 @@ impl Bench for ConsoleBench {
         Vec::from_iter(lines).join("\n")
     }
 
-    fn take_changes(&mut self) -> Changes {
-        self.tap.get_or_insert_with(|| Tap::new("console", pins::SIGNALS, self.tick_nanos));
-        self.update_signals();
-        self.tap.as_mut().map(Tap::take).expect("it was just made")
+    fn stage(&mut self) -> Stage {
+        self.changes = Some(Vec::new());
+        Stage::Console(self.stage.clone())
+    }
+
+    fn sample(&mut self, tape: &mut Tape) {
+        let changes = self.changes.iter_mut().flat_map(|changes| changes.drain(..));
+        recording::sample_console(tape, changes, self.faults_changed.drain(..));
     }
 }

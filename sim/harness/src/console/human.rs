@@ -13,10 +13,12 @@ use super::{
     referee::Referee,
     settings::{GameSettings, read_cell},
 };
-use crate::{Expectation, ScenarioError, document::Node, input::PRESS_GAP, pace::Pace};
+use crate::{Expectation, Placement, ScenarioError, document::Node, input::PRESS_GAP, pace::Pace};
 
 /// From seeing where the cursor is to pressing, on average.
 const REACTION: Time = Time(0.02);
+/// How long a move waits for a game that the last press may have started.
+const GAME_WAIT: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -76,8 +78,8 @@ enum Task {
     /// The presses that are left.
     Menus(VecDeque<Button>),
     AwaitGame,
-    /// A move, for the next turn that shows a cursor.
-    AwaitTurn(Cell),
+    /// A move, for the next turn that shows a cursor, and by when a game must be on.
+    AwaitTurn(Cell, Instant),
     /// `played` is how many moves the game had before.
     Steer {
         target: Cell,
@@ -132,16 +134,16 @@ impl Human {
         self.brain.is_some()
     }
 
-    /// What the human is kept from doing.
-    pub(super) fn errand(&self) -> Option<String> {
+    /// The move that the human is trying to play.
+    pub(super) fn errand(&self) -> Option<Cell> {
         match self.task {
-            Task::Steer { target, .. } => Some(format!("the joystick would not play {target}")),
+            Task::Steer { target, .. } => Some(target),
             _ => None,
         }
     }
 
-    pub(super) fn play(&mut self, cell: Cell) {
-        self.task = Task::AwaitTurn(cell);
+    pub(super) fn play(&mut self, now: Instant, cell: Cell) {
+        self.task = Task::AwaitTurn(cell, now + GAME_WAIT);
     }
 
     /// Answers the latest look at the matrix.
@@ -160,16 +162,16 @@ impl Human {
             (Task::AwaitGame, _) if referee.is_playing() => self.task = Task::None,
             (Task::None, Some((game, _))) if let Some((moves, engine)) = &mut self.brain => {
                 let cell = moves.next().or_else(|| engine.as_mut()?.choose(game));
-                self.task = Task::AwaitTurn(cell.ok_or(Stop::OutOfMoves)?);
+                self.task = Task::AwaitTurn(cell.ok_or(Stop::OutOfMoves)?, now);
             }
-            (&mut Task::AwaitTurn(target), Some((game, _))) => {
+            (&mut Task::AwaitTurn(target, _), Some((game, _))) => {
                 check_legal(game, target).map_err(|why| self.unplayable(target, why))?;
                 self.task = Task::Steer { target, played: referee.moves().len() };
                 self.ready = self.ready.max(now + self.pace.pause(self.think_time));
                 referee.allow_until(self.ready);
             }
             (&mut Task::Steer { target, played }, _)
-                if let Some(&cell) = referee.moves().get(played) =>
+                if let Some(&Placement { cell, .. }) = referee.moves().get(played) =>
             {
                 self.task = Task::None;
                 if cell != target {
@@ -178,10 +180,12 @@ impl Human {
                     );
                 }
             }
-            (&mut (Task::AwaitTurn(target) | Task::Steer { target, .. }), _)
-                if !referee.is_playing() =>
-            {
-                return Err(self.unplayable(target, "the game ended first".to_owned()));
+            (&mut Task::AwaitTurn(target, due), _) if !referee.is_playing() && now >= due => {
+                let why = "no game is on the matrix; state a [game], or press through the menus";
+                return Err(self.unplayable(target, why.to_owned()));
+            }
+            (&mut Task::Steer { target, .. }, _) if !referee.is_playing() => {
+                return Err(self.unplayable(target, "the console was reset first".to_owned()));
             }
             (&mut Task::Steer { target, .. }, Some((_, cursor))) if now >= self.ready => {
                 self.press(now, toward(target, cursor));
@@ -202,7 +206,7 @@ impl Human {
     }
 
     fn unplayable(&self, cell: Cell, why: String) -> Stop {
-        let key = if self.has_brain() { "human.moves" } else { "step.place" };
+        let key = if self.has_brain() { "human" } else { "step.place" };
         Stop::Unplayable(Expectation::unmet(key.to_owned(), format!("place {cell}"), why))
     }
 }

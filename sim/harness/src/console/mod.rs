@@ -14,5 +14,6 @@ mod trace;
 mod vocabulary;
 
 pub use chip::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
+pub(crate) use pins::{NAMES as PIN_NAMES, Pins};
 pub(crate) use settings::ConsoleRig;
 pub(crate) use vocabulary::VOCABULARY;

@@ -4,7 +4,7 @@ use std::{io::BufRead, ops::Range};
 
 use boardbench_trace::{Bit, Reader};
 
-use super::pins::{self, Pins, SIGNALS};
+use super::pins::{self, NAMES, Pins};
 use crate::{
     ScenarioError,
     document::{Files, Layers, Node},
@@ -14,7 +14,7 @@ const GROUPS: [(&str, Range<u8>); 3] =
     [("red", pins::RED), ("green", pins::GREEN), ("address", pins::ADDRESS)];
 
 #[derive(Debug, Clone)]
-pub(super) struct PinMap([Option<Bit>; SIGNALS.len()]);
+pub(super) struct PinMap([Option<Bit>; NAMES.len()]);
 
 impl PinMap {
     /// The file of `firmware.pin_map`, with `firmware.pins` laid over it.
@@ -33,10 +33,10 @@ impl PinMap {
         trace: &Reader<impl BufRead>,
         name: &str,
     ) -> Result<Self, ScenarioError> {
-        let singles = (0..).zip(SIGNALS).map(|(bit, &(pin, _))| (pin, bit..bit + 1));
+        let singles = (0..).zip(NAMES).map(|(bit, pin)| (pin, bit..bit + 1));
         let keys = Vec::from_iter(GROUPS.into_iter().chain(singles));
         table.only(&Vec::from_iter(keys.iter().map(|&(key, _)| key)))?;
-        let mut map = Self([None; SIGNALS.len()]);
+        let mut map = Self([None; NAMES.len()]);
         for (key, pins) in keys {
             let bits = match table.get(key) {
                 Some(node) => find(node, pins.len(), trace, name)?,
@@ -45,10 +45,17 @@ impl PinMap {
             };
             pins.zip(bits).for_each(|(pin, bit)| map.0[usize::from(pin)] = Some(bit));
         }
+        let bits = map.bits();
+        for (n, (bit, pin)) in bits.iter().enumerate() {
+            if let Some((_, first)) = bits[..n].iter().find(|(other, _)| other == bit) {
+                let [first, second] = [first, pin].map(|&pin| NAMES[usize::from(pin)]);
+                return Err(table.error(format!("{first} and {second} are given the same signal")));
+            }
+        }
         match map.names(pins::ADDRESS, false).as_slice() {
             [] => Ok(map),
             missing => Err(table.error(format!(
-                "no signal of {name} is given for {}; map the address lines, as in a0 = \"D0\". \
+                "no signal of {name} is given for {}; a map must have all three address lines, as in a0 = \"D0\". \
                  The file has {}",
                 missing.join(", "),
                 some_of(&trace.names()),
@@ -67,7 +74,7 @@ impl PinMap {
     /// The pins among these that have a signal, or that have none.
     pub(super) fn names(&self, among: Range<u8>, mapped: bool) -> Vec<&'static str> {
         let pins = among.map(usize::from).filter(|&pin| self.0[pin].is_some() == mapped);
-        pins.map(|pin| SIGNALS[pin].0).collect()
+        pins.map(|pin| NAMES[pin]).collect()
     }
 }
 

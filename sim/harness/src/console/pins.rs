@@ -4,9 +4,6 @@ use std::ops::Range;
 
 use boardbench_hal::Instant;
 use boardbench_rig::console::Lines;
-use boardbench_trace::Kind::Wire;
-
-use crate::signals::Signals;
 
 pub(super) const RED: Range<u8> = 0..8;
 pub(super) const GREEN: Range<u8> = 8..16;
@@ -15,18 +12,18 @@ pub(super) const BUTTONS: Range<u8> = 19..25;
 
 /// By bit. These are the names in a pin map too.
 #[rustfmt::skip]
-pub(super) const SIGNALS: Signals = &[
-    ("red0", Wire), ("red1", Wire), ("red2", Wire), ("red3", Wire),
-    ("red4", Wire), ("red5", Wire), ("red6", Wire), ("red7", Wire),
-    ("green0", Wire), ("green1", Wire), ("green2", Wire), ("green3", Wire),
-    ("green4", Wire), ("green5", Wire), ("green6", Wire), ("green7", Wire),
-    ("a0", Wire), ("a1", Wire), ("a2", Wire),
-    ("up", Wire), ("down", Wire), ("left", Wire), ("right", Wire), ("set", Wire), ("reset", Wire),
+pub(crate) const NAMES: [&str; 25] = [
+    "red0", "red1", "red2", "red3",
+    "red4", "red5", "red6", "red7",
+    "green0", "green1", "green2", "green3",
+    "green4", "green5", "green6", "green7",
+    "a0", "a1", "a2",
+    "up", "down", "left", "right", "set", "reset",
 ];
 
-/// A bit for each of [`SIGNALS`]. A button's bit is set while its contact is closed.
+/// A bit for each of [`NAMES`]. A button's bit is set while its contact is closed.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Pins(pub u32);
+pub(crate) struct Pins(pub u32);
 
 impl Pins {
     #[inline]
@@ -35,7 +32,7 @@ impl Pins {
     }
 
     #[inline]
-    pub(super) fn lines(self) -> Lines {
+    pub(crate) fn lines(self) -> Lines {
         Lines { red: self.group(RED), green: self.group(GREEN), address: self.group(ADDRESS) }
     }
 
@@ -44,7 +41,7 @@ impl Pins {
     }
 
     /// From closed contacts to their levels, or back: a pressed button is low.
-    pub(super) fn with_buttons_inverted(self) -> Self {
+    pub(crate) fn with_buttons_inverted(self) -> Self {
         Self(self.0 ^ ((1 << BUTTONS.len()) - 1) << BUTTONS.start)
     }
 }

@@ -1,6 +1,10 @@
 //! The tables of a scenario that belong to the console.
 
-use std::{fmt, path::Path, time::Duration};
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use boardbench_firmware::console::{Mode, Settings};
 use boardbench_hal::Cell;
@@ -117,6 +121,16 @@ impl Rig for ConsoleRig {
             tables.extend([("game", json!(self.game)), ("human", json!(self.human))]);
         }
         tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.program
+            .trace()
+            .into_iter()
+            .flat_map(|trace| [Some(&trace.path), trace.map_path.as_ref()])
+            .flatten()
+            .cloned()
+            .collect()
     }
 
     fn warnings(&self) -> Vec<String> {

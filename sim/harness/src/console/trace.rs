@@ -25,6 +25,7 @@ type Input = BufReader<Box<dyn Read>>;
 #[derive(Debug)]
 pub(super) struct Trace {
     pub path: PathBuf,
+    pub map_path: Option<PathBuf>,
     files: Files,
     pub map: PinMap,
     end: Instant,
@@ -98,7 +99,8 @@ impl Trace {
         let mut settings =
             json!({ "program": name, "pins": pin_table.read::<serde_json::Value>()? });
         until.into_iter().for_each(|until| settings["until"] = json!(until));
-        Ok(Self { path, files, map, end: end.min(last), warnings, settings })
+        let map_path = table.get("pin_map").map(Node::path).transpose()?;
+        Ok(Self { path, map_path, files, map, end: end.min(last), warnings, settings })
     }
 
     pub(super) fn start(&self) -> Playback {

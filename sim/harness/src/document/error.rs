@@ -103,6 +103,11 @@ impl ScenarioError {
         Some(source.text.inner().bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
     }
 
+    /// If a name was unknown, the names that would do.
+    pub fn choices(&self) -> &[String] {
+        self.0.unknown.as_ref().map_or(&[], |unknown| &unknown.known)
+    }
+
     fn quotable(&self) -> Option<&(Arc<Source>, Range<usize>)> {
         let is_short =
             |source: &Source| source.text.inner().lines().all(|line| line.len() <= QUOTED_LINE_MAX);

@@ -56,12 +56,13 @@ pub(crate) struct Layers {
     merged: Option<Node>,
     /// The files being read, outermost first: as resolved, and as named.
     chain: Vec<(PathBuf, String)>,
-    files_read: usize,
+    /// Each file that was read, as named.
+    pub paths: Vec<PathBuf>,
 }
 
 impl Layers {
     pub(crate) fn new(files: Files) -> Self {
-        Self { files, merged: None, chain: Vec::new(), files_read: 0 }
+        Self { files, merged: None, chain: Vec::new(), paths: Vec::new() }
     }
 
     pub(crate) fn finish(self) -> Node {
@@ -79,8 +80,8 @@ impl Layers {
                 circle.join(" -> ")
             )));
         }
-        self.files_read += 1;
-        if self.files_read > limits::FILES {
+        self.paths.push(path.to_owned());
+        if self.paths.len() > limits::FILES {
             return Err(ScenarioError::new(format!(
                 "a scenario may be made of at most {} files",
                 limits::FILES

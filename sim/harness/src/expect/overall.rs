@@ -12,6 +12,7 @@ use crate::{
 
 const RATE_PASSED: &str = "rate.passed";
 
+#[derive(Default)]
 pub(crate) struct OverallExpectations(Vec<(String, Comparison)>);
 
 type RunTest = Box<dyn Fn(&RunResult) -> bool>;

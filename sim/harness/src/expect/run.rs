@@ -65,6 +65,12 @@ impl Expectations {
         Ok(Self(checks))
     }
 
+    /// Only what every run is checked for.
+    pub(crate) fn no_violations() -> Self {
+        let check = Check::Violations { wanted: BTreeSet::new(), allowed: BTreeSet::new() };
+        Self(vec![("violations".to_owned(), check)])
+    }
+
     pub(crate) fn read_step(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
         if let Some((_, node)) = expect.entries()?.iter().find(|(key, _)| key.starts_with(OVERALL))
         {
@@ -175,7 +181,7 @@ impl Check {
                 };
                 verdict(key, list(wanted, ", ") + &leave, &found, list(&found, ", "), passed)
             }
-            Self::Moves(wanted) => cells(key, wanted, &record.moves),
+            Self::Moves(wanted) => cells(key, wanted, &record.moves()),
             Self::Robot(number, wanted) => stone(*number, *wanted, |turn| turn.robot),
             Self::Human(number, wanted) => stone(*number, *wanted, |turn| turn.human),
             Self::Scan(number, wanted) => match record.turns.get(*number) {

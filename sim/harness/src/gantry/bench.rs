@@ -3,20 +3,22 @@
 use std::time::Duration;
 
 use boardbench_hal::Instant;
-use boardbench_robotc::Probe;
+use boardbench_robotc::{Probe, Program};
 
 use super::{GantryRig, scene::Scene};
 use crate::{
     Event, Expectation, Input,
     nxt::Runner,
     record::Record,
+    recording::{self, ProgramCamera, Stage, Tape},
     rig::{Bench, Control},
-    signals::Changes,
 };
 
 pub(super) struct GantryBench {
     runner: Runner<Scene>,
     probe: Option<Probe>,
+    robotc: Option<Program>,
+    camera: Option<ProgramCamera>,
 }
 
 impl GantryBench {
@@ -30,7 +32,7 @@ impl GantryBench {
         let (runner, probe) = Runner::new(Scene::new(rig, seed, control), call_time, |nxt| {
             rig.program.start(nxt, seed)
         });
-        Self { runner, probe }
+        Self { runner, probe, robotc: rig.program.robotc().cloned(), camera: None }
     }
 }
 
@@ -81,9 +83,19 @@ impl Bench for GantryBench {
         self.runner.world().unplayable_move.clone()
     }
 
-    fn take_changes(&mut self) -> Changes {
-        let now = self.now();
-        self.runner.world_mut().tap(now).take()
+    fn stage(&mut self) -> Stage {
+        self.camera = self.robotc.as_ref().map(ProgramCamera::new);
+        let globals =
+            self.camera.iter().zip(&self.probe).map(|(camera, probe)| camera.globals(probe)).next();
+        Stage::Gantry { layout: self.runner.world().gantry.layout(), globals }
+    }
+
+    fn sample(&mut self, tape: &mut Tape) {
+        let (now, is_last) = (self.now(), self.is_over());
+        recording::sample_gantry(tape, now, is_last, &self.runner.world().gantry);
+        if let Some((camera, probe)) = self.camera.as_ref().zip(self.probe.as_ref()) {
+            camera.sample(tape, now, is_last, probe);
+        }
     }
 
     fn board_text(&self) -> String {

@@ -7,7 +7,7 @@ mod program;
 mod referee;
 mod scene;
 mod settings;
-mod signals;
+
 mod vocabulary;
 mod wiring;
 

@@ -10,12 +10,11 @@ use super::{
     GantryRig, VOCABULARY,
     human::{Human, HumanSettings},
     referee::Referee,
-    signals,
 };
-use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control, signals::Tap};
+use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control};
 
 pub(super) struct Scene {
-    gantry: Gantry,
+    pub gantry: Gantry,
     pub referee: Referee,
     /// None where a script or a person plays.
     human: Option<Human>,
@@ -27,7 +26,6 @@ pub(super) struct Scene {
     held: Vec<(Key, Instant)>,
     pub unplayable_move: Option<Expectation>,
     over: bool,
-    tap: Option<Tap>,
 }
 
 impl Scene {
@@ -42,16 +40,11 @@ impl Scene {
             held: Vec::new(),
             unplayable_move: None,
             over: false,
-            tap: None,
         }
     }
 
     pub(super) fn is_over(&self) -> bool {
         self.over
-    }
-
-    pub(super) fn tap(&mut self, now: Instant) -> &mut Tap {
-        self.tap.get_or_insert_with(|| signals::tap(now, &self.gantry))
     }
 
     pub(super) fn stop(&mut self, now: Instant) {
@@ -80,14 +73,14 @@ impl Scene {
             }
             Input::Refill => self.refill(now),
             Input::Inject(Fault::Gantry(fault)) => {
-                self.referee.log.add(now, EventKind::FaultInjected { kind: fault.kind() });
+                self.referee.log.add(now, EventKind::FaultInjected { kind: fault.kind().into() });
                 self.gantry.inject(fault);
             }
             Input::Clear(Fault::Gantry(fault)) => {
                 if !self.gantry.clear(fault) {
                     return Err(format!("no such {} is active", fault.kind()));
                 }
-                self.referee.log.add(now, EventKind::FaultCleared { kind: fault.kind() });
+                self.referee.log.add(now, EventKind::FaultCleared { kind: fault.kind().into() });
             }
             Input::ClearAll(kind) => {
                 let active = self.gantry.faults().iter().cloned().map(Fault::Gantry);
@@ -182,9 +175,6 @@ impl World for Scene {
     #[inline]
     fn pass(&mut self, now: Instant) {
         self.gantry.pass(now);
-        if let Some(tap) = &mut self.tap {
-            signals::note(tap, now, &self.gantry);
-        }
         if self.next_move.is_some() || !self.held.is_empty() {
             self.move_hands(now);
         }

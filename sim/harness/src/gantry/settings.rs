@@ -1,6 +1,6 @@
 //! The tables of a scenario that belong to the gantry.
 
-use std::{fmt, time::Duration};
+use std::{fmt, path::PathBuf, time::Duration};
 
 use boardbench_firmware::gantry::Settings;
 use boardbench_hal::{Cell, nxt::Nxt};
@@ -107,6 +107,10 @@ impl Rig for GantryRig {
             ("referee", json!(self.referee)),
         ];
         tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.robotc().into_iter().flat_map(|program| program.files()).map(Into::into).collect()
     }
 
     fn warnings(&self) -> Vec<String> {

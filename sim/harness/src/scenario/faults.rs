@@ -62,6 +62,15 @@ pub(super) fn read_fault(
     rig.read_fault(&tagged).map_err(|error| error.also_known(&node.origin, other))
 }
 
+pub(super) fn defaults(rig: &dyn Rig) -> Vec<serde_json::Value> {
+    let table = |&kind: &&str| {
+        let fault = read_fault(&Node::plain("", Value::Text(kind.into())), &[], rig);
+        // On a small board, a default pin may not exist.
+        fault.map_or_else(|_| serde_json::json!({ "kind": kind }), |fault| fault.table())
+    };
+    rig.vocabulary().faults.iter().map(table).collect()
+}
+
 /// The faults of one run that have yet to start or end.
 pub(crate) struct FaultClock {
     waiting: Vec<PlannedFault>,

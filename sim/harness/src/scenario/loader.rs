@@ -77,7 +77,8 @@ impl Loader {
 
     fn finish(&self, name: &str, mut layers: Layers) -> Result<Scenario, ScenarioError> {
         self.overrides.iter().try_for_each(|change| layers.add(change.clone()))?;
-        Scenario::read(name, &layers.finish(), self.files)
+        let read = layers.paths.clone();
+        Scenario::read(name, &layers.finish(), self.files, read)
     }
 }
 

@@ -1,12 +1,18 @@
 //! A scenario: a machine, its firmware, an opponent, faults, and what must hold.
 
+mod by_hand;
 mod faults;
 mod loader;
 mod script;
 mod seeds;
 mod steps;
 
-use std::{fmt::Display, io, path::Path, sync::Arc, time::Duration};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
 use boardbench_firmware::{console, gantry::Settings};
 use boardbench_hal::nxt::Nxt;
@@ -27,7 +33,6 @@ use crate::{
     gantry::GantryRig,
     limits,
     rig::Rig,
-    signals,
 };
 
 const KEYS: &[&str] = &[
@@ -58,6 +63,9 @@ pub(crate) struct Plan {
     pub steps: Vec<Step>,
     pub expectations: Expectations,
     pub overall: OverallExpectations,
+    pub is_by_hand: bool,
+    /// Its own file, and those that it extends.
+    files: Vec<PathBuf>,
 }
 
 impl Scenario {
@@ -71,7 +79,12 @@ impl Scenario {
         Loader::new().parse("scenario", text)
     }
 
-    fn read(name: &str, root: &Node, files: Files) -> Result<Self, ScenarioError> {
+    fn read(
+        name: &str,
+        root: &Node,
+        files: Files,
+        read: Vec<PathBuf>,
+    ) -> Result<Self, ScenarioError> {
         root.only(KEYS)?;
         let Some(kind) = root.get("rig") else {
             return Err(root.error(
@@ -85,6 +98,8 @@ impl Scenario {
         let expect = root.section("expect");
         let plan = Plan {
             name: name.to_owned(),
+            is_by_hand: false,
+            files: read,
             about: root.read_key("about")?.unwrap_or_default(),
             faults: faults::read_all(root, rig.get())?,
             steps: steps::read_all(root, rig.get())?,
@@ -103,6 +118,16 @@ impl Scenario {
     /// What it says of itself.
     pub fn about(&self) -> &str {
         &self.plan.about
+    }
+
+    /// Every file that it was read from, its firmware's too.
+    pub fn files(&self) -> Vec<PathBuf> {
+        [self.plan.files.clone(), self.rig().files()].concat()
+    }
+
+    /// Each kind of fault that its rig has, as a `[[fault]]` table with its defaults.
+    pub fn fault_kinds(&self) -> Vec<serde_json::Value> {
+        faults::defaults(self.rig())
     }
 
     /// The trace that it reads in place of running firmware.
@@ -180,11 +205,6 @@ impl Scenario {
     /// Runs one seed to its end.
     pub fn run(&self, seed: u64) -> RunResult {
         Simulation::new(self, seed).finish()
-    }
-
-    /// Runs one seed, and writes the rig's signals as a Value Change Dump.
-    pub fn write_vcd(&self, seed: u64, out: impl io::Write) -> io::Result<()> {
-        signals::write_vcd(Simulation::new(self, seed), out)
     }
 
     pub(crate) fn rig(&self) -> &dyn Rig {

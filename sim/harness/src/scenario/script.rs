@@ -22,6 +22,8 @@ pub(crate) struct Script {
     unused: Vec<&'static str>,
     results: Vec<Expectation>,
     failed: bool,
+    /// The first wait that the end of the run came before.
+    pub cut_short: Option<usize>,
 }
 
 /// What a step did when it was tried.
@@ -43,6 +45,7 @@ impl Script {
             unused: Vec::new(),
             results: Vec::new(),
             failed: false,
+            cut_short: None,
         }
     }
 
@@ -109,7 +112,10 @@ impl Script {
             applied.map_or_else(|why| Progress::Failed { wanted, why }, |()| Progress::Done)
         };
         match step {
-            Step::Wait(_) if is_due || over => Progress::Done,
+            Step::Wait(_) if is_due || over => {
+                self.cut_short = self.cut_short.or((!is_due).then_some(self.next + 1));
+                Progress::Done
+            }
             Step::Press { key, hold } if is_due || over => {
                 self.hands_free = now + *hold + PRESS_GAP;
                 apply(bench, &Input::Press(*key, Some(*hold)), format!("press {key}"))
@@ -142,7 +148,7 @@ impl Script {
         found.inspect(|&index| drop(self.unused.drain(..=index))).is_some()
     }
 
-    pub(crate) fn into_results(self) -> Vec<Expectation> {
-        self.results
+    pub(crate) fn results(&self) -> &[Expectation] {
+        &self.results
     }
 }

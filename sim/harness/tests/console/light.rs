@@ -18,12 +18,12 @@ fn start() -> RunResult {
 /// Firmware that takes `steps` in turn, each a row with its red and green columns.
 fn pattern(settings: &str, micros: u64, steps: Vec<(u8, u8, u8)>) -> RunResult {
     scenario(&format!("hardware.pin_time = '10 ns'\nstep = [{{ wait = '2 s' }}]\n{settings}"))
-        .with_console_firmware(move |mut console, _| {
+        .with_console_firmware(move |mut console, settings| {
             let mut steps = steps.clone().into_iter().cycle();
             async move {
                 let step = || {
                     let (row, red, green) = steps.next().unwrap();
-                    show(&mut console.matrix, row, red, green);
+                    show(&mut console.matrix, settings.blanking, row, red, green);
                     Ok(())
                 };
                 Err::<(), Infallible>(console.cpu.every(Duration::from_micros(micros), step).await)
@@ -167,4 +167,41 @@ fn the_delay_from_press_to_picture_is_debounce_scan_and_eye() {
     // the scan adds nothing on average; sampling and the main loop add a millisecond each.
     assert!((latency(20) - (20.0 + 42.8 + 2.0)).abs() < 2.0, "{}", latency(20));
     assert!((latency(50) - latency(20) - 30.0).abs() < 2.0);
+}
+
+#[test]
+fn a_long_ghost_is_a_ghost_and_a_dimmed_row_is_not() {
+    // Ten slots to a row. The old column stays on for the first four.
+    let late = (0..80).map(|slot| (slot / 10, 1 << ((slot + 76) / 10 % 8), 0));
+    let run = pattern("firmware.set.blanking = false", 100, late.collect());
+    assert_near(&run, "display.ghosting", 0.4 / 0.6, 0.01);
+    assert!(run.findings[0].message.ends_with("driven while rows change"));
+
+    let lit_slots = |row| if row < 4 { 9 } else { 1 };
+    let dimmed = (0..80).map(|slot| (slot / 10, u8::from(slot % 10 < lit_slots(slot / 10)), 0));
+    let run = pattern("firmware.set.blanking = false", 100, dimmed.collect());
+    assert_eq!((findings(&run), metric(&run, "display.ghosting")), (vec![], 0.0));
+    assert_near(&run, "display.evenness", 1.0 / 9.0, 0.01);
+}
+
+#[test]
+fn a_slow_scan_flickers_however_soon_its_picture_moves() {
+    for frames in [2, 5, 6, 8] {
+        let scroll = (0..8)
+            .flat_map(|shift| vec![rows(|row| (1 << ((row + shift) % 8), 0)); frames].concat());
+        let run = pattern("", 4000, scroll.collect());
+        assert_eq!(findings(&run), ["flicker"], "{frames}");
+        assert!(run.metrics.get("display.flicker").is_none_or(|flicker| flicker > 0.09));
+    }
+}
+
+#[test]
+fn one_hiccup_is_flicker_at_its_own_time_and_a_habit_of_resting_is_no_stall() {
+    let steps =
+        [vec![diagonal(); 100].concat(), vec![(7, 0, 0); 15], vec![diagonal(); 200].concat()];
+    let time = pattern("", 1000, steps.concat()).findings[0].time;
+    assert!((0.8..0.9).contains(&time), "{time}");
+    let resting = pattern("", 1000, [diagonal(), vec![(7, 0, 0); 22]].concat());
+    assert!(metric(&resting, "display.blinks") <= 1.0);
+    assert_near(&resting, "display.duty", 1.0 / 30.0, 0.01);
 }

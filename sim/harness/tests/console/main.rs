@@ -42,15 +42,17 @@ fn failures(run: &RunResult) -> Vec<String> {
     failed.map(|one| format!("{}: {}", one.key, one.message)).collect()
 }
 
-/// Blanks the columns, selects a row and lights these.
-fn show(matrix: &mut Matrix<SimulatedOutput>, row: u8, red: u8, green: u8) {
+/// Selects a row and lights these columns.
+fn show(matrix: &mut Matrix<SimulatedOutput>, blanks: bool, row: u8, red: u8, green: u8) {
     let write = |pins: &mut [SimulatedOutput], bits: u8| {
         for (n, pin) in pins.iter_mut().enumerate() {
             pin.set_state((bits >> n & 1 == 1).into()).unwrap();
         }
     };
-    write(&mut matrix.red, 0);
-    write(&mut matrix.green, 0);
+    if blanks {
+        write(&mut matrix.red, 0);
+        write(&mut matrix.green, 0);
+    }
     write(&mut matrix.address, row);
     write(&mut matrix.red, red);
     write(&mut matrix.green, green);

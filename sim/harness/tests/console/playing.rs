@@ -113,7 +113,11 @@ fn listed_moves_end_after_the_reply_and_an_illegal_one_fails_with_the_legal_ones
     assert_eq!(metric(&played, "discs.green"), 3.0);
     assert_eq!(
         failures(&run("human.moves = ['a1']")),
-        ["human.moves: a1 is not legal; the moves are d3 c4 f5 e6"]
+        ["human: a1 is not legal; the moves are d3 c4 f5 e6"]
+    );
+    assert_eq!(
+        moves(&run("step = [{ press = 'set' }, { press = 'set' }, { place = 'd3' }]")),
+        "d3"
     );
     assert!(failures(&run("step = [{ place = 'd3' }]"))[0].contains("no game is on the matrix"));
 }

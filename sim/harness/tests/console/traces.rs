@@ -2,13 +2,15 @@
 
 use std::{fs, path::Path};
 
-use boardbench_harness::{Loader, RunResult, Scenario, ScenarioError};
+use boardbench_harness::{
+    Loader, RunResult, Scenario, ScenarioError, Simulation, recording::Recorder,
+};
 
 use crate::{failures, findings, metric, moves, picture, scenario};
 
 fn dump(scenario: &Scenario) -> String {
     let mut text = Vec::new();
-    scenario.write_vcd(1, &mut text).unwrap();
+    Recorder::new(Simulation::new(scenario, 1)).finish().1.write_vcd(&mut text).unwrap();
     String::from_utf8(text).unwrap()
 }
 
@@ -80,6 +82,16 @@ fn a_wrong_pin_map_is_named() {
     assert!(error(&menu(), "firmware.pins.a0 = 'a0'").contains("given for a1, a2"));
     assert!(error(&menu(), "firmware.pins.red8 = 'a0'").contains("unknown key `red8`"));
     assert!(error(&menu(), "firmware.pins.a0 = ['a0', 'a1']").contains("2 bits for 1"));
+}
+
+#[test]
+fn a_doubled_signal_is_refused_and_a_wait_past_the_end_is_a_warning() {
+    assert!(
+        error(&menu(), "firmware.pins.address = ['a0', 'a0', 'a2']")
+            .contains("a0 and a1 are given the same")
+    );
+    let run = replay(&menu(), "step = [{ wait = '50 s' }]").unwrap();
+    assert_eq!(run.warnings[1], "the trace ended at 0.500 s, within step 1's wait");
 }
 
 #[test]

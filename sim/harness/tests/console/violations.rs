@@ -24,6 +24,7 @@ fn slides(slides: &'static [&'static str]) -> RunResult {
                 let dots = dots(slides[slide.min(slides.len() - 1)]);
                 show(
                     &mut console.matrix,
+                    true,
                     row,
                     (dots.red >> (8 * row)) as u8,
                     (dots.green >> (8 * row)) as u8,
@@ -94,6 +95,12 @@ fn a_stuck_set_or_reset_stops_the_game_and_says_how() {
     };
     assert_eq!(stuck("set"), "timeout in turn 1: for 5 s, the joystick would not play f5");
     assert_eq!(stuck("reset"), "timeout in turn 1: for 5 s, no game was on");
+}
+
+#[test]
+fn a_cursor_that_is_lost_on_a_dead_led_is_not_blamed_on_the_joystick() {
+    let run = run("human.moves = ['f5']\nfault = [{ kind = 'dead-led', cell = 'f5' }]");
+    assert!(violation(&run).ends_with("could not play f5: the cursor vanished after f4"));
 }
 
 #[test]

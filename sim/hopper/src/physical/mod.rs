@@ -7,12 +7,13 @@ use std::f64::consts::FRAC_PI_2;
 
 use bevy_rapier2d::prelude::RigidBody;
 use rand_chacha::ChaCha8Rng;
+use serde::{Deserialize, Serialize};
 
 use self::{
     geometry::Geometry,
     world::{HopperWorld, TICK},
 };
-use crate::HopperSettings;
+use crate::{HopperModel, HopperSettings};
 
 /// In rad/s: a nominal arm's tip then moves 2 mm a tick, which the solver can follow.
 const VANE_SPEED_MAX: f64 = 25.0;
@@ -25,6 +26,27 @@ const STILL_TICKS: u32 = 4;
 /// Ticks after which the world rests anyway if the motor has not turned: frictionless balls, for
 /// one, would rock for ever.
 const SETTLING_TICKS_MAX: u32 = 600;
+
+/// A hopper's fixed shapes, in millimetres from the vane's axle, with y up.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SideView {
+    /// The corners of each wall.
+    pub walls: Vec<[[f64; 2]; 4]>,
+    /// The corners of the vane's bars, at rest.
+    pub vane: Vec<[[f64; 2]; 4]>,
+    /// Whether the balls are bodies. The statistical model only counts them.
+    pub has_bodies: bool,
+}
+
+impl SideView {
+    /// `settings` must have passed [`HopperSettings::check`].
+    pub fn of(settings: &HopperSettings) -> Self {
+        let Geometry { walls, vane, .. } = Geometry::new(settings);
+        let has_bodies = settings.model == HopperModel::Physics;
+        Self { walls: walls.into(), vane: vane.into(), has_bodies }
+    }
+}
 
 pub(crate) struct Physical {
     geometry: Geometry,
@@ -120,6 +142,11 @@ impl Physical {
     #[inline]
     pub(crate) fn wedged_at(&self) -> Option<f64> {
         self.wedged.then(|| self.world.vane_angle() / self.ratio)
+    }
+
+    /// The vane's position in motor degrees, and the balls' centres.
+    pub(crate) fn bodies(&self) -> (f64, Vec<[f64; 2]>) {
+        (self.world.vane_angle() / self.ratio, self.world.ball_centres().collect())
     }
 
     pub(crate) fn balls(&self) -> u8 {

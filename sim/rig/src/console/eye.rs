@@ -59,6 +59,13 @@ impl Eye {
         TAPS as u64 * self.spacing
     }
 
+    /// The share of a sine's swing that is seen.
+    pub(super) fn gain(&self, hertz: f64) -> f64 {
+        let radians =
+            std::f64::consts::TAU * hertz * self.spacing as f64 * NODES_PER_TIME_CONSTANT / 1e9;
+        libm::pow(1.0 + radians * radians, -f64::from(STAGES) / 2.0)
+    }
+
     #[inline]
     pub(super) fn switch(&mut self, die: usize, is_on: bool) {
         self.lit ^= 1 << die;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 const LISTED_OF_A_KIND: usize = 20;
 
 /// Something wrong that can be seen on the matrix.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finding {
     /// What.

@@ -22,12 +22,19 @@ pub(super) struct Rhythm {
     pub frame: u64,
     /// Frames to a picture, once one has stood still.
     pub cycle: Option<u64>,
-    /// A pulse no longer than this is a ghost.
-    pub ghost_nanos: u64,
+    /// The usual pulse; 0 until a frame has had light in it.
+    pub pulse_nanos: u64,
 }
 
 impl Rhythm {
     pub(super) const CYCLE_MAX: u64 = 8;
+
+    /// A short pulse is a ghost if a change of row began or ended it, with its column driven
+    /// throughout. Any other is dimming, unless it is a mere glitch.
+    #[inline]
+    pub(super) fn is_ghost(&self, nanos: u64, spans_rows: bool) -> bool {
+        nanos <= self.pulse_nanos / if spans_rows { 2 } else { 100 }
+    }
 }
 
 /// How still pictures have looked.
@@ -135,6 +142,12 @@ impl Frames {
         self.current.lit_nanos[die] += sign * (now - self.current.start) as i64 as f64;
     }
 
+    /// This LED's pulse was no ghost.
+    #[inline]
+    pub(super) fn mean(&mut self, die: usize) {
+        self.current.pattern |= 1 << die;
+    }
+
     /// `lit` are the LEDs that shine on into the next frame.
     pub(super) fn end_frame(&mut self, now: u64, lit: u128, scan: &Scan, eye: &Eye) {
         dies::each(lit).for_each(|die| self.switch(now, die, false));
@@ -161,8 +174,11 @@ impl Frames {
         let lit = self.past.range(..cycle).fold(0, |all, frame| all | frame.pattern);
         let (since, swing) = self.still.get_or_insert((self.past[cycle].start, Swing::NONE));
         // Until the last picture has faded, its fading would count as flicker.
-        let flicker = swing.widen(eye, start.max(*since + eye.memory()), lit);
-        self.note_flicker(flicker, start);
+        let faded = *since + eye.memory();
+        let flicker = swing.widen(eye, start.max(faded), lit);
+        // Less than a cycle, or than a few looks, may have missed a trough.
+        let is_long_enough = self.past[cycle - 1].start >= faded && now >= faded + SAMPLE_NANOS / 2;
+        self.note_flicker(flicker.filter(|_| is_long_enough), start);
         if now >= self.next_sample && scan.stall_end <= self.past[cycle - 1].start {
             self.next_sample = now + SAMPLE_NANOS;
             self.sample(now, cycle, lit);
@@ -174,10 +190,7 @@ impl Frames {
         // The least of several frames, so that a row left lit by a stall makes no ghosts of the rest.
         let recent = self.past.iter().take(Rhythm::CYCLE_MAX as usize).chain([&frame]);
         let usual = recent.map(|frame| frame.longest_nanos).filter(|&nanos| nanos > 0.0);
-        let ghost_nanos = usual.reduce(f64::min).unwrap_or(0.0).min(dwell as f64) / 4.0;
-        self.rhythm.ghost_nanos = ghost_nanos as u64;
-        let is_lit = frame.lit_nanos.iter().map(|&nanos| u128::from(nanos > ghost_nanos));
-        frame.pattern = is_lit.rev().fold(0, |all, one| all << 1 | one);
+        self.rhythm.pulse_nanos = (usual.reduce(f64::min).unwrap_or(0.0) as u64).min(dwell);
         self.past.truncate(2 * Rhythm::CYCLE_MAX as usize - 1);
         self.past.push_front(frame);
     }
@@ -192,9 +205,13 @@ impl Frames {
     }
 
     fn note_flicker(&mut self, flicker: Option<f32>, time: u64) {
-        if flicker > self.flicker.map(|(worst, _)| worst) {
-            self.flicker = flicker.map(|flicker| (flicker, time));
+        let Some(flicker) = flicker else { return };
+        let (worst, when) = self.flicker.get_or_insert((flicker, time));
+        // A still picture's swing keeps creeping up long after what caused it.
+        if flicker > *worst * 1.1 {
+            *when = time;
         }
+        *worst = flicker.max(*worst);
     }
 
     fn sample(&mut self, now: u64, cycle: usize, lit: u128) {

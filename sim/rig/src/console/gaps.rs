@@ -16,7 +16,7 @@ struct Pulse {
 
 #[derive(Clone)]
 pub(super) struct Gaps {
-    lit_since: Each<u64>,
+    lit_since: Each<(u64, bool)>,
     /// Each LED's last pulse that was no ghost, and the last of any.
     last: Each<Option<Pulse>>,
     latest: Option<Pulse>,
@@ -25,34 +25,48 @@ pub(super) struct Gaps {
 
 impl Gaps {
     pub(super) fn new() -> Self {
-        Self { lit_since: [0; dies::COUNT], last: [None; dies::COUNT], latest: None, longest: None }
+        Self {
+            lit_since: [(0, false); dies::COUNT],
+            last: [None; dies::COUNT],
+            latest: None,
+            longest: None,
+        }
     }
 
     pub(super) fn has_shone(&self) -> bool {
         self.latest.is_some()
     }
 
+    /// `by_row` is whether a change of row did it, with the column driven throughout.
     #[inline]
-    pub(super) fn light(&mut self, now: u64, die: usize) {
-        self.lit_since[die] = now;
+    pub(super) fn light(&mut self, now: u64, die: usize, by_row: bool) {
+        self.lit_since[die] = (now, by_row);
     }
 
+    pub(super) fn was_lit_by_row(&self, die: usize) -> bool {
+        self.lit_since[die].1
+    }
+
+    /// Says whether the pulse was meant.
     #[inline]
     pub(super) fn darken(
         &mut self,
         now: u64,
         die: usize,
+        by_row: bool,
         rhythm: &Rhythm,
         findings: &mut Findings,
-    ) {
-        let start = self.lit_since[die];
-        if now - start > rhythm.ghost_nanos {
+    ) -> bool {
+        let (start, lit_by_row) = self.lit_since[die];
+        let is_meant = !rhythm.is_ghost(now - start, by_row || lit_by_row);
+        if is_meant {
             self.note_gap(die, start, rhythm);
             self.note_blackout(start, rhythm, findings);
             self.latest = Some(Pulse { end: now, frame: rhythm.frame });
             // Until a frame has had light in it, a ghost cannot be told from a pulse.
-            self.last[die] = self.latest.filter(|_| rhythm.ghost_nanos > 0);
+            self.last[die] = self.latest.filter(|_| rhythm.pulse_nanos > 0);
         }
+        is_meant
     }
 
     /// Counts the gaps that are still open, as if they ended now.

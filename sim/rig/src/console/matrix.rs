@@ -61,6 +61,8 @@ pub struct Matrix {
     /// Rows that a slow driver still sinks, with when it lets go.
     lingering: Vec<(u64, u8)>,
     lit: u128,
+    /// The LEDs that a change of row has made ghosts of.
+    row_ghosts: u128,
     load: Load,
     load_since: u64,
     now: u64,
@@ -85,6 +87,7 @@ impl Matrix {
             unknown: u64::from_le_bytes([unknown_columns; 8]),
             lingering: Vec::new(),
             lit: 0,
+            row_ghosts: 0,
             load: Load::default(),
             load_since: 0,
             now: 0,
@@ -101,10 +104,10 @@ impl Matrix {
     #[inline]
     pub fn drive(&mut self, now: Instant, pins: Lines) {
         self.advance(now.nanos());
-        self.pins = pins;
+        let before = std::mem::replace(&mut self.pins, pins);
         let address = pins.address & 7 & !self.stuck.0 | self.stuck.1;
         if address == self.address {
-            return self.connect();
+            return self.connect(0);
         }
         if self.settings.row_driver == RowDriver::Uln2803 {
             let release = now + self.settings.uln2803.release.duration();
@@ -112,7 +115,7 @@ impl Matrix {
         }
         let shone = [self.lit != 0, self.may_have_shone()];
         self.address = address;
-        self.connect();
+        self.connect(dies::at(!0, before.red & pins.red, before.green & pins.green));
         if self.scan.select(self.now, address, shone, &mut self.findings) {
             self.frames.end_frame(self.now, self.lit, &self.scan, &self.eye);
         }
@@ -152,7 +155,7 @@ impl Matrix {
         while let Some(&(release, _)) = self.lingering.first().filter(|&&(time, _)| time <= end) {
             self.shine(release);
             self.lingering.remove(0);
-            self.connect();
+            self.connect(u128::MAX);
         }
         self.shine(end);
     }
@@ -167,9 +170,9 @@ impl Matrix {
         }
     }
 
-    /// Works out which LEDs conduct.
+    /// Works out which LEDs conduct. Those of `by_row` can only have changed with the rows.
     #[inline]
-    fn connect(&mut self) {
+    fn connect(&mut self, by_row: u128) {
         let rows = self.lingering.iter().fold(self.selected_rows(), |all, &(_, rows)| all | rows);
         let lit = dies::at(rows, self.pins.red, self.pins.green) & !self.dead;
         if lit == self.lit {
@@ -178,13 +181,21 @@ impl Matrix {
         let columns = dies::columns(lit).map(|colour| colour.count_ones() as u8);
         (self.load, self.load_since) = (Load { rows: rows.count_ones() as u8, columns }, self.now);
         for die in dies::each(lit ^ self.lit) {
-            let is_on = lit >> die & 1 == 1;
+            let [is_on, by_row] = [lit, by_row].map(|dies| dies >> die & 1 == 1);
             self.eye.switch(die, is_on);
             self.frames.switch(self.now, die, is_on);
             if is_on {
-                self.gaps.light(self.now, die);
+                self.gaps.light(self.now, die, by_row);
+            } else if self.gaps.darken(
+                self.now,
+                die,
+                by_row,
+                &self.frames.rhythm,
+                &mut self.findings,
+            ) {
+                self.frames.mean(die);
             } else {
-                self.gaps.darken(self.now, die, &self.frames.rhythm, &mut self.findings);
+                self.row_ghosts |= u128::from(by_row || self.gaps.was_lit_by_row(die)) << die;
             }
         }
         self.lit = lit;
@@ -195,6 +206,20 @@ impl Matrix {
         self.advance(now.nanos());
         let light = self.eye.see(self.drawing_time().as_nanos() as u64);
         Picture::new(light, self.frames.latest_brightness, self.unknown)
+    }
+
+    /// Each dot's red and green in mcd, as the eye has them at this instant, flicker and all; and
+    /// as they really shine.
+    pub fn glance(&mut self, now: Instant) -> [[[f32; 2]; 64]; 2] {
+        self.advance(now.nanos());
+        let (seen, light) = (self.eye.see(0), self.circuit.carry(self.load, 0));
+        let shining =
+            |die: usize| if self.lit >> die & 1 == 1 { light[dies::colour(die)] } else { 0.0 };
+        let both = |dot| [0, 1].map(|colour| dies::of_dot(dot, colour));
+        [
+            std::array::from_fn(|dot| both(dot).map(|die| seen[die])),
+            std::array::from_fn(|dot| both(dot).map(shining)),
+        ]
     }
 
     /// How much longer than usual a change takes to be seen, because the scan is slow.
@@ -250,16 +275,27 @@ impl Matrix {
         let light = self.frames.light().filter(|light| light.ghosting > eye.ghost_threshold.0);
         let ghost = light.zip(self.frames.ghost).map(|(light, (die, time))| {
             let message = format!(
-                "{}{} glows {} at {:.2} % of a lit dot at {}: its column is driven while rows change",
+                "{}{} glows {} at {:.2} % of a lit dot at {}: {}",
                 char::from(b'a' + die as u8 % 8),
                 die / 16 + 1,
                 ["red", "green"][dies::colour(die)],
                 light.ghosting * 1e2,
                 moment(time),
+                ["its column has glitches", "its column is driven while rows change"]
+                    [(self.row_ghosts >> die & 1) as usize],
             );
             Finding::new(FindingKind::Ghosting, time, message)
         });
-        flicker.into_iter().chain(ghost)
+        // A picture that never stands still is not measured, but its rate alone may be too low.
+        let hertz = 1e9 / self.frames.cycle_nanos().max(1) as f64;
+        let is_slow = self.frames.flicker.is_none()
+            && self.may_have_shone()
+            && 2.0 * self.eye.gain(hertz) > eye.flicker_threshold.0;
+        let message = format!("flickers: {hertz:.1} pictures a second are too few to fuse");
+        flicker
+            .or(is_slow.then(|| Finding::new(FindingKind::Flicker, 0, message)))
+            .into_iter()
+            .chain(ghost)
     }
 
     fn judge_rows(&self) -> Option<Finding> {

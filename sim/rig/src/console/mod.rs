@@ -19,7 +19,7 @@ pub use fault::{AddressLine, Fault, LedColour, Level};
 pub use finding::{Finding, FindingKind};
 pub use frames::Light;
 pub use matrix::{Lines, Matrix, Readings};
-pub use picture::{Dots, DotsError, Picture};
+pub use picture::{Dots, DotsError, Picture, srgb};
 pub use settings::{
     BounceSettings, ConsoleSettings, Decoder, EyeSettings, LedSettings, OutputSettings, Preset,
     RowDriver, SupplySettings, UlnSettings,

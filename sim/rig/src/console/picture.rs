@@ -128,16 +128,21 @@ impl Picture {
         [0, 1].map(|colour| self.light[dies::of_dot(dot % 64, colour)])
     }
 
-    /// A dot's colour in sRGB, relative to the brightest. The two lights add before they are
-    /// encoded. Real LEDs lie outside sRGB, so the primaries are the nearest that tell apart well.
+    /// A dot's colour in sRGB, relative to the brightest.
     pub fn srgb(&self, dot: usize) -> [u8; 3] {
-        const PRIMARIES: [[f32; 3]; 2] = [[1.0, 0.012, 0.008], [0.12, 0.8, 0.02]];
-        let [red, green] = self.light(dot);
-        let mixed = [0, 1, 2].map(|c| red * PRIMARIES[0][c] + green * PRIMARIES[1][c]);
-        let strongest = mixed[0].max(mixed[1]).max(f32::MIN_POSITIVE);
-        let level = red.max(green) / self.brightest;
-        mixed.map(|channel| (255.0 * libm::powf(level * (channel / strongest), 1.0 / 2.2)) as u8)
+        srgb(self.light(dot), self.brightest)
     }
+}
+
+/// The colour of a dot's red and green light, where `full` is the brightest that can be shown. The
+/// two add before they are encoded. Real LEDs lie outside sRGB, so the primaries are chosen to tell
+/// apart well.
+pub fn srgb([red, green]: [f32; 2], full: f32) -> [u8; 3] {
+    const PRIMARIES: [[f32; 3]; 2] = [[1.0, 0.012, 0.008], [0.12, 0.62, 0.02]];
+    let mixed = [0, 1, 2].map(|c| red * PRIMARIES[0][c] + green * PRIMARIES[1][c]);
+    let strongest = mixed[0].max(mixed[1]).max(f32::MIN_POSITIVE);
+    let level = (red.max(green) / full).min(1.0);
+    mixed.map(|channel| (255.0 * libm::powf(level * (channel / strongest), 1.0 / 2.2)) as u8)
 }
 
 impl Serialize for Picture {

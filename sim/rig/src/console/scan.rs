@@ -98,7 +98,10 @@ impl Scan {
             true => format!("address lines idle, with row {} left lit", self.address + 1),
             false => "address lines idle".to_owned(),
         };
-        (length / 4 >= usual)
+        // A scan that rests after each frame is slow, not stalled.
+        let is_habit =
+            self.visits > RECENT as u64 && self.recent.iter().any(|&other| other >= length / 2);
+        (length / 4 >= usual && !is_habit)
             .then(|| Finding::dark(FindingKind::Stall, self.since + usual, now, &cause))
     }
 }

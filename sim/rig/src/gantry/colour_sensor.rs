@@ -33,7 +33,7 @@ pub(super) struct Pose {
 pub(super) struct ColourSensor {
     settings: ColourSettings,
     pub(super) period_ms: u32,
-    mounting: [f64; 2],
+    pub(super) mounting: [f64; 2],
     ball_radius: f64,
     pose: Pose,
     supply: f64,

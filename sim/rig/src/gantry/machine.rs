@@ -7,7 +7,7 @@ use boardbench_hal::{
 use boardbench_hopper::Cue;
 
 use super::{
-    Axis, Fault, GantryEvent, GantrySettings, Gauges, Sight,
+    Axis, Fault, GantryEvent, GantrySettings, Gauges, Layout, SideView, Sight,
     colour_sensor::{ColourSensor, Pose},
     dropper::Dropper,
     rack::Rack,
@@ -177,6 +177,29 @@ impl Gantry {
     /// Where the dropper is, in cells: (1, 1) is over `a1`.
     pub fn position(&self) -> [f64; 2] {
         self.racks.each_ref().map(|rack| rack.position() / self.settings.board.pitch.0)
+    }
+
+    /// Where its parts are.
+    pub fn layout(&self) -> Layout {
+        let settings = &self.settings;
+        Layout {
+            size: settings.board.size,
+            pitch: settings.board.pitch.0,
+            board: settings.board.colour,
+            robot: settings.balls.robot,
+            human: settings.balls.human,
+            ball_diameter: settings.hopper.ball_diameter.0,
+            pins: self.racks.each_ref().map(|rack| rack.pins.places()),
+            travel: Axis::BOTH.map(|axis| settings.travel(axis).into_inner().into()),
+            sensor: self.colour.mounting,
+            spot_diameter: settings.colour.spot.0,
+            hopper: SideView::of(&settings.hopper),
+        }
+    }
+
+    /// The vane's clockwise turn in degrees, and the centres of the hopper's balls, if it has bodies.
+    pub fn hopper_bodies(&self) -> (f64, Vec<[f64; 2]>) {
+        self.dropper.hopper.bodies()
     }
 
     /// The motors, the switches and the battery just now.

@@ -37,6 +37,12 @@ impl PinRow {
         Self { axis, first_pin, edges, zone, came_upwards: None, missing: Vec::new() }
     }
 
+    /// Each pin's number and edges.
+    pub(super) fn places(&self) -> Vec<(i32, f64, f64)> {
+        let pins = (self.first_pin..).zip(self.edges[1..].chunks_exact(2));
+        pins.map(|(pin, edges)| (pin, edges[0], edges[1])).collect()
+    }
+
     /// The pin whose place the switch is at.
     #[inline]
     fn pin(&self) -> Option<i32> {

@@ -36,6 +36,11 @@ impl Screen {
         x < SCREEN_WIDTH && self.rows.get(y).is_some_and(|row| row >> x & 1 == 1)
     }
 
+    /// From the bottom up, a bit for each dark pixel from the left.
+    pub fn rows(&self) -> &[u128; SCREEN_HEIGHT] {
+        &self.rows
+    }
+
     /// The text on each line from the top, without trailing blanks. Text that was written
     /// between two lines counts for the nearer one.
     pub fn lines(&self) -> [String; SCREEN_LINES] {

@@ -16,11 +16,13 @@ use serde::{Deserialize, Serialize};
 use self::{doubt::Doubt, latency::Press, score::Score, watching::Sight};
 use super::metrics;
 use crate::{
-    EventKind, Outcome, Picture, ScenarioError, Turn, Violation, ViolationKind, document::Node,
-    event::Log, metrics::Measures, record::Record,
+    EventKind, Outcome, Picture, Placement, ScenarioError, Turn, Violation, ViolationKind,
+    document::Node, event::Log, metrics::Measures, record::Record,
 };
 
 pub(super) use watching::LOOK;
+
+const CURSOR_LOST: std::time::Duration = std::time::Duration::from_secs(2);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -110,7 +112,7 @@ impl Referee {
         Some((self.score.as_ref()?.game, cursor))
     }
 
-    pub(super) fn moves(&self) -> &[Cell] {
+    pub(super) fn moves(&self) -> &[Placement] {
         self.score.as_ref().map_or(&[], |score| &score.moves)
     }
 
@@ -127,18 +129,22 @@ impl Referee {
         self.progress = self.progress.max(time);
     }
 
-    /// `errand` is what the human is trying to do. With `wants_game`, the menus are no place to rest.
-    pub(super) fn check_progress(
-        &mut self,
-        now: Instant,
-        errand: impl FnOnce() -> Option<String>,
-        wants_game: bool,
-    ) {
+    /// `errand` is the move that the human is at. With `wants_game`, the menus are no place to rest.
+    pub(super) fn check_progress(&mut self, now: Instant, errand: Option<Cell>, wants_game: bool) {
         if now < self.progress + self.settings.timeout.duration() {
             return;
         }
         let cursor_was_seen = self.score.as_ref().is_some_and(|score| score.cursor_was_seen);
-        let lack = errand().or(match self.phase {
+        let errand = errand.map(|cell| match self.cursor {
+            // Presses that do nothing keep making the last sighting stale, but never for long.
+            Some((last, true))
+                if self.edges.iter().flatten().all(|&edge| now > edge + CURSOR_LOST) =>
+            {
+                format!("the human could not play {cell}: the cursor vanished after {last}")
+            }
+            _ => format!("the joystick would not play {cell}"),
+        });
+        let lack = errand.or(match self.phase {
             Phase::Playing if !cursor_was_seen => Some("neither a move nor a cursor showed".into()),
             Phase::Starting(_) => Some("the starting position did not show".into()),
             Phase::Between if wants_game && self.score.is_some() => Some("no game was on".into()),
@@ -183,13 +189,21 @@ impl Referee {
         let overload = Some(Vec::from_iter(parts).join(", "))
             .filter(|parts| !parts.is_empty())
             .map(|parts| format!("the current is over the limit of {parts}"));
+        let unmeasured =
+            (readings.flicker.is_none() && readings.refresh_rate.is_some()).then(|| {
+                "flicker is not measured: no lit picture stood still for long enough".to_owned()
+            });
         Record {
             outcome: self.outcome(),
-            moves: self.moves().to_vec(),
+            placements: self.moves().to_vec(),
             turns: self.score.as_ref().map_or(vec![Turn::default()], |score| score.turns.clone()),
             violations: self.violations.clone(),
             measures,
-            warnings: overload.into_iter().chain(self.wrong_mode.clone()).collect(),
+            warnings: overload
+                .into_iter()
+                .chain(unmeasured)
+                .chain(self.wrong_mode.clone())
+                .collect(),
             findings: readings.findings,
             picture: Some(picture.clone()),
             discs: self.discs(),

@@ -5,13 +5,13 @@ use boardbench_games::othello::{Game, Side};
 use boardbench_hal::{Cell, Instant};
 
 use super::reading::disc;
-use crate::{EventKind, Outcome, Turn, console::metrics, event::Log, metrics::Measures};
+use crate::{EventKind, Outcome, Placement, Turn, console::metrics, event::Log, metrics::Measures};
 
 pub(super) struct Score {
     pub game: Game,
     /// Where the human is known to have chosen it.
     pub mode: Option<Mode>,
-    pub moves: Vec<Cell>,
+    pub moves: Vec<Placement>,
     /// From an empty turn 0.
     pub turns: Vec<Turn>,
     pub cursor_was_seen: bool,
@@ -46,6 +46,7 @@ impl Score {
     pub(super) fn play(&mut self, now: Instant, cell: Cell, log: &mut Log) {
         let (Some(side), Some(next)) = (self.game.to_move(), self.game.play(cell)) else { return };
         let by_human = self.is_humans_turn();
+        self.moves.push(Placement { cell, by_human, turn: self.turn(), time: now.seconds() });
         self.turns.push(Turn {
             turn: self.turn(),
             human: by_human.then_some(cell),
@@ -56,7 +57,7 @@ impl Score {
         });
         let flips = self.game.board().flips(side, cell).count_ones();
         log.add(now, EventKind::MovePlayed { disc: disc(side), cell, flips });
-        self.moves.push(cell);
+
         (self.game, self.turn_began, self.cursor_was_seen) = (next, now, false);
         if next.to_move() == Some(side) {
             self.passes += 1;

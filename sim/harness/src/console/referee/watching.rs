@@ -16,7 +16,7 @@ use super::{
     reading::{self, Reading, disc},
     score::Score,
 };
-use crate::{Dots, EventKind};
+use crate::{Dots, EventKind, ViolationKind};
 
 /// From one look to the next. A picture seen twice may show a move.
 pub(in crate::console) const LOOK: Duration = Duration::from_millis(20);
@@ -193,7 +193,13 @@ impl Referee {
         doubt.see(dots);
         doubt.lasted += LOOK;
         if doubt.lasted > self.settings.grace.duration() {
-            let (kind, message) = doubt.verdict(game);
+            let (kind, message) = match self.phase {
+                Phase::Playing => doubt.verdict(game),
+                _ => (
+                    ViolationKind::WrongPicture,
+                    "the starting position did not show after the presses for the menus".to_owned(),
+                ),
+            };
             self.violate(now, kind, message);
         }
     }

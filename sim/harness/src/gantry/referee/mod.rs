@@ -159,7 +159,7 @@ impl Referee {
         turns().for_each(|turn| turn.measure(&mut measures));
         Record {
             outcome: self.outcome(),
-            moves: self.stones.moves(),
+            placements: self.stones.placements(),
             turns: turns().map(|watch| watch.turn.clone()).collect(),
             violations: self.violations.clone(),
             measures,

@@ -5,7 +5,7 @@ use std::fmt;
 use boardbench_games::gomoku::{Board, Stone};
 use boardbench_hal::{Cell, Instant};
 
-use crate::{Outcome, gantry::settings::Player};
+use crate::{Outcome, Placement, gantry::settings::Player};
 
 #[derive(Debug)]
 pub(in crate::gantry) struct Stones {
@@ -69,8 +69,14 @@ impl Stones {
         Ok(())
     }
 
-    pub(super) fn moves(&self) -> Vec<Cell> {
-        self.history.iter().map(|placed| placed.cell).collect()
+    pub(super) fn placements(&self) -> Vec<Placement> {
+        let placement = |&Placed { cell, by, turn, time }: &Placed| Placement {
+            cell,
+            by_human: by == Player::Human,
+            turn,
+            time: time.seconds(),
+        };
+        self.history.iter().map(placement).collect()
     }
 
     pub(super) fn winner(&self) -> Option<Player> {

@@ -1,0 +1,127 @@
+//! A run as an animated GIF.
+
+use std::{
+    io::{self, Write},
+    ops::Range,
+    time::Duration,
+};
+
+use boardbench_hal::Instant;
+use boardbench_harness::recording::Recording;
+use rayon::prelude::*;
+
+use crate::draw::{
+    Anchor, Drawing, brick,
+    gantry::{Moment, Overlays, TopView},
+    hopper, matrix,
+    palette::{BEAM, FAINT, TEXT},
+    raster::Image,
+    story::Story,
+};
+
+const SIZE: [f32; 2] = [720.0, 540.0];
+/// In hundredths of a second: a frame, and the last one.
+const FRAME: u16 = 8;
+const LAST_FRAME: u16 = 250;
+/// The frames of an animation whose speed is left open: 24 s of them.
+const USUAL_FRAMES: f64 = 300.0;
+const FRAMES_MAX: f64 = 5000.0;
+/// Frames that are drawn at a time, on all cores.
+const BATCH: usize = 16;
+
+/// The moments to show.
+pub(crate) struct Animation(Vec<Instant>);
+
+impl Animation {
+    /// With no `speed`, it is real time or as much faster as makes it short.
+    pub(crate) fn new(
+        recording: &Recording,
+        span: Range<Instant>,
+        speed: Option<f64>,
+    ) -> io::Result<Self> {
+        let end = span.end.min(recording.summary().end);
+        if span.start > end {
+            return Err(io::Error::other(format!(
+                "there is nothing to animate from {} to {end}",
+                span.start
+            )));
+        }
+        let real_frames = (end - span.start).as_secs_f64() * 100.0 / f64::from(FRAME);
+        let speed = speed.unwrap_or((real_frames / USUAL_FRAMES).max(1.0));
+        let frames = (real_frames / speed).ceil();
+        if frames > FRAMES_MAX {
+            return Err(io::Error::other(format!(
+                "that is {frames} frames, and the limit is {FRAMES_MAX}; raise the speed or shorten the span"
+            )));
+        }
+        let step = Duration::from_secs_f64(speed * f64::from(FRAME) / 100.0);
+        Ok(Self((0..=frames as u32).map(|frame| (span.start + step * frame).min(end)).collect()))
+    }
+
+    pub(crate) fn write(&self, out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
+        let [width, height] = SIZE.map(|side| side as u16);
+        let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        let (mut shown, mut left) = (Vec::new(), self.0.len());
+        for times in self.0.chunks(BATCH) {
+            let drawings = Vec::from_iter(times.iter().map(|&time| picture(recording, time)));
+            let images = drawings.par_iter().map(|drawing| Ok(Image::of(drawing, 1.0)?.pixels));
+            let mut images = [vec![shown], images.collect::<io::Result<_>>()?].concat();
+            let frames: Vec<_> =
+                images.par_windows(2).map(|pair| difference(&pair[0], &pair[1])).collect();
+            for frame in frames {
+                left -= 1;
+                let delay = if left == 0 { LAST_FRAME } else { FRAME };
+                encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
+            }
+            shown = images.pop().unwrap_or_default();
+        }
+        encoder.into_inner().map(drop).map_err(io::Error::other)
+    }
+}
+
+/// Pixels that stay are left transparent, which costs almost nothing to store.
+fn difference(before: &[u8], after: &[u8]) -> gif::Frame<'static> {
+    let mut pixels = after.to_vec();
+    for (pixel, _) in
+        pixels.chunks_mut(4).zip(before.chunks(4)).filter(|(now, before)| now == before)
+    {
+        pixel.fill(0);
+    }
+    let [width, height] = SIZE.map(|side| side as u16);
+    gif::Frame {
+        dispose: gif::DisposalMethod::Keep,
+        ..gif::Frame::from_rgba_speed(width, height, &mut pixels, 10)
+    }
+}
+
+fn picture(recording: &Recording, time: Instant) -> Drawing {
+    let (mut page, story) = (Drawing::new(SIZE), Story::at(recording, time));
+    let label =
+        |page: &mut Drawing, at, text: &str| page.text(at, 14.0, Anchor::Middle, FAINT, text);
+    page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, story.caption());
+    page.text([SIZE[0] - 16.0, 22.0], 18.0, Anchor::End, FAINT, format!("{:.1} s", time.seconds()));
+    let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
+    page.rectangle([0.0, SIZE[1] - 4.0], [(SIZE[0] * done as f32).round(), SIZE[1]], 0.0, BEAM);
+    if let Some(gantry) = recording.gantry() {
+        let now = Moment { time, frame: gantry.frame(time), story };
+        page.add_fitted(
+            TopView::new(gantry.layout).draw(&now, None, Overlays::ALL),
+            [4.0, 42.0],
+            [476.0, 488.0],
+        );
+        page.add_fitted(hopper::draw(gantry.layout, &now.frame), [486.0, 56.0], [224.0, 240.0]);
+        label(&mut page, [598.0, 310.0], &format!("hopper: {} left", now.frame.balls_left));
+        page.add_fitted(brick::draw(&now.frame), [486.0, 350.0], [224.0, 152.0]);
+    } else if let Some(console) = recording.console() {
+        let frame = console.frame(time);
+        let draw = |light, duty| {
+            matrix::draw(&matrix::colours(console, light, duty), console.unknown_columns())
+        };
+        page.add_fitted(draw(&frame.seen, 1.0 / 8.0), [8.0, 44.0], [456.0, 456.0]);
+        label(&mut page, [246.0, 514.0], "as the eye sees it");
+        page.add_fitted(draw(&frame.shining, 1.0), [476.0, 150.0], [232.0, 232.0]);
+        label(&mut page, [598.0, 396.0], "the LEDs at this instant");
+    }
+    page
+}

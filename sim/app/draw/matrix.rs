@@ -1,0 +1,56 @@
+//! The LED matrix. A unit is a tenth of a dot's pitch.
+
+use boardbench_harness::recording::{ConsoleReplay, srgb};
+
+use super::{
+    Anchor, Drawing, Ink,
+    palette::{FAINT, WHITE, mix, rgb},
+};
+
+const PITCH: f32 = 10.0;
+const RADIUS: f32 = 3.9;
+/// Room for the rows' numbers and the columns' letters.
+const LABELS: f32 = 5.0;
+const BORDER: f32 = 2.0;
+
+pub(crate) const FACE: Ink = rgb(0x0a0a0c);
+const UNLIT: Ink = rgb(0x232120);
+
+/// A lens with this light in it. The light adds to its own grey, so that a faint ghost shows.
+pub(crate) fn lens(light: [u8; 3]) -> Ink {
+    let [red, green, blue] = [0, 1, 2].map(|c| mix(UNLIT, WHITE, f32::from(light[c]) / 255.0)[c]);
+    [red, green, blue, u8::MAX]
+}
+
+/// On a fixed scale, so that a dim display looks dim: a rated LED that is lit for `duty` is full.
+pub(crate) fn colours(
+    console: ConsoleReplay<'_>,
+    light: &[[f32; 2]; 64],
+    duty: f32,
+) -> [[u8; 3]; 64] {
+    light.map(|dot| srgb(dot, console.rated_light() * duty))
+}
+
+pub(crate) fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
+    let side = LABELS + 8.0 * PITCH + 2.0 * BORDER;
+    let mut drawing = Drawing::new([side + 1.0; 2]);
+    drawing.rectangle([LABELS; 2], [side; 2], 2.5, FACE);
+    let along = |n: u8| LABELS + BORDER + PITCH * (f32::from(n) + 0.5);
+    for n in 0..8 {
+        drawing.text([along(n), LABELS / 2.0], 3.6, Anchor::Middle, FAINT, char::from(b'a' + n));
+        drawing.text([LABELS / 2.0, along(n)], 3.6, Anchor::Middle, FAINT, n + 1);
+    }
+    for (dot, &light) in (0..).zip(colours) {
+        let (centre, ink) = ([along(dot % 8), along(dot / 8)], lens(light));
+        if unknown_columns >> (dot % 8) & 1 == 1 {
+            drawing.text(centre, 5.0, Anchor::Middle, FAINT, '?');
+            continue;
+        }
+        let level = f32::from(light[0].max(light[1])) / 255.0;
+        for (radius, glow) in [(1.0, 0.08), (0.5, 0.2)].into_iter().filter(|_| level > 0.1) {
+            drawing.disc(centre, RADIUS + radius, mix(FACE, ink, glow * level));
+        }
+        drawing.disc(centre, RADIUS, ink);
+    }
+    drawing
+}

@@ -1,0 +1,58 @@
+//! The colours.
+
+use boardbench_hal::nxt::Colour;
+
+use super::Ink;
+
+pub(crate) const BLACK: Ink = rgb(0x000000);
+pub(crate) const WHITE: Ink = rgb(0xffffff);
+pub(crate) const BACKGROUND: Ink = rgb(0x14161b);
+pub(crate) const PANEL: Ink = rgb(0x1d2027);
+pub(crate) const TEXT: Ink = rgb(0xe6e9ef);
+pub(crate) const FAINT: Ink = rgb(0x9aa3b2);
+/// Technic beams and racks.
+pub(crate) const BEAM: Ink = rgb(0x474d59);
+pub(crate) const PLASTIC: Ink = rgb(0xa3a9b2);
+
+pub(crate) const CONTACT: Ink = rgb(0x5cf08a);
+pub(crate) const SCAN: Ink = rgb(0x8a4de8);
+pub(crate) const BELIEF: Ink = rgb(0x00b3c7);
+pub(crate) const CALIBRATION: Ink = rgb(0xffb020);
+pub(crate) const GHOST: Ink = rgb(0xf06fb0);
+pub(crate) const FAILED: Ink = rgb(0xff5d5d);
+
+pub(crate) const fn rgb(colour: u32) -> Ink {
+    let [_, red, green, blue] = colour.to_be_bytes();
+    [red, green, blue, u8::MAX]
+}
+
+pub(crate) fn mix(from: Ink, to: Ink, share: f32) -> Ink {
+    std::array::from_fn(|n| {
+        (f32::from(from[n]) * (1.0 - share) + f32::from(to[n]) * share).round() as u8
+    })
+}
+
+pub(crate) fn faded([red, green, blue, _]: Ink, opacity: f32) -> Ink {
+    [red, green, blue, (255.0 * opacity) as u8]
+}
+
+pub(crate) fn lego(colour: Colour) -> Ink {
+    rgb(match colour {
+        Colour::Black => 0x23262b,
+        Colour::Blue => 0x1f6fe0,
+        Colour::Green => 0x1fa64a,
+        Colour::Yellow => 0xf7cf2a,
+        Colour::Red => 0xdc2b26,
+        Colour::White => 0xeeeeea,
+    })
+}
+
+/// For writing on this colour.
+pub(crate) fn against([red, green, blue, _]: Ink) -> Ink {
+    let lightness = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
+    if lightness > 1500 { BLACK } else { WHITE }
+}
+
+pub(crate) fn hex([red, green, blue, _]: Ink) -> String {
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}

@@ -1,0 +1,109 @@
+//! A drawing as pixels, by way of SVG.
+
+use std::{
+    io::{self, Write},
+    sync::LazyLock,
+};
+
+use minijinja::HtmlEscape;
+use resvg::{tiny_skia, usvg};
+
+use super::{
+    Anchor, Drawing, Ink, Point, Shape,
+    palette::{BACKGROUND, hex},
+};
+
+static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
+    usvg::FontdbResolver::new(|| {
+        let mut fonts = usvg::fontdb::Database::new();
+        fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+        fonts
+    })
+});
+
+/// Four bytes a pixel, by rows from the top, and all opaque.
+pub(crate) struct Image {
+    pub size: [u32; 2],
+    pub pixels: Vec<u8>,
+}
+
+impl Image {
+    /// `scale` is pixels to one of the drawing's units.
+    pub(crate) fn of(drawing: &Drawing, scale: f32) -> io::Result<Self> {
+        let size = drawing.size.map(|side| (side * scale).round() as u32);
+        let options = usvg::Options { font_family: "Ubuntu".to_owned(), ..Default::default() };
+        let tree = usvg::Tree::from_str(
+            &svg(drawing),
+            &options,
+            &usvg::Resolvers { font: &*FONTS, ..Default::default() },
+        )
+        .map_err(io::Error::other)?;
+        let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1])
+            .ok_or_else(|| io::Error::other("the picture has no size"))?;
+        let [red, green, blue, opaque] = BACKGROUND;
+        pixmap.fill(tiny_skia::Color::from_rgba8(red, green, blue, opaque));
+        resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
+        Ok(Self { size, pixels: pixmap.take() })
+    }
+
+    pub(crate) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&Vec::from_iter(
+            self.pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied(),
+        ))?;
+        Ok(writer.finish()?)
+    }
+}
+
+fn svg(drawing: &Drawing) -> String {
+    let [width, height] = drawing.size;
+    let shapes = String::from_iter(drawing.shapes.iter().map(|(shape, ink)| element(shape, *ink)));
+    format!(
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}'>{shapes}</svg>"
+    )
+}
+
+fn element(shape: &Shape, ink: Ink) -> String {
+    let (colour, opacity) = (hex(ink), f32::from(ink[3]) / 255.0);
+    let fill = format!("fill='{colour}' fill-opacity='{opacity}'");
+    let stroke = |width| {
+        format!("fill='none' stroke='{colour}' stroke-opacity='{opacity}' stroke-width='{width}'")
+    };
+    let list =
+        |points: &[Point]| String::from_iter(points.iter().map(|[x, y]| format!("{x},{y} ")));
+    match shape {
+        Shape::Rectangle { from: [x, y], to, rounding } => {
+            let (width, height) = (to[0] - x, to[1] - y);
+            format!(
+                "<rect x='{x}' y='{y}' width='{width}' height='{height}' rx='{rounding}' {fill}/>"
+            )
+        }
+        Shape::Disc { centre: [x, y], radius } => {
+            format!("<circle cx='{x}' cy='{y}' r='{radius}' {fill}/>")
+        }
+        Shape::Ring { centre: [x, y], radius, width } => {
+            format!("<circle cx='{x}' cy='{y}' r='{radius}' {}/>", stroke(width))
+        }
+        Shape::Polygon(corners) => format!("<polygon points='{}' {fill}/>", list(corners)),
+        Shape::Line { points, width } => {
+            format!("<polyline points='{}' {}/>", list(points), stroke(width))
+        }
+        Shape::Text { at: [x, y], size, anchor, text } => {
+            let anchor = match anchor {
+                Anchor::Start => "start",
+                Anchor::Middle => "middle",
+                Anchor::End => "end",
+            };
+            let (baseline, text) =
+                (y + size * 0.35, text.replace(|c: char| c.is_control() || c >= '\u{fffe}', " "));
+            // The font is a light one, and too thin at these sizes without an outline.
+            let weight = format!("stroke='{colour}' stroke-width='{}'", size / 40.0);
+            format!(
+                "<text x='{x}' y='{baseline}' font-size='{size}' text-anchor='{anchor}' {fill} {weight}>{}</text>",
+                HtmlEscape(&text)
+            )
+        }
+    }
+}

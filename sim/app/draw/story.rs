@@ -1,0 +1,140 @@
+//! What the events up to one moment add up to.
+
+use boardbench_hal::{Cell, Instant, nxt::Colour};
+use boardbench_harness::{
+    Disc, EventKind,
+    recording::{Axis, Recording},
+};
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Stone {
+    pub cell: Cell,
+    pub by_human: bool,
+    /// Of the move, from 1.
+    pub number: usize,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Story {
+    pub turn: u32,
+    /// What is going on, in a few words.
+    pub doing: String,
+    pub is_humans_turn: bool,
+    pub stones: Vec<Stone>,
+    /// This turn's cells in the order read, with their last readings.
+    pub scan: Vec<(Cell, Colour)>,
+    /// Where the firmware believes that it is, and the cell that it aims for.
+    pub belief: Option<[i16; 2]>,
+    pub aim: Option<Cell>,
+    pub calibrations: Vec<(Axis, i32, Instant)>,
+    /// In this turn.
+    pub missed_pins: Vec<(Axis, i32)>,
+    pub sounds: Vec<(Instant, String)>,
+    /// What the last stroke gave, if not one ball.
+    pub bad_stroke: Option<&'static str>,
+    pub faults: Vec<String>,
+    /// Red's and green's, while a game is on the matrix.
+    discs: Option<[u32; 2]>,
+    moves: usize,
+}
+
+impl Story {
+    pub(crate) fn at(recording: &Recording, time: Instant) -> Self {
+        let mut story = Self { doing: "starting".to_owned(), ..Self::default() };
+        for event in recording.events_until(time) {
+            story.see(event.time, &event.kind);
+            story.describe(&event.kind);
+        }
+        story
+    }
+
+    /// The turn and what is going on.
+    pub(crate) fn caption(&self) -> String {
+        let turn = if self.turn > 0 { format!("Turn {}: ", self.turn) } else { String::new() };
+        let mut text = format!("{turn}{}", self.doing);
+        text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        self.discs.iter().for_each(|[red, green]| text += &format!("  (red {red}, green {green})"));
+        text
+    }
+
+    fn see(&mut self, time: Instant, event: &EventKind) {
+        match *event {
+            EventKind::TurnBegan { turn } => {
+                (self.turn, self.scan, self.missed_pins) = (turn, Vec::new(), Vec::new());
+                self.is_humans_turn = false;
+            }
+            EventKind::HumanTurn => self.is_humans_turn = true,
+            EventKind::StonePlaced { cell } => self.place(cell, true),
+            EventKind::StoneRemoved { cell } => self.stones.retain(|stone| stone.cell != cell),
+            EventKind::BallLanded { cell, .. } => {
+                self.aim = None;
+                cell.into_iter().for_each(|cell| self.place(cell, false));
+            }
+            EventKind::ColourRead { cell, colour, .. } => {
+                self.scan.pop_if(|(last, _)| *last == cell);
+                self.scan.push((cell, colour));
+            }
+            EventKind::Position { x, y } => self.belief = Some([x, y]),
+            EventKind::Aimed { cell } => self.aim = Some(cell),
+            EventKind::Calibration { axis, pin } => self.calibrations.push((axis, pin, time)),
+            EventKind::PinMissed { axis, pin } => self.missed_pins.push((axis, pin)),
+            EventKind::Sound { ref name } => self.sounds.push((time, name.clone())),
+            EventKind::StrokeBegan => self.bad_stroke = None,
+            EventKind::Jam => self.bad_stroke = Some("jam: no ball"),
+            EventKind::DoubleDrop => self.bad_stroke = Some("two balls"),
+            EventKind::FaultInjected { ref kind } => self.faults.push(kind.clone()),
+            EventKind::FaultCleared { ref kind } => {
+                self.faults
+                    .iter()
+                    .position(|one| one == kind)
+                    .map(|index| self.faults.remove(index));
+            }
+            EventKind::GameBegan => self.discs = Some([2, 2]),
+            EventKind::GameLeft => (self.discs, self.turn) = (None, 0),
+            EventKind::MovePlayed { disc, flips, .. } => {
+                let own = usize::from(disc == Disc::Green);
+                if let Some(discs) = &mut self.discs {
+                    discs[own] = discs[own].saturating_add(flips).saturating_add(1);
+                    discs[1 - own] = discs[1 - own].saturating_sub(flips);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn place(&mut self, cell: Cell, by_human: bool) {
+        if self.stones.iter().all(|stone| stone.cell != cell) {
+            self.moves += 1;
+            self.stones.push(Stone { cell, by_human, number: self.moves });
+        }
+    }
+
+    fn describe(&mut self, event: &EventKind) {
+        self.doing = match event {
+            EventKind::HumanTurn => "the human's move".to_owned(),
+            EventKind::StonePlaced { cell } => format!("the human puts a stone on {cell}"),
+            EventKind::TurnBegan { .. } if self.discs.is_none() => {
+                "looking for the new stone".to_owned()
+            }
+            EventKind::GameBegan => "red to move".to_owned(),
+            EventKind::StoneSeen { cell } => {
+                format!("found {cell}, at cell {} of the scan", self.scan.len())
+            }
+            EventKind::Aimed { cell } => format!("going to play {cell}"),
+            EventKind::BallLanded { cell: Some(cell), .. } => format!("the robot played {cell}"),
+            EventKind::MovePlayed { disc, cell, .. } => format!("{disc} played {cell}"),
+            EventKind::Passed { disc } => format!("{disc} passes"),
+            EventKind::PictureChanged { .. } | EventKind::GameLeft if self.discs.is_none() => {
+                "no game is on".to_owned()
+            }
+            EventKind::GaveUp { .. } => "the firmware gave up".to_owned(),
+            EventKind::Violation { kind, .. } => format!("violation {kind}"),
+            EventKind::RunEnded { outcome } if self.doing.starts_with("violation") => {
+                format!("{outcome} by {}", self.doing)
+            }
+            EventKind::RunEnded { outcome } => format!("the run has ended, {outcome}"),
+            EventKind::GameOver => "the game is over".to_owned(),
+            _ => return,
+        };
+    }
+}

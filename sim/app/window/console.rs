@@ -1,0 +1,126 @@
+//! The console's panels: the matrix twice, the joystick and the pins.
+
+use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, UiBuilder, vec2};
+use boardbench_harness::{self as harness, Input, recording::ConsoleReplay};
+
+use super::{
+    gantry::frame_with,
+    plots::span_chooser,
+    stage::Stage,
+    strip, theme,
+    viewer::{Action, Scene},
+};
+use crate::draw::matrix;
+
+const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];
+const JOYSTICK_WIDTH: f32 = 190.0;
+/// A row scan lights an LED for this share of the time.
+const ROW_DUTY: f32 = 1.0 / 8.0;
+
+/// Each button's label, its key on the keyboard, and its column and row in the panel.
+const BUTTONS: [(harness::Key, &str, Key, [f32; 2]); 6] = [
+    (harness::Key::Up, "UP", Key::ArrowUp, [0.0, -1.0]),
+    (harness::Key::Down, "DOWN", Key::ArrowDown, [0.0, 1.0]),
+    (harness::Key::Left, "LEFT", Key::ArrowLeft, [-1.0, 0.0]),
+    (harness::Key::Right, "RIGHT", Key::ArrowRight, [1.0, 0.0]),
+    (harness::Key::Set, "SET", Key::Enter, [0.0, 0.0]),
+    (harness::Key::Reset, "RESET", Key::Backspace, [1.0, 1.5]),
+];
+
+pub(super) struct ConsolePanels {
+    span: f64,
+}
+
+impl Default for ConsolePanels {
+    fn default() -> Self {
+        Self { span: 0.02 }
+    }
+}
+
+impl ConsolePanels {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene<'_>,
+        stage: &mut Stage,
+        actions: &mut Vec<Action>,
+    ) {
+        let Some(console) = scene.recording.console() else { return };
+        let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
+        let (heading, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
+        let (top, pins) =
+            rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.4).max(262.0));
+        let (matrices, joystick) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
+        let text = match scene.story.is_humans_turn {
+            true if scene.session.is_by_hand => "Your move: steer the blinking cursor, and press SET".to_owned(),
+            _ if scene.session.is_by_hand && scene.story.turn == 0 => "Choose the players with UP and DOWN, the level with LEFT and RIGHT, and each with SET".to_owned(),
+            _ => scene.story.caption(),
+        };
+        ui.new_child(UiBuilder::new().max_rect(heading))
+            .add(egui::Label::new(RichText::new(text).heading()).truncate());
+
+        let frame = console.frame(scene.time);
+        let draw = |console: ConsoleReplay<'_>, light, duty| {
+            matrix::draw(&matrix::colours(console, light, duty), console.unknown_columns())
+        };
+        let mut pictures = vec![
+            ("As the eye sees it", draw(console, &frame.seen, ROW_DUTY)),
+            (
+                "The LEDs at this instant: slow down or step to see the scan",
+                draw(console, &frame.shining, 1.0),
+            ),
+        ];
+        let ghost = scene.ghost.and_then(|(ghost, time)| {
+            ghost.console().map(|console| (console, console.frame(time)))
+        });
+        if let Some((console, frame)) = &ghost {
+            pictures[1].0 = "The LEDs at this instant";
+            pictures
+                .push(("The other run, as the eye sees it", draw(*console, &frame.seen, ROW_DUTY)));
+        }
+        let size = vec2(matrices.width() / pictures.len() as f32, matrices.height() - 4.0);
+        for (place, (title, drawing)) in (0u8..).zip(pictures) {
+            let room =
+                Rect::from_min_size(matrices.min + vec2(size.x * f32::from(place), 0.0), size);
+            stage.fit(ui, drawing, frame_with(ui, room, title, ("", theme::FAINT)));
+        }
+        self::joystick(ui, joystick, scene, frame.levels, actions);
+
+        let (chooser, lanes) = pins.split_top_bottom_at_y(pins.top() + 22.0);
+        span_chooser(
+            &mut ui.new_child(UiBuilder::new().max_rect(chooser)),
+            "The pins, filled while high or pressed, over",
+            &mut self.span,
+            &SPANS,
+        );
+        let window = strip::Window::around(scene.time, self.span, lanes.size().into());
+        stage.fit(ui, strip::draw(console, &window, scene.recording.summary().end), lanes);
+        let response = ui.interact(lanes, "pins".into(), egui::Sense::CLICK);
+        let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
+        actions
+            .extend(clicked.map(|pointer| Action::Seek(window.time_at(pointer.x - lanes.left()))));
+    }
+}
+
+fn joystick(ui: &mut Ui, room: Rect, scene: &Scene<'_>, levels: u32, actions: &mut Vec<Action>) {
+    let keys = if scene.session.is_by_hand { "arrows, Enter, Backspace" } else { "" };
+    let centre =
+        frame_with(ui, room.with_max_y(room.bottom() - 8.0), "Joystick", (keys, theme::FAINT))
+            .center()
+            - vec2(0.0, 12.0);
+    for (key, label, shortcut, [column, row]) in BUTTONS {
+        let pin = ConsoleReplay::PINS.iter().position(|pin| pin.eq_ignore_ascii_case(label));
+        let is_down = pin.is_some_and(|pin| levels >> pin & 1 == 0);
+        let place =
+            Rect::from_center_size(centre + vec2(60.0 * column, 46.0 * row), vec2(56.0, 40.0));
+        let is_typed = !ui.ctx().text_edit_focused()
+            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, shortcut));
+        let button = Button::new(RichText::new(label).small())
+            .selected(is_down)
+            .corner_radius(8)
+            .sense(egui::Sense::CLICK);
+        if ui.put(place, button).clicked() || is_typed {
+            actions.push(Action::Act(Input::Press(key, None)));
+        }
+    }
+}

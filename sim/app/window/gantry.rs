@@ -1,0 +1,261 @@
+//! The gantry's panels: the board, the hopper, the brick and the plots.
+
+use bevy_egui::egui::{
+    self, Align2, FontId, Key, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2,
+};
+use boardbench_hal::Instant;
+use boardbench_harness::{
+    self as harness, Input,
+    recording::{GantryFrame, GantryReplay, Layout, Recording},
+};
+
+use super::{
+    plots::Plots,
+    stage::Stage,
+    theme,
+    viewer::{Action, Scene},
+};
+use crate::draw::{
+    Drawing, brick,
+    gantry::{Moment, Overlays, TopView},
+    hopper, palette,
+    story::Story,
+};
+
+const INSTRUMENTS_WIDTH: f32 = 420.0;
+/// How long a sound's name stays bright.
+const SOUND_SECONDS: f64 = 2.0;
+
+pub(super) struct GantryPanels {
+    overlays: Overlays,
+    plots: Plots,
+}
+
+impl Default for GantryPanels {
+    fn default() -> Self {
+        Self { overlays: Overlays::ALL, plots: Plots::default() }
+    }
+}
+
+impl GantryPanels {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene<'_>,
+        stage: &mut Stage,
+        actions: &mut Vec<Action>,
+    ) {
+        let Some(gantry) = scene.recording.gantry() else { return };
+        let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
+        let split = (whole.right() - INSTRUMENTS_WIDTH).min(whole.left() + whole.height() + 20.0);
+        let (left, right) = whole.split_left_right_at_x(split);
+        let (heading, rest) = left.split_top_bottom_at_y(left.top() + 28.0);
+        let (board, legend) = rest.split_top_bottom_at_y(rest.bottom() - 22.0);
+        let (devices, plots) = right
+            .with_min_x(split + 8.0)
+            .split_top_bottom_at_y(right.top() + (right.height() * 0.36).max(214.0));
+
+        let frame = gantry.frame(scene.time);
+        self::heading(&mut ui.new_child(UiBuilder::new().max_rect(heading)), scene, actions);
+        self.board(ui, board, scene, gantry, stage, actions);
+        self.legend(&mut ui.new_child(UiBuilder::new().max_rect(legend)));
+        let (hopper_room, brick_room) =
+            devices.split_left_right_at_x(devices.right() - (devices.width() * 0.45).max(228.0));
+        hopper(ui, hopper_room, scene, (gantry.layout, &frame), stage, actions);
+        brick(ui, brick_room, scene, &frame, stage, actions);
+        self.plots.show(
+            &mut ui.new_child(UiBuilder::new().max_rect(plots)),
+            scene,
+            gantry,
+            actions,
+        );
+    }
+
+    fn board(
+        &self,
+        ui: &mut Ui,
+        room: Rect,
+        scene: &Scene<'_>,
+        gantry: GantryReplay<'_>,
+        stage: &mut Stage,
+        actions: &mut Vec<Action>,
+    ) {
+        let moment = |(recording, time): (&Recording, Instant)| {
+            Some(Moment {
+                time,
+                frame: recording.gantry()?.frame(time),
+                story: Story::at(recording, time),
+            })
+        };
+        let Some(now) = moment((scene.recording, scene.time)) else { return };
+        let view = TopView::new(gantry.layout);
+        let placing = stage.fit(
+            ui,
+            view.draw(&now, scene.ghost.and_then(moment).as_ref(), self.overlays),
+            room,
+        );
+
+        let response = ui.interact(room, "board".into(), Sense::CLICK);
+        let half = gantry.layout.pitch as f32 / 2.0;
+        let is_under = |cell, pointer: egui::Pos2| {
+            (0..2).all(|n| {
+                ((pointer[n] - placing.corner[n]) / placing.scale - view.centre(cell)[n]).abs()
+                    <= half
+            })
+        };
+        let pointer = response.interact_pointer_pos().or(response.hover_pos());
+        let Some(cell) =
+            pointer.and_then(|pointer| view.cells().find(|&cell| is_under(cell, pointer)))
+        else {
+            return;
+        };
+        if response.clicked() {
+            actions.push(Action::Act(Input::Place(cell)));
+        } else if response.secondary_clicked() {
+            actions.push(Action::Act(Input::Remove(cell)));
+        }
+        if scene.session.is_by_hand && scene.story.stones.iter().all(|stone| stone.cell != cell) {
+            let mut preview = Drawing::new(view.size());
+            preview.ring(view.centre(cell), half * 0.8, 1.0, palette::lego(gantry.layout.human));
+            stage.fit(ui, preview, room);
+        }
+    }
+
+    /// Each overlay's switch has its colour, so the switches are the legend.
+    fn legend(&mut self, ui: &mut Ui) {
+        let Overlays { path, cells_read, calibrations, belief, numbers } = &mut self.overlays;
+        let lighter = |ink| palette::mix(ink, palette::WHITE, 0.35);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 6.0;
+            for (is_on, name, ink) in [
+                (path, "scan path", lighter(palette::SCAN)),
+                (cells_read, "cells read", lighter(lighter(palette::SCAN))),
+                (calibrations, "calibrations", palette::CALIBRATION),
+                (belief, "+ where it believes it is", lighter(palette::BELIEF)),
+                (numbers, "move numbers", palette::FAINT),
+            ] {
+                ui.checkbox(is_on, RichText::new(name).small().color(theme::colour(ink)));
+            }
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
+    let is_mine = scene.session.is_by_hand && !scene.recording.summary().is_over;
+    let has_placed = scene.story.stones.last().is_some_and(|stone| stone.by_human);
+    ui.horizontal(|ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let is_entered = !ui.ctx().text_edit_focused()
+                && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+            let label = "Press the button (Enter)";
+            let button = if scene.story.is_humans_turn && has_placed {
+                theme::primary(label)
+            } else {
+                egui::Button::new(label)
+            };
+            if is_mine && ui.add(button).clicked() || is_entered {
+                actions.push(Action::Act(Input::Press(harness::Key::Button, None)));
+            }
+            let text = match is_mine && scene.story.is_humans_turn {
+                true if has_placed => "Now tell the robot:".to_owned(),
+                true => "Your move: click a cell".to_owned(),
+                false => scene.story.caption(),
+            };
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(text).heading()).truncate())
+            });
+        });
+    });
+}
+
+/// Writes a title at the top of a box and a remark at its foot, and gives the room between.
+pub(super) fn frame_with(
+    ui: &Ui,
+    room: Rect,
+    title: &str,
+    (remark, colour): (&str, egui::Color32),
+) -> Rect {
+    let font = FontId::proportional(12.5);
+    ui.painter().text(room.center_top(), Align2::CENTER_TOP, title, font.clone(), theme::FAINT);
+    ui.painter_at(room).text(room.center_bottom(), Align2::CENTER_BOTTOM, remark, font, colour);
+    room.with_min_y(room.top() + 18.0)
+        .with_max_y(room.bottom() - if remark.is_empty() { 0.0 } else { 18.0 })
+}
+
+fn hopper(
+    ui: &mut Ui,
+    room: Rect,
+    scene: &Scene<'_>,
+    (layout, frame): (&Layout, &GantryFrame),
+    stage: &mut Stage,
+    actions: &mut Vec<Action>,
+) {
+    let count = format!("{} left", frame.balls_left);
+    let remark = scene
+        .story
+        .bad_stroke
+        .map_or((count.clone(), theme::TEXT), |bad| (format!("{bad}; {count}"), theme::FAILED));
+    let inside = frame_with(
+        ui,
+        room.with_max_y(room.bottom() - 6.0),
+        "Hopper, from the side",
+        (&remark.0, remark.1),
+    );
+    stage.fit(ui, hopper::draw(layout, frame), inside.shrink2(vec2(4.0, 0.0)));
+    if scene.session.is_by_hand
+        && ui
+            .put(
+                Rect::from_min_size(inside.left_bottom() - vec2(0.0, 22.0), vec2(48.0, 20.0)),
+                egui::Button::new("Refill").small(),
+            )
+            .clicked()
+    {
+        actions.push(Action::Act(Input::Refill));
+    }
+}
+
+fn brick(
+    ui: &mut Ui,
+    room: Rect,
+    scene: &Scene<'_>,
+    frame: &GantryFrame,
+    stage: &mut Stage,
+    actions: &mut Vec<Action>,
+) {
+    let remark = match scene.story.sounds.last() {
+        Some((time, name)) if (scene.time - *time).as_secs_f64() < SOUND_SECONDS => {
+            (format!("🔊 {name}"), theme::WARNING)
+        }
+        Some((time, name)) => {
+            (format!("last sound: {name}, at {:.1} s", time.seconds()), theme::FAINT)
+        }
+        None => ("no sound yet".to_owned(), theme::FAINT),
+    };
+    let room = room.with_max_y(room.bottom() - 6.0);
+    let screen = frame_with(
+        ui,
+        room,
+        "The brick's screen",
+        (if scene.session.is_by_hand { " " } else { &remark.0 }, remark.1),
+    );
+    stage.fit_pixels(ui, brick::draw(frame), screen);
+    if scene.session.is_by_hand {
+        let keys = [
+            ("⏴", harness::Key::Left),
+            ("■", harness::Key::Enter),
+            ("⏵", harness::Key::Right),
+            ("×", harness::Key::Exit),
+        ];
+        let foot = Rect::from_min_max(pos2(room.left() + 4.0, room.bottom() - 19.0), room.max);
+        ui.new_child(UiBuilder::new().max_rect(foot)).horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (label, key) in keys {
+                if ui.small_button(label).on_hover_text(format!("The brick's {key} key")).clicked()
+                {
+                    actions.push(Action::Act(Input::Press(key, None)));
+                }
+            }
+            ui.add(egui::Label::new(RichText::new(remark.0).small().color(remark.1)).truncate());
+        });
+    }
+}

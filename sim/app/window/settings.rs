@@ -1,0 +1,207 @@
+//! Changing a scenario's settings, to run it again. Each change is one that `--set` would take.
+
+use std::collections::BTreeMap;
+
+use bevy_egui::egui::{
+    self, Align, CollapsingHeader, ComboBox, Label, Layout, RichText, ScrollArea, Slider, TextEdit,
+    Ui,
+};
+use serde_json::Value;
+
+use super::{
+    session::Session,
+    theme,
+    viewer::{Action, Scene},
+};
+use crate::built_in;
+
+const TABLES: [&str; 5] = ["firmware", "hardware", "game", "human", "referee"];
+/// What people try first, where the scenario has it.
+const FAVOURITES: [&str; 17] = [
+    "firmware.set.x_power",
+    "firmware.set.y_power",
+    "firmware.set.calibration_power",
+    "firmware.set.scan",
+    "firmware.set.engine",
+    "firmware.set.positioning",
+    "firmware.set.move_poll",
+    "firmware.set.step",
+    "firmware.set.refresh",
+    "firmware.set.blanking",
+    "hardware.preset",
+    "hardware.battery.voltage",
+    "hardware.hopper.model",
+    "hardware.column_resistor",
+    "hardware.row_driver",
+    "hardware.decoder",
+    "game.level",
+];
+const FIELD_WIDTH: f32 = 132.0;
+
+#[derive(Default)]
+pub(super) struct Editor {
+    /// The run that the rest is about.
+    generation: Option<u64>,
+    /// Changes that have yet to be run, by key.
+    edits: BTreeMap<String, String>,
+    /// The names that a key takes, once they have been asked for.
+    choices: BTreeMap<String, Vec<String>>,
+    seed: String,
+    other: String,
+}
+
+impl Editor {
+    pub(super) fn show(&mut self, ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
+        let session = scene.session;
+        if self.generation != Some(session.generation) {
+            *self = Self {
+                generation: Some(session.generation),
+                seed: session.seed.to_string(),
+                ..Self::default()
+            };
+        }
+        if session.scenario.is_some() {
+            self.controls(ui, session, actions);
+        } else {
+            ui.label(theme::faint("What it ran with. Open its scenario to change these."));
+        }
+        ui.separator();
+        let settings = scene.recording.settings();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            for key in FAVOURITES {
+                let label = key.trim_start_matches("firmware.set.").trim_start_matches("hardware.");
+                if let Some(value) = settings.pointer(&format!("/{}", key.replace('.', "/"))) {
+                    self.row(ui, session, label, key, value);
+                }
+            }
+            ui.add_space(6.0);
+            TABLES
+                .into_iter()
+                .for_each(|table| self.tree(ui, session, table, table, &settings[table]));
+        });
+    }
+
+    fn controls(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+        let seed = self.seed.trim().parse();
+        ui.horizontal(|ui| {
+            if ui.add_enabled(seed.is_ok(), theme::primary("Run again")).clicked() {
+                let edits = std::mem::take(&mut self.edits)
+                    .into_iter()
+                    .map(|(key, value)| format!("{key}={value}"));
+                let other =
+                    Some(std::mem::take(&mut self.other)).filter(|text| !text.trim().is_empty());
+                let changes = session.changes.iter().cloned().chain(edits).chain(other).collect();
+                actions.push(Action::Rerun { changes, seed: seed.unwrap_or_default() });
+            }
+            ui.label(theme::faint("with seed"));
+            ui.add(TextEdit::singleline(&mut self.seed).desired_width(60.0));
+        });
+        ui.add(
+            TextEdit::singleline(&mut self.other)
+                .hint_text("Any other KEY=VALUE")
+                .desired_width(f32::INFINITY),
+        );
+        for change in &session.changes {
+            ui.horizontal(|ui| {
+                if ui.small_button("×").on_hover_text("Run again without this change").clicked() {
+                    let changes =
+                        session.changes.iter().filter(|other| *other != change).cloned().collect();
+                    actions.push(Action::Rerun { changes, seed: session.seed });
+                }
+                ui.add(Label::new(RichText::new(change).small().color(theme::WARNING)).truncate());
+            });
+        }
+    }
+
+    fn tree(&mut self, ui: &mut Ui, session: &Session, name: &str, key: &str, value: &Value) {
+        match value {
+            Value::Null => {}
+            Value::Object(table) => {
+                CollapsingHeader::new(name).id_salt(key).show(ui, |ui| {
+                    table.iter().for_each(|(name, value)| {
+                        self.tree(ui, session, name, &format!("{key}.{name}"), value)
+                    });
+                });
+            }
+            _ => self.row(ui, session, name, key, value),
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, session: &Session, label: &str, key: &str, value: &Value) {
+        let usual = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        let mut text = self.edits.get(key).unwrap_or(&usual).clone();
+        let colour = if text == usual { theme::FAINT } else { theme::WARNING };
+        ui.horizontal(|ui| {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                ui.add_enabled_ui(session.scenario.is_some(), |ui| {
+                    self.field(ui, session, key, value, &mut text)
+                });
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(RichText::new(label).color(colour)).truncate())
+                });
+            });
+        });
+        if text == usual {
+            self.edits.remove(key);
+        } else {
+            self.edits.insert(key.to_owned(), text);
+        }
+    }
+
+    fn field(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        key: &str,
+        value: &Value,
+        text: &mut String,
+    ) {
+        match (value, text.parse::<u8>()) {
+            (Value::Bool(_), _) => {
+                let mut is_on = text == "true";
+                ui.checkbox(&mut is_on, "");
+                *text = is_on.to_string();
+            }
+            (Value::Number(_), Ok(mut power @ 1..=100)) if key.ends_with("_power") => {
+                ui.spacing_mut().slider_width = FIELD_WIDTH - 48.0;
+                ui.add(Slider::new(&mut power, 1..=100));
+                *text = power.to_string();
+            }
+            // A quantity has a space before its unit, and a path a dot.
+            (Value::String(name), _) if !name.contains([' ', '.']) => {
+                let menu =
+                    ComboBox::from_id_salt(key).selected_text(text.as_str()).width(FIELD_WIDTH);
+                menu.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show_ui(
+                    ui,
+                    |ui| {
+                        let choices = self
+                            .choices
+                            .entry(key.to_owned())
+                            .or_insert_with(|| choices(session, key));
+                        if choices.is_empty() {
+                            ui.text_edit_singleline(text);
+                        }
+                        if choices
+                            .iter()
+                            .filter(|&choice| {
+                                ui.selectable_value(text, choice.clone(), choice).clicked()
+                            })
+                            .count()
+                            > 0
+                        {
+                            ui.close();
+                        }
+                    },
+                );
+            }
+            _ => drop(ui.add_sized([FIELD_WIDTH, 20.0], TextEdit::singleline(text))),
+        }
+    }
+}
+
+/// The error for a wrong name lists the right ones, so no list has to be kept here.
+fn choices(session: &Session, key: &str) -> Vec<String> {
+    let loaded = built_in::loader(session.changes.iter().chain([&format!("{key}=?")]))
+        .and_then(|loader| loader.load(&session.path));
+    loaded.err().map_or_else(Vec::new, |error| error.choices().to_vec())
+}

@@ -1,0 +1,140 @@
+//! Making a recording.
+
+use std::{path::Path, time::Duration};
+
+use boardbench_hal::Instant;
+
+use super::{Contents, Recording, Summary, Tape};
+use crate::{EventKind, Input, Key, RunResult, Simulation, input::PRESS_GAP, limits};
+
+const MILLISECOND: u64 = 1_000_000;
+
+/// A simulation that is recorded as it runs, which changes nothing in it.
+pub struct Recorder {
+    simulation: Simulation,
+    recording: Recording,
+    inputs: Vec<(Instant, Input)>,
+    hands_free: Instant,
+}
+
+impl Recorder {
+    /// Takes a simulation that has not been advanced.
+    pub fn new(mut simulation: Simulation) -> Self {
+        let contents = Contents {
+            about: simulation.scenario().about().to_owned(),
+            settings: simulation.scenario().settings(),
+            stage: simulation.bench().stage(),
+            summary: Summary::of(&simulation.result(), Instant::START, false),
+            events: Vec::new(),
+            checks: Vec::new(),
+        };
+        let recording = Recording { contents, tape: Tape::default() };
+        let mut recorder =
+            Self { simulation, recording, inputs: Vec::new(), hands_free: Instant::START };
+        recorder.step(Instant::START);
+        recorder.sum_up();
+        recorder
+    }
+
+    /// The run so far.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// Stops recording, and leaves the run where it is.
+    pub fn into_recording(self) -> Recording {
+        self.recording
+    }
+
+    /// Runs until the first whole millisecond from `time` on, or to the end.
+    pub fn advance_to(&mut self, time: Instant) {
+        if !self.recording.summary().is_over && self.simulation.now() < time {
+            while !self.simulation.is_over() && self.simulation.now() < time {
+                let next = (self.simulation.now().nanos() + 1).next_multiple_of(MILLISECOND);
+                self.step(Instant::from_nanos(next));
+            }
+            self.sum_up();
+        }
+    }
+
+    /// Does something to the machine now. As in a script, a press waits until shortly after the
+    /// last one's release, and the run goes on until then.
+    pub fn apply(&mut self, input: &Input) -> Result<(), String> {
+        if let Input::Press(..) = input {
+            self.advance_to(self.hands_free);
+        }
+        self.simulation.apply(input)?;
+        let now = self.simulation.now();
+        if let Input::Press(key, hold) = input {
+            self.hands_free = now + hold.unwrap_or_else(|| self.usual_hold(*key)) + PRESS_GAP;
+        }
+        self.inputs.push((now, input.clone()));
+        self.step(now);
+        self.sum_up();
+        Ok(())
+    }
+
+    /// The first moment at which a press would not have to wait.
+    pub fn hands_free(&self) -> Instant {
+        self.hands_free
+    }
+
+    /// The text of a scenario file, to be saved in `folder`, that repeats the run so far.
+    pub fn to_scenario(&self, folder: &Path) -> String {
+        self.simulation.scenario().to_toml(&self.simulation.result(), &self.inputs, folder)
+    }
+
+    /// As [`Simulation::finish`].
+    pub fn finish(mut self) -> (RunResult, Recording) {
+        if self.simulation.scenario().plan.is_by_hand && !self.simulation.is_over() {
+            self.simulation.bench().stop();
+            self.step(self.simulation.now());
+            self.sum_up();
+        }
+        self.advance_to(Instant::NEVER);
+        (self.simulation.finish(), self.recording)
+    }
+
+    fn usual_hold(&self, key: Key) -> Duration {
+        self.simulation.scenario().rig().usual_hold(key)
+    }
+
+    fn step(&mut self, until: Instant) {
+        if self.simulation.scenario().plan.is_by_hand && until >= Instant::START + limits::TIME {
+            self.simulation.bench().stop();
+        }
+        let Recording { contents, tape } = &mut self.recording;
+        let (judged, mut is_milestone) =
+            (self.simulation.steps_judged(), contents.checks.is_empty());
+        self.simulation.advance_to(until, |event| {
+            use EventKind::{BallLanded, HumanTurn, RunEnded, StoneSeen, TurnBegan, Violation};
+            is_milestone |= matches!(
+                event.kind,
+                TurnBegan { .. }
+                    | StoneSeen { .. }
+                    | BallLanded { .. }
+                    | HumanTurn
+                    | Violation { .. }
+                    | RunEnded { .. }
+            );
+            contents.events.push(event.clone());
+        });
+        let now = self.simulation.now();
+        self.simulation.bench().sample(tape);
+        tape.reach(now.nanos());
+        if is_milestone || self.simulation.steps_judged() != judged {
+            let expectations = self.simulation.result().expectations;
+            if contents.checks.last().is_none_or(|(_, last)| *last != expectations) {
+                contents.checks.push((now, expectations));
+            }
+        }
+    }
+
+    fn sum_up(&mut self) {
+        let (now, is_over) = (self.simulation.now(), self.simulation.is_over());
+        self.recording.contents.summary = Summary::of(&self.simulation.result(), now, is_over);
+        if is_over {
+            self.recording.tape = self.recording.tape.closed();
+        }
+    }
+}

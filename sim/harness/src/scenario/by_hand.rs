@@ -1,0 +1,105 @@
+//! Playing a scenario by hand, and writing a run down as a scenario that repeats it.
+
+use std::{
+    collections::BTreeSet,
+    path::{self, Path},
+    sync::Arc,
+};
+
+use boardbench_hal::Instant;
+use serde_json::{Map, Value, json};
+
+use super::{AnyRig, Plan, Scenario};
+use crate::{Input, RunResult, expect::Expectations};
+
+impl Scenario {
+    /// The same machine, firmware and faults, with no human, script or expectations: it waits for
+    /// [`Input`]s. None for a trace, which nobody can play.
+    pub fn by_hand(&self) -> Option<Self> {
+        let mut written = self.plan.written.clone();
+        let is_console = matches!(self.rig, AnyRig::Console(_));
+        written.retain(|key, _| !(key == "step" || key == "expect" || key == "game" && is_console));
+        if let Some(Value::Object(human)) = written.get_mut("human") {
+            human.retain(|key, _| key != "moves" && key != "engine");
+        }
+        written.retain(|_, table| *table != json!({}));
+        let plan = Plan {
+            name: self.plan.name.clone(),
+            about: "Played by hand".to_owned(),
+            written,
+            faults: self.plan.faults.clone(),
+            steps: Vec::new(),
+            expectations: Expectations::no_violations(),
+            overall: Default::default(),
+            is_by_hand: true,
+            files: self.plan.files.clone(),
+        };
+        self.trace().is_none().then(|| Self { plan: Arc::new(plan), ..self.clone() })
+    }
+
+    /// The text of a file in `folder` that extends nothing, and repeats this run. If the run was by
+    /// hand, its inputs become steps, and what came of them the expectations.
+    pub(crate) fn to_toml(
+        &self,
+        run: &RunResult,
+        inputs: &[(Instant, Input)],
+        folder: &Path,
+    ) -> String {
+        let mut file = Map::new();
+        file.insert("about".into(), self.about().into());
+        file.insert("seed".into(), run.seed.into());
+        file.extend(self.plan.written.clone());
+        if let Some(Value::Object(firmware)) = file.get_mut("firmware") {
+            self.resolve_paths(firmware, folder);
+        }
+        if let Some(Value::Object(expect)) = file.get_mut("expect") {
+            expect.retain(|key, _| !key.starts_with("overall."));
+        }
+        if self.plan.is_by_hand {
+            let end = Instant::from_nanos((run.sim_time * 1e3).ceil() as u64 * 1_000_000);
+            let violations = BTreeSet::from_iter(run.violations.iter().map(|one| one.kind));
+            file.insert("step".into(), steps(inputs, end).into());
+            file.insert("expect".into(), json!({ "moves": run.moves, "violations": violations }));
+        }
+        file.retain(|_, value| *value != json!({}) && *value != json!(""));
+        toml::to_string(&file).expect("it was read from TOML")
+    }
+
+    fn resolve_paths(&self, firmware: &mut Map<String, Value>, folder: &Path) {
+        let resolved = &self.rig().settings()["firmware"];
+        if firmware.shift_remove("pin_map").is_some() {
+            firmware.insert("pins".into(), resolved["pins"].clone());
+        }
+        if let Some(program) = self.rig().files().first() {
+            let is_elsewhere = program.exists() && !folder.as_os_str().is_empty();
+            let absolute = path::absolute(program).ok().filter(|_| is_elsewhere);
+            firmware.insert(
+                "program".into(),
+                absolute.as_ref().unwrap_or(program).to_string_lossy().into(),
+            );
+        }
+    }
+}
+
+fn steps(inputs: &[(Instant, Input)], end: Instant) -> Vec<Value> {
+    let millis = |time: std::time::Duration| format!("{} ms", time.as_nanos() as f64 / 1e6);
+    let (mut steps, mut now) = (Vec::new(), Instant::START);
+    for (time, input) in inputs {
+        if *time > now {
+            steps.push(json!({ "wait": millis(*time - now) }));
+        }
+        now = *time;
+        steps.push(match input {
+            Input::Place(cell) => json!({ "place": cell }),
+            Input::Remove(cell) => json!({ "remove": cell }),
+            Input::Press(key, None) => json!({ "press": key }),
+            Input::Press(key, Some(hold)) => json!({ "press": key, "hold": millis(*hold) }),
+            Input::Refill => json!({ "refill": true }),
+            Input::Inject(fault) => json!({ "inject": fault.table() }),
+            Input::Clear(fault) => json!({ "clear": fault.kind() }),
+            Input::ClearAll(kind) => json!({ "clear": kind }),
+        });
+    }
+    steps.push(json!({ "wait": millis(end - now) }));
+    steps
+}
