@@ -1,6 +1,8 @@
 //! A run as an animated GIF.
 
 use std::{
+    cmp::Reverse,
+    collections::BTreeMap,
     io::{self, Write},
     ops::Range,
     time::Duration,
@@ -8,6 +10,7 @@ use std::{
 
 use boardbench_hal::Instant;
 use boardbench_harness::recording::Recording;
+use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 
 use crate::draw::{
@@ -28,6 +31,9 @@ const USUAL_FRAMES: f64 = 300.0;
 const FRAMES_MAX: f64 = 5000.0;
 /// Frames that are drawn at a time, on all cores.
 const BATCH: usize = 16;
+
+/// With frames further apart than this, the lit row would seem to jump about or stand still.
+const SLOW_MOTION: Duration = Duration::from_millis(2);
 
 /// The moments to show.
 pub(crate) struct Animation(Vec<Instant>);
@@ -63,14 +69,18 @@ impl Animation {
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         let (mut shown, mut left) = (Vec::new(), self.0.len());
+        let shows_scan = matches!(self.0[..], [first, second, ..] if second - first <= SLOW_MOTION);
+        let bar = ProgressBar::new(left as u64).with_finish(ProgressFinish::AndClear);
         for times in self.0.chunks(BATCH) {
-            let drawings = Vec::from_iter(times.iter().map(|&time| picture(recording, time)));
+            let drawings =
+                Vec::from_iter(times.iter().map(|&time| picture(recording, time, shows_scan)));
             let images = drawings.par_iter().map(|drawing| Ok(Image::of(drawing, 1.0)?.pixels));
             let mut images = [vec![shown], images.collect::<io::Result<_>>()?].concat();
             let frames: Vec<_> =
                 images.par_windows(2).map(|pair| difference(&pair[0], &pair[1])).collect();
             for frame in frames {
                 left -= 1;
+                bar.inc(1);
                 let delay = if left == 0 { LAST_FRAME } else { FRAME };
                 encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
             }
@@ -80,37 +90,61 @@ impl Animation {
     }
 }
 
-/// Pixels that stay are left transparent, which costs almost nothing to store.
+/// Pixels that stay are left transparent, which costs almost nothing to store. The others get the
+/// commonest colours, so that flat areas are exact and only their soft edges are rounded.
 fn difference(before: &[u8], after: &[u8]) -> gif::Frame<'static> {
-    let mut pixels = after.to_vec();
-    for (pixel, _) in
-        pixels.chunks_mut(4).zip(before.chunks(4)).filter(|(now, before)| now == before)
-    {
-        pixel.fill(0);
-    }
+    const TRANSPARENT: u8 = u8::MAX;
+    let changes = || {
+        let pixels = after.as_chunks::<4>().0.iter().enumerate();
+        pixels.map(|(index, pixel)| {
+            (before.as_chunks().0.get(index) != Some(pixel)).then_some(*pixel)
+        })
+    };
+    let mut counts = BTreeMap::<_, u32>::new();
+    changes().flatten().for_each(|colour| *counts.entry(colour).or_default() += 1);
+    let mut palette = Vec::from_iter(counts.keys().copied());
+    palette.sort_by_key(|colour| Reverse(counts[colour]));
+    palette.resize(TRANSPARENT.into(), [0; 4]);
+    let nearest = |colour: [u8; 4]| {
+        let distance = |other: &[u8; 4]| {
+            (0..3).map(|c| u32::from(colour[c].abs_diff(other[c])).pow(2)).sum::<u32>()
+        };
+        (0..TRANSPARENT)
+            .min_by_key(|&index| distance(&palette[usize::from(index)]))
+            .unwrap_or_default()
+    };
+    let indices = BTreeMap::from_iter(counts.keys().map(|&colour| (colour, nearest(colour))));
+    let pixels = Vec::from_iter(
+        changes().map(|colour| colour.map_or(TRANSPARENT, |colour| indices[&colour])),
+    );
+    let palette =
+        Vec::from_iter(palette.iter().chain([&[0; 4]]).flat_map(|colour| &colour[..3]).copied());
     let [width, height] = SIZE.map(|side| side as u16);
-    gif::Frame {
-        dispose: gif::DisposalMethod::Keep,
-        ..gif::Frame::from_rgba_speed(width, height, &mut pixels, 10)
-    }
+    gif::Frame::from_palette_pixels(width, height, pixels, palette, Some(TRANSPARENT))
 }
 
-fn picture(recording: &Recording, time: Instant) -> Drawing {
+fn picture(recording: &Recording, time: Instant, shows_scan: bool) -> Drawing {
     let (mut page, story) = (Drawing::new(SIZE), Story::at(recording, time));
     let label =
         |page: &mut Drawing, at, text: &str| page.text(at, 14.0, Anchor::Middle, FAINT, text);
     page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, story.caption());
-    page.text([SIZE[0] - 16.0, 22.0], 18.0, Anchor::End, FAINT, format!("{:.1} s", time.seconds()));
+    page.text(
+        [SIZE[0] - 16.0, 22.0],
+        18.0,
+        Anchor::End,
+        FAINT,
+        format!("{:.*} s", if shows_scan { 4 } else { 1 }, time.seconds()),
+    );
     let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
     page.rectangle([0.0, SIZE[1] - 4.0], [(SIZE[0] * done as f32).round(), SIZE[1]], 0.0, BEAM);
     if let Some(gantry) = recording.gantry() {
-        let now = Moment { time, frame: gantry.frame(time), story };
+        let now = Moment::of(gantry, time, story);
         page.add_fitted(
             TopView::new(gantry.layout).draw(&now, None, Overlays::ALL),
             [4.0, 42.0],
             [476.0, 488.0],
         );
-        page.add_fitted(hopper::draw(gantry.layout, &now.frame), [486.0, 56.0], [224.0, 240.0]);
+        page.add_fitted(hopper::draw(gantry, &now.frame), [486.0, 56.0], [224.0, 240.0]);
         label(&mut page, [598.0, 310.0], &format!("hopper: {} left", now.frame.balls_left));
         page.add_fitted(brick::draw(&now.frame), [486.0, 350.0], [224.0, 152.0]);
     } else if let Some(console) = recording.console() {
@@ -118,10 +152,13 @@ fn picture(recording: &Recording, time: Instant) -> Drawing {
         let draw = |light, duty| {
             matrix::draw(&matrix::colours(console, light, duty), console.unknown_columns())
         };
-        page.add_fitted(draw(&frame.seen, 1.0 / 8.0), [8.0, 44.0], [456.0, 456.0]);
-        label(&mut page, [246.0, 514.0], "as the eye sees it");
-        page.add_fitted(draw(&frame.shining, 1.0), [476.0, 150.0], [232.0, 232.0]);
-        label(&mut page, [598.0, 396.0], "the LEDs at this instant");
+        let left = if shows_scan { 8.0 } else { 120.0 };
+        page.add_fitted(draw(&frame.seen, matrix::ROW_DUTY), [left, 44.0], [456.0, 456.0]);
+        label(&mut page, [left + 238.0, 514.0], "as the eye sees it");
+        if shows_scan {
+            page.add_fitted(draw(&frame.shining, 1.0), [476.0, 150.0], [232.0, 232.0]);
+            label(&mut page, [598.0, 396.0], "the LEDs at this instant");
+        }
     }
     page
 }

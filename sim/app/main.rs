@@ -3,12 +3,14 @@
 mod animation;
 mod built_in;
 mod capture;
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod draw;
 mod output;
 mod recordings;
 mod report;
 mod robotc;
 mod run;
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod view;
 #[cfg(feature = "viewer")]
 mod window;

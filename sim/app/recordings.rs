@@ -24,7 +24,12 @@ impl Recordings {
         // Lower case, since some file systems would take two spellings for one file.
         let mut taken = BTreeSet::new();
         let name = |scenario: &Scenario| {
-            let stem = stem(scenario.name());
+            let mut stem = stem(scenario.name());
+            if scenarios.iter().filter(|other| self::stem(other.name()) == stem).count() > 1
+                && let Some(parent) = Path::new(scenario.name()).parent().and_then(Path::file_name)
+            {
+                stem = format!("{}-{stem}", parent.display());
+            }
             let numbered = (2..).map(|copy| format!("{stem}-{copy}"));
             [stem.clone()]
                 .into_iter()

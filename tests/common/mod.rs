@@ -2,6 +2,7 @@
 
 use std::{path::Path, process::Command};
 
+#[allow(dead_code, reason = "each test program reads only some of it")]
 pub(crate) struct Output {
     pub status: i32,
     pub out: String,

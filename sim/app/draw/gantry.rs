@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use boardbench_hal::{Cell, Instant};
-use boardbench_harness::recording::{GantryFrame, Layout};
+use boardbench_harness::recording::{GantryFrame, GantryReplay, Gauge, Layout};
 
 use super::{
     Anchor, Drawing, Point,
@@ -47,6 +47,14 @@ pub(crate) struct Moment {
     pub time: Instant,
     pub frame: GantryFrame,
     pub story: Story,
+    is_moving: bool,
+}
+
+impl Moment {
+    pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, story: Story) -> Self {
+        let is_moving = (0..2).any(|motor| gantry.read(Gauge::Speed(motor), time).abs() > 30.0);
+        Self { time, frame: gantry.frame(time), story, is_moving }
+    }
 }
 
 pub(crate) struct TopView<'a> {
@@ -63,7 +71,12 @@ impl<'a> TopView<'a> {
     pub(crate) fn new(layout: &'a Layout) -> Self {
         let pitch = layout.pitch as f32;
         let reach = |axis: usize, end: usize| layout.travel[axis][end] as f32;
-        let low = [0, 1].map(|axis| reach(axis, 0).min(pitch / 2.0));
+        // At its lowest pin, the carriage's frame stays clear of the other axis's rack.
+        let clear = |axis: usize| {
+            let pin = layout.pins[axis].first().map_or(0.0, |&(_, edge, _)| edge);
+            (pin + layout.sensor[axis].min(0.0) - layout.ball_diameter / 2.0 - 2.0) as f32
+        };
+        let low = [0, 1].map(|axis| reach(axis, 0).min(pitch / 2.0).min(clear(axis)));
         let high = [0, 1].map(|axis| reach(axis, 1).max(pitch * (f32::from(layout.size) + 0.5)));
         Self { layout, pitch, low, high, letter: (high[0] - low[0]).max(high[1] - low[1]) / 34.0 }
     }
@@ -347,8 +360,12 @@ impl<'a> TopView<'a> {
             (f32::from(believed[axis]) * self.pitch).clamp(self.low[axis], self.high[axis])
         };
         let ([x, y], arm) = (self.at([inside(0), inside(1)]), self.pitch * 0.22);
-        drawing.line([[x, y], self.head(&now.frame)[0]], 0.5, BELIEF);
-        drawing.line([[x - arm, y], [x + arm, y]], 1.2, BELIEF);
-        drawing.line([[x, y - arm], [x, y + arm]], 1.2, BELIEF);
+        // Firmware notes its place when it arrives, so on the way the cross is only out of date.
+        let ink = faded(BELIEF, if now.is_moving { 0.45 } else { 1.0 });
+        if !now.is_moving {
+            drawing.line([[x, y], self.head(&now.frame)[0]], 0.5, ink);
+        }
+        drawing.line([[x - arm, y], [x + arm, y]], 1.2, ink);
+        drawing.line([[x, y - arm], [x, y + arm]], 1.2, ink);
     }
 }

@@ -1,23 +1,35 @@
 //! The hopper from the side, in millimetres.
 
-use boardbench_harness::recording::{GantryFrame, Layout};
+use boardbench_hal::Instant;
+use boardbench_harness::recording::{GantryFrame, GantryReplay};
 
 use super::{
     Anchor, Drawing,
     palette::{BEAM, FAINT, PLASTIC, lego, rgb},
 };
 
-pub(crate) fn draw(layout: &Layout, frame: &GantryFrame) -> Drawing {
-    let (view, radius) = (&layout.hopper, layout.ball_diameter / 2.0);
-    // The last wall is a lid, far above any ball that lies still.
-    let walls = view.walls.split_last().map_or(&[][..], |(_, walls)| walls);
-    let corners = || walls.iter().chain(&view.vane).flatten();
-    let low = [0, 1].map(|n| corners().map(|corner| corner[n]).fold(0.0, f64::min) - radius / 2.0);
-    let high = [0, 1].map(|n| corners().map(|corner| corner[n]).fold(0.0, f64::max) + radius / 2.0);
-    let at = |[x, y]: [f64; 2]| [(x - low[0]) as f32, (high[1] - y) as f32];
-    let mut drawing = Drawing::new(at([high[0], low[1]]));
+/// The funnel is drawn to at least this many balls' height.
+const LOWEST_RIM: f64 = 4.5;
 
-    walls.iter().for_each(|wall| drawing.polygon(wall.map(at), BEAM));
+pub(crate) fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
+    let (view, diameter) = (&gantry.layout.hopper, gantry.layout.ball_diameter);
+    // The walls go on far above a full load, which would leave the balls small.
+    let full = gantry.frame(Instant::START).balls;
+    let rim = full
+        .iter()
+        .chain(&frame.balls)
+        .map(|[_, y]| y + diameter)
+        .fold(LOWEST_RIM * diameter, f64::max);
+    let walls = Vec::from_iter(
+        view.walls.iter().map(|wall| below(wall, rim)).filter(|wall| wall.len() > 2),
+    );
+    let reach = view.vane.iter().flatten().map(|[x, y]| (x * x + y * y).sqrt()).fold(0.0, f64::max);
+    let across = || walls.iter().flatten().map(|[x, _]| *x);
+    let (left, right) = (across().fold(-reach, f64::min), across().fold(reach, f64::max));
+    let at = |[x, y]: [f64; 2]| [(x - left) as f32, (rim - y) as f32];
+    let mut drawing = Drawing::new(at([right, -reach - diameter / 4.0]));
+
+    walls.iter().for_each(|wall| drawing.polygon(wall.iter().copied().map(at), BEAM));
     let (sine, cosine) = frame.vane.to_radians().sin_cos();
     for bar in &view.vane {
         drawing.polygon(
@@ -26,16 +38,27 @@ pub(crate) fn draw(layout: &Layout, frame: &GantryFrame) -> Drawing {
         );
     }
     drawing.disc(at([0.0; 2]), 2.4, PLASTIC);
-    frame
-        .balls
-        .iter()
-        .for_each(|&centre| drawing.ball(at(centre), radius as f32, lego(layout.robot)));
+    frame.balls.iter().for_each(|&centre| {
+        drawing.ball(at(centre), diameter as f32 / 2.0, lego(gantry.layout.robot))
+    });
     if !view.has_bodies {
-        let size = drawing.size[1] / 14.0;
-        let x = at([-radius, 0.0])[0] * 0.72;
-        for (line, text) in (2u8..).zip(["statistical", "model: balls are", "only counted"]) {
-            drawing.text([x, size * 1.15 * f32::from(line - 1)], size, Anchor::Middle, FAINT, text);
+        let (size, x) = (diameter as f32 * 0.42, at([reach / 2.0, 0.0])[0]);
+        for (line, text) in (1u8..).zip(["this model", "only counts", "its balls"]) {
+            drawing.text([x, size * 1.2 * f32::from(line)], size, Anchor::End, FAINT, text);
         }
     }
     drawing
+}
+
+/// The part of a convex outline that is under a height.
+fn below(corners: &[[f64; 2]; 4], top: f64) -> Vec<[f64; 2]> {
+    let mut kept = Vec::new();
+    for (&[x, y], &[next_x, next_y]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        kept.extend((y <= top).then_some([x, y]));
+        kept.extend(
+            ((y <= top) != (next_y <= top))
+                .then(|| [x + (next_x - x) * (top - y) / (next_y - y), top]),
+        );
+    }
+    kept
 }

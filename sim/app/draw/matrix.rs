@@ -13,7 +13,10 @@ const RADIUS: f32 = 3.9;
 const LABELS: f32 = 5.0;
 const BORDER: f32 = 2.0;
 
-pub(crate) const FACE: Ink = rgb(0x0a0a0c);
+/// A row scan lights an LED for this share of the time.
+pub(crate) const ROW_DUTY: f32 = 1.0 / 8.0;
+
+const FACE: Ink = rgb(0x0a0a0c);
 const UNLIT: Ink = rgb(0x232120);
 
 /// A lens with this light in it. The light adds to its own grey, so that a faint ghost shows.

@@ -10,12 +10,10 @@ use super::{
     strip, theme,
     viewer::{Action, Scene},
 };
-use crate::draw::matrix;
+use crate::draw::matrix::{self, ROW_DUTY};
 
 const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];
 const JOYSTICK_WIDTH: f32 = 190.0;
-/// A row scan lights an LED for this share of the time.
-const ROW_DUTY: f32 = 1.0 / 8.0;
 
 /// Each button's label, its key on the keyboard, and its column and row in the panel.
 const BUTTONS: [(harness::Key, &str, Key, [f32; 2]); 6] = [

@@ -33,7 +33,13 @@ impl FaultMenu {
             egui::Grid::new("faults").show(ui, |ui| {
                 for fault in scenario.fault_kinds() {
                     let kind = fault["kind"].as_str().unwrap_or_default();
-                    let is_chosen = ui.button(kind).clicked();
+                    let is_chosen = ui
+                        .add(
+                            egui::Button::new(kind)
+                                .fill(theme::RULE)
+                                .min_size([124.0, 20.0].into()),
+                        )
+                        .clicked();
                     let defaults = defaults(&fault);
                     let settings = self.settings.entry(kind.to_owned()).or_insert(defaults.clone());
                     if !defaults.is_empty() {

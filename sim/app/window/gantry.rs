@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 use boardbench_hal::Instant;
 use boardbench_harness::{
     self as harness, Input,
-    recording::{GantryFrame, GantryReplay, Layout, Recording},
+    recording::{GantryFrame, GantryReplay, Recording},
 };
 
 use super::{
@@ -47,10 +47,11 @@ impl GantryPanels {
     ) {
         let Some(gantry) = scene.recording.gantry() else { return };
         let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
-        let split = (whole.right() - INSTRUMENTS_WIDTH).min(whole.left() + whole.height() + 20.0);
+        let split = (whole.right() - INSTRUMENTS_WIDTH)
+            .min(whole.left() + whole.height().max(520.0) + 20.0);
         let (left, right) = whole.split_left_right_at_x(split);
         let (heading, rest) = left.split_top_bottom_at_y(left.top() + 28.0);
-        let (board, legend) = rest.split_top_bottom_at_y(rest.bottom() - 22.0);
+        let (board, legend) = rest.split_top_bottom_at_y(rest.bottom() - 38.0);
         let (devices, plots) = right
             .with_min_x(split + 8.0)
             .split_top_bottom_at_y(right.top() + (right.height() * 0.36).max(214.0));
@@ -61,7 +62,7 @@ impl GantryPanels {
         self.legend(&mut ui.new_child(UiBuilder::new().max_rect(legend)));
         let (hopper_room, brick_room) =
             devices.split_left_right_at_x(devices.right() - (devices.width() * 0.45).max(228.0));
-        hopper(ui, hopper_room, scene, (gantry.layout, &frame), stage, actions);
+        hopper(ui, hopper_room, scene, (gantry, &frame), stage, actions);
         brick(ui, brick_room, scene, &frame, stage, actions);
         self.plots.show(
             &mut ui.new_child(UiBuilder::new().max_rect(plots)),
@@ -81,11 +82,7 @@ impl GantryPanels {
         actions: &mut Vec<Action>,
     ) {
         let moment = |(recording, time): (&Recording, Instant)| {
-            Some(Moment {
-                time,
-                frame: recording.gantry()?.frame(time),
-                story: Story::at(recording, time),
-            })
+            Some(Moment::of(recording.gantry()?, time, Story::at(recording, time)))
         };
         let Some(now) = moment((scene.recording, scene.time)) else { return };
         let view = TopView::new(gantry.layout);
@@ -124,6 +121,9 @@ impl GantryPanels {
     /// Each overlay's switch has its colour, so the switches are the legend.
     fn legend(&mut self, ui: &mut Ui) {
         let Overlays { path, cells_read, calibrations, belief, numbers } = &mut self.overlays;
+        let dropper = "Large ring: the dropper. Small ring: the colour sensor. A pin lights while it is felt.";
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add(egui::Label::new(theme::faint(dropper).small()).truncate());
         let lighter = |ink| palette::mix(ink, palette::WHITE, 0.35);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 6.0;
@@ -186,7 +186,7 @@ fn hopper(
     ui: &mut Ui,
     room: Rect,
     scene: &Scene<'_>,
-    (layout, frame): (&Layout, &GantryFrame),
+    (gantry, frame): (GantryReplay<'_>, &GantryFrame),
     stage: &mut Stage,
     actions: &mut Vec<Action>,
 ) {
@@ -201,7 +201,7 @@ fn hopper(
         "Hopper, from the side",
         (&remark.0, remark.1),
     );
-    stage.fit(ui, hopper::draw(layout, frame), inside.shrink2(vec2(4.0, 0.0)));
+    stage.fit(ui, hopper::draw(gantry, frame), inside.shrink2(vec2(4.0, 0.0)));
     if scene.session.is_by_hand
         && ui
             .put(
@@ -226,9 +226,7 @@ fn brick(
         Some((time, name)) if (scene.time - *time).as_secs_f64() < SOUND_SECONDS => {
             (format!("🔊 {name}"), theme::WARNING)
         }
-        Some((time, name)) => {
-            (format!("last sound: {name}, at {:.1} s", time.seconds()), theme::FAINT)
-        }
+        Some((time, name)) => (format!("🔊 {name} at {:.0} s", time.seconds()), theme::FAINT),
         None => ("no sound yet".to_owned(), theme::FAINT),
     };
     let room = room.with_max_y(room.bottom() - 6.0);

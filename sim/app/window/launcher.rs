@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{self, Label, RichText, ScrollArea, Ui};
 
 use super::{theme, viewer::Action};
-use crate::{built_in, recordings::stem};
+use crate::built_in;
 
 /// Each rig's folder, title, description, and invitation to play.
 const RIGS: [[&str; 4]; 2] = [
@@ -42,13 +42,15 @@ impl Launcher {
         egui::CentralPanel::default().frame(theme::panel().inner_margin(20)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new("boardbench").size(26.0));
-                ui.label(theme::faint("Choose a scenario to watch, or play a machine yourself. Your own opens with `boardbench view FILE`."));
+                ui.label(theme::faint("Choose a scenario to watch, or play a machine yourself. Your own opens with: boardbench view FILE"));
                 if can_go_back && ui.button("Back to the run").clicked() {
                     actions.push(Action::Browse(false));
                 }
             });
             ui.add_space(12.0);
-            ui.columns(RIGS.len(), |columns| {
+            let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 28.0);
+ui.columns(RIGS.len(), |columns| {
+columns.iter_mut().for_each(|ui| ui.spacing_mut().item_spacing.x = spacing);
                 columns.iter_mut().zip(RIGS).for_each(|(ui, rig)| self.column(ui, rig, actions));
             });
         });
@@ -73,9 +75,10 @@ impl Launcher {
             for (path, about) in self.scenarios.iter().filter(|(path, _)| path.starts_with(&folder))
             {
                 ui.horizontal(|ui| {
+                    let name = path.strip_prefix(&folder).unwrap_or(path).with_extension("");
                     let name =
-                        egui::Button::new((stem(&path.to_string_lossy()), egui::Atom::grow()));
-                    if ui.add_sized([180.0, 22.0], name.truncate()).clicked() {
+                        egui::Button::new((name.to_string_lossy().as_ref(), egui::Atom::grow()));
+                    if ui.add_sized([190.0, 22.0], name.truncate()).clicked() {
                         actions.push(Action::Open { path: path.clone(), by_hand: false });
                     }
                     ui.add(Label::new(theme::faint(about)).wrap());

@@ -11,8 +11,9 @@ use super::{
 
 const ROW: f32 = 16.0;
 /// These come many times a second, and would bury the rest.
-const DETAILS: [&str; 10] = [
+const DETAILS: [&str; 11] = [
     "motor",
+    "sound",
     "pin-reached",
     "colour-read",
     "position",

@@ -34,7 +34,8 @@ impl Saver {
             (What::Scenario, Some(recorder)) => {
                 let path = name("toml");
                 let saved = write_whole(&path, recorder.to_scenario(Path::new("")).as_bytes());
-                let hint = saved.as_ref().map_or("", |()| "; `boardbench run` repeats it");
+                let hint =
+                    saved.as_ref().map_or("", |()| ". The command boardbench run repeats it.");
                 outcome(&path, saved) + hint
             }
             (What::Animation, _) if self.animation.is_some() => {

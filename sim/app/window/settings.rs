@@ -9,6 +9,7 @@ use bevy_egui::egui::{
 use serde_json::Value;
 
 use super::{
+    playback::at,
     session::Session,
     theme,
     viewer::{Action, Scene},
@@ -74,7 +75,20 @@ impl Editor {
                     self.row(ui, session, label, key, value);
                 }
             }
+            let globals = initial_globals(scene);
+            let (powers, others): (Vec<_>, Vec<_>) =
+                globals.iter().partition(|(name, _)| name.to_lowercase().contains("power"));
+            let mut rows = |ui: &mut Ui, globals: Vec<&(String, Value)>| {
+                globals.into_iter().for_each(|(name, value)| {
+                    self.row(ui, session, name, &format!("firmware.set.{name}"), value)
+                });
+            };
+            rows(ui, powers);
             ui.add_space(6.0);
+            if !others.is_empty() {
+                CollapsingHeader::new("the program's other globals")
+                    .show(ui, |ui| rows(ui, others));
+            }
             TABLES
                 .into_iter()
                 .for_each(|table| self.tree(ui, session, table, table, &settings[table]));
@@ -162,7 +176,9 @@ impl Editor {
                 ui.checkbox(&mut is_on, "");
                 *text = is_on.to_string();
             }
-            (Value::Number(_), Ok(mut power @ 1..=100)) if key.ends_with("_power") => {
+            (Value::Number(_), Ok(mut power @ 1..=100))
+                if key.to_lowercase().ends_with("power") =>
+            {
                 ui.spacing_mut().slider_width = FIELD_WIDTH - 48.0;
                 ui.add(Slider::new(&mut power, 1..=100));
                 *text = power.to_string();
@@ -197,6 +213,21 @@ impl Editor {
             _ => drop(ui.add_sized([FIELD_WIDTH, 20.0], TextEdit::singleline(text))),
         }
     }
+}
+
+/// A ROBOTC program's plain numbers at their first sample, which is as a rule how they start.
+fn initial_globals(scene: &Scene<'_>) -> Vec<(String, Value)> {
+    let program = scene.recording.gantry().and_then(|gantry| gantry.program(at(0.05)));
+    let set = &scene.recording.settings()["firmware"]["set"];
+    let globals = program
+        .into_iter()
+        .flat_map(|program| program.globals)
+        .filter(|(name, _)| !name.contains(['[', '.']));
+    let number = |(name, text): (String, String)| {
+        let value = set.get(&name).cloned().or(text.parse().ok().map(Value::Number))?;
+        Some((name, value))
+    };
+    globals.filter_map(number).collect()
 }
 
 /// The error for a wrong name lists the right ones, so no list has to be kept here.

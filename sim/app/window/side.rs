@@ -84,10 +84,14 @@ fn standing(ui: &mut Ui, scene: &Scene<'_>) {
             ui.add(Label::new(text).wrap());
         });
     };
+    let last = scene.recording.expectations(summary.end);
     for one in scene.recording.expectations(scene.time) {
         let is_settled = is_final || one.key.starts_with("step.");
+        let fails_in_the_end =
+            summary.is_over && last.iter().any(|end| end.key == one.key && !end.passed);
         let colour = match one.passed {
-            _ if one.measured.is_null() && !is_settled => theme::FAINT,
+            // It is only not met yet.
+            false if !is_settled && (one.measured.is_null() || !fails_in_the_end) => theme::FAINT,
             true => theme::PASSED,
             false => theme::FAILED,
         };

@@ -71,7 +71,7 @@ pub(super) fn draw(console: ConsoleReplay<'_>, window: &Window, end: Instant) ->
             top += pitch;
         }
     }
-    for tenth in (1..10).map(f64::from) {
+    for tenth in (1..=10).map(f64::from) {
         let (x, millis) = (
             window.x(window.start + window.span * (PAST + (tenth - 8.0) / 10.0)),
             window.span * (tenth - 8.0) * 100.0,

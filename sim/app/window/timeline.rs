@@ -72,6 +72,7 @@ pub(super) fn show(
         playback.is_playing &= time.is_none();
         actions.extend(time.map(Action::Seek));
     };
+    ui.spacing_mut().interact_size.y = 22.0;
     ui.horizontal(|ui| {
         let button = |ui: &mut Ui, label: &str, tip: &str, shortcut| {
             key(ui, shortcut)
@@ -200,7 +201,9 @@ fn track(ui: &mut Ui, scene: &Scene<'_>) -> Option<Instant> {
         }
     }
     for landmark in &LANDMARKS[1..] {
-        for time in landmark.times(scene) { painter.vline(x(time), rail.y_range().expand(3.0), (3.0, landmark.colour)); }
+        for time in landmark.times(scene) {
+            painter.vline(x(time), rail.y_range().expand(3.0), (3.0, landmark.colour));
+        }
     }
     painter.circle(pos2(x(scene.time), rail.center().y), 7.0, Color32::WHITE, (1.5, theme::ACCENT));
     let pointer =

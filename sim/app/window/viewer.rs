@@ -68,6 +68,8 @@ pub(super) struct Viewer {
     launcher: Option<Launcher>,
     playback: Playback,
     aligns_turns: bool,
+    /// Whether the last frame changed something that the next must show.
+    has_acted: bool,
     faults: FaultMenu,
     side: Side,
     gantry: GantryPanels,
@@ -112,6 +114,7 @@ impl Viewer {
             session,
             playback: Playback { time, speed, is_playing: !is_still },
             aligns_turns: false,
+            has_acted: false,
             faults: FaultMenu::default(),
             side: Side::default(),
             gantry: GantryPanels::default(),
@@ -126,7 +129,8 @@ impl Viewer {
         let is_running = |session: &Session| {
             self.playback.is_playing || !session.has_caught_up(self.playback.time)
         };
-        self.launcher.is_some() || !self.session.as_ref().is_some_and(is_running)
+        !self.has_acted
+            && (self.launcher.is_some() || !self.session.as_ref().is_some_and(is_running))
     }
 
     pub(super) fn frame(&mut self, context: &Context, wall_time: Duration) -> Stage {
@@ -141,6 +145,7 @@ impl Viewer {
             self.panels(&mut ui, &mut stage, &mut actions);
         }
         actions.extend(self.saver.news().map(Action::Tell));
+        self.has_acted = !actions.is_empty();
         actions.into_iter().for_each(|action| self.carry_out(action));
         self.show_notice(context, wall_time);
         stage
@@ -213,7 +218,7 @@ impl Viewer {
         if let Some(error) = &session.error {
             Panel::top("error").frame(theme::panel().fill(egui::Color32::from_rgb(0x4a, 0x1c, 0x20))).show(ui, |ui| {
                 ui.label("This cannot be run, so the last good run is still shown. Correct the file or the change:");
-                egui::ScrollArea::vertical().max_height(150.0).show(ui, |ui| ui.label(RichText::new(error).monospace()));
+                ui.label(RichText::new(Vec::from_iter(error.lines().take(8)).join("\n")).monospace());
             });
         }
         Panel::bottom("timeline")

@@ -169,7 +169,7 @@ impl ConsoleBench {
             _ => stop.is_some() || self.human.has_brain(),
         };
         if let Some(Stop::Unplayable(unmet)) = stop {
-            self.unplayable_move = Some(unmet);
+            self.unplayable_move = Some(*unmet);
         }
         if has_ended {
             self.stop();

@@ -90,7 +90,7 @@ enum Task {
 /// Why the human stops.
 pub(super) enum Stop {
     OutOfMoves,
-    Unplayable(Expectation),
+    Unplayable(Box<Expectation>),
 }
 
 pub(super) struct Human {
@@ -207,7 +207,7 @@ impl Human {
 
     fn unplayable(&self, cell: Cell, why: String) -> Stop {
         let key = if self.has_brain() { "human" } else { "step.place" };
-        Stop::Unplayable(Expectation::unmet(key.to_owned(), format!("place {cell}"), why))
+        Stop::Unplayable(Expectation::unmet(key.to_owned(), format!("place {cell}"), why).into())
     }
 }
 

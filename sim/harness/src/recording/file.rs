@@ -80,7 +80,7 @@ impl Recording {
             return Err(TooLarge);
         } else if (body.len() as u64) < u64::from_le_bytes(*length) {
             return Err(cut_off());
-        } else if blake3::hash(body) != *hash {
+        } else if body.len() as u64 != u64::from_le_bytes(*length) || blake3::hash(body) != *hash {
             return Err(Damaged);
         }
         let (contents, tape): (Vec<u8>, Tape) = postcard::from_bytes(body).map_err(|_| Damaged)?;

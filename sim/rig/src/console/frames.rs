@@ -190,7 +190,9 @@ impl Frames {
         // The least of several frames, so that a row left lit by a stall makes no ghosts of the rest.
         let recent = self.past.iter().take(Rhythm::CYCLE_MAX as usize).chain([&frame]);
         let usual = recent.map(|frame| frame.longest_nanos).filter(|&nanos| nanos > 0.0);
-        self.rhythm.pulse_nanos = (usual.reduce(f64::min).unwrap_or(0.0) as u64).min(dwell);
+        let usual = usual.reduce(f64::min).unwrap_or(0.0) as u64;
+        // With a row at a time, what a pulse lacks of the dwell may be the ghost's.
+        self.rhythm.pulse_nanos = if usual > dwell / 2 { dwell } else { usual };
         self.past.truncate(2 * Rhythm::CYCLE_MAX as usize - 1);
         self.past.push_front(frame);
     }

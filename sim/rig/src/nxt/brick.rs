@@ -126,7 +126,7 @@ impl Brick {
     }
 
     pub(crate) fn duty(&self, port: MotorPort) -> f64 {
-        self.outputs[port as usize].duty
+        self.outputs[port as usize].duty / 100.0
     }
 
     /// Whether a pass, and a step of the motors, would change nothing.
