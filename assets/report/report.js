@@ -83,7 +83,7 @@ function board({ size, board, sides }, moves, scan) {
   });
   for (const [cell, { side, number }] of stones) {
     const { x, y } = place(cell);
-    const outline = cell === moves.at(-1)?.[0] ? { stroke: "#ffb020", "stroke-width": 0.09 } : {};
+    const outline = { stroke: cell === moves.at(-1)?.[0] ? "#ffb020" : "none", "stroke-width": 0.09 };
     const stone = { class: "stone", "data-cell": cellName(cell, size), cx: x, cy: y, r: 0.42 };
     shapes.push(svg("circle", { ...stone, fill: sides[side].fill, ...outline }));
     shapes.push(svg("text", { x, y, "font-size": 0.4, fill: sides[side].text }, [number]));

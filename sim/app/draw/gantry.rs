@@ -23,8 +23,9 @@ const TOOTH_PITCH: f32 = 3.2;
 const SWITCH: f32 = 5.0;
 const PINS: f32 = 11.5;
 const RACK: f32 = 15.0;
-const MARKS: f32 = 25.0;
-const MARGIN: f32 = 30.0;
+const MARKS: f32 = 19.0;
+const MARGIN: f32 = 23.0;
+const FRAME: super::Ink = palette::rgb(0x59606d);
 /// How long a calibration's ring spreads.
 const FLASH: Duration = Duration::from_millis(1500);
 
@@ -225,6 +226,11 @@ impl<'a> TopView<'a> {
             1.0,
             palette::rgb(0xd9dce1),
         );
+        let (switch, dropper) = (at(here, SWITCH - 3.5), self.head(&now.frame)[0]);
+        let rim = self.layout.ball_diameter as f32 / 2.0 + 1.0;
+        let rim =
+            if axis == 0 { [dropper[0], dropper[1] + rim] } else { [dropper[0] - rim, dropper[1]] };
+        drawing.line([switch, rim], 0.9, faded(FRAME, 0.7));
         let tip = [(-1.8, 0.8), (1.8, 0.8), (0.0, if is_touching { 3.2 } else { 4.6 })];
         drawing.polygon(
             tip.map(|(along, out)| at(here + along, SWITCH + out)),
@@ -299,16 +305,10 @@ impl<'a> TopView<'a> {
     fn carriage(&self, drawing: &mut Drawing, now: &Moment) {
         let ([dropper, spot], radius) =
             (self.head(&now.frame), self.layout.ball_diameter as f32 / 2.0);
-        let (frame, reach) = (palette::rgb(0x59606d), radius + 3.0);
+        let (frame, reach) = (FRAME, radius + 3.0);
         let [left, top] = [0, 1].map(|n| dropper[n].min(spot[n]) - reach);
         let [right, bottom] = [0, 1].map(|n| dropper[n].max(spot[n]) + reach);
-        for (axis, end) in [(0, [dropper[0], bottom]), (1, [left, dropper[1]])] {
-            drawing.line(
-                [self.beside(axis, now.frame.position[axis] as f32, SWITCH - 3.5), end],
-                1.4,
-                faded(frame, 0.75),
-            );
-        }
+
         for (from, to) in [
             ([left, top], [right, top]),
             ([left, bottom], [right, bottom]),
