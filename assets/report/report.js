@@ -7,7 +7,8 @@
  * @typedef {[passed: boolean, key: string, wanted: string, measured: string]} Check
  * @typedef {{fill: string, text: string}} Paint
  * @typedef {{seed: string, passed: boolean, outcome: string, moves: Move[], scans: Scan[],
- *   picture: (string | null)[] | null, checks: Check[], account: string | null}} Run
+ *   picture: (string | null)[] | null, checks: Check[], violation: string | null,
+ *   account: string | null}} Run
  * @typedef {{size: number, board: Paint | null, sides: Paint[], runs: Run[]}} Scenario
  *   A console has no `board`.
  * @typedef {{label: string, value: number, tip: string, chosen?: boolean}} Bar
@@ -175,7 +176,7 @@ function runView(scenario, run, overall) {
     const last = moves.at(-1);
     const [, seconds, cells] = run.scans.find(([turn]) => turn === last?.[2]) ?? [0, null, []];
     drawing.replaceChildren(board(scenario, moves, cells));
-    caption.textContent = "Before the first move.";
+    caption.textContent = count > 0 ? "Before the first move." : "No move was played.";
     if (last) {
       const who = (scenario.board ? ["the robot", "the human"] : ["red", "green"])[last[1]];
       caption.textContent = `Move ${moves.length} of ${count}: ${who} plays ${cellName(last[0], scenario.size)} at ${last[3]} s.`;
@@ -197,6 +198,7 @@ function runView(scenario, run, overall) {
   const facts = html("div", {}, [figure(checkTable(run.checks), ""), ...picture, times, ...overall]);
   return [
     html("h3", {}, [`Seed ${run.seed}: ${run.outcome}`]),
+    ...(run.violation ? [html("p", { class: "remark" }, [run.violation])] : []),
     html("div", { class: "run" }, count > 0 || scenario.board ? [game, facts] : [facts]),
     ...(run.account ? [html("pre", {}, [run.account])] : []),
   ];
@@ -220,7 +222,8 @@ function fill(section) {
     });
     return button;
   });
-  section.querySelector(".runs")?.replaceChildren(html("div", { class: "seeds" }, buttons), view);
+  const seeds = buttons.length > 1 ? [html("div", { class: "seeds" }, buttons)] : [];
+  section.querySelector(".runs")?.replaceChildren(...seeds, view);
   buttons[0].click();
 }
 

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-use boardbench_hal::{Cell, Instant};
+use boardbench_hal::{Cell, Instant, nxt::Colour};
 use boardbench_harness::recording::{GantryFrame, GantryReplay, Gauge, Layout};
 
 use super::{
@@ -302,6 +302,12 @@ impl<'a> TopView<'a> {
             .for_each(|stone| drawing.ring(self.centre(stone.cell), radius + 0.4, 0.4, GHOST));
     }
 
+    /// What the colour sensor last read, while it is still over that cell.
+    pub(crate) fn reading(&self, now: &Moment) -> Option<Colour> {
+        let (&(cell, colour), [_, spot]) = (now.story.scan.last()?, self.head(&now.frame));
+        (0..2).all(|n| (self.centre(cell)[n] - spot[n]).abs() < self.pitch / 2.0).then_some(colour)
+    }
+
     fn carriage(&self, drawing: &mut Drawing, now: &Moment) {
         let ([dropper, spot], radius) =
             (self.head(&now.frame), self.layout.ball_diameter as f32 / 2.0);
@@ -321,32 +327,9 @@ impl<'a> TopView<'a> {
         drawing.ring(dropper, radius + 1.0, 0.7, lego(self.layout.robot));
 
         let spot_radius = self.layout.spot_diameter as f32 / 2.0;
-        let is_under =
-            |cell| (0..2).all(|n| (self.centre(cell)[n] - spot[n]).abs() < self.pitch / 2.0);
-        if let Some(&(_, colour)) = now.story.scan.last().filter(|&&(cell, _)| is_under(cell)) {
-            drawing.disc(spot, spot_radius, lego(colour));
-            // The label goes on the side that has room.
-            let width = self.letter * 5.8;
-            let start = if right + 2.0 + width < drawing.size[0] {
-                right + 2.0
-            } else {
-                left - 2.0 - width
-            };
-            let half = self.letter * 0.65;
-            drawing.rectangle(
-                [start, spot[1] - half],
-                [start + width, spot[1] + half],
-                1.5,
-                palette::PANEL,
-            );
-            drawing.text(
-                [start + width / 2.0, spot[1]],
-                self.letter * 0.9,
-                Anchor::Middle,
-                WHITE,
-                format!("reads {colour}"),
-            );
-        }
+        self.reading(now)
+            .into_iter()
+            .for_each(|colour| drawing.disc(spot, spot_radius, lego(colour)));
         drawing.ring(spot, spot_radius, 1.5, frame);
         drawing.ring(spot, spot_radius, 0.6, WHITE);
     }

@@ -44,7 +44,7 @@ fn section(scenario: &ScenarioResult, runs: &[RunResult], changes: &[String]) ->
         "name": scenario.scenario,
         "about": scenario.about,
         "passed": scenario.passed,
-        "seeds": scenario.seeds.to_string(),
+        "seeds": (runs.len() > 1).then(|| scenario.seeds.to_string()),
         "failed": failed.clone().count(),
         "headline": terminal::headline(scenario, runs),
         "remarks": Vec::from_iter(terminal::remarks(runs).into_iter().map(|(kind, text)| format!("{kind}: {text}"))),
@@ -101,7 +101,8 @@ fn game(run: &RunResult, size: i32, changes: &[String]) -> Value {
         "moves": Vec::from_iter(moves),
         "scans": Vec::from_iter(scans),
         "picture": picture,
-        "checks": Vec::from_iter(checks),
+        "violation": run.violations.last().map(|one| format!("{} at {:.1} s: {}", one.kind, one.time, one.message)),
+    "checks": Vec::from_iter(checks),
         "account": (!run.passed).then(|| failure::account(run, changes).join("\n")),
     })
 }

@@ -5,9 +5,11 @@ use bevy_egui::egui::{self, Align, Label, Layout, RichText, Ui};
 use super::{
     faults::FaultMenu,
     saving::What,
+    scene::{Action, Scene},
     theme,
-    viewer::{Action, Scene},
 };
+
+use crate::recordings::stem;
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -54,9 +56,11 @@ pub(super) fn show(
                 }
                 ui.checkbox(aligns_turns, "from the same turn")
                     .on_hover_text("Start the ghost's turn when this run's begins");
-                let about = format!("{}, seed {}", ghost.summary().scenario, ghost.summary().seed);
-                ui.label(RichText::new("The other run is the pink ghost").color(theme::GHOST))
-                    .on_hover_text(about);
+                let (name, seed) = (&ghost.summary().scenario, ghost.summary().seed);
+                let short = String::from_iter(stem(name).chars().take(24));
+                let which = if session.ghost_is_last_run { "the last run" } else { &short };
+                ui.label(RichText::new(format!("Ghost: {which}, seed {seed}")).color(theme::GHOST))
+                    .on_hover_text(name);
                 ui.separator();
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

@@ -6,9 +6,9 @@ use boardbench_harness::{self as harness, Input, recording::ConsoleReplay};
 use super::{
     gantry::frame_with,
     plots::span_chooser,
+    scene::{Action, Scene},
     stage::Stage,
     strip, theme,
-    viewer::{Action, Scene},
 };
 use crate::draw::matrix::{self, ROW_DUTY};
 
@@ -50,6 +50,7 @@ impl ConsolePanels {
             rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.4).max(262.0));
         let (matrices, joystick) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
         let text = match scene.story.is_humans_turn {
+_ if scene.has_ended() => scene.story.caption(),
             true if scene.session.is_by_hand => "Your move: steer the blinking cursor, and press SET".to_owned(),
             _ if scene.session.is_by_hand && scene.story.turn == 0 => "Choose the players with UP and DOWN, the level with LEFT and RIGHT, and each with SET".to_owned(),
             _ => scene.story.caption(),
@@ -73,8 +74,7 @@ impl ConsolePanels {
         });
         if let Some((console, frame)) = &ghost {
             pictures[1].0 = "The LEDs at this instant";
-            pictures
-                .push(("The other run, as the eye sees it", draw(*console, &frame.seen, ROW_DUTY)));
+            pictures.push(("The ghost, as the eye sees it", draw(*console, &frame.seen, ROW_DUTY)));
         }
         let size = vec2(matrices.width() / pictures.len() as f32, matrices.height() - 4.0);
         for (place, (title, drawing)) in (0u8..).zip(pictures) {
@@ -111,8 +111,7 @@ fn joystick(ui: &mut Ui, room: Rect, scene: &Scene<'_>, levels: u32, actions: &m
         let is_down = pin.is_some_and(|pin| levels >> pin & 1 == 0);
         let place =
             Rect::from_center_size(centre + vec2(60.0 * column, 46.0 * row), vec2(56.0, 40.0));
-        let is_typed = !ui.ctx().text_edit_focused()
-            && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, shortcut));
+        let is_typed = scene.takes(ui, shortcut);
         let button = Button::new(RichText::new(label).small())
             .selected(is_down)
             .corner_radius(8)

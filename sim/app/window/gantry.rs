@@ -11,9 +11,9 @@ use boardbench_harness::{
 
 use super::{
     plots::Plots,
+    scene::{Action, Scene},
     stage::Stage,
     theme,
-    viewer::{Action, Scene},
 };
 use crate::draw::{
     Drawing, brick,
@@ -51,7 +51,8 @@ impl GantryPanels {
             .min(whole.left() + whole.height().max(520.0) + 20.0);
         let (left, right) = whole.split_left_right_at_x(split);
         let (heading, rest) = left.split_top_bottom_at_y(left.top() + 28.0);
-        let (board, legend) = rest.split_top_bottom_at_y(rest.bottom() - 38.0);
+        let (board, legend) =
+            rest.with_min_y(rest.top() + 16.0).split_top_bottom_at_y(rest.bottom() - 38.0);
         let (devices, plots) = right
             .with_min_x(split + 8.0)
             .split_top_bottom_at_y(right.top() + (right.height() * 0.36).max(214.0));
@@ -92,6 +93,23 @@ impl GantryPanels {
             room,
         );
 
+        let (reading, corner) = (view.reading(&now), pos2(room.right() - 24.0, room.top() - 8.0));
+        if let Some(colour) = reading {
+            ui.painter().circle(
+                corner,
+                6.0,
+                theme::colour(palette::lego(colour)),
+                (1.0, theme::FAINT),
+            );
+            let text = format!("The sensor reads {colour}");
+            ui.painter().text(
+                corner - vec2(12.0, 0.0),
+                Align2::RIGHT_CENTER,
+                text,
+                FontId::proportional(13.5),
+                theme::TEXT,
+            );
+        }
         let response = ui.interact(room, "board".into(), Sense::CLICK);
         let half = gantry.layout.pitch as f32 / 2.0;
         let is_under = |cell, pointer: egui::Pos2| {
@@ -141,12 +159,11 @@ impl GantryPanels {
 }
 
 fn heading(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
-    let is_mine = scene.session.is_by_hand && !scene.recording.summary().is_over;
+    let is_mine = scene.session.is_by_hand && !scene.has_ended();
     let has_placed = scene.story.stones.last().is_some_and(|stone| stone.by_human);
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let is_entered = !ui.ctx().text_edit_focused()
-                && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::Enter));
+            let is_entered = scene.takes(ui, Key::Enter);
             let label = "Press the button (Enter)";
             let button = if scene.story.is_humans_turn && has_placed {
                 theme::primary(label)

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::{self, Label, RichText, ScrollArea, Ui};
 
-use super::{theme, viewer::Action};
+use super::{scene::Action, theme};
 use crate::built_in;
 
 /// Each rig's folder, title, description, and invitation to play.

@@ -5,8 +5,8 @@ use boardbench_hal::Instant;
 use boardbench_harness::{Event, EventKind};
 
 use super::{
+    scene::{Action, Scene},
     theme,
-    viewer::{Action, Scene},
 };
 
 const ROW: f32 = 16.0;
@@ -29,7 +29,7 @@ const DETAILS: [&str; 11] = [
 pub(super) struct EventLog {
     shows_details: bool,
     /// The list is scrolled only when this changes, so that it can be browsed meanwhile.
-    followed: Option<(usize, bool)>,
+    followed: Option<(usize, usize, f32)>,
 }
 
 impl EventLog {
@@ -45,8 +45,9 @@ impl EventLog {
         let events = Vec::from_iter(scene.recording.events().iter().filter(is_listed));
         let past = events.partition_point(|event| event.time <= scene.time);
         let mut list = ScrollArea::vertical().id_salt("events").auto_shrink(false);
-        if self.followed.replace((past, self.shows_details)) != Some((past, self.shows_details)) {
-            let rows = (ui.available_height() / ROW).floor();
+        let rows = ui.available_height() / ROW;
+        let place = (past, events.len(), rows);
+        if self.followed.replace(place) != Some(place) {
             let first = (past as f32 - (rows * 0.75).floor()).min(events.len() as f32 - rows);
             list = list.vertical_scroll_offset(first.max(0.0) * ROW);
         }

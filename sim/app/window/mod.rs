@@ -1,5 +1,6 @@
 //! The window. Bevy draws the machines as a 2D mesh, and egui the panels over it.
 
+mod acts;
 mod bar;
 mod console;
 mod faults;
@@ -10,6 +11,7 @@ mod playback;
 mod plots;
 mod program;
 mod saving;
+mod scene;
 mod session;
 mod settings;
 mod side;

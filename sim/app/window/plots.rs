@@ -7,8 +7,8 @@ use egui_plot::{GridMark, Line, Plot, PlotBounds, VLine};
 
 use super::{
     playback::at,
+    scene::{Action, Scene},
     theme,
-    viewer::{Action, Scene},
 };
 
 const SPANS: [f64; 5] = [0.2, 1.0, 5.0, 20.0, 60.0];
@@ -51,7 +51,11 @@ fn charts(gantry: GantryReplay<'_>) -> [Chart; 5] {
             title: "Position, cells",
             gauges: each(&motors[..2], Gauge::Position),
             decimals: 2,
-            scale: [0.0, gantry.layout.size.into()],
+            scale: [
+                0.0,
+                (gantry.layout.travel[0][1].max(gantry.layout.travel[1][1]) / gantry.layout.pitch)
+                    .floor(),
+            ],
         },
         Chart {
             title: "Speed, deg/s",

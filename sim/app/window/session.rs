@@ -12,7 +12,7 @@ use boardbench_harness::{
     recording::{Recorder, Recording},
 };
 
-use super::theme;
+use super::{acts::Acts, theme};
 use crate::{
     built_in,
     view::{self, Opened},
@@ -36,11 +36,10 @@ pub(super) struct Session {
     pub scenario: Option<Scenario>,
     take: Take,
     pub ghost: Option<Recording>,
+    pub ghost_is_last_run: bool,
     /// Why the files and the changes cannot be used as they are now.
     pub error: Option<String>,
-    /// What the player did or is about to, and how many of those the run has had.
-    inputs: Vec<(Instant, Input)>,
-    applied: usize,
+    acts: Acts,
     watched: Vec<(PathBuf, Option<SystemTime>)>,
     /// Counts the runs, for panels that keep something about one.
     pub generation: u64,
@@ -58,7 +57,9 @@ impl Session {
                 return Err("a recording cannot be played; open its scenario".to_owned());
             }
             Opened::Recording(recording) => (None, Take::Recorded(recording)),
-            Opened::Scenario(scenario) => (Some(scenario.clone()), start(&scenario, is_by_hand)?),
+            Opened::Scenario(scenario) => {
+                (Some(scenario.clone()), Take::Live(start(&scenario, is_by_hand)?))
+            }
         };
         Ok(Self {
             path: path.to_owned(),
@@ -70,8 +71,8 @@ impl Session {
             take,
             ghost: None,
             error: None,
-            inputs: Vec::new(),
-            applied: 0,
+            acts: Acts::default(),
+            ghost_is_last_run: false,
             generation: 0,
         })
     }
@@ -100,40 +101,62 @@ impl Session {
         if self.is_by_hand {
             until = until.min(cursor);
         }
-        while let Some((time, input)) = self.inputs.get_mut(self.applied) {
-            *time = recorder.recording().summary().end.max(*time);
-            if matches!(input, Input::Press(..)) {
-                *time = recorder.hands_free().max(*time);
-            }
-            if *time > until.max(recorder.recording().summary().end) {
-                break;
-            }
-            recorder.advance_to(*time);
-            if let Err(why) = recorder.apply(input) {
-                self.inputs.remove(self.applied);
-                return Err(why);
-            }
-            self.applied += 1;
+        self.acts.run(recorder, until)
+    }
+
+    /// The player does something. In the past, that takes back whatever they did later, unless the
+    /// machine refuses it.
+    pub(super) fn act(&mut self, cursor: Instant, input: Input) -> Result<(), String> {
+        let (summary, mut acts) = (self.recording().summary(), self.acts.clone());
+        let time = Instant::from_nanos(cursor.nanos().next_multiple_of(1_000_000));
+        if summary.is_over && time >= summary.end {
+            return Err("the run has ended; go back in time to play on from there".to_owned());
         }
-        recorder.advance_to(until);
+        acts.add(self.recording(), time.min(summary.end), input);
+        if let Some(scenario) = self.scenario.as_ref().filter(|_| time < summary.end) {
+            let mut recorder = start(scenario, true)?;
+            acts.rewind();
+            acts.run(&mut recorder, time)?;
+            self.take = Take::Live(recorder);
+            self.generation += 1;
+        }
+        self.acts = acts;
         Ok(())
     }
 
-    /// The player does something. In the past, that takes back whatever they did later.
-    pub(super) fn act(&mut self, cursor: Instant, input: Input) {
-        let time = Instant::from_nanos(cursor.nanos().next_multiple_of(1_000_000));
-        if time < self.recording().summary().end
-            && let Some(Ok(take)) = self.scenario.as_ref().map(|scenario| start(scenario, true))
-        {
-            self.inputs.retain(|&(other, _)| other <= time);
-            (self.take, self.applied) = (take, 0);
-            self.generation += 1;
+    /// Runs again with a change that adds a fault. One that is refused is forgotten.
+    pub(super) fn inject(&mut self, change: String) -> Result<(), String> {
+        if self.error.is_some() {
+            return Err("Correct the error at the top first.".to_owned());
         }
-        self.inputs.push((time, input));
+        let loaded = built_in::loader(self.changes.iter().chain([&change]))
+            .and_then(|loader| loader.load(&self.path));
+        loaded.map_err(|error| error.to_string().trim_start_matches("--set ").to_owned())?;
+        self.changes.push(change);
+        // A ghost that was asked for stays, and a game by hand is no better for having one.
+        let kept = (self.is_by_hand || self.ghost.is_some() && !self.ghost_is_last_run)
+            .then(|| (self.ghost.take(), self.ghost_is_last_run));
+        self.rerun();
+        kept.into_iter().for_each(|kept| (self.ghost, self.ghost_is_last_run) = kept);
+        Ok(())
     }
 
-    /// Reads the files again and starts anew. If they cannot be used, the old run stays.
-    pub(super) fn rerun(&mut self, keeps_inputs: bool) -> bool {
+    /// From power-up, with the player or the simulated human.
+    pub(super) fn restart(&mut self, is_by_hand: bool) -> bool {
+        let (was_by_hand, acts) =
+            (std::mem::replace(&mut self.is_by_hand, is_by_hand), std::mem::take(&mut self.acts));
+        let has_started = self.rerun();
+        if has_started {
+            self.ghost = None;
+        } else {
+            (self.is_by_hand, self.acts) = (was_by_hand, acts);
+        }
+        has_started
+    }
+
+    /// Reads the files again and starts anew, with the player's acts. If the files cannot be used,
+    /// the old run stays.
+    pub(super) fn rerun(&mut self) -> bool {
         let read = Opened::read(&self.path, &self.changes, Some(self.seed));
         let started = read.and_then(|opened| match opened {
             Opened::Scenario(scenario) => Ok((start(&scenario, self.is_by_hand)?, scenario)),
@@ -153,14 +176,14 @@ impl Session {
                 return false;
             }
         };
-        let last = match std::mem::replace(&mut self.take, take) {
+        let last = match std::mem::replace(&mut self.take, Take::Live(take)) {
             Take::Live(recorder) => recorder.into_recording(),
             Take::Recorded(recording) => *recording,
         };
         let is_same_rig = last.gantry().is_some() == self.recording().gantry().is_some();
-        self.ghost = is_same_rig.then_some(last);
-        self.inputs.retain(|_| keeps_inputs);
-        (self.error, self.applied, self.watched) = (None, 0, stamps(scenario.files()));
+        (self.ghost, self.ghost_is_last_run) = (is_same_rig.then_some(last), true);
+        self.acts.rewind();
+        (self.error, self.watched) = (None, stamps(scenario.files()));
         self.scenario = Some(scenario);
         self.generation += 1;
         true
@@ -187,11 +210,9 @@ impl Take {
     }
 }
 
-fn start(scenario: &Scenario, is_by_hand: bool) -> Result<Take, String> {
+fn start(scenario: &Scenario, is_by_hand: bool) -> Result<Box<Recorder>, String> {
     let scenario = if is_by_hand { scenario.by_hand() } else { Some(scenario.clone()) };
-    Ok(Take::Live(
-        view::record(&scenario.ok_or("the program is a trace, which nobody can play")?).into(),
-    ))
+    Ok(view::record(&scenario.ok_or("the program is a trace, which nobody can play")?).into())
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -231,12 +252,43 @@ mod tests {
         catch_up(&mut session, 1.0);
         [Key::Down, Key::Set]
             .into_iter()
-            .for_each(|key| session.act(at(1.0), Input::Press(key, None)));
+            .for_each(|key| session.act(at(1.0), Input::Press(key, None)).unwrap());
         catch_up(&mut session, 2.0);
         assert_eq!(events(&session, "pressed"), ["1.000 s  pressed down", "1.200 s  pressed set"]);
-        session.act(at(1.1), Input::Press(Key::Up, None));
-        catch_up(&mut session, 2.0);
-        assert_eq!(events(&session, "pressed"), ["1.000 s  pressed down", "1.200 s  pressed up"]);
+        session.act(at(2.0), Input::Press(Key::Left, None)).unwrap();
+        catch_up(&mut session, 3.0);
+        session.act(at(1.5), Input::Press(Key::Up, None)).unwrap();
+        catch_up(&mut session, 3.0);
+        assert_eq!(
+            events(&session, "pressed")[1..],
+            ["1.200 s  pressed set", "1.500 s  pressed up"]
+        );
+    }
+
+    #[test]
+    fn a_game_survives_a_refused_click_and_is_played_again_on_a_slower_robot() {
+        let mut session = open(Path::new("built-in/gantry/first-turn.toml"), true);
+        let place = |cell: &str| Input::Place(cell.parse().unwrap());
+        for (seconds, cell) in [(8.0, "e6"), (30.0, "f6")] {
+            catch_up(&mut session, seconds);
+            session.act(at(seconds), place(cell)).unwrap();
+            session.act(at(seconds), Input::Press(Key::Button, None)).unwrap();
+        }
+        catch_up(&mut session, 60.0);
+        let played = session.recording().summary().digest.clone();
+        assert!(session.act(at(9.0), place("e5")).unwrap_err().contains("taken"));
+        assert_eq!(session.recording().summary().digest, played);
+        assert!(session.rerun());
+        catch_up(&mut session, 60.0);
+        assert_eq!(session.recording().summary().digest, played);
+
+        session.change("firmware.set.move_poll=2 s".to_owned());
+        assert!(session.rerun());
+        catch_up(&mut session, 200.0);
+        assert_eq!(
+            (events(&session, "stone-seen").len(), events(&session, "violation")),
+            (2, vec![])
+        );
     }
 
     #[test]
@@ -256,12 +308,10 @@ mod tests {
         assert!(!session.files_have_changed());
 
         save("firmware.set.x_power = 700", 2);
-        assert!(
-            session.files_have_changed() && !session.rerun(false) && !session.files_have_changed()
-        );
+        assert!(session.files_have_changed() && !session.rerun() && !session.files_have_changed());
         assert!(session.error.as_ref().unwrap().contains("x_power"));
         save("firmware.set.x_power = 70", 3);
-        assert!(session.files_have_changed() && session.rerun(false));
+        assert!(session.files_have_changed() && session.rerun());
         catch_up(&mut session, 0.0);
         assert_eq!(
             (&session.error, &session.ghost.as_ref().unwrap().summary().digest),

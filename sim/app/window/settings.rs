@@ -10,9 +10,9 @@ use serde_json::Value;
 
 use super::{
     playback::at,
+    scene::{Action, Scene},
     session::Session,
     theme,
-    viewer::{Action, Scene},
 };
 use crate::built_in;
 
@@ -55,14 +55,13 @@ impl Editor {
     pub(super) fn show(&mut self, ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
         let session = scene.session;
         if self.generation != Some(session.generation) {
-            *self = Self {
-                generation: Some(session.generation),
-                seed: session.seed.to_string(),
-                ..Self::default()
-            };
+            (self.generation, self.seed) = (Some(session.generation), session.seed.to_string());
+            self.choices.clear();
         }
         if session.scenario.is_some() {
-            self.controls(ui, session, actions);
+            let is_entered =
+                scene.is_typing && ui.input(|input| input.key_pressed(egui::Key::Enter));
+            self.controls(ui, session, is_entered, actions);
         } else {
             ui.label(theme::faint("What it ran with. Open its scenario to change these."));
         }
@@ -95,10 +94,18 @@ impl Editor {
         });
     }
 
-    fn controls(&mut self, ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        is_entered: bool,
+        actions: &mut Vec<Action>,
+    ) {
         let seed = self.seed.trim().parse();
         ui.horizontal(|ui| {
-            if ui.add_enabled(seed.is_ok(), theme::primary("Run again")).clicked() {
+            if ui.add_enabled(seed.is_ok(), theme::primary("Run again")).clicked()
+                || is_entered && seed.is_ok()
+            {
                 let edits = std::mem::take(&mut self.edits)
                     .into_iter()
                     .map(|(key, value)| format!("{key}={value}"));
@@ -142,9 +149,12 @@ impl Editor {
     }
 
     fn row(&mut self, ui: &mut Ui, session: &Session, label: &str, key: &str, value: &Value) {
-        let usual = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+        // A change that could not be run stays in its field, to be corrected.
+        let changes = session.changes.iter().filter(|_| session.error.is_some());
+        let refused = changes.rev().find_map(|change| change.strip_prefix(key)?.strip_prefix('='));
+        let usual = refused.or(value.as_str()).map_or_else(|| value.to_string(), str::to_owned);
         let mut text = self.edits.get(key).unwrap_or(&usual).clone();
-        let colour = if text == usual { theme::FAINT } else { theme::WARNING };
+        let colour = if text == usual && refused.is_none() { theme::FAINT } else { theme::WARNING };
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.add_enabled_ui(session.scenario.is_some(), |ui| {

@@ -2,12 +2,14 @@
 
 use bevy_egui::egui::{self, Label, RichText, ScrollArea, Ui};
 
+use boardbench_harness::EventKind;
+
 use super::{
     log::EventLog,
     program,
+    scene::{Action, Scene},
     settings::Editor,
     theme,
-    viewer::{Action, Scene},
 };
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -67,7 +69,7 @@ impl Side {
 
 fn standing(ui: &mut Ui, scene: &Scene<'_>) {
     let summary = scene.recording.summary();
-    let is_final = summary.is_over && scene.time >= summary.end;
+    let is_final = scene.has_ended();
     if !scene.recording.about().is_empty() {
         ui.label(scene.recording.about());
     }
@@ -100,6 +102,17 @@ fn standing(ui: &mut Ui, scene: &Scene<'_>) {
             false => format!("{}: {}; wanted {}", one.key, brief(&one.message), brief(&one.wanted)),
         };
         line(ui, colour, is_settled, RichText::new(text).size(12.5));
+    }
+    let events = scene.recording.events_until(scene.time).iter().rev();
+    for violation in
+        events.filter(|event| matches!(event.kind, EventKind::Violation { .. })).take(1)
+    {
+        line(
+            ui,
+            theme::FAILED,
+            true,
+            RichText::new(violation.kind.to_string()).size(12.5).color(theme::FAILED),
+        );
     }
     let findings = summary
         .findings

@@ -45,18 +45,8 @@ impl Stage {
         self.pixels_per_point = ui.pixels_per_point();
         let first = self.drawing.shapes.len();
         self.drawing.add(drawing, placing);
-        let shapes = &self.drawing.shapes[first..];
-        for (index, (shape, ink)) in shapes.iter().enumerate() {
+        for (shape, ink) in &self.drawing.shapes[first..] {
             if let Shape::Text { at, size, anchor, text } = shape {
-                // Lettering lies over the whole mesh, so what a later label hides must be left out.
-                let hides = |(later, _): &(Shape, _)| {
-                    matches!(later, Shape::Rectangle { from, to, .. }
-                        if to[1] - from[1] > *size && to[0] - from[0] > *size
-                        && Rect::from_min_max(from.into(), to.into()).expand(size / 2.0).contains(at.into()))
-                };
-                if shapes[index..].iter().any(hides) {
-                    continue;
-                }
                 let align = match anchor {
                     Anchor::Start => Align2::LEFT_CENTER,
                     Anchor::Middle => Align2::CENTER_CENTER,

@@ -11,8 +11,8 @@ use boardbench_harness::EventKind;
 
 use super::{
     playback::{Playback, at},
+    scene::{Action, Scene},
     theme,
-    viewer::{Action, Scene},
 };
 use crate::view::SPEEDS;
 
@@ -64,10 +64,7 @@ pub(super) fn show(
     actions: &mut Vec<Action>,
 ) {
     let summary = scene.recording.summary();
-    let is_typing = ui.ctx().text_edit_focused();
-    let key = |ui: &Ui, key| {
-        !is_typing && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, key))
-    };
+    let key = |ui: &Ui, key| scene.takes(ui, key);
     let mut seek = |time: Option<Instant>, playback: &mut Playback| {
         playback.is_playing &= time.is_none();
         actions.extend(time.map(Action::Seek));
@@ -100,7 +97,7 @@ pub(super) fn show(
             seek(Some(step(scene, true)), playback);
         }
         if button(ui, "⏭", "To the end (End)", Key::End) {
-            seek(Some(summary.end), playback);
+            seek(Some(Instant::NEVER), playback);
         }
         ui.separator();
         ui.label(theme::faint("Speed"));
@@ -141,7 +138,11 @@ pub(super) fn show(
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let decimals = if scene.recording.console().is_some() { 5 } else { 3 };
-            ui.label(theme::faint(format!("of {:.1} s", summary.end.seconds())));
+            if scene.is_simulating {
+                ui.label(RichText::new("simulating…").color(theme::WARNING));
+            } else {
+                ui.label(theme::faint(format!("of {:.1} s", summary.end.seconds())));
+            }
             ui.label(
                 RichText::new(format!("{:.decimals$} s", scene.time.seconds()))
                     .monospace()
@@ -202,7 +203,7 @@ fn track(ui: &mut Ui, scene: &Scene<'_>) -> Option<Instant> {
     }
     for landmark in &LANDMARKS[1..] {
         for time in landmark.times(scene) {
-            painter.vline(x(time), rail.y_range().expand(3.0), (3.0, landmark.colour));
+            painter.vline(x(time), rail.y_range().expand(5.0), (3.0, landmark.colour));
         }
     }
     painter.circle(pos2(x(scene.time), rail.center().y), 7.0, Color32::WHITE, (1.5, theme::ACCENT));

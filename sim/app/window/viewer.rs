@@ -1,10 +1,10 @@
 //! One frame of the window: the panels, and then what they asked for.
 
-use std::{path::PathBuf, time::Duration};
+use std::time::Duration;
 
 use bevy_egui::egui::{self, Context, LayerId, Panel, RichText, Ui, UiBuilder};
 use boardbench_hal::Instant;
-use boardbench_harness::{EventKind, Input, recording::Recording};
+use boardbench_harness::{EventKind, recording::Recording};
 
 use super::{
     bar,
@@ -13,7 +13,8 @@ use super::{
     gantry::GantryPanels,
     launcher::Launcher,
     playback::Playback,
-    saving::{Saver, What},
+    saving::Saver,
+    scene::{Action, Scene},
     session::Session,
     side::Side,
     stage::Stage,
@@ -30,37 +31,6 @@ const BUDGET: Duration = Duration::from_millis(25);
 const NOTICE_TIME: Duration = Duration::from_secs(7);
 /// A robot takes its time, and is more fun to watch a little faster.
 const GANTRY_SPEED: f64 = 4.0;
-
-pub(super) enum Action {
-    Open {
-        path: PathBuf,
-        by_hand: bool,
-    },
-    Browse(bool),
-    Seek(Instant),
-    Act(Input),
-    PlayByHand(bool),
-    /// Runs again with these changes in place of the present ones, and this seed.
-    Rerun {
-        changes: Vec<String>,
-        seed: u64,
-    },
-    /// A change that adds a fault.
-    Inject(String),
-    DropGhost,
-    Save(What),
-    Tell(String),
-}
-
-/// What each panel is shown.
-pub(super) struct Scene<'a> {
-    pub session: &'a Session,
-    pub recording: &'a Recording,
-    pub time: Instant,
-    pub story: &'a Story,
-    /// The other run, and its moment.
-    pub ghost: Option<(&'a Recording, Instant)>,
-}
 
 pub(super) struct Viewer {
     session: Option<Session>,
@@ -153,11 +123,9 @@ impl Viewer {
 
     fn advance(&mut self, wall_time: Duration) {
         let Some(session) = &mut self.session else { return };
-        if session.files_have_changed() && session.rerun(false) {
+        if session.files_have_changed() && session.rerun() {
             self.notice =
                 Some(("A file was saved, so it has been run again.".to_owned(), NOTICE_TIME));
-            self.playback.time =
-                if session.is_by_hand { Instant::START } else { self.playback.time };
         }
         // A cursor that is ahead of a run which is catching up waits for it.
         if self.playback.time <= session.recording().summary().end {
@@ -210,7 +178,10 @@ impl Viewer {
                 .filter(|_| self.aligns_turns);
             (ghost, aligned.unwrap_or(time).min(ghost.summary().end))
         });
-        let scene = Scene { session, recording, time, story: &story, ghost };
+        let (is_simulating, is_typing) =
+            (!session.has_caught_up(self.playback.time), ui.ctx().text_edit_focused());
+        let scene =
+            Scene { is_simulating, is_typing, session, recording, time, story: &story, ghost };
 
         Panel::top("bar").frame(theme::panel()).show(ui, |ui| {
             bar::show(ui, &scene, &mut self.faults, &mut self.aligns_turns, actions)
@@ -260,11 +231,15 @@ impl Viewer {
             }
             (_, None) => {}
             (Action::Seek(time), Some(session)) => {
-                playback.time = time.min(session.recording().summary().end)
+                // A run that is still being simulated will get there.
+                let end = session.recording().summary().end;
+                playback.time = if session.is_by_hand { time.min(end) } else { time }
             }
             (Action::Act(input), Some(session)) if session.is_by_hand => {
-                session.act(playback.time, input);
-                playback.is_playing = true;
+                match session.act(playback.time, input) {
+                    Ok(()) => playback.is_playing = true,
+                    Err(why) => tell(format!("That cannot be done: {why}.")),
+                }
             }
             (Action::Act(_), Some(session)) if session.scenario.is_some() => {
                 tell("A simulated human is playing. Choose \"Play it yourself\" to take their place.".to_owned());
@@ -273,33 +248,21 @@ impl Viewer {
                 tell("This is a recording. Open its scenario to play.".to_owned())
             }
             (Action::PlayByHand(is_by_hand), Some(session)) => {
-                session.is_by_hand = is_by_hand;
-                if session.rerun(false) {
-                    (session.ghost, playback.time, playback.is_playing) =
-                        (None, Instant::START, true);
-                } else {
-                    session.is_by_hand = !is_by_hand;
+                if session.restart(is_by_hand) {
+                    (playback.time, playback.is_playing) = (Instant::START, true);
                 }
             }
             (Action::Rerun { changes, seed }, Some(session)) => {
                 (session.changes, session.seed) = (Vec::new(), seed);
                 changes.into_iter().for_each(|change| session.change(change));
-                if session.rerun(false) {
+                if session.rerun() {
                     (playback.time, playback.is_playing) = (Instant::START, true);
                 }
             }
-            (Action::Inject(change), Some(session)) => {
-                let ghost = session.ghost.take();
-                session.changes.push(change);
-                if !session.rerun(true) {
-                    session.changes.pop();
-                    session.ghost = ghost;
-                    tell(session.error.take().unwrap_or_default());
-                } else if session.is_by_hand {
-                    session.ghost = ghost;
-                }
-                playback.is_playing = true;
-            }
+            (Action::Inject(change), Some(session)) => match session.inject(change) {
+                Ok(()) => playback.is_playing = true,
+                Err(why) => tell(why),
+            },
             (Action::DropGhost, Some(session)) => session.ghost = None,
             (Action::Save(what), Some(session)) => tell(self.saver.save(what, session)),
         }
