@@ -37,7 +37,10 @@ impl Stage {
         let pixels = (Placing::fit(drawing.size, corner, size).scale * ui.pixels_per_point())
             .floor()
             .max(1.0);
-        let placing = Placing::centred(drawing.size, corner, size, pixels / ui.pixels_per_point());
+        let mut placing =
+            Placing::centred(drawing.size, corner, size, pixels / ui.pixels_per_point());
+        placing.corner =
+            placing.corner.map(|at| (at * ui.pixels_per_point()).round() / ui.pixels_per_point());
         self.place(ui, drawing, placing);
     }
 
@@ -69,7 +72,16 @@ impl Stage {
         colours.resize(3, [0.0; 4]);
         for (shape, [red, green, blue, opacity]) in &self.drawing.shapes {
             // Cut in white, a vertex's alpha is how much of it the shape covers.
-            cutter.tessellate_shape(in_white(shape), &mut triangles);
+            match shape {
+                // These may be one pixel high, which a soft edge would blur away.
+                Shape::Rectangle { from, to, rounding: 0.0 } => {
+                    let [from, to] = [from, to]
+                        .map(|corner| (egui::Pos2::from(corner) * self.pixels_per_point).round());
+                    let pixels = Rect::from_min_max(from, to.max(from + egui::Vec2::splat(1.0)));
+                    triangles.add_colored_rect(pixels / self.pixels_per_point, Color32::WHITE);
+                }
+                _ => cutter.tessellate_shape(in_white(shape), &mut triangles),
+            }
             let [red, green, blue, opacity] =
                 Color::srgba_u8(*red, *green, *blue, *opacity).to_linear().to_f32_array();
             let covers = triangles.vertices[colours.len()..]
