@@ -60,12 +60,19 @@ struct Frame {
     longest_nanos: f64,
     /// The LEDs that were meant to be lit.
     pattern: u128,
+    /// A hash of when each LED switched, and of the length.
+    timing: u64,
 }
 
 impl Frame {
     fn new(start: u64) -> Self {
         let none = [0.0; dies::COUNT];
-        Self { start, light: none, lit_nanos: none, longest_nanos: 0.0, pattern: 0 }
+        Self { start, light: none, lit_nanos: none, longest_nanos: 0.0, pattern: 0, timing: 0 }
+    }
+    #[inline]
+    fn note_time(&mut self, now: u64) {
+        self.timing =
+            self.timing.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(now - self.start);
     }
 }
 
@@ -100,6 +107,8 @@ pub(super) struct Frames {
     uncounted: u64,
     /// When the present still picture began, and its flicker so far.
     still: Option<(u64, Swing)>,
+    /// The end of the last frame that was not an exact repeat.
+    last_irregular: u64,
     next_sample: u64,
     /// With sums for the means.
     sampled: Option<(Light, u32)>,
@@ -121,6 +130,7 @@ impl Frames {
             pictures: 0.0,
             uncounted: 0,
             still: None,
+            last_irregular: 0,
             next_sample: 0,
             sampled: None,
             latest_brightness: 0.0,
@@ -137,6 +147,7 @@ impl Frames {
 
     #[inline]
     pub(super) fn switch(&mut self, now: u64, die: usize, is_on: bool) {
+        self.current.note_time(now);
         let sign = if is_on { -1.0 } else { 1.0 };
         self.current.light[die] += sign * self.running[dies::colour(die)];
         self.current.lit_nanos[die] += sign * (now - self.current.start) as i64 as f64;
@@ -151,6 +162,7 @@ impl Frames {
     /// `lit` are the LEDs that shine on into the next frame.
     pub(super) fn end_frame(&mut self, now: u64, lit: u128, scan: &Scan, eye: &Eye) {
         dies::each(lit).for_each(|die| self.switch(now, die, false));
+        self.current.note_time(now);
         let frame = std::mem::replace(&mut self.current, Frame::new(now));
         self.running = [0.0; 2];
         self.rhythm.frame += 1;
@@ -162,7 +174,7 @@ impl Frames {
         self.keep(frame, scan.dwell());
         self.uncounted += 1;
         let Some(cycle) = self.find_cycle(now) else {
-            self.still = None;
+            (self.still, self.last_irregular) = (None, now);
             if let Some(before) = self.past.get(1).filter(|_| scan.stall_end > start) {
                 let (kept, mut swing) = (before.pattern & self.past[0].pattern, Swing::NONE);
                 self.note_flicker(swing.widen(eye, start, kept), start);
@@ -175,7 +187,13 @@ impl Frames {
         let (since, swing) = self.still.get_or_insert((self.past[cycle].start, Swing::NONE));
         // Until the last picture has faded, its fading would count as flicker.
         let faded = *since + eye.memory();
-        let flicker = swing.widen(eye, start.max(faded), lit);
+        if self.past[0].timing != self.past[cycle].timing {
+            self.last_irregular = now;
+        }
+        // A few cycles of an exact repeat have shown all that it will, and the filter is costly.
+        let enough = SAMPLE_NANOS / 2 + 4 * (now - self.past[cycle - 1].start);
+        let has_news = start < faded.max(self.last_irregular + eye.memory()) + enough;
+        let flicker = has_news.then(|| swing.widen(eye, start.max(faded), lit)).flatten();
         // Less than a cycle, or than a few looks, may have missed a trough.
         let is_long_enough = self.past[cycle - 1].start >= faded && now >= faded + SAMPLE_NANOS / 2;
         self.note_flicker(flicker.filter(|_| is_long_enough), start);
