@@ -138,7 +138,7 @@ fn picture(recording: &Recording, time: Instant, shows_scan: bool) -> Drawing {
     let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
     page.rectangle([0.0, SIZE[1] - 4.0], [(SIZE[0] * done as f32).round(), SIZE[1]], 0.0, BEAM);
     if let Some(gantry) = recording.gantry() {
-        let now = Moment::of(gantry, time, story);
+        let now = Moment::of(gantry, time, &story);
         page.add_fitted(
             TopView::new(gantry.layout).draw(&now, None, Overlays::ALL),
             [4.0, 42.0],
@@ -149,14 +149,20 @@ fn picture(recording: &Recording, time: Instant, shows_scan: bool) -> Drawing {
         page.add_fitted(brick::draw(&now.frame), [486.0, 350.0], [224.0, 152.0]);
     } else if let Some(console) = recording.console() {
         let frame = console.frame(time);
-        let draw = |light, duty| {
-            matrix::draw(&matrix::colours(console, light, duty), console.unknown_columns())
-        };
+
         let left = if shows_scan { 8.0 } else { 120.0 };
-        page.add_fitted(draw(&frame.seen, matrix::ROW_DUTY), [left, 44.0], [456.0, 456.0]);
+        page.add_fitted(
+            matrix::draw_light(console, &frame.seen, matrix::ROW_DUTY),
+            [left, 44.0],
+            [456.0, 456.0],
+        );
         label(&mut page, [left + 238.0, 514.0], "as the eye sees it");
         if shows_scan {
-            page.add_fitted(draw(&frame.shining, 1.0), [476.0, 150.0], [232.0, 232.0]);
+            page.add_fitted(
+                matrix::draw_light(console, &frame.shining, 1.0),
+                [476.0, 150.0],
+                [232.0, 232.0],
+            );
             label(&mut page, [598.0, 396.0], "the LEDs at this instant");
         }
     }

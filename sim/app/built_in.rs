@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use boardbench_harness::{Loader, ScenarioError};
+use boardbench_harness::{Loader, Scenario, ScenarioError};
 use include_dir::{Dir, DirEntry, include_dir};
 
 static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
@@ -25,6 +25,14 @@ pub(crate) fn loader<'a>(
     changes
         .into_iter()
         .try_fold(Loader::new().with_embedded(read), |loader, change| loader.set(change))
+}
+
+/// One scenario, read that way.
+pub(crate) fn load<'a>(
+    path: &Path,
+    changes: impl IntoIterator<Item = &'a String>,
+) -> Result<Scenario, ScenarioError> {
+    loader(changes)?.load(path)
 }
 
 pub(crate) fn paths() -> Vec<PathBuf> {

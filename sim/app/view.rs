@@ -93,7 +93,7 @@ impl Opened {
         let name = path.display();
         let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
         if is_toml {
-            let scenario = built_in::loader(changes).and_then(|loader| loader.load(path));
+            let scenario = built_in::load(path, changes);
             let scenario = scenario.map_err(|error| report::error(&error))?;
             let seed = seed.unwrap_or(*scenario.seeds().range().start());
             return Ok(Self::Scenario(scenario.with_seeds(boardbench_harness::Seeds::one(seed))));

@@ -44,15 +44,15 @@ impl Overlays {
 }
 
 /// A gantry at one moment.
-pub(crate) struct Moment {
+pub(crate) struct Moment<'a> {
     pub time: Instant,
     pub frame: GantryFrame,
-    pub story: Story,
+    pub story: &'a Story,
     is_moving: bool,
 }
 
-impl Moment {
-    pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, story: Story) -> Self {
+impl<'a> Moment<'a> {
+    pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, story: &'a Story) -> Self {
         let is_moving = (0..2).any(|motor| gantry.read(Gauge::Speed(motor), time).abs() > 30.0);
         Self { time, frame: gantry.frame(time), story, is_moving }
     }
@@ -104,17 +104,22 @@ impl<'a> TopView<'a> {
         (0..size * size).filter_map(move |n| Cell::new(n % size + 1, n / size + 1))
     }
 
-    pub(crate) fn draw(&self, now: &Moment, ghost: Option<&Moment>, overlays: Overlays) -> Drawing {
+    pub(crate) fn draw(
+        &self,
+        now: &Moment<'_>,
+        ghost: Option<&Moment<'_>>,
+        overlays: Overlays,
+    ) -> Drawing {
         let mut drawing = Drawing::new(self.size());
-        self.board(&mut drawing, &now.story, overlays);
+        self.board(&mut drawing, now.story, overlays);
         (0..2).for_each(|axis| self.rack(&mut drawing, axis, now, overlays));
         if overlays.path {
-            ghost.iter().for_each(|ghost| self.path(&mut drawing, &ghost.story, GHOST, 0.13));
-            self.path(&mut drawing, &now.story, SCAN, 0.0);
+            ghost.iter().for_each(|ghost| self.path(&mut drawing, ghost.story, GHOST, 0.13));
+            self.path(&mut drawing, now.story, SCAN, 0.0);
         }
-        self.stones(&mut drawing, &now.story, overlays);
+        self.stones(&mut drawing, now.story, overlays);
         if overlays.path {
-            self.order(&mut drawing, &now.story);
+            self.order(&mut drawing, now.story);
         }
         ghost.iter().for_each(|ghost| self.ghost(&mut drawing, ghost));
         self.carriage(&mut drawing, now);
@@ -171,7 +176,7 @@ impl<'a> TopView<'a> {
         }
     }
 
-    fn rack(&self, drawing: &mut Drawing, axis: usize, now: &Moment, overlays: Overlays) {
+    fn rack(&self, drawing: &mut Drawing, axis: usize, now: &Moment<'_>, overlays: Overlays) {
         let at = |along, out| self.beside(axis, along, out);
         let [start, end] = self.layout.travel[axis].map(|stop| stop as f32);
         drawing.rectangle(at(start, PINS - 1.5), at(end, RACK + 2.0), 1.0, BEAM);
@@ -290,7 +295,7 @@ impl<'a> TopView<'a> {
         [frame.position, spot].map(|place| self.at(place.map(|along| along as f32)))
     }
 
-    fn ghost(&self, drawing: &mut Drawing, ghost: &Moment) {
+    fn ghost(&self, drawing: &mut Drawing, ghost: &Moment<'_>) {
         let ([dropper, spot], radius) =
             (self.head(&ghost.frame), self.layout.ball_diameter as f32 / 2.0);
         drawing.ring(dropper, radius + 1.0, 1.2, GHOST);
@@ -303,12 +308,12 @@ impl<'a> TopView<'a> {
     }
 
     /// What the colour sensor last read, while it is still over that cell.
-    pub(crate) fn reading(&self, now: &Moment) -> Option<Colour> {
+    pub(crate) fn reading(&self, now: &Moment<'_>) -> Option<Colour> {
         let (&(cell, colour), [_, spot]) = (now.story.scan.last()?, self.head(&now.frame));
         (0..2).all(|n| (self.centre(cell)[n] - spot[n]).abs() < self.pitch / 2.0).then_some(colour)
     }
 
-    fn carriage(&self, drawing: &mut Drawing, now: &Moment) {
+    fn carriage(&self, drawing: &mut Drawing, now: &Moment<'_>) {
         let ([dropper, spot], radius) =
             (self.head(&now.frame), self.layout.ball_diameter as f32 / 2.0);
         let (frame, reach) = (FRAME, radius + 3.0);
@@ -334,7 +339,7 @@ impl<'a> TopView<'a> {
         drawing.ring(spot, spot_radius, 0.6, WHITE);
     }
 
-    fn belief(&self, drawing: &mut Drawing, now: &Moment) {
+    fn belief(&self, drawing: &mut Drawing, now: &Moment<'_>) {
         if let Some(cell) = now.story.aim {
             drawing.ring(self.centre(cell), self.pitch * 0.3, 0.9, BELIEF);
         }

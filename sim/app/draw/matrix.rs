@@ -26,12 +26,8 @@ pub(crate) fn lens(light: [u8; 3]) -> Ink {
 }
 
 /// On a fixed scale, so that a dim display looks dim: a rated LED that is lit for `duty` is full.
-pub(crate) fn colours(
-    console: ConsoleReplay<'_>,
-    light: &[[f32; 2]; 64],
-    duty: f32,
-) -> [[u8; 3]; 64] {
-    light.map(|dot| srgb(dot, console.rated_light() * duty))
+pub(crate) fn draw_light(console: ConsoleReplay<'_>, light: &[[f32; 2]; 64], duty: f32) -> Drawing {
+    draw(&light.map(|dot| srgb(dot, console.rated_light() * duty)), console.unknown_columns())
 }
 
 pub(crate) fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {

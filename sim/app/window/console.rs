@@ -4,13 +4,13 @@ use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, UiBuilder, vec2};
 use boardbench_harness::{self as harness, Input, recording::ConsoleReplay};
 
 use super::{
-    gantry::frame_with,
     plots::span_chooser,
     scene::{Action, Scene},
     stage::Stage,
-    strip, theme,
+    strip,
+    theme::{self, frame_with},
 };
-use crate::draw::matrix::{self, ROW_DUTY};
+use crate::draw::matrix::{ROW_DUTY, draw_light};
 
 const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];
 const JOYSTICK_WIDTH: f32 = 190.0;
@@ -59,14 +59,12 @@ _ if scene.has_ended() => scene.story.caption(),
             .add(egui::Label::new(RichText::new(text).heading()).truncate());
 
         let frame = console.frame(scene.time);
-        let draw = |console: ConsoleReplay<'_>, light, duty| {
-            matrix::draw(&matrix::colours(console, light, duty), console.unknown_columns())
-        };
+
         let mut pictures = vec![
-            ("As the eye sees it", draw(console, &frame.seen, ROW_DUTY)),
+            ("As the eye sees it", draw_light(console, &frame.seen, ROW_DUTY)),
             (
                 "The LEDs at this instant: slow down or step to see the scan",
-                draw(console, &frame.shining, 1.0),
+                draw_light(console, &frame.shining, 1.0),
             ),
         ];
         let ghost = scene.ghost.and_then(|(ghost, time)| {
@@ -74,7 +72,10 @@ _ if scene.has_ended() => scene.story.caption(),
         });
         if let Some((console, frame)) = &ghost {
             pictures[1].0 = "The LEDs at this instant";
-            pictures.push(("The ghost, as the eye sees it", draw(*console, &frame.seen, ROW_DUTY)));
+            pictures.push((
+                "The ghost, as the eye sees it",
+                draw_light(*console, &frame.seen, ROW_DUTY),
+            ));
         }
         let size = vec2(matrices.width() / pictures.len() as f32, matrices.height() - 4.0);
         for (place, (title, drawing)) in (0u8..).zip(pictures) {

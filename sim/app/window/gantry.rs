@@ -3,17 +3,17 @@
 use bevy_egui::egui::{
     self, Align2, FontId, Key, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2,
 };
-use boardbench_hal::Instant;
+
 use boardbench_harness::{
     self as harness, Input,
-    recording::{GantryFrame, GantryReplay, Recording},
+    recording::{GantryFrame, GantryReplay},
 };
 
 use super::{
     plots::Plots,
     scene::{Action, Scene},
     stage::Stage,
-    theme,
+    theme::{self, frame_with},
 };
 use crate::draw::{
     Drawing, brick,
@@ -57,14 +57,14 @@ impl GantryPanels {
             .with_min_x(split + 8.0)
             .split_top_bottom_at_y(right.top() + (right.height() * 0.36).max(214.0));
 
-        let frame = gantry.frame(scene.time);
+        let now = Moment::of(gantry, scene.time, scene.story);
         self::heading(&mut ui.new_child(UiBuilder::new().max_rect(heading)), scene, actions);
-        self.board(ui, board, scene, gantry, stage, actions);
+        self.board(ui, board, scene, (gantry, &now), stage, actions);
         self.legend(&mut ui.new_child(UiBuilder::new().max_rect(legend)));
         let (hopper_room, brick_room) =
             devices.split_left_right_at_x(devices.right() - (devices.width() * 0.45).max(228.0));
-        hopper(ui, hopper_room, scene, (gantry, &frame), stage, actions);
-        brick(ui, brick_room, scene, &frame, stage, actions);
+        hopper(ui, hopper_room, scene, (gantry, &now.frame), stage, actions);
+        brick(ui, brick_room, scene, &now.frame, stage, actions);
         self.plots.show(
             &mut ui.new_child(UiBuilder::new().max_rect(plots)),
             scene,
@@ -78,22 +78,19 @@ impl GantryPanels {
         ui: &mut Ui,
         room: Rect,
         scene: &Scene<'_>,
-        gantry: GantryReplay<'_>,
+        (gantry, now): (GantryReplay<'_>, &Moment<'_>),
         stage: &mut Stage,
         actions: &mut Vec<Action>,
     ) {
-        let moment = |(recording, time): (&Recording, Instant)| {
-            Some(Moment::of(recording.gantry()?, time, Story::at(recording, time)))
-        };
-        let Some(now) = moment((scene.recording, scene.time)) else { return };
+        let ghost_story = scene.ghost.map(|(ghost, time)| Story::at(ghost, time));
+        let ghost = scene
+            .ghost
+            .zip(ghost_story.as_ref())
+            .and_then(|((ghost, time), story)| Some(Moment::of(ghost.gantry()?, time, story)));
         let view = TopView::new(gantry.layout);
-        let placing = stage.fit(
-            ui,
-            view.draw(&now, scene.ghost.and_then(moment).as_ref(), self.overlays),
-            room,
-        );
+        let placing = stage.fit(ui, view.draw(now, ghost.as_ref(), self.overlays), room);
 
-        let (reading, corner) = (view.reading(&now), pos2(room.right() - 24.0, room.top() - 8.0));
+        let (reading, corner) = (view.reading(now), pos2(room.right() - 24.0, room.top() - 8.0));
         if let Some(colour) = reading {
             ui.painter().circle(
                 corner,
@@ -183,20 +180,6 @@ fn heading(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
             });
         });
     });
-}
-
-/// Writes a title at the top of a box and a remark at its foot, and gives the room between.
-pub(super) fn frame_with(
-    ui: &Ui,
-    room: Rect,
-    title: &str,
-    (remark, colour): (&str, egui::Color32),
-) -> Rect {
-    let font = FontId::proportional(12.5);
-    ui.painter().text(room.center_top(), Align2::CENTER_TOP, title, font.clone(), theme::FAINT);
-    ui.painter_at(room).text(room.center_bottom(), Align2::CENTER_BOTTOM, remark, font, colour);
-    room.with_min_y(room.top() + 18.0)
-        .with_max_y(room.bottom() - if remark.is_empty() { 0.0 } else { 18.0 })
 }
 
 fn hopper(

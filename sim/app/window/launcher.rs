@@ -31,8 +31,7 @@ pub(super) struct Launcher {
 impl Launcher {
     pub(super) fn new() -> Self {
         let describe = |path: PathBuf| {
-            let about =
-                built_in::loader([]).and_then(|loader| loader.load(&path)).ok()?.about().to_owned();
+            let about = built_in::load(&path, []).ok()?.about().to_owned();
             Some((path, about))
         };
         Self { scenarios: built_in::paths().into_iter().filter_map(describe).collect() }

@@ -129,8 +129,7 @@ impl Session {
         if self.error.is_some() {
             return Err("Correct the error at the top first.".to_owned());
         }
-        let loaded = built_in::loader(self.changes.iter().chain([&change]))
-            .and_then(|loader| loader.load(&self.path));
+        let loaded = built_in::load(&self.path, self.changes.iter().chain([&change]));
         loaded.map_err(|error| error.to_string().trim_start_matches("--set ").to_owned())?;
         self.changes.push(change);
         // A ghost that was asked for stays, and a game by hand is no better for having one.
@@ -167,9 +166,7 @@ impl Session {
             Err(error) => {
                 self.error = Some(theme::plain(&error));
                 // The mistake may be in a file that the last good run did not have.
-                let blamed = built_in::loader(&self.changes)
-                    .and_then(|loader| loader.load(&self.path))
-                    .err();
+                let blamed = built_in::load(&self.path, &self.changes).err();
                 let known = std::mem::take(&mut self.watched).into_iter().map(|(path, _)| path);
                 self.watched =
                     stamps(known.chain(blamed.and_then(|error| error.file().map(PathBuf::from))));

@@ -242,7 +242,6 @@ fn initial_globals(scene: &Scene<'_>) -> Vec<(String, Value)> {
 
 /// The error for a wrong name lists the right ones, so no list has to be kept here.
 fn choices(session: &Session, key: &str) -> Vec<String> {
-    let loaded = built_in::loader(session.changes.iter().chain([&format!("{key}=?")]))
-        .and_then(|loader| loader.load(&session.path));
+    let loaded = built_in::load(&session.path, session.changes.iter().chain([&format!("{key}=?")]));
     loaded.err().map_or_else(Vec::new, |error| error.choices().to_vec())
 }

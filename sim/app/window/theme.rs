@@ -1,7 +1,8 @@
 //! The panels' look, and small widgets that they share.
 
 use bevy_egui::egui::{
-    self, Color32, Context, FontId, Frame, RichText, Sense, Stroke, TextStyle, Ui, vec2,
+    self, Align2, Color32, Context, FontId, Frame, Rect, RichText, Sense, Stroke, TextStyle, Ui,
+    vec2,
 };
 
 use crate::draw::{Ink, palette};
@@ -77,4 +78,18 @@ pub(super) fn dot(ui: &mut Ui, colour: Color32, is_filled: bool) {
 /// A message without the colour codes that it has for a terminal.
 pub(super) fn plain(message: &str) -> String {
     anstream::adapter::strip_str(message).to_string().trim_end().to_owned()
+}
+
+/// Writes a title at the top of a box and a remark at its foot, and gives the room between.
+pub(super) fn frame_with(
+    ui: &Ui,
+    room: Rect,
+    title: &str,
+    (remark, colour): (&str, Color32),
+) -> Rect {
+    let font = FontId::proportional(12.5);
+    ui.painter().text(room.center_top(), Align2::CENTER_TOP, title, font.clone(), FAINT);
+    ui.painter_at(room).text(room.center_bottom(), Align2::CENTER_BOTTOM, remark, font, colour);
+    room.with_min_y(room.top() + 18.0)
+        .with_max_y(room.bottom() - if remark.is_empty() { 0.0 } else { 18.0 })
 }

@@ -245,7 +245,8 @@ impl Matrix {
         let (mut gaps, mut findings) = (self.gaps.clone(), self.findings.clone());
         gaps.close(self.now, self.lit, &self.frames.rhythm, &mut findings);
         let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| self.may_have_shone());
-        let found = stall.into_iter().chain(self.judge_light()).chain(self.judge_rows());
+        let currents = self.circuit.currents();
+        let found = stall.into_iter().chain(self.judge_light()).chain(self.judge_rows(&currents));
         found.for_each(|finding| findings.add(finding));
         findings.listed.sort_by(|a, b| a.time.total_cmp(&b.time));
         Readings {
@@ -254,7 +255,7 @@ impl Matrix {
             flicker: self.frames.flicker.map(|(worst, _)| worst.into()),
             blinks: findings.blinks,
             light: self.frames.light(),
-            currents: (self.unknown != u64::MAX).then(|| self.circuit.currents()),
+            currents: (self.unknown != u64::MAX).then_some(currents),
             findings: findings.listed,
         }
     }
@@ -298,10 +299,10 @@ impl Matrix {
             .chain(ghost)
     }
 
-    fn judge_rows(&self) -> Option<Finding> {
+    fn judge_rows(&self, currents: &Currents) -> Option<Finding> {
         let (kind, message) = if !self.scan.has_moved() {
             (FindingKind::NoPicture, "the address lines never run, so no picture is drawn")
-        } else if self.circuit.currents().total == 0.0 && self.unknown == 0 {
+        } else if currents.total == 0.0 && self.unknown == 0 {
             (FindingKind::NoPicture, "no LED ever lights, though the address lines run")
         } else if !self.settings.rows_are_inverted() {
             return None;
