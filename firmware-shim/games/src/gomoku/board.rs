@@ -1,5 +1,14 @@
 //! The board, and what counts as a win on it.
 
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Rule, Verdict,
+    rule::Overline,
+    shape::{REACH, Reader, Shape, WALL, mark},
+};
 use crate::Cell;
 
 /// The four directions that a line can run in.
@@ -8,7 +17,8 @@ pub(super) const DIRECTIONS: [(i32, i32); 4] = [(1, 0), (0, 1), (1, 1), (1, -1)]
 const SIDE: usize = Board::MAX_SIZE as usize;
 
 /// A side. Black moves first, whatever colour its balls are.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Stone {
     Black,
@@ -25,10 +35,20 @@ impl Stone {
     }
 }
 
-/// A square board and its stones.
+impl fmt::Display for Stone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Black => "Black",
+            Self::White => "White",
+        })
+    }
+}
+
+/// A square board, its stones, and the rule that they are played by.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Board {
     size: u8,
+    rule: Rule,
     rows: [[Option<Stone>; SIDE]; SIDE],
 }
 
@@ -48,11 +68,24 @@ impl Board {
     /// The number of cells on the largest board.
     pub const MAX_CELLS: usize = SIDE * SIDE;
 
-    /// An empty board, if `size` is within the limits.
+    /// An empty freestyle board, if `size` is within the limits.
     pub fn new(size: u8) -> Option<Self> {
-        (Self::MIN_SIZE..=Self::MAX_SIZE)
-            .contains(&size)
-            .then_some(Self { size, rows: [[None; SIDE]; SIDE] })
+        (Self::MIN_SIZE..=Self::MAX_SIZE).contains(&size).then_some(Self {
+            size,
+            rule: Rule::Freestyle,
+            rows: [[None; SIDE]; SIDE],
+        })
+    }
+
+    /// The same stones under another rule.
+    #[must_use]
+    pub fn with_rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    /// The rule that decides wins and fouls.
+    pub fn rule(&self) -> Rule {
+        self.rule
     }
 
     /// Cells along each side.
@@ -99,24 +132,66 @@ impl Board {
         self.cells().filter(|&cell| self.is_free(cell))
     }
 
+    /// Whether `stone` may be played on `cell`: it is free, and no foul.
+    pub fn is_legal(&self, cell: Cell, stone: Stone) -> bool {
+        self.is_free(cell) && (stone == Stone::White || self.foul(cell).is_none())
+    }
+
+    /// The cells that `stone` may be played on, in the order of [`cells`](Self::cells).
+    pub fn legal_cells(&self, stone: Stone) -> impl Iterator<Item = Cell> {
+        self.cells().filter(move |&cell| self.is_legal(cell, stone))
+    }
+
+    /// Puts a stone on a free cell, foul or not, and says whether that ends the game.
+    pub fn play(&mut self, cell: Cell, stone: Stone) -> Option<Verdict> {
+        let foul = (stone == Stone::Black).then(|| self.foul(cell)).flatten();
+        self.set(cell, Some(stone));
+        if self.makes_five(cell, stone) {
+            Some(Verdict::Five(stone))
+        } else if let Some(foul) = foul {
+            Some(Verdict::Foul(foul))
+        } else if self.legal_cells(stone.other()).next().is_none() {
+            let block = self.free_cells().find(|&cell| self.makes_five(cell, stone));
+            Some(block.and_then(|cell| self.foul(cell)).map_or(Verdict::Draw, Verdict::Foul))
+        } else {
+            None
+        }
+    }
+
     /// The stones, in the order of [`cells`](Self::cells).
     pub fn stones(&self) -> impl Iterator<Item = (Cell, Stone)> {
         self.cells().filter_map(|cell| Some((cell, self.get(cell)?)))
     }
 
-    /// Whether no move is left.
+    /// Whether every cell has a stone.
     pub fn is_full(&self) -> bool {
         self.free_cells().next().is_none()
     }
 
-    /// The side that has five or more in a row.
+    /// The side that has a winning row. Only [`play`](Self::play) can tell of a loss by a foul.
     pub fn winner(&self) -> Option<Stone> {
         self.stones().find(|&(cell, stone)| self.makes_five(cell, stone)).map(|(_, stone)| stone)
     }
 
-    /// Whether a `stone` on `cell` is part of five or more in a row.
+    /// Whether a `stone` on `cell` is part of a row that wins under the rule.
     pub fn makes_five(&self, cell: Cell, stone: Stone) -> bool {
-        self.runs(cell, stone).any(|run| run.stones >= 4)
+        let longer_wins = self.rule.overline(stone) == Overline::Wins;
+        self.runs(cell, stone).any(|run| run.stones == 4 || (run.stones > 4 && longer_wins))
+    }
+
+    /// What a `stone` on `cell` would make in one direction, if `get` told what is on each cell.
+    pub(super) fn shape_with(
+        &self,
+        cell: Cell,
+        (dx, dy): (i32, i32),
+        stone: Stone,
+        get: impl Fn(Cell) -> Option<Stone>,
+    ) -> Shape {
+        let window = (-(REACH as i32)..=REACH as i32).fold(0, |window, n| {
+            let found = self.cell(cell.x() + n * dx, cell.y() + n * dy);
+            window << 2 | found.map_or(WALL, |found| get(found).map_or(0, mark))
+        });
+        Reader::new(stone, self.rule.overline(stone)).shape(window)
     }
 
     /// What a `stone` on `cell` would join, in each direction.
@@ -147,9 +222,17 @@ impl Board {
 #[cfg(test)]
 pub(super) mod tests {
     use super::*;
+    use crate::gomoku::Foul;
 
     pub(crate) fn board(black: &str, white: &str) -> Board {
-        let mut board = Board::new(10).unwrap();
+        with_stones(Board::new(10).unwrap(), black, white)
+    }
+
+    pub(crate) fn renju(black: &str, white: &str) -> Board {
+        with_stones(Board::new(15).unwrap().with_rule(Rule::Renju), black, white)
+    }
+
+    pub(crate) fn with_stones(mut board: Board, black: &str, white: &str) -> Board {
         for (names, stone) in [(black, Stone::Black), (white, Stone::White)] {
             for name in names.split_whitespace() {
                 board.set(name.parse().unwrap(), Some(stone));
@@ -166,8 +249,32 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn six_wins_too() {
-        assert_eq!(board("a1 b1 c1 d1 e1 f1", "").winner(), Some(Stone::Black));
+    fn what_six_in_a_row_do_depends_on_the_rule_and_the_side() {
+        let (black, white) = (Some(Verdict::Five(Stone::Black)), Some(Verdict::Five(Stone::White)));
+        for (rule, wanted) in [
+            (Rule::Freestyle, [black, white]),
+            (Rule::Standard, [None, None]),
+            (Rule::Renju, [Some(Verdict::Foul(Foul::Overline)), white]),
+        ] {
+            let board = board("a1 b1 c1 e1 f1", "a3 b3 c3 e3 f3").with_rule(rule);
+            let verdicts = [("d1", Stone::Black), ("d3", Stone::White)]
+                .map(|(cell, stone)| board.clone().play(cell.parse().unwrap(), stone));
+            assert_eq!(verdicts, wanted, "{rule}");
+        }
+    }
+
+    #[test]
+    fn black_with_only_a_foul_left_draws_unless_it_is_the_block_of_a_four() {
+        for (block, wanted) in [("c3", Verdict::Draw), ("c6", Verdict::Foul(Foul::Overline))] {
+            let mut board = Board::new(6).unwrap().with_rule(Rule::Renju);
+            for cell in board.cells().filter(|cell| cell.y() > 1) {
+                let is_black = cell.x() != 3 && (cell.x() / 2 + cell.y()) % 2 == 0;
+                board.set(cell, Some(if is_black { Stone::Black } else { Stone::White }));
+            }
+            let mut board = with_stones(board, &format!("a1 b1 d1 e1 f1 {block}"), "");
+            board.set("c5".parse().unwrap(), None);
+            assert_eq!(board.play("c5".parse().unwrap(), Stone::White), Some(wanted));
+        }
     }
 
     #[test]

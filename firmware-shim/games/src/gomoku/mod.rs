@@ -1,4 +1,4 @@
-//! Gomoku: five or more in a row wins.
+//! Gomoku and Renju: five in a row wins.
 //!
 //! ```
 //! use boardbench_games::gomoku::{Board, Classic, Engine, Stone};
@@ -12,7 +12,13 @@
 //! ```
 
 mod board;
+mod budget;
 mod engine;
+mod foul;
+mod rule;
+mod shape;
 
 pub use board::{Board, Stone};
+pub use budget::Budget;
 pub use engine::{AnyEngine, Casual, Choice, Classic, Engine, EngineKind, Random};
+pub use rule::{Foul, Rule, Verdict};

@@ -30,16 +30,16 @@ impl Casual {
         Self(generator(seed))
     }
 
-    fn wander(&mut self, board: &Board) -> Option<Cell> {
+    fn wander(&mut self, board: &Board, side: Stone) -> Option<Cell> {
         let is_far =
             |&cell: &Cell| board.distance_to_stones(cell).is_some_and(|steps| steps >= FAR);
-        pick(&mut self.0, || board.free_cells().filter(is_far))
+        pick(&mut self.0, || board.legal_cells(side).filter(is_far))
     }
 
     fn judge(&mut self, board: &Board, side: Stone) -> Option<Cell> {
         let defence_percent = if self.0.random_ratio(CARELESS_MOVES, 100) { 0 } else { 90 };
         let centre = board.centre();
-        board.free_cells().max_by_key(|&cell| {
+        board.legal_cells(side).max_by_key(|&cell| {
             let lines = 100 * appeal(board, cell, side)
                 + defence_percent * appeal(board, cell, side.other());
             let off_centre = cell.x().abs_diff(centre.x()) + cell.y().abs_diff(centre.y());
@@ -52,7 +52,9 @@ impl Engine for Casual {
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
         let cell =
             pick(&mut self.0, || board.free_cells().filter(|&at| board.makes_five(at, side)))
-                .or_else(|| self.0.random_ratio(FAR_MOVES, 100).then(|| self.wander(board))?)
+                .or_else(|| {
+                    self.0.random_ratio(FAR_MOVES, 100).then(|| self.wander(board, side))?
+                })
                 .or_else(|| self.judge(board, side))?;
         Some(Choice { cell, work: 2 * board.free_cells().count() as u32 })
     }

@@ -16,14 +16,14 @@ pub struct Classic;
 
 impl Engine for Classic {
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
-        let centre = Some(board.centre()).filter(|&cell| board.is_free(cell));
-        let mut best = Choice { cell: centre.or_else(|| board.free_cells().next())?, work: 0 };
+        let centre = Some(board.centre()).filter(|&cell| board.is_legal(cell, side));
+        let mut best = Choice { cell: centre.or_else(|| board.legal_cells(side).next())?, work: 0 };
         let mut best_worth = 0;
         for stone in [side, side.other()] {
             for cell in board.free_cells() {
                 best.work += 1;
                 let worth = worth(board, cell, stone);
-                if worth > best_worth {
+                if worth > best_worth && board.is_legal(cell, side) {
                     (best.cell, best_worth) = (cell, worth);
                 }
             }

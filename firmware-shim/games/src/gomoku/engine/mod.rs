@@ -10,13 +10,19 @@ pub use casual::Casual;
 pub use classic::Classic;
 pub use random::Random;
 
-use super::{Board, Stone};
+use super::{Board, Budget, Stone};
 use crate::Cell;
 
 /// Something that picks moves.
 pub trait Engine {
-    /// A free cell for `side` to play, or `None` on a full board.
+    /// A legal cell for `side` to play, or `None` if there is none.
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice>;
+
+    /// The same, with `budget` in place of the engine's own. One that does not search ignores it.
+    fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
+        let _ = budget;
+        self.choose(board, side)
+    }
 }
 
 /// A move, and what it cost to find.
@@ -39,6 +45,20 @@ pub enum EngineKind {
     Casual,
     /// See [`Random`].
     Random,
+}
+
+impl EngineKind {
+    /// Every engine.
+    pub const ALL: &[Self] = &[Self::Classic, Self::Casual, Self::Random];
+
+    /// The name that settings and flags use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classic => "classic",
+            Self::Casual => "casual",
+            Self::Random => "random",
+        }
+    }
 }
 
 /// An engine chosen at run time, without an allocator.

@@ -7,7 +7,7 @@ use crate::{
     gomoku::{Board, Stone},
 };
 
-/// Plays any free cell, all equally likely: the worst case for a scan that guesses.
+/// Plays any legal cell, all equally likely: the worst case for a scan that guesses.
 #[derive(Debug, Clone)]
 pub struct Random(ChaCha8Rng);
 
@@ -19,8 +19,8 @@ impl Random {
 }
 
 impl Engine for Random {
-    fn choose(&mut self, board: &Board, _: Stone) -> Option<Choice> {
-        pick(&mut self.0, || board.free_cells()).map(|cell| Choice { cell, work: 1 })
+    fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
+        pick(&mut self.0, || board.legal_cells(side)).map(|cell| Choice { cell, work: 1 })
     }
 }
 
