@@ -1,0 +1,57 @@
+//! What an outside engine can do wrong.
+
+use std::{process::ExitStatus, time::Duration};
+
+use boardbench_games::Cell;
+
+/// Why an outside engine was stopped. It reads as a sentence after the engine's name.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Misconduct {
+    /// The program did not run; the system's reason.
+    #[error("could not be started: {0}")]
+    CannotStart(String),
+    /// It answered `ERROR`, with this text.
+    #[error("refused: {0:?}")]
+    Refused(String),
+    /// It did not answer in time.
+    #[error("hung: no answer to {request} within {limit:?} and a grace of {grace:?}")]
+    Hung {
+        /// The command that it left unanswered.
+        request: &'static str,
+        /// The time that it was given.
+        limit: Duration,
+        /// How much longer it was waited for.
+        grace: Duration,
+    },
+    /// It ended, or closed its output, before it answered.
+    #[error("crashed ({}){}", ending(*status), last_words(stderr))]
+    Crashed {
+        /// None if it was still running.
+        status: Option<ExitStatus>,
+        /// The end of its standard error.
+        stderr: String,
+    },
+    /// It played this point, as the protocol counts.
+    #[error("cheated: {0},{1} is off the board")]
+    OffBoard(i64, i64),
+    /// It played on a stone.
+    #[error("cheated: {0} is occupied")]
+    Occupied(Cell),
+    /// It wrote something, but no answer in time.
+    #[error("cheated: answered {request} with {line:?}")]
+    Nonsense {
+        /// The command that it left unanswered.
+        request: &'static str,
+        /// The start of its last line.
+        line: String,
+    },
+}
+
+fn ending(status: Option<ExitStatus>) -> String {
+    status.map_or_else(|| "closed its output".to_owned(), |status| status.to_string())
+}
+
+fn last_words(stderr: &str) -> String {
+    if stderr.is_empty() { String::new() } else { format!(", saying {stderr:?}") }
+}
