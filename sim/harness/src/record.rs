@@ -56,9 +56,9 @@ pub enum Disc {
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Outcome {
-    /// The robot has five in a row.
+    /// The robot has five in a row, or the human has lost by a foul.
     RobotWin,
-    /// The human has.
+    /// The human has won.
     HumanWin,
     /// Red has more discs at the end.
     RedWin,
@@ -86,13 +86,13 @@ pub enum ViolationKind {
     FirmwareFault,
     /// It replied without having seen the human's stone.
     MissedStone,
-    /// After a five, it dropped a ball or waited for a move.
+    /// After a five or a foul, it dropped a ball or waited for a move.
     MissedFive,
     /// It ended with no five and room on the board, and did not give up.
     FalseFive,
     /// It dropped a ball on a stone.
     OccupiedCell,
-    /// It dropped a ball on a point that the rule forbids. Freestyle gomoku has none.
+    /// It dropped a ball on a point that the rule forbids. Only Renju has them.
     Foul,
     /// Its ball came to rest in no cell, or in another than it noted.
     Misdrop,

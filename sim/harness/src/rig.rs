@@ -54,8 +54,13 @@ pub(crate) trait Rig: Send + Sync {
     /// Its tables of the scenario, with every default filled in.
     fn settings(&self) -> serde_json::Map<String, serde_json::Value>;
 
-    /// The files that its firmware was read from.
+    /// The files that it needs besides the scenario's own, its firmware's first.
     fn files(&self) -> Vec<PathBuf>;
+
+    /// Each table and key that names a file, and where that file is.
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
+        self.files().into_iter().take(1).map(|program| (["firmware", "program"], program)).collect()
+    }
 
     /// Settings that were changed to no effect.
     fn warnings(&self) -> Vec<String>;
@@ -107,7 +112,7 @@ pub(crate) trait Bench {
     /// The way into the firmware, if it is a ROBOTC program.
     fn probe(&self) -> Option<&Probe>;
 
-    /// A move of the human's list that could not be played.
+    /// A move that could not be played: of the human's list or engine, or of a replayed game.
     fn unplayable_move(&self) -> Option<Expectation>;
 
     fn board_text(&self) -> String;

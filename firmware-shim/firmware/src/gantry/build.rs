@@ -1,6 +1,6 @@
 //! What the program is told about the machine that it runs.
 
-use boardbench_games::gomoku::Board;
+use boardbench_games::gomoku::{Board, Rule};
 use boardbench_hal::nxt::{Colour, MotorPort, SensorPort};
 use boardbench_units::{OutOfRange, within};
 use serde::{Deserialize, Serialize};
@@ -12,6 +12,9 @@ use serde::{Deserialize, Serialize};
 pub struct Build {
     /// Cells along each side of the board (default 10).
     pub size: u8,
+    /// What wins, and what Black may not play (default `freestyle`).
+    #[serde(default)]
+    pub rule: Rule,
     /// Whether the robot makes the first move (default true).
     pub robot_starts: bool,
     /// The colour that the human's balls read as (default green).
@@ -73,6 +76,7 @@ impl Default for Build {
         };
         Self {
             size: 10,
+            rule: Rule::Freestyle,
             robot_starts: true,
             human_colour: Colour::Green,
             button: SensorPort::S1,

@@ -4,7 +4,7 @@ use core::fmt;
 
 use boardbench_games::{
     Cell,
-    gomoku::{Board, Engine, Stone},
+    gomoku::{Board, Engine, Stone, Verdict},
 };
 use boardbench_hal::{
     Instant, Note,
@@ -30,7 +30,7 @@ pub async fn play(
     mut engine: impl Engine,
 ) -> Result<(), Error> {
     let build = &settings.build;
-    let Some(board) = Board::new(build.size) else {
+    let Some(board) = Board::new(build.size).map(|board| board.with_rule(build.rule)) else {
         return give_up(&nxt, "Bad board size").await;
     };
     start_sensors(&nxt, settings).await?;
@@ -40,7 +40,7 @@ pub async fn play(
     let robot = if build.robot_starts { Stone::Black } else { Stone::White };
     let mut game = Game { nxt: &nxt, settings, carriage, board, robot, last_move: None };
     let mut mover = Stone::Black;
-    while game.board.winner().is_none() && !game.board.is_full() {
+    loop {
         let played = if mover == robot {
             game.move_robot(&mut engine).await?
         } else {
@@ -51,10 +51,11 @@ pub async fn play(
             return give_up(&nxt, if mover == robot { "No move found" } else { "No new stone" })
                 .await;
         };
-        game.board.set(cell, Some(mover));
+        if let Some(verdict) = game.board.play(cell, mover) {
+            return game.finish(verdict).await;
+        }
         mover = mover.other();
     }
-    game.finish().await
 }
 
 async fn start_sensors(nxt: &Nxt<impl Backend>, settings: &Settings) -> Result<(), Error> {
@@ -89,7 +90,11 @@ impl<B: Backend> Game<'_, B> {
         let cell = match opening {
             Some(cell) => cell,
             None => {
-                let Some(choice) = engine.choose(&self.board, self.robot) else { return Ok(None) };
+                let choice = match self.settings.budget() {
+                    Some(budget) => engine.choose_within(&self.board, self.robot, budget),
+                    None => engine.choose(&self.board, self.robot),
+                };
+                let Some(choice) = choice else { return Ok(None) };
                 self.nxt.spend(self.settings.work_time.duration() * choice.work).await?;
                 choice.cell
             }
@@ -135,13 +140,13 @@ impl<B: Backend> Game<'_, B> {
         Ok(None)
     }
 
-    async fn finish(&self) -> Result<(), Error> {
-        let verdict = match self.board.winner() {
+    async fn finish(&self, verdict: Verdict) -> Result<(), Error> {
+        let status = match verdict.winner() {
             Some(winner) if winner == self.robot => "I win",
             Some(_) => "You win",
             None => "A draw",
         };
-        self.nxt.show(STATUS_LINE, verdict).await?;
+        self.nxt.show(STATUS_LINE, status).await?;
         self.beep(SystemSound::DownwardTones).await?;
         self.carriage.move_to(parking::home(self.settings)).await?;
         self.nxt.note(Note::GameOver).await

@@ -1,10 +1,16 @@
 //! Every choice and number in the program.
 
-use boardbench_games::{Cell, gomoku::EngineKind};
+use boardbench_games::{
+    Cell,
+    gomoku::{Budget, EngineKind},
+};
 use boardbench_units::{OutOfRange, Time, within};
 use serde::{Deserialize, Serialize};
 
 use super::{Build, Dropper, Parking, Scan};
+
+/// The most work for one move, so that a very short `work_time` cannot make a run take hours.
+const WORK_MAX: u32 = 5_000_000;
 
 /// How the carriage knows where it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +54,8 @@ pub struct Settings {
     pub opening: Option<Cell>,
     /// Brick time for one unit of the engine's work (default 3 ms, assumed).
     pub work_time: Time,
+    /// Brick time that an engine which searches may take for a move (default 2 s). More is stronger.
+    pub think_time: Time,
     /// How the vane is turned (default `out-and-back`).
     pub dropper: Dropper,
     /// Power for the dropper (default 40).
@@ -83,6 +91,7 @@ impl Default for Settings {
             engine: EngineKind::Classic,
             opening: None,
             work_time: Time(0.003),
+            think_time: Time(2.0),
             dropper: Dropper::OutAndBack,
             dropper_power: 40,
             dropper_counts: 350,
@@ -111,9 +120,17 @@ impl Settings {
         within("reverse_pause", self.reverse_pause, 0.0..=60.0)?;
         within("move_poll", self.move_poll, 0.0..=60.0)?;
         within("work_time", self.work_time, 0.0..=1.0)?;
+        within("think_time", self.think_time, 0.0..=600.0)?;
         within("dropper_pause", self.dropper_pause, 0.0..=60.0)?;
         within("parking_pause", self.parking_pause, 0.0..=60.0)?;
         self.build.check()
+    }
+
+    /// The work that fits in `think_time`; none where work takes no time.
+    pub(super) fn budget(&self) -> Option<Budget<'static>> {
+        let [think, work] =
+            [self.think_time, self.work_time].map(|time| time.duration().as_nanos());
+        Some(Budget::work(think.checked_div(work)?.min(WORK_MAX.into()) as u32))
     }
 }
 

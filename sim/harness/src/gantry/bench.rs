@@ -29,9 +29,11 @@ impl GantryBench {
         } else {
             rig.hardware.brick.call_time.duration()
         };
-        let (runner, probe) = Runner::new(Scene::new(rig, seed, control), call_time, |nxt| {
-            rig.program.start(nxt, seed)
-        });
+        let scene = Scene::new(rig, seed, control);
+        let replayed =
+            rig.game.replay.as_ref().map(|replay| replay.engine(scene.replay_stop.clone()));
+        let (runner, probe) =
+            Runner::new(scene, call_time, |nxt| rig.program.start(nxt, seed, replayed));
         Self { runner, probe, robotc: rig.program.robotc().cloned(), camera: None }
     }
 }

@@ -1,14 +1,18 @@
 //! The simulated opponent: which move, and how long it takes.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
-use boardbench_games::gomoku::{AnyEngine, Board, Engine, EngineKind, Stone};
+use boardbench_games::gomoku::{Board, EngineKind, Stone};
 use boardbench_hal::Cell;
 use boardbench_rig::{SettingError, Stream, gantry::BoardSettings};
 use boardbench_units::{Time, within};
 use serde::{Deserialize, Serialize};
 
-use crate::{ScenarioError, document::Node, pace::Pace};
+use super::{
+    game::GameSettings,
+    opponent::{Opponent, OpponentSettings},
+};
+use crate::{Expectation, ScenarioError, document::Node, pace::Pace};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -17,8 +21,8 @@ pub(super) struct HumanSettings {
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
     /// Plays after `moves` (default `casual` if there are none, else nobody).
-    #[serde(skip_serializing_if = "Option::is_none")]
-    engine: Option<EngineKind>,
+    #[serde(skip)]
+    engine: Option<OpponentSettings>,
     /// Degrees a second below which a motor counts as still (default 30).
     pub still_speed: f64,
     /// How long the robot must watch the button, standing still, to be waiting (default 200 ms).
@@ -32,7 +36,11 @@ pub(super) struct HumanSettings {
 }
 
 impl HumanSettings {
-    pub(super) fn read(table: &Node, board: &BoardSettings) -> Result<Self, ScenarioError> {
+    pub(super) fn read(
+        table: &Node,
+        board: &BoardSettings,
+        game: &GameSettings,
+    ) -> Result<Self, ScenarioError> {
         let defaults = Self {
             moves: None,
             engine: None,
@@ -42,12 +50,32 @@ impl HumanSettings {
             hold: Time(0.4),
             refill: true,
         };
-        let mut settings = table.read_over(&defaults)?;
+        let keys = &OpponentSettings::KEYS;
+        let read = table.without(keys)?.read_over(&defaults);
+        let mut settings = read.map_err(|error| error.also_known(&table.origin, keys))?;
         settings.check(board).map_err(|error| table.blame(error))?;
-        if settings.moves.is_none() {
-            settings.engine.get_or_insert(EngineKind::Casual);
+        settings.engine = OpponentSettings::read(table)?;
+        if settings.moves.is_none() && game.replay.is_none() {
+            settings.engine.get_or_insert(OpponentSettings::BuiltIn { engine: EngineKind::Casual });
         }
         Ok(settings)
+    }
+
+    /// As a scenario would write it.
+    pub(super) fn table(&self) -> serde_json::Value {
+        #[derive(Serialize)]
+        struct Table<'a> {
+            #[serde(flatten)]
+            engine: &'a Option<OpponentSettings>,
+            #[serde(flatten)]
+            rest: &'a HumanSettings,
+        }
+        serde_json::json!(Table { engine: &self.engine, rest: self })
+    }
+
+    /// The outside engine, if one plays.
+    pub(super) fn program(&self) -> Option<&Path> {
+        self.engine.as_ref()?.program()
     }
 
     fn check(&self, board: &BoardSettings) -> Result<(), SettingError> {
@@ -63,19 +91,18 @@ impl HumanSettings {
 
 pub(super) struct Human {
     moves: std::vec::IntoIter<Cell>,
-    engine: Option<Box<dyn Engine>>,
+    engine: Option<Opponent>,
     think_time: Time,
     pace: Pace,
 }
 
 impl Human {
-    pub(super) fn new(settings: &HumanSettings, seed: u64) -> Self {
-        let engine = |kind| {
-            Box::new(AnyEngine::human(kind, Stream::new(seed, "human").seed())) as Box<dyn Engine>
-        };
+    pub(super) fn new(settings: &HumanSettings, game: &GameSettings, seed: u64) -> Self {
+        let seed = Stream::new(seed, "human").seed();
+        let replayed = game.replay.as_ref().map(|replay| replay.moves_of(game.human_side()));
         Self {
-            moves: settings.moves.clone().unwrap_or_default().into_iter(),
-            engine: settings.engine.map(engine),
+            moves: replayed.or_else(|| settings.moves.clone()).unwrap_or_default().into_iter(),
+            engine: settings.engine.as_ref().map(|engine| Opponent::new(engine, seed)),
             think_time: settings.think_time,
             pace: Pace::new(),
         }
@@ -86,8 +113,15 @@ impl Human {
         self.pace.pause(self.think_time)
     }
 
-    /// None once the listed moves have run out, if there is no engine.
-    pub(super) fn choose(&mut self, board: &Board, side: Stone) -> Option<Cell> {
-        self.moves.next().or_else(|| Some(self.engine.as_mut()?.choose(board, side)?.cell))
+    /// None once the listed moves have run out, if there is no engine. An error blames the engine.
+    pub(super) fn choose(
+        &mut self,
+        board: &Board,
+        side: Stone,
+    ) -> Result<Option<Cell>, Expectation> {
+        match (self.moves.next(), &mut self.engine) {
+            (None, Some(engine)) => engine.choose(board, side),
+            (listed, _) => Ok(listed),
+        }
     }
 }

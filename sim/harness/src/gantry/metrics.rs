@@ -6,6 +6,7 @@ crate::metrics::metrics! {
     SCAN_FOUND = "scan.found", SHARE, Mean;
     SCAN_OFF_CENTRE = "scan.off_centre", LENGTH, Samples;
     MISREADS = "misreads", NUMBER, Total;
+    THINK_TIME = "think.time", TIME, Samples;
     TURN_TIME = "turn.time", TIME, Samples;
     TURNS = "turns", NUMBER, Total;
     GAME_TIME = "game.time", TIME, Total;

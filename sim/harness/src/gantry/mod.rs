@@ -1,10 +1,13 @@
 //! The gomoku gantry as a rig: its settings, its human and its referee.
 
 mod bench;
+mod game;
 mod human;
 mod metrics;
+mod opponent;
 mod program;
 mod referee;
+mod replay;
 mod scene;
 mod settings;
 

@@ -3,7 +3,7 @@
 use std::{fmt::Display, sync::Arc};
 
 use boardbench_firmware::gantry::{self as firmware, Build, Scan, Settings};
-use boardbench_games::gomoku::AnyEngine;
+use boardbench_games::gomoku::{AnyEngine, Engine};
 use boardbench_hal::nxt::Nxt;
 use boardbench_rig::{
     Stream,
@@ -13,7 +13,7 @@ use boardbench_robotc::Probe;
 use serde_json::json;
 
 use super::{
-    settings::{GameSettings, Player},
+    game::{GameSettings, Player},
     wiring,
 };
 use crate::{
@@ -80,6 +80,10 @@ impl Program {
         }
     }
 
+    pub(super) fn is_built_in(&self) -> bool {
+        matches!(self.code, Code::Classic)
+    }
+
     pub(super) fn has_opening(&self) -> bool {
         self.settings.opening.is_some()
     }
@@ -92,18 +96,19 @@ impl Program {
         }
     }
 
-    pub(super) fn start(&self, nxt: Nxt<SimulatedBrick>, seed: u64) -> (Firmware, Option<Probe>) {
+    /// `replayed` stands in for the built-in program's engine.
+    pub(super) fn start(
+        &self,
+        nxt: Nxt<SimulatedBrick>,
+        seed: u64,
+        replayed: Option<impl Engine + 'static>,
+    ) -> (Firmware, Option<Probe>) {
         let (settings, seed) = (self.settings.clone(), Stream::new(seed, "robot").seed());
         match &self.code {
-            Code::Classic => {
-                let engine = AnyEngine::new(settings.engine, seed);
-                (
-                    boxed(async move {
-                        firmware::play(nxt, &settings, settings.scan.clone(), engine).await
-                    }),
-                    None,
-                )
-            }
+            Code::Classic => match replayed {
+                Some(engine) => (classic(nxt, settings, engine), None),
+                None => (classic(nxt, settings, AnyEngine::new(self.settings.engine, seed)), None),
+            },
             Code::Own(own) => (own(nxt, settings), None),
             Code::RobotC(robotc) => {
                 let (firmware, probe) = robotc.start(nxt, seed);
@@ -111,6 +116,14 @@ impl Program {
             }
         }
     }
+}
+
+fn classic(
+    nxt: Nxt<SimulatedBrick>,
+    settings: Settings,
+    engine: impl Engine + 'static,
+) -> Firmware {
+    boxed(async move { firmware::play(nxt, &settings, settings.scan.clone(), engine).await })
 }
 
 fn read_settings(
@@ -136,6 +149,7 @@ fn read_settings(
 fn design(hardware: &GantrySettings, game: &GameSettings) -> Build {
     let mut build = Build::default();
     build.size = hardware.board.size;
+    build.rule = game.rule;
     build.robot_starts = game.first == Player::Robot;
     build.human_colour = hardware.balls.human;
     build.button = hardware.ports.button;

@@ -1,7 +1,9 @@
 //! The machine, the human and the referee together: everything around the firmware.
 
+use std::time::Duration;
+
 use boardbench_hal::{
-    Cell, Instant,
+    Cell, Instant, Note,
     nxt::{Button, Colour, Error, Reply, Request},
 };
 use boardbench_rig::gantry::Gantry;
@@ -10,6 +12,7 @@ use super::{
     GantryRig, VOCABULARY,
     human::{Human, HumanSettings},
     referee::Referee,
+    replay::{Replay, Stop},
 };
 use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control};
 
@@ -25,22 +28,32 @@ pub(super) struct Scene {
     /// The keys that are down, and when each is let go.
     held: Vec<(Key, Instant)>,
     pub unplayable_move: Option<Expectation>,
+    pub replay_stop: Stop,
+    /// Whether it is a failure for the firmware to give up.
+    must_finish: bool,
     over: bool,
 }
 
 impl Scene {
     pub(super) fn new(rig: &GantryRig, seed: u64, control: Control) -> Self {
-        Self {
+        let mut scene = Self {
             gantry: Gantry::new(&rig.hardware, seed),
             referee: Referee::new(rig),
-            human: (control == Control::Human).then(|| Human::new(&rig.human, seed)),
+            human: (control == Control::Human).then(|| Human::new(&rig.human, &rig.game, seed)),
             manner: rig.human.clone(),
             human_colour: rig.hardware.balls.human,
             next_move: None,
             held: Vec::new(),
             unplayable_move: None,
+            replay_stop: Stop::default(),
+            must_finish: rig.game.replay.as_ref().is_some_and(|replay| replay.must_finish),
             over: false,
+        };
+        if rig.game.replay.is_some() && !rig.program.is_built_in() {
+            let why = "your own firmware, which cannot be given moves";
+            scene.cut_short(Instant::START, Some(Replay::failure("the program `classic`", why)));
         }
+        scene
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -53,6 +66,12 @@ impl Scene {
             self.tell_referee(now);
             self.referee.close(now);
         }
+    }
+
+    /// There is no next move, with the failure if that is one.
+    fn cut_short(&mut self, now: Instant, failure: Option<Expectation>) {
+        self.unplayable_move = failure;
+        self.stop(now);
     }
 
     pub(super) fn apply(&mut self, now: Instant, input: &Input) -> Result<(), String> {
@@ -130,12 +149,11 @@ impl Scene {
         let due = now + human.think();
         if self.referee.is_reply_overdue() {
             self.next_move = Some((due, None));
-        } else if let Some(cell) =
-            human.choose(self.referee.stones().board(), self.referee.stones().human_side())
-        {
-            self.next_move = Some((due, Some(cell)));
-        } else {
-            self.stop(now);
+            return;
+        }
+        match human.choose(self.referee.stones().board(), self.referee.stones().human_side()) {
+            Ok(Some(cell)) => self.next_move = Some((due, Some(cell))),
+            none => self.cut_short(now, none.err()),
         }
     }
 
@@ -148,9 +166,9 @@ impl Scene {
         if let Some(cell) = cell
             && let Err(why) = self.apply(now, &Input::Place(cell))
         {
-            self.unplayable_move =
-                Some(Expectation::unmet("human.moves".to_owned(), format!("place {cell}"), why));
-            return self.stop(now);
+            let failure =
+                Expectation::unmet("human.moves".to_owned(), format!("place {cell}"), why);
+            return self.cut_short(now, Some(failure));
         }
         self.press(now, Key::Button, now + self.manner.hold.duration());
     }
@@ -185,10 +203,19 @@ impl World for Scene {
 
     #[inline]
     fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
+        if let Some(failure) = self.replay_stop.get() {
+            self.cut_short(now, failure.clone());
+        }
         if self.over {
             return Err(Error::Unsupported);
         }
         if let Request::Note(note) = request {
+            if let Note::GaveUp(why) = note
+                && self.must_finish
+            {
+                let why = format!("the firmware gave up: {why}");
+                self.unplayable_move = Some(Replay::failure("every move of the file", why));
+            }
             self.referee.noted(now, *note);
             return Ok(Reply::Done);
         }
@@ -200,6 +227,10 @@ impl World for Scene {
             self.begin_humans_turn(now);
         }
         Ok(reply)
+    }
+
+    fn spent(&mut self, work: Duration) {
+        self.referee.spent(work);
     }
 
     fn program_ended(&mut self, now: Instant, result: Result<(), String>) {

@@ -5,11 +5,14 @@ use std::{fmt, path::PathBuf, time::Duration};
 use boardbench_firmware::gantry::Settings;
 use boardbench_hal::{Cell, nxt::Nxt};
 use boardbench_rig::gantry::{self, GantrySettings, Preset};
-use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    VOCABULARY, bench::GantryBench, human::HumanSettings, program::Program,
+    VOCABULARY,
+    bench::GantryBench,
+    game::{GameSettings, Player},
+    human::HumanSettings,
+    program::Program,
     referee::RefereeSettings,
 };
 use crate::{
@@ -17,21 +20,6 @@ use crate::{
     document::{Files, Node},
     rig::{Bench, Control, Rig, Vocabulary},
 };
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Player {
-    #[default]
-    Robot,
-    Human,
-}
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct GameSettings {
-    /// Who makes the first move (default `robot`).
-    pub first: Player,
-}
 
 #[derive(Clone)]
 pub(crate) struct GantryRig {
@@ -45,10 +33,15 @@ pub(crate) struct GantryRig {
 
 impl GantryRig {
     pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
+        let game = GameSettings::read(root, files)?;
+        let sized = |preset: Preset| {
+            let mut hardware = preset.settings();
+            hardware.board.size = game.size.unwrap_or(hardware.board.size);
+            hardware
+        };
         let (preset, hardware) =
-            root.section("hardware").read_over_preset(Preset::settings, GantrySettings::check)?;
-        let game = root.section("game").read_over(&GameSettings::default())?;
-        let human = HumanSettings::read(&root.section("human"), &hardware.board)?;
+            root.section("hardware").read_over_preset(sized, GantrySettings::check)?;
+        let human = HumanSettings::read(&root.section("human"), &hardware.board, &game)?;
         Ok(Self {
             referee: RefereeSettings::read(&root.section("referee"), &human)?,
             human,
@@ -68,6 +61,12 @@ impl GantryRig {
         E: fmt::Display,
     {
         Self { program: self.program.replaced(firmware), ..self.clone() }
+    }
+
+    /// The same board and rule, with the robot choosing its own moves. None if it does already.
+    pub(crate) fn without_replay(&self) -> Option<Self> {
+        let mut rig = self.clone();
+        rig.game.replay.take().map(|_| rig)
     }
 }
 
@@ -99,18 +98,35 @@ impl Rig for GantryRig {
     fn settings(&self) -> serde_json::Map<String, serde_json::Value> {
         let mut hardware = json!(self.hardware);
         hardware["preset"] = json!(self.preset);
+        let mut firmware = self.program.settings();
+        if self.game.replay.is_some()
+            && let Some(set) = firmware["set"].as_object_mut()
+        {
+            set.shift_remove("engine");
+        }
         let tables = [
-            ("firmware", self.program.settings()),
+            ("firmware", firmware),
             ("hardware", hardware),
             ("game", json!(self.game)),
-            ("human", json!(self.human)),
+            ("human", self.human.table()),
             ("referee", json!(self.referee)),
         ];
         tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.robotc().into_iter().flat_map(|program| program.files()).map(Into::into).collect()
+        let sources = self.robotc().into_iter().flat_map(|program| program.files());
+        sources.map(Into::into).chain(self.paths().into_iter().map(|(_, path)| path)).collect()
+    }
+
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
+        let program = self.robotc().and_then(|program| program.files().into_iter().next());
+        let paths = [
+            (["firmware", "program"], program.map(PathBuf::from)),
+            (["game", "replay"], self.game.replay.as_ref().map(|replay| replay.path.clone())),
+            (["human", "engine"], self.human.program().map(PathBuf::from)),
+        ];
+        paths.into_iter().filter_map(|(key, path)| Some((key, path?))).collect()
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -131,16 +147,11 @@ impl Rig for GantryRig {
                 opening
                     .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),
             )
+            .chain(self.game.replay.iter().flat_map(|replay| replay.warnings()))
             .collect()
     }
 
     fn start(&self, seed: u64, control: Control) -> Box<dyn Bench> {
         Box::new(GantryBench::new(self, seed, control))
-    }
-}
-
-impl fmt::Display for Player {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
     }
 }

@@ -55,6 +55,7 @@ impl Call<'_, '_> {
             Request::Now => {}
             Request::SleepUntil(wake) => due = due.max(wake),
             Request::Spend(work) => {
+                clock.world.spent(work);
                 clock.busy_until = now + work;
                 due = due.max(clock.busy_until);
             }

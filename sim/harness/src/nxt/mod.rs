@@ -4,6 +4,8 @@ mod backend;
 mod clock;
 mod runner;
 
+use std::time::Duration;
+
 use boardbench_hal::{
     Instant,
     nxt::{Error, Reply, Request},
@@ -19,6 +21,9 @@ pub(crate) trait World {
 
     /// Answers every request but those about time.
     fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error>;
+
+    /// The firmware is charged this much for thinking.
+    fn spent(&mut self, _work: Duration) {}
 
     fn program_ended(&mut self, now: Instant, result: Result<(), String>);
 

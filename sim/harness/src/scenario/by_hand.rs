@@ -10,17 +10,26 @@ use boardbench_hal::Instant;
 use serde_json::{Map, Value, json};
 
 use super::{AnyRig, Plan, Scenario};
-use crate::{Input, RunResult, expect::Expectations};
+use crate::{Input, RunResult, expect::Expectations, rig::Rig};
 
 impl Scenario {
-    /// The same machine, firmware and faults, with no human, script or expectations: it waits for
-    /// [`Input`]s. None for a trace, which nobody can play.
+    /// The same machine, firmware and faults, with no human, script, replay or expectations: it
+    /// waits for [`Input`]s. None for a trace, which nobody can play.
     pub fn by_hand(&self) -> Option<Self> {
         let mut written = self.plan.written.clone();
         let is_console = matches!(self.rig, AnyRig::Console(_));
         written.retain(|key, _| !(key == "step" || key == "expect" || key == "game" && is_console));
         if let Some(Value::Object(human)) = written.get_mut("human") {
-            human.retain(|key, _| key != "moves" && key != "engine");
+            human.retain(|key, _| key != "moves" && !key.starts_with("engine"));
+        }
+        let mut rig = self.rig.clone();
+        if let AnyRig::Gantry(gantry) = &self.rig
+            && let Some(free) = gantry.without_replay()
+        {
+            let settings = free.settings();
+            written["game"] = settings["game"].clone();
+            written["game"]["size"] = settings["hardware"]["board"]["size"].clone();
+            rig = AnyRig::Gantry(Arc::new(free));
         }
         written.retain(|_, table| *table != json!({}));
         let plan = Plan {
@@ -34,7 +43,7 @@ impl Scenario {
             is_by_hand: true,
             files: self.plan.files.clone(),
         };
-        self.trace().is_none().then(|| Self { plan: Arc::new(plan), ..self.clone() })
+        self.trace().is_none().then(|| Self { rig, plan: Arc::new(plan), ..self.clone() })
     }
 
     /// The text of a file in `folder` that extends nothing, and repeats this run. If the run was by
@@ -49,9 +58,7 @@ impl Scenario {
         file.insert("about".into(), self.about().into());
         file.insert("seed".into(), run.seed.into());
         file.extend(self.plan.written.clone());
-        if let Some(Value::Object(firmware)) = file.get_mut("firmware") {
-            self.resolve_paths(firmware, folder);
-        }
+        self.resolve_paths(&mut file, folder);
         if let Some(Value::Object(expect)) = file.get_mut("expect") {
             expect.retain(|key, _| !key.starts_with("overall."));
         }
@@ -65,18 +72,18 @@ impl Scenario {
         toml::to_string(&file).expect("it was read from TOML")
     }
 
-    fn resolve_paths(&self, firmware: &mut Map<String, Value>, folder: &Path) {
-        let resolved = &self.rig().settings()["firmware"];
-        if firmware.shift_remove("pin_map").is_some() {
-            firmware.insert("pins".into(), resolved["pins"].clone());
+    fn resolve_paths(&self, file: &mut Map<String, Value>, folder: &Path) {
+        if let Some(Value::Object(firmware)) = file.get_mut("firmware")
+            && firmware.shift_remove("pin_map").is_some()
+        {
+            firmware.insert("pins".into(), self.rig().settings()["firmware"]["pins"].clone());
         }
-        if let Some(program) = self.rig().files().first() {
-            let is_elsewhere = program.exists() && !folder.as_os_str().is_empty();
-            let absolute = path::absolute(program).ok().filter(|_| is_elsewhere);
-            firmware.insert(
-                "program".into(),
-                absolute.as_ref().unwrap_or(program).to_string_lossy().into(),
-            );
+        for ([table, key], path) in self.rig().paths() {
+            let is_elsewhere = path.exists() && !folder.as_os_str().is_empty();
+            let absolute = path::absolute(&path).ok().filter(|_| is_elsewhere);
+            if let Some(written) = file.get_mut(table).and_then(|table| table.get_mut(key)) {
+                *written = absolute.unwrap_or(path).to_string_lossy().into();
+            }
         }
     }
 }

@@ -16,7 +16,7 @@ use boardbench_rig::{
 use boardbench_units::{Time, within};
 use serde::{Deserialize, Serialize};
 
-use super::{GantryRig, human::HumanSettings, metrics, settings::Player};
+use super::{GantryRig, game::Player, human::HumanSettings, metrics};
 use crate::{
     EventKind, Outcome, ScenarioError, Violation, document::Node, event::Log, metrics::Measures,
     record::Record,
@@ -97,7 +97,7 @@ impl Referee {
             pitch: rig.hardware.board.pitch.0,
             front_row: 0.max(*rig.hardware.pin_numbers(Axis::Y).start()),
             log: Log::default(),
-            stones: Stones::new(rig.hardware.board.size, rig.game.first),
+            stones: Stones::new(rig.hardware.board.size, &rig.game),
             pins: Axis::BOTH.map(PinWatch::new),
             handover: Handover::new(&rig.human),
             humans_turn: false,

@@ -35,13 +35,12 @@ impl Referee {
                 ViolationKind::MissedStone,
                 format!("dropped a ball {place} without having seen the human's stone on {stone}"),
             )
-        } else if let Some(winner) = self.stones.winner() {
-            (
-                ViolationKind::MissedFive,
-                format!("dropped a ball {place} after the {winner} had five in a row"),
-            )
+        } else if let Some(win) = self.stones.win() {
+            (ViolationKind::MissedFive, format!("dropped a ball {place} after {win}"))
         } else if let Some(taken) = taken {
             (ViolationKind::OccupiedCell, format!("dropped a ball on a stone: {taken}"))
+        } else if let Some(foul) = cell.and_then(|cell| self.stones.robots_foul(cell)) {
+            (ViolationKind::Foul, format!("dropped a ball {place}, a forbidden {foul} for Black"))
         } else if let Some(aim) = elsewhere {
             (ViolationKind::Misdrop, format!("aimed for {aim}, and the ball came to rest {place}"))
         } else if cell.is_none() {
@@ -59,14 +58,10 @@ impl Referee {
         let press_was_lost = self.is_reply_overdue() && !self.current.button_read_pressed;
         if self.ending.is_some() {
             return;
-        } else if let Some(winner) =
-            self.stones.winner().filter(|_| !press_was_lost && self.next_stone.is_none())
+        } else if let Some(win) =
+            self.stones.win().filter(|_| !press_was_lost && self.next_stone.is_none())
         {
-            self.violate(
-                now,
-                ViolationKind::MissedFive,
-                format!("waited for a move after the {winner} had five in a row"),
-            );
+            self.violate(now, ViolationKind::MissedFive, format!("waited for a move after {win}"));
         } else if self.stones.result() == Some(Outcome::Draw) && self.unseen.is_empty() {
             self.verdict = Some(Outcome::Draw);
         } else if self.current.owes_ball {
@@ -118,11 +113,12 @@ impl Referee {
             (Ending::GaveUp, _) => self.verdict = self.verdict.or(Some(Outcome::GaveUp)),
             (Ending::GameOver, Some(result)) => self.verdict = self.verdict.or(Some(result)),
             (Ending::GameOver, None) => {
-                self.violate(
-                    now,
-                    ViolationKind::FalseFive,
-                    "ended the game with no five on the board".to_owned(),
-                );
+                let mut message = "ended the game with no five on the board".to_owned();
+                if self.stones.has_idle_overline() {
+                    let rule = self.stones.board().rule();
+                    message += &format!("; six or more in a row do not win under the {rule} rule");
+                }
+                self.violate(now, ViolationKind::FalseFive, message);
             }
         }
     }
@@ -130,7 +126,7 @@ impl Referee {
     fn time_out(&mut self, now: Instant, gantry: &Gantry) {
         let awaited = if self.ending.is_some() {
             "its motors did not come to rest after it had finished"
-        } else if self.current.owes_ball && self.stones.winner().is_none() {
+        } else if self.current.owes_ball && self.stones.result().is_none() {
             "it did not play its ball"
         } else if self.is_reply_overdue() && !self.current.button_read_pressed {
             "it never read the button as pressed"

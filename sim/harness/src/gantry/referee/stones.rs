@@ -2,17 +2,21 @@
 
 use std::fmt;
 
-use boardbench_games::gomoku::{Board, Stone};
+use boardbench_games::gomoku::{Board, Foul, Rule, Stone, Verdict};
 use boardbench_hal::{Cell, Instant};
 
-use crate::{Outcome, Placement, gantry::settings::Player};
+use crate::{
+    Outcome, Placement,
+    gantry::game::{GameSettings, Player},
+};
 
 #[derive(Debug)]
 pub(in crate::gantry) struct Stones {
     board: Board,
     human_side: Stone,
     history: Vec<Placed>,
-    winner: Option<Player>,
+    /// How the game ended, and the stone that ended it.
+    end: Option<(Verdict, Cell)>,
 }
 
 #[derive(Debug)]
@@ -24,10 +28,14 @@ struct Placed {
 }
 
 impl Stones {
-    pub(super) fn new(size: u8, first: Player) -> Self {
+    pub(super) fn new(size: u8, game: &GameSettings) -> Self {
         let board = Board::new(size).expect("the size was checked with the hardware");
-        let human_side = if first == Player::Human { Stone::Black } else { Stone::White };
-        Self { board, human_side, history: Vec::new(), winner: None }
+        Self {
+            board: board.with_rule(game.rule),
+            human_side: game.human_side(),
+            history: Vec::new(),
+            end: None,
+        }
     }
 
     pub(in crate::gantry) fn board(&self) -> &Board {
@@ -57,15 +65,26 @@ impl Stones {
 
     pub(super) fn place(&mut self, cell: Cell, by: Player, turn: u32, time: Instant) {
         let stone = if by == Player::Human { self.human_side } else { self.human_side.other() };
-        self.board.set(cell, Some(stone));
         self.history.push(Placed { cell, by, turn, time });
-        self.winner = self.winner.or(self.board.makes_five(cell, stone).then_some(by));
+        self.play(cell, stone);
+    }
+
+    fn play(&mut self, cell: Cell, stone: Stone) {
+        let verdict = self.board.play(cell, stone);
+        self.end = self.end.or(verdict.map(|verdict| (verdict, cell)));
     }
 
     pub(super) fn remove(&mut self, cell: Cell) -> Result<(), String> {
         self.board.get(cell).ok_or_else(|| format!("there is no stone on {cell}"))?;
         self.board.set(cell, None);
-        self.winner = self.board.winner().map(|stone| self.owner(stone));
+        // The game stays over only if its last stone would still end it, or another five stands.
+        if let Some((_, last)) = self.end.take()
+            && let Some(stone) = self.board.get(last)
+        {
+            self.board.set(last, None);
+            self.play(last, stone);
+        }
+        self.end = self.end.or(self.board.winner().map(|side| (Verdict::Five(side), cell)));
         Ok(())
     }
 
@@ -80,15 +99,41 @@ impl Stones {
     }
 
     pub(super) fn winner(&self) -> Option<Player> {
-        self.winner
+        self.end?.0.winner().map(|side| self.owner(side))
+    }
+
+    /// How the game was won, as words to follow "after".
+    pub(super) fn win(&self) -> Option<String> {
+        let black = self.owner(Stone::Black);
+        match self.end? {
+            (Verdict::Five(side), _) => Some(format!("the {} had five in a row", self.owner(side))),
+            (Verdict::Foul(foul), cell) if self.board.get(cell) == Some(Stone::Black) => {
+                Some(format!("the {black} had lost by a foul, the {foul} on {cell}"))
+            }
+            (Verdict::Foul(foul), _) => Some(format!(
+                "the {black} had lost, with only a forbidden {foul} left to block a four"
+            )),
+            (Verdict::Draw, _) => None,
+        }
+    }
+
+    /// Why the robot may not play on this free cell.
+    pub(super) fn robots_foul(&self, cell: Cell) -> Option<Foul> {
+        self.board.foul(cell).filter(|_| self.owner(Stone::Black) == Player::Robot)
+    }
+
+    /// Whether a row stands that only freestyle would count.
+    pub(super) fn has_idle_overline(&self) -> bool {
+        self.board.winner().is_none()
+            && self.board.clone().with_rule(Rule::Freestyle).winner().is_some()
     }
 
     /// The game's result, if it has one.
     pub(super) fn result(&self) -> Option<Outcome> {
-        match self.winner {
+        match self.winner() {
             Some(Player::Robot) => Some(Outcome::RobotWin),
             Some(Player::Human) => Some(Outcome::HumanWin),
-            None => self.board.is_full().then_some(Outcome::Draw),
+            None => self.end.map(|_| Outcome::Draw),
         }
     }
 

@@ -1,6 +1,6 @@
 //! One turn as it unfolds, and its measurements.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use boardbench_hal::{Cell, Instant, nxt::Colour};
 use boardbench_rig::gantry::Sight;
@@ -17,6 +17,8 @@ pub(super) struct TurnWatch {
     pub ball_played: bool,
     pub button_read_pressed: bool,
     pub calibrations: u32,
+    /// What the firmware has spent while it owed a ball, if it tells.
+    pub thought: Option<Duration>,
     cells_to_find: Option<usize>,
     /// For each entry of the scan, the truth at the reading that stands for it.
     sights: Vec<Sight>,
@@ -106,6 +108,7 @@ impl TurnWatch {
             (metrics::SCAN_FOUND, self.turn.human.map(|_| self.has_seen_stone().into())),
             (metrics::SCAN_TIME, self.turn.scan_time),
             (metrics::SCAN_CELLS, self.pressed.and(self.cells_to_find).map(|cells| cells as f64)),
+            (metrics::THINK_TIME, self.thought.map(|time| time.as_secs_f64())),
             (metrics::TURN_TIME, self.turn.turn_time),
         ];
         for (metric, sample) in samples {

@@ -1,5 +1,7 @@
 //! Keeping account of what the human, the machine and the firmware do.
 
+use std::time::Duration;
+
 use boardbench_hal::{
     Cell, Instant, Note,
     nxt::{Colour, Reply, Request},
@@ -10,7 +12,7 @@ use super::{Ending, Referee, TurnWatch, turn::Novelty};
 use crate::{
     EventKind, Turn, ViolationKind,
     event::hundredths,
-    gantry::{metrics, settings::Player},
+    gantry::{game::Player, metrics},
 };
 
 /// Reading a cell is progress for this many visits in a turn, so that a rescan is not a timeout.
@@ -99,6 +101,12 @@ impl Referee {
             _ => return,
         };
         self.log.add(now, event);
+    }
+
+    pub(in crate::gantry) fn spent(&mut self, work: Duration) {
+        if self.current.owes_ball {
+            *self.current.thought.get_or_insert_default() += work;
+        }
     }
 
     pub(in crate::gantry) fn program_ended(&mut self, now: Instant, result: Result<(), String>) {

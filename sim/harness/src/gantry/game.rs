@@ -1,0 +1,96 @@
+//! A scenario's `[game]`: who starts, the rule, the size, and a file to replay.
+
+use std::fmt;
+
+use boardbench_games::gomoku::{Board, Rule, Stone};
+use boardbench_units::within;
+use serde::{Deserialize, Serialize};
+
+use super::replay::Replay;
+use crate::{
+    ScenarioError,
+    document::{Files, Node},
+};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Player {
+    #[default]
+    Robot,
+    Human,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub(super) struct GameSettings {
+    /// Who makes the first move, and so is Black (default `robot`).
+    pub first: Player,
+    /// What wins, and what Black may not play (default: the replayed file's, or `freestyle`).
+    pub rule: Rule,
+    /// Where it is not left to the hardware.
+    #[serde(skip)]
+    pub size: Option<u8>,
+    #[serde(flatten)]
+    pub replay: Option<Replay>,
+}
+
+impl GameSettings {
+    pub(super) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
+        refuse_two_offers(root)?;
+        let table = root.section("game");
+        table.only(&["first", "rule", "size", "replay", "replay_game"])?;
+        let (rule, size) = (table.read_key("rule")?, read_size(root)?);
+        let replay = Replay::read(root, rule, size, files)?;
+        Ok(Self {
+            first: table.read_key("first")?.unwrap_or_default(),
+            rule: replay.as_ref().map(Replay::rule).or(rule).unwrap_or_default(),
+            size: replay.as_ref().map(Replay::size).or(size),
+            replay,
+        })
+    }
+
+    pub(super) fn human_side(&self) -> Stone {
+        if self.first == Player::Human { Stone::Black } else { Stone::White }
+    }
+}
+
+/// `game.size` and `hardware.board.size` are one setting.
+fn read_size(root: &Node) -> Result<Option<u8>, ScenarioError> {
+    let read = |table: &Node| {
+        let size = table.get("size").map(Node::read::<u8>).transpose()?;
+        let limits = Board::MIN_SIZE.into()..=Board::MAX_SIZE.into();
+        size.map(|size| within("size", size, limits).map(|()| size))
+            .transpose()
+            .map_err(|error| table.blame(error))
+    };
+    let game = root.section("game");
+    match (read(&game)?, read(&root.section("hardware").section("board"))?) {
+        (Some(own), Some(other)) if own != other => Err(game.section("size").error(format!(
+            "this is {own}, but `hardware.board.size` is {other}; they are one setting, so give one"
+        ))),
+        (own, other) => Ok(own.or(other)),
+    }
+}
+
+fn refuse_two_offers(root: &Node) -> Result<(), ScenarioError> {
+    const WHY: &str = "the opening with two offered fifth moves is for `boardbench match` only: one offer is taken back, and a gantry cannot lift a ball";
+    let is_asked =
+        |text: &str| ["offer", "rif"].iter().any(|word| text.to_lowercase().contains(word));
+    let (game, set) = (root.section("game"), root.section("firmware").section("set"));
+    let keys = game.entries()?.iter().filter(|(key, _)| is_asked(key)).map(|(_, node)| node);
+    let values = [game.get("opening"), game.get("rule"), set.get("opening")].into_iter().flatten();
+    let mut asked =
+        keys.chain(values.filter(|node| node.read().is_ok_and(|text: String| is_asked(&text))));
+    match (asked.next(), game.get("opening")) {
+        (Some(node), _) => Err(node.error(WHY)),
+        (None, Some(node)) => Err(node.error(format!(
+            "first moves are set by `firmware.set.opening` and `human.moves`; {WHY}"
+        ))),
+        (None, None) => Ok(()),
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

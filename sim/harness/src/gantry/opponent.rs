@@ -1,0 +1,123 @@
+//! What picks the human's moves: a built-in engine, or an outside program.
+
+use std::{
+    env,
+    path::{self, Path, PathBuf},
+};
+
+use boardbench_arena::{EngineCommand, OutsideEngine};
+use boardbench_games::gomoku::{AnyEngine, Board, Engine, EngineKind, Stone};
+use boardbench_hal::Cell;
+use boardbench_units::{Time, within};
+use serde::Serialize;
+
+use crate::{Expectation, ScenarioError, document::Node};
+
+#[derive(Debug, Clone, Serialize)]
+#[serde(untagged)]
+pub(super) enum OpponentSettings {
+    BuiltIn {
+        engine: EngineKind,
+    },
+    Outside {
+        /// As it was written.
+        engine: String,
+        #[serde(skip)]
+        program: PathBuf,
+        /// The program's arguments (default none).
+        engine_args: Vec<String>,
+        /// Real time for a move (default 1 s). It never enters simulated time.
+        engine_time: Time,
+    },
+}
+
+impl OpponentSettings {
+    pub(super) const KEYS: [&str; 3] = ["engine", "engine_args", "engine_time"];
+
+    pub(super) fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
+        let built_in = match table.get("engine").map(|node| (node, node.read())) {
+            None => None,
+            Some((_, Ok(engine))) => Some(Self::BuiltIn { engine }),
+            Some((node, Err(unknown))) => return Self::outside(table, node, unknown).map(Some),
+        };
+        match Self::KEYS[1..].iter().find_map(|key| table.get(key)) {
+            Some(stray) => {
+                Err(stray.error("this is for a `human.engine` that is an outside program"))
+            }
+            None => Ok(built_in),
+        }
+    }
+
+    /// `unknown` is the error for a name that turns out to be no program either.
+    fn outside(table: &Node, node: &Node, unknown: ScenarioError) -> Result<Self, ScenarioError> {
+        let (engine, beside) = (node.read::<String>()?, node.path()?);
+        let is_path = table.names_a_file("engine")?;
+        let program = match on_path(&engine) {
+            _ if is_path && beside.is_file() => {
+                path::absolute(&beside).map_err(|error| node.error(error))?
+            }
+            Some(program) => program,
+            None if is_path || engine.starts_with("pbrain") => {
+                let place =
+                    if is_path { format!("{beside:?}") } else { format!("`{engine}` on the PATH") };
+                let hint =
+                    if engine.contains(' ') { "; arguments go in `engine_args`" } else { "" };
+                return Err(node.error(format!("there is no program {place}{hint}")));
+            }
+            None => return Err(unknown),
+        };
+        let engine_time = table.read_key("engine_time")?.unwrap_or(Time(1.0));
+        within("engine_time", engine_time, 0.001..=600.0).map_err(|error| table.blame(error))?;
+        let engine_args = table.read_key("engine_args")?.unwrap_or_default();
+        Ok(Self::Outside { engine, program, engine_args, engine_time })
+    }
+
+    pub(super) fn program(&self) -> Option<&Path> {
+        let Self::Outside { program, .. } = self else { return None };
+        Some(program)
+    }
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    let folders = env::var_os("PATH").filter(|_| !name.contains(['/', '\\']))?;
+    let names = [name.to_owned(), format!("{name}{}", env::consts::EXE_SUFFIX)];
+    env::split_paths(&folders)
+        .flat_map(|folder| names.each_ref().map(|name| folder.join(name)))
+        .find(|path| path.is_file())
+}
+
+pub(super) enum Opponent {
+    BuiltIn(Box<dyn Engine>),
+    Outside { name: String, engine: Box<OutsideEngine> },
+}
+
+impl Opponent {
+    /// A program is not started before its first move.
+    pub(super) fn new(settings: &OpponentSettings, seed: u64) -> Self {
+        match settings {
+            OpponentSettings::BuiltIn { engine } => {
+                Self::BuiltIn(Box::new(AnyEngine::human(*engine, seed)))
+            }
+            OpponentSettings::Outside { engine, program, engine_args, engine_time } => {
+                let command = EngineCommand::new(program.clone(), engine_args.clone());
+                let outside = OutsideEngine::new(&command, engine_time.duration());
+                Self::Outside { name: engine.clone(), engine: Box::new(outside) }
+            }
+        }
+    }
+
+    pub(super) fn choose(
+        &mut self,
+        board: &Board,
+        side: Stone,
+    ) -> Result<Option<Cell>, Expectation> {
+        match self {
+            Self::BuiltIn(engine) => Ok(engine.choose(board, side).map(|choice| choice.cell)),
+            Self::Outside { .. } if board.legal_cells(side).next().is_none() => Ok(None),
+            Self::Outside { name, engine } => engine.choose(board, side).map(Some).map_err(|why| {
+                let why = format!("none: the outside engine {name} {why}");
+                Expectation::unmet("human.engine".to_owned(), "a move".to_owned(), why)
+            }),
+        }
+    }
+}
