@@ -213,6 +213,14 @@ impl Board {
         })
     }
 
+    /// Whether a stone is no more than `steps` king's moves from `cell`.
+    pub(super) fn has_stone_within(&self, cell: Cell, steps: i32) -> bool {
+        let span = |middle: i32| {
+            (middle - 1 - steps).max(0) as usize..((middle + steps) as usize).min(SIDE)
+        };
+        self.rows[span(cell.y())].iter().any(|row| row[span(cell.x())].iter().any(Option::is_some))
+    }
+
     /// King's moves from `cell` to the nearest stone.
     pub(super) fn distance_to_stones(&self, cell: Cell) -> Option<i32> {
         self.stones().map(|(at, _)| (at.x() - cell.x()).abs().max((at.y() - cell.y()).abs())).min()

@@ -3,7 +3,7 @@
 use core::fmt;
 
 /// Units of work that putting a stone down and taking it back costs a search.
-const NODE_WORK: u32 = 20;
+pub(super) const NODE_WORK: u32 = 20;
 
 /// How long a search may go on.
 #[derive(Clone, Copy)]
@@ -36,5 +36,62 @@ impl Budget<'_> {
 impl fmt::Debug for Budget<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Budget").field("work", &self.work).finish_non_exhaustive()
+    }
+}
+
+/// Work between two questions to the interrupt, which may be as slow as reading a clock.
+const INTERRUPT_PERIOD: u32 = 100 * NODE_WORK;
+
+/// The budget has run out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct Spent;
+
+/// Counts work against a budget.
+pub(super) struct Meter<'a> {
+    budget: Budget<'a>,
+    work: u32,
+    next_question: u32,
+    interrupted: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub(super) fn new(budget: Budget<'a>) -> Self {
+        Self { budget, work: 0, next_question: 0, interrupted: false }
+    }
+
+    pub(super) fn work(&self) -> u32 {
+        self.work
+    }
+
+    pub(super) fn left(&self) -> u32 {
+        self.budget.work.saturating_sub(self.work)
+    }
+
+    /// Counts work that is done whatever the budget says.
+    pub(super) fn add(&mut self, work: u32) {
+        self.work = self.work.saturating_add(work);
+    }
+
+    /// Counts work that is about to be done, unless the budget has no room for it.
+    #[inline]
+    pub(super) fn spend(&mut self, work: u32) -> Result<(), Spent> {
+        if self.work >= self.next_question && !self.interrupted {
+            self.next_question = self.work.saturating_add(INTERRUPT_PERIOD);
+            self.interrupted = self.budget.interrupt.is_some_and(|interrupt| interrupt());
+        }
+        if self.interrupted || work > self.left() {
+            return Err(Spent);
+        }
+        self.work += work;
+        Ok(())
+    }
+
+    /// Lets `part` use no more than `work` of what is left.
+    pub(super) fn allow<T>(&mut self, work: u32, part: impl FnOnce(&mut Self) -> T) -> T {
+        let whole = self.budget.work;
+        self.budget.work = whole.min(self.work.saturating_add(work));
+        let result = part(self);
+        self.budget.work = whole;
+        result
     }
 }

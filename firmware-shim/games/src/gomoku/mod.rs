@@ -11,14 +11,23 @@
 //! assert_eq!(block.cell.to_string(), "b3");
 //! ```
 
+mod attack;
 mod board;
 mod budget;
 mod engine;
 mod foul;
+mod position;
 mod rule;
 mod shape;
+mod table;
+mod vcf;
 
 pub use board::{Board, Stone};
 pub use budget::Budget;
-pub use engine::{AnyEngine, Casual, Choice, Classic, Engine, EngineKind, Random};
+pub use engine::{
+    AnyEngine, BrickMemory, Casual, Choice, Classic, Engine, EngineKind, Greedy, Lookahead, Random,
+    Renju, Search,
+};
 pub use rule::{Foul, Rule, Verdict};
+pub use table::Slot;
+pub use vcf::{Line, Vcf, shortest_vcf};

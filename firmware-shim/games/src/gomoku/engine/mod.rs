@@ -2,13 +2,24 @@
 
 mod casual;
 mod classic;
+mod greedy;
+mod lookahead;
 mod random;
+mod renju;
+mod search;
+mod turned;
 
 use serde::{Deserialize, Serialize};
 
 pub use casual::Casual;
 pub use classic::Classic;
+pub use greedy::Greedy;
+pub use lookahead::Lookahead;
 pub use random::Random;
+pub use renju::Renju;
+pub use search::{BrickMemory, Search};
+
+use turned::Turned;
 
 use super::{Board, Budget, Stone};
 use crate::Cell;
@@ -45,11 +56,27 @@ pub enum EngineKind {
     Casual,
     /// See [`Random`].
     Random,
+    /// See [`Greedy`].
+    Greedy,
+    /// See [`Lookahead`].
+    Lookahead,
+    /// See [`Renju`].
+    Renju,
+    /// See [`Search`].
+    Search,
 }
 
 impl EngineKind {
     /// Every engine.
-    pub const ALL: &[Self] = &[Self::Classic, Self::Casual, Self::Random];
+    pub const ALL: &[Self] = &[
+        Self::Classic,
+        Self::Casual,
+        Self::Random,
+        Self::Greedy,
+        Self::Lookahead,
+        Self::Renju,
+        Self::Search,
+    ];
 
     /// The name that settings and flags use.
     pub fn name(self) -> &'static str {
@@ -57,6 +84,10 @@ impl EngineKind {
             Self::Classic => "classic",
             Self::Casual => "casual",
             Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Lookahead => "lookahead",
+            Self::Renju => "renju",
+            Self::Search => "search",
         }
     }
 }
@@ -66,61 +97,70 @@ impl EngineKind {
 pub struct AnyEngine(Chosen);
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "there is no allocator to box with")]
 enum Chosen {
     Classic(Classic),
     Casual(Casual),
     Random(Random),
+    Greedy(Greedy),
+    Lookahead(Lookahead),
+    Renju(Renju),
+    Search(Search),
 }
 
 impl AnyEngine {
-    /// The engine of this kind. The same seed gives the same moves on any machine.
+    /// The engine of this kind; `search` has the brick's memory. The same seed gives the same moves
+    /// on any machine.
     pub fn new(kind: EngineKind, seed: u64) -> Self {
         Self(match kind {
             EngineKind::Classic => Chosen::Classic(Classic),
             EngineKind::Casual => Chosen::Casual(Casual::new(seed)),
             EngineKind::Random => Chosen::Random(Random::new(seed)),
+            EngineKind::Greedy => Chosen::Greedy(Greedy),
+            EngineKind::Lookahead => Chosen::Lookahead(Lookahead),
+            EngineKind::Renju => Chosen::Renju(Renju::new()),
+            EngineKind::Search => Chosen::Search(Search::brick()),
         })
     }
 
     /// The same for a simulated human, who breaks ties by the seed where a robot takes the first.
     pub fn human(kind: EngineKind, seed: u64) -> impl Engine + use<> {
-        Turned { engine: Self::new(kind, seed), views: random::generator(!seed) }
+        Turned::new(
+            Self::new(kind, seed),
+            seed,
+            matches!(kind, EngineKind::Renju | EngineKind::Search),
+        )
+    }
+
+    fn chosen(&mut self) -> &mut dyn Engine {
+        match &mut self.0 {
+            Chosen::Classic(engine) => engine,
+            Chosen::Casual(engine) => engine,
+            Chosen::Random(engine) => engine,
+            Chosen::Greedy(engine) => engine,
+            Chosen::Lookahead(engine) => engine,
+            Chosen::Renju(engine) => engine,
+            Chosen::Search(engine) => engine,
+        }
     }
 }
 
 impl Engine for AnyEngine {
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
-        match &mut self.0 {
-            Chosen::Classic(engine) => engine.choose(board, side),
-            Chosen::Casual(engine) => engine.choose(board, side),
-            Chosen::Random(engine) => engine.choose(board, side),
-        }
+        self.chosen().choose(board, side)
+    }
+
+    fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
+        self.chosen().choose_within(board, side, budget)
     }
 }
 
-/// Shows an engine the board in one of its eight symmetries, drawn anew for each move. That
-/// reorders the engine's ties, whichever engine it is, and changes none of its scores.
-struct Turned {
-    engine: AnyEngine,
-    views: rand_chacha::ChaCha8Rng,
-}
-
-impl Engine for Turned {
-    fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
-        let [flip_x, flip_y, swap] = rand::RngExt::random::<[bool; 3]>(&mut self.views);
-        let flip = |on: bool, n: i32| if on { i32::from(board.size()) + 1 - n } else { n };
-        let turn = |cell: Cell| {
-            let (x, y) = (flip(flip_x, cell.x()), flip(flip_y, cell.y()));
-            if swap { board.cell(y, x) } else { board.cell(x, y) }
-        };
-        let mut turned = board.clone();
-        for cell in board.cells() {
-            turned.set(turn(cell)?, board.get(cell));
-        }
-        let choice = self.engine.choose(&turned, side)?;
-        let cell = board.cells().find(|&cell| turn(cell) == Some(choice.cell))?;
-        Some(Choice { cell, ..choice })
-    }
+/// The legal cell nearest the centre, for when there is nothing to choose by.
+fn opening_move(board: &Board, side: Stone) -> Option<Cell> {
+    let centre = board.centre();
+    board
+        .legal_cells(side)
+        .min_by_key(|cell| (cell.x() - centre.x()).pow(2) + (cell.y() - centre.y()).pow(2))
 }
 
 #[cfg(test)]
@@ -132,7 +172,7 @@ mod tests {
 
     #[test]
     fn every_engine_fills_a_board_with_legal_moves_and_then_stops() {
-        for kind in [EngineKind::Classic, EngineKind::Casual, EngineKind::Random] {
+        for &kind in EngineKind::ALL {
             let (mut board, mut side) = (Board::new(7).unwrap(), Stone::Black);
             let mut engine = AnyEngine::human(kind, 1);
             while let Some(choice) = engine.choose(&board, side) {

@@ -1,0 +1,278 @@
+//! The search for a win by threats alone, on a fixed stack.
+//!
+//! Every move of the attacker is a four (VCF), or a four or an open three (VCT). Every answer that
+//! could hold is tried: the blocks, and the defender's own fours.
+
+use super::{
+    Board, Stone,
+    budget::{Meter, NODE_WORK, Spent},
+    position::{Demand, Point, Position, Threat, scramble},
+    table::{Bound, Entry, Table},
+};
+
+/// Moves of both sides, the attacker's first.
+pub(super) type Moves = heapless::Vec<Point, { Board::MAX_CELLS }>;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Plan {
+    pub attacker: Stone,
+    /// The most threats that the attacker may make.
+    pub threats: u8,
+    /// Whether open threes count, as well as fours.
+    pub threes: bool,
+    /// Whether each threat must share a line with an earlier one. That is far quicker, and misses
+    /// the wins that join two attacks.
+    pub linked: bool,
+}
+
+impl Plan {
+    /// More threats than the largest board has room for.
+    pub(super) const ANY_LENGTH: u8 = u8::MAX;
+
+    pub(super) fn vcf(attacker: Stone, threats: u8) -> Self {
+        Self { attacker, threats, threes: false, linked: true }
+    }
+
+    pub(super) fn vct(attacker: Stone, threats: u8) -> Self {
+        Self { threes: true, ..Self::vcf(attacker, threats) }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Finding {
+    /// See [`Attack::line`].
+    Win,
+    /// More threats might win.
+    TooShort,
+    NoWin,
+}
+
+/// The points that a frame goes through, in order: the attacker's threats, best first, or the
+/// defender's fours and then its blocks.
+const KINDS: [Threat; 7] = [
+    Threat::OpenFour,
+    Threat::FourThree,
+    Threat::FourPlus,
+    Threat::Four,
+    Threat::DoubleThree,
+    Threat::ThreePlus,
+    Threat::Three,
+];
+const FOUR_KINDS: u8 = 4;
+
+/// A position on the path. It needs no list of moves, because the threat points are the same
+/// whenever the search comes back to it.
+#[derive(Debug, Clone, Copy)]
+struct Frame {
+    played: Point,
+    next: Point,
+    kind: u8,
+    threats: u8,
+    choice: Choice,
+    too_short: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    /// `next` is the only move.
+    Forced,
+    Fours,
+    FoursAndThrees,
+    FoursAndBlocks,
+    Done,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Attack {
+    stack: heapless::Vec<Frame, { Board::MAX_CELLS }>,
+    line: Moves,
+}
+
+impl Attack {
+    /// After a [`Finding::Win`], one way that it goes, up to the last threat.
+    pub(super) fn line(&self) -> &Moves {
+        &self.line
+    }
+
+    /// With the attacker to move. The position is left as it was.
+    pub(super) fn search(
+        &mut self,
+        position: &mut Position,
+        table: &mut Table,
+        meter: &mut Meter,
+        plan: Plan,
+    ) -> Result<Finding, Spent> {
+        let finding = self.walk(position, table, meter, plan);
+        while let Some(frame) = self.stack.pop() {
+            position.lift(frame.played, self.mover(plan));
+        }
+        finding
+    }
+
+    fn mover(&self, plan: Plan) -> Stone {
+        if self.stack.len().is_multiple_of(2) { plan.attacker } else { plan.attacker.other() }
+    }
+
+    /// The stack holds the frames whose move is on the board.
+    fn walk(
+        &mut self,
+        position: &mut Position,
+        table: &mut Table,
+        meter: &mut Meter,
+        plan: Plan,
+    ) -> Result<Finding, Spent> {
+        let mut state = self.enter(position, table, plan, plan.threats);
+        loop {
+            state = match state {
+                Ok(mut frame) => match self.next_move(&mut frame, position, plan) {
+                    Some(point) => {
+                        meter.spend(NODE_WORK)?;
+                        let mover = self.mover(plan);
+                        position.place(point, mover);
+                        let frame = Frame { played: point, ..frame };
+                        self.stack.push(frame).expect("there is a frame for every cell");
+                        let threats = frame.threats - u8::from(mover == plan.attacker);
+                        self.enter(position, table, plan, threats)
+                    }
+                    None => Err(self.exhausted(frame, position, table, plan)),
+                },
+                Err(finding) => {
+                    let Some(mut frame) = self.stack.pop() else { return Ok(finding) };
+                    let mover = self.mover(plan);
+                    position.lift(frame.played, mover);
+                    frame.too_short |= finding == Finding::TooShort;
+                    let settles = (finding == Finding::Win) == (mover == plan.attacker);
+                    if settles { Err(finding) } else { Ok(frame) }
+                }
+            }
+        }
+    }
+
+    /// The moves to try, or what is known without trying any.
+    fn enter(
+        &mut self,
+        position: &Position,
+        table: &Table,
+        plan: Plan,
+        threats: u8,
+    ) -> Result<Frame, Finding> {
+        let mover = self.mover(plan);
+        let frame =
+            |choice, next| Frame { played: next, next, kind: 0, threats, choice, too_short: false };
+        let demand = position.demand(mover);
+        if mover != plan.attacker {
+            return match demand {
+                Demand::Lost(_) => Err(self.win(None)),
+                Demand::Block(block) => Ok(frame(Choice::Forced, block)),
+                Demand::Defend if plan.threes => {
+                    // The line, should there be no legal answer at all.
+                    self.win(None);
+                    Ok(frame(Choice::FoursAndBlocks, Point(0)))
+                }
+                _ => Err(Finding::NoWin),
+            };
+        }
+        let frame = match demand {
+            Demand::Five(point) => return Err(self.win(Some(point))),
+            Demand::Lost(_) => return Err(Finding::NoWin),
+            _ if threats == 0 => return Err(Finding::TooShort),
+            Demand::OpenFour(point) => return Err(self.win(Some(point))),
+            Demand::Block(block)
+                if plan.threes || position.prospect(block, mover).threat >= Threat::Four =>
+            {
+                return Ok(frame(Choice::Forced, block));
+            }
+            Demand::Block(_) => return Err(Finding::NoWin),
+            _ if !plan.threes && !position.can_make_four(mover) => return Err(Finding::NoWin),
+            // The last threat wins only as an open four, or by a block that is a foul.
+            _ if threats == 1 && !position.can_foul(mover.other()) => {
+                return Err(Finding::TooShort);
+            }
+            Demand::Defend if plan.threes => frame(Choice::FoursAndBlocks, Point(0)),
+            _ if plan.threes => frame(Choice::FoursAndThrees, Point(0)),
+            _ => frame(Choice::Fours, Point(0)),
+        };
+        match table.get(key(position, plan)).map(|entry| entry.depth) {
+            Some(Plan::ANY_LENGTH) if !plan.linked || !self.stack.is_empty() => Err(Finding::NoWin),
+            Some(tried) if tried >= threats && (!plan.linked || !self.stack.is_empty()) => {
+                Err(Finding::TooShort)
+            }
+            _ => Ok(frame),
+        }
+    }
+
+    fn win(&mut self, last: Option<Point>) -> Finding {
+        self.line.clear();
+        self.line.extend(self.stack.iter().map(|frame| frame.played).chain(last));
+        Finding::Win
+    }
+
+    fn exhausted(
+        &self,
+        frame: Frame,
+        position: &Position,
+        table: &mut Table,
+        plan: Plan,
+    ) -> Finding {
+        if self.mover(plan) != plan.attacker {
+            return Finding::Win;
+        }
+        let depth = if frame.too_short { frame.threats } else { Plan::ANY_LENGTH };
+        table.put(key(position, plan), Entry { depth, bound: Bound::AtMost, score: 0, best: None });
+        if frame.too_short { Finding::TooShort } else { Finding::NoWin }
+    }
+
+    fn next_move(&self, frame: &mut Frame, position: &Position, plan: Plan) -> Option<Point> {
+        let mover = self.mover(plan);
+        loop {
+            let (point, wanted) = match (frame.choice, frame.kind) {
+                (Choice::Forced, _) => {
+                    frame.choice = Choice::Done;
+                    return Some(frame.next);
+                }
+                (Choice::FoursAndBlocks, FOUR_KINDS) => {
+                    let block = position.blocks(mover.other()).first_from(frame.next)?;
+                    let threat = position.prospect(block, mover).threat;
+                    (
+                        Some(block),
+                        threat < Threat::Four
+                            && (mover != plan.attacker || threat >= Threat::Three),
+                    )
+                }
+                (Choice::Done, _) | (Choice::Fours, FOUR_KINDS) => return None,
+                (_, kind) => {
+                    let threat = *KINDS.get(usize::from(kind))?;
+                    let point = position.points(mover, threat).first_from(frame.next);
+                    (
+                        point,
+                        point.is_some_and(|point| {
+                            mover != plan.attacker || self.follows_on(point, threat, plan)
+                        }),
+                    )
+                }
+            };
+            let Some(point) = point else {
+                (frame.kind, frame.next) = (frame.kind + 1, Point(0));
+                continue;
+            };
+            frame.next = Point(point.0 + 1);
+            if wanted && position.is_legal(point, mover) {
+                return Some(point);
+            }
+        }
+    }
+
+    fn follows_on(&self, point: Point, threat: Threat, plan: Plan) -> bool {
+        let mut last_two = self.stack.iter().rev().skip(1).step_by(2).take(2);
+        !plan.linked
+            || self.stack.is_empty()
+            || matches!(threat, Threat::FourThree | Threat::DoubleThree)
+            || last_two.any(|frame| frame.played.link(point).is_some())
+    }
+}
+
+/// Each kind of plan keeps its failures apart from the others' and from alpha-beta's scores.
+fn key(position: &Position, plan: Plan) -> u64 {
+    position.key(plan.attacker)
+        ^ scramble(1 << 20 | u64::from(plan.threes) << 1 | u64::from(plan.linked))
+}

@@ -1,0 +1,90 @@
+//! The moves of a position, best first, a few at a time.
+
+use super::weights::promise;
+use crate::gomoku::{
+    Stone,
+    budget::Meter,
+    position::{Demand, Point, Points, Position, Threat},
+};
+
+/// Most positions need no more, and a short list keeps the call stack small.
+const BATCH: usize = 8;
+/// Points that can be ranked for one unit of work.
+const RANKED_PER_UNIT: u32 = 4;
+
+/// A move's promise above its point, so that no two are equal.
+type Rank = i32;
+
+pub(super) struct Moves {
+    /// The best that have not been given out, worst first.
+    batch: heapless::Vec<Rank, BATCH>,
+    below: Option<Rank>,
+    hint: Option<Point>,
+    hint_given: bool,
+}
+
+impl Moves {
+    /// `hint` comes first, if it is a move at all.
+    pub(super) fn new(hint: Option<Point>) -> Self {
+        Self { batch: heapless::Vec::new(), below: Some(Rank::MAX), hint, hint_given: false }
+    }
+
+    /// The position must be the same each time.
+    pub(super) fn next(
+        &mut self,
+        position: &Position,
+        mover: Stone,
+        demand: Demand,
+        meter: &mut Meter,
+    ) -> Option<Point> {
+        if !core::mem::replace(&mut self.hint_given, true)
+            && let Some(hint) = self.hint.filter(|hint| position.board().is_free(hint.cell()))
+            && position.is_legal(hint, mover)
+        {
+            return Some(hint);
+        }
+        loop {
+            if self.batch.is_empty() {
+                let below = self.below?;
+                self.refill(position, mover, candidates(position, mover, demand), below, meter);
+            }
+            let point = Point(self.batch.pop()? as u16);
+            if Some(point) != self.hint && position.is_legal(point, mover) {
+                return Some(point);
+            }
+        }
+    }
+
+    fn refill(
+        &mut self,
+        position: &Position,
+        mover: Stone,
+        points: Points,
+        below: Rank,
+        meter: &mut Meter,
+    ) {
+        let (mut best, mut ranked) = ([Rank::MIN; BATCH], 0_u32);
+        for point in points.iter() {
+            let rank = Rank::from(promise(position, point, mover)) << 16 | Rank::from(point.0);
+            ranked += 1;
+            if rank > best[0] && rank < below {
+                // The least falls out; no branch, since the order cannot be predicted.
+                for place in 0..BATCH {
+                    best[place] = best[place].max(rank.min(*best.get(place + 1).unwrap_or(&rank)));
+                }
+            }
+        }
+        meter.add(ranked.div_ceil(RANKED_PER_UNIT));
+        self.below = Some(best[0]).filter(|&least| least != Rank::MIN);
+        self.batch.extend(best.into_iter().filter(|&rank| rank != Rank::MIN));
+    }
+}
+
+fn candidates(position: &Position, mover: Stone, demand: Demand) -> Points {
+    if demand == Demand::Defend {
+        return position.blocks(mover.other()) | position.points_from(mover, Threat::Four);
+    }
+    let lively =
+        position.points_from(mover, Threat::Two) | position.points_from(mover.other(), Threat::Two);
+    if lively == Points::default() { position.points_from(mover, Threat::Foul) } else { lively }
+}

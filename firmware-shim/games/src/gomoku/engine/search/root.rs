@@ -1,0 +1,116 @@
+//! The choice of a move: ever deeper searches, of which the last can be cut off at any point.
+
+use super::{
+    alpha_beta::{AlphaBeta, DECIDED, Node, PLY, WIN},
+    moves::Moves,
+};
+use crate::gomoku::{
+    Stone,
+    attack::{Finding, Plan},
+    budget::Spent,
+    position::{Demand, Point},
+};
+
+const ROOT_MOVES: usize = 40;
+const MAX_DEPTH: i32 = 30 * PLY;
+
+/// The moves not yet known to lose, best first. The last one is never dropped.
+type Shortlist = heapless::Vec<Point, ROOT_MOVES>;
+
+impl AlphaBeta<'_, '_> {
+    /// None if the board is empty or there is no move worth making.
+    pub(super) fn decide(&mut self, side: Stone) -> Option<Point> {
+        self.position.board().stones().next()?;
+        let demand = self.position.demand(side);
+        match demand {
+            Demand::Five(point) | Demand::OpenFour(point) | Demand::Block(point) => {
+                return Some(point);
+            }
+            Demand::Lost(point) => {
+                return Some(point).filter(|&point| self.position.is_legal(point, side));
+            }
+            Demand::Defend | Demand::Nothing => {}
+        }
+        let mut moves = Moves::new(None);
+        // More moves than the budget could try would only cost work to rank.
+        let room = (self.meter.left() as usize / 128).clamp(8, ROOT_MOVES);
+        let mut list: Shortlist =
+            core::iter::from_fn(|| moves.next(self.position, side, demand, self.meter))
+                .take(room)
+                .collect();
+        let _ = self.deepen(&mut list, side, demand);
+        list.first().copied().or_else(|| {
+            self.position
+                .find(side.other(), crate::gomoku::position::Threat::OpenFour)
+                .filter(|&point| self.position.is_legal(point, side))
+        })
+    }
+
+    fn deepen(&mut self, list: &mut Shortlist, side: Stone, demand: Demand) -> Result<(), Spent> {
+        let (mut fours, mut threats) = (Some(Plan::vcf(side, 2)), Some(Plan::vct(side, 3)));
+        for depth in (4..=MAX_DEPTH).step_by(4 as usize) {
+            for plan in [&mut fours, &mut threats] {
+                let allowance =
+                    (self.meter.work() * 2 as u32 / 8).max(2000 as u32).min(self.meter.left() / 4);
+                if let Some(point) = self.press(plan, allowance) {
+                    list.clear();
+                    list.extend([point]);
+                    return Ok(());
+                }
+            }
+            let root = Node { mover: side, depth, height: 0, alpha: -WIN, beta: WIN };
+            if list.len() < 2 || self.rank(list, root, demand)?.abs() > DECIDED {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lengthens a threat search for as long as the allowance lasts. `plan` is where it goes on
+    /// next time, or none once it is hopeless.
+    fn press(&mut self, plan: &mut Option<Plan>, allowance: u32) -> Option<Point> {
+        let Self { position, attack, table, meter } = self;
+        meter.allow(allowance, |meter| {
+            loop {
+                let next = (*plan)?;
+                *plan = match attack.search(position, table, meter, next).ok()? {
+                    Finding::Win => return attack.line().first().copied(),
+                    Finding::TooShort => Some(Plan {
+                        threats: next.threats.checked_add(1 + next.threats / 6)?,
+                        ..next
+                    }),
+                    Finding::NoWin => None,
+                };
+            }
+        })
+    }
+
+    fn rank(&mut self, list: &mut Shortlist, mut root: Node, demand: Demand) -> Result<i32, Spent> {
+        let (mut next, mut best) = (0, -WIN);
+        let mut longest = (-WIN, list[0]);
+        while let Some(&point) = list.get(next) {
+            if next as i32 >= 6 + root.depth * 8 / 8 {
+                break;
+            }
+            let score = self.try_move(point, root, demand, next as i32)?;
+            if score < -DECIDED {
+                list.remove(next);
+                longest = longest.max((score, point));
+                if list.is_empty() {
+                    list.extend([longest.1]);
+                    break;
+                }
+                continue;
+            }
+            if score > best {
+                (best, root.alpha) = (score, score);
+                list[..=next].rotate_right(1);
+            }
+            if score > DECIDED {
+                break;
+            }
+            next += 1;
+        }
+        Ok(best)
+    }
+}

@@ -1,0 +1,298 @@
+//! A board for searching: tables of its lines, and each side's threat points by kind, all brought
+//! up to date as a stone is put down or taken back.
+
+mod point;
+mod threat;
+
+pub(super) use point::{Point, Points};
+pub(super) use threat::{Prospect, Threat};
+
+use super::{
+    Board, Rule, Stone,
+    budget::{Meter, NODE_WORK},
+    shape::{REACH, Reader, Shape, WALL, Window, mark},
+};
+
+const STONES: [Stone; 2] = [Stone::Black, Stone::White];
+
+#[derive(Debug, Clone)]
+pub(super) struct Position {
+    board: Board,
+    key: u64,
+    /// By direction and line, with walls at both ends.
+    lines: [[Window; 2 * point::SIDE - 1]; 4],
+    /// Under a stone they stay as they were, which is right again when it is taken back.
+    prospects: [[Prospect; 2]; Board::MAX_CELLS],
+    sides: [Side; 2],
+}
+
+/// One side's view of all the empty points.
+#[derive(Debug, Clone)]
+pub(super) struct Side {
+    reader: Reader,
+    restricted: bool,
+    points: [Points; Threat::COUNT],
+    pub threats: [i16; Threat::COUNT],
+    pub shapes: [i16; Shape::COUNT],
+}
+
+impl Side {
+    fn new(stone: Stone, rule: Rule) -> Self {
+        Self {
+            reader: Reader::new(stone, rule.overline(stone)),
+            restricted: rule.restricts(stone),
+            points: Default::default(),
+            threats: Default::default(),
+            shapes: Default::default(),
+        }
+    }
+
+    #[inline]
+    fn count_threat(&mut self, point: Point, threat: Threat, change: i16) {
+        self.points[threat as usize].toggle(point);
+        self.threats[threat as usize] += change;
+    }
+
+    #[inline]
+    fn count(&mut self, point: Point, prospect: &Prospect, change: i16) {
+        self.count_threat(point, prospect.threat, change);
+        prospect.shapes.iter().for_each(|&shape| self.shapes[shape as usize] += change);
+    }
+
+    #[inline]
+    fn look(&mut self, point: Point, prospect: &mut Prospect, direction: usize, window: Window) {
+        let (shape, before) = (self.reader.shape(window), *prospect);
+        if shape != before.shapes[direction] {
+            self.shapes[before.shapes[direction] as usize] -= 1;
+            self.shapes[shape as usize] += 1;
+            prospect.set_shape(direction, shape, self.restricted);
+            self.count_threat(point, before.threat, -1);
+            self.count_threat(point, prospect.threat, 1);
+        }
+    }
+}
+
+impl Position {
+    /// Has no points until it has followed a board.
+    pub(super) fn new() -> Self {
+        let board = Board::new(Board::MIN_SIZE).expect("the smallest size is a size");
+        Self {
+            key: 0,
+            lines: [[Window::MAX; _]; _],
+            prospects: [[Prospect::DEAD; _]; _],
+            sides: STONES.map(|stone| Side::new(stone, board.rule())),
+            board,
+        }
+    }
+
+    /// Becomes `board`: by adding its new stones, if that is all that has changed.
+    pub(super) fn follow(&mut self, board: &Board, meter: &mut Meter) {
+        let cells = u32::from(board.size()).pow(2);
+        let has_only_grown = self.key != 0
+            && (self.board.size(), self.board.rule()) == (board.size(), board.rule())
+            && self.board.stones().all(|(cell, stone)| board.get(cell) == Some(stone));
+        if !has_only_grown {
+            self.clear(board);
+            meter.add(2 * cells);
+        }
+        meter.add(cells / 4);
+        for (cell, stone) in board.stones() {
+            if self.board.is_free(cell) {
+                self.place(Point::of(cell), stone);
+                meter.add(NODE_WORK / 2);
+            }
+        }
+    }
+
+    fn clear(&mut self, like: &Board) {
+        self.board = Board::new(like.size()).expect("a board has this size").with_rule(like.rule());
+        self.key = scramble(1 << 16 | u64::from(like.size()) << 8 | like.rule() as u64);
+        self.sides = STONES.map(|stone| Side::new(stone, like.rule()));
+        self.lines.as_flattened_mut().fill(Window::MAX);
+        for point in like.cells().map(Point::of) {
+            for (direction, (line, along)) in point.lines().into_iter().enumerate() {
+                self.lines[direction][line] ^= WALL << (2 * (along + REACH));
+            }
+        }
+        for point in like.cells().map(Point::of) {
+            for (side, prospect) in self.sides.iter_mut().zip(&mut self.prospects[point.index()]) {
+                *prospect = Prospect::DEAD;
+                side.count(point, prospect, 1);
+                for (direction, (line, along)) in point.lines().into_iter().enumerate() {
+                    side.look(
+                        point,
+                        prospect,
+                        direction,
+                        self.lines[direction][line] >> (2 * along),
+                    );
+                }
+            }
+        }
+    }
+
+    pub(super) fn place(&mut self, point: Point, stone: Stone) {
+        self.board.set(point.cell(), Some(stone));
+        self.toggle(point, stone, -1);
+    }
+
+    /// Takes back the last stone placed.
+    pub(super) fn lift(&mut self, point: Point, stone: Stone) {
+        self.board.set(point.cell(), None);
+        self.toggle(point, stone, 1);
+    }
+
+    fn toggle(&mut self, point: Point, stone: Stone, change: i16) {
+        /// The low bit of every cell in a window but the middle one.
+        const NEIGHBOURS: Window = 0b0101010101_00_0101010101;
+        self.key ^= stone_key(point, stone);
+        for (side, prospect) in self.sides.iter_mut().zip(&self.prospects[point.index()]) {
+            side.count(point, prospect, change);
+        }
+        for (direction, (line, along)) in point.lines().into_iter().enumerate() {
+            self.lines[direction][line] ^= mark(stone) << (2 * (along + REACH));
+            let line = self.lines[direction][line];
+            let mut empty = !((line | line >> 1) >> (2 * along)) & NEIGHBOURS;
+            while empty != 0 {
+                let offset = (empty.trailing_zeros() / 2) as i16 - REACH as i16;
+                empty &= empty - 1;
+                let neighbour =
+                    Point(point.0.wrapping_add_signed(offset * Point::STEPS[direction]));
+                let window = line >> (2 * (along as i16 + offset));
+                for (side, prospect) in
+                    self.sides.iter_mut().zip(&mut self.prospects[neighbour.index()])
+                {
+                    side.look(neighbour, prospect, direction, window);
+                }
+            }
+        }
+    }
+
+    pub(super) fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Stands for the size, the rule, the stones and the side to move.
+    pub(super) fn key(&self, to_move: Stone) -> u64 {
+        if to_move == Stone::Black { self.key } else { !self.key }
+    }
+
+    /// The key once `mover` has made the first of these moves, and the opponent the second.
+    pub(super) fn key_after(&self, mover: Stone, [own, reply]: [Point; 2]) -> u64 {
+        self.key(mover) ^ stone_key(own, mover) ^ stone_key(reply, mover.other())
+    }
+
+    pub(super) fn side(&self, stone: Stone) -> &Side {
+        &self.sides[stone as usize]
+    }
+
+    pub(super) fn prospect(&self, point: Point, stone: Stone) -> &Prospect {
+        &self.prospects[point.index()][stone as usize]
+    }
+
+    pub(super) fn count(&self, stone: Stone, threat: Threat) -> i16 {
+        self.side(stone).threats[threat as usize]
+    }
+
+    pub(super) fn points(&self, stone: Stone, threat: Threat) -> &Points {
+        &self.side(stone).points[threat as usize]
+    }
+
+    pub(super) fn points_from(&self, stone: Stone, least: Threat) -> Points {
+        let kinds = &self.side(stone).points[least as usize..];
+        kinds.iter().fold(Points::default(), |all, &kind| all | kind)
+    }
+
+    pub(super) fn can_make_four(&self, stone: Stone) -> bool {
+        self.side(stone).threats[Threat::Four as usize..].iter().any(|&count| count > 0)
+    }
+
+    pub(super) fn can_foul(&self, stone: Stone) -> bool {
+        self.side(stone).restricted
+    }
+
+    /// For an empty point.
+    #[inline]
+    pub(super) fn is_legal(&self, point: Point, stone: Stone) -> bool {
+        !self.can_foul(stone)
+            || !self.prospect(point, stone).may_be_foul()
+            || self.board.foul(point.cell()).is_none()
+    }
+
+    /// The first legal point of this kind.
+    #[inline]
+    pub(super) fn find(&self, stone: Stone, threat: Threat) -> Option<Point> {
+        if self.count(stone, threat) == 0 {
+            return None;
+        }
+        self.points(stone, threat).iter().find(|&point| self.is_legal(point, stone))
+    }
+
+    /// The points where a stone may stop every open four that `attacker` could make next.
+    pub(super) fn blocks(&self, attacker: Stone) -> Points {
+        let makes_four = |point, direction: usize| {
+            self.prospect(point, attacker).shapes[direction] >= Shape::Four
+        };
+        let stops = |block: Point, four: Point| {
+            block == four
+                || (block.link(four))
+                    .is_some_and(|along| makes_four(block, along) && makes_four(four, along))
+        };
+        let mut blocks =
+            self.points_from(attacker, Threat::Four) | *self.points(attacker, Threat::Foul);
+        for four in self.points(attacker, Threat::OpenFour).iter() {
+            if self.is_legal(four, attacker) {
+                blocks = blocks.iter().filter(|&block| stops(block, four)).collect();
+            }
+        }
+        blocks
+    }
+
+    /// What the position demands of the side to move.
+    #[inline]
+    pub(super) fn demand(&self, mover: Stone) -> Demand {
+        let other = mover.other();
+        if let Some(five) = self.find(mover, Threat::Five) {
+            Demand::Five(five)
+        } else if let Some(block) = self.find(other, Threat::Five) {
+            let holds = self.count(other, Threat::Five) == 1 && self.is_legal(block, mover);
+            if holds { Demand::Block(block) } else { Demand::Lost(block) }
+        } else if let Some(four) = self.find(mover, Threat::OpenFour) {
+            Demand::OpenFour(four)
+        } else if self.find(other, Threat::OpenFour).is_some() {
+            Demand::Defend
+        } else {
+            Demand::Nothing
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Demand {
+    /// Win at once.
+    Five(Point),
+    /// The opponent makes five here or elsewhere, whatever is played.
+    Lost(Point),
+    /// The only move.
+    Block(Point),
+    /// Win with the move after this one.
+    OpenFour(Point),
+    /// Make a four, or stop the opponent's open four.
+    Defend,
+    Nothing,
+}
+
+fn stone_key(point: Point, stone: Stone) -> u64 {
+    scramble(2 * u64::from(point.0) + stone as u64 + 1)
+}
+
+/// Spreads a small number over all 64 bits, which saves a table of random keys.
+pub(super) fn scramble(number: u64) -> u64 {
+    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+    (0..3).fold(number, |bits, _| {
+        let spread = bits.wrapping_mul(GOLDEN_RATIO);
+        spread ^ spread >> 29
+    })
+}
+
+#[cfg(test)]
+mod tests;

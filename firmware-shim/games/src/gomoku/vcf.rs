@@ -1,0 +1,71 @@
+//! The shortest victory by continuous fours.
+
+use core::ops::Deref;
+
+use super::{
+    Board, Budget, Slot, Stone,
+    attack::{Attack, Finding, Plan},
+    budget::{Meter, Spent},
+    position::Position,
+    table::Table,
+};
+use crate::Cell;
+
+/// What [`shortest_vcf`] found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Vcf {
+    /// No win has fewer fours.
+    Shortest(Line),
+    /// A win, but the budget ran out before shorter ones were ruled out.
+    Found(Line),
+    /// There is no win by fours alone.
+    None,
+    /// The budget ran out.
+    Unknown,
+}
+
+/// The attacker's fours and the forced blocks in turn.
+///
+/// It ends on a four that cannot be blocked, or is a single move that makes five.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line(heapless::Vec<Cell, { Board::MAX_CELLS }>);
+
+impl Deref for Line {
+    type Target = [Cell];
+
+    fn deref(&self) -> &[Cell] {
+        &self.0
+    }
+}
+
+/// Looks for a win by `side`, moving first, in which each of its moves is a four.
+///
+/// More `memory` makes it quicker. It need not be empty, and can be used again.
+pub fn shortest_vcf(board: &Board, side: Stone, memory: &mut [Slot], budget: Budget) -> Vcf {
+    let (mut position, mut attack) = (Position::new(), Attack::default());
+    let (mut table, mut meter) = (Table(memory), Meter::new(budget));
+    position.follow(board, &mut meter);
+    let mut search = |meter: &mut Meter, plan| {
+        let finding = attack.search(&mut position, &mut table, meter, plan)?;
+        let line = || Line(attack.line().iter().map(|point| point.cell()).collect());
+        Ok((finding, (finding == Finding::Win).then(line)))
+    };
+    // A quick look first, so that there is something to show if the budget runs out.
+    let any = Plan::vcf(side, Plan::ANY_LENGTH);
+    let quick = meter.allow(QUICK_LOOK.min(meter.left() / 4), |meter| search(meter, any));
+    let found = quick.ok().and_then(|(_, line)| line);
+    for fours in 1..Plan::ANY_LENGTH {
+        match (search(&mut meter, Plan { threats: fours, linked: false, ..any }), &found) {
+            (Ok((_, Some(line))), _) => return Vcf::Shortest(line),
+            (Ok((Finding::NoWin, _)), _) => break,
+            (Ok(_), Some(line)) if line.len() <= 2 * usize::from(fours) + 1 => {
+                return Vcf::Shortest(line.clone());
+            }
+            (Ok(_), _) => {}
+            (Err(Spent), _) => return found.map_or(Vcf::Unknown, Vcf::Found),
+        }
+    }
+    Vcf::None
+}
+
+const QUICK_LOOK: u32 = 2_000_000;
