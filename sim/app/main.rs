@@ -5,6 +5,8 @@ mod built_in;
 mod capture;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod draw;
+mod engine;
+mod matches;
 mod output;
 mod recordings;
 mod report;
@@ -38,6 +40,10 @@ enum Command {
     /// Compile a ROBOTC program, or run it on a bare brick
     #[command(subcommand)]
     Robotc(robotc::Command),
+    /// Play as a gomoku engine, over the Gomocup protocol
+    Engine(engine::Args),
+    /// Play two gomoku engines against each other
+    Match(matches::Args),
 }
 
 /// The exit status.
@@ -49,11 +55,13 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse().command {
+    let result = match Cli::parse_from(engine::command_line()).command {
         Command::Run(args) => run::run(&args),
         Command::View(args) => view::run(args),
         Command::Capture(args) => capture::run(&args),
         Command::Robotc(command) => robotc::run(&command),
+        Command::Engine(args) => engine::run(&args),
+        Command::Match(args) => matches::run(&args),
     };
     let status = result.unwrap_or_else(|error: io::Error| {
         anstream::eprintln!("error: {error}");

@@ -4,18 +4,19 @@ mod capture;
 mod failure;
 mod html;
 mod junit;
-
+mod matches;
 mod profile;
 mod terminal;
 
 use std::io::{self, Write};
 
-use boardbench_harness::Report;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
+use serde::Serialize;
 
 pub(crate) use capture::capture;
 pub(crate) use html::html;
 pub(crate) use junit::junit;
+pub(crate) use matches::{match_summary, match_warnings};
 pub(crate) use profile::profile;
 pub(crate) use terminal::{Detail, terminal};
 
@@ -28,7 +29,7 @@ pub(crate) fn error(error: &dyn Diagnostic) -> String {
     handler.render_report(&mut text, error).map_or_else(|_| error.to_string(), |()| text)
 }
 
-pub(crate) fn json(out: &mut dyn Write, results: &Report) -> io::Result<()> {
+pub(crate) fn json(out: &mut dyn Write, results: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, results)?;
     writeln!(out)
 }

@@ -1,9 +1,17 @@
 //! Gomoku away from the gantry: engine matches, the Gomocup protocol and game files.
 
 mod analysis;
+mod built_in;
+mod clock;
+mod matches;
 mod protocol;
 mod saved;
 
 pub use analysis::Position;
-pub use protocol::{EngineCommand, Misconduct, OutsideEngine};
+pub use built_in::{BuiltIn, PlayerError, parse_move_time};
+pub use matches::{
+    Ending, Game, Incident, Match, MatchError, MatchReport, Offers, Openings, Player, PlayerReport,
+    Side, Tally,
+};
+pub use protocol::{EngineCommand, Misconduct, OutsideEngine, serve};
 pub use saved::{GameError, SavedGame, parse_cells};

@@ -7,11 +7,8 @@ use boardbench_games::{
     gomoku::{Board, Stone},
 };
 
-use super::{
-    EngineCommand, Misconduct,
-    process::{Process, now},
-    wire,
-};
+use super::{EngineCommand, Misconduct, process::Process, wire};
+use crate::clock::now;
 
 /// The time for an engine to load and answer `START`.
 const START_TIME: Duration = Duration::from_secs(8);

@@ -2,10 +2,16 @@
 
 mod client;
 mod group;
+mod inbox;
+mod limits;
 mod misconduct;
+mod position;
 mod process;
+mod server;
+mod thinker;
 mod wire;
 
 pub use client::OutsideEngine;
 pub use misconduct::Misconduct;
 pub use process::EngineCommand;
+pub use server::serve;

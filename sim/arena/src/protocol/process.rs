@@ -11,6 +11,7 @@ use std::{
 };
 
 use super::{Misconduct, group::Group, wire};
+use crate::clock::now;
 
 /// How long a process that is on its way out is waited for.
 const EXIT_TIME: Duration = Duration::from_secs(1);
@@ -134,9 +135,4 @@ fn tail(mut stream: impl Read) -> String {
         kept.drain(..kept.len().saturating_sub(STDERR_BYTES_KEPT));
     }
     String::from_utf8_lossy(&kept).trim().to_owned()
-}
-
-#[expect(clippy::disallowed_methods, reason = "outside engines think in real time")]
-pub(super) fn now() -> Instant {
-    Instant::now()
 }

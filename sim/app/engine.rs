@@ -1,0 +1,51 @@
+//! The `engine` command.
+
+use std::{env, ffi::OsString, io, path::Path, time::Instant};
+
+use boardbench_arena::{BuiltIn, serve};
+
+use crate::Status;
+
+pub(crate) const ENGINES: &str = "\
+Built-in engines: search, renju, lookahead, greedy, classic, casual and random.
+The first three take settings for each move: nodes=N or work=N, and time=TIME, which is not
+repeatable. search also takes memory=SIZE, as in search:nodes=5000,memory=32KB.";
+
+const EXAMPLES: &str = "\
+Examples:
+  printf 'START 15\\nTURN 7,7\\nEND\\n' | boardbench engine search
+  c-gomoku-cli -each tc=0/1 -engine 'cmd=boardbench engine search' -engine cmd=./pbrain-other
+
+For Piskvork, copy or link this program as pbrain-NAME: it then acts as `engine NAME`.";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{ENGINES}\n\n{EXAMPLES}"))]
+pub(crate) struct Args {
+    /// A built-in engine, with any settings after a colon
+    #[arg(value_name = "NAME")]
+    engine: BuiltIn,
+    /// Decides the moves of engines that use chance
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+}
+
+/// The command line, with `engine NAME` put in if the program is called `pbrain-NAME`.
+pub(crate) fn command_line() -> Vec<OsString> {
+    let mut words = Vec::from_iter(env::args_os());
+    let program = words.first().and_then(|path| Path::new(path).file_stem()?.to_str());
+    if let Some(name) = program.unwrap_or_default().to_lowercase().strip_prefix("pbrain-") {
+        let name = if name == "boardbench" { "search" } else { name };
+        words.splice(..1, ["boardbench", "engine", name].map(OsString::from));
+    }
+    words
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    #[expect(clippy::disallowed_methods, reason = "a manager's limits are in real time")]
+    let start = Instant::now();
+    match serve(args.engine, args.seed, io::stdin(), io::stdout(), &|| start.elapsed()) {
+        // A manager that has gone needs no more answers.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+        _ => Ok(Status::AllHeld),
+    }
+}

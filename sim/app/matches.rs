@@ -1,0 +1,122 @@
+//! The `match` command.
+
+use std::{
+    io,
+    num::NonZeroU32,
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use boardbench_arena::{Ending, Match, MatchReport, Openings, Player, parse_move_time};
+use boardbench_games::gomoku::Rule;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+use crate::{Status, engine::ENGINES, output::Destination, report};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench match search classic --games 200
+  boardbench match search:nodes=5000,memory=32KB renju --rule renju --opening two-offers
+  boardbench match search:time=200ms ./pbrain-other --move-time 200ms --sgf games.sgf
+  boardbench match 'python3 my_engine.py' greedy --size 20 --json -
+
+Exit status: 0 the match was played; 1 an outside engine hung, crashed or cheated;
+2 some input could not be used.";
+
+#[derive(clap::Args)]
+#[command(after_help = format!("{ENGINES}\n\n{EXAMPLES}"))]
+pub(crate) struct Args {
+    /// A built-in engine, or the path or command line of a Gomocup engine. Results are from its side
+    a: Player,
+    /// Its opponent, likewise
+    b: Player,
+    /// Games to play; each two share an opening, with the colours swapped
+    #[arg(long, value_name = "N", default_value = "100")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000).try_map(NonZeroU32::try_from))]
+    games: NonZeroU32,
+    /// Cells along each side of the board, from 5 to 20
+    #[arg(long, value_name = "N", default_value_t = 15)]
+    size: u8,
+    /// What wins, and what Black may not play
+    #[arg(long, default_value = "freestyle", ignore_case = true, value_parser = rules())]
+    rule: Rule,
+    /// random (a few stones near the centre), none, two-offers (Renju's classic opening), or a file
+    #[arg(long, visible_alias = "openings", value_name = "KIND|FILE", default_value = "random")]
+    opening: PathBuf,
+    /// Decides the openings, and the moves of engines that use chance
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// An outside engine's time for each move
+    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_move_time)]
+    move_time: Duration,
+    /// Games at a time [default: one for each core]
+    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Write the games as one SGF collection; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    sgf: Option<PathBuf>,
+    /// Write the results as JSON; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+fn rules() -> impl TypedValueParser<Value = Rule> {
+    PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name())).try_map(|name| {
+        let rule = Rule::ALL.iter().find(|rule| rule.name().eq_ignore_ascii_case(&name));
+        rule.copied().ok_or("no such rule")
+    })
+}
+
+fn openings(name: &Path) -> Openings {
+    let kinds = [Openings::Random, Openings::None, Openings::TwoOffers];
+    let kind =
+        kinds.into_iter().find(|kind| name.as_os_str().eq_ignore_ascii_case(kind.to_string()));
+    kind.unwrap_or_else(|| Openings::File(name.to_owned()))
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let players = [args.a.clone(), args.b.clone()];
+    let mut contest = Match::new(players, args.size, args.rule).map_err(io::Error::other)?;
+    contest.games = args.games;
+    contest.seed = args.seed;
+    contest.openings = openings(&args.opening);
+    contest.move_time = args.move_time;
+
+    let inputs = [&args.opening, Path::new(args.a.name()), Path::new(args.b.name())];
+    let [sgf, json] = Destination::open_all(
+        [("--sgf", &args.sgf), ("--json", &args.json)],
+        inputs.into_iter().filter(|path| path.is_file()),
+    )?;
+    let results = run_with_progress(&contest, args.jobs)?;
+
+    // Each is written even if another cannot be, since the games may have taken hours.
+    let is_taken = sgf.iter().chain(&json).any(Destination::is_standard);
+    let text = (!is_taken).then_some(Destination::Standard);
+    let written = [
+        text.map(|place| place.write(|out| report::match_summary(out, &results))),
+        sgf.map(|place| place.write(|out| results.write_sgf(out))),
+        json.map(|place| place.write(|out| report::json(out, &results))),
+    ];
+    report::match_warnings(&mut anstream::stderr(), &results).ok();
+    written.into_iter().flatten().collect::<io::Result<()>>()?;
+    Ok(if results.misconduct.is_empty() { Status::AllHeld } else { Status::Failed })
+}
+
+/// The bar shows only on a terminal.
+fn run_with_progress(contest: &Match, jobs: Option<u16>) -> io::Result<MatchReport> {
+    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}");
+    let bar = ProgressBar::new(contest.games.get().into())
+        .with_style(style.map_err(io::Error::other)?)
+        .with_finish(ProgressFinish::AndClear);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).build();
+    let results = pool.map_err(io::Error::other)?.install(|| {
+        contest.run(|game| {
+            if let Ending::Misconduct(misconduct) = &game.ending {
+                bar.set_message(format!("game {}: {misconduct}", game.number));
+            }
+            bar.inc(1);
+        })
+    });
+    results.map_err(io::Error::other)
+}

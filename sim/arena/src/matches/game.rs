@@ -1,0 +1,170 @@
+//! One game, and its referee.
+
+use std::fmt;
+
+use boardbench_games::{
+    Cell,
+    gomoku::{Board, Foul, Stone, Verdict},
+};
+use serde::{Serialize, Serializer};
+
+use super::{
+    player::{Effort, Seat},
+    two_offers::{self, Offers},
+};
+use crate::Misconduct;
+
+/// The first or the second player of a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Side {
+    A,
+    B,
+}
+
+impl Side {
+    pub(super) fn other(self) -> Self {
+        match self {
+            Self::A => Self::B,
+            Self::B => Self::A,
+        }
+    }
+}
+
+/// Why a game ended.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The winner has a row.
+    Five,
+    /// Black played a foul, or had no other block.
+    Foul(Foul),
+    /// The side to move had no legal point.
+    FullBoard,
+    /// The loser was stopped.
+    Misconduct(Misconduct),
+}
+
+impl Ending {
+    /// The word for it in reports.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Five => "five",
+            Self::Foul(_) => "foul",
+            Self::FullBoard => "full-board",
+            Self::Misconduct(_) => "misconduct",
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Five => f.write_str("five in a row"),
+            Self::Foul(foul) => write!(f, "Black's foul: {foul}"),
+            Self::FullBoard => f.write_str("no legal point is left"),
+            Self::Misconduct(misconduct) => misconduct.fmt(f),
+        }
+    }
+}
+
+impl Serialize for Ending {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A finished game of a match.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Game {
+    /// From 1. Games 1 and 2 share an opening, and so on.
+    pub number: u32,
+    /// Who had Black in the end.
+    pub black: Side,
+    /// None in a draw.
+    pub winner: Option<Side>,
+    /// Why it ended.
+    pub ending: Ending,
+    /// From Black's first, with the opening and a losing foul.
+    pub moves: Vec<Cell>,
+    /// How many of the moves were given.
+    pub opening_stones: usize,
+    /// The choices of a two-offer opening.
+    #[serde(flatten)]
+    pub offers: Option<Offers>,
+    #[serde(skip)]
+    pub(super) efforts: [Effort; 2],
+}
+
+/// A game in progress.
+pub(super) struct Table {
+    pub board: Board,
+    pub moves: Vec<Cell>,
+    pub black: Side,
+    pub offers: Option<Offers>,
+    seats: [Seat; 2],
+}
+
+/// Who was stopped, and why.
+pub(super) type Forfeit = (Side, Misconduct);
+
+impl Table {
+    pub(super) fn new(board: Board, seats: [Seat; 2], black: Side, opening: &[Cell]) -> Self {
+        let mut table = Self { board, moves: Vec::new(), black, offers: None, seats };
+        for &cell in opening {
+            table.play(cell);
+        }
+        table
+    }
+
+    pub(super) fn holder(&self, stone: Stone) -> Side {
+        if stone == Stone::Black { self.black } else { self.black.other() }
+    }
+
+    fn to_move(&self) -> Stone {
+        if self.moves.len().is_multiple_of(2) { Stone::Black } else { Stone::White }
+    }
+
+    pub(super) fn play(&mut self, cell: Cell) -> Option<Verdict> {
+        let verdict = self.board.play(cell, self.to_move());
+        self.moves.push(cell);
+        verdict
+    }
+
+    /// What a player would play, in this position or any other.
+    pub(super) fn ask(&mut self, who: Side, board: &Board, stone: Stone) -> Result<Cell, Forfeit> {
+        self.seats[who as usize].choose(board, stone).map_err(|misconduct| (who, misconduct))
+    }
+
+    pub(super) fn next_move(&mut self) -> Result<Option<Verdict>, Forfeit> {
+        let stone = self.to_move();
+        let cell = self.ask(self.holder(stone), &self.board.clone(), stone)?;
+        Ok(self.play(cell))
+    }
+
+    fn play_to_the_end(&mut self) -> Result<Verdict, Forfeit> {
+        if self.offers.is_some() {
+            two_offers::open(self)?;
+        }
+        loop {
+            if let Some(verdict) = self.next_move()? {
+                return Ok(verdict);
+            }
+        }
+    }
+
+    pub(super) fn finish(mut self, number: u32) -> Game {
+        let opening_stones = self.moves.len();
+        let (winner, ending) = match self.play_to_the_end() {
+            Ok(Verdict::Five(stone)) => (Some(self.holder(stone)), Ending::Five),
+            Ok(Verdict::Foul(foul)) => (Some(self.holder(Stone::White)), Ending::Foul(foul)),
+            Ok(Verdict::Draw) => (None, Ending::FullBoard),
+            Err((who, misconduct)) => (Some(who.other()), Ending::Misconduct(misconduct)),
+        };
+        let Self { black, moves, offers, seats, .. } = self;
+        let efforts = seats.map(|seat| seat.effort);
+        Game { number, black, winner, ending, moves, opening_stones, offers, efforts }
+    }
+}

@@ -1,0 +1,70 @@
+//! Files of openings.
+
+use std::{fs::File, io::Read, path::Path};
+
+use boardbench_games::{
+    Cell,
+    gomoku::{Board, Stone},
+};
+
+use super::MatchError;
+use crate::parse_cells;
+
+const FILE_BYTES_MAX: u64 = 4 << 20;
+
+pub(super) fn read(path: &Path, board: &Board) -> Result<Vec<Vec<Cell>>, MatchError> {
+    let error = |line, problem| MatchError::Openings { path: path.to_owned(), line, problem };
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(FILE_BYTES_MAX + 1).read_to_end(&mut bytes))
+        .map_err(|cause| error(None, format!("cannot read these openings: {cause}")))?;
+    if bytes.len() as u64 > FILE_BYTES_MAX {
+        return Err(error(None, format!("larger than {} MB", FILE_BYTES_MAX >> 20)));
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let mut openings = Vec::new();
+    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+        let line = line.split('#').next().unwrap_or_default().trim();
+        if !line.is_empty() {
+            openings.push(opening(line, board).map_err(|problem| error(Some(number), problem))?);
+        }
+    }
+    if openings.is_empty() { Err(error(None, "holds no opening".to_owned())) } else { Ok(openings) }
+}
+
+fn opening(line: &str, board: &Board) -> Result<Vec<Cell>, String> {
+    let moves =
+        if line.starts_with(char::is_alphabetic) { cells(line) } else { offsets(line, board) };
+    let moves = moves.filter(|moves| !moves.is_empty()).ok_or(
+        "expected cells such as h8i9g7, or pairs of offsets from the centre such as 0,0, 1,-1",
+    )?;
+    let (mut board, size) = (board.clone(), board.size());
+    let sides = [Stone::Black, Stone::White].into_iter().cycle();
+    let played = (1..).zip(moves).zip(sides).map(|((number, (x, y)), side)| {
+        let off_board = || format!("move {number} is off the {size}x{size} board");
+        let cell = board.cell(x, y).ok_or_else(off_board)?;
+        if !board.is_free(cell) {
+            Err(format!("move {number}, {cell}, is on a stone"))
+        } else if board.play(cell, side).is_some() {
+            Err(format!("move {number}, {cell}, ends the game"))
+        } else {
+            Ok(cell)
+        }
+    });
+    played.collect()
+}
+
+fn cells(line: &str) -> Option<Vec<(i32, i32)>> {
+    Some(parse_cells(line).ok()?.iter().map(|cell| (cell.x(), cell.y())).collect())
+}
+
+/// Piskvork's centre, on an even board, is the one of the four that is farthest from `a1`.
+fn offsets(line: &str, board: &Board) -> Option<Vec<(i32, i32)>> {
+    let centre = i32::from(board.size() / 2 + 1);
+    let words = line.split([',', ' ', '\t']).filter(|word| !word.is_empty());
+    let numbers = words.map(|word| Some(centre.saturating_add(word.parse().ok()?)));
+    let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
+    let (pairs, odd_one) = numbers.as_chunks();
+    odd_one.is_empty().then(|| pairs.iter().map(|&[x, y]| (x, y)).collect())
+}

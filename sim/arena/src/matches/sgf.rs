@@ -1,0 +1,56 @@
+//! A match as a collection of SGF games.
+
+use std::io::{self, Write};
+
+use super::{Ending, Game, MatchReport};
+use crate::Misconduct;
+
+impl MatchReport {
+    /// Writes every game, with `a1` as `aa`.
+    pub fn write_sgf(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.games.iter().try_for_each(|game| self.write_game(out, game))
+    }
+
+    fn write_game(&self, out: &mut dyn Write, game: &Game) -> io::Result<()> {
+        let [black, white] = [game.black, game.black.other()].map(|side| escaped(self.name(side)));
+        let version = env!("CARGO_PKG_VERSION");
+        write!(out, "(;FF[4]GM[4]CA[UTF-8]AP[boardbench:{version}]")?;
+        write!(out, "SZ[{}]RU[{}]GN[{}]", self.size, self.rule, game.number)?;
+        writeln!(out, "PB[{black}]PW[{white}]RE[{}]GC[{}]", result(game), self.account(game))?;
+        let letter = |n: i32| char::from(b'a' + n as u8 - 1);
+        for ((number, cell), colour) in (1..).zip(&game.moves).zip("BW".chars().cycle()) {
+            write!(out, ";{colour}[{}{}]", letter(cell.x()), letter(cell.y()))?;
+            comment(game, number).map_or(Ok(()), |text| write!(out, "C[{text}]"))?;
+        }
+        writeln!(out, ")")
+    }
+
+    fn account(&self, game: &Game) -> String {
+        let incident = self.misconduct.binary_search_by_key(&game.number, |one| one.game);
+        let text = incident.map(|index| self.misconduct[index].message.clone());
+        escaped(&text.unwrap_or_else(|_| game.ending.to_string()))
+    }
+}
+
+fn result(game: &Game) -> String {
+    let Some(winner) = game.winner else { return "0".to_owned() };
+    let how = match game.ending {
+        Ending::Misconduct(Misconduct::Hung { .. }) => "T",
+        Ending::Misconduct(_) => "F",
+        _ => "",
+    };
+    format!("{}+{how}", if winner == game.black { 'B' } else { 'W' })
+}
+
+fn comment(game: &Game, number: usize) -> Option<String> {
+    match (game.offers, number) {
+        (Some(offers), 3) if offers.swapped => Some("swap: the second player took Black".into()),
+        (Some(_), 3) => Some("no swap: the second player kept White".into()),
+        (Some(offers), 5) => offers.removed_offer.map(|cell| format!("removed offer: {cell}")),
+        _ => (number == game.opening_stones).then(|| "end of the opening".into()),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('\\', r"\\").replace(']', r"\]")
+}
