@@ -2,11 +2,13 @@
 
 use std::{str::FromStr, time::Duration};
 
-use boardbench_games::gomoku::{AnyEngine, Board, Budget, Choice, Engine, EngineKind, Stone};
+use boardbench_games::gomoku::{
+    AnyEngine, Board, Budget, Choice, Engine, EngineKind, Search, Slot, Stone,
+};
 use boardbench_units::Time;
 
 const MEMORY_BYTES_DEFAULT: usize = 2 << 20;
-const MEMORY_BYTES_MIN: usize = 1 << 10;
+const MEMORY_BYTES_MIN: usize = 32 << 10;
 const MEMORY_BYTES_MAX: usize = 1 << 30;
 
 /// One of our engines, written `NAME` or `NAME:KEY=VALUE,...`, as in `search:nodes=5000,memory=32KB`.
@@ -76,9 +78,9 @@ impl BuiltIn {
             count.ok_or_else(|| format!("expected a whole number from 1 to {}", u32::MAX))
         };
         let name = self.kind.name();
-        let keys: &[&str] = match name {
-            "search" => &["nodes", "work", "time", "memory"],
-            "lookahead" | "renju" => &["nodes", "work", "time"],
+        let keys: &[&str] = match self.kind {
+            EngineKind::Search => &["nodes", "work", "time", "memory"],
+            EngineKind::Lookahead | EngineKind::Renju => &["nodes", "work", "time"],
             _ => return Err(format!("{name} has no settings")),
         };
         let was_set = match &*key {
@@ -95,8 +97,13 @@ impl BuiltIn {
 
     /// A fresh engine, which remembers nothing.
     pub(crate) fn start(&self, seed: u64) -> Brain {
-        let _ = self.memory_bytes.unwrap_or(MEMORY_BYTES_DEFAULT);
-        Brain(Box::new(AnyEngine::new(self.kind, seed)))
+        // The setting covers all of the engine's state, as the brick's 32 KB do.
+        let bytes = self.memory_bytes.unwrap_or(MEMORY_BYTES_DEFAULT);
+        let slots = bytes.saturating_sub(size_of::<Search<[Slot; 0]>>()) / size_of::<Slot>();
+        Brain(match self.kind {
+            EngineKind::Search => Box::new(Search::new(vec![Slot::default(); slots])),
+            kind => Box::new(AnyEngine::new(kind, seed)),
+        })
     }
 }
 
@@ -118,7 +125,7 @@ fn parse_bytes(text: &str) -> Result<usize, String> {
     };
     unit.and_then(|unit| count.trim().parse::<usize>().ok()?.checked_mul(unit))
         .filter(|bytes| (MEMORY_BYTES_MIN..=MEMORY_BYTES_MAX).contains(bytes))
-        .ok_or_else(|| "expected a whole number and a unit, from 1KB to 1GB".to_owned())
+        .ok_or_else(|| "expected a whole number and a unit, from 32KB to 1GB".to_owned())
 }
 
 /// A built-in engine at work.
