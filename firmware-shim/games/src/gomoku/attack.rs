@@ -162,7 +162,7 @@ impl Attack {
         let demand = position.demand(mover);
         if mover != plan.attacker {
             return match demand {
-                Demand::Lost(_) => Err(self.win(None)),
+                Demand::Lost => Err(self.win(None)),
                 Demand::Block(block) => Ok(frame(Choice::Forced, block)),
                 Demand::Defend if plan.threes => {
                     // The line, should there be no legal answer at all.
@@ -174,7 +174,7 @@ impl Attack {
         }
         let frame = match demand {
             Demand::Five(point) => return Err(self.win(Some(point))),
-            Demand::Lost(_) => return Err(Finding::NoWin),
+            Demand::Lost => return Err(Finding::NoWin),
             _ if threats == 0 => return Err(Finding::TooShort),
             Demand::OpenFour(point) => return Err(self.win(Some(point))),
             Demand::Block(block)
@@ -275,4 +275,49 @@ impl Attack {
 fn key(position: &Position, plan: Plan) -> u64 {
     position.key(plan.attacker)
         ^ scramble(1 << 20 | u64::from(plan.threes) << 1 | u64::from(plan.linked))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gomoku::{AnyEngine, Budget, Engine, EngineKind, Rule, Slot};
+
+    /// Whether the attacker's search goes on winning against every legal reply, not just the ones
+    /// that it thought of.
+    fn holds(board: &Board, plan: Plan, memory: &mut [Slot]) -> bool {
+        let (mut position, mut attack) = (Position::new(), Attack::default());
+        let mut meter = Meter::new(Budget::UNLIMITED);
+        position.follow(board, &mut meter);
+        attack.search(&mut position, &mut Table(memory), &mut meter, plan) == Ok(Finding::Win) && {
+            let (mut board, defender) = (board.clone(), plan.attacker.other());
+            let verdict = board.play(attack.line()[0].cell(), plan.attacker);
+            assert!(verdict.is_none_or(|verdict| verdict.winner() == Some(plan.attacker)));
+            for reply in board.legal_cells(defender).filter(|_| verdict.is_none()) {
+                let mut board = board.clone();
+                assert_eq!(board.play(reply, defender), None);
+                let (mut position, meter) = (Position::new(), &mut Meter::new(Budget::UNLIMITED));
+                position.follow(&board, meter);
+                let rest = attack.search(&mut position, &mut Table(memory), meter, plan);
+                assert_eq!(rest, Ok(Finding::Win), "{reply} holds on {board:?}");
+            }
+            true
+        }
+    }
+
+    #[test]
+    fn no_reply_at_all_stops_a_win_by_threes() {
+        let (mut memory, mut wins_by_threes) = (vec![Slot::default(); 1 << 14], 0);
+        for (seed, &rule) in (0..150).zip(Rule::ALL.iter().cycle()) {
+            let mut board = Board::new(9).unwrap().with_rule(rule);
+            let (mut player, mut side) = (AnyEngine::human(EngineKind::Casual, seed), Stone::Black);
+            for _ in 0..7 + seed % 2 {
+                board.set(player.choose(&board, side).unwrap().cell, Some(side));
+                side = side.other();
+            }
+            let [fours, threes] = [Plan::vcf(side, 4), Plan::vct(side, 4)]
+                .map(|plan| holds(&board, Plan { linked: false, ..plan }, &mut memory));
+            wins_by_threes += usize::from(threes && !fours);
+        }
+        assert!(wins_by_threes >= 10, "{wins_by_threes}");
+    }
 }

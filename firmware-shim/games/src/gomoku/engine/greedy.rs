@@ -17,6 +17,9 @@ const OPEN_FOUR: [u32; 2] = [18_000, 17_000];
 const DOUBLE_THREAT: u32 = 150;
 const DOUBLE_THREAT_BONUS: u32 = 1_000;
 
+/// Two sides, and three looks along each line.
+const CELL_WORK: u32 = 6;
+
 /// A one-move player from 1998, which scores the runs that a cell would join for either side.
 ///
 /// It considers only the cells that touch a stone. If any of them is a *HiPoint*, where either side
@@ -30,7 +33,7 @@ impl Engine for Greedy {
         for cell in board.legal_cells(side).filter(|&cell| board.has_stone_within(cell, 1)) {
             let views = [side, side.other()].map(|stone| View::of(board, cell, stone));
             let rank = (views.iter().any(|view| view.is_hi_point), score(&views));
-            work += 2;
+            work += CELL_WORK;
             if best.is_none_or(|(best, _)| rank > best) {
                 best = Some((rank, cell));
             }
@@ -139,6 +142,9 @@ mod tests {
     #[test]
     fn its_work_grows_with_the_cells_that_touch_a_stone() {
         let work = |black| Greedy.choose(&board(black, ""), Stone::White).unwrap().work;
-        assert_eq!([work("a1"), work("e5"), work("e5 h8")], [2 * 3, 2 * 8, 2 * 16]);
+        assert_eq!(
+            [work("a1"), work("e5"), work("e5 h8")],
+            [3, 8, 16].map(|cells| CELL_WORK * cells)
+        );
     }
 }

@@ -19,6 +19,8 @@ const CANDIDATES: usize = 5;
 const STEPS: u8 = 3;
 /// No four or three can be made further than this from every stone.
 const NEAR: i32 = 2;
+/// Two sides, and lines read whole where a plain score stops at the first gap.
+const CELL_WORK: u32 = 8;
 
 /// Predicts a few moves along fours and open threes, supposing the natural block each time, until
 /// it can make a four-three, a double three or a double four.
@@ -150,7 +152,7 @@ impl Forecast<'_> {
     }
 
     fn survey_work(&self) -> u32 {
-        2 * self.near_cells().count() as u32
+        CELL_WORK * self.near_cells().count() as u32
     }
 
     /// Fills in both sides' tables: `first`'s, and then the other's.
@@ -207,9 +209,9 @@ mod tests {
     use super::*;
     use crate::gomoku::board::tests::board;
 
-    /// The four on e2 gives e5 the second line that it needs for a four-three.
-    const ATTACKER: &str = "b2 c2 d2 e4 f5 g5 h5";
-    const DEFENDER: &str = "a2 i5 g6 c5 j9";
+    /// The four on e2 turns e6 from a single three into a four-three.
+    const ATTACKER: &str = "b2 c2 d2 e4 e5 g6 h6";
+    const DEFENDER: &str = "a2 e1 d3 e7 g4 c5 j8 j9 h10 i10 i9";
 
     fn reply(black: &str, white: &str, budget: Budget) -> String {
         Lookahead
@@ -237,6 +239,15 @@ mod tests {
     }
 
     #[test]
+    fn keeps_only_the_best_few_of_many_forcing_moves() {
+        let board = board("b2 c2 d2 c8 d8 h5 h6", "a2");
+        let [best, _] =
+            Forecast { board, meter: Meter::new(Budget::UNLIMITED) }.survey(Stone::Black);
+        let forces: Vec<_> = best.iter().map(|candidate| candidate.force).collect();
+        assert_eq!(forces, [Force::Four, Force::Four, Force::Three, Force::Three, Force::Three]);
+    }
+
+    #[test]
     fn follows_forcing_moves_to_a_winning_point() {
         let mut forecast =
             Forecast { board: board(ATTACKER, DEFENDER), meter: Meter::new(Budget::UNLIMITED) };
@@ -251,5 +262,6 @@ mod tests {
     fn defends_where_it_would_attack_with_the_sides_swapped() {
         let attack = reply(ATTACKER, DEFENDER, Budget::UNLIMITED);
         assert_eq!(reply(DEFENDER, ATTACKER, Budget::UNLIMITED), attack);
+        assert_ne!(reply(DEFENDER, ATTACKER, Budget::work(0)), attack);
     }
 }

@@ -54,8 +54,8 @@ impl Renju {
             Demand::Five(point) | Demand::OpenFour(point) => return Some(point),
             _ if !self.saved.is_empty() => return self.play_saved(side),
             Demand::Block(point) => return Some(point),
-            Demand::Lost(point) if self.position.is_legal(point, side) => return Some(point),
-            _ => {}
+            Demand::Lost => return self.position.last_stand(side),
+            Demand::Defend | Demand::Nothing => {}
         }
         let candidates = self.candidates(side, demand, meter);
         let mut safest = 0;
@@ -64,7 +64,7 @@ impl Renju {
                 self.saved = self.attack.line().iter().rev().copied().collect();
                 self.play_saved(side)
             }
-            _ => candidates.get(safest).copied(),
+            _ => candidates.get(safest).copied().or_else(|| self.position.last_stand(side)),
         }
     }
 

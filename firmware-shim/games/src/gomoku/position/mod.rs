@@ -247,6 +247,13 @@ impl Position {
         blocks
     }
 
+    /// In a lost position, a point that at least stops one of the opponent's ways to win.
+    pub(super) fn last_stand(&self, mover: Stone) -> Option<Point> {
+        let threats =
+            [Threat::Five, Threat::OpenFour].map(|threat| *self.points(mover.other(), threat));
+        threats.into_iter().flat_map(Points::iter).find(|&point| self.is_legal(point, mover))
+    }
+
     /// What the position demands of the side to move.
     #[inline]
     pub(super) fn demand(&self, mover: Stone) -> Demand {
@@ -255,7 +262,7 @@ impl Position {
             Demand::Five(five)
         } else if let Some(block) = self.find(other, Threat::Five) {
             let holds = self.count(other, Threat::Five) == 1 && self.is_legal(block, mover);
-            if holds { Demand::Block(block) } else { Demand::Lost(block) }
+            if holds { Demand::Block(block) } else { Demand::Lost }
         } else if let Some(four) = self.find(mover, Threat::OpenFour) {
             Demand::OpenFour(four)
         } else if self.find(other, Threat::OpenFour).is_some() {
@@ -270,8 +277,8 @@ impl Position {
 pub(super) enum Demand {
     /// Win at once.
     Five(Point),
-    /// The opponent makes five here or elsewhere, whatever is played.
-    Lost(Point),
+    /// The opponent makes five, whatever is played.
+    Lost,
     /// The only move.
     Block(Point),
     /// Win with the move after this one.

@@ -54,6 +54,10 @@ impl Points {
         self.0[point.index() / 64] ^= 1 << (point.0 % 64);
     }
 
+    pub(in crate::gomoku) fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
     /// The lowest point that is not below `from`.
     pub(in crate::gomoku) fn first_from(&self, from: Point) -> Option<Point> {
         let mut mask = u64::MAX << (from.0 % 64);

@@ -57,7 +57,7 @@ impl AlphaBeta<'_, '_> {
         let demand = self.position.demand(node.mover);
         match demand {
             Demand::Five(_) => return Ok(node.win_in(1)),
-            Demand::Lost(_) => return Ok(-node.win_in(2)),
+            Demand::Lost => return Ok(-node.win_in(2)),
             Demand::OpenFour(_) => return Ok(node.win_in(3)),
             _ if node.height >= MAX_HEIGHT => return Ok(self.guess(node.mover)),
             Demand::Block(block) => return self.score_after(block, node, node.depth),
@@ -107,7 +107,7 @@ impl AlphaBeta<'_, '_> {
         let (mut moves, mut tried) = (Moves::new(hint), 0);
         let (mut best_score, mut best) = (-node.win_in(4), hint);
         let enough = 3 + node.depth.max(0) * 6 / 8;
-        while let Some(point) = moves.next(self.position, node.mover, demand, self.meter) {
+        while let Some(point) = moves.next(self.position, node.mover, demand, self.meter)? {
             // While every move loses, all are tried.
             if best_score > -DECIDED {
                 if tried >= enough {

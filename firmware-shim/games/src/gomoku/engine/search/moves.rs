@@ -3,7 +3,7 @@
 use super::weights::promise;
 use crate::gomoku::{
     Stone,
-    budget::Meter,
+    budget::{Meter, Spent},
     position::{Demand, Point, Points, Position, Threat},
 };
 
@@ -36,37 +36,34 @@ impl Moves {
         mover: Stone,
         demand: Demand,
         meter: &mut Meter,
-    ) -> Option<Point> {
+    ) -> Result<Option<Point>, Spent> {
         if !core::mem::replace(&mut self.hint_given, true)
             && let Some(hint) = self.hint.filter(|hint| position.board().is_free(hint.cell()))
             && position.is_legal(hint, mover)
         {
-            return Some(hint);
+            return Ok(Some(hint));
         }
         loop {
             if self.batch.is_empty() {
-                let below = self.below?;
-                self.refill(position, mover, candidates(position, mover, demand), below, meter);
+                let Some(below) = self.below else { return Ok(None) };
+                let points = candidates(position, mover, demand);
+                meter.spend(points.len().div_ceil(RANKED_PER_UNIT))?;
+                self.refill(position, mover, points, below);
             }
-            let point = Point(self.batch.pop()? as u16);
+            let Some(point) = self.batch.pop().map(|rank| Point(rank as u16)) else {
+                return Ok(None);
+            };
             if Some(point) != self.hint && position.is_legal(point, mover) {
-                return Some(point);
+                return Ok(Some(point));
             }
         }
     }
 
-    fn refill(
-        &mut self,
-        position: &Position,
-        mover: Stone,
-        points: Points,
-        below: Rank,
-        meter: &mut Meter,
-    ) {
-        let (mut best, mut ranked) = ([Rank::MIN; BATCH], 0_u32);
+    fn refill(&mut self, position: &Position, mover: Stone, points: Points, below: Rank) {
+        let mut best = [Rank::MIN; BATCH];
         for point in points.iter() {
             let rank = Rank::from(promise(position, point, mover)) << 16 | Rank::from(point.0);
-            ranked += 1;
+
             if rank > best[0] && rank < below {
                 // The least falls out; no branch, since the order cannot be predicted.
                 for place in 0..BATCH {
@@ -74,7 +71,7 @@ impl Moves {
                 }
             }
         }
-        meter.add(ranked.div_ceil(RANKED_PER_UNIT));
+
         self.below = Some(best[0]).filter(|&least| least != Rank::MIN);
         self.batch.extend(best.into_iter().filter(|&rank| rank != Rank::MIN));
     }

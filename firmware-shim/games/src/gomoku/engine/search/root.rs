@@ -5,9 +5,9 @@ use super::{
     moves::Moves,
 };
 use crate::gomoku::{
-    Stone,
+    Budget, Stone,
     attack::{Finding, Plan},
-    budget::Spent,
+    budget::{Meter, NODE_WORK, Spent},
     position::{Demand, Point},
 };
 
@@ -26,24 +26,23 @@ impl AlphaBeta<'_, '_> {
             Demand::Five(point) | Demand::OpenFour(point) | Demand::Block(point) => {
                 return Some(point);
             }
-            Demand::Lost(point) => {
-                return Some(point).filter(|&point| self.position.is_legal(point, side));
-            }
+            Demand::Lost => return self.position.last_stand(side),
             Demand::Defend | Demand::Nothing => {}
         }
-        let mut moves = Moves::new(None);
-        // More moves than the budget could try would only cost work to rank.
-        let room = (self.meter.left() as usize / 128).clamp(8, ROOT_MOVES);
-        let mut list: Shortlist =
-            core::iter::from_fn(|| moves.next(self.position, side, demand, self.meter))
-                .take(room)
-                .collect();
+        let mut list = self.shortlist(side, demand);
+        // However far it gets, the list has its best move first.
         let _ = self.deepen(&mut list, side, demand);
-        list.first().copied().or_else(|| {
-            self.position
-                .find(side.other(), crate::gomoku::position::Threat::OpenFour)
-                .filter(|&point| self.position.is_legal(point, side))
-        })
+        list.first().copied().or_else(|| self.position.last_stand(side))
+    }
+
+    fn shortlist(&mut self, side: Stone, demand: Demand) -> Shortlist {
+        // More moves than the budget could try would only cost work to rank.
+        let room = (self.meter.left() / (6 * NODE_WORK)).clamp(8, ROOT_MOVES as u32);
+        let (mut moves, mut needed) = (Moves::new(None), Meter::new(Budget::UNLIMITED));
+        let next = || moves.next(self.position, side, demand, &mut needed).ok()?;
+        let list = core::iter::from_fn(next).take(room as usize).collect();
+        self.meter.add(needed.work());
+        list
     }
 
     fn deepen(&mut self, list: &mut Shortlist, side: Stone, demand: Demand) -> Result<(), Spent> {
