@@ -1,7 +1,7 @@
 //! The `match` command.
 
 use std::{
-    io,
+    io::{self, Write},
     num::NonZeroU32,
     path::{Path, PathBuf},
     time::Duration,
@@ -47,9 +47,9 @@ pub(crate) struct Args {
     /// Decides the openings, and the moves of engines that use chance
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// An outside engine's time for each move
-    #[arg(long, value_name = "TIME", default_value = "1s", value_parser = parse_move_time)]
-    move_time: Duration,
+    /// An outside engine's time for each move [default: 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_move_time)]
+    move_time: Option<Duration>,
     /// Games at a time [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -81,7 +81,11 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     contest.games = args.games;
     contest.seed = args.seed;
     contest.openings = openings(&args.opening);
-    contest.move_time = args.move_time;
+    contest.move_time = args.move_time.unwrap_or(contest.move_time);
+    if args.move_time.is_some() && !args.a.is_outside() && !args.b.is_outside() {
+        let advice = "a built-in one takes a setting, as in search:time=100ms";
+        writeln!(io::stderr(), "warning: --move-time is for outside engines; {advice}").ok();
+    }
 
     let inputs = [&args.opening, Path::new(args.a.name()), Path::new(args.b.name())];
     let [sgf, json] = Destination::open_all(

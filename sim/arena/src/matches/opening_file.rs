@@ -17,7 +17,9 @@ pub(super) fn read(path: &Path, board: &Board) -> Result<Vec<Vec<Cell>>, MatchEr
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(FILE_BYTES_MAX + 1).read_to_end(&mut bytes))
-        .map_err(|cause| error(None, format!("cannot read these openings: {cause}")))?;
+        .map_err(|cause| {
+            error(None, format!("{cause}; expected random, none, two-offers or a file"))
+        })?;
     if bytes.len() as u64 > FILE_BYTES_MAX {
         return Err(error(None, format!("larger than {} MB", FILE_BYTES_MAX >> 20)));
     }

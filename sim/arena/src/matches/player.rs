@@ -53,7 +53,8 @@ impl Player {
         &self.name
     }
 
-    pub(super) fn is_outside(&self) -> bool {
+    /// Whether it is another program.
+    pub fn is_outside(&self) -> bool {
         matches!(self.source, Source::Outside(_))
     }
 
