@@ -10,12 +10,16 @@ const MOVES_AHEAD: u32 = 20;
 const MARGIN: Duration = Duration::from_millis(20);
 /// The protocol's word for no limit.
 const UNLIMITED: Duration = Duration::from_millis(i32::MAX as u64);
+/// The memory that a search takes unasked for each millisecond of a turn, since it has to be
+/// cleared within the first; and the turns between which that counts.
+const BYTES_PER_MS: usize = 64 << 10;
+const MEMORY_TURN_MS: [u128; 2] = [4, 256];
 
 #[derive(Debug, Default)]
 pub(super) struct Limits {
     pub rule: Rule,
     pub nodes: Option<u32>,
-    pub memory_bytes: Option<usize>,
+    memory_bytes: Option<usize>,
     turn: Option<Duration>,
     game: Option<Duration>,
     left: Option<Duration>,
@@ -67,6 +71,14 @@ impl Limits {
         Some((time * 3 / 4).saturating_sub(MARGIN).max(time / 4))
     }
 
+    /// The memory for a search whose setting is `own`. The rest is for the program itself.
+    pub(super) fn search_bytes(&self, own: Option<usize>) -> Option<usize> {
+        let [shortest, longest] = MEMORY_TURN_MS;
+        let turn_ms = self.turn.map_or(longest, |turn| turn.as_millis().clamp(shortest, longest));
+        let wanted = own.unwrap_or(turn_ms as usize * BYTES_PER_MS);
+        self.memory_bytes.map(|all| wanted.min(all / 4)).or(own)
+    }
+
     /// Keeps the game's clock for a manager that does not send `time_left` before each move.
     pub(super) fn spend(&mut self, time: Duration) {
         *self.spent.get_or_insert_default() += time;
@@ -88,5 +100,28 @@ fn rule(bits: u64) -> Result<Rule, &'static str> {
         16.. => Err("unknown rule; 0 is freestyle, 1 standard and 4 Renju"),
         8.. => Err("Caro is not supported"),
         _ => Err("continuous games are not supported"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn max_memory_sizes_the_search_and_caps_its_own_setting() {
+        for (own_mb, max_memory, turn, wanted_mb) in [
+            (None, "0", "5000", None),
+            (None, "20971520", "5000", Some(5)),
+            (None, "367001600", "5000", Some(16)),
+            (None, "367001600", "20", Some(1)),
+            (Some(200), "367001600", "20", Some(87)),
+            (Some(200), "0", "5000", Some(200)),
+        ] {
+            let mut limits = Limits::default();
+            limits.set("max_memory", max_memory);
+            limits.set("timeout_turn", turn);
+            let bytes = limits.search_bytes(own_mb.map(|mb| mb << 20));
+            assert_eq!(bytes.map(|bytes| bytes >> 20), wanted_mb);
+        }
     }
 }

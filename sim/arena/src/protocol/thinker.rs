@@ -19,8 +19,6 @@ use crate::{
 /// How long a search may have run once `END` is waiting. A manager kills after about a second,
 /// and a script that was piped in whole still gets a considered move.
 const LAST_MOVE_TIME: Duration = Duration::from_millis(500);
-/// The most memory that is taken unasked. More would take too long to clear within a short turn.
-const MEMORY_BYTES_MAX: usize = 16 << 20;
 /// For each move of the game that decides a swap.
 const TRIAL_LIMIT: Limit = Limit::Nodes(2000);
 
@@ -92,7 +90,7 @@ impl<'a> Thinker<'a> {
         start: Duration,
         time: Option<Duration>,
     ) -> Option<Cell> {
-        let memory_bytes = memory_bytes(self.engine.memory_bytes, self.limits.memory_bytes);
+        let memory_bytes = self.limits.search_bytes(self.engine.memory_bytes);
         self.brain.take_if(|(_, given)| *given != memory_bytes);
         let engine = BuiltIn { memory_bytes, ..self.engine };
         let (brain, _) = self.brain.get_or_insert_with(|| (engine.start(self.seed), memory_bytes));
@@ -109,31 +107,5 @@ impl<'a> Thinker<'a> {
         let is_limited = time.is_some() || limit.is_some();
         let must_stop = is_limited.then_some(&must_stop as &dyn Fn() -> bool);
         brain.choose(board, side, limit, must_stop).map(|choice| choice.cell)
-    }
-}
-
-/// The rest of what the manager allows is for the program itself.
-fn memory_bytes(own: Option<usize>, allowed: Option<usize>) -> Option<usize> {
-    allowed.map(|all| own.unwrap_or(MEMORY_BYTES_MAX).min(all / 4)).or(own)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn max_memory_sizes_the_search_and_caps_its_own_setting() {
-        for (own_mb, max_memory, wanted_mb) in [
-            (None, "0", None),
-            (None, "20971520", Some(5)),
-            (None, "367001600", Some(16)),
-            (Some(200), "367001600", Some(87)),
-            (Some(200), "0", Some(200)),
-        ] {
-            let mut limits = Limits::default();
-            limits.set("max_memory", max_memory);
-            let bytes = memory_bytes(own_mb.map(|mb| mb << 20), limits.memory_bytes);
-            assert_eq!(bytes.map(|bytes| bytes >> 20), wanted_mb);
-        }
     }
 }
