@@ -1,5 +1,6 @@
 //! The `boardbench` command.
 
+mod analyze;
 mod animation;
 mod built_in;
 mod capture;
@@ -44,6 +45,8 @@ enum Command {
     Engine(engine::Args),
     /// Play two gomoku engines against each other
     Match(matches::Args),
+    /// Find the winner, the fouls and a shortest VCF of a gomoku position or game file
+    Analyze(analyze::Args),
 }
 
 /// The exit status.
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Command::Robotc(command) => robotc::run(&command),
         Command::Engine(args) => engine::run(&args),
         Command::Match(args) => matches::run(&args),
+        Command::Analyze(args) => analyze::run(&args),
     };
     let status = result.unwrap_or_else(|error: io::Error| {
         anstream::eprintln!("error: {error}");

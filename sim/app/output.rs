@@ -49,8 +49,11 @@ impl Destination {
         }
         // `run --json *.toml` would otherwise write over the first scenario.
         if path.extension().is_some_and(|ending| {
-            ["toml", "c", "h", "bbrec"].iter().any(|input| ending.eq_ignore_ascii_case(input))
+            ["toml", "c", "h", "bbrec", "psq", "rec"]
+                .iter()
+                .any(|input| ending.eq_ignore_ascii_case(input))
                 || ending.eq_ignore_ascii_case("vcd") && flag != "--vcd"
+                || ending.eq_ignore_ascii_case("sgf") && flag != "--sgf"
         }) {
             return Err(named(
                 path,

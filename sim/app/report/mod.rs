@@ -1,5 +1,6 @@
 //! Results and errors, for people and for CI.
 
+mod analysis;
 mod capture;
 mod failure;
 mod html;
@@ -13,6 +14,7 @@ use std::io::{self, Write};
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 
+pub(crate) use analysis::{Analysis, RuleSource, side_name};
 pub(crate) use capture::capture;
 pub(crate) use html::html;
 pub(crate) use junit::junit;

@@ -33,6 +33,9 @@ pub(super) struct HumanSettings {
     pub hold: Time,
     /// Whether an empty hopper is filled before the human moves (default true).
     pub refill: bool,
+    /// Keys for an outside engine, where none plays.
+    #[serde(skip)]
+    unused: Vec<&'static str>,
 }
 
 impl HumanSettings {
@@ -49,12 +52,16 @@ impl HumanSettings {
             think_time: Time(0.5),
             hold: Time(0.4),
             refill: true,
+            unused: Vec::new(),
         };
         let keys = &OpponentSettings::KEYS;
         let read = table.without(keys)?.read_over(&defaults);
         let mut settings = read.map_err(|error| error.also_known(&table.origin, keys))?;
         settings.check(board).map_err(|error| table.blame(error))?;
         settings.engine = OpponentSettings::read(table)?;
+        if settings.program().is_none() {
+            settings.unused.extend(keys[1..].iter().filter(|key| table.get(key).is_some()));
+        }
         if settings.moves.is_none() && game.replay.is_none() {
             settings.engine.get_or_insert(OpponentSettings::BuiltIn { engine: EngineKind::Casual });
         }
@@ -71,6 +78,10 @@ impl HumanSettings {
             rest: &'a HumanSettings,
         }
         serde_json::json!(Table { engine: &self.engine, rest: self })
+    }
+
+    pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
+        self.unused.iter().map(|key| format!("human.{key} has no effect without an outside engine"))
     }
 
     /// The outside engine, if one plays.

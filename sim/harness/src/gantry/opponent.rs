@@ -35,17 +35,11 @@ impl OpponentSettings {
     pub(super) const KEYS: [&str; 3] = ["engine", "engine_args", "engine_time"];
 
     pub(super) fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
-        let built_in = match table.get("engine").map(|node| (node, node.read())) {
-            None => None,
-            Some((_, Ok(engine))) => Some(Self::BuiltIn { engine }),
-            Some((node, Err(unknown))) => return Self::outside(table, node, unknown).map(Some),
+        let read = |node: &Node| match node.read() {
+            Ok(engine) => Ok(Self::BuiltIn { engine }),
+            Err(unknown) => Self::outside(table, node, unknown),
         };
-        match Self::KEYS[1..].iter().find_map(|key| table.get(key)) {
-            Some(stray) => {
-                Err(stray.error("this is for a `human.engine` that is an outside program"))
-            }
-            None => Ok(built_in),
-        }
+        table.get("engine").map(read).transpose()
     }
 
     /// `unknown` is the error for a name that turns out to be no program either.

@@ -147,6 +147,7 @@ impl Rig for GantryRig {
                 opening
                     .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),
             )
+            .chain(self.human.warnings())
             .chain(self.game.replay.iter().flat_map(|replay| replay.warnings()))
             .collect()
     }

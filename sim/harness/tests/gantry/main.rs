@@ -7,8 +7,11 @@ mod hal;
 mod listing;
 mod listing_games;
 mod mechanics;
+mod outside;
 mod reading;
+mod replay;
 mod robotc;
+mod rules;
 mod scripts;
 mod violations;
 

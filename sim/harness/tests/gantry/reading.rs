@@ -56,7 +56,7 @@ fn each_mistake_names_its_line_and_its_cause() {
         "firmware.set.scan = ['a1', 'k1']",
         "human.moves = ['e6', 'k11']",
         "human.moves = ['66']",
-        "human.engine = 'genius'",
+        "human.engine = 'wizard'",
         "human.notice = '60 s'",
         "seeds = 0",
         "seeds = '9..3'",
