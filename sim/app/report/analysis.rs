@@ -189,7 +189,10 @@ impl Analysis<'_> {
                 Some((cell, Some(Stone::Black))) => {
                     format!("White wins by Black's foul, the {foul} on {cell}")
                 }
-                _ => format!("White wins by a foul that Black has made or cannot avoid: {foul}"),
+                _ if position.board.legal_cells(Stone::Black).next().is_none() => {
+                    format!("White wins: Black has only a forbidden {foul} left to block a four")
+                }
+                _ => format!("White wins by Black's {foul}"),
             },
         };
         match position.moves.len() {

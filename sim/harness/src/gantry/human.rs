@@ -129,7 +129,7 @@ impl Human {
         &mut self,
         board: &Board,
         side: Stone,
-    ) -> Result<Option<Cell>, Expectation> {
+    ) -> Result<Option<Cell>, Box<Expectation>> {
         match (self.moves.next(), &mut self.engine) {
             (None, Some(engine)) => engine.choose(board, side),
             (listed, _) => Ok(listed),

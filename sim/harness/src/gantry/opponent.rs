@@ -104,13 +104,13 @@ impl Opponent {
         &mut self,
         board: &Board,
         side: Stone,
-    ) -> Result<Option<Cell>, Expectation> {
+    ) -> Result<Option<Cell>, Box<Expectation>> {
         match self {
             Self::BuiltIn(engine) => Ok(engine.choose(board, side).map(|choice| choice.cell)),
             Self::Outside { .. } if board.legal_cells(side).next().is_none() => Ok(None),
             Self::Outside { name, engine } => engine.choose(board, side).map(Some).map_err(|why| {
                 let why = format!("none: the outside engine {name} {why}");
-                Expectation::unmet("human.engine".to_owned(), "a move".to_owned(), why)
+                Expectation::unmet("human.engine".to_owned(), "a move".to_owned(), why).into()
             }),
         }
     }

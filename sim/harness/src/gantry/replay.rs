@@ -4,7 +4,7 @@ use std::{cell::OnceCell, path::PathBuf, rc::Rc};
 
 use boardbench_arena::{Position, SavedGame};
 use boardbench_games::gomoku::{Board, Choice, Engine, Rule, Stone};
-use boardbench_hal::Cell;
+use boardbench_hal::{Cell, Note};
 use serde::Serialize;
 
 use crate::{
@@ -27,7 +27,7 @@ pub(super) struct Replay {
     end: Position,
     /// Whether the scenario leaves it to the replay to fail firmware that gives up.
     #[serde(skip)]
-    pub must_finish: bool,
+    must_finish: bool,
 }
 
 fn as_text<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok, S::Error> {
@@ -99,6 +99,16 @@ impl Replay {
 
     pub(super) fn engine(&self, stop: Stop) -> impl Engine + use<> {
         ReplayEngine { moves: self.moves().collect(), stop }
+    }
+
+    /// The engine is not asked again once the firmware ends the game, so that is judged here.
+    pub(super) fn judge_note(&self, note: &Note<'_>, is_stone_unseen: bool) -> Option<Expectation> {
+        let why = match note {
+            Note::GaveUp(why) if self.must_finish => format!("the firmware gave up: {why}"),
+            Note::GameOver if is_stone_unseen => "the firmware ended on a misread stone".to_owned(),
+            _ => return None,
+        };
+        Some(Self::failure("every move of the file", why))
     }
 
     pub(super) fn failure(wanted: impl Into<String>, why: impl Into<String>) -> Expectation {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use boardbench_hal::{
-    Cell, Instant, Note,
+    Cell, Instant,
     nxt::{Button, Colour, Error, Reply, Request},
 };
 use boardbench_rig::gantry::Gantry;
@@ -29,8 +29,7 @@ pub(super) struct Scene {
     held: Vec<(Key, Instant)>,
     pub unplayable_move: Option<Expectation>,
     pub replay_stop: Stop,
-    /// Whether it is a failure for the firmware to give up.
-    must_finish: bool,
+    replay: Option<Replay>,
     over: bool,
 }
 
@@ -46,7 +45,7 @@ impl Scene {
             held: Vec::new(),
             unplayable_move: None,
             replay_stop: Stop::default(),
-            must_finish: rig.game.replay.as_ref().is_some_and(|replay| replay.must_finish),
+            replay: rig.game.replay.clone(),
             over: false,
         };
         if rig.game.replay.is_some() && !rig.program.is_built_in() {
@@ -153,7 +152,7 @@ impl Scene {
         }
         match human.choose(self.referee.stones().board(), self.referee.stones().human_side()) {
             Ok(Some(cell)) => self.next_move = Some((due, Some(cell))),
-            none => self.cut_short(now, none.err()),
+            none => self.cut_short(now, none.err().map(|failure| *failure)),
         }
     }
 
@@ -210,11 +209,9 @@ impl World for Scene {
             return Err(Error::Unsupported);
         }
         if let Request::Note(note) = request {
-            if let Note::GaveUp(why) = note
-                && self.must_finish
-            {
-                let why = format!("the firmware gave up: {why}");
-                self.unplayable_move = Some(Replay::failure("every move of the file", why));
+            if let Some(replay) = &self.replay {
+                let failure = replay.judge_note(note, self.referee.is_reply_overdue());
+                self.unplayable_move = self.unplayable_move.take().or(failure);
             }
             self.referee.noted(now, *note);
             return Ok(Reply::Done);

@@ -120,7 +120,7 @@ impl Rig for GantryRig {
     }
 
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
-        let program = self.robotc().and_then(|program| program.files().into_iter().next());
+        let program = self.robotc().and_then(|program| program.files().next());
         let paths = [
             (["firmware", "program"], program.map(PathBuf::from)),
             (["game", "replay"], self.game.replay.as_ref().map(|replay| replay.path.clone())),

@@ -91,6 +91,11 @@ fn a_stone_that_is_read_on_another_cell_or_not_at_all_fails_the_run() {
             "{failures:?}"
         );
     }
+    // Either end of the four makes a five, so the result alone would not show the mistake.
+    let other_end =
+        format!("game.first = 'human'\n{}", fault("colour = 'green', cell = 'l8', turn = 5"));
+    let misread = moves_of(&WIN.replace("l8", "g8"), &other_end);
+    assert_eq!(failures(&misread), ["game.replay: the firmware ended on a misread stone"]);
     let blind = fault("colour = 'white'");
     assert_eq!(
         failures(&moves_of(WIN, &blind)),
