@@ -308,9 +308,9 @@ mod tests {
     fn no_reply_at_all_stops_a_win_by_threes() {
         let (mut memory, mut wins_by_threes) = (vec![Slot::default(); 1 << 14], 0);
         for (seed, &rule) in (0..150).zip(Rule::ALL.iter().cycle()) {
-            let mut board = Board::new(9).unwrap().with_rule(rule);
-            let (mut player, mut side) = (AnyEngine::human(EngineKind::Casual, seed), Stone::Black);
-            for _ in 0..7 + seed % 2 {
+            let mut board = Board::new(10).unwrap().with_rule(rule);
+            let (mut player, mut side) = (AnyEngine::new(EngineKind::Random, seed), Stone::Black);
+            for _ in 0..20 + seed % 2 {
                 board.set(player.choose(&board, side).unwrap().cell, Some(side));
                 side = side.other();
             }
