@@ -2,9 +2,11 @@
 //! up to date as a stone is put down or taken back.
 
 mod point;
+mod tactics;
 mod threat;
 
 pub(super) use point::{Point, Points};
+pub(super) use tactics::Demand;
 pub(super) use threat::{Prospect, Threat};
 
 use super::{
@@ -143,7 +145,7 @@ impl Position {
 
     fn toggle(&mut self, point: Point, stone: Stone, change: i16) {
         /// The low bit of every cell in a window but the middle one.
-        const NEIGHBOURS: Window = 0b0101010101_00_0101010101;
+        const NEIGHBOURS: Window = 0x15_5555 ^ 1 << (2 * REACH);
         self.key ^= stone_key(point, stone);
         for (side, prospect) in self.sides.iter_mut().zip(&self.prospects[point.index()]) {
             side.count(point, prospect, change);
@@ -226,66 +228,6 @@ impl Position {
         }
         self.points(stone, threat).iter().find(|&point| self.is_legal(point, stone))
     }
-
-    /// The points where a stone may stop every open four that `attacker` could make next.
-    pub(super) fn blocks(&self, attacker: Stone) -> Points {
-        let makes_four = |point, direction: usize| {
-            self.prospect(point, attacker).shapes[direction] >= Shape::Four
-        };
-        let stops = |block: Point, four: Point| {
-            block == four
-                || (block.link(four))
-                    .is_some_and(|along| makes_four(block, along) && makes_four(four, along))
-        };
-        let mut blocks =
-            self.points_from(attacker, Threat::Four) | *self.points(attacker, Threat::Foul);
-        for four in self.points(attacker, Threat::OpenFour).iter() {
-            if self.is_legal(four, attacker) {
-                blocks = blocks.iter().filter(|&block| stops(block, four)).collect();
-            }
-        }
-        blocks
-    }
-
-    /// In a lost position, a point that at least stops one of the opponent's ways to win.
-    pub(super) fn last_stand(&self, mover: Stone) -> Option<Point> {
-        let threats =
-            [Threat::Five, Threat::OpenFour].map(|threat| *self.points(mover.other(), threat));
-        threats.into_iter().flat_map(Points::iter).find(|&point| self.is_legal(point, mover))
-    }
-
-    /// What the position demands of the side to move.
-    #[inline]
-    pub(super) fn demand(&self, mover: Stone) -> Demand {
-        let other = mover.other();
-        if let Some(five) = self.find(mover, Threat::Five) {
-            Demand::Five(five)
-        } else if let Some(block) = self.find(other, Threat::Five) {
-            let holds = self.count(other, Threat::Five) == 1 && self.is_legal(block, mover);
-            if holds { Demand::Block(block) } else { Demand::Lost }
-        } else if let Some(four) = self.find(mover, Threat::OpenFour) {
-            Demand::OpenFour(four)
-        } else if self.find(other, Threat::OpenFour).is_some() {
-            Demand::Defend
-        } else {
-            Demand::Nothing
-        }
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Demand {
-    /// Win at once.
-    Five(Point),
-    /// The opponent makes five, whatever is played.
-    Lost,
-    /// The only move.
-    Block(Point),
-    /// Win with the move after this one.
-    OpenFour(Point),
-    /// Make a four, or stop the opponent's open four.
-    Defend,
-    Nothing,
 }
 
 fn stone_key(point: Point, stone: Stone) -> u64 {

@@ -87,3 +87,20 @@ fn following_a_game_costs_less_than_starting_over() {
     let (grown, other) = (cost(board("e5 f5", "e6")), cost(board("e5 f4", "e6")));
     assert!(4 * grown < other, "{grown} against {other}");
 }
+
+#[test]
+fn a_fork_wins_unless_a_four_interrupts_it() {
+    for (black, white, wins) in [
+        ("b5 c5 d5 e7 e8", "a5", true),
+        ("b5 c5 d5 e7 e8", "a5 h1 i1 j1", true),
+        ("b5 c5 d5 e7 e8", "a5 f2 f3 f4", false),
+        ("c5 d5 e7 e8", "j1", true),
+        ("c5 d5 e7 e8", "h1 i1 j1", false),
+    ] {
+        assert_eq!(
+            following(&board(black, white)).has_winning_fork(Stone::Black),
+            wins,
+            "{black} / {white}"
+        );
+    }
+}

@@ -18,6 +18,15 @@ pub(super) const PLY: i32 = 4;
 /// Bounds the call stack.
 const MAX_HEIGHT: i32 = 40;
 
+// These were tuned by games between near copies of the engine.
+/// Moves tried at no depth. Each unit of depth adds one.
+const WIDTH: i32 = 5;
+/// For each unit of depth: a lead that is taken on trust, and a gap that no move is expected to close.
+const SAFE_LEAD: i32 = 16;
+const HOPELESS_GAP: i32 = 220;
+const PASS_COST: i32 = 14;
+const VCF_LENGTH: u8 = 8;
+
 pub(super) struct AlphaBeta<'a, 'b> {
     pub position: &'a mut Position,
     pub attack: &'a mut Attack,
@@ -61,17 +70,17 @@ impl AlphaBeta<'_, '_> {
             Demand::OpenFour(_) => return Ok(node.win_in(3)),
             _ if node.height >= MAX_HEIGHT => return Ok(self.guess(node.mover)),
             Demand::Block(block) => return self.score_after(block, node, node.depth),
-            _ if self.has_unstoppable_double_three(node.mover) => return Ok(node.win_in(5)),
-            _ => {}
+            _ if self.position.has_winning_fork(node.mover) => return Ok(node.win_in(5)),
+            Demand::Defend | Demand::Nothing => {}
         }
         let key = self.position.key(node.mover);
         let known = self.table.get(key);
         if let Some(score) = known.and_then(|entry| recall(entry, node)) {
             return Ok(score);
         }
-        let guess = self.guess(node.mover);
-        let is_calm = demand == Demand::Nothing;
-        if is_calm && guess >= node.beta + 40 * node.depth.max(0) && node.beta > -DECIDED {
+        let (guess, is_calm) = (self.guess(node.mover), demand == Demand::Nothing);
+        let is_ahead = is_calm && guess >= node.beta && node.beta > -DECIDED;
+        if is_ahead && guess >= node.beta + SAFE_LEAD * node.depth.max(0) {
             return Ok(guess);
         }
         if known.is_none()
@@ -79,16 +88,15 @@ impl AlphaBeta<'_, '_> {
         {
             return Ok(node.win_in(moves));
         }
-        let is_narrow = node.beta - node.alpha == 1;
-        if is_calm
-            && (node.depth <= 0
-                || (is_narrow && guess + 150 * node.depth < node.alpha && node.alpha < DECIDED))
-        {
+        let is_test = node.beta - node.alpha == 1;
+        let is_hopeless =
+            is_test && guess + HOPELESS_GAP * node.depth < node.alpha && node.alpha < DECIDED;
+        if is_calm && (node.depth <= 0 || is_hopeless) {
             return Ok(guess);
         }
-        if is_calm && is_narrow && node.depth >= 8 && guess >= node.beta && node.beta > -DECIDED {
-            // No move is ever worse than none, so if passing is good enough, so is the position.
-            let passed = -self.score(node.child(node.depth - 12 - node.depth / 4))?;
+        if is_ahead && is_test && node.depth >= PLY {
+            // A move is better than none, so if passing is good enough, so is the position.
+            let passed = -self.score(node.child(node.depth * 3 / 4 - PASS_COST))?;
             if passed >= node.beta {
                 return Ok(passed.min(DECIDED - 1));
             }
@@ -106,17 +114,14 @@ impl AlphaBeta<'_, '_> {
     ) -> Result<(i32, Option<Point>), Spent> {
         let (mut moves, mut tried) = (Moves::new(hint), 0);
         let (mut best_score, mut best) = (-node.win_in(4), hint);
-        let enough = 3 + node.depth.max(0) * 6 / 8;
         while let Some(point) = moves.next(self.position, node.mover, demand, self.meter)? {
-            // While every move loses, all are tried.
-            if best_score > -DECIDED {
-                if tried >= enough {
-                    break;
-                } else if node.depth <= 0
-                    && self.position.prospect(point, node.mover).threat >= Threat::Four
-                {
-                    continue;
-                }
+            // While every move loses, more are tried. Fours only put the loss off, in endless orders.
+            let has_way_out = best_score > -DECIDED;
+            let last_depth_for_fours = if has_way_out { 0 } else { -2 * PLY - 1 };
+            if has_way_out && tried >= WIDTH + node.depth.max(0) {
+                break;
+            } else if node.depth <= last_depth_for_fours && self.makes_four(point, node.mover) {
+                continue;
             }
             let score = self.try_move(point, node, demand, tried)?;
             tried += 1;
@@ -140,17 +145,13 @@ impl AlphaBeta<'_, '_> {
         demand: Demand,
         tried: i32,
     ) -> Result<i32, Spent> {
-        let is_four = self.position.prospect(point, node.mover).threat >= Threat::Four;
-        let is_block = demand == Demand::Defend && !is_four;
-        let depth = node.depth - if is_block { 1 } else { PLY };
-        if is_four && demand == Demand::Defend && node.depth < -8 {
-            return Ok(-node.win_in(6));
-        }
+        let is_block = demand == Demand::Defend && !self.makes_four(point, node.mover);
+        let depth = node.depth - if is_block { PLY / 2 } else { PLY };
         if tried > 0 {
             let test = Node { beta: node.alpha + 1, ..node };
-            let reduction = ((tried + 1).ilog2() * (node.depth.max(1).ilog2() + 1)) as i32 * 4 / 8;
+            let reduction = ((tried + 1).ilog2() * (node.depth.max(1).ilog2() + 1)) as i32 * 7 / 8;
             let mut score = self.score_after(point, test, depth - reduction)?;
-            if score > node.alpha && reduction > 0 && depth > 0 && score < DECIDED {
+            if score > node.alpha && depth > 0 && score < DECIDED {
                 score = self.score_after(point, test, depth)?;
             }
             if score <= node.alpha || score >= node.beta || score > DECIDED {
@@ -158,6 +159,10 @@ impl AlphaBeta<'_, '_> {
             }
         }
         self.score_after(point, node, depth)
+    }
+
+    fn makes_four(&self, point: Point, mover: Stone) -> bool {
+        self.position.prospect(point, mover).threat >= Threat::Four
     }
 
     fn score_after(&mut self, point: Point, node: Node, depth: i32) -> Result<i32, Spent> {
@@ -172,11 +177,6 @@ impl AlphaBeta<'_, '_> {
         evaluate(self.position, mover).clamp(-DECIDED / 2, DECIDED / 2)
     }
 
-    fn has_unstoppable_double_three(&self, mover: Stone) -> bool {
-        self.position.count(mover, Threat::DoubleThree) > 0
-            && !self.position.can_make_four(mover.other())
-    }
-
     /// The moves to the five, if a short run of fours wins.
     fn vcf(&mut self, mover: Stone) -> Result<Option<i32>, Spent> {
         let promising =
@@ -184,7 +184,7 @@ impl AlphaBeta<'_, '_> {
         if promising == [0, 0] && !self.position.can_foul(mover.other()) {
             return Ok(None);
         }
-        let plan = Plan::vcf(mover, 6 as u8);
+        let plan = Plan::vcf(mover, VCF_LENGTH);
         let finding = self.attack.search(self.position, &mut self.table, self.meter, plan)?;
         Ok((finding == Finding::Win).then(|| self.attack.line().len() as i32 + 2))
     }

@@ -12,6 +12,9 @@ use crate::gomoku::{
 };
 
 const ROOT_MOVES: usize = 40;
+/// Moves tried at no depth. Each unit of depth adds one.
+const ROOT_WIDTH: i32 = 12;
+const DEPTH_STEP: usize = 5;
 const MAX_DEPTH: i32 = 30 * PLY;
 
 /// The moves not yet known to lose, best first. The last one is never dropped.
@@ -47,10 +50,11 @@ impl AlphaBeta<'_, '_> {
 
     fn deepen(&mut self, list: &mut Shortlist, side: Stone, demand: Demand) -> Result<(), Spent> {
         let (mut fours, mut threats) = (Some(Plan::vcf(side, 2)), Some(Plan::vct(side, 3)));
-        for depth in (4..=MAX_DEPTH).step_by(4 as usize) {
+        for depth in (PLY..=MAX_DEPTH).step_by(DEPTH_STEP) {
+            // A share of the work so far, since a budget in time does not say how much is to come.
             for plan in [&mut fours, &mut threats] {
                 let allowance =
-                    (self.meter.work() * 2 as u32 / 8).max(2000 as u32).min(self.meter.left() / 4);
+                    (self.meter.work() / 8).max(100 * NODE_WORK).min(self.meter.left() / 4);
                 if let Some(point) = self.press(plan, allowance) {
                     list.clear();
                     list.extend([point]);
@@ -84,11 +88,12 @@ impl AlphaBeta<'_, '_> {
         })
     }
 
+    /// Searches the list once, and returns the best score.
     fn rank(&mut self, list: &mut Shortlist, mut root: Node, demand: Demand) -> Result<i32, Spent> {
         let (mut next, mut best) = (0, -WIN);
         let mut longest = (-WIN, list[0]);
         while let Some(&point) = list.get(next) {
-            if next as i32 >= 6 + root.depth * 8 / 8 {
+            if next as i32 >= ROOT_WIDTH + root.depth {
                 break;
             }
             let score = self.try_move(point, root, demand, next as i32)?;
