@@ -83,6 +83,21 @@ fn bad_input_is_refused_before_any_game_and_costs_no_file() {
 }
 
 #[test]
+#[ignore = "plays 800 games, which takes a minute"]
+fn search_beats_every_other_engine_over_200_games() {
+    let tally = |opponent| {
+        let results = results(&["search", opponent, "--games", "200"]);
+        ["wins", "losses", "draws"].map(|key| results[key].as_u64().unwrap())
+    };
+    for opponent in ["classic", "greedy", "lookahead"] {
+        let [wins, losses, _] = tally(opponent);
+        assert!(wins >= 180 && losses <= 4, "{opponent}: {wins} to {losses}");
+    }
+    let [wins, _, draws] = tally("renju");
+    assert!(2 * wins + draws >= 280, "renju: {wins} wins and {draws} draws");
+}
+
+#[test]
 #[ignore = "needs pbrain-figrid on the PATH"]
 fn games_against_figrid_end_properly_under_each_rule() {
     for rule in ["freestyle", "standard", "renju"] {

@@ -156,6 +156,22 @@ fn search_fits_a_brick_and_works_with_any_memory() {
     }
 }
 
+#[test]
+fn search_proves_the_same_wins_with_less_work_in_more_memory() {
+    const LIMIT: u32 = 300_000;
+    let (mut small, mut large) = (0, 0);
+    for (board, side) in (0..60).filter_map(|seed| middle_game(15, Rule::Freestyle, 16, seed)) {
+        let works = [8, 1 << 16].map(|slots| {
+            let mut search = Search::new(vec![Slot::default(); slots]);
+            search.choose_within(&board, side, Budget::work(LIMIT)).unwrap().work
+        });
+        if works.iter().any(|&work| work < LIMIT * 9 / 10) {
+            (small, large) = (small + works[0], large + works[1]);
+        }
+    }
+    assert!(large < small * 4 / 5, "{large} against {small}");
+}
+
 /// Two seconds at the default `work_time`.
 #[test]
 fn search_on_a_brick_never_loses_moving_first_on_the_gantrys_board() {
