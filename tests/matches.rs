@@ -158,6 +158,22 @@ mod scripts {
         assert_eq!((output.status, &*output.err), (2, wanted));
     }
 
+    #[test]
+    fn an_engine_that_dies_before_its_first_answer_is_bad_input_and_no_win() {
+        let output = boardbench(".", &["match", "greedy", "/bin/sh no-such-script"]);
+        assert_eq!((output.status, &*output.out), (2, ""));
+        assert!(output.err.contains("could not be started: it crashed"), "{}", output.err);
+    }
+
+    #[test]
+    fn late_moves_within_the_grace_get_a_warning() {
+        let args = "--games 1 --move-time 1ms --opening none".split(' ');
+        let args = Vec::from_iter(["match", "classic", "/bin/sh mock.sh"].into_iter().chain(args));
+        let output = boardbench(mock("sleep 0.1; n=$((n + 2)); echo $n,0"), &args);
+        assert_eq!(output.status, 0);
+        assert!(output.err.contains("mock.sh overran its time on 3 of 4 moves"), "{}", output.err);
+    }
+
     /// A kill leaves boardbench even less say than Ctrl-C does.
     #[test]
     fn no_engine_outlives_a_match_that_is_killed() {

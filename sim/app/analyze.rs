@@ -7,10 +7,10 @@ use boardbench_games::{
     Cell,
     gomoku::{Budget, Rule, Slot, Stone, Vcf, shortest_vcf},
 };
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::{
     Status,
+    flags::named,
     output::Destination,
     report::{self, Analysis, RuleSource},
 };
@@ -67,15 +67,6 @@ pub(crate) struct Args {
 
 /// One flag's value. Spelt out, clap would take it for a flag with many.
 type Cells = Vec<Cell>;
-
-fn named<T: Copy + Send + Sync>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.iter().map(|&one| name(one))).try_map(move |text| {
-        all.iter().copied().find(|&one| name(one).eq_ignore_ascii_case(&text)).ok_or("unknown name")
-    })
-}
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let game = read(args)?;

@@ -9,10 +9,10 @@ use std::{
 
 use boardbench_arena::{Ending, Match, MatchReport, Openings, Player, parse_move_time};
 use boardbench_games::gomoku::Rule;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::TypedValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{Status, engine::ENGINES, output::Destination, report};
+use crate::{Status, engine::ENGINES, flags::named, output::Destination, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 15)]
     size: u8,
     /// What wins, and what Black may not play
-    #[arg(long, default_value = "freestyle", ignore_case = true, value_parser = rules())]
+    #[arg(long, default_value = "freestyle", ignore_case = true, value_parser = named(Rule::ALL, Rule::name))]
     rule: Rule,
     /// random (a few stones near the centre), none, two-offers (Renju's classic opening), or a file
     #[arg(long, visible_alias = "openings", value_name = "KIND|FILE", default_value = "random")]
@@ -59,13 +59,6 @@ pub(crate) struct Args {
     /// Write the results as JSON; with -, alone on standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
-}
-
-fn rules() -> impl TypedValueParser<Value = Rule> {
-    PossibleValuesParser::new(Rule::ALL.iter().map(|rule| rule.name())).try_map(|name| {
-        let rule = Rule::ALL.iter().find(|rule| rule.name().eq_ignore_ascii_case(&name));
-        rule.copied().ok_or("no such rule")
-    })
 }
 
 fn openings(name: &Path) -> Openings {

@@ -60,6 +60,13 @@ pub(crate) fn match_warnings(out: &mut dyn Write, results: &MatchReport) -> io::
     if let Some(more @ 1..) = results.misconduct.len().checked_sub(INCIDENTS_MAX) {
         writeln!(out, "and {more} more lost by misconduct, which --json and --sgf list")?;
     }
+    for player in [&results.a, &results.b].into_iter().filter(|player| player.late_moves > 0) {
+        let (name, late, moves) = (&player.name, player.late_moves, player.moves);
+        writeln!(
+            out,
+            "{WARN}warning:{WARN:#} {name} overran its time on {late} of {moves} moves, which favours it"
+        )?;
+    }
     if results.repeated > 0 {
         let (repeated, count) = (results.repeated, results.games.len());
         writeln!(

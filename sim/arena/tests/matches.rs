@@ -134,7 +134,7 @@ fn in_two_offers_the_opener_alternates_and_both_choices_are_used() {
     assert_eq!([text.matches("swap: ").count(), text.matches("removed offer: ").count()], [52; 2]);
 }
 
-fn with_openings(text: &str, size: u8) -> Result<Vec<String>, String> {
+fn with_openings(text: impl AsRef<[u8]>, size: u8) -> Result<Vec<String>, String> {
     let folder = tempfile::tempdir().unwrap();
     let mut contest = contest(["classic", "classic"], size, Rule::Renju, 5);
     fs::write(folder.path().join("list.txt"), text).unwrap();
@@ -149,6 +149,8 @@ fn with_openings(text: &str, size: u8) -> Result<Vec<String>, String> {
 fn a_file_of_openings_may_mix_notations_and_comes_round_again() {
     let text = "\u{feff}0,0, 1,0, -10,9 \r\n\r\n# mine\r\nH8, I9 j10 # too\r\n";
     assert_eq!(with_openings(text, 20).unwrap(), ["k11l11a20", "h8i9j10", "k11l11a20"]);
+    let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
+    assert_eq!(with_openings(utf16, 20), with_openings(text, 20));
 }
 
 #[test]

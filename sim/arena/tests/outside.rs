@@ -128,12 +128,13 @@ fn misconduct_is_told_plainly() {
 #[test]
 fn silence_floods_and_endless_lines_all_end_at_the_limit() {
     let hung = "hung: no answer to BOARD within 50ms and a grace of 2s";
+    let babbled = format!("{hung}; its last line was \"h8\"");
     thread::scope(|scope| {
         for (action, wanted) in [
             ("sleep 600", hung),
             ("yes MESSAGE thinking", hung),
             ("cat /dev/zero", hung),
-            ("yes h8", "cheated: answered BOARD with \"h8\""),
+            ("yes h8", &babbled),
             ("sleep 600 & exit 3", "crashed (exit status: 3)"),
         ] {
             scope.spawn(move || assert_eq!(complaint(on_request(action)), wanted, "{action}"));

@@ -77,7 +77,7 @@ pub enum MatchError {
     CannotStart {
         /// The player.
         name: String,
-        /// The system's reason.
+        /// The reason.
         cause: String,
     },
     /// An outside engine will not play this game.

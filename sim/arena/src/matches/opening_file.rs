@@ -23,8 +23,7 @@ pub(super) fn read(path: &Path, board: &Board) -> Result<Vec<Vec<Cell>>, MatchEr
     if bytes.len() as u64 > FILE_BYTES_MAX {
         return Err(error(None, format!("larger than {} MB", FILE_BYTES_MAX >> 20)));
     }
-    let text = String::from_utf8_lossy(&bytes);
-    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
     let mut openings = Vec::new();
     for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
         let line = line.split('#').next().unwrap_or_default().trim();

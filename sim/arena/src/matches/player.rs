@@ -11,6 +11,9 @@ use crate::{
     BuiltIn, EngineCommand, Misconduct, OutsideEngine, PlayerError, built_in::Brain, clock::now,
 };
 
+/// With a tenth of its time, how late an outside engine may be before that is counted.
+const LATE_MARGIN: Duration = Duration::from_millis(50);
+
 /// A [`BuiltIn`] engine, or else an outside engine's path or command line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Player {
@@ -71,13 +74,15 @@ impl Player {
                 Thinker::Outside(Box::new(OutsideEngine::new(command, move_time)))
             }
         };
-        Seat { thinker, effort: Effort::default() }
+        let late_after = self.is_outside().then_some(move_time + move_time / 10 + LATE_MARGIN);
+        Seat { thinker, late_after, effort: Effort::default() }
     }
 }
 
 /// A player in one game.
 pub(super) struct Seat {
     thinker: Thinker,
+    late_after: Option<Duration>,
     pub effort: Effort,
 }
 
@@ -90,6 +95,7 @@ enum Thinker {
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Effort {
     pub moves: u64,
+    pub late_moves: u64,
     pub work: u64,
     pub time: Duration,
     pub time_max: Duration,
@@ -111,6 +117,9 @@ impl Seat {
             }
         };
         let time = now() - start;
+        // The first move includes the program's start.
+        let is_late = self.effort.moves > 0 && self.late_after.is_some_and(|limit| time > limit);
+        self.effort.late_moves += u64::from(is_late);
         self.effort.moves += 1;
         self.effort.time += time;
         self.effort.time_max = self.effort.time_max.max(time);

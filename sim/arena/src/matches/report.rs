@@ -69,6 +69,8 @@ pub struct PlayerReport {
     pub name: String,
     /// The moves that it was asked for, with those that it tried out in two-offer openings.
     pub moves: u64,
+    /// Those for which an outside engine took clearly more than its time, though within the grace.
+    pub late_moves: u64,
     /// Mean units of work a move; none for an outside engine.
     pub work: Option<f64>,
     /// Mean seconds a move.
@@ -162,6 +164,7 @@ impl PlayerReport {
         Self {
             name: player.name().to_owned(),
             moves,
+            late_moves: efforts().map(|effort| effort.late_moves).sum(),
             work: (!player.is_outside()).then(|| mean(work as f64)),
             wall_time: mean(efforts().map(|effort| effort.time.as_secs_f64()).sum()),
             wall_time_max: slowest.as_secs_f64(),

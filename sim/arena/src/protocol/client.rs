@@ -42,13 +42,19 @@ impl OutsideEngine {
     /// After misconduct the program has been killed, and the next request starts it anew.
     pub fn choose(&mut self, board: &Board, side: Stone) -> Result<Cell, Misconduct> {
         let reply = self.seen.take().and_then(|seen| only_reply(seen, board, side));
+        let is_new = self.process.is_none();
         let mut process = match self.process.take() {
             Some(process) => process,
             None => Process::start(&self.command)
                 .map_err(|error| Misconduct::CannotStart(error.to_string()))?,
         };
         if reply.is_none() {
-            self.start_game(&mut process, board)?;
+            self.start_game(&mut process, board).map_err(|why| match why {
+                Misconduct::Crashed { .. } | Misconduct::Hung { .. } if is_new => {
+                    Misconduct::CannotStart(format!("it {why}"))
+                }
+                why => why,
+            })?;
         }
         let request = request_move(&process, board, side, reply);
         let cell = self.await_move(&mut process, request, board)?;
@@ -159,7 +165,7 @@ fn await_answer<T>(
 ) -> Result<T, Misconduct> {
     let quoted = |text: &str| text.chars().take(QUOTED_CHARS_MAX).collect();
     let deadline = now() + limit + GRACE;
-    let mut failure = Misconduct::Hung { request, limit, grace: GRACE };
+    let mut last_line = None;
     while let Some(line) = process.receive(deadline)? {
         if let Some(answer) = read(process, &line) {
             return Ok(answer);
@@ -168,7 +174,7 @@ fn await_answer<T>(
         if word == "ERROR" {
             return Err(Misconduct::Refused(quoted(rest)));
         }
-        failure = Misconduct::Nonsense { request, line: quoted(&line) };
+        last_line = Some(quoted(&line));
     }
-    Err(failure)
+    Err(Misconduct::Hung { request, limit, grace: GRACE, last_line })
 }

@@ -75,6 +75,12 @@ impl Limits {
     pub(super) fn search_bytes(&self, own: Option<usize>) -> Option<usize> {
         let [shortest, longest] = MEMORY_TURN_MS;
         let turn_ms = self.turn.map_or(longest, |turn| turn.as_millis().clamp(shortest, longest));
+        // The memory is cleared during the first move, so even a setting yields to a short turn.
+        let clearable = self.turn.map_or(usize::MAX, |turn| {
+            usize::try_from(turn.as_millis().max(shortest))
+                .map_or(usize::MAX, |ms| ms.saturating_mul(BYTES_PER_MS))
+        });
+        let own = own.map(|own| own.min(clearable));
         let wanted = own.unwrap_or(turn_ms as usize * BYTES_PER_MS);
         self.memory_bytes.map(|all| wanted.min(all / 4)).or(own)
     }
@@ -114,7 +120,8 @@ mod tests {
             (None, "20971520", "5000", Some(5)),
             (None, "367001600", "5000", Some(16)),
             (None, "367001600", "20", Some(1)),
-            (Some(200), "367001600", "20", Some(87)),
+            (Some(200), "367001600", "5000", Some(87)),
+            (Some(200), "0", "100", Some(6)),
             (Some(200), "0", "5000", Some(200)),
         ] {
             let mut limits = Limits::default();

@@ -8,14 +8,17 @@ use boardbench_games::Cell;
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Misconduct {
-    /// The program did not run; the system's reason.
+    /// The program did not run, or never answered its first `START`; the reason.
     #[error("could not be started: {0}")]
     CannotStart(String),
     /// It answered `ERROR`, with this text.
     #[error("refused: {0:?}")]
     Refused(String),
     /// It did not answer in time.
-    #[error("hung: no answer to {request} within {limit:?} and a grace of {grace:?}")]
+    #[error(
+        "hung: no answer to {request} within {limit:?} and a grace of {grace:?}{}",
+        skipped(last_line)
+    )]
     Hung {
         /// The command that it left unanswered.
         request: &'static str,
@@ -23,6 +26,8 @@ pub enum Misconduct {
         limit: Duration,
         /// How much longer it was waited for.
         grace: Duration,
+        /// The start of the last line that it wrote in that time, which was no answer.
+        last_line: Option<String>,
     },
     /// It ended, or closed its output, before it answered.
     #[error("crashed ({}){}", ending(*status), last_words(stderr))]
@@ -38,14 +43,6 @@ pub enum Misconduct {
     /// It played on a stone.
     #[error("cheated: {0} is occupied")]
     Occupied(Cell),
-    /// It wrote something, but no answer in time.
-    #[error("cheated: answered {request} with {line:?}")]
-    Nonsense {
-        /// The command that it left unanswered.
-        request: &'static str,
-        /// The start of its last line.
-        line: String,
-    },
 }
 
 fn ending(status: Option<ExitStatus>) -> String {
@@ -54,4 +51,8 @@ fn ending(status: Option<ExitStatus>) -> String {
 
 fn last_words(stderr: &str) -> String {
     if stderr.is_empty() { String::new() } else { format!(", saying {stderr:?}") }
+}
+
+fn skipped(line: &Option<String>) -> String {
+    line.as_ref().map(|line| format!("; its last line was {line:?}")).unwrap_or_default()
 }

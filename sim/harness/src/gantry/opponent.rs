@@ -5,7 +5,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use boardbench_arena::{EngineCommand, OutsideEngine};
+use boardbench_arena::{BuiltIn, EngineCommand, OutsideEngine};
 use boardbench_games::gomoku::{AnyEngine, Board, Engine, EngineKind, Stone};
 use boardbench_hal::Cell;
 use boardbench_units::{Time, within};
@@ -57,6 +57,11 @@ impl OpponentSettings {
                 let hint =
                     if engine.contains(' ') { "; arguments go in `engine_args`" } else { "" };
                 return Err(node.error(format!("there is no program {place}{hint}")));
+            }
+            None if engine.parse::<BuiltIn>().is_ok() && engine.contains(':') => {
+                return Err(node.error(
+                    "give the name alone; an engine takes settings only in `match` and `engine`",
+                ));
             }
             None => return Err(unknown),
         };

@@ -3,13 +3,14 @@
 use std::{fmt::Display, sync::Arc};
 
 use boardbench_firmware::gantry::{self as firmware, Build, Scan, Settings};
-use boardbench_games::gomoku::{AnyEngine, Engine};
+use boardbench_games::gomoku::{AnyEngine, Engine, EngineKind};
 use boardbench_hal::nxt::Nxt;
 use boardbench_rig::{
     Stream,
     gantry::{Axis, GantrySettings},
 };
 use boardbench_robotc::Probe;
+use boardbench_units::Time;
 use serde_json::json;
 
 use super::{
@@ -82,6 +83,15 @@ impl Program {
 
     pub(super) fn is_built_in(&self) -> bool {
         matches!(self.code, Code::Classic)
+    }
+
+    /// How long the engine may think, if it is one that would use the time.
+    pub(super) fn think_time(&self) -> Option<Time> {
+        let searches = matches!(
+            self.settings.engine,
+            EngineKind::Lookahead | EngineKind::Renju | EngineKind::Search
+        );
+        searches.then_some(self.settings.think_time)
     }
 
     pub(super) fn has_opening(&self) -> bool {

@@ -142,11 +142,16 @@ impl Rig for GantryRig {
             format!("hardware.hopper.{key} has no effect with the hopper model {}", hopper["model"])
         });
         let opening = self.program.has_opening() && self.game.first == Player::Human;
+        let timeout = self.referee.timeout;
+        let thinking = self.program.think_time().filter(|&time| time >= timeout).map(|time| {
+            format!("firmware.set.think_time is {time}, so thinking alone can run into referee.timeout, {timeout}")
+        });
         hopper
             .chain(
                 opening
                     .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),
             )
+            .chain(thinking)
             .chain(self.human.warnings())
             .chain(self.game.replay.iter().flat_map(|replay| replay.warnings()))
             .collect()

@@ -48,6 +48,7 @@ fn the_robots_foul_is_a_violation_that_names_its_kind() {
         let run = moves_of(moves, "game.rule = 'renju'");
         assert_eq!((violations(&run), run.outcome), (vec![Foul], Outcome::Aborted));
         assert!(message(&run).contains(kind), "{}", message(&run));
+        assert!(run.warnings.is_empty(), "{:?}", run.warnings);
     }
     let as_white =
         moves_of(&format!("o15 {DOUBLE_THREE}"), "game = { rule = 'renju', first = 'human' }");
@@ -59,6 +60,10 @@ fn the_humans_foul_is_a_win_that_the_firmware_has_to_notice() {
     let game = "game = { rule = 'renju', size = 15, first = 'human' }";
     let noticed = moves_of(DOUBLE_THREE, &format!("{game}\nexpect.lcd.0 = 'I win'"));
     assert_eq!((noticed.outcome, noticed.passed), (Outcome::RobotWin, true));
+    assert_eq!(
+        noticed.warnings,
+        ["there is no five: the human had lost by a foul, the double three on h8"]
+    );
 
     // The listed stones lie too far apart to be blocked in time.
     let missed = run(&format!(
@@ -146,4 +151,19 @@ fn thinking_is_charged_and_a_search_keeps_to_its_time() {
     let halved = think(EngineKind::Search, "think_time = '10 s', work_time = '1.5 ms'");
     assert_eq!((halved.0 * 2.0, halved.1), long);
     assert_eq!(think(EngineKind::Search, "work_time = '0 s'").0, 0.0);
+}
+
+#[test]
+fn thinking_past_the_referees_patience_gets_a_warning() {
+    let warnings = |engine| {
+        let set = format!("firmware.set = {{ engine = '{engine}', think_time = '70 s' }}");
+        run(&format!("{set}\nhuman.moves = ['a1']")).warnings.join("")
+    };
+    assert!(warnings("search").contains("referee.timeout, 60 s"));
+    assert_eq!(warnings("greedy"), "");
+}
+
+#[test]
+fn a_matchs_engine_settings_are_refused_with_the_reason() {
+    assert!(error("human.engine = 'search:nodes=500'").contains("only in `match` and `engine`"));
 }

@@ -30,7 +30,7 @@ use turn::TurnWatch;
 #[serde(deny_unknown_fields)]
 pub(super) struct RefereeSettings {
     /// How long the robot may go without progress (default 60 s).
-    timeout: Time,
+    pub timeout: Time,
     /// Rows that the carriage must leave in front of the stones (default 3).
     clearance: u8,
 }
@@ -163,7 +163,7 @@ impl Referee {
             turns: turns().map(|watch| watch.turn.clone()).collect(),
             violations: self.violations.clone(),
             measures,
-            warnings: Vec::new(),
+            warnings: self.stones.win_without_five().into_iter().collect(),
             findings: Vec::new(),
             picture: None,
             discs: None,

@@ -117,6 +117,14 @@ impl Stones {
         }
     }
 
+    /// A win that the board alone does not explain. The robot's own foul is a violation instead.
+    pub(super) fn win_without_five(&self) -> Option<String> {
+        let (Verdict::Foul(_), cell) = self.end? else { return None };
+        let is_violation = self.board.get(cell) == Some(self.human_side.other())
+            && self.human_side == Stone::White;
+        self.win().filter(|_| !is_violation).map(|win| format!("there is no five: {win}"))
+    }
+
     /// Why the robot may not play on this free cell.
     pub(super) fn robots_foul(&self, cell: Cell) -> Option<Foul> {
         self.board.foul(cell).filter(|_| self.owner(Stone::Black) == Player::Robot)
