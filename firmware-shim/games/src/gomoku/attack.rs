@@ -192,11 +192,11 @@ impl Attack {
             _ if plan.threes => frame(Choice::FoursAndThrees, Point(0)),
             _ => frame(Choice::Fours, Point(0)),
         };
-        match table.get(key(position, plan)).map(|entry| entry.depth) {
-            Some(Plan::ANY_LENGTH) if !plan.linked || !self.stack.is_empty() => Err(Finding::NoWin),
-            Some(tried) if tried >= threats && (!plan.linked || !self.stack.is_empty()) => {
-                Err(Finding::TooShort)
-            }
+        // The first threat needs no link, so a failure from inside a linked search says too little.
+        let is_wider = plan.linked && self.stack.is_empty();
+        match table.get(key(position, plan)).filter(|_| !is_wider).map(|entry| entry.depth) {
+            Some(Plan::ANY_LENGTH) => Err(Finding::NoWin),
+            Some(tried) if tried >= threats => Err(Finding::TooShort),
             _ => Ok(frame),
         }
     }
@@ -233,11 +233,9 @@ impl Attack {
                 (Choice::FoursAndBlocks, FOUR_KINDS) => {
                     let block = position.blocks(mover.other()).first_from(frame.next)?;
                     let threat = position.prospect(block, mover).threat;
-                    (
-                        Some(block),
-                        threat < Threat::Four
-                            && (mover != plan.attacker || threat >= Threat::Three),
-                    )
+                    // The fours have been tried, and the attacker has to keep threatening.
+                    let keeps_pace = mover != plan.attacker || threat >= Threat::Three;
+                    (Some(block), threat < Threat::Four && keeps_pace)
                 }
                 (Choice::Done, _) | (Choice::Fours, FOUR_KINDS) => return None,
                 (_, kind) => {

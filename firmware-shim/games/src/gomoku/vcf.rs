@@ -5,11 +5,14 @@ use core::ops::Deref;
 use super::{
     Board, Budget, Slot, Stone,
     attack::{Attack, Finding, Plan},
-    budget::{Meter, Spent},
+    budget::{Meter, NODE_WORK, Spent},
     position::Position,
     table::Table,
 };
 use crate::Cell;
+
+/// The most work for finding any win, before the shortest is sought.
+const QUICK_LOOK: u32 = 100_000 * NODE_WORK;
 
 /// What [`shortest_vcf`] found.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -67,5 +70,3 @@ pub fn shortest_vcf(board: &Board, side: Stone, memory: &mut [Slot], budget: Bud
     }
     Vcf::None
 }
-
-const QUICK_LOOK: u32 = 2_000_000;

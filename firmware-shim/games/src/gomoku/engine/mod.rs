@@ -41,7 +41,7 @@ pub trait Engine {
 pub struct Choice {
     /// Where to play.
     pub cell: Cell,
-    /// Units of work, each about the cost of scoring one cell for one side.
+    /// Units of work, each about the cost of scoring one cell for one side. A search's node is 20.
     pub work: u32,
 }
 
