@@ -150,12 +150,17 @@ impl Board {
             Some(Verdict::Five(stone))
         } else if let Some(foul) = foul {
             Some(Verdict::Foul(foul))
-        } else if self.legal_cells(stone.other()).next().is_none() {
-            let block = self.free_cells().find(|&cell| self.makes_five(cell, stone));
-            Some(block.and_then(|cell| self.foul(cell)).map_or(Verdict::Draw, Verdict::Foul))
         } else {
-            None
+            self.stalemate(stone.other())
         }
+    }
+
+    /// How the game ends if `to_move` has no legal cell.
+    pub fn stalemate(&self, to_move: Stone) -> Option<Verdict> {
+        self.legal_cells(to_move).next().is_none().then(|| {
+            let block = self.free_cells().find(|&cell| self.makes_five(cell, Stone::White));
+            block.and_then(|cell| self.foul(cell)).map_or(Verdict::Draw, Verdict::Foul)
+        })
     }
 
     /// The stones, in the order of [`cells`](Self::cells).

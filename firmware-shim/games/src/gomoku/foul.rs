@@ -11,6 +11,11 @@ impl Board {
         }
         judge(&Imagined { board: self, cell, earlier: None }).foul()
     }
+
+    /// Every cell that Black may not play, in the order of [`cells`](Self::cells).
+    pub fn fouls(&self) -> impl Iterator<Item = (Cell, Foul)> {
+        self.cells().filter_map(|cell| Some((cell, self.foul(cell)?)))
+    }
 }
 
 /// A black stone on trial, with those that the trials above it have put down.

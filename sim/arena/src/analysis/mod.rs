@@ -62,7 +62,7 @@ impl Position {
 
     /// The points that Black may not play, whoever is to move.
     pub fn forbidden(&self) -> Vec<(Cell, Foul)> {
-        self.board.free_cells().filter_map(|cell| Some((cell, self.board.foul(cell)?))).collect()
+        self.board.fouls().collect()
     }
 
     /// The stones of the winning row, if a row has won.

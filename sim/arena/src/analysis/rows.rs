@@ -57,10 +57,6 @@ pub(super) fn verdict(board: &Board, to_move: Stone) -> Result<Option<Verdict>, 
         }
         (None, Some(_)) => Some(Verdict::Five(Stone::White)),
         (None, None) if !overlines.is_empty() => Some(Verdict::Foul(Foul::Overline)),
-        (None, None) if board.legal_cells(to_move).next().is_none() => {
-            let block = board.free_cells().find(|&cell| board.makes_five(cell, Stone::White));
-            Some(block.and_then(|cell| board.foul(cell)).map_or(Verdict::Draw, Verdict::Foul))
-        }
-        (None, None) => None,
+        (None, None) => board.stalemate(to_move),
     })
 }

@@ -90,7 +90,6 @@ impl Position {
     pub(super) fn fouls(&self, rule: Rule) -> Vec<Cell> {
         let owners = self.stones.iter().rev().map(|&(_, owner)| owner);
         let black = owners.max_by_key(|&owner| self.count(owner)).unwrap_or(Owner::Engine);
-        let board = self.board(rule, black);
-        board.free_cells().filter(|&cell| board.foul(cell).is_some()).collect()
+        self.board(rule, black).fouls().map(|(cell, _)| cell).collect()
     }
 }

@@ -1,6 +1,6 @@
 use core::cmp::Reverse;
 
-use super::{Choice, Engine, opening_move};
+use super::{Choice, Engine, keep_best, opening_move};
 use crate::{
     Cell,
     gomoku::{
@@ -165,11 +165,9 @@ impl Forecast<'_> {
                     continue;
                 }
                 let weight = self.weight(cell, stone) + self.weight(cell, stone.other());
-                let place = best.partition_point(|it| (it.force, it.weight) >= (force, weight));
-                if place < CANDIDATES {
-                    best.truncate(CANDIDATES - 1);
-                    best.insert(place, Candidate { cell, force, weight }).expect("room was made");
-                }
+                keep_best(best, Candidate { cell, force, weight }, |it| {
+                    Reverse((it.force, it.weight))
+                });
             }
         }
         tables

@@ -155,6 +155,20 @@ impl Engine for AnyEngine {
     }
 }
 
+/// Adds to a list of the few with the lowest `rank`, in order. Of equals, the earlier stays ahead.
+fn keep_best<T, R: Ord, const N: usize>(
+    best: &mut heapless::Vec<T, N>,
+    new: T,
+    rank: impl Fn(&T) -> R,
+) {
+    let new_rank = rank(&new);
+    let place = best.partition_point(|kept| rank(kept) <= new_rank);
+    if place < N {
+        best.truncate(N - 1);
+        assert!(best.insert(place, new).is_ok(), "room was made");
+    }
+}
+
 /// The legal cell nearest the centre, for when there is nothing to choose by.
 fn opening_move(board: &Board, side: Stone) -> Option<Cell> {
     let centre = board.centre();

@@ -1,6 +1,6 @@
 use core::cmp::Reverse;
 
-use super::{Choice, Engine, opening_move};
+use super::{Choice, Engine, keep_best, opening_move};
 use crate::gomoku::{
     Board, Budget, Stone,
     attack::{Attack, Finding, Moves, Plan},
@@ -25,9 +25,9 @@ const VCT_LENGTH: u8 = 10;
 pub struct Renju {
     position: Position,
     attack: Attack,
-    /// What is left of the winning line, last move first, starting with the expected reply.
+    /// What is left of the winning line, last move first.
     saved: Moves,
-    /// The position once that reply is made.
+    /// The position in which it goes on: after the opponent's expected reply.
     expected: u64,
 }
 
@@ -124,10 +124,7 @@ impl Renju {
         let position = &self.position;
         let points = match demand {
             Demand::Defend => position.blocks(side.other()),
-            _ => {
-                position.points_from(side, Threat::Two)
-                    | position.points_from(side.other(), Threat::Two)
-            }
+            _ => position.lively_points(),
         };
         let centre = position.board().centre();
         let rank = |point: Point| {
@@ -144,11 +141,7 @@ impl Renju {
         let mut best = heapless::Vec::<Point, DEFENCES>::new();
         for point in points.iter().filter(|&point| position.is_legal(point, side)) {
             meter.add(1);
-            let place = best.partition_point(|&better| rank(better) <= rank(point));
-            if place < DEFENCES {
-                best.truncate(DEFENCES - 1);
-                best.insert(place, point).expect("room was made");
-            }
+            keep_best(&mut best, point, |&point| rank(point));
         }
         best
     }

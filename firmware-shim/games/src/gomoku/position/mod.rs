@@ -204,6 +204,11 @@ impl Position {
         kinds.iter().fold(Points::default(), |all, &kind| all | kind)
     }
 
+    /// Where either side would make a two or more.
+    pub(super) fn lively_points(&self) -> Points {
+        self.points_from(Stone::Black, Threat::Two) | self.points_from(Stone::White, Threat::Two)
+    }
+
     pub(super) fn can_make_four(&self, stone: Stone) -> bool {
         self.side(stone).threats[Threat::Four as usize..].iter().any(|&count| count > 0)
     }

@@ -81,7 +81,6 @@ fn candidates(position: &Position, mover: Stone, demand: Demand) -> Points {
     if demand == Demand::Defend {
         return position.blocks(mover.other()) | position.points_from(mover, Threat::Four);
     }
-    let lively =
-        position.points_from(mover, Threat::Two) | position.points_from(mover.other(), Threat::Two);
+    let lively = position.lively_points();
     if lively == Points::default() { position.points_from(mover, Threat::Foul) } else { lively }
 }
