@@ -43,6 +43,25 @@ fn each(list: &Value, key: &str) -> Value {
 }
 
 #[test]
+fn shards_share_the_runs_out_and_each_reports_what_cannot_be_read() {
+    let folder = folder();
+    let shard =
+        |shard| results(&folder, &["good.toml", "typo.toml", "--seeds", "3", "--shard", shard]);
+    let [first, second] = ["1/2", "2/2"].map(shard);
+    assert_eq!(
+        [&first, &second].map(|one| each(&one["runs"], "seed")),
+        [json!([1, 2]), json!([3])]
+    );
+    assert_eq!(second["shard"], json!({ "number": 2, "count": 2 }));
+    assert_eq!((&first["errors"], &first["passed"]), (&second["errors"], &json!(false)));
+
+    let idle = run(&folder, &["good.toml", "--shard", "2/2"]);
+    assert!(idle.status == 0 && idle.out.contains("0 runs in shard 2/2"), "{}", idle.out);
+    let wrong = run(&folder, &["good.toml", "--shard", "0/2"]);
+    assert!(wrong.status == 2 && wrong.err.contains("they count from 1 to 2"), "{}", wrong.err);
+}
+
+#[test]
 fn the_built_in_scenarios_are_the_shipped_ones_and_pass() {
     let built_in = results(folder(), &[]);
     assert_eq!((&built_in["passed"], &built_in["errors"]), (&json!(true), &json!([])));

@@ -91,6 +91,12 @@ impl Destination {
     }
 }
 
+/// Makes a folder and tries to write there. Before the runs, so that a bad one costs none.
+pub(crate) fn try_folder(folder: &Path) -> io::Result<()> {
+    let tried = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    tried.map(drop).map_err(|error| named(folder, &error))
+}
+
 /// Others see the old file or the new one, and never a part.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let write = || {

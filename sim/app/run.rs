@@ -7,7 +7,7 @@ use std::{
 };
 
 use boardbench_hal::Instant;
-use boardbench_harness::{Report, Scenario, Seeds, Suite, recording::Recording};
+use boardbench_harness::{Report, Scenario, Seeds, Shard, Suite, recording::Recording};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
@@ -15,7 +15,7 @@ use crate::{
     animation::Animation,
     built_in,
     output::Destination,
-    recordings::Recordings,
+    recordings::{self, Recordings},
     report::{self, Detail},
 };
 
@@ -25,6 +25,7 @@ Examples:
   boardbench run scenarios/gantry/scan-time.toml --seeds 100
   boardbench run my.toml --seed 7 --events
   boardbench run my.toml --set firmware.set.x_power=70 --set 'hardware.battery.voltage=7.8 V'
+  boardbench run scenarios --shard 2/4
   boardbench run scenarios --json results.json --junit results.xml --html results.html
 
 Exit status: 0 all held, 1 an expectation failed, 2 some input could not be used.";
@@ -44,6 +45,9 @@ pub(crate) struct Args {
     /// Set any dotted key of the scenarios; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Run only the Kth of N parts, for a CI matrix; a scenario with [expect.overall] is never split
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
     /// Runs at a time [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -77,7 +81,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    let suite = load(args)?;
+    let mut suite = load(args)?;
+    let inputs = Vec::from_iter(suite.scenarios().iter().flat_map(Scenario::files));
+    let all = suite.scenarios().to_vec();
+    if let Some(shard) = args.shard {
+        suite.use_shard(shard);
+    }
+    let names = recordings::names(&all, suite.scenarios());
     let single = [("--vcd", &args.vcd), ("--gif", &args.gif)];
     if let Some((flag, _)) = single.iter().find(|(_, path)| path.is_some() && suite.run_count() > 1)
     {
@@ -94,22 +104,18 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
             single[0],
             single[1],
         ],
-        suite.scenarios().iter().flat_map(Scenario::files),
+        inputs,
     )?;
-    let folder = args
-        .record
-        .as_ref()
-        .map(|folder| Recordings::open(folder, suite.scenarios()))
-        .transpose()?;
+    let folder = args.record.as_ref().map(|folder| Recordings::open(folder)).transpose()?;
     let [json, junit, html, vcd, gif] = &places;
     let unsaved = OnceLock::new();
-    let keep = |scenario, recording: Recording| {
+    let keep = |scenario: usize, recording: Recording| {
         let animate = |out: &mut dyn Write| {
             Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(out, &recording)
         };
         let saved = folder
             .iter()
-            .try_for_each(|folder| folder.save(scenario, &recording))
+            .try_for_each(|folder| folder.save(&names[scenario], &recording))
             .and(vcd.iter().try_for_each(|place| place.write(|out| recording.write_vcd(out))))
             .and(gif.iter().try_for_each(|place| place.write(animate)));
         if let Err(error) = saved {

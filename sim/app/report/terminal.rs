@@ -193,10 +193,9 @@ pub(super) fn totals(results: &Report) -> [String; 2] {
         verdict += &format!(", {} could not be used", results.errors.len());
     }
     let simulated = results.runs.iter().fold(0.0, |sum, run| sum + run.sim_time);
-    [
-        verdict,
-        format!("{}, {:.1} min simulated", counted(results.runs.len(), "run"), simulated / 60.0),
-    ]
+    let shard = results.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+    let runs = counted(results.runs.len(), "run");
+    [verdict, format!("{runs}{shard}, {:.1} min simulated", simulated / 60.0)]
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -36,7 +36,7 @@ mod result;
 mod rig;
 mod robotc;
 mod scenario;
-
+mod shard;
 mod simulation;
 mod suite;
 mod transcript;
@@ -52,6 +52,7 @@ pub use record::{Disc, Outcome, Placement, ScanReading, Turn, Violation, Violati
 pub use result::{Expectation, InputError, Report, RunResult, ScenarioResult};
 pub use robotc::{BareEnd, BareResult, BareRun, FunctionProfile};
 pub use scenario::{Loader, Scenario, Seeds};
+pub use shard::Shard;
 pub use simulation::Simulation;
 pub use suite::Suite;
 

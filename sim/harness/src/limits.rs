@@ -8,6 +8,11 @@ pub(crate) const FILES: usize = 64;
 /// Parts of a dotted key, and levels of tables and lists.
 pub(crate) const NESTING: usize = 16;
 pub(crate) const SEEDS: u64 = 100_000;
+pub(crate) const SHARDS: u64 = 1_000;
 pub(crate) const FAULTS: usize = 1_000;
+/// Items in one list of a fault.
+pub(crate) const FAULT_ALTERNATIVES: usize = 400;
+/// Combinations of listed settings, in all of a scenario's faults together.
+pub(crate) const FAULT_CHOICES: usize = 10_000;
 /// The longest single time in a fault or a step, and the most that a script may wait in all.
 pub(crate) const TIME: Duration = Duration::from_secs(24 * 3600);

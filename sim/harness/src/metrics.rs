@@ -1,5 +1,7 @@
 //! What is measured in a run, and the figures that are worked out from it.
 
+use std::collections::BTreeSet;
+
 use boardbench_units::Dimension;
 use indexmap::IndexMap;
 use serde::Serialize;
@@ -16,6 +18,8 @@ pub(crate) struct Metric {
 pub(crate) enum Shape {
     /// One figure for a run. Over several seeds it is their sum, and has statistics too.
     Total,
+    /// The same, but left out of lists while it is zero.
+    Rare,
     /// A sample for each turn, drop or reading; only its statistics have names.
     Samples,
     /// Samples whose mean goes by the metric's own name.
@@ -63,7 +67,7 @@ impl Metric {
     fn figures(self, scope: Scope) -> impl Iterator<Item = (String, Dimension, Statistic)> {
         use Statistic::{Count, Max, Mean, Min, P95, Sum};
         let own = match self.shape {
-            Shape::Total => Some(("", Sum)),
+            Shape::Total | Shape::Rare => Some(("", Sum)),
             Shape::Mean | Shape::Level => Some(("", Mean)),
             Shape::Peak => Some(("", Max)),
             Shape::Trough => Some(("", Min)),
@@ -113,8 +117,10 @@ pub(crate) struct Measures(Vec<(Metric, Vec<f64>)>);
 
 impl Measures {
     pub(crate) fn new(metrics: &[Metric]) -> Self {
-        let empty =
-            |metric: &Metric| if metric.shape == Shape::Total { vec![0.0] } else { Vec::new() };
+        let empty = |metric: &Metric| match metric.shape {
+            Shape::Total | Shape::Rare => vec![0.0],
+            _ => Vec::new(),
+        };
         Self(metrics.iter().map(|metric| (*metric, empty(metric))).collect())
     }
 
@@ -126,8 +132,17 @@ impl Measures {
             .find(|(known, _)| known.name == metric.name)
             .expect("the rig lists its metrics");
         match metric.shape {
-            Shape::Total => samples[0] += value,
+            Shape::Total | Shape::Rare => samples[0] += value,
             _ => samples.push(value),
+        }
+    }
+
+    /// Counts faults of one kind, in `faults` and in `faults.KIND`.
+    pub(crate) fn add_faults(&mut self, kind: &str, count: u32) {
+        for (metric, samples) in &mut self.0 {
+            if metric.name == "faults" || metric.name.strip_prefix("faults.") == Some(kind) {
+                samples[0] += f64::from(count);
+            }
         }
     }
 
@@ -145,8 +160,10 @@ impl Measures {
         for (metric, samples) in &self.0 {
             let mut sorted = samples.clone();
             sorted.sort_by(f64::total_cmp);
+            let is_unlisted = metric.shape == Shape::Rare && sorted.last() == Some(&0.0);
             for (name, dimension, statistic) in metric.figures(scope) {
                 if let Some(value) = statistic.of(&sorted) {
+                    figures.unlisted.extend(is_unlisted.then(|| name.clone()));
                     figures.insert(name, dimension, value);
                 }
             }
@@ -158,31 +175,35 @@ impl Measures {
 /// Figures by name, such as `scan.time.mean`, in seconds, millimetres, hertz, mA, mcd or shares of
 /// one. A figure with no samples is absent.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Metrics(IndexMap<String, (f64, Dimension)>);
+pub struct Metrics {
+    figures: IndexMap<String, (f64, Dimension)>,
+    unlisted: BTreeSet<String>,
+}
 
 impl Metrics {
     /// Rounds to a millionth, so that a printed figure is the one that expectations see.
     pub(crate) fn insert(&mut self, name: String, dimension: Dimension, value: f64) {
-        self.0.insert(name, ((value * 1e6).round() / 1e6, dimension));
+        self.figures.insert(name, ((value * 1e6).round() / 1e6, dimension));
     }
 
     /// One figure.
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.0.get(name).map(|&(value, _)| value)
+        self.figures.get(name).map(|&(value, _)| value)
     }
 
     /// One figure as text with its unit, such as `12.4 s`.
     pub fn text(&self, name: &str) -> Option<String> {
-        let &(value, dimension) = self.0.get(name)?;
+        let &(value, dimension) = self.figures.get(name)?;
         // Three decimals, but a small figure keeps three digits.
         let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
         let scale = scale.unwrap_or(1e6);
         Some(dimension.display((value * scale).round() / scale).to_string())
     }
 
-    /// Every figure, in a fixed order.
+    /// Every figure, in a fixed order; but none for a kind of fault that never struck.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.0.iter().map(|(name, &(value, _))| (name.as_str(), value))
+        let listed = self.figures.iter().filter(|(name, _)| !self.unlisted.contains(*name));
+        listed.map(|(name, &(value, _))| (name.as_str(), value))
     }
 }
 
@@ -209,6 +230,14 @@ mod tests {
         times.into_iter().for_each(|time| measures.add(TIME, time.into()));
         (0..jams).for_each(|_| measures.add(JAMS, 1.0));
         measures
+    }
+
+    #[test]
+    fn each_rig_counts_each_of_its_faults() {
+        for known in [crate::gantry::VOCABULARY, crate::console::VOCABULARY] {
+            let counted = known.metrics.iter().filter_map(|one| one.name.strip_prefix("faults."));
+            assert_eq!(Vec::from_iter(counted), known.faults);
+        }
     }
 
     #[test]

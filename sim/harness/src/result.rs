@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Event, Finding, FunctionProfile, Metrics, Outcome, Picture, Placement, ScenarioError, Seeds,
-    Turn, Violation, metrics::Measures,
+    Shard, Turn, Violation, metrics::Measures,
 };
 
 /// Everything that one `run` command found.
@@ -18,6 +18,9 @@ pub struct Report {
     pub version: &'static str,
     /// Whether there is no error and every scenario passed.
     pub passed: bool,
+    /// The part of the runs that these are, if they are only a part.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     /// Input that could not be used.
     pub errors: Vec<InputError>,
     /// Each scenario over all its seeds.
@@ -33,7 +36,15 @@ impl Report {
         runs: Vec<RunResult>,
     ) -> Self {
         let passed = errors.is_empty() && scenarios.iter().all(|scenario| scenario.passed);
-        Self { format: 1, version: env!("CARGO_PKG_VERSION"), passed, errors, scenarios, runs }
+        Self {
+            format: 1,
+            version: env!("CARGO_PKG_VERSION"),
+            passed,
+            shard: None,
+            errors,
+            scenarios,
+            runs,
+        }
     }
 
     /// Each scenario with its runs.

@@ -48,7 +48,7 @@ impl Simulation {
             scenario: scenario.clone(),
             seed,
             bench: scenario.rig().start(seed, control),
-            faults: FaultClock::new(&scenario.plan.faults),
+            faults: FaultClock::new(scenario.plan.clone(), seed),
             script,
             transcript: Transcript::default(),
             fresh: Vec::new(),

@@ -5,7 +5,7 @@ use std::{panic::AssertUnwindSafe, path::Path};
 use rayon::prelude::*;
 
 use crate::{
-    InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult, Seeds,
+    InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult, Seeds, Shard,
     Simulation,
     recording::{Recorder, Recording},
     scenario,
@@ -17,6 +17,7 @@ pub struct Suite {
     scenarios: Vec<Scenario>,
     errors: Vec<InputError>,
     keeps_events: bool,
+    shard: Option<Shard>,
 }
 
 impl Suite {
@@ -49,6 +50,15 @@ impl Suite {
         self.scenarios
             .iter_mut()
             .for_each(|scenario| *scenario = scenario.clone().with_seeds(seeds));
+        self
+    }
+
+    /// Keeps only one shard's part of the runs that are here so far. A scenario with
+    /// `[expect.overall]` goes whole to one shard, so the shards all pass just when the whole would.
+    /// Every shard keeps the errors.
+    pub fn use_shard(&mut self, shard: Shard) -> &mut Self {
+        self.scenarios = scenario::share_of(shard, &self.scenarios);
+        self.shard = Some(shard);
         self
     }
 
@@ -111,7 +121,7 @@ impl Suite {
                 Err(error) => errors.push(InputError::new(scenario.name().to_owned(), error)),
             }
         }
-        Report::new(errors, summaries, all_runs)
+        Report { shard: self.shard, ..Report::new(errors, summaries, all_runs) }
     }
 
     /// A bug in the simulator must not cost the other scenarios their results.

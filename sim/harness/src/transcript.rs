@@ -1,4 +1,4 @@
-//! What the firmware has shown, played and printed, gathered from the events.
+//! What the firmware has shown, played, printed and suffered, gathered from the events.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,6 +14,8 @@ pub(crate) struct Transcript {
     /// By the first word of the sound's name.
     pub sounds: BTreeMap<String, u32>,
     pub printed: String,
+    /// How many of each kind were injected.
+    pub faults: BTreeMap<String, u32>,
 }
 
 impl Transcript {
@@ -33,6 +35,7 @@ impl Transcript {
                 }
             }
             EventKind::Print { text } => self.printed.push_str(text),
+            EventKind::FaultInjected { kind } => *self.faults.entry(kind.clone()).or_default() += 1,
             _ => {}
         }
     }

@@ -26,7 +26,7 @@ impl Stream {
     }
 
     /// From 0 up to, but not including, 1.
-    pub(crate) fn fraction(&mut self) -> f64 {
+    pub fn fraction(&mut self) -> f64 {
         self.0.random()
     }
 

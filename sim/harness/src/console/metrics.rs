@@ -25,6 +25,11 @@ crate::metrics::metrics! {
     PASSES = "passes", NUMBER, Total;
     TURN_TIME = "turn.time", TIME, Samples;
     GAME_TIME = "game.time", TIME, Total;
+    FAULTS = "faults", NUMBER, Total;
+    DEAD_LED_FAULTS = "faults.dead-led", NUMBER, Rare;
+    STUCK_ADDRESS_FAULTS = "faults.stuck-address", NUMBER, Rare;
+    STUCK_BUTTON_FAULTS = "faults.stuck-button", NUMBER, Rare;
+    CHATTERING_BUTTON_FAULTS = "faults.chattering-button", NUMBER, Rare;
 }
 
 pub(super) fn add_readings(measures: &mut Measures, readings: &Readings) {

@@ -48,6 +48,10 @@ impl OverallExpectations {
         entries.map(read).collect::<Result<_, _>>().map(Self)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Asking for a share of the seeds to pass lets the others fail.
     pub(crate) fn tolerate_failures(&self) -> bool {
         self.0.iter().any(|(name, _)| name == RATE_PASSED)

@@ -49,7 +49,8 @@ pub(crate) struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     pub(crate) fn gather(bench: &'a dyn Bench, transcript: &'a Transcript) -> Self {
-        let record = bench.record();
+        let mut record = bench.record();
+        transcript.faults.iter().for_each(|(kind, &count)| record.measures.add_faults(kind, count));
         let metrics = record.measures.figures(Scope::Run);
         Self { record, metrics, transcript, probe: bench.probe() }
     }

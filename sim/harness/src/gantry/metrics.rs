@@ -20,4 +20,17 @@ crate::metrics::metrics! {
     JAMS = "jams", NUMBER, Total;
     DOUBLE_DROPS = "double_drops", NUMBER, Total;
     REFILLS = "refills", NUMBER, Total;
+    FAULTS = "faults", NUMBER, Total;
+    HOPPER_JAM_FAULTS = "faults.hopper-jam", NUMBER, Rare;
+    EMPTY_HOPPER_FAULTS = "faults.empty-hopper", NUMBER, Rare;
+    DOUBLE_DROP_FAULTS = "faults.double-drop", NUMBER, Rare;
+    MISSING_PIN_FAULTS = "faults.missing-pin", NUMBER, Rare;
+    STUCK_TOUCH_FAULTS = "faults.stuck-touch", NUMBER, Rare;
+    DEAD_TOUCH_FAULTS = "faults.dead-touch", NUMBER, Rare;
+    COLOUR_MISREAD_FAULTS = "faults.colour-misread", NUMBER, Rare;
+    AMBIENT_LIGHT_FAULTS = "faults.ambient-light", NUMBER, Rare;
+    GEAR_SKIP_FAULTS = "faults.gear-skip", NUMBER, Rare;
+    BLOCKED_AXIS_FAULTS = "faults.blocked-axis", NUMBER, Rare;
+    CARRIAGE_KNOCKED_FAULTS = "faults.carriage-knocked", NUMBER, Rare;
+    FLAT_BATTERY_FAULTS = "faults.flat-battery", NUMBER, Rare;
 }

@@ -1,28 +1,47 @@
-//! Faults on cue: reading them, and starting and ending them on time.
+//! Reading faults: what goes wrong, when, and for how long.
 
 use std::time::Duration;
 
 use boardbench_hal::Instant;
+use boardbench_units::{Share, within};
 
 use super::read_duration;
 use crate::{
-    Event, EventKind, Fault, Input, ScenarioError,
+    Fault, ScenarioError,
     document::{Node, Value},
     limits,
     rig::Rig,
 };
 
+/// The keys of a `[[fault]]` that are not settings of its kind.
+const KEYS: [&str; 7] = ["kind", "turn", "at", "after", "within", "chance", "lasts"];
+/// For a fault that may strike in any turn: about the shortest turn that a robot manages.
+const USUAL_WITHIN: Duration = Duration::from_secs(3);
+
+/// A `[[fault]]` table.
 #[derive(Debug, Clone)]
 pub(crate) struct PlannedFault {
-    fault: Fault,
-    cue: Cue,
-    lasts: Option<Duration>,
+    /// Every combination of its listed settings. A strike draws one.
+    pub(super) choices: Vec<Fault>,
+    /// The same for how long it lasts; none if for good.
+    pub(super) lasts: Vec<Duration>,
+    pub(super) cue: Cue,
+    /// That it strikes on its cue.
+    pub(super) chance: f64,
+    /// From the cue to the first moment at which it may strike.
+    pub(super) after: Duration,
+    /// From that moment to the last.
+    pub(super) within: Duration,
+    /// The name of its random stream. Its place in the file, its chance and its times are not in
+    /// it, so that changing those leaves the luck as it was.
+    pub(super) stream: String,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Cue {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cue {
     At(Instant),
     Turn(u32),
+    EachTurn,
 }
 
 pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<PlannedFault>, ScenarioError> {
@@ -30,19 +49,85 @@ pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<PlannedFault>, 
     if let Some(extra) = tables.get(limits::FAULTS) {
         return Err(extra.error(format!("a scenario may have at most {} faults", limits::FAULTS)));
     }
-    tables.iter().map(|table| read_planned(table, rig)).collect()
+    let (mut all, mut room) = (Vec::<PlannedFault>::new(), limits::FAULT_CHOICES);
+    for table in &tables {
+        let mut planned = read_planned(table, room, rig)?;
+        room -= planned.choices.len();
+        let twins = all.iter().filter(|other| other.stream.starts_with(&planned.stream)).count();
+        planned.stream += &twins.to_string();
+        all.push(planned);
+    }
+    Ok(all)
 }
 
-fn read_planned(table: &Node, rig: &dyn Rig) -> Result<PlannedFault, ScenarioError> {
-    let fault = read_fault(table, &["kind", "turn", "at", "lasts"], rig)?;
+fn read_planned(table: &Node, room: usize, rig: &dyn Rig) -> Result<PlannedFault, ScenarioError> {
+    let choices = combinations(table, room)?.into_iter().map(|one| read_fault(&one, &KEYS, rig));
+    let choices = choices.collect::<Result<Vec<_>, _>>()?;
+    let chance = table.read_key::<Share>("chance")?;
+    within("chance", chance.unwrap_or_default(), 0.0..=1.0).map_err(|error| table.blame(error))?;
     let cue = match (table.read_key("turn")?, read_duration(table, "at")?) {
         (Some(_), Some(_)) => {
             return Err(table.section("at").error("give `turn` or `at`, not both"));
         }
         (Some(turn @ 1..), None) => Cue::Turn(turn),
+        (None, None) if chance.is_some() => Cue::EachTurn,
         (_, at) => Cue::At(Instant::START + at.unwrap_or_default()),
     };
-    Ok(PlannedFault { fault, cue, lasts: read_duration(table, "lasts")? })
+    let usual_within = if cue == Cue::EachTurn { USUAL_WITHIN } else { Duration::ZERO };
+    let lasts = table.get("lasts").map(alternatives).transpose()?.unwrap_or_default();
+    let lasts = lasts.into_iter().map(|time| read_duration(&with(table, "lasts", time), "lasts"));
+    let family = if cue == Cue::EachTurn { "recurring fault" } else { "fault" };
+    let settings = serde_json::Value::from_iter(choices.iter().map(Fault::table));
+    Ok(PlannedFault {
+        stream: format!("{family} {settings}"),
+        choices,
+        lasts: lasts.filter_map(Result::transpose).collect::<Result<_, _>>()?,
+        cue,
+        chance: chance.map_or(1.0, |chance| chance.0),
+        after: read_duration(table, "after")?.unwrap_or_default(),
+        within: read_duration(table, "within")?.unwrap_or(usual_within),
+    })
+}
+
+/// A table for each way to pick one item of every list among the kind and its settings.
+fn combinations(table: &Node, room: usize) -> Result<Vec<Node>, ScenarioError> {
+    let Value::Table(entries) = &table.value else {
+        return if room == 0 { Err(too_many(table)) } else { Ok(vec![table.clone()]) };
+    };
+    let mut tables = vec![Node::table(table.origin.clone(), [])];
+    for (key, node) in entries.iter().filter(|(key, _)| !KEYS[1..].contains(&key.as_str())) {
+        let items = alternatives(node)?;
+        if tables.len() * items.len() > room {
+            return Err(too_many(node));
+        }
+        let extend = |table| items.iter().map(move |item| with(table, key, item.clone()));
+        tables = tables.iter().flat_map(extend).collect();
+    }
+    Ok(tables)
+}
+
+fn too_many(node: &Node) -> ScenarioError {
+    node.error(format!(
+        "a scenario's faults may have at most {} combinations of settings in all",
+        limits::FAULT_CHOICES
+    ))
+}
+
+fn alternatives(node: &Node) -> Result<Vec<Node>, ScenarioError> {
+    match node.items() {
+        items if items.is_empty() => Err(node.error("there is nothing here to draw from")),
+        items if items.len() > limits::FAULT_ALTERNATIVES => Err(node
+            .error(format!("a list may have at most {} alternatives", limits::FAULT_ALTERNATIVES))),
+        items => Ok(items),
+    }
+}
+
+fn with(table: &Node, key: &str, value: Node) -> Node {
+    let mut table = table.clone();
+    if let Value::Table(entries) = &mut table.value {
+        entries.insert(key.to_owned(), value);
+    }
+    table
 }
 
 /// Reads a fault from its name alone, or from a table whose `other` keys are not its settings.
@@ -69,63 +154,4 @@ pub(super) fn defaults(rig: &dyn Rig) -> Vec<serde_json::Value> {
         fault.map_or_else(|_| serde_json::json!({ "kind": kind }), |fault| fault.table())
     };
     rig.vocabulary().faults.iter().map(table).collect()
-}
-
-/// The faults of one run that have yet to start or end.
-pub(crate) struct FaultClock {
-    waiting: Vec<PlannedFault>,
-    ending: Vec<(Instant, Fault)>,
-}
-
-impl FaultClock {
-    pub(crate) fn new(faults: &[PlannedFault]) -> Self {
-        Self { waiting: faults.to_vec(), ending: Vec::new() }
-    }
-
-    pub(crate) fn see(&mut self, event: &Event) {
-        let EventKind::TurnBegan { turn } = event.kind else { return };
-        for planned in &mut self.waiting {
-            if matches!(planned.cue, Cue::Turn(due) if due == turn) {
-                planned.cue = Cue::At(event.time);
-            }
-        }
-    }
-
-    pub(crate) fn next_due(&self) -> Instant {
-        let starts = self.waiting.iter().filter_map(PlannedFault::start);
-        starts.chain(self.ending.iter().map(|(end, _)| *end)).min().unwrap_or(Instant::NEVER)
-    }
-
-    pub(crate) fn take_due(&mut self, now: Instant) -> Option<Input> {
-        if let Some(index) = self.ending.iter().position(|(end, _)| *end <= now) {
-            return Some(Input::Clear(self.ending.remove(index).1));
-        }
-        let index = self
-            .waiting
-            .iter()
-            .position(|planned| planned.start().is_some_and(|start| start <= now))?;
-        let planned = self.waiting.remove(index);
-        self.ending.extend(planned.lasts.map(|lasts| (now + lasts, planned.fault.clone())));
-        Some(Input::Inject(planned.fault))
-    }
-
-    /// A fault that never happened would otherwise pass for one that was survived.
-    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        self.waiting.iter().map(|planned| {
-            let due = match planned.cue {
-                Cue::At(time) => format!("at {time}"),
-                Cue::Turn(turn) => format!("in turn {turn}"),
-            };
-            format!("the run ended before the fault {}, due {due}", planned.fault.kind())
-        })
-    }
-}
-
-impl PlannedFault {
-    fn start(&self) -> Option<Instant> {
-        match self.cue {
-            Cue::At(time) => Some(time),
-            Cue::Turn(_) => None,
-        }
-    }
 }

@@ -1,10 +1,12 @@
 //! A scenario: a machine, its firmware, an opponent, faults, and what must hold.
 
 mod by_hand;
+mod fault_clock;
 mod faults;
 mod loader;
 mod script;
 mod seeds;
+mod sharing;
 mod steps;
 
 use std::{
@@ -18,11 +20,13 @@ use boardbench_firmware::{console, gantry::Settings};
 use boardbench_hal::nxt::Nxt;
 use boardbench_units::{Time, within};
 
-pub(crate) use faults::{FaultClock, PlannedFault};
+pub(crate) use fault_clock::FaultClock;
+use faults::PlannedFault;
 pub use loader::Loader;
 pub(crate) use loader::find;
 pub(crate) use script::Script;
 pub use seeds::Seeds;
+pub(crate) use sharing::share_of;
 use steps::Step;
 
 use crate::{

@@ -33,6 +33,12 @@ impl Seeds {
         self.first..=self.last
     }
 
+    /// So many of them, after skipping some; none if that is none.
+    pub(super) fn part(self, skipped: u64, count: u64) -> Option<Self> {
+        let more = count.checked_sub(1)?;
+        Some(Self { first: self.first + skipped, last: self.first + skipped + more })
+    }
+
     pub(super) fn read(root: &Node) -> Result<Self, ScenarioError> {
         match (root.get("seed"), root.get("seeds")) {
             (None, None) => Ok(Self::one(1)),

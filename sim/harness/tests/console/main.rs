@@ -1,6 +1,7 @@
 //! The console end to end, through the harness's public interface.
 
 mod cpu;
+mod faults;
 mod games;
 mod light;
 mod playing;

@@ -8,11 +8,13 @@ mod listing;
 mod listing_games;
 mod mechanics;
 mod outside;
+mod random_faults;
 mod reading;
 mod replay;
 mod robotc;
 mod rules;
 mod scripts;
+mod shards;
 mod violations;
 
 use boardbench_harness::{Report, RunResult, Scenario, Suite, ViolationKind};

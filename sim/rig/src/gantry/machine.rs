@@ -275,7 +275,7 @@ impl Gantry {
         let Some(index) = self.faults.iter().position(|active| active == fault) else {
             return false;
         };
-        if self.faults.remove(index) == (Fault::EmptyHopper {}) {
+        if self.faults.remove(index) == (Fault::EmptyHopper {}) && !self.faults.contains(fault) {
             self.refill();
         }
         self.apply_faults();

@@ -1,0 +1,124 @@
+//! Starting and ending a run's faults on time.
+
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+
+use boardbench_hal::Instant;
+use boardbench_rig::Stream;
+
+use super::{Plan, faults::Cue};
+use crate::{Event, EventKind, Fault, Input};
+
+/// One occurrence of a `[[fault]]`, with nothing left to chance.
+#[derive(Debug, Clone)]
+struct Strike {
+    /// The index of its table.
+    table: usize,
+    fault: Fault,
+    at: Instant,
+    lasts: Option<Duration>,
+}
+
+/// The faults of one run that have yet to start or end.
+pub(crate) struct FaultClock {
+    plan: Arc<Plan>,
+    /// For each table, its luck; none once its only cue has come.
+    luck: Vec<Option<Stream>>,
+    /// In the order of their tables, which is the order in which those of one moment start.
+    waiting: Vec<Strike>,
+    ending: Vec<(Instant, Fault)>,
+    /// How many of each kind are active, whoever started them.
+    active: BTreeMap<String, u32>,
+}
+
+impl FaultClock {
+    pub(crate) fn new(plan: Arc<Plan>, seed: u64) -> Self {
+        let luck = plan.faults.iter().map(|planned| Some(Stream::new(seed, &planned.stream)));
+        let mut clock = Self {
+            luck: luck.collect(),
+            plan: plan.clone(),
+            waiting: Vec::new(),
+            ending: Vec::new(),
+            active: BTreeMap::new(),
+        };
+        for (table, planned) in plan.faults.iter().enumerate() {
+            if let Cue::At(time) = planned.cue {
+                clock.cue(table, time);
+            }
+        }
+        clock
+    }
+
+    pub(crate) fn see(&mut self, event: &Event) {
+        match &event.kind {
+            EventKind::TurnBegan { turn } => {
+                for table in 0..self.luck.len() {
+                    if [Cue::Turn(*turn), Cue::EachTurn].contains(&self.plan.faults[table].cue) {
+                        self.cue(table, event.time);
+                    }
+                }
+            }
+            EventKind::FaultInjected { kind } => *self.active.entry(kind.clone()).or_default() += 1,
+            EventKind::FaultCleared { kind } => {
+                let active = self.active.entry(kind.clone()).or_default();
+                *active = active.saturating_sub(1);
+                // A script has cleared them early. Their ends must not cut a later strike short.
+                if *active == 0 {
+                    self.ending.retain(|(_, fault)| fault.kind() != kind);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn cue(&mut self, table: usize, time: Instant) {
+        let planned = &self.plan.faults[table];
+        let Some(luck) = &mut self.luck[table] else { return };
+        // All are always drawn, so that a higher chance only adds strikes.
+        let [roll, moment, choice, length] = [(); 4].map(|()| luck.fraction());
+        self.luck[table].take_if(|_| planned.cue != Cue::EachTurn);
+        if roll >= planned.chance {
+            return;
+        }
+        let pick = |fraction: f64, count: usize| (fraction * count as f64) as usize;
+        let delay = Duration::from_millis((moment * planned.within.as_millis() as f64) as u64);
+        let strike = Strike {
+            table,
+            fault: planned.choices[pick(choice, planned.choices.len())].clone(),
+            at: time + planned.after + delay,
+            lasts: planned.lasts.get(pick(length, planned.lasts.len())).copied(),
+        };
+        self.waiting.insert(self.waiting.partition_point(|other| other.table <= table), strike);
+    }
+
+    pub(crate) fn next_due(&self) -> Instant {
+        let starts = self.waiting.iter().map(|strike| strike.at);
+        starts.chain(self.ending.iter().map(|(end, _)| *end)).min().unwrap_or(Instant::NEVER)
+    }
+
+    pub(crate) fn take_due(&mut self, now: Instant) -> Option<Input> {
+        if let Some(index) = self.ending.iter().position(|(end, _)| *end <= now) {
+            return Some(Input::Clear(self.ending.remove(index).1));
+        }
+        let strike = self.waiting.remove(self.waiting.iter().position(|strike| strike.at <= now)?);
+        self.ending.extend(strike.lasts.map(|lasts| (now + lasts, strike.fault.clone())));
+        Some(Input::Inject(strike.fault))
+    }
+
+    /// A fault that never happened would otherwise pass for one that was survived. One that is
+    /// left to chance need not happen.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let certain = self.plan.faults.iter().enumerate().filter(|(_, one)| one.chance >= 1.0);
+        certain.filter_map(|(table, planned)| {
+            let strike = self.waiting.iter().find(|strike| strike.table == table);
+            let (fault, due) = match (planned.cue, strike) {
+                (Cue::EachTurn, _) => return None,
+                (Cue::At(_), Some(strike)) => (&strike.fault, format!("at {}", strike.at)),
+                (Cue::Turn(turn), _) if strike.is_some() || self.luck[table].is_some() => {
+                    (&planned.choices[0], format!("in turn {turn}"))
+                }
+                _ => return None,
+            };
+            Some(format!("the run ended before the fault {}, due {due}", fault.kind()))
+        })
+    }
+}
