@@ -1,7 +1,7 @@
 //! The gantry from above, to scale. A unit is a millimetre, and the human sits at the bottom.
 //!
 //! The real frame's shape is not known, so each rack is drawn beside the board, with a line from
-//! its touch sensor to the carriage.
+//! its touch sensor or its line sensor to the carriage.
 
 use std::time::Duration;
 
@@ -118,6 +118,7 @@ impl<'a> TopView<'a> {
             self.path(&mut drawing, now.story, SCAN, 0.0);
         }
         self.stones(&mut drawing, now.story, overlays);
+        self.reloader(&mut drawing, now.story);
         if overlays.path {
             self.order(&mut drawing, now.story);
         }
@@ -187,6 +188,11 @@ impl<'a> TopView<'a> {
             let corners = [(0.0, 1.5), (2.4, 1.5), (1.7, 4.2), (0.7, 4.2)];
             drawing.polygon(corners.map(|(along, out)| at(tooth + along, RACK + out)), BEAM);
         }
+        let lines = self.layout.lines[axis];
+        if lines.is_some() {
+            let strip = lego(self.layout.board);
+            drawing.rectangle(at(start, PINS - 5.0), at(end, PINS + 4.0), 0.5, strip);
+        }
         let (here, is_touching) = (now.frame.position[axis] as f32, now.frame.touch[axis]);
         for &(number, low, high) in &self.layout.pins[axis] {
             let (low, high) = (low as f32, high as f32);
@@ -202,9 +208,15 @@ impl<'a> TopView<'a> {
                 {
                     FAILED
                 }
-                () => PLASTIC,
+                () => lines.map_or(PLASTIC, |(_, colour)| lego(colour)),
             };
-            drawing.rectangle(at(low, PINS - 3.5), at(high, PINS + 2.5), 1.2, ink);
+            match lines.map(|(width, _)| width as f32 / 2.0) {
+                Some(half) => {
+                    let [from, to] = [at(middle - half, PINS - 5.0), at(middle + half, PINS + 4.0)];
+                    drawing.rectangle(from, to, 0.0, ink);
+                }
+                None => drawing.rectangle(at(low, PINS - 3.5), at(high, PINS + 2.5), 1.2, ink),
+            }
             let mut calibrations = now
                 .story
                 .calibrations
@@ -236,6 +248,12 @@ impl<'a> TopView<'a> {
         let rim =
             if axis == 0 { [dropper[0], dropper[1] + rim] } else { [dropper[0] - rim, dropper[1]] };
         drawing.line([switch, rim], 0.9, faded(FRAME, 0.7));
+        if lines.is_some() {
+            let (spot, radius) = (at(here, PINS - 0.5), self.layout.spot_diameter as f32 / 2.0);
+            drawing.ring(spot, radius, 1.5, FRAME);
+            drawing.ring(spot, radius, 0.6, lego(Colour::Red));
+            return;
+        }
         let tip = [(-1.8, 0.8), (1.8, 0.8), (0.0, if is_touching { 3.2 } else { 4.6 })];
         drawing.polygon(
             tip.map(|(along, out)| at(here + along, SWITCH + out)),
@@ -287,6 +305,17 @@ impl<'a> TopView<'a> {
                 );
             }
         }
+    }
+
+    /// The square in which the dropper opens it, and the balls that it has left.
+    fn reloader(&self, drawing: &mut Drawing, story: &Story) {
+        let Some(reloader) = self.layout.reloader else { return };
+        let ([x, y], reach) = (self.at(reloader.place.map(|at| at as f32)), reloader.reach as f32);
+        let left = story.magazine.unwrap_or(reloader.balls);
+        let ink = if left > 0 { lego(self.layout.robot) } else { BEAM };
+        drawing.rectangle([x - reach, y - reach], [x + reach, y + reach], 1.0, PLASTIC);
+        drawing.ball([x, y], 5.2, ink);
+        drawing.text([x, y], 5.0, Anchor::Middle, palette::against(ink), left);
     }
 
     /// The middle of the dropper, and of the sensor's spot.

@@ -33,6 +33,8 @@ pub(crate) struct Story {
     /// What the last stroke gave, if not one ball.
     pub bad_stroke: Option<&'static str>,
     pub faults: Vec<String>,
+    /// The balls in the reloader, once it has given any.
+    pub magazine: Option<u16>,
     /// Red's and green's, while a game is on the matrix.
     discs: Option<[u32; 2]>,
     moves: usize,
@@ -79,6 +81,7 @@ impl Story {
             EventKind::Calibration { axis, pin } => self.calibrations.push((axis, pin, time)),
             EventKind::PinMissed { axis, pin } => self.missed_pins.push((axis, pin)),
             EventKind::Sound { ref name } => self.sounds.push((time, name.clone())),
+            EventKind::BallReloaded { left } => self.magazine = Some(left),
             EventKind::StrokeBegan => self.bad_stroke = None,
             EventKind::Jam => self.bad_stroke = Some("jam: no ball"),
             EventKind::DoubleDrop => self.bad_stroke = Some("two balls"),
@@ -120,6 +123,7 @@ impl Story {
             EventKind::StoneSeen { cell } => {
                 format!("found {cell}, at cell {} of the scan", self.scan.len())
             }
+            EventKind::BallReloaded { .. } if !self.is_humans_turn => "reloading".to_owned(),
             EventKind::Aimed { cell } => format!("going to play {cell}"),
             EventKind::BallLanded { cell: Some(cell), .. } => format!("the robot played {cell}"),
             EventKind::MovePlayed { disc, cell, .. } => format!("{disc} played {cell}"),

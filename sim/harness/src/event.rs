@@ -49,6 +49,10 @@ pub enum EventKind {
         turn: u32,
     },
     Refilled,
+    /// The reloader gave the hopper a ball, and has so many `left`.
+    BallReloaded {
+        left: u16,
+    },
     /// A motor was given another power, or a distance to go.
     Motor {
         port: MotorPort,
@@ -207,6 +211,7 @@ impl fmt::Display for EventKind {
                 write!(f, " {cell}")
             }
             Self::Pressed { key } | Self::Released { key } => write!(f, " {key}"),
+            Self::BallReloaded { left } => write!(f, ", {left} left"),
             Self::TurnBegan { turn } => write!(f, " {turn}"),
             Self::Motor { port, power, counts: None } => write!(f, " {port} power {power}"),
             Self::Motor { port, power, counts: Some(counts) } => {

@@ -37,7 +37,7 @@ pub enum Cue {
 }
 
 impl Hopper {
-    /// A full, settled hopper, with the motor at angle 0 and the vane in a rest position.
+    /// A settled hopper with its first load, with the motor at angle 0 and the vane in a rest position.
     /// `settings` must have passed [`HopperSettings::check`]; `random` decides how the balls lie.
     pub fn new(settings: &HopperSettings, random: ChaCha8Rng) -> Self {
         Self {
@@ -83,6 +83,18 @@ impl Hopper {
     /// Fills the hopper to capacity. The balls are poured afresh, which clears a natural jam.
     pub fn refill(&mut self) {
         self.model.set_balls(self.capacity);
+    }
+
+    /// Whether it holds fewer balls than it can.
+    pub fn has_room(&self) -> bool {
+        self.model.balls() < self.capacity
+    }
+
+    /// Drops one more ball in from above, if there is room.
+    pub fn add_ball(&mut self) {
+        if self.has_room() {
+            self.model.add_ball();
+        }
     }
 
     /// Takes all the balls out, releasing none.

@@ -61,6 +61,13 @@ impl Model {
         }
     }
 
+    pub(crate) fn add_ball(&mut self) {
+        match self {
+            Self::Physical(model) => model.add_ball(),
+            Self::Statistical(model) => model.set_balls(model.balls() + 1),
+        }
+    }
+
     /// Takes one ball out, if there is one, and counts it.
     pub(crate) fn take_ball(&mut self) -> u8 {
         let before = self.balls();

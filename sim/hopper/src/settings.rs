@@ -23,6 +23,9 @@ pub struct HopperSettings {
     pub model: HopperModel,
     /// Balls in a full hopper (default 15, sourced from the robot's builder).
     pub capacity: u8,
+    /// Balls in it at power-up (default: it is full).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_load: Option<u8>,
     /// Diameter of a ball (default 14 mm, sourced: a LEGO football). Physics only.
     pub ball_diameter: Length,
     /// Mass of a ball (default 1.5 g, sourced: a LEGO football). Physics only.
@@ -84,6 +87,7 @@ impl HopperSettings {
         Self {
             model: HopperModel::Physics,
             capacity: 15,
+            first_load: None,
             ball_diameter: Length(14.0),
             ball_mass: Mass(1.5),
             friction: 0.3,
@@ -116,10 +120,16 @@ impl HopperSettings {
         Self { friction: 0.73, jam_rate: Share(0.017), double_rate: Share(0.0), ..Self::nominal() }
     }
 
+    /// The balls in it at power-up.
+    pub fn balls_at_start(&self) -> u8 {
+        self.first_load.unwrap_or(self.capacity)
+    }
+
     /// Finds the first setting that the models cannot use. Passing does not promise that the
     /// hopper feeds: a vane too small for its balls is allowed, and gives nothing.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("capacity", self.capacity, 1.0..=100.0)?;
+        within("first_load", self.balls_at_start(), 0.0..=self.capacity.into())?;
         within("ball_diameter", self.ball_diameter, 8.0..=25.0)?;
         within("ball_mass", self.ball_mass, 0.1..=70.0)?;
         within("friction", self.friction, 0.0..=2.0)?;

@@ -30,7 +30,7 @@ impl Statistical {
             double_rate: settings.double_rate.0,
             stroke,
             release_at: RELEASE_POINT * stroke,
-            balls: settings.capacity,
+            balls: settings.balls_at_start(),
             arched: false,
         }
     }

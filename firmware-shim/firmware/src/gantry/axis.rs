@@ -1,4 +1,4 @@
-//! Moving one axis to a pin.
+//! Moving one axis to a pin, or to the grid line that stands for one.
 //!
 //! As in the 2012 program, no wait here has a deadline: a blocked axis hangs the robot.
 
@@ -6,10 +6,10 @@ use core::cell::Cell;
 
 use boardbench_hal::{
     Instant,
-    nxt::{Backend, Condition, Drive, Error, Nxt, Sound, SystemSound},
+    nxt::{Backend, Condition, Drive, Error, Nxt, Reply, Sound, SystemSound},
 };
 
-use super::{AxisBuild, Positioning, Settings, settings::signed};
+use super::{AxisBuild, Marks, Positioning, Settings, settings::signed};
 
 pub(super) struct Axis<'a, B> {
     nxt: &'a Nxt<B>,
@@ -48,7 +48,7 @@ impl<'a, B: Backend> Axis<'a, B> {
 
     /// Complains until someone puts the carriage on its first pin.
     pub(super) async fn await_start(&self, complaint: SystemSound) -> Result<(), Error> {
-        while self.settings.positioning == Positioning::Pins && !self.on_pin().await? {
+        while self.settings.positioning != Positioning::Encoder && !self.on_pin().await? {
             self.nxt.play(Sound::System(complaint)).await?;
             self.nxt.sleep(core::time::Duration::from_secs(3)).await?;
         }
@@ -62,7 +62,7 @@ impl<'a, B: Backend> Axis<'a, B> {
         }
         let (cells, upwards) = (target.abs_diff(self.at()), target > self.at());
         match self.settings.positioning {
-            Positioning::Pins => self.count_pins(cells, upwards).await?,
+            Positioning::Pins | Positioning::Lines => self.count_pins(cells, upwards).await?,
             Positioning::Encoder => self.count_degrees(cells, upwards).await?,
         }
         self.at.set(target);
@@ -104,14 +104,27 @@ impl<'a, B: Backend> Axis<'a, B> {
     }
 
     async fn on_pin(&self) -> Result<bool, Error> {
-        Ok(self.nxt.read_sensor(self.build.pin).await?.pressed())
+        let reading = self.nxt.read_sensor(self.build.pin).await?;
+        Ok(reading.valid && !self.touch(false).is_met_by(&Reply::Sensor(reading)))
+    }
+
+    /// Coming onto a mark, or off it. Between the two levels of a line, it is still on.
+    fn touch(&self, pressed: bool) -> Condition {
+        let (port, level) = (self.build.pin, i16::from(self.settings.line_level));
+        match (self.build.marks, pressed) {
+            (Marks::Pins, _) => Condition::Touch { port, pressed },
+            (Marks::Lines, true) => Condition::Value { port, min: 0, max: level },
+            (Marks::Lines, false) => {
+                let min = level + i16::from(self.settings.line_margin) + 1;
+                Condition::Value { port, min, max: i16::MAX }
+            }
+        }
     }
 
     async fn await_touch(&self, pressed: bool) -> Result<(), Error> {
         // The pin has only just been read, so the next look is a whole period away.
         let every = self.settings.pin_poll.duration();
         self.nxt.sleep(every).await?;
-        let touch = Condition::Touch { port: self.build.pin, pressed };
-        self.nxt.poll_until(touch, every, Instant::NEVER).await.map(drop)
+        self.nxt.poll_until(self.touch(pressed), every, Instant::NEVER).await.map(drop)
     }
 }

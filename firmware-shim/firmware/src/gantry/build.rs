@@ -2,7 +2,7 @@
 
 use boardbench_games::gomoku::{Board, Rule};
 use boardbench_hal::nxt::{Colour, MotorPort, SensorPort};
-use boardbench_units::{OutOfRange, within};
+use boardbench_units::{OutOfRange, Time, within};
 use serde::{Deserialize, Serialize};
 
 /// The machine as designed. The program knows nothing of its errors and wear.
@@ -27,6 +27,12 @@ pub struct Build {
     pub dropper: MotorPort,
     /// Whether negative power releases a ball (default false).
     pub dropper_reversed: bool,
+    /// The hopper.
+    #[serde(default)]
+    pub hopper: HopperBuild,
+    /// The magazine that tops up the hopper (default none).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reloader: Option<ReloaderBuild>,
     /// The axis along the rows.
     pub x: AxisBuild,
     /// The axis along the columns.
@@ -40,8 +46,11 @@ pub struct Build {
 pub struct AxisBuild {
     /// Its motor (default A for X, B for Y).
     pub motor: MotorPort,
-    /// The touch sensor that feels its pins (default S3 for X, S4 for Y).
+    /// The sensor for its marks (default S3 for X, S4 for Y).
     pub pin: SensorPort,
+    /// What it has at each column or row (default `pins`).
+    #[serde(default)]
+    pub marks: Marks,
     /// Whether positive power moves towards lower numbers (default true for X).
     pub reversed: bool,
     /// Encoder counts from one cell to the next (default 225, for a pinion of 8 teeth).
@@ -54,11 +63,62 @@ pub struct AxisBuild {
     pub sensor_offset: i8,
 }
 
+/// What tells an axis where it is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Marks {
+    /// Pins, which press a touch sensor.
+    #[default]
+    Pins,
+    /// Dark grid lines, under a colour sensor. They are numbered as pins are.
+    Lines,
+}
+
+/// The hopper as designed.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct HopperBuild {
+    /// The balls that fit in it (default 15).
+    pub capacity: u8,
+    /// The balls in it at power-up (default 15).
+    pub first_load: u8,
+}
+
+/// A magazine that feeds the hopper, until that is full, while the dropper stands at one place.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReloaderBuild {
+    /// That place's column (default 1).
+    pub x: i8,
+    /// Its row (default 0).
+    pub y: i8,
+    /// The balls in the magazine at power-up (default 0).
+    pub balls: u16,
+    /// The time that each ball takes (default 400 ms).
+    pub interval: Time,
+}
+
+impl Default for HopperBuild {
+    fn default() -> Self {
+        Self { capacity: 15, first_load: 15 }
+    }
+}
+
+impl Default for ReloaderBuild {
+    fn default() -> Self {
+        Self { x: 1, y: 0, balls: 0, interval: Time(0.4) }
+    }
+}
+
 impl Default for Build {
     fn default() -> Self {
         let y = AxisBuild {
             motor: MotorPort::B,
             pin: SensorPort::S4,
+            marks: Marks::Pins,
             reversed: false,
             counts_per_cell: 225.0,
             start: 0,
@@ -83,6 +143,8 @@ impl Default for Build {
             colour: SensorPort::S2,
             dropper: MotorPort::C,
             dropper_reversed: false,
+            hopper: HopperBuild::default(),
+            reloader: None,
             x,
             y,
         }
@@ -90,7 +152,15 @@ impl Default for Build {
 }
 
 impl Build {
+    /// Whether either axis has grid lines in place of pins.
+    pub fn has_lines(&self) -> bool {
+        self.x.marks == Marks::Lines || self.y.marks == Marks::Lines
+    }
+
     pub(super) fn check(&self) -> Result<(), OutOfRange> {
+        if let Some(reloader) = &self.reloader {
+            within("build.reloader.interval", reloader.interval, 0.0..=60.0)?;
+        }
         within("build.size", self.size, Board::MIN_SIZE.into()..=Board::MAX_SIZE.into())?;
         within("build.x.counts_per_cell", self.x.counts_per_cell, 1.0..=1e5)?;
         within("build.y.counts_per_cell", self.y.counts_per_cell, 1.0..=1e5)

@@ -14,7 +14,10 @@ use boardbench_hal::{
     },
 };
 
-use super::{ScanOrder, ScanPlan, ScanView, Settings, carriage::Carriage, dropper, parking};
+use super::{
+    Marks, ScanOrder, ScanPlan, ScanView, Settings, carriage::Carriage, dropper, parking,
+    stock::Stock,
+};
 
 const STATUS_LINE: u8 = 0;
 const ROBOT_LINE: u8 = 2;
@@ -38,7 +41,16 @@ pub async fn play(
     dropper::prepare(&nxt, settings).await?;
 
     let robot = if build.robot_starts { Stone::Black } else { Stone::White };
-    let mut game = Game { nxt: &nxt, settings, carriage, board, robot, last_move: None };
+    let mut game = Game {
+        nxt: &nxt,
+        settings,
+        carriage,
+        stock: Stock::new(build),
+        board,
+        robot,
+        last_move: None,
+    };
+    game.reload().await?;
     let mut mover = Stone::Black;
     loop {
         let played = if mover == robot {
@@ -60,11 +72,16 @@ pub async fn play(
 
 async fn start_sensors(nxt: &Nxt<impl Backend>, settings: &Settings) -> Result<(), Error> {
     let build = &settings.build;
-    for port in [build.button, build.x.pin, build.y.pin] {
-        nxt.set_sensor(port, SensorKind::Touch, SensorMode::Boolean).await?;
+    nxt.set_sensor(build.button, SensorKind::Touch, SensorMode::Boolean).await?;
+    for axis in [&build.x, &build.y] {
+        let (kind, mode) = match axis.marks {
+            Marks::Pins => (SensorKind::Touch, SensorMode::Boolean),
+            Marks::Lines => (SensorKind::Colour(Lamp::Red), SensorMode::Percent),
+        };
+        nxt.set_sensor(axis.pin, kind, mode).await?;
     }
     nxt.set_sensor(build.colour, SensorKind::Colour(Lamp::Full), SensorMode::Raw).await?;
-    // The colour sensor is the slowest to start.
+    // A colour sensor is the slowest to start, and this one was started last.
     nxt.wait_until(Condition::valid(build.colour), Instant::NEVER).await.map(drop)
 }
 
@@ -78,6 +95,7 @@ struct Game<'a, B> {
     nxt: &'a Nxt<B>,
     settings: &'a Settings,
     carriage: Carriage<'a, B>,
+    stock: Stock<'a>,
     board: Board,
     robot: Stone,
     last_move: Option<Cell>,
@@ -103,11 +121,22 @@ impl<B: Backend> Game<'_, B> {
         self.show(ROBOT_LINE, format_args!("Me:  {cell}")).await?;
         self.carriage.move_to((cell.x(), cell.y())).await?;
         dropper::release(self.nxt, self.settings).await?;
+        self.stock.use_ball();
         self.last_move = Some(cell);
         Ok(Some(cell))
     }
 
-    async fn await_human(&self) -> Result<(), Error> {
+    async fn reload(&mut self) -> Result<(), Error> {
+        let Some((place, time)) = self.stock.reload(self.settings.reload_below) else {
+            return Ok(());
+        };
+        self.nxt.show(STATUS_LINE, "Reloading").await?;
+        self.carriage.move_to(place).await?;
+        self.nxt.sleep(time + self.settings.dropper_pause.duration()).await
+    }
+
+    async fn await_human(&mut self) -> Result<(), Error> {
+        self.reload().await?;
         if let Some(place) = parking::place(self.settings, &self.board) {
             self.carriage.move_to(place).await?;
         }

@@ -8,8 +8,9 @@ mod game;
 mod parking;
 mod scan;
 mod settings;
+mod stock;
 
-pub use build::{AxisBuild, Build};
+pub use build::{AxisBuild, Build, HopperBuild, Marks, ReloaderBuild};
 pub use dropper::Dropper;
 pub use game::play;
 pub use parking::Parking;

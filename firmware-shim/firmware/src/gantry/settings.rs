@@ -21,6 +21,8 @@ pub enum Positioning {
     Pins,
     /// Turns each motor by a number of counts from wherever it is, and never checks.
     Encoder,
+    /// As `pins`, but by the grid lines on an axis that has those.
+    Lines,
 }
 
 /// The program's parts and numbers. The defaults are the 2012 program's.
@@ -36,8 +38,12 @@ pub struct Settings {
     pub y_power: u8,
     /// Power for backing up to an overrun pin (default 30).
     pub calibration_power: u8,
-    /// How often the pins are read (default 7 ms). Slower stops later; faster sees contact bounce.
+    /// How often the pins or lines are read (default 7 ms). Slower stops later; faster sees contact bounce.
     pub pin_poll: Time,
+    /// The reflected red light, in per cent, at or below which a line begins (default 32).
+    pub line_level: u8,
+    /// How far above that the light must rise for the line to end (default 2). It hides the noise.
+    pub line_margin: u8,
     /// The least time from braking to setting off the other way (default 200 ms). The 2012 program
     /// has no such pause, and on a narrow pin can lose count.
     pub reverse_pause: Time,
@@ -64,6 +70,8 @@ pub struct Settings {
     pub dropper_counts: u16,
     /// The wait after a drop, before the carriage moves (default 300 ms).
     pub dropper_pause: Time,
+    /// With fewer balls than this, it goes to the reloader, if there is one (default 3). 0 is never.
+    pub reload_below: u8,
     /// Where the carriage waits for the human (default `front`).
     pub parking: Parking,
     /// Rows that `front` leaves before the nearest stone (default 3).
@@ -84,6 +92,8 @@ impl Default for Settings {
             y_power: 90,
             calibration_power: 30,
             pin_poll: Time(0.007),
+            line_level: 32,
+            line_margin: 2,
             reverse_pause: Time(0.2),
             move_poll: Time(0.6),
             scan: Scan::Lines,
@@ -96,6 +106,7 @@ impl Default for Settings {
             dropper_power: 40,
             dropper_counts: 350,
             dropper_pause: Time(0.3),
+            reload_below: 3,
             parking: Parking::Front,
             parking_rows: 3,
             parking_pause: Time(0.5),
@@ -115,6 +126,8 @@ impl Settings {
         within("dropper_counts", self.dropper_counts, 1.0..=10_000.0)?;
         within("scan_reach", self.scan_reach, 0.0..=20.0)?;
         within("parking_rows", self.parking_rows, 0.0..=20.0)?;
+        within("line_level", self.line_level, 0.0..=100.0)?;
+        within("line_margin", self.line_margin, 0.0..=100.0)?;
         within("pin_poll", self.pin_poll, 0.001..=1.0)?;
         within("button_poll", self.button_poll, 0.001..=60.0)?;
         within("reverse_pause", self.reverse_pause, 0.0..=60.0)?;

@@ -20,6 +20,7 @@ crate::metrics::metrics! {
     JAMS = "jams", NUMBER, Total;
     DOUBLE_DROPS = "double_drops", NUMBER, Total;
     REFILLS = "refills", NUMBER, Total;
+    BALLS_RELOADED = "balls_reloaded", NUMBER, Total;
     FAULTS = "faults", NUMBER, Total;
     HOPPER_JAM_FAULTS = "faults.hopper-jam", NUMBER, Rare;
     EMPTY_HOPPER_FAULTS = "faults.empty-hopper", NUMBER, Rare;

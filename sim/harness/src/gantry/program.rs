@@ -2,12 +2,14 @@
 
 use std::{fmt::Display, sync::Arc};
 
-use boardbench_firmware::gantry::{self as firmware, Build, Scan, Settings};
+use boardbench_firmware::gantry::{
+    self as firmware, Build, Positioning, ReloaderBuild, Scan, Settings,
+};
 use boardbench_games::gomoku::{AnyEngine, Engine, EngineKind};
 use boardbench_hal::nxt::Nxt;
 use boardbench_rig::{
-    Stream,
-    gantry::{Axis, GantrySettings},
+    SettingError, Stream,
+    gantry::{Axis, GantrySettings, Marks},
 };
 use boardbench_robotc::Probe;
 use boardbench_units::Time;
@@ -48,9 +50,12 @@ impl Program {
         table.only(&[["program", "set"].as_slice(), &RobotC::KEYS].concat())?;
         let mut defaults = Settings::default();
         defaults.build = design(hardware, game);
+        if defaults.build.has_lines() {
+            defaults.positioning = Positioning::Lines;
+        }
         if table.names_a_file("program")? {
             let robotc = RobotC::read(table, files)?;
-            wiring::check(robotc.program(), &hardware.ports)?;
+            wiring::check(robotc.program(), hardware)?;
             return Ok(Self { code: Code::RobotC(Arc::new(robotc)), settings: defaults });
         }
         table.get("program").map(|name| name.one_of("program", &["classic"])).transpose()?;
@@ -143,6 +148,16 @@ fn read_settings(
 ) -> Result<Settings, ScenarioError> {
     let settings = set.read_over(defaults)?;
     settings.check().map_err(|error| set.blame(error))?;
+    let lack = match (settings.positioning, settings.build.has_lines()) {
+        (Positioning::Pins, true) => Some("an axis has grid lines in place of pins; use \"lines\""),
+        (Positioning::Lines, false) => {
+            Some("no axis has grid lines; set hardware.x.marks and hardware.y.marks to \"lines\"")
+        }
+        _ => None,
+    };
+    if let Some(lack) = lack {
+        return Err(set.blame(SettingError::new("positioning", lack)));
+    }
     let listed = match &settings.scan {
         Scan::List(cells) => cells.as_slice(),
         _ => &[],
@@ -166,9 +181,20 @@ fn design(hardware: &GantrySettings, game: &GameSettings) -> Build {
     build.colour = hardware.ports.colour;
     build.dropper = hardware.ports.dropper;
     build.dropper_reversed = hardware.dropper.reversed;
+    build.hopper.capacity = hardware.hopper.capacity;
+    build.hopper.first_load = hardware.hopper.balls_at_start();
+    build.reloader = hardware.reloader_pins().map(|[x, y]| {
+        let mut told = ReloaderBuild::default();
+        (told.x, told.y) = (x, y);
+        (told.balls, told.interval) = (hardware.reloader.balls, hardware.reloader.interval);
+        told
+    });
     for (axis, told) in Axis::BOTH.into_iter().zip([&mut build.x, &mut build.y]) {
         told.motor = hardware.ports.motor(axis);
         told.pin = hardware.ports.pin(axis);
+        if hardware.axis(axis).marks == Marks::Lines {
+            told.marks = firmware::Marks::Lines;
+        }
         told.reversed = hardware.axis(axis).reversed;
         told.counts_per_cell = hardware.counts_per_cell(axis);
         told.first_pin = *hardware.pin_numbers(axis).start() as i8;

@@ -4,7 +4,7 @@ use std::{fmt, path::PathBuf, time::Duration};
 
 use boardbench_firmware::gantry::Settings;
 use boardbench_hal::{Cell, nxt::Nxt};
-use boardbench_rig::gantry::{self, GantrySettings, Preset};
+use boardbench_rig::gantry::{self, Axis, AxisSettings, GantrySettings, Marks, Preset};
 use serde_json::json;
 
 use super::{
@@ -61,6 +61,28 @@ impl GantryRig {
         E: fmt::Display,
     {
         Self { program: self.program.replaced(firmware), ..self.clone() }
+    }
+
+    /// Settings that were changed for a part that the machine lacks.
+    fn idle_options(&self) -> Vec<String> {
+        let (own, usual) = (&self.hardware, self.preset.settings());
+        let has_lines = |axis| own.axis(axis).marks == Marks::Lines;
+        let mut idle = Vec::new();
+        if own.lines != usual.lines && !Axis::BOTH.into_iter().any(has_lines) {
+            idle.push("hardware.lines has no effect, since no axis's `marks` are lines".to_owned());
+        }
+        if own.reloader != usual.reloader && own.reloader.balls == 0 {
+            idle.push("hardware.reloader has no effect without `balls`".to_owned());
+        }
+        let shape = |axis: &AxisSettings| (axis.pin_width, axis.pin_narrowing);
+        for axis in Axis::BOTH {
+            if has_lines(axis) && shape(own.axis(axis)) != shape(usual.axis(axis)) {
+                idle.push(format!(
+                    "hardware.{axis}.pin_width and pin_narrowing have no effect on lines"
+                ));
+            }
+        }
+        idle
     }
 
     /// The same board and rule, with the robot choosing its own moves. None if it does already.
@@ -147,6 +169,7 @@ impl Rig for GantryRig {
             format!("firmware.set.think_time is {time}, so thinking alone can run into referee.timeout, {timeout}")
         });
         hopper
+            .chain(self.idle_options())
             .chain(
                 opening
                     .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),

@@ -22,6 +22,7 @@ pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
         "colour-read", "stone-seen", "aimed", "position", "stroke-began", "ball-released",
         "ball-landed", "jam", "double-drop", "lcd", "sound", "print", "fault-injected",
         "fault-cleared", "violation", "game-over", "gave-up", "program-ended", "run-ended",
+        "ball-reloaded",
     ],
     outcomes: &[RobotWin, HumanWin, Draw, Unfinished, GaveUp, Aborted],
     violations: &[

@@ -23,7 +23,7 @@ mod vcd;
 use boardbench_hal::Instant;
 pub use boardbench_rig::{
     console::srgb,
-    gantry::{Axis, Layout, SideView},
+    gantry::{Axis, Layout, ReloaderLayout, SideView},
 };
 use serde::{Deserialize, Serialize};
 

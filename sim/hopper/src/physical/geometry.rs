@@ -46,6 +46,7 @@ pub(crate) struct Geometry {
     /// The vane's two crossed bars, at rest.
     pub(crate) vane: [Outline; 2],
     funnel: Funnel,
+    rim_y: f64,
     vane_radius: f64,
 }
 
@@ -82,7 +83,7 @@ impl Geometry {
         let rim = [[funnel.leaning_x(rim_y), rim_y], [lip[0], rim_y]];
         let walls = [slab(toe, foot), slab(foot, rim[0]), slab(rim[1], lip), slab(rim[0], rim[1])];
         let vane = [bar(vane_radius, -RAMP_SLOPE), bar(vane_radius, FRAC_PI_2 - RAMP_SLOPE)];
-        Self { ball_radius, walls, vane, funnel, vane_radius }
+        Self { ball_radius, walls, vane, funnel, rim_y, vane_radius }
     }
 
     /// Places for `count` balls above the vane, touching nothing, in loose and uneven rows.
@@ -103,6 +104,20 @@ impl Geometry {
             }
         }
         centres
+    }
+
+    /// A place for one more ball, just clear of these; none if that would be up against the lid.
+    pub(crate) fn above(
+        &self,
+        balls: impl Iterator<Item = Point>,
+        random: &mut ChaCha8Rng,
+    ) -> Option<Point> {
+        let pitch = 2.0 * self.ball_radius * POUR_PITCH;
+        let row = self.funnel.rows(self.ball_radius).find(|row| row.most > 0)?;
+        let x = row.left + pitch / 2.0 + (row.width - pitch) * random.random::<f64>();
+        let below = balls.filter(|ball| (ball[0] - x).abs() < pitch);
+        let y = below.map(|ball| ball[1] + pitch).fold(row.y, f64::max);
+        (y + pitch / 2.0 < self.rim_y).then_some([x, y])
     }
 
     /// Whether a ball with this centre is below the axle and out of the vane's pocket.

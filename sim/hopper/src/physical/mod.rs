@@ -84,7 +84,7 @@ impl Physical {
             arched: false,
             released: 0,
         };
-        hopper.set_balls(settings.capacity);
+        hopper.set_balls(settings.balls_at_start());
         hopper
     }
 
@@ -173,6 +173,18 @@ impl Physical {
         self.wake();
         while !self.is_resting() {
             self.tick(self.target);
+        }
+    }
+
+    /// Lets one more ball fall onto the pile.
+    pub(crate) fn add_ball(&mut self) {
+        let place = self.geometry.above(self.world.ball_centres(), &mut self.random);
+        match place.filter(|_| !self.arched) {
+            Some(centre) => {
+                self.world.add_ball(centre, RigidBody::Dynamic);
+                self.wake();
+            }
+            None => self.set_balls(self.balls() + 1),
         }
     }
 

@@ -4,21 +4,16 @@ use std::f64::consts::PI;
 
 use boardbench_hal::{
     Cell,
-    nxt::{Channels, Colour, ColourReading},
+    nxt::{Colour, ColourReading},
 };
 
 use super::{
     Axis, ColourSettings, GantrySettings, Sight,
+    detector::{Detector, MOMENTS},
     table::{Table, length},
 };
-use crate::{Stream, nxt::classify};
+use crate::Stream;
 
-/// Calibrated units for each converter count: red, green, blue and blank, from a real sensor.
-const GAINS: [f64; 4] = [0.665, 0.83, 0.71, 1.26];
-const DARK_LEVEL: f64 = 71.0;
-const FULL_SCALE: f64 = 1023.0;
-/// The share of extra room light that changes between the blank sample and the others.
-const FLICKER: f64 = 0.05;
 /// A misreading is as bright as on a fresh battery, so that it is named as asked.
 const MISREAD_BRIGHTNESS: f64 = 1.5;
 
@@ -39,11 +34,9 @@ pub(super) struct ColourSensor {
     supply: f64,
     /// Worked out on the first read, since most samples are never read.
     burst: Option<ColourReading>,
-    /// Room light, as a multiple of the usual.
-    pub(super) ambient: f64,
     /// Colours reported in place of the truth: on one cell, or on all.
     pub(super) misreads: Vec<(Option<Cell>, Colour)>,
-    random: Stream,
+    pub(super) detector: Detector,
 }
 
 impl ColourSensor {
@@ -55,13 +48,12 @@ impl ColourSensor {
             period_ms: (settings.period.0 * 1000.0).round() as u32,
             mounting: [designed[0] + settings.error_x.0, designed[1] + settings.error_y.0],
             ball_radius: gantry.hopper.ball_diameter.0 / 2.0,
+            detector: Detector::new(&settings, random),
             settings,
             pose,
             supply: gantry.battery.voltage.0,
             burst: None,
-            ambient: 1.0,
             misreads: Vec::new(),
-            random,
         }
     }
 
@@ -108,34 +100,13 @@ impl ColourSensor {
     fn measure(&mut self, table: &Table) -> ColourReading {
         let (levels, brightness) = match self.misread(table.locate(self.spot(0.0)).0) {
             Some(colour) => (self.settings.levels.of(colour), MISREAD_BRIGHTNESS),
-            None => (self.mixture(table), self.brightness()),
+            None => (self.mixture(table), self.detector.brightness(self.supply)),
         };
-        let blank = levels[3] * self.ambient;
-        let noise = self.settings.noise + FLICKER * (blank - levels[3]).max(0.0);
-        let lit = [levels[0] * brightness, levels[1] * brightness, levels[2] * brightness, blank];
-        let noisy = lit.map(|level| (level + self.random.normal(noise)).max(0.0));
-
-        let floor = (DARK_LEVEL + noisy[3] / GAINS[3]).min(FULL_SCALE);
-        let raw =
-            [0, 1, 2].map(|channel| (floor + noisy[channel] / GAINS[channel]).min(FULL_SCALE));
-        let [red, green, blue] = [0, 1, 2].map(|channel| (raw[channel] - floor) * GAINS[channel]);
-        let calibrated = channels([red, green, blue, (floor - DARK_LEVEL) * GAINS[3]]);
-        ColourReading {
-            colour: classify(calibrated),
-            raw: channels([raw[0], raw[1], raw[2], floor]),
-            calibrated,
-        }
-    }
-
-    /// The lamp's current follows the voltage above its cut-off.
-    fn brightness(&self) -> f64 {
-        let cutoff = self.settings.lamp_cutoff.0;
-        (self.supply - cutoff).max(0.0) / (ColourSettings::REFERENCE_VOLTS - cutoff)
+        self.detector.measure(levels, brightness)
     }
 
     /// Board and balls, each by the share of the spot that it fills along the exposure.
     fn mixture(&self, table: &Table) -> [f64; 4] {
-        const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
         let board = self.settings.levels.of(table.board.colour);
         let mut mixture = board;
         for moment in MOMENTS {
@@ -169,13 +140,9 @@ impl ColourSensor {
     }
 }
 
-fn channels(levels: [f64; 4]) -> Channels {
-    let [red, green, blue, blank] = levels.map(|level| level.round() as u16);
-    Channels { red, green, blue, blank }
-}
-
 #[cfg(test)]
 mod tests {
+    use boardbench_hal::nxt::Channels;
     use boardbench_units::Time;
 
     use super::*;

@@ -61,6 +61,10 @@ pub enum GantryEvent {
     BallLanded(Landing),
     /// The stroke is over, and gave no ball.
     Jammed,
+    /// The reloader gave the hopper a ball, and has so many `left`.
+    BallReloaded {
+        left: u16,
+    },
 }
 
 /// Where a ball went.
@@ -98,7 +102,7 @@ pub struct Gauges {
     pub duty: [f64; 3],
     /// Each motor's speed, in degrees a second.
     pub speed: [f64; 3],
-    /// Whether each touch sensor reads as pressed.
+    /// Whether each touch sensor reads as pressed; for an axis with lines, whether it is on one.
     pub touch: [bool; 3],
     /// The battery's voltage under its load.
     pub voltage: f64,

@@ -4,7 +4,7 @@ use boardbench_hal::{Cell, nxt::Colour};
 use boardbench_units::{Length, Voltage, within};
 use serde::{Deserialize, Serialize};
 
-use super::{Axis, GantrySettings};
+use super::{Axis, GantrySettings, Marks};
 use crate::{SettingError, nxt::BatterySettings};
 
 /// One of the three touch sensors, by its name among the ports.
@@ -36,7 +36,7 @@ pub enum Fault {
     EmptyHopper {},
     /// Each stroke gives two balls.
     DoubleDrop {},
-    /// A pin has fallen out.
+    /// A pin has fallen out, or a grid line is covered.
     MissingPin {
         /// Its axis (default X).
         #[serde(default)]
@@ -143,6 +143,14 @@ impl Fault {
             Self::MissingPin { axis, pin } => {
                 let pins = gantry.pin_numbers(axis);
                 within("pin", pin, f64::from(*pins.start())..=f64::from(*pins.end()))?;
+            }
+            Self::StuckTouch { sensor } | Self::DeadTouch { sensor } => {
+                let axis = Axis::BOTH.get(sensor as usize);
+                if let Some(axis) = axis.filter(|&&axis| gantry.axis(axis).marks != Marks::Pins) {
+                    let message =
+                        format!("the {axis} axis reads grid lines, and has no touch sensor");
+                    return Err(SettingError::new("sensor", message));
+                }
             }
             Self::ColourMisread { cell: Some(cell), .. } => {
                 gantry.board.check_cell("cell", cell)?

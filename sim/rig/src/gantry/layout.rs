@@ -31,4 +31,22 @@ pub struct Layout {
     pub spot_diameter: f64,
     /// The hopper from the side.
     pub hopper: SideView,
+    /// For an axis that has grid lines in place of pins, their width and colour.
+    #[serde(default)]
+    pub lines: [Option<(f64, Colour)>; 2],
+    /// If there is one.
+    #[serde(default)]
+    pub reloader: Option<ReloaderLayout>,
+}
+
+/// The magazine that tops up the hopper.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ReloaderLayout {
+    /// Where the dropper must stand.
+    pub place: [f64; 2],
+    /// How far from there it may be, along each axis.
+    pub reach: f64,
+    /// What it holds at power-up.
+    pub balls: u16,
 }

@@ -7,10 +7,12 @@ use boardbench_hal::{
 use boardbench_hopper::Cue;
 
 use super::{
-    Axis, Fault, GantryEvent, GantrySettings, Gauges, Layout, SideView, Sight,
+    Axis, Fault, GantryEvent, GantrySettings, Gauges, Layout, Marks, SideView, Sight,
     colour_sensor::{ColourSensor, Pose},
     dropper::Dropper,
+    line_sensor::LineSensor,
     rack::Rack,
+    reloader::Reloader,
     table::Table,
     touch_sensor::TouchSensor,
 };
@@ -31,14 +33,17 @@ pub struct Gantry {
     touch: [TouchSensor; 3],
     button_pressed: bool,
     colour: ColourSensor,
+    /// For an axis that has lines. Its switch is then not plugged in.
+    lines: [Option<LineSensor>; 2],
     dropper: Dropper,
+    reloader: Option<Reloader>,
     table: Table,
     faults: Vec<Fault>,
     events: Vec<GantryEvent>,
 }
 
 impl Gantry {
-    /// At power-up, with a full hopper. The settings must have passed their `check`.
+    /// At power-up. The settings must have passed their `check`.
     pub fn new(settings: &GantrySettings, seed: u64) -> Self {
         let ports = &settings.ports;
         let mut loads = [Load::default(); 3];
@@ -48,8 +53,9 @@ impl Gantry {
         let mut brick = Brick::new(&settings.brick, &settings.battery, &settings.motor, loads);
         let racks = Axis::BOTH.map(|axis| Rack::new(settings, axis, seed));
         let [x_pin, y_pin] = racks.each_ref().map(|rack| rack.pins.presses_switch());
-        brick.set_contact(Instant::START, ports.x_pin, x_pin);
-        brick.set_contact(Instant::START, ports.y_pin, y_pin);
+        let has_lines = |axis| settings.axis(axis).marks == Marks::Lines;
+        brick.set_contact(Instant::START, ports.x_pin, x_pin && !has_lines(Axis::X));
+        brick.set_contact(Instant::START, ports.y_pin, y_pin && !has_lines(Axis::Y));
         let pose = Pose { position: racks.each_ref().map(Rack::position), speed: [0.0; 2] };
         Self {
             settings: settings.clone(),
@@ -65,7 +71,10 @@ impl Gantry {
             ),
             button_pressed: false,
             colour: ColourSensor::new(settings, pose, Stream::new(seed, "colour sensor")),
+            lines: Axis::BOTH
+                .map(|axis| has_lines(axis).then(|| LineSensor::new(settings, axis, pose, seed))),
             dropper: Dropper::new(settings, seed),
+            reloader: Reloader::new(settings),
             table: Table::new(&settings.board),
             faults: Vec::new(),
             events: Vec::new(),
@@ -89,18 +98,26 @@ impl Gantry {
             &mut self.table,
             &mut self.events,
         );
+        if let Some(reloader) = &mut self.reloader {
+            let at = self.racks.each_ref().map(Rack::position);
+            reloader.pass(at, &mut self.dropper.hopper, &mut self.events);
+        }
 
         let [x_pin, y_pin] = self.racks.each_ref().map(|rack| rack.pins.presses_switch());
         let switches =
             [(ports.x_pin, x_pin), (ports.y_pin, y_pin), (ports.button, self.button_pressed)];
-        for (sensor, (port, pressed)) in self.touch.iter_mut().zip(switches) {
-            if sensor.pass(self.passes, pressed) {
+        for (index, (sensor, (port, pressed))) in self.touch.iter_mut().zip(switches).enumerate() {
+            if sensor.pass(self.passes, pressed)
+                && self.lines.get(index).is_none_or(Option::is_none)
+            {
                 self.brick.set_contact(now, port, sensor.closed());
             }
         }
         if self.passes_to_colour_sample == 0 {
             self.passes_to_colour_sample = self.colour.period_ms;
-            self.colour.sample(self.pose(), self.brick.supply());
+            let (pose, supply) = (self.pose(), self.brick.supply());
+            self.colour.sample(pose, supply);
+            self.lines.iter_mut().flatten().for_each(|sensor| sensor.sample(pose, supply));
         }
         self.passes_to_colour_sample -= 1;
     }
@@ -137,8 +154,11 @@ impl Gantry {
     /// Answers every request but those about time and notes, which are the caller's.
     #[inline]
     pub fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
-        let light =
-            |port| (port == self.settings.ports.colour).then(|| self.colour.read(&self.table));
+        let ports = &self.settings.ports;
+        let light = |port| match Axis::BOTH.into_iter().position(|axis| ports.pin(axis) == port) {
+            Some(axis) => Some(self.lines[axis].as_mut()?.read(&self.racks[axis].pins)),
+            None => (port == ports.colour).then(|| self.colour.read(&self.table)),
+        };
         let reply = self.brick.serve(now, request, light);
         if !self.brick.events.is_empty() {
             self.collect_brick_events();
@@ -194,6 +214,10 @@ impl Gantry {
             sensor: self.colour.mounting,
             spot_diameter: settings.colour.spot.0,
             hopper: SideView::of(&settings.hopper),
+            lines: self.lines.each_ref().map(|sensor| {
+                sensor.as_ref().map(|_| (settings.lines.width.0, settings.lines.colour))
+            }),
+            reloader: self.reloader.as_ref().map(|reloader| reloader.layout),
         }
     }
 
@@ -217,6 +241,12 @@ impl Gantry {
     /// What was really under the colour sensor at its latest sample.
     pub fn sight(&self) -> Sight {
         self.colour.sight(&self.table)
+    }
+
+    /// Whether an axis has lines, and its sensor's latest sample was taken on one.
+    pub fn shows_line(&self, axis: Axis) -> bool {
+        let (sensor, rack) = (&self.lines[axis as usize], &self.racks[axis as usize]);
+        sensor.as_ref().is_some_and(|sensor| sensor.shows_line(&rack.pins))
     }
 
     /// The brick's name for the burst that firmware has just read, in whatever form it read it.
@@ -294,7 +324,7 @@ impl Gantry {
             rack.pins.missing.clear();
         }
         self.touch.iter_mut().for_each(|sensor| sensor.forced = None);
-        self.colour.ambient = 1.0;
+        let mut ambient = 1.0;
         self.colour.misreads.clear();
         self.brick.battery_voltage = self.settings.battery.voltage.0;
         for fault in &self.faults {
@@ -304,11 +334,13 @@ impl Gantry {
                 Fault::StuckTouch { sensor } => self.touch[sensor as usize].forced = Some(true),
                 Fault::DeadTouch { sensor } => self.touch[sensor as usize].forced = Some(false),
                 Fault::ColourMisread { colour, cell } => self.colour.misreads.push((cell, colour)),
-                Fault::AmbientLight { level } => self.colour.ambient = level,
+                Fault::AmbientLight { level } => ambient = level,
                 Fault::FlatBattery { voltage } => self.brick.battery_voltage = voltage.0,
                 _ => {}
             }
         }
+        self.colour.detector.ambient = ambient;
+        self.lines.iter_mut().flatten().for_each(|sensor| sensor.detector.ambient = ambient);
         for (cue, fault) in [
             (Cue::Arch, Fault::HopperJam { stall: false }),
             (Cue::Stall, Fault::HopperJam { stall: true }),

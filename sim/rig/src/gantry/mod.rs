@@ -1,15 +1,18 @@
 //! The gomoku gantry: two rack axes, a colour sensor and a ball dropper around an NXT brick.
 
 mod colour_sensor;
+mod detector;
 mod dropper;
 mod event;
 mod fault;
 mod layout;
+mod line_sensor;
 mod machine;
 mod pins;
 mod position;
 mod presets;
 mod rack;
+mod reloader;
 mod settings;
 mod table;
 mod touch_sensor;
@@ -17,11 +20,11 @@ mod touch_sensor;
 pub use boardbench_hopper::{HopperModel, HopperSettings, SideView};
 pub use event::{Axis, GantryEvent, Gauges, Landing, Sight};
 pub use fault::{Fault, Touch};
-pub use layout::Layout;
+pub use layout::{Layout, ReloaderLayout};
 pub use machine::Gantry;
 pub use position::{Pins, Position};
 pub use presets::Preset;
 pub use settings::{
     AxisSettings, BallSettings, BoardSettings, ColourLevels, ColourSettings, DropperSettings,
-    GantrySettings, PortSettings, TouchSettings,
+    GantrySettings, LineSettings, Marks, PortSettings, ReloaderSettings, TouchSettings,
 };

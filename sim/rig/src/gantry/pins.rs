@@ -1,6 +1,6 @@
-//! A row of locating pins, and where the switch is among them.
+//! A row of locating pins, and where the switch is among them; or the same of grid lines.
 
-use super::{Axis, GantryEvent, GantrySettings};
+use super::{Axis, GantryEvent, GantrySettings, Marks, line_sensor::LineShape};
 use crate::Stream;
 
 #[derive(Debug)]
@@ -9,6 +9,7 @@ pub(super) struct PinRow {
     first_pin: i32,
     /// Each pin's lower and upper edge, in rising order, between two infinite ones.
     edges: Vec<f64>,
+    centres: Vec<f64>,
     /// The switch is between `edges[zone]` and the next: on a pin if this is odd.
     zone: usize,
     came_upwards: Option<bool>,
@@ -23,10 +24,13 @@ impl PinRow {
         mut random: Stream,
     ) -> Self {
         let row = settings.axis(axis);
-        let mut edges = vec![f64::NEG_INFINITY];
+        let (mut edges, mut centres) = (vec![f64::NEG_INFINITY], Vec::new());
+        let line_reach = (row.marks == Marks::Lines).then(|| LineShape::of(settings).reach());
         for place in settings.pin_places(axis) {
             let centre = place + random.normal(row.pin_error.0);
             let half = (row.pin_width.0 - random.fraction() * row.pin_narrowing.0).max(0.0) / 2.0;
+            let half = line_reach.unwrap_or(half);
+            centres.push(centre);
             for edge in [centre - half, centre + half] {
                 edges.push(edge.max(edges[edges.len() - 1]));
             }
@@ -34,13 +38,19 @@ impl PinRow {
         edges.push(f64::INFINITY);
         let zone = edges.partition_point(|&edge| edge <= start) - 1;
         let first_pin = *settings.pin_numbers(axis).start();
-        Self { axis, first_pin, edges, zone, came_upwards: None, missing: Vec::new() }
+        Self { axis, first_pin, edges, centres, zone, came_upwards: None, missing: Vec::new() }
     }
 
     /// Each pin's number and edges.
     pub(super) fn places(&self) -> Vec<(i32, f64, f64)> {
         let pins = (self.first_pin..).zip(self.edges[1..].chunks_exact(2));
         pins.map(|(pin, edges)| (pin, edges[0], edges[1])).collect()
+    }
+
+    /// The middle of each one that is not missing.
+    pub(super) fn centres(&self) -> impl Iterator<Item = f64> {
+        let numbered = (self.first_pin..).zip(&self.centres);
+        numbered.filter(|(pin, _)| !self.missing.contains(pin)).map(|(_, &centre)| centre)
     }
 
     /// The pin whose place the switch is at.

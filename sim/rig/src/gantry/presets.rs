@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AxisSettings, BallSettings, BoardSettings, ColourLevels, ColourSettings, DropperSettings,
-    GantrySettings, PortSettings, Position, TouchSettings,
+    GantrySettings, LineSettings, Marks, PortSettings, Position, ReloaderSettings, TouchSettings,
 };
 
 /// A named set of hardware settings.
@@ -69,6 +69,7 @@ fn nominal() -> GantrySettings {
         pinion_teeth: 8,
         gear_ratio: 1.0,
         start: Position::Cells(0.0),
+        marks: Marks::Pins,
         first_pin: None,
         pins: None,
         pin_width: Length(4.5),
@@ -117,6 +118,7 @@ fn nominal() -> GantrySettings {
                 white: [150, 150, 150, 110],
             },
         },
+        lines: LineSettings { width: Length(4.0), colour: Colour::Black },
         dropper: DropperSettings {
             reversed: false,
             height: Length(25.0),
@@ -124,5 +126,12 @@ fn nominal() -> GantrySettings {
             capture: Length(6.0),
         },
         hopper: HopperSettings::nominal(),
+        reloader: ReloaderSettings {
+            balls: 0,
+            x: None,
+            y: None,
+            reach: Length(6.0),
+            interval: Time(0.4),
+        },
     }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use boardbench_hal::{
     Cell, Instant, Note,
-    nxt::{Colour, Reply, Request},
+    nxt::{Colour, Reply, Request, SensorPort},
 };
 use boardbench_rig::gantry::{Axis, Gantry, GantryEvent, Landing};
 
@@ -131,17 +131,27 @@ impl Referee {
                 if port == self.ports.button {
                     self.button_read(now, reading.pressed(), gantry);
                 } else if port != self.ports.colour {
-                    if reading.pressed() {
-                        self.pins[usize::from(port == self.ports.pin(Axis::Y))].contact_read();
-                    }
+                    self.mark_read(port, reading.pressed(), gantry);
                 } else if let Some(colour) = gantry.colour_just_read() {
                     self.colour_read(now, colour, !gantry.brick().names_colours(port), gantry);
                 }
+            }
+            (Request::ReadColour(port), Reply::Colour(Some(_))) if port != self.ports.colour => {
+                self.mark_read(port, false, gantry)
             }
             (_, Reply::Colour(Some(reading))) => {
                 self.colour_read(now, reading.colour, true, gantry)
             }
             _ => {}
+        }
+    }
+
+    /// Only the firmware knows what level it takes for a line, so any reading made on one counts.
+    #[inline]
+    fn mark_read(&mut self, port: SensorPort, pressed: bool, gantry: &Gantry) {
+        let axis = Axis::BOTH[usize::from(port == self.ports.pin(Axis::Y))];
+        if pressed || gantry.shows_line(axis) {
+            self.pins[axis as usize].contact_read();
         }
     }
 
@@ -227,6 +237,9 @@ impl Referee {
             GantryEvent::BallReleased { nth } => self.ball_released(now, nth, gantry),
             GantryEvent::BallLanded(Landing { spare: true, .. }) => {}
             GantryEvent::BallLanded(landing) => self.ball_landed(now, landing),
+            GantryEvent::BallReloaded { left } => {
+                self.report(now, EventKind::BallReloaded { left })
+            }
             GantryEvent::Jammed => self.report(now, EventKind::Jam),
         }
     }
@@ -271,6 +284,7 @@ impl Referee {
             EventKind::GearSkipped { .. } => Some(metrics::GEAR_SKIPS),
             EventKind::Jam => Some(metrics::JAMS),
             EventKind::DoubleDrop => Some(metrics::DOUBLE_DROPS),
+            EventKind::BallReloaded { .. } => Some(metrics::BALLS_RELOADED),
             EventKind::Refilled => Some(metrics::REFILLS),
             _ => None,
         };

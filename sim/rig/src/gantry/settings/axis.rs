@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use boardbench_units::{Force, Length, Mass, Share, within};
 use serde::{Deserialize, Serialize};
 
-use super::GantrySettings;
+use super::{GantrySettings, Marks};
 use crate::{
     SettingError,
     gantry::{Axis, Pins, Position},
@@ -26,6 +26,8 @@ pub struct AxisSettings {
     pub gear_ratio: f64,
     /// Where the dropper stands at power-up (default 1 for X, 0 for Y, sourced).
     pub start: Position,
+    /// What it finds its place by (default `pins`). Lines are numbered and placed as pins are.
+    pub marks: Marks,
     /// The number of the lowest pin (default 1 for X, 0 for Y, or lower if the sensor needs it).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_pin: Option<i8>,
@@ -93,6 +95,12 @@ impl GantrySettings {
         }
     }
 
+    /// The least distance from one pin to the next.
+    pub(super) fn pin_gap(&self, axis: Axis) -> f64 {
+        let places = self.pin_places(axis);
+        places.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min)
+    }
+
     /// From end stop to end stop, in millimetres.
     pub(crate) fn travel(&self, axis: Axis) -> RangeInclusive<f64> {
         let (pins, margin) = (self.pin_places(axis), self.axis(axis).end_margin.0);
@@ -121,12 +129,12 @@ impl GantrySettings {
         let places = self.pin_places(axis);
         within("pins", places.len() as u32, 1.0..=PINS_MAX as f64)?;
         places.iter().try_for_each(|&place| within("pins", Length(place), -5e3..=5e3))?;
-        let gap = places.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min);
+        let gap = self.pin_gap(axis);
         if gap <= 0.0 {
             return Err(SettingError::new("pins", "the positions must be in rising order"));
         }
         let width = self.axis(axis).pin_width;
-        if width.0 >= gap {
+        if width.0 >= gap && self.axis(axis).marks == Marks::Pins {
             let message =
                 format!("pins {width} wide would touch, since they are {} apart", Length(gap));
             return Err(SettingError::new("pin_width", message));

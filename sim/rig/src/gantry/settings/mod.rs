@@ -1,6 +1,7 @@
 //! The description of a gantry. Defaults in these comments are the `nominal` preset's.
 
 mod axis;
+mod options;
 mod sensors;
 
 use boardbench_hal::{
@@ -12,6 +13,7 @@ use boardbench_units::{Length, within};
 use serde::{Deserialize, Serialize};
 
 pub use axis::AxisSettings;
+pub use options::{LineSettings, Marks, ReloaderSettings};
 pub use sensors::{ColourLevels, ColourSettings, TouchSettings};
 
 use super::Axis;
@@ -36,8 +38,10 @@ pub struct GantrySettings {
     pub y: AxisSettings,
     pub touch: TouchSettings,
     pub colour: ColourSettings,
+    pub lines: LineSettings,
     pub dropper: DropperSettings,
     pub hopper: HopperSettings,
+    pub reloader: ReloaderSettings,
 }
 
 /// The playing surface.
@@ -73,9 +77,9 @@ pub struct PortSettings {
     pub button: SensorPort,
     /// The colour sensor (default S2).
     pub colour: SensorPort,
-    /// The switch that feels the X pins (default S3).
+    /// The switch that feels the X pins, or the colour sensor for its lines (default S3).
     pub x_pin: SensorPort,
-    /// The switch that feels the Y pins (default S4).
+    /// The same for Y (default S4).
     pub y_pin: SensorPort,
     /// The X motor (default A).
     pub x_motor: MotorPort,
@@ -125,7 +129,9 @@ impl GantrySettings {
         self.hopper.check().map_err(SettingError::under("hopper"))?;
         Axis::BOTH.into_iter().try_for_each(|axis| {
             self.check_axis(axis).map_err(SettingError::under(&axis.to_string()))
-        })
+        })?;
+        self.check_lines().map_err(SettingError::under("lines"))?;
+        self.check_reloader().map_err(SettingError::under("reloader"))
     }
 }
 
@@ -150,7 +156,7 @@ impl PortSettings {
         [self.x_motor, self.y_motor][axis as usize]
     }
 
-    /// The switch that feels an axis's pins.
+    /// The sensor for an axis's pins or lines.
     #[inline]
     pub fn pin(&self, axis: Axis) -> SensorPort {
         [self.x_pin, self.y_pin][axis as usize]

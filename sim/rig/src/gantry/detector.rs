@@ -1,0 +1,58 @@
+//! The lamp and the detector of a colour sensor: from what fills its spot to what the brick reads.
+
+use boardbench_hal::nxt::{Channels, ColourReading};
+
+use super::ColourSettings;
+use crate::{Stream, nxt::classify};
+
+/// Calibrated units for each converter count: red, green, blue and blank, from a real sensor.
+const GAINS: [f64; 4] = [0.665, 0.83, 0.71, 1.26];
+const DARK_LEVEL: f64 = 71.0;
+const FULL_SCALE: f64 = 1023.0;
+/// The share of extra room light that changes between the blank sample and the others.
+const FLICKER: f64 = 0.05;
+/// The shares of the exposure at which a moving spot is looked at.
+pub(super) const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
+
+#[derive(Debug)]
+pub(super) struct Detector {
+    noise: f64,
+    lamp_cutoff: f64,
+    /// Room light, as a multiple of the usual.
+    pub(super) ambient: f64,
+    random: Stream,
+}
+
+impl Detector {
+    pub(super) fn new(settings: &ColourSettings, random: Stream) -> Self {
+        Self { noise: settings.noise, lamp_cutoff: settings.lamp_cutoff.0, ambient: 1.0, random }
+    }
+
+    /// The lamp's current follows the voltage above its cut-off.
+    pub(super) fn brightness(&self, supply: f64) -> f64 {
+        (supply - self.lamp_cutoff).max(0.0) / (ColourSettings::REFERENCE_VOLTS - self.lamp_cutoff)
+    }
+
+    pub(super) fn measure(&mut self, levels: [f64; 4], brightness: f64) -> ColourReading {
+        let blank = levels[3] * self.ambient;
+        let noise = self.noise + FLICKER * (blank - levels[3]).max(0.0);
+        let lit = [levels[0] * brightness, levels[1] * brightness, levels[2] * brightness, blank];
+        let noisy = lit.map(|level| (level + self.random.normal(noise)).max(0.0));
+
+        let floor = (DARK_LEVEL + noisy[3] / GAINS[3]).min(FULL_SCALE);
+        let raw =
+            [0, 1, 2].map(|channel| (floor + noisy[channel] / GAINS[channel]).min(FULL_SCALE));
+        let [red, green, blue] = [0, 1, 2].map(|channel| (raw[channel] - floor) * GAINS[channel]);
+        let calibrated = channels([red, green, blue, (floor - DARK_LEVEL) * GAINS[3]]);
+        ColourReading {
+            colour: classify(calibrated),
+            raw: channels([raw[0], raw[1], raw[2], floor]),
+            calibrated,
+        }
+    }
+}
+
+fn channels(levels: [f64; 4]) -> Channels {
+    let [red, green, blue, blank] = levels.map(|level| level.round() as u16);
+    Channels { red, green, blue, blank }
+}
