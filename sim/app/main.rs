@@ -7,6 +7,7 @@ mod capture;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod draw;
 mod engine;
+mod failures;
 mod flags;
 mod matches;
 mod output;

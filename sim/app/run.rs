@@ -13,8 +13,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::{
     Status,
     animation::Animation,
-    built_in,
-    output::Destination,
+    built_in, failures,
+    output::{self, Destination},
     recordings::{self, Recordings},
     report::{self, Detail},
 };
@@ -63,6 +63,9 @@ pub(crate) struct Args {
     /// Write a recording of each run there, for `view`
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// Write each failed seed there (20 of a scenario at most), as a scenario that any machine repeats
+    #[arg(long, value_name = "DIR")]
+    save_failures: Option<PathBuf>,
     /// Write one run as an animated GIF
     #[arg(long, value_name = "FILE")]
     gif: Option<PathBuf>,
@@ -107,6 +110,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         inputs,
     )?;
     let folder = args.record.as_ref().map(|folder| Recordings::open(folder)).transpose()?;
+    args.save_failures.as_deref().map_or(Ok(()), output::try_folder)?;
     let [json, junit, html, vcd, gif] = &places;
     let unsaved = OnceLock::new();
     let keep = |scenario: usize, recording: Recording| {
@@ -123,7 +127,9 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         }
     };
     let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
-    let results = run_with_progress(&suite, args.jobs, is_recorded.then_some(keep))?;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0).into()).build();
+    let pool = pool.map_err(io::Error::other)?;
+    let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)))?;
 
     for error in &results.errors {
         anstream::eprintln!("{}", report::error(&error.error));
@@ -137,6 +143,10 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         .iter()
         .try_for_each(|place| place.write(|out| report::junit(out, &results, &args.set)))?;
     html.iter().try_for_each(|place| place.write(|out| report::html(out, &results, &args.set)))?;
+    if let Some(folder) = &args.save_failures {
+        let lines = pool.install(|| failures::save(folder, suite.scenarios(), &names, &results))?;
+        lines.iter().for_each(|line| anstream::eprintln!("{line}"));
+    }
     unsaved.into_inner().map_or(Ok(()), Err)?;
     Ok(match (results.errors.is_empty(), results.passed) {
         (false, _) => Status::BadInput,
@@ -163,23 +173,21 @@ fn load(args: &Args) -> io::Result<Suite> {
 /// The bar shows only on a terminal.
 fn run_with_progress(
     suite: &Suite,
-    jobs: Option<u16>,
     keep: Option<impl Fn(usize, Recording) + Sync + Send>,
 ) -> io::Result<Report> {
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} runs, {eta} left  {wide_msg}");
     let bar = ProgressBar::new(suite.run_count()).with_style(style.map_err(io::Error::other)?);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).build();
     let count = |scenario: &String| {
         bar.set_message(scenario.clone());
         bar.inc(1);
     };
-    let results = pool.map_err(io::Error::other)?.install(|| match keep {
+    let results = match keep {
         None => suite.run(|run| count(&run.scenario)),
         Some(keep) => suite.run_recorded(|scenario, recording| {
             count(&recording.summary().scenario);
             keep(scenario, recording);
         }),
-    });
+    };
     bar.finish_and_clear();
     Ok(results)
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Event, Finding, FunctionProfile, Metrics, Outcome, Picture, Placement, ScenarioError, Seeds,
-    Shard, Turn, Violation, metrics::Measures,
+    Shard, Turn, Violation, metrics::Measures, scenario::Trouble,
 };
 
 /// Everything that one `run` command found.
@@ -157,6 +157,8 @@ pub struct RunResult {
     pub events: Vec<Event>,
     #[serde(skip)]
     pub(crate) measures: Measures,
+    #[serde(skip)]
+    pub(crate) trouble: Trouble,
 }
 
 /// Something that was expected, and what was found.

@@ -6,11 +6,12 @@ use boardbench_hal::{Cell, Instant};
 use boardbench_robotc::{Probe, Program};
 
 use crate::{
-    Event, Expectation, Fault, Input, Key, Outcome, ScenarioError, ViolationKind,
+    Event, Expectation, Fault, Input, Key, Outcome, RunResult, ScenarioError, ViolationKind,
     document::Node,
     metrics::Metric,
     record::Record,
     recording::{Stage, Tape},
+    scenario::Incident,
 };
 
 /// The names that mean something on a rig. A scenario that uses another rig's is refused.
@@ -60,6 +61,10 @@ pub(crate) trait Rig: Send + Sync {
     /// Each table and key that names a file, and where that file is.
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
         self.files().into_iter().take(1).map(|program| (["firmware", "program"], program)).collect()
+    }
+
+    /// Takes out of a scenario's tables whatever another machine might not repeat of this run.
+    fn make_portable(&self, _file: &mut serde_json::Map<String, serde_json::Value>, _: &RunResult) {
     }
 
     /// Settings that were changed to no effect.
@@ -114,6 +119,11 @@ pub(crate) trait Bench {
 
     /// A move that could not be played: of the human's list or engine, or of a replayed game.
     fn unplayable_move(&self) -> Option<Expectation>;
+
+    /// What the parts that [`Rig::make_portable`] takes out have done, as faults.
+    fn mishaps(&self) -> Vec<Incident> {
+        Vec::new()
+    }
 
     fn board_text(&self) -> String;
 

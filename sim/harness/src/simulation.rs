@@ -9,7 +9,7 @@ use crate::{
     expect::Evidence,
     rig::{Bench, Control},
     robotc::profile,
-    scenario::{FaultClock, Script},
+    scenario::{FaultClock, Script, Trouble},
     transcript::Transcript,
 };
 
@@ -203,6 +203,11 @@ impl Simulation {
                 self.history.clone().into()
             },
             measures: record.measures,
+            trouble: if passed {
+                Trouble::default()
+            } else {
+                self.faults.trouble(self.bench.mishaps())
+            },
             wall_time: self.started.elapsed().as_secs_f64(),
         }
     }

@@ -13,6 +13,7 @@ pub struct Hopper {
     /// The motor angle that the vane was last driven towards.
     angle: f64,
     blocked_at: Option<f64>,
+    arched: bool,
     doubling: bool,
 }
 
@@ -23,6 +24,8 @@ pub struct HopperStep {
     pub load: f64,
     /// Balls that left in this step.
     pub released: u8,
+    /// Those of them that only [`Cue::Double`] let out.
+    pub cued: u8,
 }
 
 /// An injected fault.
@@ -47,6 +50,7 @@ impl Hopper {
             counts_per_stroke: settings.counts_per_stroke,
             angle: 0.0,
             blocked_at: None,
+            arched: false,
             doubling: false,
         }
     }
@@ -56,13 +60,11 @@ impl Hopper {
     #[inline]
     pub fn step(&mut self, angle: f64, speed: f64, dt: f64) -> HopperStep {
         self.angle = self.blocked_at.unwrap_or(angle);
-        let mut released = self.model.turn_to(self.angle, dt);
-        if self.doubling && released == 1 {
-            released += self.model.take_ball();
-        }
+        let released = self.model.turn_to(self.angle, dt);
+        let cued = if self.doubling && released == 1 { self.model.take_ball() } else { 0 };
         let held_at = self.blocked_at.or_else(|| self.model.wedged_at());
         let wind_up = held_at.map_or(0.0, |vane| self.gears.load(angle - vane, speed));
-        HopperStep { load: self.model.drag() + wind_up, released }
+        HopperStep { load: self.model.drag() + wind_up, released: released + cued, cued }
     }
 
     /// The balls still inside.
@@ -83,6 +85,22 @@ impl Hopper {
     /// Fills the hopper to capacity. The balls are poured afresh, which clears a natural jam.
     pub fn refill(&mut self) {
         self.model.set_balls(self.capacity);
+    }
+
+    /// Whether it has a ball, and no injected fault keeps that in.
+    pub fn could_feed(&self) -> bool {
+        !self.arched && self.blocked_at.is_none() && self.model.balls() > 0
+    }
+
+    /// Whether balls hold the vane back.
+    #[inline]
+    pub fn is_wedged(&self) -> bool {
+        self.model.wedged_at().is_some()
+    }
+
+    /// Lets one ball out past the vane, and says whether there was one.
+    pub fn shake_out(&mut self) -> bool {
+        self.model.take_ball() > 0
     }
 
     /// Whether it holds fewer balls than it can.
@@ -106,7 +124,10 @@ impl Hopper {
     /// balls fall and settle at once.
     pub fn set_cue(&mut self, cue: Cue, active: bool) {
         match cue {
-            Cue::Arch => self.model.set_arched(active),
+            Cue::Arch => {
+                self.arched = active;
+                self.model.set_arched(active);
+            }
             Cue::Stall => self.blocked_at = active.then_some(self.angle),
             Cue::Double => self.doubling = active,
         }

@@ -7,11 +7,12 @@ use boardbench_robotc::{Probe, Program};
 
 use super::{GantryRig, scene::Scene};
 use crate::{
-    Event, Expectation, Input,
+    Event, Expectation, Fault, Input,
     nxt::Runner,
     record::Record,
     recording::{self, ProgramCamera, Stage, Tape},
     rig::{Bench, Control},
+    scenario::Incident,
 };
 
 pub(super) struct GantryBench {
@@ -83,6 +84,16 @@ impl Bench for GantryBench {
 
     fn unplayable_move(&self) -> Option<Expectation> {
         self.runner.world().unplayable_move.clone()
+    }
+
+    fn mishaps(&self) -> Vec<Incident> {
+        let mishaps = self.runner.world().gantry.mishaps().into_iter();
+        let incidents = mishaps.map(|mishap| Incident {
+            lasts: mishap.until.map(|until| until - mishap.from),
+            at: mishap.from,
+            fault: Fault::Gantry(mishap.fault),
+        });
+        incidents.collect()
     }
 
     fn stage(&mut self) -> Stage {

@@ -25,6 +25,7 @@ crate::metrics::metrics! {
     HOPPER_JAM_FAULTS = "faults.hopper-jam", NUMBER, Rare;
     EMPTY_HOPPER_FAULTS = "faults.empty-hopper", NUMBER, Rare;
     DOUBLE_DROP_FAULTS = "faults.double-drop", NUMBER, Rare;
+    LOOSE_BALL_FAULTS = "faults.loose-ball", NUMBER, Rare;
     MISSING_PIN_FAULTS = "faults.missing-pin", NUMBER, Rare;
     STUCK_TOUCH_FAULTS = "faults.stuck-touch", NUMBER, Rare;
     DEAD_TOUCH_FAULTS = "faults.dead-touch", NUMBER, Rare;

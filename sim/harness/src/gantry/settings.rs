@@ -4,8 +4,10 @@ use std::{fmt, path::PathBuf, time::Duration};
 
 use boardbench_firmware::gantry::Settings;
 use boardbench_hal::{Cell, nxt::Nxt};
-use boardbench_rig::gantry::{self, Axis, AxisSettings, GantrySettings, Marks, Preset};
-use serde_json::json;
+use boardbench_rig::gantry::{
+    self, Axis, AxisSettings, GantrySettings, HopperModel, Marks, Preset,
+};
+use serde_json::{Map, Value, json};
 
 use super::{
     VOCABULARY,
@@ -16,7 +18,7 @@ use super::{
     referee::RefereeSettings,
 };
 use crate::{
-    Fault, Key, ScenarioError, SimulatedBrick,
+    Fault, Key, RunResult, ScenarioError, SimulatedBrick,
     document::{Files, Node},
     rig::{Bench, Control, Rig, Vocabulary},
 };
@@ -149,6 +151,25 @@ impl Rig for GantryRig {
             (["human", "engine"], self.human.program().map(PathBuf::from)),
         ];
         paths.into_iter().filter_map(|(key, path)| Some((key, path?))).collect()
+    }
+
+    fn make_portable(&self, file: &mut Map<String, Value>, run: &RunResult) {
+        if self.human.program().is_some()
+            && let Some(Value::Object(human)) = file.get_mut("human")
+        {
+            let moves = run.placements.iter().filter(|one| one.by_human).map(|one| one.cell);
+            human.retain(|key, _| !key.starts_with("engine"));
+            human.insert("moves".into(), json!(Vec::from_iter(moves)));
+        }
+        if self.hardware.hopper.model == HopperModel::Physics {
+            let hopper = &mut file.entry("hardware").or_insert(json!({}))["hopper"];
+            let unused = HopperModel::Statistical.unused_settings();
+            if let Value::Object(written) = hopper {
+                written.retain(|key, _| !unused.contains(&key.as_str()));
+            }
+            hopper["model"] = json!(HopperModel::Statistical);
+            (hopper["jam_rate"], hopper["double_rate"]) = (json!("0 %"), json!("0 %"));
+        }
     }
 
     fn warnings(&self) -> Vec<String> {

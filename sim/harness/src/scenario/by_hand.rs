@@ -2,14 +2,14 @@
 
 use std::{
     collections::BTreeSet,
-    path::{self, Path},
+    path::{self, Path, PathBuf},
     sync::Arc,
 };
 
 use boardbench_hal::Instant;
 use serde_json::{Map, Value, json};
 
-use super::{AnyRig, Plan, Scenario};
+use super::{AnyRig, Plan, Scenario, Seeds};
 use crate::{Input, RunResult, expect::Expectations, rig::Rig};
 
 impl Scenario {
@@ -56,9 +56,11 @@ impl Scenario {
     ) -> String {
         let mut file = Map::new();
         file.insert("about".into(), self.about().into());
-        file.insert("seed".into(), run.seed.into());
+        file.extend([seed_entry(run.seed)]);
         file.extend(self.plan.written.clone());
-        self.resolve_paths(&mut file, folder);
+        self.resolve_paths(&mut file, |path| {
+            path::absolute(path).ok().filter(|_| path.exists() && !folder.as_os_str().is_empty())
+        });
         if let Some(Value::Object(expect)) = file.get_mut("expect") {
             expect.retain(|key, _| !key.starts_with("overall."));
         }
@@ -72,19 +74,30 @@ impl Scenario {
         toml::to_string(&file).expect("it was read from TOML")
     }
 
-    fn resolve_paths(&self, file: &mut Map<String, Value>, folder: &Path) {
+    /// Writes each path as `moved` has it; or else as it is from the working folder.
+    pub(super) fn resolve_paths(
+        &self,
+        file: &mut Map<String, Value>,
+        moved: impl Fn(&Path) -> Option<PathBuf>,
+    ) {
         if let Some(Value::Object(firmware)) = file.get_mut("firmware")
             && firmware.shift_remove("pin_map").is_some()
         {
             firmware.insert("pins".into(), self.rig().settings()["firmware"]["pins"].clone());
         }
         for ([table, key], path) in self.rig().paths() {
-            let is_elsewhere = path.exists() && !folder.as_os_str().is_empty();
-            let absolute = path::absolute(&path).ok().filter(|_| is_elsewhere);
             if let Some(written) = file.get_mut(table).and_then(|table| table.get_mut(key)) {
-                *written = absolute.unwrap_or(path).to_string_lossy().into();
+                *written = moved(&path).unwrap_or(path).to_string_lossy().into();
             }
         }
+    }
+}
+
+/// TOML's integers end halfway through the seeds.
+pub(super) fn seed_entry(seed: u64) -> (String, Value) {
+    match i64::try_from(seed) {
+        Ok(seed) => ("seed".into(), seed.into()),
+        Err(_) => ("seeds".into(), Seeds::one(seed).to_string().into()),
     }
 }
 

@@ -5,29 +5,21 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use boardbench_hal::Instant;
 use boardbench_rig::Stream;
 
-use super::{Plan, faults::Cue};
+use super::{Incident, Plan, Trouble, faults::Cue};
 use crate::{Event, EventKind, Fault, Input};
-
-/// One occurrence of a `[[fault]]`, with nothing left to chance.
-#[derive(Debug, Clone)]
-struct Strike {
-    /// The index of its table.
-    table: usize,
-    fault: Fault,
-    at: Instant,
-    lasts: Option<Duration>,
-}
 
 /// The faults of one run that have yet to start or end.
 pub(crate) struct FaultClock {
     plan: Arc<Plan>,
     /// For each table, its luck; none once its only cue has come.
     luck: Vec<Option<Stream>>,
-    /// In the order of their tables, which is the order in which those of one moment start.
-    waiting: Vec<Strike>,
+    /// With their tables, in whose order those of one moment start.
+    waiting: Vec<(usize, Incident)>,
     ending: Vec<(Instant, Fault)>,
     /// How many of each kind are active, whoever started them.
     active: BTreeMap<String, u32>,
+    struck: Vec<Incident>,
+    turns: Vec<(u32, Instant)>,
 }
 
 impl FaultClock {
@@ -39,6 +31,8 @@ impl FaultClock {
             waiting: Vec::new(),
             ending: Vec::new(),
             active: BTreeMap::new(),
+            struck: Vec::new(),
+            turns: Vec::new(),
         };
         for (table, planned) in plan.faults.iter().enumerate() {
             if let Cue::At(time) = planned.cue {
@@ -51,6 +45,9 @@ impl FaultClock {
     pub(crate) fn see(&mut self, event: &Event) {
         match &event.kind {
             EventKind::TurnBegan { turn } => {
+                if self.turns.last().is_none_or(|(last, _)| last < turn) {
+                    self.turns.push((*turn, event.time));
+                }
                 for table in 0..self.luck.len() {
                     if [Cue::Turn(*turn), Cue::EachTurn].contains(&self.plan.faults[table].cue) {
                         self.cue(table, event.time);
@@ -81,17 +78,17 @@ impl FaultClock {
         }
         let pick = |fraction: f64, count: usize| (fraction * count as f64) as usize;
         let delay = Duration::from_millis((moment * planned.within.as_millis() as f64) as u64);
-        let strike = Strike {
-            table,
+        let strike = Incident {
             fault: planned.choices[pick(choice, planned.choices.len())].clone(),
             at: time + planned.after + delay,
             lasts: planned.lasts.get(pick(length, planned.lasts.len())).copied(),
         };
-        self.waiting.insert(self.waiting.partition_point(|other| other.table <= table), strike);
+        self.waiting
+            .insert(self.waiting.partition_point(|&(other, _)| other <= table), (table, strike));
     }
 
     pub(crate) fn next_due(&self) -> Instant {
-        let starts = self.waiting.iter().map(|strike| strike.at);
+        let starts = self.waiting.iter().map(|(_, strike)| strike.at);
         starts.chain(self.ending.iter().map(|(end, _)| *end)).min().unwrap_or(Instant::NEVER)
     }
 
@@ -99,9 +96,16 @@ impl FaultClock {
         if let Some(index) = self.ending.iter().position(|(end, _)| *end <= now) {
             return Some(Input::Clear(self.ending.remove(index).1));
         }
-        let strike = self.waiting.remove(self.waiting.iter().position(|strike| strike.at <= now)?);
+        let (_, strike) =
+            self.waiting.remove(self.waiting.iter().position(|(_, strike)| strike.at <= now)?);
+        self.struck.push(strike.clone());
         self.ending.extend(strike.lasts.map(|lasts| (now + lasts, strike.fault.clone())));
         Some(Input::Inject(strike.fault))
+    }
+
+    /// What has struck so far, beside what happened by itself.
+    pub(crate) fn trouble(&self, natural: Vec<Incident>) -> Trouble {
+        Trouble { injected: self.struck.clone(), natural, turns: self.turns.clone() }
     }
 
     /// A fault that never happened would otherwise pass for one that was survived. One that is
@@ -109,7 +113,8 @@ impl FaultClock {
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
         let certain = self.plan.faults.iter().enumerate().filter(|(_, one)| one.chance >= 1.0);
         certain.filter_map(|(table, planned)| {
-            let strike = self.waiting.iter().find(|strike| strike.table == table);
+            let strike =
+                self.waiting.iter().find(|(its, _)| *its == table).map(|(_, strike)| strike);
             let (fault, due) = match (planned.cue, strike) {
                 (Cue::EachTurn, _) => return None,
                 (Cue::At(_), Some(strike)) => (&strike.fault, format!("at {}", strike.at)),

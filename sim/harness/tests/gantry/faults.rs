@@ -19,6 +19,7 @@ fn lasting_faults_end_as_they_must() {
         ("kind = 'dead-touch', sensor = 'button'", &[Timeout]),
         ("kind = 'dead-touch', sensor = 'y_pin'", &[EndStop, Timeout]),
         ("kind = 'stuck-touch'", &[EndStop, Timeout]),
+        ("kind = 'loose-ball'", &[MissedStone]),
         ("kind = 'carriage-knocked'", &[Misdrop]),
     ] {
         let run = with(&format!("{fault}, turn = 1"));

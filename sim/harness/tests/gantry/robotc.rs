@@ -23,6 +23,16 @@ fn run(source: &str, settings: &str) -> RunResult {
     load(source, settings).unwrap_or_else(|error| panic!("{error}")).run(1)
 }
 
+#[test]
+fn an_axis_with_lines_has_a_colour_sensor_on_its_port() {
+    let config = |kind| format!("#pragma config(Sensor, S3, x, {kind})\ntask main() {{}}");
+    let lines = "[hardware.x]\nmarks = 'lines'";
+    assert!(load(&config("sensorCOLORRED"), lines).is_ok());
+    assert!(load(&config("sensorCOLORRED"), "").is_err());
+    let error = load(&config("sensorTouch"), lines).unwrap_err().to_string();
+    assert!(error.contains("the colour sensor for the X axis's lines"), "{error}");
+}
+
 const SHOWS_ITSELF: &str = r#"
 #ifndef STEP
 #define STEP 1

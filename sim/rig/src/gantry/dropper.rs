@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use boardbench_hal::nxt::Colour;
-use boardbench_hopper::Hopper;
+use boardbench_hal::{Instant, nxt::Colour};
+use boardbench_hopper::{Hopper, HopperModel};
 
 use super::{
     DropperSettings, GantryEvent, GantrySettings, Landing,
     colour_sensor::Pose,
+    diary::Diary,
     table::{Table, length},
 };
 use crate::{Stream, nxt::Motor};
@@ -22,6 +23,8 @@ const STROKE_END_PASSES: u32 = 400;
 pub(super) struct Dropper {
     settings: DropperSettings,
     pub(super) hopper: Hopper,
+    /// Of a physical hopper.
+    pub(super) diary: Option<Diary>,
     colour: Colour,
     /// 1, or -1 if reversed.
     direction: f64,
@@ -52,6 +55,7 @@ impl Dropper {
         Self {
             settings: gantry.dropper.clone(),
             hopper: Hopper::new(&gantry.hopper, Stream::new(seed, "hopper").into_generator()),
+            diary: (gantry.hopper.model == HopperModel::Physics).then(Diary::default),
             colour: gantry.balls.robot,
             direction: if gantry.dropper.reversed { -1.0 } else { 1.0 },
             step: gantry.brick.step.0,
@@ -79,6 +83,7 @@ impl Dropper {
         if forward && (measured || !self.driven_forward || self.stroke.is_none()) {
             self.end_stroke(events);
             self.stroke = Some(Stroke::default());
+            self.diary.iter_mut().for_each(Diary::begin_stroke);
             events.push(GantryEvent::StrokeBegan);
         }
         self.driven_forward = forward;
@@ -108,6 +113,7 @@ impl Dropper {
             self.step,
         );
         self.load = step.load * self.direction;
+        self.diary.iter_mut().for_each(|diary| diary.count(step.released - step.cued));
         step.released
     }
 
@@ -134,11 +140,15 @@ impl Dropper {
     #[inline]
     pub(super) fn pass(
         &mut self,
+        now: Instant,
         motor: &Motor,
         powered: bool,
         table: &mut Table,
         events: &mut Vec<GantryEvent>,
     ) {
+        if let Some(diary) = &mut self.diary {
+            diary.pass(now, &self.hopper, powered && self.driven_forward);
+        }
         if !self.falling.is_empty() {
             self.fall(table, events);
         } else if let Some(stroke) = &mut self.stroke {

@@ -36,6 +36,8 @@ pub enum Fault {
     EmptyHopper {},
     /// Each stroke gives two balls.
     DoubleDrop {},
+    /// One ball falls out, once, whatever the vane is doing.
+    LooseBall {},
     /// A pin has fallen out, or a grid line is covered.
     MissingPin {
         /// Its axis (default X).

@@ -7,8 +7,9 @@ use boardbench_hal::{
 use boardbench_hopper::Cue;
 
 use super::{
-    Axis, Fault, GantryEvent, GantrySettings, Gauges, Layout, Marks, SideView, Sight,
+    Axis, Fault, GantryEvent, GantrySettings, Gauges, Layout, Marks, Mishap, SideView, Sight,
     colour_sensor::{ColourSensor, Pose},
+    diary::Diary,
     dropper::Dropper,
     line_sensor::LineSensor,
     rack::Rack,
@@ -93,6 +94,7 @@ impl Gantry {
         }
         let ports = &self.settings.ports;
         self.dropper.pass(
+            now,
             &self.brick.motors[ports.dropper as usize],
             self.brick.is_powered(ports.dropper),
             &mut self.table,
@@ -284,10 +286,18 @@ impl Gantry {
         self.dropper.hopper.refill();
     }
 
+    /// What the hopper has done of its own accord, if it is physical.
+    pub fn mishaps(&self) -> Vec<Mishap> {
+        self.dropper.diary.as_ref().map(Diary::mishaps).unwrap_or_default()
+    }
+
     /// Starts a fault.
     pub fn inject(&mut self, fault: &Fault) {
         match *fault {
             Fault::EmptyHopper {} => self.dropper.hopper.empty(),
+            Fault::LooseBall {} if self.dropper.hopper.shake_out() => {
+                self.dropper.release(self.pose(), &mut self.events)
+            }
             Fault::GearSkip { axis, teeth } => {
                 self.racks[axis as usize].skip(teeth, &mut self.events)
             }

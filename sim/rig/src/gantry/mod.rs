@@ -2,6 +2,7 @@
 
 mod colour_sensor;
 mod detector;
+mod diary;
 mod dropper;
 mod event;
 mod fault;
@@ -18,6 +19,7 @@ mod table;
 mod touch_sensor;
 
 pub use boardbench_hopper::{HopperModel, HopperSettings, SideView};
+pub use diary::Mishap;
 pub use event::{Axis, GantryEvent, Gauges, Landing, Sight};
 pub use fault::{Fault, Touch};
 pub use layout::{Layout, ReloaderLayout};

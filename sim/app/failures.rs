@@ -1,0 +1,119 @@
+//! A folder of failures, each saved as a scenario of its own and then tried.
+
+use std::{
+    fs,
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use boardbench_harness::{Report, RunResult, Scenario};
+use rayon::prelude::*;
+
+use crate::{built_in, output};
+
+/// How many failed seeds of one scenario are saved.
+const SEEDS_MAX: usize = 20;
+
+/// Saves the failed runs of `scenarios`, whose files have these `names`. Gives a line about each.
+pub(crate) fn save(
+    folder: &Path,
+    scenarios: &[Scenario],
+    names: &[String],
+    results: &Report,
+) -> io::Result<Vec<String>> {
+    let (mut lines, mut rest) = (Vec::new(), scenarios.iter().zip(names));
+    for (summary, runs) in results.by_scenario() {
+        // One on which boardbench itself failed has no results.
+        let Some((scenario, name)) = rest.find(|(one, _)| one.name() == summary.scenario) else {
+            break;
+        };
+        let failed = Vec::from_iter(runs.iter().filter(|run| !run.passed));
+        let (kept, left_out) = failed.split_at(failed.len().min(SEEDS_MAX));
+        if !kept.is_empty() {
+            copy_built_in_files(folder, scenario)?;
+        }
+        let save = |run: &&RunResult| {
+            let path = write_new(
+                folder,
+                &format!("{name}-seed{}", run.seed),
+                &scenario.repeating(run, folder),
+            )?;
+            Ok(format!("saved {}: {}", path.display(), trial(&path, run)))
+        };
+        lines.extend(kept.par_iter().map(save).collect::<io::Result<Vec<_>>>()?);
+        if !left_out.is_empty() {
+            lines.push(format!(
+                "not saved: {} more of {}, past the limit of {SEEDS_MAX} seeds",
+                left_out.len(),
+                summary.scenario
+            ));
+        } else if kept.is_empty() && !summary.passed {
+            lines.push(format!(
+                "not saved: {} fails over all its seeds, and on no single one",
+                summary.scenario
+            ));
+        }
+    }
+    Ok(lines)
+}
+
+/// Runs the file as it was saved, and says how that compares.
+fn trial(path: &Path, original: &RunResult) -> String {
+    let again = match built_in::load(path, []) {
+        Ok(saved) => saved.run(original.seed),
+        Err(error) => {
+            return format!("it does NOT repeat the failure, since it cannot be read: {error}");
+        }
+    };
+    match original.differences(&again) {
+        _ if again.passed => "it does NOT repeat the failure: it passes".to_owned(),
+        found if !found.is_empty() => {
+            format!("it fails, but NOT in the same way; {}", found.join("; "))
+        }
+        _ if again.digest == original.digest => {
+            "it fails in the same way, event for event".to_owned()
+        }
+        _ => "it fails in the same way".to_owned(),
+    }
+}
+
+/// A file that is there already stays. If it has other text, the new one gets a number.
+fn write_new(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> {
+    let (mut path, mut copy) = (folder.join(format!("{stem}.toml")), 1);
+    while !create(&path, text.as_bytes())?
+        && !fs::read(&path).is_ok_and(|old| old == text.as_bytes())
+    {
+        copy += 1;
+        path = folder.join(format!("{stem}-{copy}.toml"));
+    }
+    Ok(path)
+}
+
+/// A built-in program or game is nowhere on disk, so it goes where the saved path leads.
+fn copy_built_in_files(folder: &Path, scenario: &Scenario) -> io::Result<()> {
+    let is_scenario = |path: &Path| path.extension().is_some_and(|ending| ending == "toml");
+    for path in scenario.files().iter().filter(|path| !is_scenario(path) && !path.exists()) {
+        if let Some(bytes) = built_in::read(path) {
+            let copy = folder.join(path);
+            copy.parent().map_or(Ok(()), output::try_folder)?;
+            create(&copy, bytes)?;
+        }
+    }
+    Ok(())
+}
+
+/// Says whether the name was free. Others never see a part of the file.
+fn create(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    let write = || {
+        let folder = path.parent().unwrap_or(path);
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(bytes)?;
+        file.persist_noclobber(path).map_err(|error| error.error)
+    };
+    match write() {
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(output::named(path, &error)),
+    }
+}

@@ -1,0 +1,143 @@
+//! Writing a failed run down as a scenario that leaves nothing to the machine it runs on.
+
+use std::{
+    fs,
+    path::{Component, Path, PathBuf},
+    time::Duration,
+};
+
+use boardbench_hal::Instant;
+use serde_json::{Map, Value, json};
+
+use super::{Scenario, by_hand::seed_entry};
+use crate::{Fault, RunResult};
+
+/// A fault as it happened.
+#[derive(Debug, Clone)]
+pub(crate) struct Incident {
+    pub fault: Fault,
+    pub at: Instant,
+    pub lasts: Option<Duration>,
+}
+
+/// What a run had to cope with. Only a run that failed keeps it.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Trouble {
+    /// The strikes of its `[[fault]]` tables, in order.
+    pub injected: Vec<Incident>,
+    /// What the physical hopper did by itself.
+    pub natural: Vec<Incident>,
+    /// When each turn first began. A second game on the console counts from 1 again.
+    pub turns: Vec<(u32, Instant)>,
+}
+
+impl Scenario {
+    /// The text of a file in `folder` that extends nothing, and is meant to repeat one of this
+    /// scenario's failed runs on any machine. Whether it does is for
+    /// [`RunResult::differences`] to say.
+    ///
+    /// Each strike is a fault at its time, an outside engine's moves are listed, and the physical
+    /// hopper gives way to a statistical one with its mishaps as faults. Paths start from `folder`;
+    /// that of an embedded file stays as it is.
+    pub fn repeating(&self, run: &RunResult, folder: &Path) -> String {
+        let mut file = Map::new();
+        file.insert("about".into(), format!("Seed {} of {}", run.seed, self.name()).into());
+        file.extend([seed_entry(run.seed)]);
+        file.extend(self.plan.written.clone());
+        self.resolve_paths(&mut file, |path| seen_from(folder, path));
+        self.rig().make_portable(&mut file, run);
+        // The tables that are read last stand last.
+        let [_, steps, expect] = ["fault", "step", "expect"].map(|key| file.shift_remove(key));
+        file.retain(|_, value| *value != json!({}));
+
+        let mut text = String::from("# When this was saved, these did not hold:\n");
+        for unmet in run.expectations.iter().filter(|one| !one.passed) {
+            let line =
+                format!("{}: expected {}, measured {}", unmet.key, unmet.wanted, unmet.message);
+            text += &format!("#   {}\n", line.replace(char::is_control, " "));
+        }
+        text += &to_toml(&file.into());
+        let Trouble { injected, natural, turns } = &run.trouble;
+        for (incidents, remark) in [(injected, ""), (natural, "# The physical hopper did this.\n")]
+        {
+            for incident in incidents {
+                text +=
+                    &format!("\n{remark}{}", to_toml(&json!({ "fault": [incident.table(turns)] })));
+            }
+        }
+        steps.iter().for_each(|steps| text += &format!("\n{}", to_toml(&json!({ "step": steps }))));
+        if let Some(Value::Object(mut expect)) = expect {
+            expect.retain(|key, _| !key.starts_with("overall."));
+            if !expect.is_empty() {
+                text += &format!("\n{}", to_toml(&json!({ "expect": expect })));
+            }
+        }
+        text
+    }
+}
+
+fn to_toml(tables: &Value) -> String {
+    toml::to_string(tables).expect("it was read from TOML")
+}
+
+impl Incident {
+    /// Timed from its turn, so that it stays in that turn when the firmware is changed.
+    fn table(&self, turns: &[(u32, Instant)]) -> Value {
+        let seconds = |time: Duration| Value::from(format!("{} s", time.as_nanos() as f64 / 1e9));
+        let mut table = Map::from_iter([("kind".to_owned(), Value::Null)]);
+        table.extend(self.fault.table().as_object().cloned().unwrap_or_default());
+        let (key, cue) = match turns.iter().rfind(|(_, began)| *began <= self.at) {
+            Some(&(turn, began)) => {
+                table.insert("turn".into(), turn.into());
+                ("after", began)
+            }
+            None => ("at", Instant::START),
+        };
+        table.extend((self.at > cue).then(|| (key.to_owned(), seconds(self.at - cue))));
+        table.extend(self.lasts.map(|lasts| ("lasts".to_owned(), seconds(lasts))));
+        table.into()
+    }
+}
+
+/// The way from a folder to a file, so that both can move together. None if either is not on disk.
+fn seen_from(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let [folder, file] = [&Path::new(".").join(folder), file].map(fs::canonicalize);
+    let (folder, file) = (folder.ok()?, file.ok()?);
+    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return Some(file);
+    }
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    // A name with no dot or slash would be taken for something built in.
+    let here = (folder.components().count() == shared).then_some(Component::CurDir);
+    Some(here.into_iter().chain(up).chain(file.components().skip(shared)).collect())
+}
+
+impl RunResult {
+    /// How `other` fails otherwise than this run does. There is nothing to list if the same
+    /// expectations fail, after the same moves, with the same violations in the same turns and the
+    /// same outcome. Times and measured figures may still differ, unless the digests are equal.
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        let facts = |run: &Self| {
+            let failed =
+                run.expectations.iter().filter(|one| !one.passed).map(|one| one.key.clone());
+            let violations =
+                run.violations.iter().map(|one| format!("{} in turn {}", one.kind, one.turn));
+            [Vec::from_iter(failed), violations.collect(), vec![run.outcome.to_string()]]
+                .map(|list| if list.is_empty() { "none".to_owned() } else { list.join(", ") })
+        };
+        let pairs = facts(self).into_iter().zip(facts(other));
+        let mut found = Vec::from_iter(
+            ["failed expectations", "violations", "outcome"]
+                .into_iter()
+                .zip(pairs)
+                .filter(|(_, (own, others))| own != others)
+                .map(|(what, (own, others))| format!("{what}: {others}, and not {own}")),
+        );
+        if self.moves != other.moves {
+            let shared = self.moves.iter().zip(&other.moves).take_while(|(a, b)| a == b).count();
+            found.push(format!("the games part at move {}", shared + 1));
+        }
+        found
+    }
+}
