@@ -19,6 +19,12 @@ pub struct Build {
     pub robot_starts: bool,
     /// The colour that the human's balls read as (default green).
     pub human_colour: Colour,
+    /// The colour that the robot's balls read as (default red).
+    #[serde(default = "usual_robot_colour")]
+    pub robot_colour: Colour,
+    /// The colour that an empty cell reads as (default white).
+    #[serde(default = "usual_board_colour")]
+    pub board_colour: Colour,
     /// The touch sensor that the human presses after moving (default S1).
     pub button: SensorPort,
     /// The colour sensor (default S2).
@@ -59,6 +65,12 @@ pub struct AxisBuild {
     pub start: i8,
     /// The lowest pin (default 1 for X, 0 for Y).
     pub first_pin: i8,
+    /// The highest pin (default 11 for X, 10 for Y).
+    #[serde(default = "usual_last_pin")]
+    pub last_pin: i8,
+    /// Cells from an end pin to the end stop beyond it (default 0.5).
+    #[serde(default = "usual_end_margin")]
+    pub end_margin: f64,
     /// Cells from the dropper to the colour sensor (default -1 for X, 0 for Y).
     pub sensor_offset: i8,
 }
@@ -101,6 +113,22 @@ pub struct ReloaderBuild {
     pub interval: Time,
 }
 
+fn usual_robot_colour() -> Colour {
+    Colour::Red
+}
+
+fn usual_board_colour() -> Colour {
+    Colour::White
+}
+
+fn usual_last_pin() -> i8 {
+    10
+}
+
+fn usual_end_margin() -> f64 {
+    0.5
+}
+
 impl Default for HopperBuild {
     fn default() -> Self {
         Self { capacity: 15, first_load: 15 }
@@ -123,6 +151,8 @@ impl Default for Build {
             counts_per_cell: 225.0,
             start: 0,
             first_pin: 0,
+            last_pin: usual_last_pin(),
+            end_margin: usual_end_margin(),
             sensor_offset: 0,
         };
         let x = AxisBuild {
@@ -131,6 +161,7 @@ impl Default for Build {
             reversed: true,
             start: 1,
             first_pin: 1,
+            last_pin: 11,
             sensor_offset: -1,
             ..y
         };
@@ -139,6 +170,8 @@ impl Default for Build {
             rule: Rule::Freestyle,
             robot_starts: true,
             human_colour: Colour::Green,
+            robot_colour: usual_robot_colour(),
+            board_colour: usual_board_colour(),
             button: SensorPort::S1,
             colour: SensorPort::S2,
             dropper: MotorPort::C,
@@ -162,6 +195,8 @@ impl Build {
             within("build.reloader.interval", reloader.interval, 0.0..=60.0)?;
         }
         within("build.size", self.size, Board::MIN_SIZE.into()..=Board::MAX_SIZE.into())?;
+        within("build.x.end_margin", self.x.end_margin, 0.0..=100.0)?;
+        within("build.y.end_margin", self.y.end_margin, 0.0..=100.0)?;
         within("build.x.counts_per_cell", self.x.counts_per_cell, 1.0..=1e5)?;
         within("build.y.counts_per_cell", self.y.counts_per_cell, 1.0..=1e5)
     }

@@ -1,14 +1,18 @@
-//! The gomoku robot's program, built from parts that [`Settings`] choose.
+//! The gomoku robot's programs: `classic`, built from parts that [`Settings`] choose, and [`fast`].
 
 mod axis;
 mod build;
 mod carriage;
 mod dropper;
+pub mod fast;
 mod game;
 mod parking;
 mod scan;
+mod screen;
+mod sensors;
 mod settings;
 mod stock;
+mod thinking;
 
 pub use build::{AxisBuild, Build, HopperBuild, Marks, ReloaderBuild};
 pub use dropper::Dropper;

@@ -1,16 +1,10 @@
 //! Every choice and number in the program.
 
-use boardbench_games::{
-    Cell,
-    gomoku::{Budget, EngineKind},
-};
+use boardbench_games::{Cell, gomoku::EngineKind};
 use boardbench_units::{OutOfRange, Time, within};
 use serde::{Deserialize, Serialize};
 
-use super::{Build, Dropper, Parking, Scan};
-
-/// The most work for one move, so that a very short `work_time` cannot make a run take hours.
-const WORK_MAX: u32 = 5_000_000;
+use super::{Build, Dropper, Parking, Scan, thinking::Thinking};
 
 /// How the carriage knows where it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,18 +126,14 @@ impl Settings {
         within("button_poll", self.button_poll, 0.001..=60.0)?;
         within("reverse_pause", self.reverse_pause, 0.0..=60.0)?;
         within("move_poll", self.move_poll, 0.0..=60.0)?;
-        within("work_time", self.work_time, 0.0..=1.0)?;
-        within("think_time", self.think_time, 0.0..=600.0)?;
+        self.thinking().check()?;
         within("dropper_pause", self.dropper_pause, 0.0..=60.0)?;
         within("parking_pause", self.parking_pause, 0.0..=60.0)?;
         self.build.check()
     }
 
-    /// The work that fits in `think_time`; none where work takes no time.
-    pub(super) fn budget(&self) -> Option<Budget<'static>> {
-        let [think, work] =
-            [self.think_time, self.work_time].map(|time| time.duration().as_nanos());
-        Some(Budget::work(think.checked_div(work)?.min(WORK_MAX.into()) as u32))
+    pub(super) fn thinking(&self) -> Thinking {
+        Thinking { opening: self.opening, work_time: self.work_time, think_time: self.think_time }
     }
 }
 

@@ -5,6 +5,7 @@ use core::time::Duration;
 use super::Build;
 
 /// The balls that the program believes it has.
+#[derive(Clone)]
 pub(super) struct Stock<'a> {
     build: &'a Build,
     hopper: u16,
@@ -19,6 +20,22 @@ impl<'a> Stock<'a> {
 
     pub(super) fn use_ball(&mut self) {
         self.hopper = self.hopper.saturating_sub(1);
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.hopper == 0
+    }
+
+    /// No ball comes, whatever the count was.
+    pub(super) fn ran_out(&mut self) {
+        self.hopper = 0;
+    }
+
+    /// Someone who was asked for balls is taken to have filled the hopper.
+    pub(super) fn count_on_refill(&mut self) {
+        if self.is_empty() {
+            self.hopper = self.build.hopper.capacity.into();
+        }
     }
 
     /// If the hopper has fewer balls than `below` and the reloader has any: where to stand and for

@@ -3,9 +3,12 @@
 use std::{fmt::Display, sync::Arc};
 
 use boardbench_firmware::gantry::{
-    self as firmware, Build, Positioning, ReloaderBuild, Scan, Settings,
+    self as firmware, Build, Positioning, ReloaderBuild, Scan, Settings, fast,
 };
-use boardbench_games::gomoku::{AnyEngine, Engine, EngineKind};
+use boardbench_games::{
+    Cell,
+    gomoku::{AnyEngine, Engine, EngineKind},
+};
 use boardbench_hal::nxt::Nxt;
 use boardbench_rig::{
     SettingError, Stream,
@@ -29,13 +32,15 @@ use crate::{
 #[derive(Clone)]
 pub(super) struct Program {
     code: Code,
-    /// The built-in program's, which a user's own Rust firmware is given too.
+    /// Those of `classic`, which a user's own Rust firmware is given too. Under `fast`, only the
+    /// build and what concerns the engine are set.
     settings: Settings,
 }
 
 #[derive(Clone)]
 enum Code {
     Classic,
+    Fast(Box<fast::Settings>),
     RobotC(Arc<RobotC>),
     Own(Factory<Nxt<SimulatedBrick>, Settings>),
 }
@@ -58,14 +63,24 @@ impl Program {
             wiring::check(robotc.program(), hardware)?;
             return Ok(Self { code: Code::RobotC(Arc::new(robotc)), settings: defaults });
         }
-        table.get("program").map(|name| name.one_of("program", &["classic"])).transpose()?;
+        let name = table.get("program").map(|name| name.one_of("program", &["classic", "fast"]));
+        let name = name.transpose()?;
         if let Some(node) = RobotC::KEYS.iter().find_map(|key| table.get(key)) {
             return Err(node.error("this is for a ROBOTC file, and the program is a built-in one"));
         }
-        Ok(Self {
-            code: Code::Classic,
-            settings: read_settings(&table.section("set"), &defaults, hardware)?,
-        })
+        let set = table.section("set");
+        if name != Some("fast") {
+            return Ok(Self {
+                code: Code::Classic,
+                settings: read_settings(&set, &defaults, hardware)?,
+            });
+        }
+        let fast = read_fast_settings(&set, &defaults.build, hardware)?;
+        let mut settings = defaults;
+        (settings.engine, settings.opening) = (fast.engine, fast.opening);
+        (settings.work_time, settings.think_time) = (fast.work_time, fast.think_time);
+        settings.build = fast.build.clone();
+        Ok(Self { code: Code::Fast(Box::new(fast)), settings })
     }
 
     pub(super) fn replaced<F, E>(
@@ -87,7 +102,7 @@ impl Program {
     }
 
     pub(super) fn is_built_in(&self) -> bool {
-        matches!(self.code, Code::Classic)
+        matches!(self.code, Code::Classic | Code::Fast(_))
     }
 
     /// How long the engine may think, if it is one that would use the time.
@@ -106,6 +121,7 @@ impl Program {
     pub(super) fn settings(&self) -> serde_json::Value {
         match &self.code {
             Code::Classic => json!({ "program": "classic", "set": self.settings }),
+            Code::Fast(settings) => json!({ "program": "fast", "set": settings }),
             Code::Own(_) => json!({ "program": "own", "set": self.settings }),
             Code::RobotC(robotc) => robotc.settings(),
         }
@@ -118,27 +134,27 @@ impl Program {
         seed: u64,
         replayed: Option<impl Engine + 'static>,
     ) -> (Firmware, Option<Probe>) {
-        let (settings, seed) = (self.settings.clone(), Stream::new(seed, "robot").seed());
+        let seed = Stream::new(seed, "robot").seed();
         match &self.code {
-            Code::Classic => match replayed {
-                Some(engine) => (classic(nxt, settings, engine), None),
-                None => (classic(nxt, settings, AnyEngine::new(self.settings.engine, seed)), None),
+            Code::Classic | Code::Fast(_) => match replayed {
+                Some(engine) => (self.built_in(nxt, engine), None),
+                None => (self.built_in(nxt, AnyEngine::new(self.settings.engine, seed)), None),
             },
-            Code::Own(own) => (own(nxt, settings), None),
+            Code::Own(own) => (own(nxt, self.settings.clone()), None),
             Code::RobotC(robotc) => {
                 let (firmware, probe) = robotc.start(nxt, seed);
                 (firmware, Some(probe))
             }
         }
     }
-}
 
-fn classic(
-    nxt: Nxt<SimulatedBrick>,
-    settings: Settings,
-    engine: impl Engine + 'static,
-) -> Firmware {
-    boxed(async move { firmware::play(nxt, &settings, settings.scan.clone(), engine).await })
+    fn built_in(&self, nxt: Nxt<SimulatedBrick>, engine: impl Engine + 'static) -> Firmware {
+        if let Code::Fast(settings) = self.code.clone() {
+            return boxed(async move { fast::play(nxt, &settings, engine).await });
+        }
+        let settings = self.settings.clone();
+        boxed(async move { firmware::play(nxt, &settings, settings.scan.clone(), engine).await })
+    }
 }
 
 fn read_settings(
@@ -163,10 +179,35 @@ fn read_settings(
         _ => &[],
     };
     let cells = (1..).zip(listed).map(|(number, &cell)| (format!("scan.{number}"), cell));
-    for (key, cell) in cells.chain(settings.opening.map(|cell| ("opening".to_owned(), cell))) {
-        hardware.board.check_cell(&key, cell).map_err(|error| set.blame(error))?;
-    }
+    check_cells(set, cells.chain(opening(settings.opening)), hardware)?;
     Ok(settings)
+}
+
+fn read_fast_settings(
+    set: &Node,
+    build: &Build,
+    hardware: &GantrySettings,
+) -> Result<fast::Settings, ScenarioError> {
+    let mut defaults = fast::Settings::default();
+    defaults.build = build.clone();
+    let settings = set.read_over(&defaults)?;
+    settings.check().map_err(|error| set.blame(error))?;
+    check_cells(set, opening(settings.opening), hardware)?;
+    Ok(settings)
+}
+
+fn opening(cell: Option<Cell>) -> Option<(String, Cell)> {
+    cell.map(|cell| ("opening".to_owned(), cell))
+}
+
+fn check_cells(
+    set: &Node,
+    cells: impl IntoIterator<Item = (String, Cell)>,
+    hardware: &GantrySettings,
+) -> Result<(), ScenarioError> {
+    cells.into_iter().try_for_each(|(key, cell)| {
+        hardware.board.check_cell(&key, cell).map_err(|error| set.blame(error))
+    })
 }
 
 /// What an owner would tell the program about the machine: its design, but none of its errors,
@@ -177,6 +218,8 @@ fn design(hardware: &GantrySettings, game: &GameSettings) -> Build {
     build.rule = game.rule;
     build.robot_starts = game.first == Player::Robot;
     build.human_colour = hardware.balls.human;
+    build.robot_colour = hardware.balls.robot;
+    build.board_colour = hardware.board.colour;
     build.button = hardware.ports.button;
     build.colour = hardware.ports.colour;
     build.dropper = hardware.ports.dropper;
@@ -198,6 +241,8 @@ fn design(hardware: &GantrySettings, game: &GameSettings) -> Build {
         told.reversed = hardware.axis(axis).reversed;
         told.counts_per_cell = hardware.counts_per_cell(axis);
         told.first_pin = *hardware.pin_numbers(axis).start() as i8;
+        told.last_pin = *hardware.pin_numbers(axis).end() as i8;
+        told.end_margin = hardware.axis(axis).end_margin.0 / hardware.board.pitch.0;
         told.start = told.start.max(told.first_pin);
         told.sensor_offset = hardware.sensor_offset(axis);
     }

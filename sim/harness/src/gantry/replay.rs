@@ -55,7 +55,7 @@ impl Replay {
         }
         if root.section("firmware").names_a_file("program")? {
             return Err(node.error(
-                "a ROBOTC program cannot be given moves; only `classic` can replay a game",
+                "a ROBOTC program cannot be given moves; only a built-in one can replay a game",
             ));
         }
         let (path, number) = (node.path()?, table.read_key("replay_game")?.unwrap_or(1));

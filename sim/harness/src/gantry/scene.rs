@@ -50,7 +50,7 @@ impl Scene {
         };
         if rig.game.replay.is_some() && !rig.program.is_built_in() {
             let why = "your own firmware, which cannot be given moves";
-            scene.cut_short(Instant::START, Some(Replay::failure("the program `classic`", why)));
+            scene.cut_short(Instant::START, Some(Replay::failure("a built-in program", why)));
         }
         scene
     }

@@ -2,6 +2,7 @@
 
 mod determinism;
 mod expectations;
+mod fast;
 mod faults;
 mod hal;
 mod lines;

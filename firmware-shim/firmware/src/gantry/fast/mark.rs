@@ -1,0 +1,42 @@
+//! Whether an axis is on one of its marks: a pin, or the grid line that stands for one.
+
+use boardbench_hal::nxt::{Backend, Error, Nxt};
+
+use crate::gantry::{AxisBuild, Marks};
+
+/// A colour sensor's lamp gives light in step with the battery's millivolts above this.
+const LAMP_CUTOFF: u16 = 4700;
+/// A line ends at this much more of the board's light than it began, so that noise makes no edges.
+const LINE_MARGIN: f32 = 0.1;
+
+pub(super) struct MarkSensor<'a> {
+    build: &'a AxisBuild,
+    line_level: f32,
+    /// The light between the lines, and the latest light, both for the lamp's strength.
+    board: f32,
+    light: f32,
+    on_line: bool,
+}
+
+impl<'a> MarkSensor<'a> {
+    pub(super) fn new(build: &'a AxisBuild, line_level: u8) -> Self {
+        let line_level = f32::from(line_level) / 100.0;
+        Self { build, line_level, board: 0.0, light: 0.0, on_line: false }
+    }
+
+    pub(super) async fn is_on_mark(&mut self, nxt: &Nxt<impl Backend>) -> Result<bool, Error> {
+        let reading = nxt.read_sensor(self.build.pin).await?;
+        if self.build.marks == Marks::Pins {
+            return Ok(reading.pressed());
+        }
+        // Motors that set off dim the lamp as much as a line does.
+        let lamp = nxt.read_battery().await?.saturating_sub(LAMP_CUTOFF).max(1);
+        self.light += 0.4 * (f32::from(reading.value) / f32::from(lamp) - self.light);
+        if self.light > 0.9 * self.board {
+            self.board += 0.05 * (self.light - self.board);
+        }
+        let level = self.line_level + if self.on_line { LINE_MARGIN } else { 0.0 };
+        self.on_line = self.light < level * self.board;
+        Ok(self.on_line)
+    }
+}

@@ -1,0 +1,68 @@
+//! A motor that is sent to encoder counts, and watched for a stall.
+
+use core::time::Duration;
+
+use boardbench_hal::{
+    Instant,
+    nxt::{Backend, Drive, Error, MotorPort, Nxt, RunState},
+};
+
+use crate::gantry::settings::signed;
+
+/// Counts that are too few to drive for, or to call a movement.
+const PLAY: u32 = 3;
+
+pub(super) struct Motor<'a, B> {
+    nxt: &'a Nxt<B>,
+    port: MotorPort,
+    stall_time: Duration,
+    count: i32,
+    /// Where it was last sent.
+    goal: Option<i32>,
+    running: bool,
+    /// When and where it was last seen to move, or was not meant to.
+    moved: (Instant, i32),
+}
+
+impl<'a, B: Backend> Motor<'a, B> {
+    pub(super) fn new(nxt: &'a Nxt<B>, port: MotorPort, stall_time: Duration) -> Self {
+        let moved = (Instant::START, 0);
+        Self { nxt, port, stall_time, count: 0, goal: None, running: false, moved }
+    }
+
+    pub(super) async fn read(&mut self, now: Instant) -> Result<i32, Error> {
+        let motor = self.nxt.read_motor(self.port).await?;
+        let was_running = core::mem::replace(&mut self.running, motor.state == RunState::Running);
+        if !was_running || !self.running || motor.count.abs_diff(self.moved.1) >= PLAY {
+            self.moved = (now, motor.count);
+        }
+        self.count = motor.count;
+        Ok(self.count)
+    }
+
+    pub(super) fn is_stalled(&self, now: Instant) -> bool {
+        now - self.moved.0 > self.stall_time
+    }
+
+    /// Whether it has got to `goal`. The brick may still be settling it there.
+    pub(super) fn is_at(&self, goal: i32) -> bool {
+        !self.running && self.count.abs_diff(goal) <= 2 * PLAY
+    }
+
+    /// Call it after each reading: it gives an order only when the goal has changed. The brick
+    /// slows the motor before the end.
+    pub(super) async fn send(&mut self, goal: i32, power: u8) -> Result<(), Error> {
+        let is_under_way = self.running && self.goal.is_some_and(|old| old.abs_diff(goal) <= PLAY);
+        if is_under_way || self.is_at(goal) {
+            return Ok(());
+        }
+        self.goal = Some(goal);
+        let drive = Drive::power(signed(power, goal > self.count)).regulated();
+        self.nxt.drive(self.port, drive.counts(goal.abs_diff(self.count))).await
+    }
+
+    pub(super) async fn brake(&mut self) -> Result<(), Error> {
+        (self.goal, self.running) = (None, false);
+        self.nxt.drive(self.port, Drive::BRAKE).await
+    }
+}

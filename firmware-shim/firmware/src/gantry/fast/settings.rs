@@ -1,0 +1,131 @@
+//! Every choice and number in the `fast` program.
+
+use boardbench_games::{Cell, gomoku::EngineKind};
+use boardbench_units::{OutOfRange, Time, within};
+use serde::{Deserialize, Serialize};
+
+use super::bearings::REACH;
+use crate::gantry::{Build, thinking::Thinking};
+
+/// Which cells `fast` goes to first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Scan {
+    /// Those where the human is likeliest to play, for the time that it takes to reach them.
+    Likely,
+    /// The nearest: every free cell counts as equally likely.
+    Nearest,
+}
+
+/// The program's parts and numbers.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Power for moves along X (default 100).
+    pub x_power: u8,
+    /// Power for moves along Y (default 100).
+    pub y_power: u8,
+    /// The power that a move begins with (default 55). More is quicker, and strains the gears.
+    pub start_power: u8,
+    /// Whether the position is proved at power-up (default true). If not, it must be the start.
+    pub homing: bool,
+    /// Power for homing, and for feeling for a pin (default 50).
+    pub homing_power: u8,
+    /// How often encoders and sensors are read during a move (default 3 ms).
+    pub poll: Time,
+    /// The share of the board's light, in per cent, below which a grid line begins (default 70).
+    pub line_level: u8,
+    /// Which cells are read first (default `likely`).
+    pub scan: Scan,
+    /// Whether every free cell is read even once a stone is found (default false).
+    pub scan_all: bool,
+    /// Whole cells by which a knock may shift an axis unnoticed by its pins (default 2). With 0 the
+    /// position is checked only when something is seen to be wrong.
+    pub knock_reach: u8,
+    /// How long after the press a hand may still be on the machine (default 1 s).
+    pub hands_off: Time,
+    /// How long a powered motor may stand still (default 300 ms).
+    pub stall_time: Time,
+    /// The wait before something that failed is tried again (default 1 s).
+    pub retry_pause: Time,
+    /// How long in a turn it tries to mend things before it gives up (default 40 s).
+    pub patience: Time,
+    /// What picks the robot's moves (default `classic`).
+    pub engine: EngineKind,
+    /// The robot's first stone on an empty board (default: the engine's choice).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Cell>,
+    /// Brick time for one unit of work, the engine's or the program's own (default 3 ms, assumed).
+    pub work_time: Time,
+    /// Brick time that an engine which searches may take for a move (default 2 s). More is stronger.
+    pub think_time: Time,
+    /// Power for the dropper (default 100).
+    pub dropper_power: u8,
+    /// Encoder counts in a stroke of the dropper (default 350).
+    pub dropper_counts: u16,
+    /// With fewer balls than this, it goes to the reloader, if there is one (default 3). 0 is never.
+    pub reload_below: u8,
+    /// Rows that it leaves before the nearest stone while it waits (default 3).
+    pub parking_rows: u8,
+    /// The machine as designed.
+    pub build: Build,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let classic = crate::gantry::Settings::default();
+        Self {
+            x_power: 100,
+            y_power: 100,
+            start_power: 55,
+            homing: true,
+            homing_power: 50,
+            poll: Time(0.003),
+            line_level: 70,
+            scan: Scan::Likely,
+            scan_all: false,
+            knock_reach: 2,
+            hands_off: Time(1.0),
+            stall_time: Time(0.3),
+            retry_pause: Time(1.0),
+            patience: Time(40.0),
+            engine: classic.engine,
+            opening: None,
+            work_time: classic.work_time,
+            think_time: classic.think_time,
+            dropper_power: 100,
+            dropper_counts: classic.dropper_counts,
+            reload_below: classic.reload_below,
+            parking_rows: classic.parking_rows,
+            build: classic.build,
+        }
+    }
+}
+
+impl Settings {
+    /// Refuses numbers that the program cannot work with.
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("x_power", self.x_power, 1.0..=100.0)?;
+        within("y_power", self.y_power, 1.0..=100.0)?;
+        within("start_power", self.start_power, 1.0..=100.0)?;
+        within("homing_power", self.homing_power, 1.0..=100.0)?;
+        within("poll", self.poll, 0.001..=0.1)?;
+        within("line_level", self.line_level, 1.0..=99.0)?;
+        within("knock_reach", self.knock_reach, 0.0..=REACH.into())?;
+        within("hands_off", self.hands_off, 0.0..=10.0)?;
+        within("stall_time", self.stall_time, 0.01..=10.0)?;
+        within("retry_pause", self.retry_pause, 0.0..=60.0)?;
+        within("patience", self.patience, 0.0..=3600.0)?;
+        within("dropper_power", self.dropper_power, 1.0..=100.0)?;
+        within("dropper_counts", self.dropper_counts, 1.0..=10_000.0)?;
+        within("parking_rows", self.parking_rows, 0.0..=20.0)?;
+        self.thinking().check()?;
+        self.build.check()
+    }
+
+    pub(super) fn thinking(&self) -> Thinking {
+        Thinking { opening: self.opening, work_time: self.work_time, think_time: self.think_time }
+    }
+}

@@ -1,0 +1,43 @@
+//! What the programs tell the human.
+
+use core::fmt;
+
+use boardbench_games::gomoku::{Stone, Verdict};
+use boardbench_hal::{
+    Note,
+    nxt::{Backend, Error, Nxt, SCREEN_COLUMNS, Sound, SystemSound},
+};
+
+pub(super) const STATUS_LINE: u8 = 0;
+pub(super) const ROBOT_LINE: u8 = 2;
+pub(super) const HUMAN_LINE: u8 = 3;
+/// For what the human should see to.
+pub(super) const NOTICE_LINE: u8 = 5;
+
+pub(super) fn line(text: impl fmt::Display) -> heapless::String<SCREEN_COLUMNS> {
+    heapless::format!(SCREEN_COLUMNS; "{text}").expect("every message fits a line")
+}
+
+pub(super) async fn beep(nxt: &Nxt<impl Backend>, sound: SystemSound) -> Result<(), Error> {
+    nxt.play(Sound::System(sound)).await
+}
+
+pub(super) async fn announce(
+    nxt: &Nxt<impl Backend>,
+    verdict: Verdict,
+    robot: Stone,
+) -> Result<(), Error> {
+    let status = match verdict.winner() {
+        Some(winner) if winner == robot => "I win",
+        Some(_) => "You win",
+        None => "A draw",
+    };
+    nxt.show(STATUS_LINE, status).await?;
+    beep(nxt, SystemSound::DownwardTones).await
+}
+
+pub(super) async fn give_up(nxt: &Nxt<impl Backend>, why: &str) -> Result<(), Error> {
+    nxt.show(STATUS_LINE, why).await?;
+    beep(nxt, SystemSound::Exception).await?;
+    nxt.note(Note::GaveUp(why)).await
+}
