@@ -5,11 +5,11 @@
 
 // Plays gomoku on the NXT gantry, against a person.
 //
-// Put the carriage on its home pins, fill the hopper and start the program. After each of
-// your moves, press the button on port 1.
+// Keep the folder `parts` beside this file. Put the carriage on its home pins, fill the hopper
+// and start the program. After each of your moves, press the button on port 1.
 //
-// It keeps to ROBOTC 3.x: no pointers, no recursion, and one task, because early versions
-// give every local variable a fixed address.
+// It keeps to ROBOTC 3.x: no pointers, no recursion, and no function that both tasks call,
+// because early versions give every local variable a fixed address.
 
 // ---------------------------------------------------------------------------------------
 // Your build
@@ -17,7 +17,10 @@
 
 const int boardSize = 10;
 const bool robotStarts = true;   // in a scenario, set game.first to match
+
+// Red, green, blue or yellow, on a white board.
 const int humanColour = GREENCOLOR;
+const int robotColour = REDCOLOR;
 
 const tMotor xMotor = motorA;
 const tMotor yMotor = motorB;
@@ -39,378 +42,186 @@ const int eyeOffsetY = 0;
 const int countsPerCell = 225;
 const int dropperCounts = 350;
 
+// From where a switch closes to the middle of its pin: half a pin's width, less the play.
+const int pinEdgeCounts = countsPerCell / 11;
+
 // ---------------------------------------------------------------------------------------
 // Tuning
 // ---------------------------------------------------------------------------------------
 
-const int xPower = 90;
-const int yPower = 90;
+const int xPower = 100;
+const int yPower = 100;
 const int dropperPower = 40;
 
-// Milliseconds for the carriage to roll to a stop. The lamp is also dim while motors pull.
-const int settleTime = 100;
+// An axis slows to a creep so many counts before its last pin: about what it needs to stop.
+const int creepCounts = 40;
+const int creepPower = 15;
 
-// Milliseconds after which a motor that has not got there counts as stuck.
-const int pinTimeLimit = 3000;
-const int strokeTimeLimit = 5000;
+// A cell is read in passing from this near its middle. More is quicker, but blurs the colour.
+const int glanceCounts = countsPerCell / 5;
 
-// Cells from a stone, along a line, that are searched before the rest of the board.
-const int scanReach = 2;
+// Milliseconds without turning after which the carriage is at rest, and a driven motor stuck.
+const int settleTime = 30;
+const int stallTime = 400;
+
+// Seconds for which it keeps trying when something is wrong.
+const int patience = 40;
+
+// Whether it checks its place against the stones once more before each drop. That takes time, but
+// a knock by a whole cell while it is choosing its move goes unnoticed without it.
+const bool confirmsEachDrop = true;
+
+// Where it expects the human to play, in percent. See parts/guess.h.
+const int plansShare = 40;
+const int touchesShare = 30;
+const int followsShare = 15;
+const int anywhereShare = 15;
 
 // Rows that are left clear in front of the stones for the human's hand.
 const int parkingRows = 3;
 
-// ---------------------------------------------------------------------------------------
-// State
-// ---------------------------------------------------------------------------------------
-
-const int EMPTY = 0;
-const int ROBOT = 1;
-const int HUMAN = 2;
-const int OFF_BOARD = 3;
-
-typedef struct
-{
-  tMotor drive;
-  tSensors pinSwitch;
-  int power;        // signed, for moving up
-  int at;           // the last pin that it met
-  int target;
-  bool wasPressed;
-  long pinCount;    // the encoder at that pin
-  long pinTime;
-} TAxis;
-
-TAxis xAxis;
-TAxis yAxis;
-
-// Indexed from 1, like the pins.
-byte board[boardSize + 1][boardSize + 1];
-int stoneCount = 0;
-
-// The latest move of each side.
-int humanX = 0;
-int humanY = 0;
-int robotX = 0;
-int robotY = 0;
-
-// Why the program stopped early; empty while all is well.
-string trouble = "";
-
-// The four directions that a line can run in.
-int lineX[4] = {1, 0, 1, 1};
-int lineY[4] = {0, 1, 1, -1};
-
-// What a cell is worth for joining so many stones in one direction.
-int worthOfRun[5] = {0, 1, 4, 20, 100};
+#include "parts/board.h"
+#include "parts/trouble.h"
+#include "parts/carriage.h"
+#include "parts/eye.h"
+#include "parts/place.h"
+#include "parts/guess.h"
+#include "parts/scan.h"
+#include "parts/dropper.h"
 
 // ---------------------------------------------------------------------------------------
-// Moving
+// Turns
 // ---------------------------------------------------------------------------------------
 
-// Set `trouble` first. This does not return.
-void giveUp()
+int winner = EMPTY;
+
+void play(int x, int y, int player)
 {
-  motor[xMotor] = 0;
-  motor[yMotor] = 0;
-  motor[dropperMotor] = 0;
-  nxtDisplayTextLine(0, "%s", trouble);
-  PlaySound(soundException);
-  // The screen is cleared when the program ends.
-  wait1Msec(10000);
-  StopAllTasks();
+  putStone(x, y, player);
+  if (makesFive(x, y, player))
+    winner = player;
+  noteProgress();
 }
 
-void setUpAxis(TAxis &axis, tMotor drive, tSensors pinSwitch, int power, int home)
+void acceptHumanStone()
 {
-  axis.drive = drive;
-  axis.pinSwitch = pinSwitch;
-  axis.power = power;
-  axis.at = home;
-  nMotorPIDSpeedCtrl[drive] = mtrSpeedReg;
+  PlaySound(soundBeepBeep);
+  nxtDisplayTextLine(3, "You: %c%d", 'a' + humanX - 1, humanY);
+  play(humanX, humanY, HUMAN);
 }
 
-void startAxis(TAxis &axis, int target)
+bool isOver()
 {
-  axis.target = target;
-  axis.wasPressed = true;
-  axis.pinCount = nMotorEncoder[axis.drive];
-  axis.pinTime = nPgmTime;
-  motor[axis.drive] = axis.power * sgn(target - axis.at);
+  return winner != EMPTY || stoneCount == boardSize * boardSize;
 }
 
-// Counts a pin if the axis has come to one, and brakes at the last.
-void followAxis(TAxis &axis)
+void robotTurn()
 {
-  if (axis.at == axis.target)
-    return;
-
-  long travelled = nMotorEncoder[axis.drive] - axis.pinCount;
-  if (travelled < 0)
-    travelled = -travelled;
-  bool pressed = SensorValue[axis.pinSwitch] == 1;
-
-  // A contact within half a cell or so is the old pin: bouncing, or overrun and met again.
-  if (pressed && !axis.wasPressed && travelled > countsPerCell / 9 * 5)
+  nxtDisplayTextLine(0, "My move");
+  while (!isOver())
   {
-    axis.at += sgn(axis.target - axis.at);
-    axis.pinCount = nMotorEncoder[axis.drive];
-    axis.pinTime = nPgmTime;
-    if (axis.at == axis.target)
-      motor[axis.drive] = 0;
-  }
-  else if (travelled > countsPerCell / 4 * 7)
-  {
-    trouble = "Pin not found";
-    giveUp();
-  }
-  else if (nPgmTime - axis.pinTime > pinTimeLimit)
-  {
-    trouble = "Axis stuck";
-    giveUp();
-  }
-  axis.wasPressed = pressed;
-}
-
-// Moves both axes at once, and returns when the dropper rests over that pin.
-void moveTo(int x, int y)
-{
-  if (x == xAxis.at && y == yAxis.at)
-    return;
-
-  startAxis(xAxis, x);
-  startAxis(yAxis, y);
-  while (xAxis.at != x || yAxis.at != y)
-  {
-    followAxis(xAxis);
-    followAxis(yAxis);
-    wait1Msec(1);
-  }
-  wait1Msec(settleTime);
-}
-
-// One stroke of the vane: 1 is forward, -1 back.
-void stroke(int direction)
-{
-  long began = nPgmTime;
-  nMotorEncoderTarget[dropperMotor] = dropperCounts;
-  motor[dropperMotor] = dropperPower * dropperDirection * direction;
-  while (nMotorRunState[dropperMotor] != runStateIdle)
-  {
-    if (nPgmTime - began > strokeTimeLimit)
+    chooseMove();
+    nxtDisplayTextLine(2, "Me:  %c%d", 'a' + robotX - 1, robotY);
+    if (dropBall())
     {
-      trouble = "Dropper stuck";
-      giveUp();
+      play(robotX, robotY, ROBOT);
+      return;
     }
-    wait1Msec(5);
+    // The cell holds a stone that the human played out of turn.
+    humanX = robotX;
+    humanY = robotY;
+    acceptHumanStone();
   }
-  motor[dropperMotor] = 0;
 }
 
-// ---------------------------------------------------------------------------------------
-// The game
-// ---------------------------------------------------------------------------------------
-
-int stoneAt(int x, int y)
+int parkingRow()
 {
-  if (x < 1 || x > boardSize || y < 1 || y > boardSize)
-    return OFF_BOARD;
-  return board[x][y];
-}
-
-void putStone(int x, int y, int player)
-{
-  board[x][y] = player;
-  stoneCount++;
-}
-
-// The player's stones that touch a cell along one line, on both sides. More count as four.
-int runThrough(int x, int y, int line, int player)
-{
-  int run = 0;
-  for (int side = -1; side <= 1; side += 2)
-  {
-    int dx = side * lineX[line];
-    int dy = side * lineY[line];
-    for (int steps = 1; stoneAt(x + steps * dx, y + steps * dy) == player; steps++)
-      run++;
-  }
-  if (run > 4)
-    return 4;
-  return run;
-}
-
-bool makesFive(int x, int y, int player)
-{
-  for (int line = 0; line < 4; line++)
-  {
-    if (runThrough(x, y, line, player) == 4)
-      return true;
-  }
-  return false;
-}
-
-int worthOfCell(int x, int y, int player)
-{
-  int worth = 0;
-  for (int line = 0; line < 4; line++)
-    worth += worthOfRun[runThrough(x, y, line, player)];
-  return worth;
-}
-
-// Takes the free cell that joins the most stones of one side: its own first, if equal.
-void chooseMove()
-{
-  int bestWorth = -1;
-  int bestX = (boardSize + 1) / 2;
-  int bestY = bestX;
-  for (int player = ROBOT; player <= HUMAN && stoneCount > 0; player++)
+  int row = boardSize / 2 - parkingRows;
+  bool isFirst = true;
+  for (int y = 1; y <= boardSize && isFirst; y++)
   {
     for (int x = 1; x <= boardSize; x++)
     {
-      for (int y = 1; y <= boardSize; y++)
+      if (board[x][y] != EMPTY)
       {
-        if (board[x][y] != EMPTY)
-          continue;
-        int worth = worthOfCell(x, y, player);
-        if (worth > bestWorth)
-        {
-          bestWorth = worth;
-          bestX = x;
-          bestY = y;
-        }
+        row = y - parkingRows;
+        isFirst = false;
       }
     }
   }
-  robotX = bestX;
-  robotY = bestY;
+  return row < homeY ? homeY : row;
 }
 
-// ---------------------------------------------------------------------------------------
-// Finding the human's stone
-// ---------------------------------------------------------------------------------------
-
-bool isLikely(int x, int y)
-{
-  for (int line = 0; line < 4; line++)
-  {
-    for (int steps = -scanReach; steps <= scanReach; steps++)
-    {
-      int stone = stoneAt(x + steps * lineX[line], y + steps * lineY[line]);
-      if (stone == ROBOT || stone == HUMAN)
-        return true;
-    }
-  }
-  return false;
-}
-
-// Snakes over the likely cells from the front, or over the others from the back, where the
-// first search ends.
-bool search(bool likely)
-{
-  for (int row = 1; row <= boardSize; row++)
-  {
-    int y = likely ? row : boardSize + 1 - row;
-    for (int column = 1; column <= boardSize; column++)
-    {
-      int x = (y % 2 == 1) ? column : boardSize + 1 - column;
-      if (board[x][y] != EMPTY || isLikely(x, y) != likely)
-        continue;
-      moveTo(x - eyeOffsetX, y - eyeOffsetY);
-      if (SensorValue[eye] == humanColour)
-      {
-        humanX = x;
-        humanY = y;
-        return true;
-      }
-    }
-  }
-  return false;
-}
-
-// Backs away from the stones, staying in its column.
+// Gets out of the way, as near the likely replies as that allows, and thinks while it goes.
 void park()
 {
-  int y = yAxis.at;
-  for (int x = 1; x <= boardSize; x++)
+  int row = parkingRow();
+  headFor(xAxis.target, row);
+  guessReply();
+  moveTo(likeliestX - eyeOffsetX, row);
+  while (!isPlaceSure())
   {
-    for (int row = 1; row <= boardSize; row++)
-    {
-      if (board[x][row] != EMPTY && y > row - parkingRows)
-        y = row - parkingRows;
-    }
+    confirmPlace();
+    moveTo(likeliestX - eyeOffsetX, row);
   }
-  moveTo(xAxis.at, y < homeY ? homeY : y);
+  planScan();
 }
 
-// ---------------------------------------------------------------------------------------
-// Turns. Each says whether it made a five.
-// ---------------------------------------------------------------------------------------
-
-bool robotTurn()
+void waitForPress()
 {
-  nxtDisplayTextLine(0, "My move");
-  chooseMove();
-  nxtDisplayTextLine(2, "Me:  %c%d", 'a' + robotX - 1, robotY);
-  moveTo(robotX, robotY);
-  stroke(1);
-  stroke(-1);
-  putStone(robotX, robotY, ROBOT);
-  return makesFive(robotX, robotY, ROBOT);
-}
-
-bool humanTurn()
-{
-  park();
+  while (SensorValue[doneButton] == 1)
+  {
+    problem = "Button stuck";
+    waitItOut();
+  }
   nxtDisplayTextLine(0, "Your move");
   PlaySound(soundShortBlip);
   while (SensorValue[doneButton] == 0)
-    wait1Msec(10);
+    wait1Msec(3);
+  noteProgress();
+}
 
-  nxtDisplayTextLine(0, "Looking");
-  if (!search(true))
+void humanTurn()
+{
+  while (true)
   {
-    if (!search(false))
-    {
-      trouble = "No new stone";
-      giveUp();
-    }
+    park();
+    waitForPress();
+    nxtDisplayTextLine(0, "Looking");
+    nxtDisplayClearTextLine(3);
+    if (findHumanStone())
+      break;
+    nxtDisplayTextLine(3, "No new stone");
+    PlaySound(soundLowBuzz);
   }
-  PlaySound(soundBeepBeep);
-  nxtDisplayTextLine(3, "You: %c%d", 'a' + humanX - 1, humanY);
-  putStone(humanX, humanY, HUMAN);
-  return makesFive(humanX, humanY, HUMAN);
+  acceptHumanStone();
 }
 
 task main()
 {
   bFloatDuringInactiveMotorPWM = false;
-  nMotorPIDSpeedCtrl[dropperMotor] = mtrSpeedReg;
-  setUpAxis(xAxis, xMotor, xPinSwitch, xPower * xDirection, homeX);
-  setUpAxis(yAxis, yMotor, yPinSwitch, yPower * yDirection, homeY);
-
+  noteProgress();
   while (SensorValue[xPinSwitch] == 0 || SensorValue[yPinSwitch] == 0)
   {
-    nxtDisplayTextLine(0, "Put me at home");
-    wait1Msec(500);
+    problem = "Put me at home";
+    waitItOut();
   }
-  // The stroke back loads the vane's pocket.
-  stroke(-1);
+  startCarriage();
+  startDropper();
 
   bool robotToMove = robotStarts;
-  bool won = false;
-  while (!won && stoneCount < boardSize * boardSize)
+  while (!isOver())
   {
     if (robotToMove)
-      won = robotTurn();
+      robotTurn();
     else
-      won = humanTurn();
+      humanTurn();
     robotToMove = !robotToMove;
   }
 
-  if (!won)
+  if (winner == EMPTY)
     nxtDisplayTextLine(0, "A draw");
-  else if (robotToMove)
+  else if (winner == HUMAN)
     nxtDisplayTextLine(0, "You win");
   else
     nxtDisplayTextLine(0, "I win");

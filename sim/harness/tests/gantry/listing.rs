@@ -5,6 +5,7 @@ use boardbench_harness::{Outcome, RunResult, ViolationKind};
 use crate::{
     listing_games::{SHARED, games},
     report,
+    robotc::{OURS, mean_scan_time},
 };
 
 fn listing() -> String {
@@ -124,6 +125,26 @@ fn with_its_four_defects_patched_it_plays_clean_games() {
         .iter()
         .filter(|run| !run.violations.is_empty() || run.outcome == Outcome::Unfinished);
     assert_eq!(Vec::from_iter(unclean.map(|run| (run.seed, &run.violations))), []);
+}
+
+#[test]
+#[ignore = "needs the 2012 listing, in a folder `shared` beside the checkout"]
+fn our_program_scans_in_at_most_35_percent_of_its_time() {
+    let games =
+        |program: &str| report(&format!("seeds = 100\nhardware.preset = 'nominal'\n{program}"));
+    let ours = games(&format!(
+        "firmware.program = '{OURS}'\nexpect.outcome = ['robot-win', 'human-win', 'draw']"
+    ));
+    for run in &ours.runs {
+        assert!(run.passed, "seed {}: {} {:?}", run.seed, run.outcome, run.violations);
+    }
+
+    // Unpatched, it never finds a stone far from the others, and those turns give no sample.
+    for (name, program) in [("the listing", listing()), ("the mended listing", mended())] {
+        let [ours, theirs] = [&ours, &games(&program)].map(mean_scan_time);
+        println!("mean scan: ours {ours:.2} s, {name} {theirs:.2} s, ratio {:.3}", ours / theirs);
+        assert!(ours / theirs <= 0.35, "{name}");
+    }
 }
 
 #[test]

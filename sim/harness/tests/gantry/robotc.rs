@@ -2,11 +2,14 @@
 
 use std::fs;
 
-use boardbench_harness::{Loader, Outcome, RunResult, Scenario, ScenarioError, ViolationKind};
+use boardbench_harness::{
+    Loader, Outcome, Report, RunResult, Scenario, ScenarioError, ViolationKind,
+};
 
 use crate::{failures, report, violations};
 
-const OURS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios/gantry/robotc/gomoku.c");
+pub(crate) const OURS: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../scenarios/gantry/robotc/gomoku.c");
 
 /// A scenario whose `[firmware]` table goes on with `settings`, with its program beside it.
 fn load(source: &str, settings: &str) -> Result<Scenario, ScenarioError> {
@@ -191,8 +194,24 @@ fn our_program_makes_classics_moves_and_finds_them_sooner() {
         assert!(ours.passed && ours.outcome != Outcome::Unfinished, "{:?}", ours.violations);
         assert_eq!(ours.moves, classic.moves, "seed {}", ours.seed);
     }
-    assert!(
-        ours.scenarios[0].metrics.get("scan.time.mean")
-            < classic.scenarios[0].metrics.get("scan.time.mean")
-    );
+    let ratio = mean_scan_time(&ours) / mean_scan_time(&classic);
+    assert!(ratio <= 0.35, "{ratio}");
+}
+
+pub(crate) fn mean_scan_time(report: &Report) -> f64 {
+    report.scenarios[0].metrics.get("scan.time.mean").unwrap()
+}
+
+#[test]
+fn our_program_finds_a_stone_on_any_cell() {
+    // With the human to open, each cell is free and has its own place in the scan.
+    for cell in (b'a'..=b'j').flat_map(|x| (1..=10).map(move |y| format!("{}{y}", char::from(x)))) {
+        let run = crate::run(&format!(
+            "firmware = {{ program = '{OURS}', set.robotStarts = false }}
+            game.first = 'human'
+            human.moves = ['{cell}']
+            expect.lcd.shown = 'You: {cell}'"
+        ));
+        assert!(run.passed && run.moves.len() == 2, "{cell}: {:?}", failures(&run));
+    }
 }

@@ -1,6 +1,6 @@
 //! What a recording shows, against what the referee saw.
 
-use std::time::Duration;
+use std::{collections::BTreeSet, time::Duration};
 
 use boardbench_hal::Instant;
 use boardbench_harness::{EventKind, recording::Gauge};
@@ -87,12 +87,17 @@ fn a_robotc_programs_lines_and_globals_need_no_source() {
     let human_y =
         |time| program(time).globals.into_iter().find(|(name, _)| name == "humanY").unwrap().1;
     assert_eq!([at(1.0), recording.summary().end].map(human_y), ["0", "7"]);
-    let source = std::fs::read_to_string(crate::ROBOTC).unwrap();
+    let mut files = BTreeSet::new();
     for seconds in 1..10 {
         let tasks = program(at(seconds.into())).tasks;
         assert_eq!(tasks[0].task, "main");
-        assert!(tasks.iter().all(|task| source.lines().nth(task.line as usize - 1).unwrap().trim() == task.code));
+        for task in tasks {
+            let source = std::fs::read_to_string(&task.file).unwrap();
+            assert_eq!(source.lines().nth(task.line as usize - 1).unwrap().trim(), task.code);
+            files.insert(task.file);
+        }
     }
+    assert!(files.len() > 1, "lines of included files are shown too: {files:?}");
 }
 
 #[test]
