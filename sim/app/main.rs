@@ -15,6 +15,9 @@ mod recordings;
 mod report;
 mod robotc;
 mod run;
+mod study;
+mod sweep;
+mod tune;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod view;
 #[cfg(feature = "viewer")]
@@ -38,6 +41,10 @@ enum Command {
     Run(run::Args),
     /// Watch a scenario or a recording, or play it yourself
     View(view::Args),
+    /// Try a grid of settings on the same seeds, and compare each with the scenario as written
+    Sweep(sweep::Args),
+    /// Search for the best settings that still pass, and confirm them on fresh seeds
+    Tune(tune::Args),
     /// Show what an eye would see of a logic trace of an LED matrix
     Capture(capture::Args),
     /// Compile a ROBOTC program, or run it on a bare brick
@@ -63,6 +70,8 @@ fn main() -> ExitCode {
     let result = match Cli::parse_from(engine::command_line()).command {
         Command::Run(args) => run::run(&args),
         Command::View(args) => view::run(args),
+        Command::Sweep(args) => study::explained(sweep::run(&args)),
+        Command::Tune(args) => study::explained(tune::run(&args)),
         Command::Capture(args) => capture::run(&args),
         Command::Robotc(command) => robotc::run(&command),
         Command::Engine(args) => engine::run(&args),

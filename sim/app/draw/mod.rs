@@ -1,6 +1,7 @@
 //! Pictures of the machines, as plain shapes that the window, a GIF and a PNG all show alike.
 
 pub(crate) mod brick;
+pub(crate) mod chart;
 pub(crate) mod gantry;
 pub(crate) mod hopper;
 pub(crate) mod matrix;

@@ -57,11 +57,12 @@ impl Image {
     }
 }
 
-fn svg(drawing: &Drawing) -> String {
+pub(crate) fn svg(drawing: &Drawing) -> String {
     let [width, height] = drawing.size;
     let shapes = String::from_iter(drawing.shapes.iter().map(|(shape, ink)| element(shape, *ink)));
     format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}'>{shapes}</svg>"
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
+         viewBox='0 0 {width} {height}' font-family='Ubuntu, sans-serif'>{shapes}</svg>"
     )
 }
 

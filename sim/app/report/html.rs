@@ -12,7 +12,7 @@ use super::{failure, terminal};
 use crate::draw::{matrix, palette};
 
 const PAGE: &str = include_str!("../../../assets/report/page.html");
-const STYLE: &str = include_str!("../../../assets/report/report.css");
+pub(super) const STYLE: &str = include_str!("../../../assets/report/report.css");
 const SCRIPT: &str = include_str!("../../../assets/report/report.js");
 
 pub(crate) fn html(out: &mut dyn Write, results: &Report, changes: &[String]) -> io::Result<()> {

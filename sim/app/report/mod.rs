@@ -8,6 +8,7 @@ mod junit;
 mod matches;
 mod profile;
 mod terminal;
+pub(crate) mod tuning;
 
 use std::io::{self, Write};
 

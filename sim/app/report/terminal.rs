@@ -10,10 +10,10 @@ use boardbench_harness::{Report, RunResult, ScenarioResult};
 
 use super::failure;
 
-const PASS: Style = AnsiColor::Green.on_default().bold();
-const FAIL: Style = AnsiColor::Red.on_default().bold();
+pub(super) const PASS: Style = AnsiColor::Green.on_default().bold();
+pub(super) const FAIL: Style = AnsiColor::Red.on_default().bold();
 pub(super) const WARN: Style = AnsiColor::Yellow.on_default();
-const DIM: Style = Style::new().dimmed();
+pub(super) const DIM: Style = Style::new().dimmed();
 
 /// Failed seeds of one scenario that are told in full, and that are named at all.
 const ACCOUNTS: usize = 2;
@@ -198,6 +198,6 @@ pub(super) fn totals(results: &Report) -> [String; 2] {
     [verdict, format!("{runs}{shard}, {:.1} min simulated", simulated / 60.0)]
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -40,6 +40,7 @@ mod shard;
 mod simulation;
 mod suite;
 mod transcript;
+pub mod tuning;
 
 pub use boardbench_rig::console::{Dots, Finding, FindingKind, Picture};
 pub use console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};

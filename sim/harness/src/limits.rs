@@ -16,3 +16,11 @@ pub(crate) const FAULT_ALTERNATIVES: usize = 400;
 pub(crate) const FAULT_CHOICES: usize = 10_000;
 /// The longest single time in a fault or a step, and the most that a script may wait in all.
 pub(crate) const TIME: Duration = Duration::from_secs(24 * 3600);
+/// Values of one varied key.
+pub(crate) const VALUES: usize = 1_000;
+/// Keys that are varied together.
+pub(crate) const VARIABLES: usize = 32;
+/// Of a sweep's grid.
+pub(crate) const POINTS: usize = 2_500;
+/// Of one sweep, or one tuning.
+pub(crate) const RUNS: u64 = 200_000;

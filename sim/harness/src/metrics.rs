@@ -52,8 +52,8 @@ pub(crate) enum Scope {
     Overall,
 }
 
-#[derive(Debug, Clone, Copy)]
-enum Statistic {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Statistic {
     Sum,
     Mean,
     P95,
@@ -64,7 +64,10 @@ enum Statistic {
 
 impl Metric {
     /// Each figure that this metric gives: its name, its dimension and how it is worked out.
-    fn figures(self, scope: Scope) -> impl Iterator<Item = (String, Dimension, Statistic)> {
+    pub(crate) fn figures(
+        self,
+        scope: Scope,
+    ) -> impl Iterator<Item = (String, Dimension, Statistic)> {
         use Statistic::{Count, Max, Mean, Min, P95, Sum};
         let own = match self.shape {
             Shape::Total | Shape::Rare => Some(("", Sum)),
@@ -103,12 +106,16 @@ impl Statistic {
             Self::Sum => Some(sum()),
             Self::Count => Some(sorted.len() as f64),
             Self::Mean => (!sorted.is_empty()).then(|| sum() / sorted.len() as f64),
-            // The nearest rank, so that it is always a value that occurred.
-            Self::P95 => sorted.get((sorted.len() * 95).div_ceil(100).checked_sub(1)?).copied(),
+            Self::P95 => sorted.get(p95_index(sorted.len())?).copied(),
             Self::Min => sorted.first().copied(),
             Self::Max => sorted.last().copied(),
         }
     }
+}
+
+/// The nearest rank, so that it is always a value that occurred.
+pub(crate) fn p95_index(count: usize) -> Option<usize> {
+    (count * 95).div_ceil(100).checked_sub(1)
 }
 
 /// The samples of each of a rig's metrics.
@@ -144,6 +151,11 @@ impl Measures {
                 samples[0] += f64::from(count);
             }
         }
+    }
+
+    /// Each metric's samples, in the order of the rig's list.
+    pub(crate) fn samples(&self) -> impl Iterator<Item = &[f64]> {
+        self.0.iter().map(|(_, samples)| samples.as_slice())
     }
 
     /// The samples of several runs of one rig together.

@@ -29,13 +29,13 @@ pub(super) fn parse_file(name: &str, folder: PathBuf, text: String) -> Result<No
     convert(DeValue::Table(table.into_inner()), origin, 0)
 }
 
-/// Reads `KEY=VALUE` as a layer of its own.
-pub(crate) fn parse_override(text: &str) -> Result<Node, ScenarioError> {
+/// Reads `KEY=VALUE` as a layer of its own. Its errors name `flag`.
+pub(crate) fn parse_override(flag: &str, text: &str) -> Result<Node, ScenarioError> {
     let Some((key, value)) = text.split_once('=').filter(|(key, _)| !key.trim().is_empty()) else {
-        return Err(ScenarioError::new(format!("--set {text}: expected KEY=VALUE")));
+        return Err(ScenarioError::new(format!("{flag} {text}: expected KEY=VALUE")));
     };
     let source = Source {
-        text: NamedSource::new("--set", text.to_owned()),
+        text: NamedSource::new(flag, text.to_owned()),
         folder: PathBuf::new(),
         is_flag: true,
     };

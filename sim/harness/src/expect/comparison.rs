@@ -54,7 +54,7 @@ impl Comparison {
         Ok(Self { wanted: wanted.join(" and "), dimension, bounds })
     }
 
-    fn holds(&self, value: f64) -> bool {
+    pub(super) fn holds(&self, value: f64) -> bool {
         self.bounds.iter().all(|(allowed, bound)| {
             value.partial_cmp(bound).is_some_and(|order| allowed.contains(&order))
         })

@@ -7,7 +7,7 @@ mod overall;
 mod run;
 mod verdict;
 
-pub(crate) use overall::OverallExpectations;
+pub(crate) use overall::{OverallExpectations, RATE_PASSED};
 pub(crate) use run::{Evidence, Expectations};
 
 /// Keys that start with this hold over all the seeds together.

@@ -10,7 +10,7 @@ use crate::{
     rig::{Rig, Vocabulary},
 };
 
-const RATE_PASSED: &str = "rate.passed";
+pub(crate) const RATE_PASSED: &str = "rate.passed";
 
 #[derive(Default)]
 pub(crate) struct OverallExpectations(Vec<(String, Comparison)>);
@@ -64,10 +64,26 @@ impl OverallExpectations {
             let share = runs.iter().filter(|run| counts(run)).count() as f64 / runs.len() as f64;
             metrics.insert(name, Dimension::SHARE, share);
         }
-        let judge = |(name, wanted): &(String, Comparison)| {
-            wanted.judge(&format!("{OVERALL}{name}"), metrics.get(name))
-        };
-        let judged = self.0.iter().map(judge).collect();
+        let judged = self.judge_figures(|name| metrics.get(name));
         (metrics, judged)
+    }
+
+    /// In the order of [`Self::names`].
+    pub(crate) fn judge_figures(&self, figure: impl Fn(&str) -> Option<f64>) -> Vec<Expectation> {
+        let judge = |(name, wanted): &(String, Comparison)| {
+            wanted.judge(&format!("{OVERALL}{name}"), figure(name))
+        };
+        self.0.iter().map(judge).collect()
+    }
+
+    /// The figures that are asked about.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// The least share of passed seeds that will do, to a tenth of a per cent, if one is stated.
+    pub(crate) fn pass_rate(&self) -> Option<f64> {
+        let (_, wanted) = self.0.iter().find(|(name, _)| name == RATE_PASSED)?;
+        (0..=1000).map(|step| f64::from(step) / 1e3).find(|&rate| wanted.holds(rate))
     }
 }

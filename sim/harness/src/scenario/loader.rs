@@ -28,9 +28,24 @@ impl Loader {
     }
 
     /// Sets a dotted key, as in `hardware.battery.voltage=7.8 V`. The value needs no quotes.
-    pub fn set(mut self, key_equals_value: &str) -> Result<Self, ScenarioError> {
-        self.overrides.push(parse_override(key_equals_value)?);
+    pub fn set(self, key_equals_value: &str) -> Result<Self, ScenarioError> {
+        self.set_by("--set", key_equals_value)
+    }
+
+    /// The same, for a change that errors put down to another flag.
+    pub(crate) fn set_by(mut self, flag: &str, change: &str) -> Result<Self, ScenarioError> {
+        self.overrides.push(parse_override(flag, change)?);
         Ok(self)
+    }
+
+    /// The text of each change so far.
+    pub(crate) fn changes(&self) -> Vec<String> {
+        let sources = self.overrides.iter().filter_map(|change| change.origin.source.as_ref());
+        sources.map(|source| source.text.inner().clone()).collect()
+    }
+
+    pub(crate) fn files(&self) -> Files {
+        self.files
     }
 
     /// Reads a file, and the files that it extends.

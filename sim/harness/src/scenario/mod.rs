@@ -64,7 +64,7 @@ enum AnyRig {
 pub(crate) struct Plan {
     name: String,
     about: String,
-    written: serde_json::Map<String, serde_json::Value>,
+    pub written: serde_json::Map<String, serde_json::Value>,
     pub faults: Vec<PlannedFault>,
     pub steps: Vec<Step>,
     pub expectations: Expectations,

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::RangeInclusive, str::FromStr};
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::{
     ScenarioError,
@@ -21,6 +21,11 @@ impl Seeds {
     /// That seed alone.
     pub fn one(seed: u64) -> Self {
         Self { first: seed, last: seed }
+    }
+
+    /// So many from `first` on; at least one.
+    pub(crate) fn starting(first: u64, count: u64) -> Self {
+        Self { first, last: first + count.max(1) - 1 }
     }
 
     /// How many there are.
@@ -76,6 +81,18 @@ impl FromStr for Seeds {
             ))),
             Some(_) => Ok(Self { first, last }),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Seeds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Ends {
+            first: u64,
+            last: u64,
+        }
+        let Ends { first, last } = Ends::deserialize(deserializer)?;
+        format!("{first}..{last}").parse().map_err(de::Error::custom)
     }
 }
 

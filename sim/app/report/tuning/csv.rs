@@ -1,0 +1,52 @@
+//! A sweep as rows, for a spreadsheet.
+
+use std::io::{self, Write};
+
+use boardbench_harness::tuning::{Figure, Measurement, SweepReport, Variable};
+
+use super::figures::figure;
+
+const PARTS: [&str; 6] = ["", ".low", ".high", ".diff", ".diff.low", ".diff.high"];
+
+pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
+    let mut headings = vec!["original".to_owned()];
+    headings.extend(report.variables.iter().map(|variable| match variable.unit.as_str() {
+        "" => text(&variable.key),
+        unit => text(&format!("{} ({unit})", variable.key)),
+    }));
+    headings.extend(["passed", "seeds", "cut_short", "compared"].map(str::to_owned));
+    for name in ["pass_rate"].into_iter().chain(report.metrics.iter().map(|one| &*one.name)) {
+        headings.extend(PARTS.map(|part| text(&format!("{name}{part}"))));
+    }
+    writeln!(out, "{}", headings.join(","))?;
+    for point in [&report.original].into_iter().chain(&report.points) {
+        let mut row = vec![point.values.is_empty().to_string()];
+        row.extend(report.variables.iter().map(|variable| value(variable, point)));
+        row.extend([point.passed.to_string(), report.seeds.count().to_string()]);
+        row.extend([point.cut_short.len(), point.compared].map(|count| count.to_string()));
+        let metrics = report.metrics.iter().map(|metric| figure(point, metric));
+        row.extend([point.pass_rate].into_iter().chain(metrics).flat_map(parts));
+        writeln!(out, "{}", row.join(","))?;
+    }
+    Ok(())
+}
+
+fn value(variable: &Variable, point: &Measurement) -> String {
+    let value = point.values.get(&variable.key).or(variable.original.as_ref());
+    let cell = |value: &String| variable.number(value).map_or(text(value), |n| n.to_string());
+    value.map(cell).unwrap_or_default()
+}
+
+fn parts(figure: Figure) -> [String; 6] {
+    let [own, paired] = [figure.interval, figure.difference_interval]
+        .map(|interval| interval.map_or([None; 2], |ends| ends.map(Some)));
+    [figure.value, own[0], own[1], figure.difference, paired[0], paired[1]]
+        .map(|number| number.map(|number| number.to_string()).unwrap_or_default())
+}
+
+fn text(text: &str) -> String {
+    // A spreadsheet would run text that starts like a formula.
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    let quote = if text.contains([',', ';', '"', '\n', '\r']) { "\"" } else { "" };
+    format!("{quote}{guard}{}{quote}", text.replace('"', "\"\""))
+}

@@ -1,0 +1,140 @@
+//! A report that the terminal, a web page and a picture all take their parts of.
+
+use std::io::{self, Write};
+
+use anstyle::Style;
+use minijinja::{Environment, context, value::Serde};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::{
+    draw::{
+        Drawing, Placing, chart,
+        raster::{self, Image},
+    },
+    report::{
+        html::STYLE,
+        terminal::{DIM, FAIL, PASS, WARN},
+    },
+};
+
+const PAGE: &str = include_str!("../../../../assets/report/tuning.html");
+/// Between the charts of a picture.
+const GAP: f32 = 8.0;
+
+/// Each is named as its class in the style sheet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(super) enum Tone {
+    Plain,
+    About,
+    Passed,
+    Remark,
+    Failed,
+}
+
+pub(super) type Cell = (Tone, String);
+
+#[derive(Serialize)]
+#[serde(rename_all = "kebab-case", tag = "kind", content = "of")]
+pub(super) enum Block {
+    Heading(String),
+    Text(Cell),
+    /// The first row has the headings, and the first so many columns are words, not numbers.
+    Table(usize, Vec<Vec<Cell>>),
+    Code(Vec<String>),
+    #[serde(skip)]
+    Charts(Vec<Drawing>),
+}
+
+pub(crate) struct Document {
+    pub(super) title: String,
+    pub(super) blocks: Vec<Block>,
+}
+
+impl Document {
+    pub(super) fn new(title: String) -> Self {
+        Self { title, blocks: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, block: Block) {
+        self.blocks.push(block);
+    }
+
+    pub(super) fn say(&mut self, tone: Tone, text: impl ToString) {
+        self.add(Block::Text((tone, text.to_string())));
+    }
+
+    pub(crate) fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
+        let bold = Style::new().bold();
+        writeln!(out, "{bold}{}{bold:#}", self.title)?;
+        self.blocks.iter().try_for_each(|block| match block {
+            Block::Heading(text) => writeln!(out, "\n{bold}{text}{bold:#}"),
+            Block::Text((tone, text)) => writeln!(out, "{}", tone.paint(text)),
+            Block::Table(words, rows) => table(out, *words, rows),
+            Block::Code(lines) => lines.iter().try_for_each(|line| writeln!(out, "  {line}")),
+            Block::Charts(_) => Ok(()),
+        })
+    }
+
+    pub(crate) fn html(&self, out: &mut dyn Write) -> io::Result<()> {
+        let blocks = self.blocks.iter().map(|block| match block {
+            Block::Charts(charts) => {
+                json!({ "kind": "charts", "of": Vec::from_iter(charts.iter().map(raster::svg)) })
+            }
+            _ => json!(block),
+        });
+        let blocks = Serde(Vec::from_iter(blocks));
+        // The name's ending turns the escaping on.
+        let values = context! { title => &self.title, blocks => blocks, style => STYLE };
+        let text = Environment::new().render_named_str("tuning.html", PAGE, values);
+        out.write_all(text.map_err(io::Error::other)?.as_bytes())
+    }
+
+    /// The charts, two to a row.
+    pub(crate) fn png(&self, out: &mut dyn Write) -> io::Result<()> {
+        let charts = Vec::from_iter(self.blocks.iter().flat_map(|block| match block {
+            Block::Charts(charts) => charts.as_slice(),
+            _ => &[],
+        }));
+        let left = |column: usize| GAP + column as f32 * (chart::WIDTH + GAP);
+        let mut sheet = Drawing::new([left(charts.len().min(2)), GAP]);
+        for row in charts.chunks(2) {
+            for (column, &chart) in row.iter().enumerate() {
+                sheet.add(
+                    chart.clone(),
+                    Placing { corner: [left(column), sheet.size[1]], scale: 1.0 },
+                );
+            }
+            sheet.size[1] += row.iter().map(|chart| chart.size[1]).fold(0.0, f32::max) + GAP;
+        }
+        Image::of(&sheet, 1.0)?.write_png(out)
+    }
+}
+
+impl Tone {
+    fn paint(self, text: &str) -> String {
+        let style = match self {
+            Self::Plain => Style::new(),
+            Self::About => DIM,
+            Self::Passed => PASS,
+            Self::Remark => WARN,
+            Self::Failed => FAIL,
+        };
+        format!("{style}{text}{style:#}")
+    }
+}
+
+fn table(out: &mut dyn Write, words: usize, rows: &[Vec<Cell>]) -> io::Result<()> {
+    let length = |row: &Vec<Cell>, column: usize| row[column].1.chars().count();
+    let width = |column| rows.iter().map(|row| length(row, column)).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
+    rows.iter().try_for_each(|row| {
+        let cells = row.iter().enumerate().map(|(column, (tone, text))| {
+            let padding = " ".repeat(widths[column] - length(row, column));
+            let text = if text.is_empty() { String::new() } else { tone.paint(text) };
+            if column < words { format!("  {text}{padding}") } else { format!("  {padding}{text}") }
+        });
+        writeln!(out, "{}", String::from_iter(cells).trim_end())
+    })
+}

@@ -1,0 +1,14 @@
+//! The reports of `sweep` and `tune`.
+
+mod csv;
+mod document;
+mod figures;
+mod sweep;
+mod sweep_charts;
+mod tune;
+mod tune_charts;
+
+pub(crate) use csv::csv;
+pub(crate) use document::Document;
+pub(crate) use sweep::sweep;
+pub(crate) use tune::{tune, verdict};

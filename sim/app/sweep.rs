@@ -1,0 +1,102 @@
+//! The `sweep` command.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::PathBuf,
+};
+
+use boardbench_harness::{
+    Seeds, Shard,
+    tuning::{SweepOptions, SweepReport},
+};
+
+use crate::{
+    Status,
+    report::tuning,
+    study::{Reports, Running},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench sweep my.toml --vary firmware.set.x_power=40..100:10
+  boardbench sweep my.toml --vary firmware.set.move_poll=100ms..600ms:100ms \\
+      --vary firmware.set.scan=lines,box --html sweep.html
+  boardbench sweep robotc.toml --vary 'wait1Msec({600})=50,100..600:100' --csv -
+  boardbench sweep my.toml --vary firmware.set.x_power=40..100:5 --shard 1/2 --json part-1.json
+  boardbench sweep --join part-1.json part-2.json --html sweep.html
+
+Exit status: 0 the scenario as written held, 1 it did not (with --strict: or some point did not),
+2 some input could not be used.";
+
+/// The most of a shard's file that is read.
+const SHARD_BYTES: u64 = 256 << 20;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The scenario, which is also what each point is compared with
+    #[arg(required_unless_present = "join")]
+    scenario: Option<PathBuf>,
+    /// A dotted key and its values: a list, LOW..HIGH:STEP, or both; may be repeated. For ROBOTC,
+    /// also program text with a number in braces
+    #[arg(long, value_name = "KEY=VALUES")]
+    vary: Vec<String>,
+    /// A figure to report, by any name that [expect.overall] takes; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    metric: Vec<String>,
+    /// Run seeds 1 to N, or A to B [default: the scenario's own, or 20 if it has only one]
+    #[arg(long, value_name = "N|A..B")]
+    seeds: Option<Seeds>,
+    /// Run only the Kth of N parts of the grid
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Run nothing, and report on the whole sweep from the --json files of its shards
+    #[arg(
+        long,
+        value_name = "FILE",
+        num_args = 1..,
+        conflicts_with_all = ["scenario", "vary", "metric", "seeds", "shard", "set"]
+    )]
+    join: Vec<PathBuf>,
+    /// Exit with 1 if the expectations fail at any point
+    #[arg(long)]
+    strict: bool,
+    /// Write a row for each point; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let study = args.scenario.as_deref().map(|path| args.running.open(path)).transpose()?;
+    let inputs = study.as_ref().map_or(args.join.clone(), |study| study.scenario().files());
+    let places = args.reports.open(("--csv", &args.csv), inputs)?;
+    let mut options = SweepOptions::default();
+    (options.vary, options.metrics) = (args.vary.clone(), args.metric.clone());
+    (options.seeds, options.shard) = (args.seeds, args.shard);
+    let report = match study {
+        Some(study) => args.running.with_progress(|show| study.sweep(&options, show))?,
+        None => join(&args.join)?,
+    };
+    places.write(&report, &tuning::sweep(&report))?;
+    places.own.iter().try_for_each(|place| place.write(|out| tuning::csv(out, &report)))?;
+    let points_held = !args.strict || report.points.iter().all(|point| point.passed);
+    Ok(if report.original.passed && points_held { Status::AllHeld } else { Status::Failed })
+}
+
+fn join(paths: &[PathBuf]) -> io::Result<SweepReport> {
+    let read = |path: &PathBuf| {
+        let name = path.display().to_string();
+        match File::open(path).and_then(|file| io::read_to_string(file.take(SHARD_BYTES))) {
+            Ok(json) => Ok((name, json)),
+            Err(error) => Err(io::Error::other(format!("cannot read {name}: {error}"))),
+        }
+    };
+    let shards = paths.iter().map(read).collect::<io::Result<Vec<_>>>()?;
+    SweepReport::join(shards.iter().map(|(name, json)| (name.as_str(), json.as_str())))
+        .map_err(io::Error::other)
+}

@@ -1,0 +1,118 @@
+//! The `tune` command.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use boardbench_harness::tuning::{Direction, TuneOptions, TuneReport};
+use boardbench_units::Share;
+
+use crate::{
+    Status, output,
+    report::tuning,
+    study::{Reports, Running},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench tune my.toml
+  boardbench tune my.toml --minimise turn.time.p95 --pass-rate 99% --runs 10000 --html tune.html
+  boardbench tune robotc.toml --vary 'wait1Msec({600})=10..600' --vary firmware.set.xPower=50..100
+  boardbench tune console.toml --maximise display.brightness --vary firmware.set.scan=row,dot
+
+Exit status: 0 the winner or the original holds, 1 neither does, 2 some input could not be used.";
+
+/// Starts each settings file. Only a file that starts so is ever replaced.
+const MARK: &str = "# Written by `boardbench tune`";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The scenario, whose expectations must go on holding
+    scenario: PathBuf,
+    /// A dotted key and its values: a list, LOW..HIGH or LOW..HIGH:STEP; may be repeated. For
+    /// ROBOTC, also program text with a number in braces [default: a built-in program's settings]
+    #[arg(long, value_name = "KEY=VALUES")]
+    vary: Vec<String>,
+    /// The figure to make least [default: scan.time.mean, or display.latency.mean on the console]
+    #[arg(long, alias = "minimize", value_name = "METRIC")]
+    minimise: Option<String>,
+    /// The figure to make most
+    #[arg(long, alias = "maximize", value_name = "METRIC", conflicts_with = "minimise")]
+    maximise: Option<String>,
+    /// The share of seeds that must pass [default: the scenario's rate.passed, or 95%]
+    #[arg(long, value_name = "SHARE")]
+    pass_rate: Option<Share>,
+    /// The most runs to make in all [default: 300 to 2000, by how slow the scenario's are]
+    #[arg(long, value_name = "N")]
+    runs: Option<u64>,
+    /// The search's first seed, which also decides its choices [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write a confirmed winner's settings there [default: _NAME-tuned.toml]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    reports: Reports,
+    #[command(flatten)]
+    running: Running,
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let study = args.running.open(&args.scenario)?;
+    let name = args.scenario.file_stem().unwrap_or_default().to_string_lossy();
+    let usual = || format!("_{}-tuned.toml", name.trim_start_matches('_')).into();
+    let (out, inputs) = (args.out.clone().unwrap_or_else(usual), study.scenario().files());
+    check_out(&out, &inputs).map_err(|error| output::named(&out, &error))?;
+    let places = args.reports.open(("", &None), inputs)?;
+
+    let mut options = TuneOptions::default();
+    options.metric = (args.minimise.clone().map(|metric| (Direction::Minimise, metric)))
+        .or(args.maximise.clone().map(|metric| (Direction::Maximise, metric)));
+    (options.vary, options.pass_rate) = (args.vary.clone(), args.pass_rate.map(|share| share.0));
+    (options.runs, options.seed) = (args.runs, args.seed);
+    let report = args.running.with_progress(|show| study.tune(&options, show))?;
+
+    let saved = save(&report, &out);
+    let file = matches!(saved, Ok(true)).then_some(out.as_path());
+    places.write(&report, &tuning::tune(&report, file))?;
+    if !saved? && out.exists() {
+        anstream::eprintln!("warning: {} is of an earlier tuning", out.display());
+    }
+    let holds = report.winner().is_some() || report.confirmation.original.passed;
+    Ok(if holds { Status::AllHeld } else { Status::Failed })
+}
+
+/// Before the runs, so that a bad path costs none.
+fn check_out(out: &Path, inputs: &[PathBuf]) -> io::Result<()> {
+    let refuse = |cause: &str| Err(io::Error::other(format!("{cause}; give another --out")));
+    if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+        return refuse("the name of a settings file ends in .toml");
+    }
+    let identity = fs::canonicalize(out).ok();
+    if identity.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == identity) {
+        return refuse("the scenario is read from it");
+    }
+    if identity.is_some() && !fs::read(out)?.starts_with(MARK.as_bytes()) {
+        return refuse("it exists, and `tune` did not write it");
+    }
+    let folder = Path::new(".").join(out.parent().unwrap_or(out));
+    fs::create_dir_all(&folder)?;
+    tempfile::tempfile_in(folder).map(drop)
+}
+
+/// False if there is no winner to save.
+fn save(report: &TuneReport, out: &Path) -> io::Result<bool> {
+    let Some(settings) = report.settings_file(out.parent().unwrap_or(out)) else {
+        return Ok(false);
+    };
+    let changes = String::from_iter(report.changes.iter().map(|change| format!(", with {change}")));
+    let heading = [
+        format!("{MARK} for {}{changes}.", report.scenario),
+        format!("# {}", tuning::verdict(report)),
+        "# A later file wins, so put this one after the scenario in `extends`.".to_owned(),
+    ];
+    let heading = heading.map(|line| line.replace(char::is_control, " ")).join("\n");
+    output::write_whole(out, format!("{heading}\n\n{settings}").as_bytes()).map(|()| true)
+}

@@ -1,0 +1,48 @@
+//! Trying many settings of one scenario: on a grid, or in a search for the best.
+//!
+//! ```
+//! use boardbench_harness::{Loader, tuning::{Study, SweepOptions}};
+//!
+//! let study = Study::new(Loader::new(), "../../scenarios/gantry/first-turn.toml")?;
+//! let mut options = SweepOptions::default();
+//! options.vary = vec!["firmware.set.move_poll=100ms,900ms".to_owned()];
+//! let report = study.sweep(&options, |_| {})?;
+//! assert!(report.points[0].metrics["scan.time.mean"].difference < Some(0.0));
+//! # Ok::<(), boardbench_harness::ScenarioError>(())
+//! ```
+
+mod gauge;
+mod interval;
+mod journal;
+mod measurement;
+mod numbers;
+mod program_text;
+mod runner;
+mod space;
+mod study;
+mod summary;
+mod sweep;
+mod tune;
+mod variable;
+
+pub use gauge::MetricName;
+pub use measurement::{Failure, Figure, Measurement};
+pub use program_text::LineChange;
+pub use runner::Progress;
+pub use study::Study;
+pub use sweep::{SweepOptions, SweepReport};
+pub use tune::{
+    Confirmation, Direction, Doubt, Fate, RateBasis, Robustness, SearchLog, Standing, TradeOff,
+    Trial, TuneOptions, TuneReport, Verdict,
+};
+pub use variable::Variable;
+
+/// The version of the reports' layout. Fields may be added within a version.
+const FORMAT: u32 = 1;
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// To a millionth, like the figures of a run.
+fn rounded(value: f64) -> f64 {
+    // Adding zero turns -0 into 0.
+    (value * 1e6).round() / 1e6 + 0.0
+}

@@ -1,0 +1,190 @@
+//! Every combination of some values, on the same seeds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    FORMAT, Measurement, MetricName, Progress, Study, VERSION, Variable, gauge::Gauge,
+    runner::Runner, space::Space, study::Variant,
+};
+use crate::{ScenarioError, Seeds, Shard, limits, rig::Output};
+
+/// The most steps in a range that states none.
+const STEPS: u32 = 10;
+/// For a scenario of one seed, which would give no interval.
+const SEEDS: &str = "20";
+
+/// What to sweep.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct SweepOptions {
+    /// Each as `--vary` takes it, such as `firmware.set.x_power=40..100:10`.
+    pub vary: Vec<String>,
+    /// The figures to report. With none, the rig's main ones.
+    pub metrics: Vec<String>,
+    /// With none, the scenario's own; or 1 to 20, if it has only one.
+    pub seeds: Option<Seeds>,
+    /// Runs the original, and only this part of the points.
+    pub shard: Option<Shard>,
+}
+
+/// What a sweep found, as its JSON spells it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SweepReport {
+    /// The version of this layout. Fields may be added within a version.
+    pub format: u32,
+    /// The release that wrote it.
+    pub version: String,
+    /// A hash of all that decides the sweep. Its shards have the same.
+    pub id: String,
+    /// The scenario's path.
+    pub scenario: String,
+    /// The `--set` changes that every point has.
+    pub changes: Vec<String>,
+    /// The seeds of every point.
+    pub seeds: Seeds,
+    /// What was varied.
+    pub variables: Vec<Variable>,
+    /// What was measured.
+    pub metrics: Vec<MetricName>,
+    /// Such as a setting that has no effect.
+    pub warnings: Vec<String>,
+    /// The scenario as written.
+    pub original: Measurement,
+    /// The grid, with the last variable changing fastest; or a shard's part of it.
+    pub points: Vec<Measurement>,
+}
+
+impl Study {
+    /// Runs the grid on rayon's current pool. The report is the same for any number of threads.
+    pub fn sweep(
+        &self,
+        options: &SweepOptions,
+        progress: impl Fn(Progress) + Sync,
+    ) -> Result<SweepReport, ScenarioError> {
+        let space = Space::read(self, &options.vary, STEPS)?;
+        let gauges = self.gauges(&options.metrics)?;
+        let own_seeds = Some(self.scenario().seeds()).filter(|seeds| seeds.count() > 1);
+        let seeds = options.seeds.or(own_seeds).map_or_else(|| SEEDS.parse(), Ok)?;
+        check_size(&space, seeds)?;
+
+        let original = self.original()?;
+        let grid = space.grid().into_par_iter().map(|point| self.variant(&space, &point));
+        // In two steps, so that the error is always the first point's.
+        let grid = Result::<Vec<_>, _>::from_iter(grid.collect::<Vec<_>>())?;
+        let is_ours = |index| options.shard.is_none_or(|shard| shard.contains(index));
+        let ours = (0..).zip(&grid).filter(|&(index, _)| is_ours(index)).map(|(_, point)| point);
+        let variants = Vec::from_iter([&original].into_iter().chain(ours));
+
+        let runner = Runner::new(self, &original, &gauges, &progress)?;
+        runner.begin("sweeping", variants.len() as u64 * seeds.count());
+        let runs = runner.run(&variants, seeds.range())?;
+        let measure = |n: usize| Measurement::of(variants[n], &runs[n], &runs[0], &gauges);
+
+        let metrics = Vec::from_iter(gauges.iter().map(Gauge::metric_name));
+        let all = || [&original].into_iter().chain(&grid);
+        let keys = Vec::from_iter(all().map(|variant| &variant.key));
+        let deciding = serde_json::json!([VERSION, seeds, metrics, space.variables, keys]);
+        let warnings = |variant: &Variant| variant.scenario.rig().warnings();
+        Ok(SweepReport {
+            format: FORMAT,
+            version: VERSION.to_owned(),
+            id: blake3::hash(deciding.to_string().as_bytes()).to_hex()[..32].to_owned(),
+            scenario: self.scenario().name().to_owned(),
+            changes: self.changes(),
+            seeds,
+            metrics,
+            warnings: Vec::from_iter(BTreeSet::from_iter(all().flat_map(warnings))),
+            original: Measurement::of(&original, &runs[0], &[], &gauges),
+            points: (1..variants.len()).into_par_iter().map(measure).collect(),
+            variables: space.variables,
+        })
+    }
+
+    /// With no names, the rig's main figures.
+    pub(super) fn gauges(&self, names: &[String]) -> Result<Vec<Gauge>, ScenarioError> {
+        let usual = match self.scenario().rig().vocabulary().output {
+            Output::Brick => ["scan.time.mean", "turn.time.mean"],
+            Output::Matrix => ["display.flicker", "display.brightness"],
+        };
+        let mut wanted = indexmap::IndexSet::<&str>::from_iter(names.iter().map(String::as_str));
+        wanted.extend(usual.into_iter().filter(|_| names.is_empty()));
+        wanted.into_iter().map(|name| Gauge::find(self.scenario(), name)).collect()
+    }
+}
+
+fn check_size(space: &Space, seeds: Seeds) -> Result<(), ScenarioError> {
+    let (points, runs) = (space.size(), space.size() * seeds.count() as f64);
+    Err(ScenarioError::new(if space.variables.is_empty() {
+        "nothing to vary; give a --vary such as firmware.set.x_power=40..100:10".to_owned()
+    } else if points > limits::POINTS as f64 {
+        let most = limits::POINTS;
+        format!("the grid has {points} points, and the limit is {most}; take larger steps, or tune")
+    } else if runs > limits::RUNS as f64 {
+        format!("that is {runs} runs, and the limit is {}; take fewer seeds", limits::RUNS)
+    } else {
+        return Ok(());
+    }))
+}
+
+impl SweepReport {
+    /// How many points the whole grid has.
+    pub fn grid_size(&self) -> usize {
+        self.variables.iter().fold(1, |size, variable| size.saturating_mul(variable.values.len()))
+    }
+
+    /// The whole report, from the JSON of every shard. Each comes with a name for errors.
+    pub fn join<'a>(
+        shards: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<Self, ScenarioError> {
+        let (mut whole, mut points) = (None::<(&str, Self)>, BTreeMap::new());
+        for (name, json) in shards {
+            let fail = |cause: String| ScenarioError::new(format!("{name}: {cause}"));
+            let mut shard = Self::read(json).map_err(fail)?;
+            for point in std::mem::take(&mut shard.points) {
+                let off_grid = || fail("a point is not on its grid".to_owned());
+                points.insert(shard.place(&point).ok_or_else(off_grid)?, point);
+            }
+            let (first, known) = whole.get_or_insert_with(|| (name, shard.clone()));
+            if known.id != shard.id {
+                return Err(fail(format!(
+                    "it is of another sweep than {first}; the scenario, its program, the flags \
+                     and the release must be the same in each shard"
+                )));
+            }
+        }
+        let (_, whole) = whole.ok_or_else(|| ScenarioError::new("there is nothing to join"))?;
+        if points.len() != whole.grid_size() {
+            return Err(ScenarioError::new(format!(
+                "a shard is missing: these files have {} of the {} points",
+                points.len(),
+                whole.grid_size()
+            )));
+        }
+        Ok(Self { points: points.into_values().collect(), ..whole })
+    }
+
+    fn read(json: &str) -> Result<Self, String> {
+        let foreign = |error| format!("it is not the JSON of a sweep: {error}");
+        let value: serde_json::Value =
+            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(foreign)?;
+        if value["format"].as_u64().is_some_and(|format| format != u64::from(FORMAT)) {
+            return Err(format!("this release reads format {FORMAT} only"));
+        }
+        let report: Self = serde_json::from_value(value).map_err(foreign)?;
+        let is_grid = !report.variables.is_empty() && report.grid_size() > 0;
+        is_grid.then_some(report).ok_or_else(|| "it varies nothing".to_owned())
+    }
+
+    /// For each variable, which of its values the point has.
+    fn place(&self, point: &Measurement) -> Option<Vec<usize>> {
+        let index = |variable: &Variable| {
+            let value = point.values.get(&variable.key)?;
+            variable.values.iter().position(|known| known == value)
+        };
+        self.variables.iter().map(index).collect()
+    }
+}

@@ -1,0 +1,100 @@
+//! Whether the winner still holds if the hardware is not as assumed.
+
+use super::{
+    Doubt, Robustness, Standing,
+    goal::{Goal, Trouble},
+};
+use crate::{
+    ScenarioError, Seeds,
+    tuning::{
+        Measurement, Study, gauge::Gauge, numbers::Amount, runner::Runner, space::look_up,
+        study::Variant, summary::Summary,
+    },
+};
+
+/// A figure that may be off: its name, its keys, and what to multiply them by. Each applies to the
+/// scenarios that have those keys.
+const ASSUMED: [(&str, &[&str], &[f64]); 9] = [
+    ("battery voltage", &["hardware.battery.voltage"], &[0.95, 1.06]),
+    ("friction", &["hardware.x.friction", "hardware.y.friction"], &[0.5, 2.0]),
+    // The rotor's inertia is what sets it.
+    ("motor time constant", &["hardware.motor.inertia"], &[0.7, 1.6]),
+    ("pin width", &["hardware.x.pin_width", "hardware.y.pin_width"], &[0.85, 1.15]),
+    ("opcode time", &["firmware.vm.opcode_time"], &[0.3, 3.0]),
+    ("supply voltage", &["hardware.supply.voltage"], &[0.9, 1.1]),
+    ("pin time", &["hardware.pin_time"], &[0.5, 2.0]),
+    ("contact bounce", &["hardware.bounce.mean", "hardware.bounce.max"], &[2.0]),
+    ("eye time constant", &["hardware.eye.time_constant"], &[0.8, 1.25]),
+];
+
+/// A figure's name, its factor, and the original and the winner with it.
+type Case = (&'static str, f64, [Variant; 2]);
+
+/// Runs both on each case, in no more than so many runs.
+pub(super) fn check(
+    study: &Study,
+    runner: &Runner<'_>,
+    goal: &Goal,
+    gauges: &[Gauge],
+    both: [&Variant; 2],
+    (first_seed, runs): (u64, u64),
+    warnings: &mut Vec<String>,
+) -> Result<Robustness, ScenarioError> {
+    let mut cases = Vec::new();
+    for (name, keys, factors) in ASSUMED {
+        for &factor in factors {
+            let [Some(original), Some(winner)] = both.map(|one| scaled(study, one, keys, factor))
+            else {
+                continue;
+            };
+            match original.and_then(|original| Ok([original, winner?])) {
+                Ok(variants) => cases.push((name, factor, variants)),
+                Err(error) => warnings.push(format!("{name} x {factor} was not tried: {error}")),
+            }
+        }
+    }
+    let seeds = Seeds::starting(first_seed, runs / (2 * cases.len().max(1) as u64));
+    let variants = Vec::from_iter(cases.iter().flat_map(|(.., variants)| variants));
+    let runs = runner.run(&variants, seeds.range())?;
+    let doubt = |((name, factor, variants), runs): (Case, &[Vec<Summary>])| {
+        let original = goal.measure(&variants[0], &runs[0], &[], gauges);
+        let winner = goal.measure(&variants[1], &runs[1], &runs[0], gauges);
+        let troubles = [Trouble::of(&runs[0], &[]), Trouble::of(&runs[1], &runs[0])];
+        let standing = standing(goal, [&original, &winner], troubles);
+        Doubt { name: name.to_owned(), factor, standing, original, winner }
+    };
+    Ok(Robustness { seeds, cases: cases.into_iter().zip(runs.chunks(2)).map(doubt).collect() })
+}
+
+/// None if it has no such figure, or one of zero.
+fn scaled(
+    study: &Study,
+    variant: &Variant,
+    keys: &[&str],
+    factor: f64,
+) -> Option<Result<Variant, ScenarioError>> {
+    let settings = variant.scenario.settings();
+    let change = |key: &&str| {
+        let amount = Amount::parse(look_up(&settings, key)?.as_str()?)?;
+        (amount.number != 0.0).then(|| format!("{key}={}", amount.times(factor)))
+    };
+    let more = Vec::from_iter(keys.iter().filter_map(change));
+    let changes = [variant.changes.as_slice(), &more].concat();
+    (!more.is_empty()).then(|| study.load(variant.values.clone(), changes))
+}
+
+fn standing(goal: &Goal, both: [&Measurement; 2], troubles: [Trouble; 2]) -> Standing {
+    let [original_fails, winner_fails] = [0, 1].map(|n| {
+        goal.is_beyond_luck(troubles[n].count(), troubles[n].seeds)
+            || both[n].expectations.iter().any(|one| !one.passed)
+    });
+    let [original, winner] = both;
+    let is_better = winner.metrics[0].difference.is_some_and(|more| more * goal.sign() < 0.0);
+    match (winner_fails, winner.passed) {
+        (true, _) if original_fails => Standing::BothFail,
+        (true, _) => Standing::Fails,
+        (false, false) => Standing::Doubtful,
+        (false, true) if is_better || !original.passed => Standing::Holds,
+        (false, true) => Standing::NoGain,
+    }
+}

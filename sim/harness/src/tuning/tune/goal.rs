@@ -1,0 +1,151 @@
+//! What counts as better, and what as holding.
+
+use super::{Direction, RateBasis};
+use crate::{
+    Expectation, Scenario,
+    expect::RATE_PASSED,
+    tuning::{
+        Measurement,
+        gauge::Gauge,
+        interval::wilson,
+        measurement::{self, Pairs},
+        study::Variant,
+        summary::Summary,
+    },
+};
+
+const PASS_RATE: f64 = 0.95;
+/// The default never follows the original below this.
+const PASS_RATE_MIN: f64 = 0.5;
+
+pub(super) struct Goal {
+    pub gauge: Gauge,
+    pub direction: Direction,
+    pub pass_rate: f64,
+}
+
+/// The seeds that count against some settings.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Trouble {
+    pub failed: usize,
+    /// Those that passed only because the scenario allows what stopped them.
+    pub cut_short: usize,
+    pub seeds: usize,
+}
+
+impl Trouble {
+    pub(super) fn of(runs: &[Summary], originals: &[Summary]) -> Self {
+        let pairs = Pairs::all(runs, originals);
+        let passed = || pairs.iter().filter(|(run, _)| run.passed());
+        let shorter = passed().filter(|(run, original)| run.is_cut_short(original)).count();
+        let longer = passed().filter(|(run, other)| other.passed() && other.is_cut_short(run));
+        // A chance jam stops either side as often, so only a clear surplus is the settings' doing.
+        let longer = longer.count() as f64;
+        let by_chance = (longer + 2.0 * longer.sqrt()) as usize;
+        Self {
+            failed: runs.iter().filter(|run| !run.passed()).count(),
+            cut_short: shorter.saturating_sub(by_chance),
+            seeds: runs.len(),
+        }
+    }
+
+    pub(super) fn count(self) -> usize {
+        self.failed + self.cut_short
+    }
+}
+
+impl Goal {
+    /// A machine that jams now and then whatever its settings would put the default out of reach.
+    pub(super) fn pass_rate(
+        given: Option<f64>,
+        scenario: &Scenario,
+        originals: &[Summary],
+    ) -> (f64, RateBasis) {
+        let passed = originals.iter().filter(|run| run.passed()).count();
+        let [least, _] = wilson(passed, originals.len());
+        match (given, scenario.plan.overall.pass_rate()) {
+            (Some(rate), _) => (rate, RateBasis::Given),
+            (None, Some(rate)) => (rate, RateBasis::Scenario),
+            _ if least < PASS_RATE_MIN || passed as f64 >= PASS_RATE * originals.len() as f64 => {
+                (PASS_RATE, RateBasis::Default)
+            }
+            _ => ((least * 20.0).floor() / 20.0, RateBasis::Original),
+        }
+    }
+
+    /// Multiplied by this, less is better.
+    pub(super) fn sign(&self) -> f64 {
+        if self.direction == Direction::Minimise { 1.0 } else { -1.0 }
+    }
+
+    /// How many of so many seeds may go wrong.
+    pub(super) fn allowance(&self, seeds: usize) -> usize {
+        ((1.0 - self.pass_rate) * seeds as f64 + 1e-9) as usize
+    }
+
+    /// Whether so many bad seeds are more than bad luck at the rate that is asked for.
+    pub(super) fn is_beyond_luck(&self, bad: usize, seeds: usize) -> bool {
+        bad > 0 && wilson(seeds - bad, seeds)[1] < self.pass_rate
+    }
+
+    /// The metric less that of `others`, seed for seed.
+    pub(super) fn difference(&self, runs: &[Summary], others: &[Summary]) -> Option<f64> {
+        let (fair, scale) = Pairs::all(runs, others).fair_for(&self.gauge);
+        Some(self.gauge.difference(&fair.own, &fair.others)? * scale)
+    }
+
+    /// Whether the whole interval of the difference is on the better side.
+    pub(super) fn is_clearly_better(&self, measured: &Measurement) -> bool {
+        let interval = measured.metrics[&self.gauge.name].difference_interval;
+        interval.is_some_and(|ends| ends.iter().all(|end| end * self.sign() < 0.0))
+    }
+
+    /// Why these runs do not hold, if more than `allowance` of them may not go wrong.
+    pub(super) fn objection(
+        &self,
+        scenario: &Scenario,
+        runs: &[Summary],
+        originals: &[Summary],
+        allowance: usize,
+    ) -> Option<String> {
+        let trouble = Trouble::of(runs, originals);
+        if trouble.count() > allowance {
+            return Some(Self::complaint(trouble, runs));
+        }
+        overall(scenario, runs).into_iter().find(|one| !one.passed).map(|one| one.key)
+    }
+
+    /// The key of the first expectation to fail, or else that games were cut short.
+    pub(super) fn complaint(trouble: Trouble, runs: &[Summary]) -> String {
+        let failure = runs.iter().find_map(|run| run.failure.clone());
+        match failure.filter(|_| trouble.failed >= trouble.cut_short) {
+            Some(cause) if cause.starts_with("violations") => cause,
+            Some(cause) => cause.split(": ").next().unwrap_or_default().to_owned(),
+            None => "games cut short".to_owned(),
+        }
+    }
+
+    /// A measurement that is judged by this goal. `originals` is empty for the original itself.
+    pub(super) fn measure(
+        &self,
+        variant: &Variant,
+        runs: &[Summary],
+        originals: &[Summary],
+        gauges: &[Gauge],
+    ) -> Measurement {
+        let (scenario, allowance) = (&variant.scenario, self.allowance(runs.len()));
+        Measurement {
+            passed: self.objection(scenario, runs, originals, allowance).is_none(),
+            expectations: overall(scenario, runs),
+            ..Measurement::of(variant, runs, originals, gauges)
+        }
+    }
+}
+
+/// `[expect.overall]` without its pass rate, and with totals as on the scenario's own seeds.
+pub(super) fn overall(scenario: &Scenario, runs: &[Summary]) -> Vec<Expectation> {
+    let scale = scenario.seeds().count() as f64 / runs.len() as f64;
+    let mut judged = measurement::overall(scenario, &Vec::from_iter(runs), scale);
+    judged.retain(|one| !one.key.ends_with(RATE_PASSED));
+    judged
+}
