@@ -38,8 +38,10 @@ fn keys(settings: &Value, found: &mut Vec<String>) {
 
 #[test]
 fn every_setting_and_metric_is_in_it() {
-    for rig in ["gantry", "console"] {
-        let scenario = Scenario::parse(&format!("rig = '{rig}'\nhardware.preset = 'ideal'"));
+    for (rig, program) in [("gantry", "classic"), ("gantry", "fast"), ("console", "classic")] {
+        let scenario = Scenario::parse(&format!(
+            "rig = '{rig}'\nhardware.preset = 'ideal'\nfirmware.program = '{program}'"
+        ));
         assert_eq!(missing(&scenario.unwrap()), [""; 0]);
     }
 }
