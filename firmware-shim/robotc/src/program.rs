@@ -83,6 +83,11 @@ impl Program {
         self.0.sources.paths()
     }
 
+    /// The text of one of its [files](Self::files) with no patch, and `\n` at each line's end.
+    pub fn source_text(&self, file: &Path) -> Option<String> {
+        self.0.sources.unpatched(file)
+    }
+
     /// The text of a line, as patched.
     pub fn source_line(&self, location: &Location) -> Option<String> {
         self.0.sources.line_at(location)

@@ -35,6 +35,7 @@ pub(crate) struct Sources {
 struct File {
     path: PathBuf,
     text: Vec<u8>,
+    unpatched: Vec<u8>,
     /// For each line of the patched text, its number before patching.
     line_numbers: Vec<u32>,
     /// Set if this is no file but the text of an option.
@@ -104,6 +105,10 @@ impl Sources {
             .filter(|path| *path != Path::new(BUILT_IN))
     }
 
+    pub(crate) fn unpatched(&self, path: &Path) -> Option<String> {
+        self.files.iter().find(|file| file.path == path).map(|file| decode(&file.unpatched))
+    }
+
     pub(crate) fn line_at(&self, location: &Location) -> Option<String> {
         let file = self.files.iter().position(|file| file.path == Path::new(&location.file))?;
         let index = self.files[file].line_numbers.iter().position(|&line| line == location.line)?;
@@ -130,7 +135,7 @@ impl File {
     fn new(path: &Path, bytes: &[u8], option: Option<OptionIndex>) -> Self {
         let text = unix_lines(bytes);
         let line_numbers = (1..=count_breaks(&text) as u32 + 1).collect();
-        Self { path: path.to_owned(), text, line_numbers, option }
+        Self { path: path.to_owned(), unpatched: text.clone(), text, line_numbers, option }
     }
 
     /// Replaces `find` if it occurs once, and says how often it does.

@@ -10,6 +10,7 @@ const OUR_ROBOTC: &str =
 fn main() -> Result<(), ScenarioError> {
     time("classic", "statistical")?;
     time("classic", "physics")?;
+    time("fast", "statistical")?;
     time(OUR_ROBOTC, "statistical")?;
     for program in std::env::args().skip(1).filter(|word| !word.starts_with("--")) {
         time(&program, "statistical")?;

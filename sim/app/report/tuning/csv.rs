@@ -18,7 +18,8 @@ pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
     for name in ["pass_rate"].into_iter().chain(report.metrics.iter().map(|one| &*one.name)) {
         headings.extend(PARTS.map(|part| text(&format!("{name}{part}"))));
     }
-    writeln!(out, "{}", headings.join(","))?;
+    let mut rows = csv::Writer::from_writer(out);
+    rows.write_record(headings)?;
     for point in [&report.original].into_iter().chain(&report.points) {
         let mut row = vec![point.values.is_empty().to_string()];
         row.extend(report.variables.iter().map(|variable| value(variable, point)));
@@ -26,9 +27,9 @@ pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
         row.extend([point.cut_short.len(), point.compared].map(|count| count.to_string()));
         let metrics = report.metrics.iter().map(|metric| figure(point, metric));
         row.extend([point.pass_rate].into_iter().chain(metrics).flat_map(parts));
-        writeln!(out, "{}", row.join(","))?;
+        rows.write_record(row)?;
     }
-    Ok(())
+    rows.flush()
 }
 
 fn value(variable: &Variable, point: &Measurement) -> String {
@@ -47,6 +48,5 @@ fn parts(figure: Figure) -> [String; 6] {
 fn text(text: &str) -> String {
     // A spreadsheet would run text that starts like a formula.
     let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    let quote = if text.contains([',', ';', '"', '\n', '\r']) { "\"" } else { "" };
-    format!("{quote}{guard}{}{quote}", text.replace('"', "\"\""))
+    format!("{guard}{text}")
 }

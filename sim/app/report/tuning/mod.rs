@@ -8,7 +8,7 @@ mod sweep_charts;
 mod tune;
 mod tune_charts;
 
-pub(crate) use csv::csv;
+pub(crate) use self::csv::csv;
 pub(crate) use document::Document;
 pub(crate) use sweep::sweep;
 pub(crate) use tune::{tune, verdict};

@@ -1,6 +1,6 @@
 //! Finding a varied value in the user's ROBOTC files, to say which lines to change.
 
-use std::{io::Read, ops::Range};
+use std::{ops::Range, path::Path};
 
 use serde::Serialize;
 
@@ -37,16 +37,11 @@ struct Place {
 
 impl ProgramText {
     pub(super) fn read(study: &Study) -> Self {
-        let read = |path: &std::path::Path| {
-            let mut bytes = Vec::new();
-            study.files().open(path).ok()?.read_to_end(&mut bytes).ok()?;
-            let text = String::from_utf8(bytes)
-                .unwrap_or_else(|error| error.as_bytes().iter().map(|&b| char::from(b)).collect());
-            let text = text.replace("\r\n", "\n").replace('\r', "\n");
-            Some(File { name: path.display().to_string(), text })
+        let Some(program) = study.scenario().rig().robotc() else { return Self(Vec::new()) };
+        let read = |path: &Path| {
+            Some(File { name: path.display().to_string(), text: program.source_text(path)? })
         };
-        let program = study.scenario().rig().robotc();
-        Self(program.into_iter().flat_map(|program| program.files()).filter_map(read).collect())
+        Self(program.files().filter_map(read).collect())
     }
 
     /// What the program itself gives the global or macro of this key.
