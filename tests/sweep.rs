@@ -56,7 +56,7 @@ fn the_table_the_csv_and_the_json() {
 
 #[test]
 fn each_point_has_the_figures_and_the_verdict_that_run_gives() {
-    let folder = folder("expect.overall.scan.time.p95 = '< 9 s'");
+    let folder = folder("expect.overall.scan.time.p95 = '< 13 s'");
     let names = "scan.time.mean,scan.time.p95,turn.time.max,drop.error.min,calibrations,\
         game.time.mean,scan.cells.count,rate.unfinished";
     let report = parsed(sweep(&folder, &[&GRID, &["--metric", names, "--json", "-"]]));

@@ -154,8 +154,8 @@ fn slower_settings_win_where_the_original_fails() {
 fn a_lucky_setting_is_not_confirmed() {
     // Each value of `a` draws other numbers, and none is better than another.
     let folder = problem();
-    let program = "int a = 0; bool slipped = false, done = false;\n\
-        task main() { for (int n = 0; n < a; n++) random(9); wait1Msec(random(900)); done = true; }";
+    let program = "int a = 0, luck; bool slipped = false, done = false;\n\
+        task main() { for (int n = 0; n <= a; n++) luck = random(900); wait1Msec(luck); done = true; }";
     fs::write(folder.path().join("a.c"), program).unwrap();
     let verdicts = [1, 101, 201, 301, 401, 501].map(|seed| {
         let args = quickest(&format!("--vary firmware.set.a=0..40 --runs 400 --seed {seed}"));

@@ -102,7 +102,7 @@ fn read_text(
     preprocess(sources, main, options, &overrides)
 }
 
-/// Gives each set the program's own spelling. True if the text must then be read again.
+/// Gives each set the program's own spelling. True if that changed one.
 fn respell(sets: &mut [Set], text: &Preprocessed, items: &[Item]) -> Checked<bool> {
     let mut known = Names::default();
     for item in items {
@@ -113,16 +113,16 @@ fn respell(sets: &mut [Set], text: &Preprocessed, items: &[Item]) -> Checked<boo
         }
     }
     text.macro_names.iter().for_each(|name| known.insert(name, ()));
-    let mut changes_macro = false;
+    let mut has_changed = false;
     for set in sets.iter_mut().filter(|set| known.exact(&set.name).is_none()) {
         let Some(spelling) = known.spelling(&set.name) else {
             let (name, hint) = (&set.name, suggestion(&set.name, known.names()));
             return refuse(set.at, format!("the program has no global or macro `{name}`{hint}"));
         };
         set.name = spelling.to_owned();
-        changes_macro |= text.macro_names.contains(spelling);
+        has_changed = true;
     }
-    Ok(changes_macro)
+    Ok(has_changed)
 }
 
 /// A macro has no type, so a value that is set for one is judged where the macro is used.
@@ -144,7 +144,7 @@ fn blame_macro_sets(
 }
 
 fn initial_values(sets: &[Set], text: &Preprocessed) -> Checked<BTreeMap<String, Rc<Expression>>> {
-    (sets.iter().filter(|set| !text.macro_names.contains(&set.name)))
-        .map(|set| Ok((set.name.clone(), Rc::new(parser::parse_value(&set.tokens, set.at)?))))
+    (sets.iter().filter_map(|set| Some((set, text.values.get(&set.name)?))))
+        .map(|(set, value)| Ok((set.name.clone(), Rc::new(parser::parse_value(value, set.at)?))))
         .collect()
 }

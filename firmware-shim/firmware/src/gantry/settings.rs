@@ -34,9 +34,10 @@ pub struct Settings {
     pub calibration_power: u8,
     /// How often the pins or lines are read (default 7 ms). Slower stops later; faster sees contact bounce.
     pub pin_poll: Time,
-    /// The reflected red light, in per cent, at or below which a line begins (default 32).
+    /// The reflected red light, in per cent, at or below which a line begins (default 29).
     pub line_level: u8,
-    /// How far above that the light must rise for the line to end (default 2). It hides the noise.
+    /// How far above that the light must rise for the line to end (default 7). The lamp flickers
+    /// with the motors' load by nearly as much.
     pub line_margin: u8,
     /// The least time from braking to setting off the other way (default 200 ms). The 2012 program
     /// has no such pause, and on a narrow pin can lose count.
@@ -86,8 +87,8 @@ impl Default for Settings {
             y_power: 90,
             calibration_power: 30,
             pin_poll: Time(0.007),
-            line_level: 32,
-            line_margin: 2,
+            line_level: 29,
+            line_margin: 7,
             reverse_pause: Time(0.2),
             move_poll: Time(0.6),
             scan: Scan::Lines,

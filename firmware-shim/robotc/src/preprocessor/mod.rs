@@ -35,6 +35,8 @@ pub(crate) struct Preprocessed {
     pub(crate) macro_names: BTreeSet<String>,
     /// Each use of a macro whose body is overridden, and where that body is.
     pub(crate) overridden_uses: Vec<(Position, Position)>,
+    /// The overrides that are no macro's, with the program's macros in them expanded.
+    pub(crate) values: BTreeMap<String, Vec<Token>>,
 }
 
 /// `overrides` are the bodies that macros get in place of their own.
@@ -74,7 +76,11 @@ pub(crate) fn preprocess(
     preprocessor.bytes = 0;
     preprocessor.output.config.wizard_comments(main, preprocessor.sources)?;
     preprocessor.file(main, 0)?;
-    Ok(Preprocessed { overridden_uses: preprocessor.macros.overridden_uses, ..preprocessor.output })
+    let Preprocessor { mut macros, mut output, .. } = preprocessor;
+    for (name, value) in overrides.iter().filter(|(name, _)| !output.macro_names.contains(*name)) {
+        output.values.insert(name.clone(), macros.expand(value.clone())?);
+    }
+    Ok(Preprocessed { overridden_uses: macros.overridden_uses, ..output })
 }
 
 struct Preprocessor<'a> {

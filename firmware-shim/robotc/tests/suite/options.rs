@@ -21,6 +21,12 @@ fn with(change: impl FnOnce(&mut Options)) -> Result<Program, CompileError> {
 }
 
 #[test]
+fn a_set_may_use_the_programs_macros() {
+    let program = with(|options| options.sets = pairs(&[("speed", "21"), ("POWER", "SPEED + 1")]));
+    assert_eq!(run_on(&program.unwrap(), Brick::default()).int("power"), 22);
+}
+
+#[test]
 fn sets_replace_initial_values() {
     let sets = pairs(&[
         ("power", "-70"),

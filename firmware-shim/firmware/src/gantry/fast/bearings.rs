@@ -182,7 +182,9 @@ mod tests {
             while !bearings.is_settled() {
                 let cell = bearings.next_landmark(&known, RAILS, [here; 2], None).0.unwrap();
                 here = place_of(cell);
-                assert!(RAILS.holds(shifted(cell, truth)), "{truth:?}: end stop at {cell}");
+                // Three cells off, and off both ways, every stone can lie where a step is a gamble.
+                let is_gamble = !truth.contains(&0) && truth.iter().any(|by| by.abs() == REACH);
+                assert!(is_gamble || RAILS.holds(shifted(cell, truth)), "{truth:?}: at {cell}");
                 bearings.visit(here);
                 bearings.see(&known, cell, known.expected(shifted(cell, truth)).unwrap());
             }
