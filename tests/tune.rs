@@ -202,6 +202,7 @@ fn classic_is_beaten_on_fresh_seeds() {
     let report = report(&folder, args);
     let winner = &report["confirmation"]["winner"]["metrics"]["scan.time.mean"];
     assert_eq!(report["verdict"], "improved");
+    assert!(report["runs"].as_u64() > Some(360), "the search uses its share: {}", report["runs"]);
     assert!(winner["difference_interval"][1].as_f64().unwrap() < -1.0, "{winner}");
     assert_eq!(
         fs::read_to_string(folder.path().join("a.html")).unwrap().matches("<svg").count(),

@@ -90,7 +90,8 @@ fn standing(goal: &Goal, both: [&Measurement; 2], troubles: [Trouble; 2]) -> Sta
     });
     let [original, winner] = both;
     let is_better = winner.metrics[0].difference.is_some_and(|more| more * goal.sign() < 0.0);
-    match (winner_fails, winner.passed) {
+    let finishes_enough = winner.cut_short.len() <= goal.allowance(troubles[1].seeds);
+    match (winner_fails, winner.passed && finishes_enough) {
         (true, _) if original_fails => Standing::BothFail,
         (true, _) => Standing::Fails,
         (false, false) => Standing::Doubtful,

@@ -72,8 +72,15 @@ impl Search<'_> {
             if !(is_late && self.polish(&mut fineness)?) {
                 let ranked = Vec::from_iter(self.ranked().into_iter().map(|n| self.point(n)));
                 let drawn = self.untried(sampler.draw(&ranked).take(REPEATS), BATCH);
-                if is_small || self.enter(drawn, BATCH)?.is_empty() {
+                if is_small {
                     break;
+                }
+                // The estimator can close in on one point long before the budget is spent.
+                if self.enter(drawn, BATCH)?.is_empty() && !self.polish(&mut fineness)? {
+                    let at_random = self.untried(sampler.draw(&[]).take(REPEATS), BATCH);
+                    if self.enter(at_random, BATCH)?.is_empty() {
+                        break;
+                    }
                 }
             }
             self.settle()?;
