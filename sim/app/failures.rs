@@ -35,7 +35,8 @@ pub(crate) fn save(
         let save = |run: &&RunResult| {
             let path = write_new(
                 folder,
-                &format!("{name}-seed{}", run.seed),
+                // A folder's run would skip a name that starts so.
+                &format!("{}-seed{}", name.trim_start_matches(['_', '.']), run.seed),
                 &scenario.repeating(run, folder),
             )?;
             Ok(format!("saved {}: {}", path.display(), trial(&path, run)))

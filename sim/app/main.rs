@@ -8,6 +8,7 @@ mod capture;
 mod draw;
 mod engine;
 mod failures;
+mod fit;
 mod flags;
 mod matches;
 mod output;
@@ -15,6 +16,7 @@ mod recordings;
 mod report;
 mod robotc;
 mod run;
+mod serial;
 mod study;
 mod sweep;
 mod tune;
@@ -25,6 +27,7 @@ mod window;
 
 use std::{io, process::ExitCode};
 
+use boardbench_harness::ScenarioError;
 use clap::{Parser, Subcommand};
 
 /// A simulator and test bench for board-game robots.
@@ -45,6 +48,18 @@ enum Command {
     Sweep(sweep::Args),
     /// Search for the best settings that still pass, and confirm them on fresh seeds
     Tune(tune::Args),
+    /// Serve the simulated gantry as an NXT, on a serial line and in real time
+    Brick(serial::brick::Args),
+    /// Run firmware on a real NXT, over Bluetooth, and record it
+    Drive(serial::drive::Args),
+    /// List the serial ports
+    Ports,
+    /// Be a controller that runs the built-in firmware, in lockstep with another boardbench
+    Controller(serial::controller::Args),
+    /// Measure a real gantry's motors, pins and colours
+    Identify(serial::identify::Args),
+    /// Fit the model to such a log, and write a hardware file
+    Fit(fit::Args),
     /// Show what an eye would see of a logic trace of an LED matrix
     Capture(capture::Args),
     /// Compile a ROBOTC program, or run it on a bare brick
@@ -70,17 +85,31 @@ fn main() -> ExitCode {
     let result = match Cli::parse_from(engine::command_line()).command {
         Command::Run(args) => run::run(&args),
         Command::View(args) => view::run(args),
-        Command::Sweep(args) => study::explained(sweep::run(&args)),
-        Command::Tune(args) => study::explained(tune::run(&args)),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Tune(args) => tune::run(&args),
+        Command::Brick(args) => serial::brick::run(&args),
+        Command::Drive(args) => serial::drive::run(&args),
+        Command::Ports => serial::ports::run(),
+        Command::Controller(args) => serial::controller::run(&args),
+        Command::Identify(args) => serial::identify::run(&args),
+        Command::Fit(args) => fit::run(&args),
         Command::Capture(args) => capture::run(&args),
         Command::Robotc(command) => robotc::run(&command),
         Command::Engine(args) => engine::run(&args),
         Command::Match(args) => matches::run(&args),
         Command::Analyze(args) => analyze::run(&args),
     };
-    let status = result.unwrap_or_else(|error: io::Error| {
-        anstream::eprintln!("error: {error}");
+    exit_code(result).into()
+}
+
+/// Prints the error, if there is one; for a scenario's, with the text that it points at.
+fn exit_code(result: io::Result<Status>) -> u8 {
+    let status = result.unwrap_or_else(|error| {
+        match error.downcast::<ScenarioError>() {
+            Ok(error) => anstream::eprintln!("{}", report::error(&error)),
+            Err(error) => anstream::eprintln!("error: {error}"),
+        }
         Status::BadInput
     });
-    ExitCode::from(status as u8)
+    status as u8
 }

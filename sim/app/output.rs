@@ -97,6 +97,28 @@ pub(crate) fn try_folder(folder: &Path) -> io::Result<()> {
     tried.map(drop).map_err(|error| named(folder, &error))
 }
 
+/// Before the work, so that a bad path costs none. Only a file that starts with `mark` is replaced.
+pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) -> io::Result<()> {
+    let check = || {
+        let refuse = |cause: &str| Err(io::Error::other(format!("{cause}; give another --out")));
+        if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            return refuse("the name of a settings file ends in .toml");
+        }
+        let identity = fs::canonicalize(out).ok();
+        if identity.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == identity)
+        {
+            return refuse("the scenario is read from it");
+        }
+        if identity.is_some() && !fs::read(out)?.starts_with(mark.as_bytes()) {
+            return refuse("it exists, and this command did not write it");
+        }
+        let folder = Path::new(".").join(out.parent().unwrap_or(out));
+        fs::create_dir_all(&folder)?;
+        tempfile::tempfile_in(folder).map(drop)
+    };
+    check().map_err(|error| named(out, &error))
+}
+
 /// Others see the old file or the new one, and never a part.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let write = || {

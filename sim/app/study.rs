@@ -1,4 +1,4 @@
-//! What `sweep` and `tune` share: flags, progress and errors.
+//! What `sweep` and `tune` share: flags and progress.
 
 use std::{
     io,
@@ -15,7 +15,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use crate::{
-    Status, built_in,
+    built_in,
     output::Destination,
     report::{self, tuning::Document},
 };
@@ -126,12 +126,4 @@ impl Places {
         html.iter().try_for_each(|place| place.write(|out| document.html(out)))?;
         png.iter().try_for_each(|place| place.write(|out| document.png(out)))
     }
-}
-
-/// Prints an error in a scenario with the text that it points at.
-pub(crate) fn explained(result: io::Result<Status>) -> io::Result<Status> {
-    result.or_else(|error| {
-        anstream::eprintln!("{}", report::error(&error.downcast::<ScenarioError>()?));
-        Ok(Status::BadInput)
-    })
 }

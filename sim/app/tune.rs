@@ -1,7 +1,7 @@
 //! The `tune` command.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -64,7 +64,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let name = args.scenario.file_stem().unwrap_or_default().to_string_lossy();
     let usual = || format!("_{}-tuned.toml", name.trim_start_matches('_')).into();
     let (out, inputs) = (args.out.clone().unwrap_or_else(usual), study.scenario().files());
-    check_out(&out, &inputs).map_err(|error| output::named(&out, &error))?;
+    output::check_settings_file(&out, &inputs, MARK)?;
     let places = args.reports.open(("", &None), inputs)?;
 
     let mut options = TuneOptions::default();
@@ -74,32 +74,15 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     (options.runs, options.seed) = (args.runs, args.seed);
     let report = args.running.with_progress(|show| study.tune(&options, show))?;
 
-    let saved = save(&report, &out);
+    let (existed, saved) = (out.exists(), save(&report, &out));
     let file = matches!(saved, Ok(true)).then_some(out.as_path());
     places.write(&report, &tuning::tune(&report, file))?;
-    if !saved? && out.exists() {
-        anstream::eprintln!("warning: {} is of an earlier tuning", out.display());
+    let fate = if saved? { "has replaced" } else { "is of" };
+    if existed {
+        anstream::eprintln!("warning: {} {fate} an earlier tuning", out.display());
     }
     let holds = report.winner().is_some() || report.confirmation.original.passed;
     Ok(if holds { Status::AllHeld } else { Status::Failed })
-}
-
-/// Before the runs, so that a bad path costs none.
-fn check_out(out: &Path, inputs: &[PathBuf]) -> io::Result<()> {
-    let refuse = |cause: &str| Err(io::Error::other(format!("{cause}; give another --out")));
-    if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-        return refuse("the name of a settings file ends in .toml");
-    }
-    let identity = fs::canonicalize(out).ok();
-    if identity.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == identity) {
-        return refuse("the scenario is read from it");
-    }
-    if identity.is_some() && !fs::read(out)?.starts_with(MARK.as_bytes()) {
-        return refuse("it exists, and `tune` did not write it");
-    }
-    let folder = Path::new(".").join(out.parent().unwrap_or(out));
-    fs::create_dir_all(&folder)?;
-    tempfile::tempfile_in(folder).map(drop)
 }
 
 /// False if there is no winner to save.

@@ -3,12 +3,14 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    sync::mpsc::{Receiver, Sender},
 };
 
 use boardbench_hal::Instant;
 use boardbench_harness::{
-    Scenario, Simulation,
+    Input, Scenario, Simulation,
     recording::{Recorder, Recording, RecordingError},
+    serial::{Follower, Happening},
 };
 use boardbench_units::Time;
 
@@ -27,7 +29,7 @@ pub(crate) const WITHOUT_A_WINDOW: &str =
     "`boardbench run --html FILE` shows runs in a browser, and `--gif FILE` needs no window";
 pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// A scenario or a recording [default: offer the built-in scenarios]
@@ -85,6 +87,20 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
 pub(crate) enum Opened {
     Scenario(Scenario),
     Recording(Box<Recording>),
+    Brick(Box<Feed>),
+}
+
+/// A virtual brick that another thread is serving.
+pub(crate) struct Feed {
+    pub follower: Follower,
+    pub happenings: Receiver<Happening>,
+    /// If it has no simulated human.
+    pub hands: Option<Sender<Input>>,
+}
+
+pub(crate) fn follow(name: PathBuf, feed: Feed) -> io::Result<()> {
+    let args = Args { path: Some(name), speed: Some(1.0), ..Args::default() };
+    open(args, Some(Opened::Brick(feed.into())), None, None)
 }
 
 impl Opened {
@@ -115,6 +131,7 @@ impl Opened {
         match self {
             Self::Scenario(scenario) => record(&scenario).finish().1,
             Self::Recording(recording) => *recording,
+            Self::Brick(feed) => feed.follower.finish(),
         }
     }
 }

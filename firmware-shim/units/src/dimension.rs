@@ -61,8 +61,11 @@ impl Dimension {
     /// Stored as a fraction of one.
     pub const SHARE: Self = Self::new("a share in %", "90 %", &[("%", 0.01), ("", 1.0)]);
     /// Stored in hertz.
-    pub const FREQUENCY: Self =
-        Self::new("a frequency in Hz or kHz", "125 Hz", &[("Hz", 1.0), ("kHz", 1e3)]);
+    pub const FREQUENCY: Self = Self::new(
+        "a frequency in Hz, kHz or MHz",
+        "125 Hz",
+        &[("Hz", 1.0), ("kHz", 1e3), ("MHz", 1e6)],
+    );
     /// Stored in milliamperes.
     pub const CURRENT: Self =
         Self::new("a current in mA or A", "25 mA", &[("mA", 1.0), ("A", 1e3)]);

@@ -62,6 +62,8 @@ quantities! {
     Time: TIME,
     /// Millimetres.
     Length: LENGTH,
+    /// Hertz.
+    Frequency: FREQUENCY,
     /// Volts.
     Voltage: VOLTAGE,
     /// Milliamperes.

@@ -64,7 +64,11 @@ pub(super) fn show(
                 ui.separator();
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                let kind = if session.scenario.is_none() { ", recorded" } else { "" };
+                let kind = match &session.scenario {
+                    None if session.is_following() => ", as a brick",
+                    None => ", recorded",
+                    Some(_) => "",
+                };
                 ui.add(
                     Label::new(format!("{}, seed {}{kind}", summary.scenario, summary.seed))
                         .truncate(),

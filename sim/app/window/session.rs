@@ -15,7 +15,7 @@ use boardbench_harness::{
 use super::{acts::Acts, theme};
 use crate::{
     built_in,
-    view::{self, Opened},
+    view::{self, Feed, Opened},
 };
 
 /// Simulated between two looks at the wall clock.
@@ -24,6 +24,7 @@ const SLICE: Duration = Duration::from_millis(500);
 enum Take {
     Live(Box<Recorder>),
     Recorded(Box<Recording>),
+    Following(Box<Feed>),
 }
 
 pub(super) struct Session {
@@ -50,9 +51,13 @@ impl Session {
         path: &Path,
         changes: &[String],
         opened: Opened,
-        is_by_hand: bool,
+        mut is_by_hand: bool,
     ) -> Result<Self, String> {
         let (scenario, take) = match opened {
+            Opened::Brick(feed) => {
+                is_by_hand = feed.hands.is_some();
+                (None, Take::Following(feed))
+            }
             Opened::Recording(_) if is_by_hand => {
                 return Err("a recording cannot be played; open its scenario".to_owned());
             }
@@ -84,8 +89,18 @@ impl Session {
     pub(super) fn recorder(&self) -> Option<&Recorder> {
         match &self.take {
             Take::Live(recorder) => Some(recorder),
-            Take::Recorded(_) => None,
+            _ => None,
         }
+    }
+
+    /// Whether it shows a virtual brick, which keeps its own time.
+    pub(super) fn is_following(&self) -> bool {
+        matches!(self.take, Take::Following(_))
+    }
+
+    /// Whether no more of the run will come.
+    pub(super) fn is_whole(&self) -> bool {
+        self.recording().summary().is_over || matches!(self.take, Take::Recorded(_))
     }
 
     /// Whether the run has got as far as it should: to its end, or by hand to the cursor.
@@ -96,6 +111,9 @@ impl Session {
 
     /// Simulates a slice more. An error is an input that the machine refused.
     pub(super) fn simulate(&mut self, cursor: Instant) -> Result<(), String> {
+        if let Take::Following(feed) = &mut self.take {
+            feed.follower.follow(feed.happenings.try_iter());
+        }
         let Take::Live(recorder) = &mut self.take else { return Ok(()) };
         let mut until = recorder.recording().summary().end + SLICE;
         if self.is_by_hand {
@@ -107,6 +125,10 @@ impl Session {
     /// The player does something. In the past, that takes back whatever they did later, unless the
     /// machine refuses it.
     pub(super) fn act(&mut self, cursor: Instant, input: Input) -> Result<(), String> {
+        if let Take::Following(feed) = &self.take {
+            let sent = feed.hands.as_ref().and_then(|hands| hands.send(input).ok());
+            return sent.ok_or("the brick has stopped".to_owned());
+        }
         let (summary, mut acts) = (self.recording().summary(), self.acts.clone());
         let time = Instant::from_nanos(cursor.nanos().next_multiple_of(1_000_000));
         if summary.is_over && time >= summary.end {
@@ -159,7 +181,7 @@ impl Session {
         let read = Opened::read(&self.path, &self.changes, Some(self.seed));
         let started = read.and_then(|opened| match opened {
             Opened::Scenario(scenario) => Ok((start(&scenario, self.is_by_hand)?, scenario)),
-            Opened::Recording(_) => Err("a recording cannot be run again".to_owned()),
+            _ => Err("a recording cannot be run again".to_owned()),
         });
         let (take, scenario) = match started {
             Ok(started) => started,
@@ -176,6 +198,7 @@ impl Session {
         let last = match std::mem::replace(&mut self.take, Take::Live(take)) {
             Take::Live(recorder) => recorder.into_recording(),
             Take::Recorded(recording) => *recording,
+            Take::Following(feed) => feed.follower.finish(),
         };
         let is_same_rig = last.gantry().is_some() == self.recording().gantry().is_some();
         (self.ghost, self.ghost_is_last_run) = (is_same_rig.then_some(last), true);
@@ -203,6 +226,7 @@ impl Take {
         match self {
             Self::Live(recorder) => recorder.recording(),
             Self::Recorded(recording) => recording,
+            Self::Following(feed) => feed.follower.recording(),
         }
     }
 }

@@ -87,8 +87,7 @@ pub(super) fn show(
             "Play or pause (Space)",
             Key::Space,
         ) {
-            if scene.time >= summary.end && (summary.is_over || scene.session.recorder().is_none())
-            {
+            if scene.time >= summary.end && scene.session.is_whole() {
                 seek(Some(Instant::START), playback);
             }
             playback.is_playing ^= true;

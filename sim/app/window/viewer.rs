@@ -142,7 +142,9 @@ impl Viewer {
             }
         }
         let summary = session.recording().summary();
-        if self.playback.time >= summary.end && (summary.is_over || session.recorder().is_none()) {
+        if session.is_following() && self.playback.is_playing && !session.is_whole() {
+            self.playback.time = summary.end;
+        } else if self.playback.time >= summary.end && session.is_whole() {
             (self.playback.time, self.playback.is_playing) = (summary.end, false);
         }
         self.print_events();
@@ -243,6 +245,11 @@ impl Viewer {
             }
             (Action::Act(_), Some(session)) if session.scenario.is_some() => {
                 tell("A simulated human is playing. Choose \"Play it yourself\" to take their place.".to_owned());
+            }
+            (Action::Act(_), Some(session)) if session.is_following() => {
+                tell(
+                    "The scenario's human is playing. With --no-referee, you would be.".to_owned(),
+                );
             }
             (Action::Act(_), _) => {
                 tell("This is a recording. Open its scenario to play.".to_owned())

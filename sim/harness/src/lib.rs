@@ -22,11 +22,14 @@
 mod console;
 mod document;
 mod event;
+mod executable;
 mod expect;
 mod firmware;
+pub mod fitting;
 mod gantry;
 mod input;
 mod limits;
+mod lockstep;
 mod metrics;
 mod nxt;
 mod pace;
@@ -36,11 +39,13 @@ mod result;
 mod rig;
 mod robotc;
 mod scenario;
+pub mod serial;
 mod shard;
 mod simulation;
 mod suite;
 mod transcript;
 pub mod tuning;
+mod wall_clock;
 
 pub use boardbench_rig::console::{Dots, Finding, FindingKind, Picture};
 pub use console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};

@@ -59,9 +59,7 @@ pub(crate) trait Rig: Send + Sync {
     fn files(&self) -> Vec<PathBuf>;
 
     /// Each table and key that names a file, and where that file is.
-    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
-        self.files().into_iter().take(1).map(|program| (["firmware", "program"], program)).collect()
-    }
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)>;
 
     /// Takes out of a scenario's tables whatever another machine might not repeat of this run.
     fn make_portable(&self, _file: &mut serde_json::Map<String, serde_json::Value>, _: &RunResult) {
@@ -95,6 +93,11 @@ pub(crate) trait Bench {
 
     /// An error says why it cannot be done now.
     fn apply(&mut self, input: &Input) -> Result<(), String>;
+
+    /// Sends bytes to a brick with no program of its own, and gives those that have come from it.
+    fn talk(&mut self, _bytes: &[u8]) -> Vec<u8> {
+        Vec::new()
+    }
 
     fn is_humans_turn(&self) -> bool;
 

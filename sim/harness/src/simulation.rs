@@ -11,6 +11,7 @@ use crate::{
     robotc::profile,
     scenario::{FaultClock, Script, Trouble},
     transcript::Transcript,
+    wall_clock,
 };
 
 /// How many events a failure quotes.
@@ -36,8 +37,15 @@ pub struct Simulation {
 impl Simulation {
     /// At power-up, with the scenario's own script or human.
     pub fn new(scenario: &Scenario, seed: u64) -> Self {
-        #[expect(clippy::disallowed_methods, reason = "wall_time is reported, and feeds nothing")]
-        let started = std::time::Instant::now();
+        Self::on_bench(scenario, seed, |control| scenario.rig().start(seed, control))
+    }
+
+    pub(crate) fn on_bench(
+        scenario: &Scenario,
+        seed: u64,
+        start: impl FnOnce(Control) -> Box<dyn Bench>,
+    ) -> Self {
+        let started = wall_clock::now();
         let script = (!scenario.plan.steps.is_empty()).then(|| Script::new(scenario.plan.clone()));
         let control = match script {
             Some(_) => Control::Script,
@@ -47,7 +55,7 @@ impl Simulation {
         Self {
             scenario: scenario.clone(),
             seed,
-            bench: scenario.rig().start(seed, control),
+            bench: start(control),
             faults: FaultClock::new(scenario.plan.clone(), seed),
             script,
             transcript: Transcript::default(),

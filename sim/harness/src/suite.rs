@@ -144,7 +144,7 @@ impl Suite {
     }
 }
 
-fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResult {
+pub(crate) fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResult {
     let overall = &scenario.plan.overall;
     let (metrics, expectations) = overall.judge(scenario.rig(), runs);
     let tolerates_failures = overall.tolerate_failures();

@@ -84,4 +84,6 @@ pub enum Error {
     Unsupported,
     #[error("the brick's reply does not fit the request")]
     WrongReply,
+    #[error("the link takes 16 calls at once, of at most 500 bytes each")]
+    TooMuchForLink,
 }

@@ -44,7 +44,7 @@ pub(super) fn exact(value: f64, unit: &str) -> String {
 }
 
 /// `12.4 s ±0.3`, or `96 % (86 to 99)` where the interval is lopsided.
-fn estimate(value: f64, interval: Option<[f64; 2]>, unit: &str) -> String {
+pub(super) fn estimate(value: f64, interval: Option<[f64; 2]>, unit: &str) -> String {
     let Some([low, high]) = interval else { return amount(value, unit) };
     let reach = readable((high - low) / 2.0, unit).0;
     // Two digits of the reach, but no more than the value has.
@@ -117,9 +117,15 @@ pub(super) fn subject(scenario: &str, changes: &[String]) -> String {
 
 pub(super) fn cut_short_note<'a>(
     document: &mut Document,
-    mut measured: impl Iterator<Item = &'a Measurement>,
+    measured: impl Iterator<Item = &'a Measurement>,
 ) {
-    if measured.any(|one| !one.cut_short.is_empty()) {
+    let measured = Vec::from_iter(measured);
+    let gave_up = measured.iter().map(|one| one.gave_up).sum();
+    if gave_up > 0 {
+        let games = counted(gave_up, "game");
+        document.say(Tone::Remark, format!("In {games} the firmware gave up, which fails only a scenario that expects an `outcome`."));
+    }
+    if measured.iter().any(|one| !one.cut_short.is_empty()) {
         document.say(
             Tone::Remark,
             format!(

@@ -1,8 +1,9 @@
-//! The reports of `sweep` and `tune`.
+//! The reports of `sweep`, `tune` and `fit`.
 
 mod csv;
 mod document;
 mod figures;
+mod fit;
 mod sweep;
 mod sweep_charts;
 mod tune;
@@ -10,5 +11,6 @@ mod tune_charts;
 
 pub(crate) use self::csv::csv;
 pub(crate) use document::Document;
+pub(crate) use fit::fit;
 pub(crate) use sweep::sweep;
 pub(crate) use tune::{tune, verdict};

@@ -57,7 +57,10 @@ impl ConsoleBench {
         let game = (plays || control == Control::Script && rig.game_is_stated).then_some(rig.game);
         let pin_time = rig.hardware.pin_time.duration();
         let divides_pin_time = |tick: &u64| pin_time.as_nanos().is_multiple_of((*tick).into());
-        let tick = [1000, 100, 10].into_iter().find(divides_pin_time).filter(|_| trace.is_none());
+        let tick = [1000, 100, 10]
+            .into_iter()
+            .find(divides_pin_time)
+            .filter(|_| rig.program.keeps_pin_time());
         let mut matrix = Matrix::new(&rig.hardware, !(red | green));
         Self {
             now: Instant::START,

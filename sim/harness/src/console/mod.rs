@@ -1,8 +1,10 @@
 //! The Othello console as a rig: its firmware or trace, its human and its referee.
 
+mod avr;
 mod bench;
 mod chip;
 mod human;
+mod linked;
 mod metrics;
 mod pin_map;
 mod pins;

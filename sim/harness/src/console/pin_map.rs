@@ -27,17 +27,22 @@ impl PinMap {
         Ok(table)
     }
 
+    /// Each key that a map may have, and its pins. The table is checked against them.
+    pub(super) fn keys(table: &Node) -> Result<Vec<(&'static str, Range<u8>)>, ScenarioError> {
+        let singles = (0..).zip(NAMES).map(|(bit, pin)| (pin, bit..bit + 1));
+        let keys = Vec::from_iter(GROUPS.into_iter().chain(singles));
+        table.only(&Vec::from_iter(keys.iter().map(|&(key, _)| key)))?;
+        Ok(keys)
+    }
+
     /// An empty table means that the signals have the pins' own names.
     pub(super) fn read(
         table: &Node,
         trace: &Reader<impl BufRead>,
         name: &str,
     ) -> Result<Self, ScenarioError> {
-        let singles = (0..).zip(NAMES).map(|(bit, pin)| (pin, bit..bit + 1));
-        let keys = Vec::from_iter(GROUPS.into_iter().chain(singles));
-        table.only(&Vec::from_iter(keys.iter().map(|&(key, _)| key)))?;
         let mut map = Self([None; NAMES.len()]);
-        for (key, pins) in keys {
+        for (key, pins) in Self::keys(table)? {
             let bits = match table.get(key) {
                 Some(node) => find(node, pins.len(), trace, name)?,
                 None if table.entries()?.is_empty() => trace.find(key).unwrap_or_default(),

@@ -1,16 +1,19 @@
 //! What drives the console's pins in a scenario.
 
-use std::{fmt::Display, sync::Arc, time::Duration};
+use std::{fmt::Display, path::PathBuf, sync::Arc, time::Duration};
 
 use boardbench_firmware::console::{self as firmware, Settings};
 use boardbench_rig::Stream;
 use serde_json::json;
 
-use super::{SimulatedConsole, pins::Driver, runner::Runner, trace::Trace};
+use super::{
+    SimulatedConsole, avr::Avr, linked::Linked, pins::Driver, runner::Runner, trace::Trace,
+};
 use crate::{
     ScenarioError,
     document::{Files, Node},
     firmware::{Factory, boxed, factory},
+    lockstep::Controller,
 };
 
 const BUILT_IN: &str = "classic";
@@ -26,26 +29,75 @@ pub(super) struct Program {
 enum Code {
     Classic,
     Trace(Arc<Trace>),
+    Avr(Arc<Avr>),
+    Controller(Arc<Controller>),
     Own(Factory<SimulatedConsole, Settings>),
 }
 
 impl Program {
     pub(super) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
-        table.only(&[["program", "set"].as_slice(), &Trace::KEYS].concat())?;
+        table.only(
+            &[["program", "set"].as_slice(), &Trace::KEYS, &Avr::KEYS, &Controller::KEYS].concat(),
+        )?;
         let set = table.section("set");
         let settings = set.read_over(&Settings::default())?;
         settings.check().map_err(|error| set.blame(error))?;
-        if table.names_a_file("program")? {
-            if !set.entries()?.is_empty() {
-                return Err(set.error("a trace has no settings"));
-            }
-            return Ok(Self { code: Code::Trace(Arc::new(Trace::read(table, files)?)), settings });
+        let refuse = |keys: &[&str], why: &str| match keys.iter().find_map(|key| table.get(key)) {
+            Some(node) => Err(node.error(why)),
+            None => Ok(()),
+        };
+        let controller = Controller::read(table)?;
+        let code = if !table.names_a_file("program")? {
+            table.get("program").map(|name| name.one_of("program", &[BUILT_IN])).transpose()?;
+            refuse(&Trace::KEYS, "this is for a trace, and the program is a built-in one")?;
+            refuse(&Avr::KEYS, "this is for an AVR binary, and the program is a built-in one")?;
+            controller.map_or(Code::Classic, |controller| Code::Controller(controller.into()))
+        } else if Avr::is_one(&table.section("program"))? {
+            refuse(&["until"], "this is for a trace, and the program is an AVR binary")?;
+            set.entries()?
+                .first()
+                .map_or(Ok(()), |_| Err(set.error("an AVR binary has no settings")))?;
+            Code::Avr(Avr::read(table, files)?.into())
+        } else {
+            refuse(&Avr::KEYS, "this is for an AVR binary, and the program is a trace")?;
+            set.entries()?.first().map_or(Ok(()), |_| Err(set.error("a trace has no settings")))?;
+            Code::Trace(Trace::read(table, files)?.into())
+        };
+        Ok(Self { code, settings })
+    }
+
+    /// Its own first.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let with_map = |path: &PathBuf, map: &Option<PathBuf>| {
+            [path].into_iter().chain(map).cloned().collect()
+        };
+        match &self.code {
+            Code::Trace(trace) => with_map(&trace.path, &trace.map_path),
+            Code::Avr(avr) => with_map(&avr.path, &avr.map_path),
+            Code::Controller(controller) => controller.files(),
+            Code::Classic | Code::Own(_) => Vec::new(),
         }
-        table.get("program").map(|name| name.one_of("program", &[BUILT_IN])).transpose()?;
-        match Trace::KEYS.iter().find_map(|key| table.get(key)) {
-            Some(node) => Err(node.error("this is for a trace, and the program is a built-in one")),
-            None => Ok(Self { code: Code::Classic, settings }),
+    }
+
+    /// The key that says where it is, and that place.
+    pub(super) fn path(&self) -> Option<(&'static str, PathBuf)> {
+        match &self.code {
+            Code::Controller(controller) => Some(("folder", controller.folder()?)),
+            _ => Some(("program", self.files().into_iter().next()?)),
         }
+    }
+
+    pub(super) fn warnings(&self) -> Vec<String> {
+        match &self.code {
+            Code::Trace(trace) => trace.warnings.clone(),
+            Code::Avr(avr) => avr.warnings.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether its pins change only at whole multiples of `hardware.pin_time`.
+    pub(super) fn keeps_pin_time(&self) -> bool {
+        matches!(self.code, Code::Classic | Code::Own(_))
     }
 
     pub(super) fn replaced<F, E>(
@@ -71,6 +123,10 @@ impl Program {
             Code::Classic => json!({ "program": BUILT_IN, "set": self.settings }),
             Code::Own(_) => json!({ "program": "own", "set": self.settings }),
             Code::Trace(trace) => trace.settings.clone(),
+            Code::Avr(avr) => avr.settings.clone(),
+            Code::Controller(controller) => {
+                controller.added_to(json!({ "program": BUILT_IN, "set": self.settings }))
+            }
         }
     }
 
@@ -82,6 +138,10 @@ impl Program {
             })),
             Code::Own(own) => Box::new(Runner::new(pin_time, |console| own(console, settings))),
             Code::Trace(trace) => Box::new(trace.start()),
+            Code::Avr(avr) => Box::new(Linked::new(avr.connect(), pin_time, seed)),
+            Code::Controller(controller) => {
+                Box::new(Linked::new(controller.connect(&self.settings()), pin_time, seed))
+            }
         }
     }
 }

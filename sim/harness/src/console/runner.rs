@@ -3,16 +3,17 @@
 use std::{rc::Rc, sync::Arc, task::Poll, time::Duration};
 
 use boardbench_hal::Instant;
+use boardbench_link::chip;
 
 use super::{
     SimulatedConsole,
-    chip::Chip,
+    chip::{Shared, SimulatedChip},
     pins::{Driver, Step},
 };
 use crate::firmware::{self, Firmware, Woken};
 
 pub(super) struct Runner {
-    chip: Rc<Chip>,
+    shared: Rc<Shared>,
     firmware: Option<Firmware>,
     woken: Arc<Woken>,
     /// How the program ended, until the world has caught up with its last writes.
@@ -25,21 +26,23 @@ impl Runner {
         start: impl FnOnce(SimulatedConsole) -> Firmware,
     ) -> Self {
         let woken = Arc::new(Woken::default());
-        let chip = Rc::new(Chip::new(pin_time, woken.clone().into()));
-        Self { firmware: Some(start(chip.console())), chip, woken, ending: None }
+        let shared = Rc::new(Shared::new(pin_time, woken.clone().into()));
+        let console = chip::console(&SimulatedChip(shared.clone()));
+        Self { firmware: Some(start(console)), shared, woken, ending: None }
     }
 }
 
 impl Driver for Runner {
     #[inline]
     fn next_due(&self) -> Instant {
-        let next_poll = || self.chip.next_due.get().max(self.chip.now.get());
-        self.chip.writes.borrow().front().map_or_else(next_poll, |&(time, _)| time)
+        let chip = &self.shared.chip;
+        let next_poll = || chip.next_due.get().max(chip.now.get());
+        self.shared.writes.borrow().front().map_or_else(next_poll, |&(time, _)| time)
     }
 
     fn step(&mut self, contacts: u8) -> Step {
-        let chip = &self.chip;
-        if let Some((_, pins)) = chip.writes.borrow_mut().pop_front() {
+        let (shared, chip) = (&self.shared, &self.shared.chip);
+        if let Some((_, pins)) = shared.writes.borrow_mut().pop_front() {
             return Step::Drive(pins);
         }
         chip.now.set(chip.now.get().max(chip.next_due.replace(Instant::NEVER)));
@@ -47,17 +50,17 @@ impl Driver for Runner {
             return self.ending.take().map_or(Step::Nothing, Step::ProgramEnded);
         };
         chip.contacts.set(contacts);
-        chip.calls.set(0);
-        chip.other_wakers.take().into_iter().for_each(|waker| waker.wake());
+        shared.calls.set(0);
+        shared.other_wakers.take().into_iter().for_each(|waker| waker.wake());
         self.woken.take();
-        match firmware::poll(firmware, &chip.waker) {
+        match firmware::poll(firmware, &shared.waker) {
             Poll::Pending if self.woken.take() => {
                 chip.next_due.set(chip.next_due.get().min(chip.now.get() + chip.pin_time));
             }
             Poll::Pending => {}
             Poll::Ready(result) => {
                 let hung = || Err("it loops on pins or the clock, and never awaits".to_owned());
-                self.ending = Some(if chip.is_hung() { hung() } else { result });
+                self.ending = Some(if shared.is_hung() { hung() } else { result });
                 self.firmware = None;
                 chip.next_due.set(chip.now.get());
             }

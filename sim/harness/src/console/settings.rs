@@ -46,6 +46,9 @@ pub(crate) struct ConsoleRig {
 
 impl ConsoleRig {
     pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
+        if let Some(link) = root.get("link") {
+            return Err(link.error("this is the serial line to an NXT, and a console has none"));
+        }
         let (preset, hardware) =
             root.section("hardware").read_over_preset(Preset::settings, ConsoleSettings::check)?;
         let table = root.section("game");
@@ -124,13 +127,11 @@ impl Rig for ConsoleRig {
     }
 
     fn files(&self) -> Vec<PathBuf> {
-        self.program
-            .trace()
-            .into_iter()
-            .flat_map(|trace| [Some(&trace.path), trace.map_path.as_ref()])
-            .flatten()
-            .cloned()
-            .collect()
+        self.program.files()
+    }
+
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
+        Vec::from_iter(self.program.path().map(|(key, path)| (["firmware", key], path)))
     }
 
     fn warnings(&self) -> Vec<String> {
@@ -144,8 +145,7 @@ impl Rig for ConsoleRig {
             }
             _ => None,
         };
-        let of_trace = self.program.trace().into_iter().flat_map(|trace| trace.warnings.clone());
-        of_trace.chain(unused.map(str::to_owned)).collect()
+        self.program.warnings().into_iter().chain(unused.map(str::to_owned)).collect()
     }
 
     fn start(&self, seed: u64, control: Control) -> Box<dyn Bench> {

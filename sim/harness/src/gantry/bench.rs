@@ -1,41 +1,34 @@
 //! A gantry that is running, as the harness sees it.
 
-use std::time::Duration;
-
 use boardbench_hal::Instant;
-use boardbench_robotc::{Probe, Program};
+use boardbench_robotc::Probe;
 
-use super::{GantryRig, scene::Scene};
+use super::{GantryRig, insides::Insides, scene::Scene};
 use crate::{
     Event, Expectation, Fault, Input,
-    nxt::Runner,
+    nxt::{Runner, World},
     record::Record,
-    recording::{self, ProgramCamera, Stage, Tape},
+    recording::{self, GantryView, Stage, Tape},
     rig::{Bench, Control},
     scenario::Incident,
 };
 
 pub(super) struct GantryBench {
     runner: Runner<Scene>,
-    probe: Option<Probe>,
-    robotc: Option<Program>,
-    camera: Option<ProgramCamera>,
+    insides: Insides,
 }
 
 impl GantryBench {
     pub(super) fn new(rig: &GantryRig, seed: u64, control: Control) -> Self {
-        // The VM charges its own opcodes, and those are what its calls cost.
-        let call_time = if rig.program.robotc().is_some() {
-            Duration::ZERO
-        } else {
-            rig.hardware.brick.call_time.duration()
-        };
         let scene = Scene::new(rig, seed, control);
         let replayed =
             rig.game.replay.as_ref().map(|replay| replay.engine(scene.replay_stop.clone()));
-        let (runner, probe) =
-            Runner::new(scene, call_time, |nxt| rig.program.start(nxt, seed, replayed));
-        Self { runner, probe, robotc: rig.program.robotc().cloned(), camera: None }
+        let start = |brick| rig.program.start(brick, seed, replayed);
+        let (runner, probe) = Runner::new(scene, rig.call_time(), |brick| match rig.link {
+            Some(_) if !rig.program.is_a_clients() => brick.on_host(false, start),
+            _ => start(brick),
+        });
+        Self { runner, insides: Insides::new(rig, probe) }
     }
 }
 
@@ -55,6 +48,11 @@ impl Bench for GantryBench {
     fn apply(&mut self, input: &Input) -> Result<(), String> {
         let now = self.now();
         self.runner.world_mut().apply(now, input)
+    }
+
+    fn talk(&mut self, bytes: &[u8]) -> Vec<u8> {
+        let now = self.now();
+        self.runner.world_mut().talk(now, bytes).unwrap_or_default()
     }
 
     fn is_humans_turn(&self) -> bool {
@@ -79,7 +77,7 @@ impl Bench for GantryBench {
     }
 
     fn probe(&self) -> Option<&Probe> {
-        self.probe.as_ref()
+        self.insides.probe.as_ref()
     }
 
     fn unplayable_move(&self) -> Option<Expectation> {
@@ -97,18 +95,23 @@ impl Bench for GantryBench {
     }
 
     fn stage(&mut self) -> Stage {
-        self.camera = self.robotc.as_ref().map(ProgramCamera::new);
-        let globals =
-            self.camera.iter().zip(&self.probe).map(|(camera, probe)| camera.globals(probe)).next();
-        Stage::Gantry { layout: self.runner.world().gantry.layout(), globals }
+        Stage::Gantry {
+            layout: self.runner.world().gantry.layout(),
+            globals: self.insides.globals(),
+        }
     }
 
     fn sample(&mut self, tape: &mut Tape) {
-        let (now, is_last) = (self.now(), self.is_over());
-        recording::sample_gantry(tape, now, is_last, &self.runner.world().gantry);
-        if let Some((camera, probe)) = self.camera.as_ref().zip(self.probe.as_ref()) {
-            camera.sample(tape, now, is_last, probe);
-        }
+        let (now, is_last, gantry) = (self.now(), self.is_over(), &self.runner.world().gantry);
+        let view = GantryView {
+            gauges: gantry.gauges(),
+            position: gantry.position(),
+            hopper_bodies: || gantry.hopper_bodies(),
+            balls_left: gantry.balls_left(),
+            screen: gantry.brick().screen(),
+        };
+        recording::sample_gantry(tape, now, is_last, view);
+        self.insides.sample(tape, now, is_last);
     }
 
     fn board_text(&self) -> String {

@@ -3,16 +3,18 @@
 mod bench;
 mod game;
 mod human;
+mod insides;
 mod metrics;
 mod opponent;
 mod program;
+mod real;
 mod referee;
 mod replay;
 mod scene;
 mod settings;
-
 mod vocabulary;
 mod wiring;
 
+pub(crate) use real::RealBench;
 pub(crate) use settings::GantryRig;
 pub(crate) use vocabulary::VOCABULARY;

@@ -1,9 +1,6 @@
 //! What picks the human's moves: a built-in engine, or an outside program.
 
-use std::{
-    env,
-    path::{self, Path, PathBuf},
-};
+use std::path::{self, Path, PathBuf};
 
 use boardbench_arena::{BuiltIn, EngineCommand, OutsideEngine};
 use boardbench_games::gomoku::{AnyEngine, Board, Engine, EngineKind, Stone};
@@ -11,7 +8,7 @@ use boardbench_hal::Cell;
 use boardbench_units::{Time, within};
 use serde::Serialize;
 
-use crate::{Expectation, ScenarioError, document::Node};
+use crate::{Expectation, ScenarioError, document::Node, executable::on_path};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(untagged)]
@@ -75,14 +72,6 @@ impl OpponentSettings {
         let Self::Outside { program, .. } = self else { return None };
         Some(program)
     }
-}
-
-fn on_path(name: &str) -> Option<PathBuf> {
-    let folders = env::var_os("PATH").filter(|_| !name.contains(['/', '\\']))?;
-    let names = [name.to_owned(), format!("{name}{}", env::consts::EXE_SUFFIX)];
-    env::split_paths(&folders)
-        .flat_map(|folder| names.each_ref().map(|name| folder.join(name)))
-        .find(|path| path.is_file())
 }
 
 pub(super) enum Opponent {

@@ -10,6 +10,7 @@ use boardbench_games::{
     gomoku::{AnyEngine, Engine, EngineKind},
 };
 use boardbench_hal::nxt::Nxt;
+use boardbench_link::{Rig, Start};
 use boardbench_rig::{
     SettingError, Stream,
     gantry::{Axis, GantrySettings, Marks},
@@ -26,6 +27,7 @@ use crate::{
     ScenarioError, SimulatedBrick,
     document::{Files, Node},
     firmware::{Factory, Firmware, boxed, factory},
+    lockstep::{self, Controller},
     robotc::RobotC,
 };
 
@@ -35,6 +37,8 @@ pub(super) struct Program {
     /// Those of `classic`, which a user's own Rust firmware is given too. Under `fast`, only the
     /// build and what concerns the engine are set.
     settings: Settings,
+    /// It runs in the code's place, and is told the code's settings.
+    controller: Option<Arc<Controller>>,
 }
 
 #[derive(Clone)]
@@ -43,6 +47,8 @@ enum Code {
     Fast(Box<fast::Settings>),
     RobotC(Arc<RobotC>),
     Own(Factory<Nxt<SimulatedBrick>, Settings>),
+    /// Whoever is at the other end of the brick's serial line.
+    Client,
 }
 
 impl Program {
@@ -52,7 +58,8 @@ impl Program {
         game: &GameSettings,
         files: Files,
     ) -> Result<Self, ScenarioError> {
-        table.only(&[["program", "set"].as_slice(), &RobotC::KEYS].concat())?;
+        table.only(&[["program", "set"].as_slice(), &RobotC::KEYS, &Controller::KEYS].concat())?;
+        let controller = Controller::read(table)?.map(Arc::new);
         let mut defaults = Settings::default();
         defaults.build = design(hardware, game);
         if defaults.build.has_lines() {
@@ -61,7 +68,11 @@ impl Program {
         if table.names_a_file("program")? {
             let robotc = RobotC::read(table, files)?;
             wiring::check(robotc.program(), hardware)?;
-            return Ok(Self { code: Code::RobotC(Arc::new(robotc)), settings: defaults });
+            return Ok(Self {
+                code: Code::RobotC(Arc::new(robotc)),
+                settings: defaults,
+                controller,
+            });
         }
         let name = table.get("program").map(|name| name.one_of("program", &["classic", "fast"]));
         let name = name.transpose()?;
@@ -73,6 +84,7 @@ impl Program {
             return Ok(Self {
                 code: Code::Classic,
                 settings: read_settings(&set, &defaults, hardware)?,
+                controller,
             });
         }
         let fast = read_fast_settings(&set, &defaults.build, hardware)?;
@@ -80,7 +92,7 @@ impl Program {
         (settings.engine, settings.opening) = (fast.engine, fast.opening);
         (settings.work_time, settings.think_time) = (fast.work_time, fast.think_time);
         settings.build = fast.build.clone();
-        Ok(Self { code: Code::Fast(Box::new(fast)), settings })
+        Ok(Self { code: Code::Fast(Box::new(fast)), settings, controller })
     }
 
     pub(super) fn replaced<F, E>(
@@ -91,7 +103,23 @@ impl Program {
         F: Future<Output = Result<(), E>> + 'static,
         E: Display,
     {
-        Self { code: Code::Own(factory(firmware)), settings: self.settings.clone() }
+        Self {
+            code: Code::Own(factory(firmware)),
+            settings: self.settings.clone(),
+            controller: None,
+        }
+    }
+
+    pub(super) fn left_to_a_client(&self) -> Self {
+        Self { code: Code::Client, settings: self.settings.clone(), controller: None }
+    }
+
+    pub(super) fn is_a_clients(&self) -> bool {
+        matches!(self.code, Code::Client)
+    }
+
+    pub(super) fn controller(&self) -> Option<&Controller> {
+        self.controller.as_deref()
     }
 
     pub(super) fn robotc(&self) -> Option<&boardbench_robotc::Program> {
@@ -102,7 +130,7 @@ impl Program {
     }
 
     pub(super) fn is_built_in(&self) -> bool {
-        matches!(self.code, Code::Classic | Code::Fast(_))
+        matches!(self.code, Code::Classic | Code::Fast(_)) && self.controller.is_none()
     }
 
     /// How long the engine may think, if it is one that would use the time.
@@ -119,23 +147,34 @@ impl Program {
     }
 
     pub(super) fn settings(&self) -> serde_json::Value {
-        match &self.code {
+        let table = match &self.code {
             Code::Classic => json!({ "program": "classic", "set": self.settings }),
             Code::Fast(settings) => json!({ "program": "fast", "set": settings }),
             Code::Own(_) => json!({ "program": "own", "set": self.settings }),
             Code::RobotC(robotc) => robotc.settings(),
-        }
+            Code::Client => json!({ "program": "client" }),
+        };
+        self.controller.iter().fold(table, |table, controller| controller.added_to(table))
     }
 
     /// `replayed` stands in for the built-in program's engine.
     pub(super) fn start(
         &self,
-        nxt: Nxt<SimulatedBrick>,
+        brick: SimulatedBrick,
         seed: u64,
         replayed: Option<impl Engine + 'static>,
     ) -> (Firmware, Option<Probe>) {
         let seed = Stream::new(seed, "robot").seed();
+        if let Some(controller) = self.controller.clone() {
+            let (settings, start) = (self.settings(), Start { seed, rig: Rig::Gantry });
+            let run = async move {
+                lockstep::run_gantry(brick, controller.connect(&settings)?.start(start)).await
+            };
+            return (Box::pin(run), None);
+        }
+        let nxt = Nxt::new(brick);
         match &self.code {
+            Code::Client => (Box::pin(std::future::pending()), None),
             Code::Classic | Code::Fast(_) => match replayed {
                 Some(engine) => (self.built_in(nxt, engine), None),
                 None => (self.built_in(nxt, AnyEngine::new(self.settings.engine, seed)), None),

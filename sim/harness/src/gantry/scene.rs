@@ -6,7 +6,7 @@ use boardbench_hal::{
     Cell, Instant,
     nxt::{Button, Colour, Error, Reply, Request},
 };
-use boardbench_rig::gantry::Gantry;
+use boardbench_rig::{gantry::Gantry, nxt::Brick};
 
 use super::{
     GantryRig, VOCABULARY,
@@ -14,7 +14,14 @@ use super::{
     referee::Referee,
     replay::{Replay, Stop},
 };
-use crate::{EventKind, Expectation, Fault, Input, Key, nxt::World, rig::Control};
+use crate::{
+    EventKind, Expectation, Fault, Input, Key,
+    nxt::{Radio, World},
+    rig::Control,
+};
+
+/// A client cannot note that the game is over, so once it is, this much silence stands for that.
+const FAREWELL: Duration = Duration::from_secs(3);
 
 pub(super) struct Scene {
     pub gantry: Gantry,
@@ -30,6 +37,8 @@ pub(super) struct Scene {
     pub unplayable_move: Option<Expectation>,
     pub replay_stop: Stop,
     replay: Option<Replay>,
+    radio: Option<Box<Radio>>,
+    awaits_farewell: bool,
     over: bool,
 }
 
@@ -46,6 +55,8 @@ impl Scene {
             unplayable_move: None,
             replay_stop: Stop::default(),
             replay: rig.game.replay.clone(),
+            radio: rig.link.map(|link| Radio::new(link, seed).into()),
+            awaits_farewell: rig.program.is_a_clients() && rig.is_judged,
             over: false,
         };
         if rig.game.replay.is_some() && !rig.program.is_built_in() {
@@ -172,6 +183,16 @@ impl Scene {
         self.press(now, Key::Button, now + self.manner.hold.duration());
     }
 
+    fn serve_radio(&mut self, now: Instant) {
+        let Some(mut radio) = self.radio.take() else { return };
+        radio.pass(now, self);
+        if self.awaits_farewell && self.referee.is_decided() && now - radio.last_heard > FAREWELL {
+            self.awaits_farewell = false;
+            self.program_ended(now, Ok(()));
+        }
+        self.radio = Some(radio);
+    }
+
     #[inline]
     fn tell_referee(&mut self, now: Instant) {
         if let Some(events) = self.gantry.take_events() {
@@ -191,6 +212,9 @@ impl Scene {
 impl World for Scene {
     #[inline]
     fn pass(&mut self, now: Instant) {
+        if self.radio.is_some() {
+            self.serve_radio(now);
+        }
         self.gantry.pass(now);
         if self.next_move.is_some() || !self.held.is_empty() {
             self.move_hands(now);
@@ -224,6 +248,14 @@ impl World for Scene {
             self.begin_humans_turn(now);
         }
         Ok(reply)
+    }
+
+    fn brick_mut(&mut self) -> &mut Brick {
+        self.gantry.brick_mut()
+    }
+
+    fn talk(&mut self, now: Instant, bytes: &[u8]) -> Result<Vec<u8>, String> {
+        Ok(self.radio.as_mut().map(|radio| radio.talk(now, bytes)).unwrap_or_default())
     }
 
     fn spent(&mut self, work: Duration) {

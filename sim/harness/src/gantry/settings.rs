@@ -20,17 +20,22 @@ use super::{
 use crate::{
     Fault, Key, RunResult, ScenarioError, SimulatedBrick,
     document::{Files, Node},
+    nxt::LinkSettings,
     rig::{Bench, Control, Rig, Vocabulary},
 };
 
 #[derive(Clone)]
 pub(crate) struct GantryRig {
     preset: Preset,
-    pub(super) hardware: GantrySettings,
+    pub hardware: GantrySettings,
     pub(super) game: GameSettings,
     pub(super) human: HumanSettings,
     pub(super) referee: RefereeSettings,
     pub(super) program: Program,
+    /// If the firmware runs on a host.
+    pub link: Option<LinkSettings>,
+    /// If not, nothing that happens ends the run.
+    pub(super) is_judged: bool,
 }
 
 impl GantryRig {
@@ -48,6 +53,8 @@ impl GantryRig {
             referee: RefereeSettings::read(&root.section("referee"), &human)?,
             human,
             program: Program::read(&root.section("firmware"), &hardware, &game, files)?,
+            link: LinkSettings::read(root)?,
+            is_judged: true,
             preset,
             hardware,
             game,
@@ -65,7 +72,22 @@ impl GantryRig {
         Self { program: self.program.replaced(firmware), ..self.clone() }
     }
 
-    /// Settings that were changed for a part that the machine lacks.
+    /// With no program of its own, for a client on its serial line.
+    pub(crate) fn for_a_client(&self, is_judged: bool) -> Self {
+        let link = self.link.or(Some(LinkSettings::INSTANT));
+        Self { program: self.program.left_to_a_client(), link, is_judged, ..self.clone() }
+    }
+
+    /// The VM charges its own opcodes, and those are what its calls cost.
+    pub(super) fn call_time(&self) -> Duration {
+        self.program.robotc().map_or(self.hardware.brick.call_time.duration(), |_| Duration::ZERO)
+    }
+
+    pub(crate) fn over_link(&self, link: LinkSettings) -> Self {
+        Self { link: Some(link), ..self.clone() }
+    }
+
+    /// Settings that were changed for a part that the machine lacks, or that defeat each other.
     fn idle_options(&self) -> Vec<String> {
         let (own, usual) = (&self.hardware, self.preset.settings());
         let has_lines = |axis| own.axis(axis).marks == Marks::Lines;
@@ -75,6 +97,21 @@ impl GantryRig {
         }
         if own.reloader != usual.reloader && own.reloader.balls == 0 {
             idle.push("hardware.reloader has no effect without `balls`".to_owned());
+        }
+        let colours = [
+            ("balls.robot", own.balls.robot),
+            ("balls.human", own.balls.human),
+            ("board.colour", own.board.colour),
+        ];
+        for (one, other) in
+            [(0, 1), (0, 2), (1, 2)].map(|(one, other)| (colours[one], colours[other]))
+        {
+            if one.1 == other.1 {
+                idle.push(format!(
+                    "hardware.{} and {} are both {}, which no sensor can tell apart",
+                    one.0, other.0, one.1
+                ));
+            }
         }
         let shape = |axis: &AxisSettings| (axis.pin_width, axis.pin_narrowing);
         for axis in Axis::BOTH {
@@ -135,18 +172,22 @@ impl Rig for GantryRig {
             ("human", self.human.table()),
             ("referee", json!(self.referee)),
         ];
-        tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
+        let tables = tables.into_iter().chain(self.link.map(|link| ("link", json!(link))));
+        tables.map(|(name, table)| (name.to_owned(), table)).collect()
     }
 
     fn files(&self) -> Vec<PathBuf> {
         let sources = self.robotc().into_iter().flat_map(|program| program.files());
-        sources.map(Into::into).chain(self.paths().into_iter().map(|(_, path)| path)).collect()
+        let named = self.paths().into_iter().filter(|([_, key], _)| *key != "folder");
+        let controllers = self.program.controller().into_iter().flat_map(|one| one.files());
+        sources.map(Into::into).chain(named.map(|(_, path)| path)).chain(controllers).collect()
     }
 
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
         let program = self.robotc().and_then(|program| program.files().next());
         let paths = [
             (["firmware", "program"], program.map(PathBuf::from)),
+            (["firmware", "folder"], self.program.controller().and_then(|one| one.folder())),
             (["game", "replay"], self.game.replay.as_ref().map(|replay| replay.path.clone())),
             (["human", "engine"], self.human.program().map(PathBuf::from)),
         ];

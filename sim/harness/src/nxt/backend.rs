@@ -13,16 +13,53 @@ use boardbench_hal::nxt::{Backend, Error, Reply, Request};
 use super::{
     World,
     clock::{Clock, Wait, Watch},
+    remote::Remote,
 };
+use crate::firmware::Firmware;
 
 /// Polling faster than this could not keep the clock moving.
 const POLL_PERIOD_MIN: Duration = Duration::from_micros(100);
 
 /// The [`Backend`] that firmware gets in a simulation.
 #[derive(Clone)]
-pub struct SimulatedBrick(pub(super) Rc<RefCell<Clock<dyn World>>>);
+pub struct SimulatedBrick {
+    local: Local,
+    /// If the firmware runs on a host, with a serial line to the brick.
+    remote: Option<Rc<Remote>>,
+}
+
+impl SimulatedBrick {
+    pub(super) fn new(clock: Rc<RefCell<Clock<dyn World>>>) -> Self {
+        Self { local: Local(clock), remote: None }
+    }
+
+    /// Has a program run on a host. Unless the brick `is_real`, it is also that host's speaker.
+    pub(crate) fn on_host<T>(
+        self,
+        is_real: bool,
+        start: impl FnOnce(Self) -> (Firmware, T),
+    ) -> (Firmware, T) {
+        let remote = Rc::new(Remote::new(self.local.clone(), is_real));
+        let (firmware, kept) = start(Self { remote: Some(remote.clone()), ..self });
+        (Box::pin(async move { remote.run(firmware).await }), kept)
+    }
+}
 
 impl Backend for SimulatedBrick {
+    #[inline]
+    async fn call(&self, request: Request<'_>) -> Result<Reply, Error> {
+        match &self.remote {
+            None => self.local.call(request).await,
+            Some(remote) => Box::pin(remote.call(request)).await,
+        }
+    }
+}
+
+/// Whatever the program itself runs on: the brick, or a host.
+#[derive(Clone)]
+pub(super) struct Local(pub Rc<RefCell<Clock<dyn World>>>);
+
+impl Backend for Local {
     #[inline]
     fn call(&self, request: Request<'_>) -> impl Future<Output = Result<Reply, Error>> {
         Call { clock: &self.0, request, waiting: None, reply: None }

@@ -2,7 +2,10 @@
 
 mod backend;
 mod clock;
+mod radio;
+mod remote;
 mod runner;
+mod stock;
 
 use std::time::Duration;
 
@@ -10,8 +13,11 @@ use boardbench_hal::{
     Instant,
     nxt::{Error, Reply, Request},
 };
+use boardbench_rig::nxt::Brick;
 
 pub use backend::SimulatedBrick;
+pub(crate) use radio::{LinkSettings, Radio};
+pub(crate) use remote::{Estimate, STOP_ALL, TELEGRAM_PAUSE};
 pub(crate) use runner::Runner;
 
 /// The world that a brick is in.
@@ -21,6 +27,19 @@ pub(crate) trait World {
 
     /// Answers every request but those about time.
     fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error>;
+
+    fn brick_mut(&mut self) -> &mut Brick;
+
+    /// For a program on a host: sends bytes to the brick, and gives those that have come from it.
+    fn talk(&mut self, _now: Instant, _bytes: &[u8]) -> Result<Vec<u8>, String> {
+        Err("this brick has no serial line".to_owned())
+    }
+
+    /// Such a program has had this answer.
+    fn host_heard(&mut self, _now: Instant, _request: &Request<'_>, _reply: &Reply) {}
+
+    /// Its host takes the motors to be like this.
+    fn host_believes(&mut self, _motors: [Estimate; 3]) {}
 
     /// The firmware is charged this much for thinking.
     fn spent(&mut self, _work: Duration) {}

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use boardbench_hal::{Instant, nxt::Nxt};
+use boardbench_hal::Instant;
 use boardbench_rig::nxt::PASS;
 
 use super::{SimulatedBrick, World, clock::Clock};
@@ -32,11 +32,10 @@ impl<W: World + 'static> Runner<W> {
     pub(crate) fn new<T>(
         world: W,
         call_time: Duration,
-        start: impl FnOnce(Nxt<SimulatedBrick>) -> (Firmware, T),
+        start: impl FnOnce(SimulatedBrick) -> (Firmware, T),
     ) -> (Self, T) {
         let clock = Rc::new(RefCell::new(Clock::new(world, call_time)));
-        let nxt = Nxt::new(SimulatedBrick(clock.clone()));
-        let (firmware, kept) = start(nxt);
+        let (firmware, kept) = start(SimulatedBrick::new(clock.clone()));
         let woken = Arc::new(Woken::default());
         let runner = Self {
             firmware: Some(firmware),
@@ -59,6 +58,12 @@ impl<W: World + 'static> Runner<W> {
 
     pub(crate) fn world_mut(&mut self) -> RefMut<'_, W> {
         RefMut::map(self.clock.borrow_mut(), |clock| &mut clock.world)
+    }
+
+    /// The firmware gets no turn before then.
+    pub(crate) fn hold_until(&mut self, time: Instant) {
+        let busy_until = &mut self.clock.borrow_mut().busy_until;
+        *busy_until = time.max(*busy_until);
     }
 
     /// Runs until `until`, or until the world has news.

@@ -6,7 +6,10 @@ use boardbench_hal::{
     Instant,
     nxt::{SCREEN_HEIGHT, SCREEN_WIDTH},
 };
-use boardbench_rig::gantry::{Gantry, Layout};
+use boardbench_rig::{
+    gantry::{Gauges, Layout},
+    nxt::Screen,
+};
 
 use super::{ProgramFrame, Tape, program};
 
@@ -75,8 +78,23 @@ impl Gauge {
     }
 }
 
-pub(crate) fn sample(tape: &mut Tape, now: Instant, is_last: bool, gantry: &Gantry) {
-    let (nanos, gauges) = (now.nanos(), gantry.gauges());
+/// What is recorded of a gantry, simulated or real.
+pub(crate) struct GantryView<'a, F> {
+    pub gauges: Gauges,
+    pub position: [f64; 2],
+    /// Gives the vane's turn and the hopper's balls.
+    pub hopper_bodies: F,
+    pub balls_left: usize,
+    pub screen: &'a Screen,
+}
+
+pub(crate) fn sample(
+    tape: &mut Tape,
+    now: Instant,
+    is_last: bool,
+    gantry: GantryView<'_, impl FnOnce() -> (f64, Vec<[f64; 2]>)>,
+) {
+    let (nanos, gauges) = (now.nanos(), gantry.gauges);
     let wires =
         [gauges.touch, gauges.duty.map(|duty| duty > 0.0), gauges.duty.map(|duty| duty < 0.0)];
     tape.set(
@@ -89,7 +107,7 @@ pub(crate) fn sample(tape: &mut Tape, now: Instant, is_last: bool, gantry: &Gant
     };
     if is_last || nanos.is_multiple_of(FAST) {
         (0..)
-            .zip(gantry.position())
+            .zip(gantry.position)
             .for_each(|(axis, cells)| set(Gauge::Position(axis).channel(), cells));
     }
     if !is_last && !nanos.is_multiple_of(SLOW) {
@@ -100,11 +118,11 @@ pub(crate) fn sample(tape: &mut Tape, now: Instant, is_last: bool, gantry: &Gant
         set(Gauge::Power(motor).channel(), 100.0 * gauges.duty[motor]);
     }
     set(Gauge::Battery.channel(), gauges.voltage);
-    let (vane, balls) = gantry.hopper_bodies();
+    let (vane, balls) = (gantry.hopper_bodies)();
     set((VANE, HOPPER_SCALE), vane);
-    set((BALLS_LEFT, 1.0), gantry.balls_left() as f64);
+    set((BALLS_LEFT, 1.0), gantry.balls_left as f64);
     (BALLS..).zip(balls.as_flattened()).for_each(|(channel, &at)| set((channel, HOPPER_SCALE), at));
-    let halves = gantry.brick().screen().rows().iter().flat_map(|&row| [row, row >> SCREEN_HALF]);
+    let halves = gantry.screen.rows().iter().flat_map(|&row| [row, row >> SCREEN_HALF]);
     for (channel, half) in (SCREEN..).zip(halves) {
         tape.set(channel, nanos, (half & ((1 << SCREEN_HALF) - 1)) as i64);
     }

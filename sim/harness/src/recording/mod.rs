@@ -30,8 +30,8 @@ use serde::{Deserialize, Serialize};
 pub use console::{ConsoleFrame, ConsoleReplay};
 pub(crate) use console::{ConsoleStage, sample as sample_console};
 pub use file::RecordingError;
-pub(crate) use gantry::sample as sample_gantry;
 pub use gantry::{GantryFrame, GantryReplay, Gauge};
+pub(crate) use gantry::{GantryView, sample as sample_gantry};
 pub(crate) use program::ProgramCamera;
 pub use program::{ProgramFrame, TaskLine};
 pub use recorder::Recorder;
@@ -63,10 +63,12 @@ pub(crate) enum Stage {
     Gantry {
         layout: Layout,
         /// For a ROBOTC program.
-        globals: Option<Vec<(String, program::Kind)>>,
+        globals: Option<Globals>,
     },
     Console(ConsoleStage),
 }
+
+pub(crate) type Globals = Vec<(String, program::Kind)>;
 
 /// How a run ended, or stands so far. The fields are those of [`RunResult`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -74,6 +74,19 @@ impl Recorder {
         Ok(())
     }
 
+    pub(crate) fn simulation(&mut self) -> &mut Simulation {
+        &mut self.simulation
+    }
+
+    /// Ends the run as it stands.
+    pub(crate) fn stop(&mut self) {
+        if !self.simulation.is_over() {
+            self.simulation.bench().stop();
+            self.step(self.simulation.now());
+            self.sum_up();
+        }
+    }
+
     /// The first moment at which a press would not have to wait.
     pub fn hands_free(&self) -> Instant {
         self.hands_free
@@ -86,10 +99,8 @@ impl Recorder {
 
     /// As [`Simulation::finish`].
     pub fn finish(mut self) -> (RunResult, Recording) {
-        if self.simulation.scenario().plan.is_by_hand && !self.simulation.is_over() {
-            self.simulation.bench().stop();
-            self.step(self.simulation.now());
-            self.sum_up();
+        if self.simulation.scenario().plan.is_by_hand {
+            self.stop();
         }
         self.advance_to(Instant::NEVER);
         (self.simulation.finish(), self.recording)

@@ -4,9 +4,9 @@ use std::{ops::ControlFlow, time::Duration};
 
 use boardbench_hal::{
     Instant,
-    nxt::{Button, Error, Reply, Request},
+    nxt::{Button, Error, Nxt, Reply, Request},
 };
-use boardbench_rig::nxt::{BareBrick, Screen};
+use boardbench_rig::nxt::{BareBrick, Brick, Screen};
 use boardbench_robotc::{Program, Timing, Vm, Watch};
 
 use super::{FunctionProfile, firmware, profile};
@@ -86,7 +86,8 @@ impl BareRun {
             log: Log::default(),
             end: None,
         };
-        let (mut runner, probe) = Runner::new(desk, Duration::ZERO, |nxt| firmware::start(vm, nxt));
+        let (mut runner, probe) =
+            Runner::new(desk, Duration::ZERO, |brick| firmware::start(vm, Nxt::new(brick)));
         let limit = Instant::START + self.limit;
         let mut flow = ControlFlow::Continue(());
         while flow.is_continue() && runner.now() < limit && runner.world().end.is_none() {
@@ -122,6 +123,10 @@ impl World for Desk {
         let reply = self.brick.serve(now, request);
         self.brick.take_events().for_each(|event| self.log.add(now, event.into()));
         reply
+    }
+
+    fn brick_mut(&mut self) -> &mut Brick {
+        self.brick.brick_mut()
     }
 
     fn program_ended(&mut self, _: Instant, result: Result<(), String>) {

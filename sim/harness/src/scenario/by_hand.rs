@@ -46,6 +46,16 @@ impl Scenario {
         self.trace().is_none().then(|| Self { rig, plan: Arc::new(plan), ..self.clone() })
     }
 
+    /// A gantry's firmware and build alone, since a real one brings its own human and its own faults.
+    pub(crate) fn on_a_real_machine(&self) -> Self {
+        let mut scenario = self.by_hand().expect("a gantry has no trace");
+        let plan = Arc::get_mut(&mut scenario.plan).expect("it is new");
+        plan.about = "On a real brick".to_owned();
+        plan.faults.clear();
+        plan.written.shift_remove("fault");
+        scenario
+    }
+
     /// The text of a file in `folder` that extends nothing, and repeats this run. If the run was by
     /// hand, its inputs become steps, and what came of them the expectations.
     pub(crate) fn to_toml(
@@ -86,8 +96,8 @@ impl Scenario {
             firmware.insert("pins".into(), self.rig().settings()["firmware"]["pins"].clone());
         }
         for ([table, key], path) in self.rig().paths() {
-            if let Some(written) = file.get_mut(table).and_then(|table| table.get_mut(key)) {
-                *written = moved(&path).unwrap_or(path).to_string_lossy().into();
+            if let Some(Value::Object(table)) = file.get_mut(table) {
+                table.insert(key.into(), moved(&path).unwrap_or(path).to_string_lossy().into());
             }
         }
     }

@@ -25,7 +25,7 @@ pub(crate) use fault_clock::FaultClock;
 use faults::PlannedFault;
 pub use loader::Loader;
 pub(crate) use loader::find;
-pub(crate) use repeat::{Incident, Trouble};
+pub(crate) use repeat::{Incident, Trouble, seen_from};
 pub(crate) use script::Script;
 pub use seeds::Seeds;
 pub(crate) use sharing::share_of;
@@ -43,7 +43,7 @@ use crate::{
 
 const KEYS: &[&str] = &[
     "format", "rig", "about", "extends", "seed", "seeds", "firmware", "hardware", "game", "human",
-    "referee", "fault", "step", "expect",
+    "referee", "link", "fault", "step", "expect",
 ];
 
 /// A scenario that has been read and checked. Clones are cheap, and can go to other threads.
@@ -211,6 +211,23 @@ impl Scenario {
     /// Runs one seed to its end.
     pub fn run(&self, seed: u64) -> RunResult {
         Simulation::new(self, seed).finish()
+    }
+
+    /// The same with another gantry, made from its own.
+    pub(crate) fn with_gantry(
+        &self,
+        change: impl FnOnce(&GantryRig) -> GantryRig,
+    ) -> Result<Self, ScenarioError> {
+        Ok(Self { rig: AnyRig::Gantry(Arc::new(change(self.gantry()?))), ..self.clone() })
+    }
+
+    pub(crate) fn gantry(&self) -> Result<&GantryRig, ScenarioError> {
+        match &self.rig {
+            AnyRig::Gantry(rig) => Ok(rig),
+            AnyRig::Console(_) => {
+                Err(ScenarioError::new(format!("{} is a console, which has no NXT", self.name())))
+            }
+        }
     }
 
     pub(crate) fn rig(&self) -> &dyn Rig {

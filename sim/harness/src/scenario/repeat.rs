@@ -100,7 +100,7 @@ impl Incident {
 }
 
 /// The way from a folder to a file, so that both can move together. None if either is not on disk.
-fn seen_from(folder: &Path, file: &Path) -> Option<PathBuf> {
+pub(crate) fn seen_from(folder: &Path, file: &Path) -> Option<PathBuf> {
     let [folder, file] = [&Path::new(".").join(folder), file].map(fs::canonicalize);
     let (folder, file) = (folder.ok()?, file.ok()?);
     let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();

@@ -24,6 +24,9 @@ pub struct Measurement {
     pub expectations: Vec<Expectation>,
     /// The seeds that failed.
     pub failures: Vec<Failure>,
+    /// The seeds on which the firmware gave up, and which passed all the same.
+    #[serde(default)]
+    pub gave_up: usize,
     /// The seeds, failed or not, that got less far than the original's. They flatter a `value`.
     pub cut_short: Vec<Failure>,
     /// How many seeds both played equally far. A metric's `difference` is over these alone.
@@ -126,6 +129,10 @@ impl Measurement {
             metrics: gauges.iter().map(|gauge| (gauge.name.clone(), figure(gauge))).collect(),
             expectations,
             failures,
+            gave_up: runs
+                .iter()
+                .filter(|run| run.passed() && run.outcome == crate::Outcome::GaveUp)
+                .count(),
             cut_short: cut_short
                 .map(|(run, _)| Failure { seed: run.seed, cause: run.ending() })
                 .collect(),

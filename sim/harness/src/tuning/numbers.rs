@@ -111,6 +111,12 @@ pub(super) fn expand(range: &str, steps: u32) -> Result<Vec<String>, String> {
     if stride <= 0.0 {
         return Err("the step must be more than 0".to_owned());
     }
+    if step.is_some() && low < high && stride > high - low {
+        return Err(format!(
+            "a step of {} is more than the whole range",
+            Amount { number: stride, unit }
+        ));
+    }
     let count = ((high - low) / stride + 1e-9).floor();
     if count.is_nan() || count >= limits::VALUES as f64 {
         return Err(format!("that is more than {} values; take a larger step", limits::VALUES));
@@ -159,6 +165,7 @@ mod tests {
     fn a_bad_range_is_refused_with_its_cause() {
         for (range, cause) in [
             ("9..1", "lower end first"),
+            ("0.1s..600ms:250", "more than the whole range"),
             ("1..9:0", "more than 0"),
             ("1..9:-1", "more than 0"),
             ("1ms..9mm", "not units of the same thing"),

@@ -61,7 +61,10 @@ impl ProgramText {
                 Some(slot) => self.only(&slot.filled(slot.number)).zip(Some(slot.filled(value))),
                 None => self.declaration(&variable.key).zip(Some(value.to_owned())),
             };
-            match edit {
+            // A value that the file has already only undoes one that the scenario sets.
+            match edit
+                .filter(|(place, value)| self.0[place.file].text[place.span.clone()] != **value)
+            {
                 Some(edit) => edits.push(edit),
                 None => unplaced.push(variable.key.clone()),
             }

@@ -16,8 +16,7 @@ pub(super) const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 
 #[derive(Debug)]
 pub(super) struct Detector {
-    noise: f64,
-    lamp_cutoff: f64,
+    settings: ColourSettings,
     /// Room light, as a multiple of the usual.
     pub(super) ambient: f64,
     random: Stream,
@@ -25,17 +24,16 @@ pub(super) struct Detector {
 
 impl Detector {
     pub(super) fn new(settings: &ColourSettings, random: Stream) -> Self {
-        Self { noise: settings.noise, lamp_cutoff: settings.lamp_cutoff.0, ambient: 1.0, random }
+        Self { settings: settings.clone(), ambient: 1.0, random }
     }
 
-    /// The lamp's current follows the voltage above its cut-off.
     pub(super) fn brightness(&self, supply: f64) -> f64 {
-        (supply - self.lamp_cutoff).max(0.0) / (ColourSettings::REFERENCE_VOLTS - self.lamp_cutoff)
+        self.settings.brightness(supply)
     }
 
     pub(super) fn measure(&mut self, levels: [f64; 4], brightness: f64) -> ColourReading {
         let blank = levels[3] * self.ambient;
-        let noise = self.noise + FLICKER * (blank - levels[3]).max(0.0);
+        let noise = self.settings.noise + FLICKER * (blank - levels[3]).max(0.0);
         let lit = [levels[0] * brightness, levels[1] * brightness, levels[2] * brightness, blank];
         let noisy = lit.map(|level| (level + self.random.normal(noise)).max(0.0));
 

@@ -19,6 +19,8 @@ const GRAVITY: f64 = 9810.0;
 const STILL_SPEED: f64 = 20.0;
 /// A stroke is over once the vane has been still for this long, unless it is being pushed forward.
 const STROKE_END_PASSES: u32 = 400;
+/// Motor degrees forward that make a stroke, where orders do not tell.
+const STROKE_DEGREES_MIN: f64 = 45.0;
 
 pub(super) struct Dropper {
     settings: DropperSettings,
@@ -33,6 +35,9 @@ pub(super) struct Dropper {
     load: f64,
     driven_forward: bool,
     stroke: Option<Stroke>,
+    /// With a stock brick: the furthest back that the vane has been since its last stroke began.
+    drawn_back: Option<f64>,
+    is_nudged_back: bool,
     falling: VecDeque<Fall>,
     random: Stream,
 }
@@ -62,6 +67,8 @@ impl Dropper {
             load: 0.0,
             driven_forward: false,
             stroke: None,
+            drawn_back: None,
+            is_nudged_back: true,
             falling: VecDeque::new(),
             random: Stream::new(seed, "landing"),
         }
@@ -81,12 +88,27 @@ impl Dropper {
     pub(super) fn order(&mut self, power: i8, measured: bool, events: &mut Vec<GantryEvent>) {
         let forward = f64::from(power) * self.direction > 0.0;
         if forward && (measured || !self.driven_forward || self.stroke.is_none()) {
-            self.end_stroke(events);
-            self.stroke = Some(Stroke::default());
-            self.diary.iter_mut().for_each(Diary::begin_stroke);
-            events.push(GantryEvent::StrokeBegan);
+            self.begin_stroke(events);
         }
         self.driven_forward = forward;
+    }
+
+    /// The same on a stock brick. There a host makes one stroke of many orders, and corrects it
+    /// afterwards, so only the vane's turning shows a new one.
+    pub(super) fn nudge(&mut self, power: i8) {
+        let way = f64::from(power) * self.direction;
+        self.driven_forward = way > 0.0;
+        self.is_nudged_back |= way < 0.0 || self.stroke.is_none();
+        if self.driven_forward && std::mem::take(&mut self.is_nudged_back) {
+            self.drawn_back = Some(f64::INFINITY);
+        }
+    }
+
+    fn begin_stroke(&mut self, events: &mut Vec<GantryEvent>) {
+        self.end_stroke(events);
+        self.stroke = Some(Stroke::default());
+        self.diary.iter_mut().for_each(Diary::begin_stroke);
+        events.push(GantryEvent::StrokeBegan);
     }
 
     fn end_stroke(&mut self, events: &mut Vec<GantryEvent>) {
@@ -148,6 +170,14 @@ impl Dropper {
     ) {
         if let Some(diary) = &mut self.diary {
             diary.pass(now, &self.hopper, powered && self.driven_forward);
+        }
+        if let Some(back) = self.drawn_back {
+            let angle = motor.angle() * self.direction;
+            self.drawn_back =
+                Some(back.min(angle)).filter(|back| angle - back < STROKE_DEGREES_MIN);
+            if self.drawn_back.is_none() {
+                self.begin_stroke(events);
+            }
         }
         if !self.falling.is_empty() {
             self.fall(table, events);

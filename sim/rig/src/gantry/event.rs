@@ -95,7 +95,7 @@ pub struct Sight {
 
 /// What probes on the machine would read. Arrays are of the X axis, the Y axis, and then the
 /// dropper or the button.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Gauges {
     /// Each motor's share of the supply, from -1 to 1.

@@ -89,6 +89,9 @@ impl Gantry {
         if !self.brick.is_at_rest() {
             self.brick.pass();
         }
+        if !self.brick.events.is_empty() {
+            self.collect_brick_events();
+        }
         for _ in 0..self.steps_per_pass {
             self.step_mechanics();
         }
@@ -169,12 +172,16 @@ impl Gantry {
     }
 
     fn collect_brick_events(&mut self) {
+        let is_stock = self.brick.is_stock();
         for event in self.brick.events.drain(..) {
             self.events.push(GantryEvent::Brick(event.clone()));
             if let BrickEvent::Motor { port, power, counts } = event
                 && port == self.settings.ports.dropper
             {
-                self.dropper.order(power, counts.is_some(), &mut self.events);
+                match is_stock {
+                    true => self.dropper.nudge(power),
+                    false => self.dropper.order(power, counts.is_some(), &mut self.events),
+                }
             }
         }
     }

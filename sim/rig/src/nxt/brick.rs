@@ -16,6 +16,7 @@ use super::{
     mailboxes::Mailboxes,
     regulator::{Feedback, Regulator},
     speaker::Speaker,
+    stock::{self, StockMotor, StockOrder},
 };
 
 /// The time from one pass of the brick's firmware to the next.
@@ -42,6 +43,8 @@ pub enum BrickEvent {
 pub struct Brick {
     pub(crate) motors: [Motor; 3],
     outputs: [Output; 3],
+    /// Once it is spoken to as a stock brick, these drive the motors in the regulators' place.
+    stock: Option<Box<[StockMotor; 3]>>,
     inputs: [Input; 4],
     battery_resistance: f64,
     pub(crate) battery_voltage: f64,
@@ -78,6 +81,7 @@ impl Brick {
                 duty: 0.0,
                 zero: 0,
             }),
+            stock: None,
             inputs: Default::default(),
             battery_resistance: battery.resistance.0,
             battery_voltage: battery.voltage.0,
@@ -113,7 +117,50 @@ impl Brick {
 
     /// What the brick does when a program ends.
     pub fn brake_all(&mut self) {
-        MotorPort::ALL.into_iter().for_each(|port| self.drive(port, Drive::BRAKE));
+        for port in MotorPort::ALL {
+            match self.stock {
+                Some(_) => self.order_stock(port, StockOrder::BRAKE),
+                None => self.drive(port, Drive::BRAKE),
+            }
+        }
+    }
+
+    /// An output as LEGO's firmware has it. From the first call on, that firmware has the motors.
+    pub fn stock(&mut self, port: MotorPort) -> &mut StockMotor {
+        let motor = &mut self.stock.get_or_insert_default()[port as usize];
+        motor.count(self.motors[port as usize].count());
+        motor
+    }
+
+    /// Gives such an output an order.
+    pub fn order_stock(&mut self, port: MotorPort, order: StockOrder) {
+        self.stock(port).obey(order);
+        self.outputs[port as usize].awake = true;
+        self.report_stock(port, Some(order.limit).filter(|&limit| limit > 0));
+    }
+
+    pub(crate) fn is_stock(&self) -> bool {
+        self.stock.is_some()
+    }
+
+    fn report_stock(&mut self, port: MotorPort, counts: Option<u32>) {
+        let power = self.stock(port).ordered_power();
+        if std::mem::replace(&mut self.outputs[port as usize].power, power) != power {
+            self.events.push(BrickEvent::Motor { port, power, counts });
+        }
+    }
+
+    fn pass_stock(&mut self) {
+        MotorPort::ALL.into_iter().for_each(|port| _ = self.stock(port));
+        self.stock.iter_mut().for_each(|motors| stock::pass(motors));
+        for port in MotorPort::ALL {
+            let motor = self.stock(port);
+            let (awake, (duty, stop)) = (motor.is_awake(), motor.output());
+            let output = &mut self.outputs[port as usize];
+            (output.awake, output.duty) = (awake, duty);
+            self.motors[port as usize].power(duty * 0.01, stop);
+            self.report_stock(port, None);
+        }
     }
 
     pub(crate) fn set_contact(&mut self, now: Instant, port: SensorPort, closed: bool) {
@@ -137,6 +184,9 @@ impl Brick {
 
     #[inline]
     pub(crate) fn pass(&mut self) {
+        if self.is_stock() {
+            return self.pass_stock();
+        }
         let feedback = self.feedback();
         for (output, motor) in self.outputs.iter_mut().zip(&mut self.motors) {
             if output.awake {

@@ -4,8 +4,10 @@ use boardbench_hal::nxt::Ramp;
 
 const STEP_PASSES: u32 = 25;
 
+/// Follows a [`Ramp`], a millisecond at a time.
 #[derive(Debug, Default)]
-pub(super) struct RampedPower {
+pub struct RampedPower {
+    /// It may be changed at any time.
     pub ramp: Ramp,
     power: i8,
     passes: u32,
@@ -22,7 +24,7 @@ impl RampedPower {
     }
 
     /// The power for this pass.
-    pub(super) fn pass(&mut self, ordered: i8) -> i8 {
+    pub fn pass(&mut self, ordered: i8) -> i8 {
         let Ramp { start, up, down, .. } = self.ramp;
         let (now, wanted) = (self.power.unsigned_abs(), ordered.unsigned_abs());
         let starts = ordered != 0 && ordered.signum() != self.power.signum();

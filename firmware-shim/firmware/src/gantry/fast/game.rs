@@ -68,6 +68,9 @@ impl<B: Backend> Robot<'_, B> {
                 }
                 Outcome::Played(cell) => {
                     (self.known.falling, fruitless) = (None, 0);
+                    if turn.lacked_a_ball() {
+                        self.nxt.show(NOTICE_LINE, "").await?;
+                    }
                     // A ball from a hopper that was thought empty shows that it has been filled.
                     self.stock.count_on_refill();
                     self.stock.use_ball();

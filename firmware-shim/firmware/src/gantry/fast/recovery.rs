@@ -28,6 +28,8 @@ pub(super) struct Patience {
     used: Duration,
     latest: Option<Instant>,
     has_homed: bool,
+    /// Stalls after which the axis proved free.
+    bumps: u8,
 }
 
 impl Patience {
@@ -58,6 +60,8 @@ impl<B: Backend> Robot<'_, B> {
         loop {
             self.await_retry(trouble).await?;
             match self.try_to_mend(trouble, &mut is_lost, &mut avoid).await {
+                // That stays on the screen until a ball has come.
+                Ok(()) if matches!(trouble, Trouble::NoBall) => return Ok(()),
                 Ok(()) => return Ok(self.nxt.show(NOTICE_LINE, "").await?),
                 Err(next) => trouble = next,
             }
@@ -107,6 +111,13 @@ impl<B: Backend> Robot<'_, B> {
                     false => axis.seat().await,
                 };
                 self.carriage.on_both(test).await?;
+                // A free axis that stalls again has met its end stop, further off than stones can show.
+                self.patience.bumps +=
+                    u8::from(matches!(trouble, Trouble::Stalled(_)) && !self.patience.has_homed);
+                if self.patience.bumps >= 2 && !self.patience.has_homed {
+                    self.misled = true;
+                    return self.home_again().await;
+                }
             }
             Trouble::Misfit(cell) if !was_lost && self.was_only_blurred(cell).await? => {
                 return Ok(());

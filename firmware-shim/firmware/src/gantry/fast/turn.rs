@@ -52,6 +52,10 @@ impl Turn {
         Self { route, ..Self::default() }
     }
 
+    pub(super) fn lacked_a_ball(&self) -> bool {
+        self.strokes > 1
+    }
+
     /// Whether it began with a stone that was seen by chance, and no search.
     pub(super) fn was_unasked(&self) -> bool {
         self.route.is_empty()

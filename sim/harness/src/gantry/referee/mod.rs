@@ -60,6 +60,8 @@ enum Ending {
 
 pub(super) struct Referee {
     settings: RefereeSettings,
+    /// If not, it only keeps its account.
+    is_judging: bool,
     ports: PortSettings,
     human_colour: Colour,
     pitch: f64,
@@ -92,6 +94,7 @@ impl Referee {
         opening.owes_ball = rig.game.first == Player::Robot;
         Self {
             settings: rig.referee.clone(),
+            is_judging: rig.is_judged,
             ports: rig.hardware.ports.clone(),
             human_colour: rig.hardware.balls.human,
             pitch: rig.hardware.board.pitch.0,
@@ -138,7 +141,7 @@ impl Referee {
 
     #[inline]
     pub(super) fn has_verdict(&self) -> bool {
-        self.verdict.is_some()
+        self.verdict.is_some() && self.is_judging
     }
 
     fn outcome(&self) -> Outcome {

@@ -12,7 +12,10 @@ const LISTED_OF_A_KIND: usize = 500;
 impl Referee {
     pub(super) fn violate(&mut self, now: Instant, kind: ViolationKind, message: String) {
         let listed = self.violations.iter().filter(|violation| violation.kind == kind).count();
-        if self.verdict.is_some() || listed >= LISTED_OF_A_KIND {
+        if self.verdict.is_some()
+            || !self.is_judging && kind != ViolationKind::EndStop
+            || listed >= LISTED_OF_A_KIND
+        {
             return;
         }
         self.log.add(now, EventKind::Violation { kind, message: message.clone() });
@@ -103,7 +106,7 @@ impl Referee {
             self.judge_ending(now, ending);
         }
         self.passes_without_progress += u64::from(!self.humans_turn || self.ending.is_some());
-        if self.passes_without_progress > self.timeout_passes {
+        if self.passes_without_progress > self.timeout_passes && self.is_judging {
             self.time_out(now, gantry);
         }
     }

@@ -120,8 +120,12 @@ impl Study {
         };
         let exhaustive = search.run()?;
         let has_samples = |one: &Candidate| goal.gauge.value(&Vec::from_iter(&one.runs)).is_some();
-        if !search.candidates.iter().any(has_samples) {
-            return Err(ScenarioError::new(format!("no run gave a sample of {metric}")));
+        let originals = &search.candidates[0].runs;
+        if !search.candidates.iter().any(has_samples) && originals.iter().all(|run| run.passed()) {
+            let ending = originals[0].ending();
+            return Err(ScenarioError::new(format!(
+                "no run gave a sample of {metric}; the first ended {ending}"
+            )));
         }
 
         runner.begin("comparing finalists", stages.total);
@@ -230,6 +234,8 @@ fn verdict(goal: &Goal, Confirmation { original, winner, .. }: &Confirmation) ->
     let passes_more = winner.pass_rate.difference_interval.is_some_and(|[low, _]| low > 0.0);
     let is_mended =
         !original.passed && (passes_more || original.expectations.iter().any(|one| !one.passed));
+    let has_samples = |one: &super::Measurement| one.metrics[0].value.is_some();
+    let is_mended = is_mended || has_samples(winner) && !has_samples(original);
     match winner.passed {
         true if goal.is_clearly_better(winner) => Verdict::Improved,
         true if is_mended => Verdict::Mended,

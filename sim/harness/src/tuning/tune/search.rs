@@ -202,7 +202,7 @@ impl Search<'_> {
     pub(super) fn lag_behind(&self, own: &Candidate, other: &Candidate) -> f64 {
         let (gauge, pairs) = (&self.goal.gauge, Pairs::all(&own.runs, &other.runs));
         let Some(value) = gauge.value(&pairs.own) else { return f64::INFINITY };
-        let theirs = gauge.value(&pairs.others).unwrap_or_default();
+        let Some(theirs) = gauge.value(&pairs.others) else { return f64::NEG_INFINITY };
         let difference = self.goal.difference(&own.runs, &other.runs).unwrap_or(value - theirs);
         let changes = |one: &Candidate| one.point.iter().flatten().count() as f64;
         self.goal.sign() * difference / if theirs == 0.0 { 1.0 } else { theirs.abs() }

@@ -1,10 +1,11 @@
 //! The winner as a file that a scenario can extend.
 
-use std::path::{self, Path};
+use std::path::Path;
 
 use serde_json::{Value, json};
 
 use super::TuneReport;
+use crate::scenario::seen_from;
 
 impl TuneReport {
     /// The confirmed winner's changes as TOML, for a file in `folder`.
@@ -13,16 +14,19 @@ impl TuneReport {
         let mut written = Value::from(tuned.plan.written.clone());
         // A path on the command line starts from the working folder, and one in a file from its own.
         for ([table, key], path) in tuned.rig().paths() {
-            let is_elsewhere = path.exists() && !folder.as_os_str().is_empty();
             if let Some(value) = written.get_mut(table).and_then(|table| table.get_mut(key))
-                && let Some(absolute) = path::absolute(&path).ok().filter(|_| is_elsewhere)
+                && let Some(moved) =
+                    seen_from(&Path::new(".").join(folder), &path).filter(|_| path.exists())
             {
-                *value = absolute.to_string_lossy().into();
+                *value = moved.to_string_lossy().into();
             }
         }
         let mut file = json!({});
-        for (key, _) in winner.changes.iter().filter_map(|change| change.split_once('=')) {
-            copy(&written, &mut file, key);
+        // The winner is one only together with the rest of its firmware's settings.
+        let given =
+            self.changes.iter().filter(|change| change.trim_start().starts_with("firmware."));
+        for (key, _) in given.chain(&winner.changes).filter_map(|change| change.split_once('=')) {
+            copy(&written, &mut file, key.trim());
         }
         Some(toml::to_string(&file).expect("it was read from TOML"))
     }

@@ -73,7 +73,13 @@ impl TouchSettings {
 
 impl ColourSettings {
     /// The voltage at which [`levels`](Self::levels) were measured.
-    pub(crate) const REFERENCE_VOLTS: f64 = 7.4;
+    const REFERENCE_VOLTS: f64 = 7.4;
+
+    /// What those levels are multiplied by at this voltage. The lamp's current follows the voltage
+    /// above its cut-off.
+    pub fn brightness(&self, volts: f64) -> f64 {
+        (volts - self.lamp_cutoff.0).max(0.0) / (Self::REFERENCE_VOLTS - self.lamp_cutoff.0)
+    }
 
     pub(super) fn check(&self) -> Result<(), OutOfRange> {
         within("offset_x", self.offset_x, -5.0..=5.0)?;

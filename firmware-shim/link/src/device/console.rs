@@ -1,0 +1,95 @@
+//! The console's HAL on a controller, which reports each change of its pins with its time.
+
+use core::{
+    cell::RefCell,
+    fmt::Display,
+    pin::pin,
+    task::{Context, Poll, Waker},
+    time::Duration,
+};
+
+use boardbench_hal::{Instant, console::Console};
+use embedded_io::{Read, Write};
+
+use super::{Device, Line};
+use crate::{
+    Rig, Start,
+    chip::{self, Chip, Input, Output, Processor, Socket},
+    message::{CALLS_MAX, ToDevice, ToHost},
+};
+
+/// Firmware that waits for no time may have yielded, so it is polled again after this long.
+const YIELD_TIME: Duration = Duration::from_micros(100);
+
+/// What firmware gets from a [`Device`].
+pub type LinkedConsole<'a, S> =
+    Console<Output<LinkedChip<'a, S>>, Input<LinkedChip<'a, S>>, Processor<LinkedChip<'a, S>>>;
+
+pub struct LinkedChip<'a, S: Read + Write> {
+    line: &'a RefCell<Line<S>>,
+    chip: &'a Chip,
+    wakers: &'a RefCell<heapless::Vec<Waker, CALLS_MAX>>,
+}
+
+impl<S: Read + Write> Device<S> {
+    /// Runs firmware on the console, until it or the run ends.
+    pub fn run_console<E: Display>(
+        &mut self,
+        firmware: impl AsyncFnOnce(LinkedConsole<'_, S>) -> Result<(), E>,
+    ) {
+        let Some(Start { rig: Rig::Console { pin_time }, .. }) = self.start else {
+            return self.fail("this is a console's firmware");
+        };
+        let (chip, wakers) = (Chip::new(Duration::from_nanos(pin_time.into())), RefCell::default());
+        let socket = LinkedChip { line: &self.line, chip: &chip, wakers: &wakers };
+        let mut firmware = pin!(firmware(chip::console(&socket)));
+        let mut ending = None;
+        while socket.sleep().is_some() {
+            if let Some(result) = ending {
+                return self.exit(result);
+            }
+            wakers.take().into_iter().for_each(Waker::wake);
+            match firmware.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
+                Poll::Pending if chip.next_due.get() < Instant::NEVER => {}
+                Poll::Pending => chip.next_due.set(chip.now.get() + YIELD_TIME),
+                Poll::Ready(result) => {
+                    chip.next_due.set(chip.now.get());
+                    ending = Some(result);
+                }
+            }
+        }
+    }
+}
+
+impl<S: Read + Write> LinkedChip<'_, S> {
+    /// Lets the world catch up. None once the run is over.
+    fn sleep(&self) -> Option<()> {
+        let due = self.chip.next_due.replace(Instant::NEVER).max(self.chip.now.get());
+        let frame = self.line.borrow_mut().ask(&ToHost::Sleep(due))?;
+        let ToDevice::Run { now, contacts } = frame.messages().next()?.ok()? else { return None };
+        self.chip.now.set(now);
+        self.chip.contacts.set(contacts);
+        Some(())
+    }
+}
+
+impl<S: Read + Write> Clone for LinkedChip<'_, S> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+impl<S: Read + Write> Socket for LinkedChip<'_, S> {
+    fn chip(&self) -> &Chip {
+        self.chip
+    }
+
+    fn drive(&self, at: Instant, levels: u32) {
+        self.line.borrow_mut().tell(&ToHost::Pins { at, levels });
+    }
+
+    fn keep(&self, waker: &Waker) {
+        // One that there is no room for is woken early, and asks again.
+        self.wakers.borrow_mut().push(waker.clone()).unwrap_or_else(Waker::wake);
+    }
+}

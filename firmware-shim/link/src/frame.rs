@@ -1,0 +1,112 @@
+//! Lockstep frames: a version, a number, messages and a CRC-32, in COBS between two zero bytes.
+
+use serde::{Deserialize, Serialize};
+
+/// Of the frames, and of the messages in them.
+pub const VERSION: u8 = 1;
+/// The most bytes of messages in a frame.
+pub const BODY_MAX: usize = 500;
+const PLAIN_MAX: usize = 2 + BODY_MAX + 4;
+const WIRE_MAX: usize = cobs::max_encoding_length(PLAIN_MAX) + 2;
+static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+
+/// Why some bytes are no frame.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum FrameError {
+    #[error("bytes that are no frame, or fail their checksum")]
+    Corrupt,
+    #[error("a frame of more than {BODY_MAX} bytes")]
+    Oversized,
+    #[error("frames of version {0}, and this is version {VERSION}")]
+    Version(u8),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Frame {
+    /// An answer has the number of the frame that it answers.
+    pub number: u8,
+    body: heapless::Vec<u8, BODY_MAX>,
+}
+
+impl Frame {
+    /// Adds a message, if there is room.
+    #[must_use]
+    pub fn push(&mut self, message: &impl Serialize) -> bool {
+        let length = self.body.len();
+        let is_added = postcard::to_extend(message, Overflow(&mut self.body, false))
+            .is_ok_and(|Overflow(_, has_overflowed)| !has_overflowed);
+        if !is_added {
+            self.body.truncate(length);
+        }
+        is_added
+    }
+
+    /// Ends after the first that cannot be read, and gives its bytes.
+    pub fn messages<'a, T: Deserialize<'a>>(&'a self) -> impl Iterator<Item = Result<T, &'a [u8]>> {
+        let mut rest = self.body.as_slice();
+        core::iter::from_fn(move || {
+            let bytes = Some(core::mem::take(&mut rest)).filter(|bytes| !bytes.is_empty())?;
+            let taken = postcard::take_from_bytes(bytes).map_err(|_| bytes);
+            Some(taken.map(|(message, after)| {
+                rest = after;
+                message
+            }))
+        })
+    }
+
+    /// The first zero ends whatever noise came before.
+    pub fn encode(&self) -> heapless::Vec<u8, WIRE_MAX> {
+        let mut plain = heapless::Vec::<u8, PLAIN_MAX>::from_array([VERSION, self.number]);
+        plain.extend(self.body.iter().copied());
+        plain.extend(CRC.checksum(&plain).to_le_bytes());
+        let mut wire = heapless::Vec::from_array([0; WIRE_MAX]);
+        let length = cobs::encode(&plain, &mut wire[1..]);
+        wire.truncate(length + 2);
+        wire[length + 1] = 0;
+        wire
+    }
+
+    fn decode(wire: &mut [u8]) -> Result<Self, FrameError> {
+        let length = cobs::decode_in_place(wire).map_err(|_| FrameError::Corrupt)?;
+        let checked = wire[..length].split_last_chunk();
+        match checked.filter(|(plain, sum)| CRC.checksum(plain).to_le_bytes() == **sum) {
+            Some(([VERSION, number, body @ ..], _)) => {
+                let body = heapless::Vec::from_slice(body).map_err(|_| FrameError::Oversized)?;
+                Ok(Self { number: *number, body })
+            }
+            Some(([version, _, ..], _)) => Err(FrameError::Version(*version)),
+            _ => Err(FrameError::Corrupt),
+        }
+    }
+}
+
+/// A full `heapless::Vec` would panic at being extended.
+struct Overflow<'a>(&'a mut heapless::Vec<u8, BODY_MAX>, bool);
+
+impl Extend<u8> for Overflow<'_> {
+    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
+        self.1 |= bytes.into_iter().any(|byte| self.0.push(byte).is_err());
+    }
+}
+
+/// Finds frames in a stream, however it is cut up.
+#[derive(Debug, Default)]
+pub struct Decoder {
+    wire: heapless::Vec<u8, WIRE_MAX>,
+    is_skipping: bool,
+}
+
+impl Decoder {
+    /// Gives something at the end of each frame, and as soon as one is too long.
+    pub fn push(&mut self, byte: u8) -> Option<Result<Frame, FrameError>> {
+        if byte != 0 {
+            let is_full = self.wire.push(byte).is_err();
+            let is_news = is_full && !core::mem::replace(&mut self.is_skipping, true);
+            return is_news.then_some(Err(FrameError::Oversized));
+        }
+        let is_whole = !core::mem::take(&mut self.is_skipping) && !self.wire.is_empty();
+        let frame = is_whole.then(|| Frame::decode(&mut self.wire));
+        self.wire.clear();
+        frame
+    }
+}

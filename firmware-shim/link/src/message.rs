@@ -1,0 +1,73 @@
+//! What lockstep frames hold. The order of variants and fields, here and in the HAL, is the wire's.
+
+use boardbench_hal::{
+    Instant, Note,
+    nxt::{Error, Reply, Request},
+};
+use serde::{Deserialize, Serialize};
+
+/// Calls that may be under way at once.
+pub const CALLS_MAX: usize = 16;
+
+/// The beginning of a run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Start {
+    /// For whatever the firmware leaves to chance.
+    pub seed: u64,
+    /// The machine.
+    pub rig: Rig,
+}
+
+/// The machine that is simulated.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Rig {
+    /// The NXT gantry.
+    Gantry,
+    /// The Othello console.
+    Console {
+        /// The nanoseconds that it takes to read or write a pin.
+        pin_time: u32,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ToDevice<'a> {
+    Start(Start),
+    /// It is not answered.
+    Stop,
+    /// A piece of the JSON; an empty one is past its end.
+    Settings(&'a [u8]),
+    Reply {
+        call: u8,
+        result: Result<Reply, Error>,
+    },
+    /// A bit of `contacts` is set for each closed button.
+    Run {
+        now: Instant,
+        contacts: u8,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ToHost<'a> {
+    /// With an error, if it failed.
+    Exit(Option<&'a str>),
+    /// From this offset.
+    ReadSettings(u32),
+    Call {
+        call: u8,
+        request: Request<'a>,
+    },
+    /// Until a call ends.
+    Wait,
+    /// For as long as one call takes.
+    Yield,
+    Cancel(u8),
+    Note(Note<'a>),
+    Pins {
+        at: Instant,
+        levels: u32,
+    },
+    Sleep(Instant),
+}

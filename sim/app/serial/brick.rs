@@ -1,0 +1,155 @@
+//! The `brick` command.
+
+use std::{
+    io,
+    ops::ControlFlow,
+    path::PathBuf,
+    sync::{
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{self, Receiver, Sender},
+    },
+    thread,
+};
+
+use boardbench_harness::{
+    Input, Report,
+    serial::{Happening, Port, VirtualBrick},
+};
+
+use super::End;
+use crate::{
+    Status,
+    output::{self, Destination},
+    report::{self, Detail},
+    view::{self, Feed},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench brick --pty /tmp/nxt
+  boardbench brick --pty /tmp/nxt --set link.round_trip=60ms --view
+  boardbench brick my.toml --pty /tmp/nxt --json results.json
+
+Exit status: 0 all held, or it was stopped with no scenario; 1 an expectation failed, or the line
+was lost; 2 some input could not be used.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES, group = clap::ArgGroup::new("end").args(["pty", "port"]).required(true))]
+pub(crate) struct Args {
+    /// Its human and referee work as in any run [default: none, and it serves until it is stopped]
+    scenario: Option<PathBuf>,
+    #[command(flatten)]
+    end: End,
+    /// Take only the scenario's machine and faults, and serve until stopped
+    #[arg(long)]
+    no_referee: bool,
+    /// Set any dotted key of the scenario; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Use this seed, not the scenario's first
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Open the window on it; with no referee, you can place stones and press the button
+    #[arg(long)]
+    view: bool,
+    /// Print each event as it happens
+    #[arg(long)]
+    events: bool,
+    /// Write the results as JSON; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write a recording there, for `view`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+}
+
+struct Server<'a> {
+    args: &'a Args,
+    brick: VirtualBrick,
+    is_judged: bool,
+    json: Option<Destination>,
+    /// Each ends the run.
+    stops: [&'a AtomicBool; 2],
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let scenario = super::gantry(args.scenario.as_deref(), &args.set, args.seed)?;
+    let is_judged = args.scenario.is_some() && !args.no_referee;
+    let brick =
+        if is_judged { VirtualBrick::judged(&scenario) } else { VirtualBrick::unjudged(&scenario) };
+    let brick = brick.map_err(io::Error::other)?;
+    let [json] = Destination::open_all([("--json", &args.json)], scenario.files())?;
+    args.record.as_deref().map_or(Ok(()), output::try_folder)?;
+    let (interrupted, has_closed) = (super::interruption()?, AtomicBool::new(false));
+    let (port, name) = args.end.open()?.expect("one of the flags is required");
+    anstream::eprintln!("an NXT is ready on {name}; Ctrl-C stops it");
+    let server = Server { args, brick, is_judged, json, stops: [&interrupted, &has_closed] };
+    if !args.view {
+        return server.serve(port, None);
+    }
+    let ((shown, happenings), (hands, inputs)) = (mpsc::channel(), mpsc::channel());
+    let feed = Feed {
+        follower: server.brick.follower(),
+        happenings,
+        hands: (!is_judged).then_some(hands),
+    };
+    // Some systems give a window only to the main thread.
+    thread::scope(|scope| {
+        let serving = scope.spawn(|| {
+            let status = server.serve(port, Some((shown, inputs)));
+            if interrupted.load(Relaxed) {
+                std::process::exit(crate::exit_code(status).into());
+            }
+            status
+        });
+        let window = view::follow(scenario.name().into(), feed);
+        has_closed.store(true, Relaxed);
+        window.and(serving.join().expect("serving does not panic"))
+    })
+}
+
+impl Server<'_> {
+    fn serve(
+        &self,
+        mut port: Port,
+        window: Option<(Sender<Happening>, Receiver<Input>)>,
+    ) -> io::Result<Status> {
+        let mut kept = Vec::<Happening>::new();
+        let (results, ending) = self.brick.serve(&mut port, |happening, events| {
+            super::print(events.iter().filter(|_| self.args.events));
+            if let Some(happening) = happening {
+                window.iter().for_each(|(shown, _)| drop(shown.send(happening.clone())));
+                kept.pop_if(|last| last.is_quiet());
+                kept.extend(self.args.record.as_ref().map(|_| happening));
+            }
+            match self.stops.iter().any(|stop| stop.load(Relaxed)) {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(
+                    window.as_ref().and_then(|(_, inputs)| inputs.try_recv().ok()),
+                ),
+            }
+        });
+        drop(port);
+        ending.as_ref().inspect_err(|error| anstream::eprintln!("error: {error}")).ok();
+        if let Some(folder) = &self.args.record {
+            let mut follower = self.brick.follower();
+            follower.follow(kept);
+            super::save(folder, "brick", &follower.finish())?;
+        }
+        self.report(&results)?;
+        Ok(if ending.is_ok() && (results.passed || !self.is_judged) {
+            Status::AllHeld
+        } else {
+            Status::Failed
+        })
+    }
+
+    fn report(&self, results: &Report) -> io::Result<()> {
+        if self.is_judged && !self.json.as_ref().is_some_and(Destination::is_standard) {
+            let detail = Detail { metrics: false, profile: false, events: false };
+            Destination::Standard
+                .write(|out| report::terminal(out, results, &self.args.set, detail))?;
+        }
+        self.json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))
+    }
+}

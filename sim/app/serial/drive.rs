@@ -1,0 +1,123 @@
+//! The `drive` command.
+
+use std::{
+    io,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+    sync::atomic::Ordering::Relaxed,
+    thread,
+    time::Duration,
+};
+
+use boardbench_harness::{EventKind, Outcome, RunResult, Scenario, Seeds, Suite, serial::Latency};
+
+use crate::{Status, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench drive --port /dev/rfcomm0
+  boardbench drive my.toml --port COM5 --set firmware.set.engine=search
+  boardbench drive robot.c --port /dev/cu.NXT-DevB --record runs
+
+Exit status: 0 the program ended; 1 it failed or gave up, the line was lost, or it was stopped;
+2 some input could not be used, or no brick answered.";
+
+/// Settings that play correctly over Bluetooth.
+const USUAL: &str = "built-in/gantry/link/_bluetooth.toml";
+const TRIAL_GAMES: u64 = 4;
+/// After a warning, so that there is time to think better of it.
+const GRACE: Duration = Duration::from_secs(5);
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A scenario, for its firmware and its build; or a ROBOTC file [default: classic, set for Bluetooth]
+    #[arg(value_name = "FILE")]
+    path: Option<PathBuf>,
+    /// The brick's serial port; `boardbench ports` lists them
+    #[arg(long, value_name = "DEV")]
+    port: String,
+    /// Set any dotted key of the scenario; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The seed of the firmware's own choices
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Write the recording there, under a new name
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    record: PathBuf,
+    /// Print every event, and not only the screen and the debug stream
+    #[arg(long)]
+    events: bool,
+    /// Do not first try the measured latency in simulation
+    #[arg(long)]
+    no_trial: bool,
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let scenario = load(args, None)?;
+    output::try_folder(&args.record)?;
+    let brick = super::greet(&args.port)?;
+    let is_doubtful = !args.no_trial && !passes_trial(args, brick.latency())?;
+    let interrupted = super::interruption()?;
+    if is_doubtful {
+        anstream::eprintln!("It starts in {} s; Ctrl-C stops it.", GRACE.as_secs());
+        (0..100)
+            .take_while(|_| !interrupted.load(Relaxed))
+            .for_each(|_| thread::sleep(GRACE / 100));
+    }
+    let driven = brick.drive(&scenario, |events| {
+        let is_output =
+            |kind: &EventKind| matches!(kind, EventKind::Lcd { .. } | EventKind::Print { .. });
+        super::print(events.iter().filter(|event| args.events || is_output(&event.kind)));
+        if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let (run, recording) = driven.map_err(io::Error::other)?;
+    match run.violations.first() {
+        Some(failure) => anstream::eprintln!("error: {}", failure.message),
+        None if interrupted.load(Relaxed) => anstream::eprintln!("stopped, with the motors braked"),
+        None => anstream::eprintln!("the program has ended: {}", run.outcome),
+    }
+    super::save(&args.record, "drive", &recording)?;
+    let has_failed =
+        interrupted.load(Relaxed) || matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
+    Ok(if has_failed { Status::Failed } else { Status::AllHeld })
+}
+
+fn load(args: &Args, battery: Option<f64>) -> io::Result<Scenario> {
+    let is_toml =
+        |path: &&Path| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let path = args.path.as_deref().unwrap_or(Path::new(USUAL));
+    let program = Some(path).filter(|path| !is_toml(path));
+    let program =
+        program.map(|path| format!("firmware.program={}", Path::new(".").join(path).display()));
+    let battery = battery.map(|volts| format!("hardware.battery.voltage={volts} V"));
+    let changes = program.iter().chain(&args.set).chain(&battery);
+    super::gantry(Some(path).filter(is_toml), changes, args.seed)
+}
+
+/// Only the referee's verdict counts, since a scenario's times are not meant for a slow line.
+fn passes_trial(args: &Args, latency: Latency) -> io::Result<bool> {
+    let scenario =
+        latency.simulated(&load(args, Some(latency.battery))?).map_err(io::Error::other)?;
+    let seeds = format!("{TRIAL_GAMES}").parse::<Seeds>().expect("it is a count");
+    let runs = Suite::new().add(scenario.with_seeds(seeds)).run(|_| {}).runs;
+    let trouble = |run: &RunResult| match run.violations.first() {
+        Some(violation) => {
+            Some(format!("{} in turn {}: {}", violation.kind, violation.turn, violation.message))
+        }
+        None => (run.outcome == Outcome::GaveUp).then(|| "the firmware gave up".to_owned()),
+    };
+    let troubles = Vec::from_iter(runs.iter().filter_map(trouble));
+    match troubles.first() {
+        None => anstream::eprintln!(
+            "simulated with that line and battery, {TRIAL_GAMES} games went well"
+        ),
+        Some(first) => anstream::eprintln!(
+            "warning: simulated with that line and battery, {} of {TRIAL_GAMES} games went wrong; the first by {first}\n\
+             The settings in {USUAL} suit a slow line.",
+            troubles.len()
+        ),
+    }
+    Ok(troubles.is_empty())
+}

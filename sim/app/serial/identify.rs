@@ -1,0 +1,71 @@
+//! The `identify` command.
+
+use std::{io, ops::ControlFlow, path::PathBuf, sync::atomic::Ordering::Relaxed};
+
+use boardbench_harness::{EventKind, fitting};
+
+use crate::{Status, output};
+
+const EXAMPLES: &str = "\
+Before you start: put the carriage at its start, clear the board, put one of your own stones on c2,
+and fill the hopper. It takes one minute, or three over Bluetooth, and drops one ball on b2.
+
+Examples:
+  boardbench identify --port /dev/rfcomm0
+  boardbench identify my.toml --port COM5 --cells 4 --out monday.csv
+
+Exit status: 0 it finished; 1 it did not, and the log holds what there is; 2 some input could not
+be used, or no brick answered.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A scenario, for its ports and directions [default: the usual gantry]
+    scenario: Option<PathBuf>,
+    /// The brick's serial port; `boardbench ports` lists them
+    #[arg(long, value_name = "DEV")]
+    port: String,
+    /// Set any dotted key of the scenario; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Move each axis over so many pins, from 3 [default: two fewer than the board has cells]
+    #[arg(long, value_name = "N")]
+    cells: Option<u8>,
+    /// Write the log there; a file that exists is not replaced
+    #[arg(long, value_name = "FILE", default_value = "identify.csv")]
+    out: PathBuf,
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let scenario = super::gantry(args.scenario.as_deref(), &args.set, None)?;
+    let routine = fitting::routine(&scenario, args.cells).map_err(io::Error::other)?;
+    if args.out.exists() {
+        return Err(output::named(&args.out, &io::Error::other("it exists; give another --out")));
+    }
+    output::try_folder(&PathBuf::from(".").join(args.out.parent().unwrap_or(&args.out)))?;
+    let brick = super::greet(&args.port)?;
+    let (interrupted, mut log) = (super::interruption()?, String::new());
+    let driven = brick.drive(&routine, |events| {
+        for event in events {
+            match &event.kind {
+                EventKind::Print { text } => log += text,
+                EventKind::Lcd { text, .. } => anstream::eprintln!("{text}"),
+                _ => {}
+            }
+        }
+        if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    let (run, _) = driven.map_err(io::Error::other)?;
+    output::write_whole(&args.out, log.as_bytes())?;
+    let name = args.out.display();
+    let failure = run.violations.first().map(|failure| failure.message.as_str());
+    match failure.or(interrupted.load(Relaxed).then_some("it was stopped")) {
+        Some(why) => anstream::eprintln!("error: {why}; {name} has what was measured until then"),
+        None => anstream::eprintln!("wrote {name}; `boardbench fit` reads it"),
+    }
+    Ok(if failure.is_some() || interrupted.load(Relaxed) {
+        Status::Failed
+    } else {
+        Status::AllHeld
+    })
+}

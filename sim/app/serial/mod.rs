@@ -1,0 +1,106 @@
+//! The commands that use a serial line, and what they share.
+
+pub(crate) mod brick;
+pub(crate) mod controller;
+pub(crate) mod drive;
+pub(crate) mod identify;
+pub(crate) mod ports;
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{Arc, atomic::AtomicBool},
+};
+
+use boardbench_harness::{
+    Event, Scenario, Seeds,
+    recording::Recording,
+    serial::{Port, RealBrick},
+};
+use signal_hook::{consts::TERM_SIGNALS, flag};
+
+use crate::{built_in, output};
+
+/// Bluetooth and pseudo-terminals ignore it.
+const BAUD: u32 = 115_200;
+
+/// An end of a line, for a command that serves whoever is at the other.
+#[derive(clap::Args)]
+struct End {
+    /// Make a pseudo-terminal, and this symbolic link to it, which is removed on exit
+    #[arg(long, value_name = "LINK", conflicts_with = "port")]
+    pty: Option<PathBuf>,
+    /// Use this serial port
+    #[arg(long, value_name = "DEV")]
+    port: Option<String>,
+    /// That port's rate
+    #[arg(long, value_name = "N", default_value_t = BAUD)]
+    baud: u32,
+}
+
+impl End {
+    /// With its name. None if neither flag was given.
+    fn open(&self) -> io::Result<Option<(Port, String)>> {
+        Ok(match (&self.pty, &self.port) {
+            (Some(link), _) => Some((Port::pty(link)?, link.display().to_string())),
+            (_, Some(name)) => Some((Port::open(name, self.baud)?, name.clone())),
+            _ => None,
+        })
+    }
+}
+
+/// Set by Ctrl-C and its like, so that the command can tidy up. A second one ends it at once.
+fn interruption() -> io::Result<Arc<AtomicBool>> {
+    let is_set = Arc::new(AtomicBool::new(false));
+    for &signal in TERM_SIGNALS {
+        flag::register_conditional_shutdown(signal, 130, is_set.clone())?;
+        flag::register(signal, is_set.clone())?;
+    }
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGHUP, is_set.clone())?;
+    Ok(is_set)
+}
+
+/// With no path, the usual gantry.
+pub(crate) fn gantry<'a>(
+    path: Option<&Path>,
+    changes: impl IntoIterator<Item = &'a String>,
+    seed: Option<u64>,
+) -> io::Result<Scenario> {
+    let scenario = built_in::loader(changes).and_then(|loader| match path {
+        Some(path) => loader.load(path),
+        None => loader.parse("gantry", "rig = 'gantry'"),
+    });
+    let scenario = scenario.map_err(io::Error::other)?;
+    let seeds = seed.map_or(scenario.seeds(), Seeds::one);
+    Ok(scenario.with_seeds(seeds))
+}
+
+fn greet(device: &str) -> io::Result<RealBrick> {
+    let brick = RealBrick::greet(Port::open(device, BAUD)?);
+    let brick = brick.map_err(|error| io::Error::other(format!("{device}: {error}")))?;
+    let latency = brick.latency();
+    anstream::eprintln!(
+        "{device}: an NXT with {:.2} V; a round trip takes {:.0} ms, give or take {:.0}",
+        latency.battery,
+        latency.round_trip.0 * 1e3,
+        latency.jitter.0 * 1e3,
+    );
+    Ok(brick)
+}
+
+/// A closed output must not stop a machine in mid-move.
+fn print<'a>(events: impl IntoIterator<Item = &'a Event>) {
+    use io::Write;
+    events.into_iter().try_for_each(|event| writeln!(io::stdout(), "{event}")).ok();
+}
+
+/// Such a run cannot be repeated, so no earlier recording is replaced.
+fn save(folder: &Path, stem: &str, recording: &Recording) -> io::Result<()> {
+    let names =
+        (1..).map(|number| folder.join(format!("{stem}-{number}.{}", Recording::EXTENSION)));
+    let path = names.into_iter().find(|path| !path.exists()).expect("the numbers never end");
+    output::write_whole(&path, &recording.to_bytes())?;
+    anstream::eprintln!("recorded in {}", path.display());
+    Ok(())
+}

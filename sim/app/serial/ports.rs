@@ -1,0 +1,33 @@
+//! The `ports` command.
+
+use std::io;
+
+use serialport::SerialPortType;
+
+use crate::{Status, output::Destination};
+
+pub(crate) fn run() -> io::Result<Status> {
+    let ports = serialport::available_ports()
+        .map_err(|error| io::Error::other(format!("cannot list the serial ports: {error}")))?;
+    let described = ports.into_iter().map(|port| match port.port_type {
+        SerialPortType::BluetoothPort => format!("{}  Bluetooth", port.port_name),
+        SerialPortType::UsbPort(usb) => {
+            format!(
+                "{}  USB {:04x}:{:04x} {}",
+                port.port_name,
+                usb.vid,
+                usb.pid,
+                usb.product.unwrap_or_default()
+            )
+        }
+        _ => port.port_name,
+    });
+    let mut lines = Vec::from_iter(described);
+    lines.sort();
+    if lines.is_empty() {
+        anstream::eprintln!("no serial port was found; an NXT has one once it is paired");
+    }
+    Destination::Standard
+        .write(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end())))?;
+    Ok(Status::AllHeld)
+}

@@ -1,0 +1,107 @@
+//! A controller at the console's pins. Like any firmware, it runs ahead until it sleeps.
+
+use std::{collections::VecDeque, time::Duration};
+
+use boardbench_hal::Instant;
+use boardbench_link::{
+    Rig, Start,
+    message::{ToDevice, ToHost},
+};
+
+use super::pins::{BUTTONS, Driver, Pins, Step};
+use crate::lockstep::Peer;
+
+/// Sleeps in a row that may end when they begin.
+const STILL_SLEEPS_MAX: u32 = 1_000;
+
+pub(super) struct Linked {
+    /// None once the program has ended.
+    peer: Option<Peer>,
+    has_started: bool,
+    writes: VecDeque<(Instant, Pins)>,
+    /// The latest time that it has named.
+    now: Instant,
+    still_sleeps: u32,
+    ending: Option<Result<(), String>>,
+}
+
+impl Linked {
+    pub(super) fn new(peer: Result<Peer, String>, pin_time: Duration, seed: u64) -> Self {
+        let rig = Rig::Console { pin_time: pin_time.as_nanos() as u32 };
+        Self {
+            ending: peer.as_ref().err().cloned().map(Err),
+            peer: peer.ok().map(|peer| peer.start(Start { seed, rig })),
+            has_started: false,
+            writes: VecDeque::new(),
+            now: Instant::START,
+            still_sleeps: 0,
+        }
+    }
+
+    /// Says whether it sleeps, and has not ended.
+    fn run(&mut self, peer: &mut Peer, contacts: u8) -> Result<bool, String> {
+        let woke = self.now;
+        if std::mem::replace(&mut self.has_started, true) {
+            peer.tell(&ToDevice::Run { now: woke, contacts });
+        }
+        loop {
+            for message in peer.exchange()?.messages().flatten() {
+                match message {
+                    ToHost::ReadSettings(_) => {}
+                    ToHost::Exit(error) => {
+                        return error.map_or(Ok(false), |why| Err(why.to_owned()));
+                    }
+                    ToHost::Pins { at, levels } => {
+                        self.reach(at)?;
+                        self.writes.push_back((at, Pins(levels & ((1 << BUTTONS.start) - 1))));
+                    }
+                    ToHost::Sleep(until) => {
+                        self.still_sleeps = if until == woke { self.still_sleeps + 1 } else { 0 };
+                        if self.still_sleeps > STILL_SLEEPS_MAX {
+                            return Err(format!("the controller's clock stands still at {woke}"));
+                        }
+                        return self.reach(until).map(|()| true);
+                    }
+                    _ => {
+                        return Err(
+                            "the controller calls a gantry's brick, and this is a console".into()
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    fn reach(&mut self, time: Instant) -> Result<(), String> {
+        if time < self.now {
+            return Err(format!(
+                "the controller's clock went back from {} ns to {} ns",
+                self.now.nanos(),
+                time.nanos()
+            ));
+        }
+        self.now = time;
+        Ok(())
+    }
+}
+
+impl Driver for Linked {
+    fn next_due(&self) -> Instant {
+        let is_left = self.peer.is_some() || self.ending.is_some();
+        self.writes.front().map_or(if is_left { self.now } else { Instant::NEVER }, |&(at, _)| at)
+    }
+
+    fn step(&mut self, contacts: u8) -> Step {
+        if let Some((_, pins)) = self.writes.pop_front() {
+            return Step::Drive(pins);
+        }
+        let Some(mut peer) = self.peer.take() else {
+            return self.ending.take().map_or(Step::Nothing, Step::ProgramEnded);
+        };
+        match self.run(&mut peer, contacts) {
+            Ok(true) => self.peer = Some(peer),
+            ending => self.ending = Some(ending.map(drop)),
+        }
+        Step::Nothing
+    }
+}

@@ -1,0 +1,196 @@
+//! Measuring a real gantry, and fitting the model's figures to the measurements.
+
+mod colours;
+mod hardware;
+mod log;
+mod motor;
+mod pins;
+mod routine;
+
+use std::path::Path;
+
+use boardbench_hal::nxt::Colour;
+use boardbench_rig::gantry::{Axis, GantrySettings};
+use serde::Serialize;
+
+use self::log::Log;
+pub use self::routine::routine;
+use crate::{Scenario, ScenarioError};
+
+/// What a log says of its machine.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Fit {
+    /// The version of this layout. Fields may be added within a version.
+    pub format: u32,
+    /// The file.
+    pub log: String,
+    /// The volts of the battery at rest.
+    pub battery: f64,
+    /// Each axis that the log has.
+    pub axes: Vec<AxisFit>,
+    /// Each surface that it has.
+    pub colours: Vec<ColourFit>,
+    /// What the log has columns for and yet cannot determine, and why.
+    pub undetermined: Vec<String>,
+    /// What else is worth knowing.
+    pub warnings: Vec<String>,
+    /// The changes to a scenario's `[hardware]`.
+    pub hardware: serde_json::Value,
+}
+
+/// A figure, and how far the truth may be from it, with 95 % confidence.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct Estimate {
+    pub value: f64,
+    pub margin: f64,
+}
+
+/// One axis.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub struct AxisFit {
+    pub axis: Axis,
+    pub motor: Option<MotorFit>,
+    pub pins: Option<PinFit>,
+}
+
+/// A motor with its carriage.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MotorFit {
+    /// Degrees a second for each volt beyond friction's.
+    pub gain: Estimate,
+    /// In seconds.
+    pub time_constant: Estimate,
+    /// The volts that it takes to move at all.
+    pub friction: Estimate,
+    /// The root mean square of measured less simulated, in counts, with the written settings.
+    pub error: f64,
+    /// The same with the settings as they were.
+    pub error_before: f64,
+    /// Each sample: its time, the measured count, and the count simulated with the written settings.
+    pub samples: Vec<[f64; 3]>,
+}
+
+/// The pins of an axis.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct PinFit {
+    /// From pin to pin.
+    pub counts_per_cell: Estimate,
+    /// The mean of the pins that were crossed, in millimetres.
+    pub width: Estimate,
+    /// Each of those pins' widths, with the noise of measuring taken out.
+    pub widths: Vec<f64>,
+}
+
+/// What the colour sensor gets from a surface.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ColourFit {
+    /// The surface.
+    pub colour: Colour,
+    /// Red, green, blue and blank, as at 7.4 V.
+    pub levels: [Estimate; 4],
+}
+
+impl Fit {
+    /// Figures that a log cannot show, such as the battery's resistance, are those of `base`.
+    pub fn of(path: &Path, base: &Scenario) -> Result<Self, ScenarioError> {
+        let name = path.display().to_string();
+        let mut base = base.gantry()?.hardware.clone();
+        let log =
+            Log::read(path, &base).map_err(|why| ScenarioError::new(format!("{name}: {why}")))?;
+        let mut warnings = log.warnings.clone();
+        match log.battery() {
+            Some(volts) => base.battery.voltage.0 = volts,
+            None => warnings.push(format!(
+                "the log has no `battery`, so it is taken to be {}; gain and colours are as wrong as that is",
+                base.battery.voltage
+            )),
+        }
+        let (battery, hardware) = (base.battery.voltage.0, serde_json::Value::Null);
+        let (axes, colours, undetermined) = Default::default();
+        let mut fit =
+            Self { format: 1, log: name, battery, axes, colours, undetermined, warnings, hardware };
+        fit.colours = colours::fit(&log, &base, &mut fit.warnings);
+        Axis::BOTH.into_iter().for_each(|axis| fit.add_axis(&log, axis, &base));
+        if fit.axes.is_empty() && fit.colours.is_empty() {
+            return Err(ScenarioError::new(format!(
+                "{}: it has neither counts nor colours",
+                fit.log
+            )));
+        }
+        let fitted = hardware::settle(&mut fit, &base)?;
+        for AxisFit { axis, motor, .. } in &mut fit.axes {
+            let Some(motor) = motor else { continue };
+            let moves = motor::Moves::of(&log, *axis);
+            motor.error_before =
+                moves.compare(&hardware::as_one_motor(&base, *axis), &base.battery).0;
+            (motor.error, motor.samples) =
+                moves.compare(&hardware::as_one_motor(&fitted, *axis), &base.battery);
+        }
+        Ok(fit)
+    }
+
+    fn add_axis(&mut self, log: &Log, axis: Axis, base: &GantrySettings) {
+        if log.of(axis).all(|row| row.count.is_none()) {
+            return;
+        }
+        let motor = log
+            .of(axis)
+            .any(|row| row.power.is_some())
+            .then(|| motor::Moves::of(log, axis).fit(base));
+        let pins = log.of(axis).any(|row| row.pin.is_some()).then(|| pins::fit(log, axis, base));
+        let (motor, pins) = (self.keep(axis, "motor", motor), self.keep(axis, "pins", pins));
+        self.axes.push(AxisFit { axis, motor, pins });
+    }
+
+    fn keep<T>(&mut self, axis: Axis, part: &str, result: Option<Result<T, String>>) -> Option<T> {
+        if result.is_none() {
+            self.warnings.push(format!("the log has nothing on the {axis} axis's {part}"));
+        }
+        result?
+            .map_err(|why| self.undetermined.push(format!("the {axis} axis's {part}: {why}")))
+            .ok()
+    }
+
+    /// A file that a scenario can extend.
+    pub fn hardware_file(&self) -> String {
+        toml::to_string(&serde_json::json!({ "rig": "gantry", "hardware": self.hardware }))
+            .expect("it is plain data")
+    }
+}
+
+impl Estimate {
+    /// Of the mean of some samples.
+    fn of_mean(samples: &[f64]) -> Self {
+        let count = samples.len() as f64;
+        let value = samples.iter().sum::<f64>() / count;
+        let squares = samples.iter().map(|sample| (sample - value).powi(2)).sum::<f64>();
+        Self {
+            value,
+            margin: student(count - 1.0) * (squares / (count - 1.0).max(1.0) / count).sqrt(),
+        }
+    }
+
+    fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, margin: self.margin * factor }
+    }
+}
+
+/// Standard errors in a margin.
+fn student(freedom: f64) -> f64 {
+    use statrs::distribution::{ContinuousCDF, StudentsT};
+    StudentsT::new(0.0, 1.0, freedom.max(1.0))
+        .map_or(f64::INFINITY, |shape| shape.inverse_cdf(0.975))
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}

@@ -1,0 +1,75 @@
+//! A controller that is a process, on its standard input and output.
+
+use std::{
+    io::{self, Read, Write},
+    process::{Child, Command, ExitStatus, Stdio},
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    thread,
+    time::Duration,
+};
+
+use super::Wire;
+use crate::wall_clock::now;
+
+/// How long one that is on its way out is waited for.
+const EXIT_TIME: Duration = Duration::from_secs(1);
+
+/// Its standard error is ours, for its debugging. Dropping this ends it.
+pub(crate) struct Pipes {
+    child: Child,
+    output: Receiver<Vec<u8>>,
+}
+
+impl Pipes {
+    pub(crate) fn start(command: &mut Command) -> io::Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let mut stdout = child.stdout.take().expect("it is piped");
+        let (heard, output) = mpsc::sync_channel(16);
+        let pipes = Self { child, output };
+        thread::Builder::new().spawn(move || {
+            let mut chunk = [0; 1024];
+            while let Ok(count @ 1..) = stdout.read(&mut chunk)
+                && heard.send(chunk[..count].to_vec()).is_ok()
+            {}
+        })?;
+        Ok(pipes)
+    }
+
+    fn await_exit(&mut self) -> Option<ExitStatus> {
+        self.child.stdin = None;
+        let deadline = now() + EXIT_TIME;
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if now() < deadline => thread::sleep(Duration::from_millis(1)),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+}
+
+impl Wire for Pipes {
+    /// A failure shows as the end of its output, which may hold a last frame.
+    fn send(&mut self, bytes: &[u8]) -> Result<(), String> {
+        self.child.stdin.iter_mut().for_each(|input| drop(input.write_all(bytes)));
+        Ok(())
+    }
+
+    fn receive(&mut self, wait: Duration) -> Result<Vec<u8>, String> {
+        match self.output.recv_timeout(wait) {
+            Err(RecvTimeoutError::Disconnected) => Err(match self.await_exit() {
+                Some(status) => format!("the controller has ended ({status})"),
+                None => "the controller has closed its output".to_owned(),
+            }),
+            heard => Ok(heard.unwrap_or_default()),
+        }
+    }
+}
+
+impl Drop for Pipes {
+    fn drop(&mut self) {
+        if self.await_exit().is_none() {
+            let _ = self.child.kill();
+            let _ = self.child.wait();
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! The HAL on a host, over the serial line to a brick with LEGO's firmware.
+//!
+//! The clock, the screen, the debug stream and notes stay on the host.
+
+mod line;
+mod motor;
+mod requests;
+
+use std::{
+    cell::{Cell, RefCell},
+    future::poll_fn,
+    rc::Rc,
+    task::Poll,
+    time::Duration,
+};
+
+use boardbench_hal::{
+    Instant,
+    nxt::{Backend, MotorPort, Request},
+};
+use boardbench_link::nxt::{ALL_PORTS, OutputOrder, OutputState, kind, opcode, status};
+use boardbench_rig::nxt::PASS;
+use embassy_futures::select::{Either, select};
+
+pub(crate) use self::{line::TELEGRAM_PAUSE, motor::Estimate};
+use self::{
+    line::{Ask, Line},
+    motor::Motor,
+};
+use super::{World, backend::Local};
+use crate::firmware::Firmware;
+
+const ORDER: u8 = kind::DIRECT | kind::NO_REPLY;
+/// The telegram that brakes every motor.
+pub(crate) const STOP_ALL: [u8; 12] = [
+    ORDER,
+    opcode::SET_OUTPUT_STATE,
+    ALL_PORTS,
+    0,
+    OutputOrder::ON | OutputOrder::BRAKE,
+    0,
+    0,
+    OutputOrder::RUNNING,
+    0,
+    0,
+    0,
+    0,
+];
+/// A brick that is left alone switches itself off, after two minutes at the soonest.
+const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(60);
+
+pub(super) struct Remote {
+    local: Local,
+    is_real: bool,
+    line: RefCell<Line>,
+    motors: RefCell<[Motor; 3]>,
+    /// The motors when the request that is under way was sent.
+    when_asked: Cell<[Estimate; 3]>,
+    /// While the firmware is thinking, its other calls wait, but the motors are still steered.
+    busy_until: Cell<Instant>,
+    failure: RefCell<Option<String>>,
+}
+
+impl Remote {
+    pub(super) fn new(local: Local, is_real: bool) -> Self {
+        Self {
+            local,
+            is_real,
+            line: RefCell::default(),
+            motors: RefCell::default(),
+            when_asked: Cell::default(),
+            busy_until: Cell::default(),
+            failure: RefCell::default(),
+        }
+    }
+
+    /// However it ends, the motors are told to stop.
+    pub(super) async fn run(&self, firmware: Firmware) -> Result<(), String> {
+        let program = async {
+            self.tell(&STOP_ALL);
+            for port in MotorPort::ALL {
+                self.tell(&[ORDER, opcode::RESET_TACHO, port as u8]);
+                self.ask(&motor_reading(port as usize), 25).await;
+            }
+            firmware.await
+        };
+        let result = match select(program, self.attend()).await {
+            Either::First(result) => result,
+            Either::Second(failure) => Err(failure),
+        };
+        self.tell(&STOP_ALL);
+        result
+    }
+
+    /// Keeps the line and the motors going, until the line fails.
+    async fn attend(&self) -> String {
+        let (mut ticked, mut kept_alive) = (self.now(), self.now());
+        loop {
+            self.sleep_until(ticked + PASS).await;
+            while ticked + PASS <= self.now() {
+                ticked = ticked + PASS;
+                self.motors.borrow_mut().iter_mut().for_each(Motor::tick);
+            }
+            if ticked - kept_alive >= KEEP_ALIVE_PERIOD {
+                kept_alive = ticked;
+                self.tell(&[ORDER, opcode::KEEP_ALIVE]);
+            }
+            self.steer();
+            self.with_world(|world, _| world.host_believes(self.estimates()));
+            if let Some(failure) = self.failure.take() {
+                return failure;
+            }
+        }
+    }
+
+    /// Says whether any order was sent.
+    fn steer(&self) -> bool {
+        let (all, mut has_sent) = (self.estimates(), false);
+        for (port, motor) in self.motors.borrow_mut().iter_mut().enumerate() {
+            let mut line = self.line.borrow_mut();
+            if let Some(order) = motor.steer(&all) {
+                let order =
+                    (ORDER, opcode::SET_OUTPUT_STATE, OutputOrder { port: port as u8, ..order });
+                line.tell(&postcard::to_allocvec(&order).expect("it is plain data"));
+                has_sent = true;
+            }
+            for port in [Some(port), motor.master()].into_iter().flatten() {
+                if motor.wants_reading() && !line.has_asked(&motor_reading(port)) {
+                    let telegram = motor_reading(port).into();
+                    line.ask(Rc::new(Ask { telegram, reply_length: 25, ..Ask::default() }));
+                }
+            }
+        }
+        self.talk();
+        has_sent
+    }
+
+    /// Sends what is due and takes in what has come, until there is no more of either.
+    fn talk(&self) {
+        let now = self.now();
+        let exchange = || -> Result<bool, String> {
+            let (bytes, ask) = self.line.borrow_mut().speak(now)?;
+            ask.inspect(|_| self.when_asked.set(self.estimates()));
+            let heard = self.with_world(|world, now| world.talk(now, &bytes))?;
+            let answered = self.line.borrow_mut().hear(now, &heard);
+            answered.inspect(|(ask, is_first_try)| self.note_motor(ask, *is_first_try));
+            Ok(!heard.is_empty())
+        };
+        // A peer that never stops talking must not hold the program up.
+        for _ in 0..4 {
+            match exchange() {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(failure) => return drop(self.failure.replace(Some(failure))),
+            }
+        }
+    }
+
+    fn note_motor(&self, ask: &Ask, is_first_try: bool) {
+        if let [_, opcode::GET_OUTPUT_STATE, port] = *ask.telegram
+            && let Some([status::OK, state @ ..]) = ask.reply.get().map(Vec::as_slice)
+            && let Ok(OutputState { rotation, .. }) = postcard::from_bytes(state)
+        {
+            let then = if is_first_try { self.when_asked.get() } else { self.estimates() };
+            self.motors.borrow_mut()[usize::from(port)].read(rotation, then[usize::from(port)]);
+        }
+    }
+
+    fn tell(&self, telegram: &[u8]) {
+        self.line.borrow_mut().tell(telegram);
+        self.talk();
+    }
+
+    /// Gives the reply from its status on. If the line fails, the program ends while this waits.
+    async fn ask(&self, telegram: &[u8], reply_length: usize) -> Vec<u8> {
+        let ask = Rc::new(Ask { telegram: telegram.into(), reply_length, ..Ask::default() });
+        self.line.borrow_mut().ask(ask.clone());
+        self.talk();
+        poll_fn(|context| {
+            ask.waker.replace(Some(context.waker().clone()));
+            ask.reply.get().cloned().map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
+    }
+
+    fn estimates(&self) -> [Estimate; 3] {
+        self.motors.borrow().each_ref().map(|motor| motor.model)
+    }
+
+    fn now(&self) -> Instant {
+        self.local.0.borrow().now
+    }
+
+    async fn sleep_until(&self, wake: Instant) {
+        self.local.call(Request::SleepUntil(wake)).await.ok();
+    }
+
+    fn with_world<T>(&self, work: impl FnOnce(&mut dyn World, Instant) -> T) -> T {
+        let clock = &mut *self.local.0.borrow_mut();
+        work(&mut clock.world, clock.now)
+    }
+}
+
+fn motor_reading(port: usize) -> [u8; 3] {
+    [kind::DIRECT, opcode::GET_OUTPUT_STATE, port as u8]
+}

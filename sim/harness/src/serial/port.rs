@@ -1,0 +1,119 @@
+//! A serial port, or a pseudo-terminal that stands for one.
+
+use std::{
+    fs,
+    io::{self, ErrorKind},
+    path::{Path, PathBuf},
+    sync::mpsc,
+    thread,
+    time::Duration,
+};
+
+use serialport::{ClearBuffer, SerialPort};
+
+/// Opening a brick that is switched off, or out of reach, can hang for good.
+const OPEN_TIME: Duration = Duration::from_secs(15);
+const WRITE_TIME: Duration = Duration::from_secs(1);
+
+/// An open serial line. Its errors name it.
+pub struct Port {
+    name: String,
+    serial: Box<dyn SerialPort>,
+    /// For a pseudo-terminal of ours: the link to it, and its other end, which is held open so that
+    /// clients can come and go.
+    own: Option<(PathBuf, Box<dyn SerialPort>)>,
+}
+
+impl Port {
+    /// Opens a device, such as `/dev/rfcomm0` or `COM5`. Bluetooth ignores the baud rate.
+    pub fn open(name: &str, baud: u32) -> io::Result<Self> {
+        let device = fs::canonicalize(name).unwrap_or_default();
+        let is_pty = ["/dev/pts/", "/dev/ttys"]
+            .iter()
+            .any(|start| device.to_string_lossy().starts_with(start));
+        // macOS refuses a pty any rate. And a pty's lock would outlast a program that is killed.
+        let baud = if is_pty && cfg!(target_os = "macos") { 0 } else { baud };
+        let builder = serialport::new(name, baud);
+        #[cfg(unix)]
+        let builder = builder.exclusive(!is_pty);
+        let (opened, result) = mpsc::channel();
+        thread::Builder::new().spawn(move || opened.send(builder.open()))?;
+        let result =
+            result.recv_timeout(OPEN_TIME).map_err(|_| "it has not answered in 15 s".to_owned());
+        let serial = result.and_then(|opened| opened.map_err(|error| error.to_string()));
+        let serial =
+            serial.map_err(|why| io::Error::other(format!("cannot open {name}: {why}")))?;
+        serial.clear(ClearBuffer::Input).ok();
+        Ok(Self { name: name.to_owned(), serial, own: None })
+    }
+
+    /// Makes a pseudo-terminal, and a symbolic link to it that is removed when this is dropped.
+    #[cfg(unix)]
+    pub fn pty(link: &Path) -> io::Result<Self> {
+        let name = link.display().to_string();
+        let make = || {
+            // Left by a brick that was killed.
+            if link.is_symlink() && !link.exists() && fs::read_link(link)?.starts_with("/dev") {
+                fs::remove_file(link)?;
+            }
+            let (near, far) = serialport::TTYPort::pair()?;
+            std::os::unix::fs::symlink(far.name().unwrap_or_default(), link)?;
+            io::Result::Ok((near, far))
+        };
+        let (near, far) =
+            make().map_err(|error| io::Error::other(format!("cannot make {name}: {error}")))?;
+        Ok(Self { name, serial: Box::new(near), own: Some((link.to_owned(), Box::new(far))) })
+    }
+
+    /// This system has no pseudo-terminals.
+    #[cfg(not(unix))]
+    pub fn pty(_link: &Path) -> io::Result<Self> {
+        Err(io::Error::other(
+            "this system has no pseudo-terminals; use one of a pair of virtual COM ports",
+        ))
+    }
+
+    /// Sends all the bytes in one write, if the system lets it.
+    pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.serial.set_timeout(if self.own.is_some() { Duration::ZERO } else { WRITE_TIME })?;
+        match (self.serial.write_all(bytes), &self.own) {
+            // Nobody reads, so what has piled up is of no use.
+            (Err(error), Some((_, far))) if error.kind() == ErrorKind::TimedOut => {
+                Ok(far.clear(ClearBuffer::Input)?)
+            }
+            (result, _) => result.map_err(|error| self.lost(&error)),
+        }
+    }
+
+    /// What has come, or comes within `wait`.
+    pub fn receive(&mut self, wait: Duration) -> io::Result<Vec<u8>> {
+        let mut chunk = [0; 1024];
+        self.serial.set_timeout(wait)?;
+        match self.serial.read(&mut chunk) {
+            Ok(0) if cfg!(unix) => Err(self.lost(&ErrorKind::BrokenPipe.into())),
+            Ok(count) => Ok(chunk[..count].into()),
+            Err(error) if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {
+                Ok(Vec::new())
+            }
+            Err(error) => Err(self.lost(&error)),
+        }
+    }
+
+    fn lost(&self, error: &io::Error) -> io::Error {
+        let cause = match error.kind() {
+            ErrorKind::BrokenPipe => "the other end has hung up".to_owned(),
+            _ => error.to_string(),
+        };
+        io::Error::new(error.kind(), format!("the line {} is lost: {cause}", self.name))
+    }
+}
+
+impl Drop for Port {
+    fn drop(&mut self) {
+        if let Some((link, far)) = &self.own
+            && fs::read_link(link).ok() == far.name().map(PathBuf::from)
+        {
+            fs::remove_file(link).ok();
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! One motor on the battery, with nothing else, for fitting the model to measurements.
+
+use boardbench_hal::nxt::Stop;
+
+use super::{BatterySettings, Load, Motor, MotorSettings, PASS};
+
+/// The motor of every simulation. Its load counts as part of its own friction and inertia.
+pub struct LoneMotor {
+    motor: Motor,
+    battery: BatterySettings,
+}
+
+impl LoneMotor {
+    /// At rest.
+    pub fn new(motor: &MotorSettings, battery: &BatterySettings) -> Self {
+        Self {
+            motor: Motor::new(motor, Load::default(), PASS.as_secs_f64()),
+            battery: battery.clone(),
+        }
+    }
+
+    /// A millisecond at a power from -100 to 100, unregulated, where 0 brakes. Gives the angle since
+    /// the start, in degrees.
+    pub fn pass(&mut self, power: f64) -> f64 {
+        self.motor.power(power / 100.0, Stop::Brake);
+        let ((conductance, offset), inner) = (self.motor.demand(), self.battery.resistance.0);
+        self.motor
+            .step((self.battery.voltage.0 + inner * offset) / (1.0 + inner * conductance), 0.0);
+        self.motor.angle()
+    }
+}
