@@ -44,7 +44,7 @@ pub(super) fn exact(value: f64, unit: &str) -> String {
 }
 
 /// `12.4 s ±0.3`, or `96 % (86 to 99)` where the interval is lopsided.
-pub(super) fn estimate(value: f64, interval: Option<[f64; 2]>, unit: &str) -> String {
+fn estimate(value: f64, interval: Option<[f64; 2]>, unit: &str) -> String {
     let Some([low, high]) = interval else { return amount(value, unit) };
     let reach = readable((high - low) / 2.0, unit).0;
     // Two digits of the reach, but no more than the value has.

@@ -6,7 +6,7 @@ use boardbench_harness::fitting::{AxisFit, Estimate, Fit, MotorFit};
 
 use super::{
     document::{Block, Cell, Document, Tone},
-    figures::{estimate, exact, headings},
+    figures::{exact, headings},
 };
 use crate::draw::{
     Drawing, Ink,
@@ -82,7 +82,9 @@ fn row(name: &str, cells: impl IntoIterator<Item = Option<String>>) -> Vec<Cell>
 
 fn text(figure: Estimate, scale: f64, unit: &str) -> String {
     let [value, margin] = [figure.value, figure.margin].map(|number| number * scale);
-    estimate(value, Some([value - margin, value + margin]), unit)
+    // Down to the margin's first digit, within reason.
+    let places = -libm::log10(margin.max(value * 1e-4).max(1e-4)).floor().min(0.0) as usize;
+    format!("{value:.places$}{}{unit} ±{margin:.places$}", if unit.is_empty() { "" } else { " " })
 }
 
 fn charts(axis: &str, motor: &MotorFit) -> [Drawing; 2] {

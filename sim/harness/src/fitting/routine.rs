@@ -8,16 +8,16 @@ use boardbench_hal::{
     nxt::{Colour, Condition, Drive, Lamp, MotorPort, Nxt, SensorKind, SensorMode},
 };
 use boardbench_rig::gantry::Marks;
-use embassy_futures::select::{Either, select};
+use embassy_futures::join::join;
 
 use super::log::{COLUMNS, FORMAT, SIGNATURE};
 use crate::{Scenario, ScenarioError, SimulatedBrick};
 
-const STEP_POWERS: [i8; 5] = [10, 20, 35, 55, 80];
+const STEP_POWERS: [i8; 7] = [10, 20, 35, 55, 80, 70, 60];
 /// Counts a second for a unit of power that no NXT motor exceeds.
 const SPEED_MAX: f64 = 11.0;
-const STEP_TIME_MAX: f64 = 0.5;
-const ROLLING_TIME: Duration = Duration::from_millis(300);
+const STEP_TIME_MAX: f64 = 0.4;
+const ROLLING_TIME: Duration = Duration::from_millis(400);
 const SAMPLE_PERIOD: Duration = Duration::from_millis(2);
 /// With slower replies it crosses the pins more slowly.
 const QUICK_REPLY: Duration = Duration::from_millis(15);
@@ -173,7 +173,7 @@ impl Routine {
             let is_pressed = self.nxt.read_sensor(axis.build.pin).await?.pressed();
             self.log(asked, axis.name, format!(",,{}", u8::from(is_pressed))).await?;
             if is_there(f64::from(count) * f64::from(axis.outwards), is_pressed)? {
-                return self.brake(axis).await;
+                return self.brake_at(axis, self.nxt.now().await?).await;
             } else if count.abs_diff(moved.1) > 10 {
                 moved = (time, count);
             } else if time - moved.0 > STALL_TIME && *power < CROSSING_POWER_MAX {
@@ -194,8 +194,7 @@ impl Routine {
                 Duration::from_secs_f64(STEP_TIME_MAX.min(reach / (SPEED_MAX * f64::from(power))));
             for way in [axis.outwards, -axis.outwards] {
                 let began = self.power(axis, way * power).await?;
-                self.log_counts_until(axis, began + lasts).await?;
-                self.brake(axis).await?;
+                self.brake_at(axis, began + lasts).await?;
             }
             let (_, count) = self.log_count(axis).await?;
             if f64::from(count) * f64::from(axis.outwards) < 0.0 {
@@ -213,12 +212,29 @@ impl Routine {
         self.log(now, axis.name, power.to_string()).await.map(|()| now)
     }
 
-    async fn brake(&self, axis: Axis<'_>) -> Outcome {
-        let braked = self.power(axis, 0).await?;
-        self.log_counts_until(axis, braked + ROLLING_TIME).await?;
-        // A reading that was given up may still hold the line, and make the next late.
-        self.nxt.sleep(ROLLING_TIME / 3).await?;
-        self.log_count(axis).await.map(drop)
+    /// Logs counts until it has rolled out. No reading is given up for the order, since the next
+    /// would have to wait for it, and be later than its row says.
+    async fn brake_at(&self, axis: Axis<'_>, time: Instant) -> Outcome {
+        let brake = async {
+            let now = self.nxt.sleep_until(time).await?;
+            self.nxt.drive(axis.build.motor, Drive::BRAKE).await.map(|()| (now, "0".to_owned()))
+        };
+        let sample = async {
+            let mut rows = Vec::new();
+            while self.nxt.now().await? < time + ROLLING_TIME {
+                rows.push(
+                    self.count(axis).await.map(|(asked, count)| (asked, format!(",{count}")))?,
+                );
+            }
+            Outcome::Ok(rows)
+        };
+        let (braked, rows) = join(brake, sample).await;
+        let mut rows = [vec![braked?], rows?].concat();
+        rows.sort_by_key(|(time, _)| *time);
+        for (time, cells) in rows {
+            self.log(time, axis.name, cells).await?;
+        }
+        Ok(())
     }
 
     async fn go(&self, motor: MotorPort, count: f64) -> Outcome {
@@ -233,24 +249,16 @@ impl Routine {
         Ok(self.nxt.sleep(ROLLING_TIME).await?)
     }
 
-    async fn log_counts_until(&self, axis: Axis<'_>, end: Instant) -> Outcome {
-        let sample = async {
-            loop {
-                self.log_count(axis).await?;
-            }
-        };
-        match select(self.nxt.sleep_until(end), sample).await {
-            Either::First(woken) => Ok(woken.map(drop)?),
-            Either::Second(failure) => failure,
-        }
+    async fn count(&self, axis: Axis<'_>) -> Outcome<(Instant, i32)> {
+        let asked = self.nxt.now().await?;
+        let count = self.nxt.read_motor(axis.build.motor).await?.count;
+        self.nxt.sleep_until(asked + SAMPLE_PERIOD).await?;
+        Ok((asked, count))
     }
 
     async fn log_count(&self, axis: Axis<'_>) -> Outcome<(Instant, i32)> {
-        let asked = self.nxt.now().await?;
-        let count = self.nxt.read_motor(axis.build.motor).await?.count;
-        self.log(asked, axis.name, format!(",{count}")).await?;
-        self.nxt.sleep_until(asked + SAMPLE_PERIOD).await?;
-        Ok((asked, count))
+        let (time, count) = self.count(axis).await?;
+        self.log(time, axis.name, format!(",{count}")).await.map(|()| (time, count))
     }
 
     async fn log_battery(&self, axis: char) -> Outcome {

@@ -244,7 +244,7 @@ impl World for Mirror {
             motors[port as usize].position * if is_reversed { -1.0 } else { 1.0 }
         };
         self.position = Axis::BOTH.map(|axis| {
-                        let counts = turned(hardware.ports.motor(axis), hardware.axis(axis).reversed);
+            let counts = turned(hardware.ports.motor(axis), hardware.axis(axis).reversed);
             self.start[axis as usize] + counts / hardware.counts_per_cell(axis)
         });
         let ports = &hardware.ports;

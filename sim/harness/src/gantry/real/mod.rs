@@ -34,7 +34,7 @@ impl RealBench {
         let mut hardware = rig.hardware.clone();
         hardware.hopper.model = HopperModel::Statistical;
         let model = Gantry::new(&hardware, seed);
-let (layout, mirror) = (model.layout(), Mirror::new(rig, model.position(), port));
+        let (layout, mirror) = (model.layout(), Mirror::new(rig, model.position(), port));
         let (runner, probe) = Runner::new(mirror, rig.call_time(), |brick| {
             brick.on_host(true, |brick| rig.program.start(brick, seed, None::<AnyEngine>))
         });

@@ -83,7 +83,15 @@ impl Flash {
     }
 
     fn open(&mut self, handle: Handle) -> Outcome<u8> {
-        let free = self.handles.iter().position(Option::is_none).ok_or(status::NO_MORE_HANDLES)?;
+        // Some clients close a listing that has run out, and some do not.
+        let is_spent =
+            |one: &Option<_>| matches!(one, Some(Handle::Listing(names)) if names.is_empty());
+        let free = self
+            .handles
+            .iter()
+            .position(Option::is_none)
+            .or(self.handles.iter().position(is_spent));
+        let free = free.ok_or(status::NO_MORE_HANDLES)?;
         self.handles[free] = Some(handle);
         Ok(free as u8)
     }
@@ -127,14 +135,10 @@ impl Flash {
         (count == wanted).then_some(()).ok_or(shortfall)
     }
 
-    /// The handle closes itself at the list's end.
     fn list(&mut self, call: &mut Call<'_>, number: u8) -> Outcome {
         let handle = self.handles.get_mut(usize::from(number)).ok_or(status::BAD_HANDLE)?;
         let Some(Handle::Listing(names)) = handle else { return Err(status::BAD_HANDLE) };
-        let Some(name) = names.pop() else {
-            *handle = None;
-            return Err(status::FILE_NOT_FOUND);
-        };
+        let name = names.pop().ok_or(status::FILE_NOT_FOUND)?;
         call.give(&number);
         call.give_padded(&name, NAME_BYTES);
         call.give(&(self.files.get(&name).map_or(0, Vec::len) as u32).to_le_bytes());

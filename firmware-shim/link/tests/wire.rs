@@ -1,0 +1,235 @@
+//! The bytes on the wire, and the decoders on seeded streams.
+
+use std::time::Duration;
+
+use boardbench_hal::{Instant, Note, nxt::*};
+use boardbench_link::{
+    Rig, Start,
+    frame::{BODY_MAX, Decoder, Frame, FrameError},
+    message::{ToDevice, ToHost},
+    nxt::{Deframer, OutputOrder, Oversized, TELEGRAM_MAX, framed},
+};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+fn hex(message: &impl serde::Serialize) -> String {
+    let mut buffer = [0; 64];
+    let bytes = postcard::to_slice(message, &mut buffer).unwrap();
+    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).join(" ")
+}
+
+fn bytes(random: &mut ChaCha8Rng, most: usize) -> Vec<u8> {
+    // Runs of zeros, and long runs without, are where COBS goes wrong.
+    let zeros = [0.0, 0.01, 0.5][random.random_range(0..3)];
+    let length = random.random_range(0..=most);
+    (0..length)
+        .map(|_| if random.random_bool(zeros) { 0 } else { random.random_range(1..=255) })
+        .collect()
+}
+
+fn frame(random: &mut ChaCha8Rng) -> Frame {
+    let mut frame = Frame::default();
+    frame.number = random.random();
+    bytes(random, BODY_MAX).iter().for_each(|byte| assert!(frame.push(byte)));
+    frame
+}
+
+fn decode(stream: &[u8]) -> Vec<Result<Frame, FrameError>> {
+    let mut decoder = Decoder::default();
+    stream.iter().filter_map(|&byte| decoder.push(byte)).collect()
+}
+
+#[test]
+fn a_frame_has_the_bytes_that_pythons_zlib_and_cobs_by_hand_give() {
+    let mut frame = Frame::default();
+    assert!(frame.push(&ToDevice::Start(Start { seed: 300, rig: Rig::Gantry })));
+    assert_eq!(
+        frame.encode(),
+        [0x00, 0x02, 0x01, 0x01, 0x03, 0xac, 0x02, 0x05, 0x80, 0xb4, 0xca, 0x98, 0x00]
+    );
+}
+
+/// Controllers in other languages are written to these numbers, so a new variant goes last.
+#[test]
+fn every_message_keeps_its_bytes() {
+    let (a, s3, soon) = (MotorPort::A, SensorPort::S3, Instant::from_nanos(300));
+    let (every, at) = (Duration::from_millis(1), Point { x: -1, y: 2 });
+    let poll = |condition| Request::PollUntil { condition, every, deadline: soon };
+    for (request, wanted) in [
+        (Request::Now, "00"),
+        (Request::SleepUntil(soon), "01 ac 02"),
+        (poll(Condition::pressed(s3)), "02 00 02 01 00 c0 84 3d ac 02"),
+        (poll(Condition::Arrived(a)), "02 03 00 00 c0 84 3d ac 02"),
+        (poll(Condition::Button(Some(Button::Enter))), "02 04 01 03 00 c0 84 3d ac 02"),
+        (Request::Spend(Duration::from_secs(2)), "03 02 00"),
+        (Request::Drive(a, Drive::power(-90).regulated().counts(225)), "05 00 a6 01 00 01 e1 01"),
+        (Request::ReadMotor(a), "06 00"),
+        (Request::ResetCount(a), "07 00"),
+        (Request::SetRegulator { period: every, top_speed: 1 }, "08 00 c0 84 3d 01"),
+        (Request::SetRamp(a, Ramp { start: 1, up: 2, end: 3, down: 4 }), "09 00 01 02 03 04"),
+        (
+            Request::SetSensor(s3, SensorKind::Colour(Lamp::Off), SensorMode::Percent),
+            "0a 02 02 04 04",
+        ),
+        (Request::ReadSensor(s3), "0b 02"),
+        (Request::ReadColour(s3), "0c 02"),
+        (Request::ResetSensor(s3), "0d 02"),
+        (Request::ReadButton, "0e"),
+        (Request::ReadBattery, "0f"),
+        (Request::Draw(Draw::TextLine { line: 3, text: "A" }), "10 01 03 01 41"),
+        (
+            Request::Draw(Draw::Ellipse { from: at, to: at, ink: Ink::Invert, filled: true }),
+            "10 06 01 04 01 04 02 01",
+        ),
+        (Request::Play(Sound::System(SystemSound::LowBuzzShort)), "11 00 08"),
+        (Request::Silence, "12"),
+        (Request::ReadSoundQueue, "13"),
+        (Request::WriteMailbox(1, b"A"), "14 01 01 41"),
+        (Request::ReadMailbox(1), "15 01"),
+        (Request::Print("A"), "16 01 41"),
+    ] {
+        assert_eq!(hex(&ToHost::Call { call: 9, request }), format!("02 09 {wanted}"));
+    }
+    let (raw, colour) = (Channels { red: 1, green: 2, blue: 3, blank: 4 }, Colour::White);
+    for (result, wanted) in [
+        (Ok(Reply::Done), "00 00"),
+        (Ok(Reply::Time(soon)), "00 01 ac 02"),
+        (Ok(Reply::Met(true)), "00 02 01"),
+        (
+            Ok(Reply::Motor(MotorState { count: -2, state: RunState::Holding, duty: -1 })),
+            "00 03 03 02 ff",
+        ),
+        (Ok(Reply::Sensor(Reading { valid: true, raw: 184, value: 1 })), "00 04 01 b8 01 02"),
+        (
+            Ok(Reply::Colour(Some(ColourReading { colour, raw, calibrated: raw }))),
+            "00 05 01 05 01 02 03 04 01 02 03 04",
+        ),
+        (Ok(Reply::Button(None)), "00 06 00"),
+        (Ok(Reply::Millivolts(300)), "00 07 ac 02"),
+        (Ok(Reply::SoundQueue(SoundQueue { playing: true, has_room: false })), "00 08 01 00"),
+        (Ok(Reply::Message(None)), "00 09 00"),
+        (Err(Error::NoSuchMailbox(20)), "01 00 14"),
+        (Err(Error::Unsupported), "01 03"),
+    ] {
+        assert_eq!(hex(&ToDevice::Reply { call: 9, result }), format!("03 09 {wanted}"));
+    }
+    let to_host = [
+        ToHost::Exit(Some("A")),
+        ToHost::ReadSettings(300),
+        ToHost::Wait,
+        ToHost::Yield,
+        ToHost::Cancel(9),
+        ToHost::Note(Note::Aim("e5".parse().unwrap())),
+        ToHost::Note(Note::GaveUp("A")),
+        ToHost::Pins { at: soon, levels: 1 },
+        ToHost::Sleep(soon),
+    ];
+    let wanted = [
+        "00 01 01 41",
+        "01 ac 02",
+        "03",
+        "04",
+        "05 09",
+        "06 00 02 65 35",
+        "06 03 01 41",
+        "07 ac 02 01",
+        "08 ac 02",
+    ];
+    assert_eq!(to_host.each_ref().map(hex), wanted);
+    let start = Start { seed: 7, rig: Rig::Console { pin_time: 1 } };
+    let to_device = [
+        ToDevice::Start(start),
+        ToDevice::Stop,
+        ToDevice::Settings(b"A"),
+        ToDevice::Run { now: soon, contacts: 3 },
+    ];
+    assert_eq!(to_device.each_ref().map(hex), ["00 07 01 01", "01", "02 01 41", "04 ac 02 03"]);
+}
+
+#[test]
+fn frames_come_out_as_they_went_in_whatever_noise_lies_between() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    for _ in 0..300 {
+        let frames = Vec::from_iter((0..4).map(|_| frame(&mut random)));
+        let stream = Vec::from_iter(
+            frames
+                .iter()
+                .flat_map(|frame| [bytes(&mut random, 900), frame.encode().to_vec()].concat()),
+        );
+        assert_eq!(Vec::from_iter(decode(&stream).into_iter().flatten()), frames);
+    }
+}
+
+#[test]
+fn a_damaged_frame_is_never_taken_and_costs_no_other() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for _ in 0..3000 {
+        let (damaged, next) = (frame(&mut random), frame(&mut random));
+        let mut wire = damaged.encode().to_vec();
+        let at = random.random_range(1..wire.len() - 1);
+        match random.random_range(0..3) {
+            0 => wire[at] ^= 1 << random.random_range(0..8),
+            1 => _ = wire.remove(at),
+            _ => wire.truncate(at),
+        }
+        let found = decode(&[wire, next.encode().to_vec()].concat());
+        assert_eq!(Vec::from_iter(found.into_iter().flatten()), [next]);
+    }
+}
+
+#[test]
+fn an_oversized_frame_is_refused_before_its_end_and_cannot_be_made() {
+    assert_eq!(decode(&[1; 100_000]), [Err(FrameError::Oversized)]);
+    let (mut frame, text) = (Frame::default(), "x".repeat(BODY_MAX));
+    assert!(frame.push(&ToHost::Wait) && !frame.push(&ToHost::Exit(Some(&text))));
+    assert_eq!(Vec::from_iter(frame.messages()), [Ok(ToHost::Wait)]);
+}
+
+#[test]
+fn any_body_gives_messages_or_an_error_and_ends() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let mut read = 0;
+    for _ in 0..20_000 {
+        let mut frame = Frame::default();
+        (0..random.random_range(1..40))
+            .for_each(|_| assert!(frame.push(&random.random_range(0..10_u8))));
+        assert!(frame.messages::<ToDevice<'_>>().count() <= 40);
+        read += frame.messages::<ToHost<'_>>().flatten().count();
+    }
+    assert!(read > 20_000, "{read}");
+}
+
+#[test]
+fn an_order_has_the_bytes_that_nxt_python_sends() {
+    let order = OutputOrder {
+        port: 0,
+        power: 40,
+        mode: 1,
+        regulation: 0,
+        turn: 0,
+        run_state: 0x20,
+        limit: 350,
+    };
+    assert_eq!(hex(&order), "00 28 01 00 00 20 5e 01 00 00");
+}
+
+#[test]
+fn telegrams_come_out_of_a_stream_but_for_empty_ones() {
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    let mut telegrams = Vec::from_iter((0..3000).map(|_| bytes(&mut random, TELEGRAM_MAX)));
+    let mut deframer = Deframer::default();
+    let found = telegrams.iter().flat_map(|one| framed(one)).filter_map(|byte| deframer.push(byte));
+    let found = Vec::from_iter(found.map(|telegram| telegram.unwrap().to_vec()));
+    telegrams.retain(|telegram| !telegram.is_empty());
+    assert_eq!(found, telegrams);
+}
+
+#[test]
+fn after_a_length_that_is_too_great_nothing_passes_for_a_telegram() {
+    let mut deframer = Deframer::default();
+    let stream = [129, 0].into_iter().chain((0..99).flat_map(|_| framed(&[0x80, 0x0C])));
+    assert_eq!(
+        Vec::from_iter(stream.filter_map(|byte| deframer.push(byte))),
+        [Err(Oversized(129))]
+    );
+}
