@@ -151,6 +151,25 @@ fn slower_settings_win_where_the_original_fails() {
 }
 
 #[test]
+fn a_robot_that_only_gives_up_is_not_kept_and_the_file_has_the_rest_of_its_firmware() {
+    let folder = problem();
+    let scenario = "extends = 'built-in/gantry/_base.toml'\nhuman.moves = ['e6']\nhardware.battery.voltage = '7.5 V'";
+    fs::write(folder.path().join("s.toml"), scenario).unwrap();
+    let args =
+        "tune s.toml --runs 200 --set firmware.set.scan=box --vary hardware.balls.human=green,blue";
+    let output = command(&folder, args);
+    assert!(
+        output.out.contains("the firmware gave up") && output.out.contains("the winner holds"),
+        "{}",
+        output.out
+    );
+    assert!(
+        fs::read_to_string(folder.path().join("_s-tuned.toml")).unwrap().contains("scan = \"box\"")
+    );
+    assert!(command(&folder, args).err.contains("has replaced an earlier tuning"));
+}
+
+#[test]
 fn a_lucky_setting_is_not_confirmed() {
     // Each value of `a` draws other numbers, and none is better than another.
     let folder = problem();

@@ -23,6 +23,8 @@ enum { UP = 1, DOWN = 2, LEFT = 4, RIGHT = 8, SET = 16, RESET = 32 };
 
 static uint8_t dots[SIZE];
 static uint8_t cursor_x = 3, cursor_y = 3;
+/* The buttons at the last reading, and those that count as down. */
+static uint8_t last, held;
 
 static void obey(uint8_t pressed)
 {
@@ -39,7 +41,6 @@ static void obey(uint8_t pressed)
 /* Called once a frame. A button counts once two readings agree, which hides its bounce. */
 static void read_buttons(void)
 {
-    static uint8_t last, held;
     uint8_t now = ~PIND & BUTTONS;
     if (now == last) {
         obey(now & ~held);

@@ -13,6 +13,9 @@ use boardbench_link::message::{CALLS_MAX, ToDevice, ToHost};
 use super::Peer;
 use crate::SimulatedBrick;
 
+/// Notes that may be waiting, which they do only while time cannot go on.
+const NOTES_MAX: usize = 1_000;
+
 type Answer = Result<Reply, Error>;
 
 #[derive(Default)]
@@ -59,6 +62,8 @@ impl Calls {
         let numbered = self.open.iter().filter(|(number, _)| number.is_some()).count();
         if number.is_some() && numbered + self.ended.len() >= CALLS_MAX {
             return Err(format!("the controller has more than {CALLS_MAX} calls under way"));
+        } else if self.open.len() > NOTES_MAX {
+            return Err("it loops on calls that take no time, such as `note`".to_owned());
         }
         // The request borrows from its frame, which it may outlast.
         let (brick, bytes) =

@@ -30,7 +30,7 @@ impl LinkSettings {
     pub(crate) fn read(root: &Node) -> Result<Option<Self>, ScenarioError> {
         let Some(table) = root.get("link") else { return Ok(None) };
         let round_trip = table.read_key("round_trip")?.unwrap_or(Time(0.06));
-        within("round_trip", round_trip, 0.0..=1.0).map_err(|error| table.blame(error))?;
+        within("round_trip", round_trip, 0.0..=0.3).map_err(|error| table.blame(error))?;
         let jitter = Time((round_trip.0 / 3.0 * 1e4).floor() / 1e4);
         let settings = table.read_over(&Self { round_trip, jitter })?;
         within("jitter", settings.jitter, 0.0..=round_trip.0)

@@ -28,6 +28,11 @@ impl Port {
     /// Opens a device, such as `/dev/rfcomm0` or `COM5`. Bluetooth ignores the baud rate.
     pub fn open(name: &str, baud: u32) -> io::Result<Self> {
         let device = fs::canonicalize(name).unwrap_or_default();
+        if cfg!(unix) && device.is_file() {
+            return Err(io::Error::other(format!(
+                "cannot open {name}: it is a file, and no serial port"
+            )));
+        }
         let is_pty = ["/dev/pts/", "/dev/ttys"]
             .iter()
             .any(|start| device.to_string_lossy().starts_with(start));

@@ -127,6 +127,17 @@ fn it_finds_its_place_after_a_knock_of_any_size_up_to_two_cells() {
 }
 
 #[test]
+fn after_a_knock_that_the_stones_cannot_show_it_homes() {
+    for (axis, seed) in [("x", 1), ("x", 3), ("y", 1), ("y", 2)] {
+        let run = run(&format!(
+            "seed = {seed}\n{FAST}\n{FINISHES}\nexpect.allow = 'end-stop'
+            fault = [{{ kind = 'carriage-knocked', axis = '{axis}', by = '64 mm', turn = 3 }}]"
+        ));
+        assert_passed(&run, axis);
+    }
+}
+
+#[test]
 fn a_lasting_fault_ends_in_a_message_and_not_in_a_wrong_move() {
     for (fault, message) in [
         ("kind = 'blocked-axis'", "X axis blocked"),

@@ -110,6 +110,22 @@ fn split_merged_corrupt_oversized_and_lost_telegrams_are_got_over() {
 }
 
 #[test]
+fn a_lost_order_is_noticed_and_sent_again() {
+    let (brick, mut has_lost) = (virtual_brick(IDEAL), false);
+    let line = cable::to(&brick, move |bytes, is_outward| {
+        let is_start = is_outward && bytes.windows(4).any(|part| part == [0x80, 0x04, 1, 60]);
+        if is_start && !std::mem::replace(&mut has_lost, true) { Harm::Lost } else { Harm::None }
+    });
+    let moving = scenario(IDEAL).with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
+        nxt.drive(MotorPort::B, Drive::power(60).counts(450)).await?;
+        let deadline = nxt.now().await? + Duration::from_secs(9);
+        assert!(nxt.wait_until(Condition::Arrived(MotorPort::B), deadline).await?);
+        Ok(())
+    });
+    assert_eq!(drive(&line, &moving).0.violations, []);
+}
+
+#[test]
 fn a_line_that_fails_in_mid_move_gives_the_cause_and_the_recording_and_the_motor_stops() {
     let cases = [
         (false, Harm::Lost, "the brick has given no answer for 3 s"),

@@ -66,7 +66,7 @@ fn split_merged_corrupt_oversized_and_lost_frames_change_nothing() {
 #[test]
 fn a_line_that_fails_in_mid_run_ends_it_with_the_cause_and_the_recording() {
     for (harm, cause) in [
-        (Harm::Lost, "the controller has not answered for 500 ms"),
+        (Harm::Lost, "the controller has not answered for 0.5 s"),
         (Harm::Flipped(3), "it sent bytes that are no frame"),
         (Harm::Cut, "the other end has hung up"),
     ] {
@@ -138,7 +138,7 @@ fn a_controllers_own_faults_are_named() {
 fn a_process_that_is_no_controller_is_told_from_one() {
     for (command, cause) in [
         ("['sh', '-c', 'exit 3']", "has ended (exit status: 3)"),
-        ("['sleep', '99']", "has not answered for 300 ms"),
+        ("['sleep', '99']", "has not answered for 0.3 s"),
         ("['yes']", "a frame of more than 500 bytes"),
     ] {
         let run =

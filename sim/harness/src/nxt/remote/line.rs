@@ -70,8 +70,10 @@ impl Line {
             Some(waiting) if now >= waiting.retry => {
                 (waiting.retry, waiting.is_resyncing) = (retry, true);
                 self.deframer = Deframer::default();
-                self.tell(&[kind::DIRECT, opcode::KEEP_ALIVE]);
+                return Ok((framed(&[kind::DIRECT, opcode::KEEP_ALIVE]).collect(), None));
             }
+            // Orders are held back, so that the brick gets its pause.
+            Some(waiting) if waiting.is_resyncing => return Ok((Vec::new(), None)),
             Some(_) => {}
             None => sent = self.asks.front().cloned(),
         }

@@ -156,13 +156,21 @@ impl Remote {
         }
     }
 
+    /// Orders get no reply, so only a reading, or trouble on the line, shows that one was lost.
     fn note_motor(&self, ask: &Ask, is_first_try: bool) {
+        let mut may_have_lost = [!is_first_try; 3];
         if let [_, opcode::GET_OUTPUT_STATE, port] = *ask.telegram
             && let Some([status::OK, state @ ..]) = ask.reply.get().map(Vec::as_slice)
-            && let Ok(OutputState { rotation, .. }) = postcard::from_bytes(state)
+            && let Ok(OutputState { order, rotation, .. }) = postcard::from_bytes(state)
         {
-            let then = if is_first_try { self.when_asked.get() } else { self.estimates() };
-            self.motors.borrow_mut()[usize::from(port)].read(rotation, then[usize::from(port)]);
+            let port = usize::from(port);
+            let then = if is_first_try { self.when_asked.get() } else { self.estimates() }[port];
+            self.motors.borrow_mut()[port].read(rotation, then);
+            may_have_lost[port] |= order.power != then.power;
+        }
+        for port in (0..3).filter(|&port| may_have_lost[port]) {
+            self.line.borrow_mut().tell(&[ORDER, opcode::RESET_TACHO, port as u8]);
+            self.motors.borrow_mut()[port].start_afresh();
         }
     }
 

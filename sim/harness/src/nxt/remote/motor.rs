@@ -33,6 +33,8 @@ pub(crate) struct Estimate {
     pub position: f64,
     pub speed: f64,
     pub duty: f64,
+    /// In its last order.
+    pub power: i8,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -138,6 +140,11 @@ impl Motor {
         }
     }
 
+    /// An order may have been lost, so the brick's limit has been reset, and the last goes again.
+    pub(super) fn start_afresh(&mut self) {
+        (self.sent, self.limit) = (OutputOrder::default(), self.model.position);
+    }
+
     pub(super) fn master(&self) -> Option<usize> {
         let Goal::Follow { master, .. } = self.goal else { return None };
         Some(master)
@@ -182,7 +189,7 @@ impl Motor {
     /// A millisecond passes.
     pub(super) fn tick(&mut self) {
         self.follow_ramp();
-        let Estimate { position, speed, duty } = &mut self.model;
+        let Estimate { position, speed, duty, .. } = &mut self.model;
         let heading = if *speed == 0.0 { *duty } else { *speed };
         let settled = GAIN * (*duty - self.friction.copysign(heading));
         let next = *speed + (settled - *speed) * TICK / TIME_CONSTANT;
@@ -281,7 +288,7 @@ impl Motor {
         }
         order.limit = if order.power == 0 { 0 } else { further.max(1.0) as u32 };
         self.limit += way * f64::from(order.limit);
-        (self.sent, self.model.duty) = (order, duty);
+        (self.sent, self.model.duty, self.model.power) = (order, duty, order.power);
         self.is_still &= order.power == 0;
         Some(order)
     }
