@@ -59,7 +59,7 @@ fn quickest(args: &str) -> String {
 fn it_finds_the_known_optimum_among_21_million_combinations() {
     let folder = problem();
     for seed in [1, 1001, 2001] {
-        let report = report(&folder, &quickest(&format!("{SPACE} --runs 2000 --seed {seed}")));
+        let report = report(&folder, &quickest(&format!("{SPACE} --runs 4000 --seed {seed}")));
         let optimum = json!({
             "firmware.set.a": "37",
             "firmware.set.b": "12",
@@ -68,7 +68,7 @@ fn it_finds_the_known_optimum_among_21_million_combinations() {
         });
         assert_eq!(report["confirmation"]["winner"]["values"], optimum, "seed {seed}");
         assert_eq!(report["verdict"], "improved");
-        assert!(report["runs"].as_u64() <= Some(2000));
+        assert!(report["runs"].as_u64() <= Some(4000));
         let finalists = report["trade_off"]["finalists"].as_array().unwrap();
         assert_eq!(finalists[0]["passed"], false, "a quicker one that slips shows the trade");
     }

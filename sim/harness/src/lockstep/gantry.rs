@@ -16,12 +16,12 @@ use crate::SimulatedBrick;
 /// Notes that may be waiting, which they do only while time cannot go on.
 const NOTES_MAX: usize = 1_000;
 
-type Answer = Result<Reply, Error>;
+type Call = Pin<Box<dyn Future<Output = Result<Reply, Error>>>>;
 
 #[derive(Default)]
 struct Calls {
     /// A note has no number, and gets no reply.
-    open: Vec<(Option<u8>, Pin<Box<dyn Future<Output = Answer>>>)>,
+    open: Vec<(Option<u8>, Call)>,
     ended: VecDeque<ToDevice<'static>>,
 }
 

@@ -73,7 +73,8 @@ impl Stages {
         Ok(Self {
             total,
             search_runs: per_cent(50),
-            search: Seeds::starting(seed, total / 30),
+            // Each leader takes all of these, so a larger budget must also buy more leaders.
+            search: Seeds::starting(seed, (total / 30).min((total * 11 / 5).isqrt())),
             play_off: Seeds::starting(seed + STAGE_APART, per_cent(16) / (FINALISTS as u64 + 1)),
             confirmation: Seeds::starting(seed + 2 * STAGE_APART, per_cent(14) / 2),
             doubts: (seed + 3 * STAGE_APART, per_cent(20)),

@@ -87,14 +87,7 @@ pub(super) fn neighbours(space: &Space, centre: &Point, fineness: usize) -> Vec<
         let stride = (count / fineness).max(1);
         let others = match centre[number].or(variable.original_index()) {
             _ if variable.numbers.is_none() => Vec::from_iter(0..count),
-            Some(index) => {
-                // Each new leader is dear, so a long way is not gone in short steps alone.
-                let strides =
-                    [stride, 3 * stride].into_iter().take(if stride < count / 8 { 2 } else { 1 });
-                strides
-                    .flat_map(|by| [index.saturating_sub(by), (index + by).min(count - 1)])
-                    .collect()
-            }
+            Some(index) => vec![index.saturating_sub(stride), (index + stride).min(count - 1)],
             None => vec![0, count / 2, count - 1],
         };
         for index in [None].into_iter().chain(others.into_iter().map(Some)) {
