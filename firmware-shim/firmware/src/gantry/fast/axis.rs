@@ -118,6 +118,22 @@ impl<'a, B: Backend> Axis<'a, B> {
         self.seat().await
     }
 
+    /// After a stall: whether it is free one way, and stalls again on the way back. A block holds
+    /// both ways, so that is an end stop where none was expected.
+    pub(super) async fn is_at_an_end_stop(&mut self) -> bool {
+        let (here, inwards) = (self.track.position(), self.inwards());
+        // By an end pin, a step outwards leads into the stop that is expected.
+        if !self.pins().contains(&nearest(here - inwards)) {
+            return false;
+        }
+        for step in [0.3 * inwards, -0.3 * inwards] {
+            if self.creep_to(here + step).await.is_ok() {
+                return matches!(self.creep_to(here - step).await, Err(Trouble::Stalled(_)));
+            }
+        }
+        false
+    }
+
     /// Goes inwards until it has crossed a pin, and comes back by what that has taught it.
     pub(super) async fn feel_for_pins(&mut self) -> Result<(), Trouble> {
         let (pins, inwards) = (self.pins(), self.inwards());

@@ -1,6 +1,6 @@
 //! Mending what has gone wrong, for as long as that seems worth it.
 
-use core::time::Duration;
+use core::{cell::Cell as Flag, time::Duration};
 
 use boardbench_games::Cell;
 use boardbench_hal::{
@@ -28,8 +28,8 @@ pub(super) struct Patience {
     used: Duration,
     latest: Option<Instant>,
     has_homed: bool,
-    /// Stalls after which the axis proved free.
-    bumps: u8,
+    /// The axis of the last stall, if it then proved free.
+    bumped: Option<char>,
 }
 
 impl Patience {
@@ -106,15 +106,22 @@ impl<B: Backend> Robot<'_, B> {
         match trouble {
             // The switch alone proves nothing: a blocked axis may stand on a pin, a stuck one anywhere.
             Trouble::Stalled(name) | Trouble::NoPins(name) => {
+                let is_at_an_end = Flag::new(false);
                 let test = async |axis: &mut Axis<'_, B>| match axis.name == name {
-                    true => axis.feel_for_pins().await,
+                    true => match axis.feel_for_pins().await {
+                        Err(Trouble::Stalled(_)) if axis.is_at_an_end_stop().await => {
+                            is_at_an_end.set(true);
+                            Ok(())
+                        }
+                        result => result,
+                    },
                     false => axis.seat().await,
                 };
                 self.carriage.on_both(test).await?;
                 // A free axis that stalls again has met its end stop, further off than stones can show.
-                self.patience.bumps +=
-                    u8::from(matches!(trouble, Trouble::Stalled(_)) && !self.patience.has_homed);
-                if self.patience.bumps >= 2 && !self.patience.has_homed {
+                let is_again = matches!(trouble, Trouble::Stalled(_))
+                    && self.patience.bumped.replace(name) == Some(name);
+                if is_at_an_end.get() || is_again && !self.patience.has_homed {
                     self.misled = true;
                     return self.home_again().await;
                 }
