@@ -41,14 +41,13 @@ impl Background {
         assert!(lines.any(|line| line.unwrap().contains(text)), "{text}");
     }
 
+    fn signal(&self, name: &str) {
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap();
+    }
+
     /// Its status, and what else it said.
     fn finish(&mut self, signal: Option<&str>) -> (i32, String) {
-        if let Some(signal) = signal {
-            Command::new("sh")
-                .args(["-c", &format!("kill -{signal} {}", self.0.id())])
-                .status()
-                .unwrap();
-        }
+        signal.inspect(|signal| self.signal(signal));
         let said = std::io::read_to_string(&mut self.1).unwrap();
         (self.0.wait().unwrap().code().unwrap_or(-1), said)
     }
@@ -154,6 +153,21 @@ fn ctrl_c_stops_a_robotc_programs_motors_and_keeps_the_recording() {
         })
         .collect::<Vec<_>>();
     assert_eq!(powers, [10, 0, 10, 0]);
+}
+
+#[test]
+fn a_stop_that_the_brick_does_not_confirm_is_an_error() {
+    let folder = folder("");
+    let program =
+        "task main() { motor[motorB] = 10; writeDebugStreamLine(\"going\"); while (true) {} }";
+    fs::write(folder.path().join("robot.c"), program).unwrap();
+    let brick = Background::start(&folder, "brick --pty nxt");
+    let mut drive = Background::start(&folder, "drive robot.c --port nxt --no-trial");
+    drive.await_output("going");
+    brick.signal("STOP");
+    let (status, said) = drive.finish(Some("INT"));
+    assert!(status == 1 && said.contains("may still be running"), "{said}");
+    assert!(!said.contains("braked") && folder.path().join("drive-1.bbrec").exists(), "{said}");
 }
 
 #[test]

@@ -307,3 +307,19 @@ fn the_arrow_keys_and_enter_play_othello() {
     }
     assert!(window.wait_for("move-played").contains("green"));
 }
+
+#[test]
+#[ignore = "needs Xvfb and Mesa"]
+fn the_window_on_a_virtual_brick_leaves_it_serving_and_its_clients_run_can_be_viewed() {
+    const BINARY: &str = env!("CARGO_BIN_EXE_boardbench");
+    let desktop = Desktop::with("");
+    let program = "task main() { motor[motorB] = 20; wait1Msec(1000); }";
+    fs::write(desktop.folder.path().join("robot.c"), program).unwrap();
+    let brick = Running::start(&mut desktop.command(BINARY, "brick --pty nxt --view --events"));
+    desktop.focus();
+    let drive = desktop.command(BINARY, "drive robot.c --port nxt --no-trial").status();
+    assert!(drive.unwrap().success());
+    brick.wait_for("pin-reached");
+    let [left, top, right, bottom] = desktop.screenshot("drive-1.bbrec").board();
+    assert!(right - left > 200 && bottom - top > 200);
+}

@@ -136,7 +136,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     }
     if !places.iter().flatten().any(Destination::is_standard) {
         let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
-        Destination::Standard.write(|out| report::terminal(out, &results, &args.set, detail))?;
+        Destination::Standard
+            .write(|out| report::terminal(out, &results, Some(&args.set), detail))?;
     }
     json.iter().try_for_each(|place| place.write(|out| report::json(out, &results)))?;
     junit

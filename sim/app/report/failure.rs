@@ -15,7 +15,8 @@ pub(super) fn unmet(expectations: &[Expectation]) -> Vec<String> {
 }
 
 /// Expected against measured, the board, the last events, and the command that repeats it.
-pub(super) fn account(run: &RunResult, changes: &[String]) -> Vec<String> {
+/// There are no `changes` for a run that no command repeats.
+pub(super) fn account(run: &RunResult, changes: Option<&[String]>) -> Vec<String> {
     let mut lines = unmet(&run.expectations);
     let violations = run.violations.iter().rev().take(VIOLATIONS).rev();
     lines.extend(violations.map(|one| {
@@ -27,8 +28,10 @@ pub(super) fn account(run: &RunResult, changes: &[String]) -> Vec<String> {
     lines.extend(run.board.lines().map(str::to_owned));
     lines.extend([String::new(), "last events:".to_owned()]);
     lines.extend(run.events.iter().rev().take(EVENTS).rev().map(ToString::to_string));
-    lines.push(String::new());
-    lines.push(repeat(&run.scenario, ["--seed", &run.seed.to_string()], changes));
+    if let Some(changes) = changes {
+        lines.push(String::new());
+        lines.push(repeat(&run.scenario, ["--seed", &run.seed.to_string()], changes));
+    }
     lines
 }
 

@@ -49,7 +49,7 @@ fn section(scenario: &ScenarioResult, runs: &[RunResult], changes: &[String]) ->
         "headline": terminal::headline(scenario, runs),
         "remarks": Vec::from_iter(terminal::remarks(runs).into_iter().map(|(kind, text)| format!("{kind}: {text}"))),
         "expectations": scenario.expectations,
-        "account": failed.clone().next().map(|run| (run.seed.to_string(), failure::account(run, changes).join("\n"))),
+        "account": failed.clone().next().map(|run| (run.seed.to_string(), failure::account(run, Some(changes)).join("\n"))),
         "metrics": terminal::statistics(scenario),
         "data": {
             "size": size,
@@ -103,6 +103,6 @@ fn game(run: &RunResult, size: i32, changes: &[String]) -> Value {
         "picture": picture,
         "violation": run.violations.last().map(|one| format!("{} at {:.1} s: {}", one.kind, one.time, one.message)),
     "checks": Vec::from_iter(checks),
-        "account": (!run.passed).then(|| failure::account(run, changes).join("\n")),
+        "account": (!run.passed).then(|| failure::account(run, Some(changes)).join("\n")),
     })
 }

@@ -45,7 +45,7 @@ fn seed_case(scenario: &ScenarioResult, run: &RunResult, changes: &[String]) -> 
     };
     if !run.passed {
         status.set_message(failure::unmet(&run.expectations).join("; "));
-        status.set_description(failure::account(run, changes).join("\n"));
+        status.set_description(failure::account(run, Some(changes)).join("\n"));
     }
     let mut case = TestCase::new(format!("seed {}", run.seed), status);
     case.set_time(Duration::from_secs_f64(run.wall_time));

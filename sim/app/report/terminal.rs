@@ -39,7 +39,7 @@ pub(crate) struct Detail {
 pub(crate) fn terminal(
     out: &mut dyn Write,
     results: &Report,
-    changes: &[String],
+    changes: Option<&[String]>,
     detail: Detail,
 ) -> io::Result<()> {
     for (scenario, runs) in results.by_scenario() {
@@ -151,7 +151,7 @@ fn failures(
     out: &mut dyn Write,
     scenario: &ScenarioResult,
     runs: &[RunResult],
-    changes: &[String],
+    changes: Option<&[String]>,
 ) -> io::Result<()> {
     let name = &scenario.scenario;
     let mut block = |heading: String, lines: Vec<String>| {
@@ -160,7 +160,8 @@ fn failures(
     };
     let mut unmet = failure::unmet(&scenario.expectations);
     if !unmet.is_empty() {
-        unmet.push(failure::repeat(name, ["--seeds", &scenario.seeds.to_string()], changes));
+        let seeds = scenario.seeds.to_string();
+        unmet.extend(changes.map(|changes| failure::repeat(name, ["--seeds", &seeds], changes)));
         block("over all its seeds".to_owned(), unmet)?;
     }
     let failed: Vec<_> = runs.iter().filter(|run| !run.passed).collect();

@@ -147,8 +147,7 @@ impl Server<'_> {
     fn report(&self, results: &Report) -> io::Result<()> {
         if self.is_judged && !self.json.as_ref().is_some_and(Destination::is_standard) {
             let detail = Detail { metrics: false, profile: false, events: false };
-            Destination::Standard
-                .write(|out| report::terminal(out, results, &self.args.set, detail))?;
+            Destination::Standard.write(|out| report::terminal(out, results, None, detail))?;
         }
         self.json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))
     }

@@ -58,7 +58,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let scenario = load(args, None)?;
     output::try_folder(&args.record)?;
     let brick = super::greet(&args.port)?;
-    let is_doubtful = !args.no_trial && !passes_trial(args, brick.latency())?;
+    let is_doubtful = !args.no_trial && !passes_trial(args, &scenario, brick.latency())?;
     let interrupted = super::interruption()?;
     if is_doubtful {
         anstream::eprintln!("It starts in {} s; Ctrl-C stops it.", GRACE.as_secs());
@@ -72,15 +72,18 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         super::print(events.iter().filter(|event| args.events || is_output(&event.kind)));
         if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let (run, recording) = driven.map_err(io::Error::other)?;
+    let (run, recording, stopped) = driven.map_err(io::Error::other)?;
     match run.violations.first() {
         Some(failure) => anstream::eprintln!("error: {}", failure.message),
+        None if stopped.is_err() => {}
         None if interrupted.load(Relaxed) => anstream::eprintln!("stopped, with the motors braked"),
         None => anstream::eprintln!("the program has ended: {}", run.outcome),
     }
+    super::warn_unless_stopped(&stopped);
     super::save(&args.record, "drive", &recording)?;
-    let has_failed =
-        interrupted.load(Relaxed) || matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
+    let has_failed = stopped.is_err()
+        || interrupted.load(Relaxed)
+        || matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
     Ok(if has_failed { Status::Failed } else { Status::AllHeld })
 }
 
@@ -97,7 +100,9 @@ fn load(args: &Args, battery: Option<f64>) -> io::Result<Scenario> {
 }
 
 /// Only the referee's verdict counts, since a scenario's times are not meant for a slow line.
-fn passes_trial(args: &Args, latency: Latency) -> io::Result<bool> {
+fn passes_trial(args: &Args, scenario: &Scenario, latency: Latency) -> io::Result<bool> {
+    // A console is refused here, before it is asked for a battery.
+    latency.simulated(scenario).map_err(io::Error::other)?;
     let scenario =
         latency.simulated(&load(args, Some(latency.battery))?).map_err(io::Error::other)?;
     let seeds = format!("{TRIAL_GAMES}").parse::<Seeds>().expect("it is a count");
@@ -115,7 +120,7 @@ fn passes_trial(args: &Args, latency: Latency) -> io::Result<bool> {
         ),
         Some(first) => anstream::eprintln!(
             "warning: simulated with that line and battery, {} of {TRIAL_GAMES} games went wrong; the first by {first}\n\
-             The settings in {USUAL} suit a slow line.",
+             For `classic`, {USUAL} suits a slow line. For a program that plays no game, use --no-trial.",
             troubles.len()
         ),
     }

@@ -55,7 +55,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         }
         if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    let (run, _) = driven.map_err(io::Error::other)?;
+    let (run, _, stopped) = driven.map_err(io::Error::other)?;
+    super::warn_unless_stopped(&stopped);
     output::write_whole(&args.out, log.as_bytes())?;
     let name = args.out.display();
     let failure = run.violations.first().map(|failure| failure.message.as_str());
@@ -63,7 +64,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         Some(why) => anstream::eprintln!("error: {why}; {name} has what was measured until then"),
         None => anstream::eprintln!("wrote {name}; `boardbench fit` reads it"),
     }
-    Ok(if failure.is_some() || interrupted.load(Relaxed) {
+    Ok(if failure.is_some() || stopped.is_err() || interrupted.load(Relaxed) {
         Status::Failed
     } else {
         Status::AllHeld

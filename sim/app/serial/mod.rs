@@ -89,6 +89,12 @@ fn greet(device: &str) -> io::Result<RealBrick> {
     Ok(brick)
 }
 
+fn warn_unless_stopped(stopped: &io::Result<()>) {
+    if let Err(cause) = stopped {
+        anstream::eprintln!("error: the motors may still be running, since {cause}");
+    }
+}
+
 /// A closed output must not stop a machine in mid-move.
 fn print<'a>(events: impl IntoIterator<Item = &'a Event>) {
     use io::Write;

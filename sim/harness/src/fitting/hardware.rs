@@ -26,7 +26,7 @@ pub(super) fn as_one_motor(hardware: &GantrySettings, axis: Axis) -> MotorSettin
     motor
 }
 
-/// Sets the fit's `hardware`, and gives `base` with those changes.
+/// Lays what was found over the fit's `hardware`, and gives `base` with those changes.
 pub(super) fn settle(
     fit: &mut Fit,
     base: &GantrySettings,
@@ -67,7 +67,7 @@ pub(super) fn settle(
             json!(one.levels.map(|level| level.value.round() as u16));
     }
     let fitted = changed(base, &changes)?;
-    fit.hardware = changes;
+    overlay(&mut fit.hardware, &changes);
     Ok(fitted)
 }
 
@@ -100,15 +100,21 @@ fn add_motors(changes: &mut Value, geared: &GantrySettings, fits: &[(Axis, &Moto
     }
 }
 
-fn changed(base: &GantrySettings, changes: &Value) -> Result<GantrySettings, ScenarioError> {
-    fn overlay(under: &mut Value, over: &Value) {
-        match over {
-            Value::Object(table) => {
-                table.iter().for_each(|(key, value)| overlay(&mut under[key], value))
-            }
-            _ => *under = over.clone(),
+/// Dotted keys become tables.
+pub(super) fn overlay(under: &mut Value, over: &Value) {
+    let Value::Object(table) = over else { return *under = over.clone() };
+    if !under.is_object() {
+        *under = json!({});
+    }
+    for (key, value) in table {
+        match key.split_once('.') {
+            Some((first, rest)) => overlay(&mut under[first], &json!({ rest: value })),
+            None => overlay(&mut under[key], value),
         }
     }
+}
+
+fn changed(base: &GantrySettings, changes: &Value) -> Result<GantrySettings, ScenarioError> {
     let mut all = json!(base);
     overlay(&mut all, changes);
     let beyond = |why: &dyn std::fmt::Display| {

@@ -27,6 +27,22 @@ const OTHER_NAMES: [(&str, &str); 9] = [
     ("voltage", "battery"),
 ];
 
+/// In a heading, these show that a position is not the encoder's own.
+const NOT_COUNTS: [&str; 12] = [
+    "mm",
+    "cm",
+    "m",
+    "in",
+    "inches",
+    "cells",
+    "studs",
+    "rad",
+    "radians",
+    "rev",
+    "rotations",
+    "turns",
+];
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Row {
     pub time: f64,
@@ -57,7 +73,8 @@ impl Log {
         } else if bytes.starts_with(b"PK") || bytes.starts_with(b"\xD0\xCF") {
             return Err("this is a workbook; save it as CSV".to_owned());
         }
-        Self::parse(&encoding_rs::UTF_8.decode(&bytes).0, hardware)
+        // With CRLF, the CSV reader's line numbers are one short.
+        Self::parse(&encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"), hardware)
     }
 
     fn parse(text: &str, hardware: &GantrySettings) -> Result<Self, String> {
@@ -92,7 +109,7 @@ impl Log {
             };
             let row = heading.row(&record, hardware).map_err(at)?;
             if row.time < std::mem::replace(&mut latest[row.axis as usize], row.time) {
-                return Err(at("the time goes backwards".to_owned()));
+                return Err(at("the time goes backwards, or has a thousands separator".to_owned()));
             } else if log
                 .rows
                 .first()
@@ -136,14 +153,15 @@ impl Heading {
             let name = words.next().unwrap_or_default();
             let name =
                 OTHER_NAMES.iter().find(|(other, _)| *other == name).map_or(name, |found| found.1);
+            let unit = words.next_back().unwrap_or_default();
             match COLUMNS.iter().position(|known| *known == name) {
+                Some(_) if name == "count" && NOT_COUNTS.contains(&unit) => {
+                    return Err(format!("`{written}` must be the encoder's counts, not {unit}"));
+                }
                 Some(column) if heading.0[column].is_some() => {
                     return Err(format!("two columns are the `{name}`; `{written}` is the second"));
                 }
-                Some(column) => {
-                    heading.0[column] =
-                        Some((place, words.next_back().unwrap_or_default().to_owned()))
-                }
+                Some(column) => heading.0[column] = Some((place, unit.to_owned())),
                 None => {
                     warnings.push(format!("the column `{}` is not used", written.escape_debug()))
                 }

@@ -102,6 +102,9 @@ impl Fit {
     /// Figures that a log cannot show, such as the battery's resistance, are those of `base`.
     pub fn of(path: &Path, base: &Scenario) -> Result<Self, ScenarioError> {
         let name = path.display().to_string();
+        // The fitted figures are right only beside those that they were fitted with.
+        let mut hardware = serde_json::Value::Null;
+        hardware::overlay(&mut hardware, base.written("hardware"));
         let mut base = base.gantry()?.hardware.clone();
         let log =
             Log::read(path, &base).map_err(|why| ScenarioError::new(format!("{name}: {why}")))?;
@@ -113,7 +116,7 @@ impl Fit {
                 base.battery.voltage
             )),
         }
-        let (battery, hardware) = (base.battery.voltage.0, serde_json::Value::Null);
+        let battery = base.battery.voltage.0;
         let (axes, colours, undetermined) = Default::default();
         let mut fit =
             Self { format: 1, log: name, battery, axes, colours, undetermined, warnings, hardware };

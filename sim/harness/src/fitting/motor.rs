@@ -7,13 +7,15 @@ use boardbench_rig::{
 use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
 use nalgebra::{DVector, Dyn, Matrix3, MatrixXx3, Owned, U3, Vector3};
 
-use super::{Estimate, MotorFit, log::Log, student};
+use super::{Estimate, MotorFit, log::Log, median, student};
 
 /// The least from the weakest power to the strongest.
 const POWER_SPREAD_MIN: f64 = 15.0;
 const SAMPLES_MIN: usize = 12;
 /// The most that each figure's margin may be, as a share of it.
 const MARGINS_MAX: [(&str, f64); 3] = [("gain", 0.05), ("time constant", 0.25), ("friction", 0.5)];
+/// In time constants. Counts that are further apart miss how the speed changes.
+const STEP_MAX: f64 = 4.0;
 /// The most error, as a share of how far the counts spread within a move.
 const MISFIT_MAX: f64 = 0.15;
 /// The deviation of a count from its angle.
@@ -128,19 +130,27 @@ impl Moves {
                  brake at 0, and make the count rise when it is positive"
             ));
         }
+        let steps = self.samples.iter().flat_map(|samples| samples.windows(2));
+        let step = median(steps.map(|pair| pair[1][0] - pair[0][0]).collect()).unwrap_or_default();
+        if step > STEP_MAX * libm::exp(problem.logarithms[1]) {
+            return Err(format!(
+                "counts that are {:.0} ms apart cannot show the time constant; log one every 50 ms or less",
+                1e3 * step
+            ));
+        }
         let margins = self.margins(&problem.slopes(), &errors);
-        if let Some(((name, _), margin)) = MARGINS_MAX
+        if let Some(((name, most), margin)) = MARGINS_MAX
             .iter()
             .zip(margins)
             .find(|((_, most), margin)| margin.is_nan() || margin > most)
         {
             let how = if margin < 10.0 {
-                format!("only to ±{:.0} %", 100.0 * margin)
+                format!("only to ±{:.1} %, where ±{:.0} % is needed", 100.0 * margin, 100.0 * most)
             } else {
                 "not at all".to_owned()
             };
             return Err(format!(
-                "it shows the {name} {how}; log more starts and stops, at more powers, in smaller steps of time"
+                "it shows the {name} {how}; log more starts and stops, eight at least, and at more powers"
             ));
         }
         let [gain, time_constant, friction] = [0, 1, 2].map(|figure| {

@@ -208,6 +208,11 @@ impl Scenario {
         settings.into()
     }
 
+    /// One table, as its files and `--set` have it.
+    pub(crate) fn written(&self, table: &str) -> &serde_json::Value {
+        self.plan.written.get(table).unwrap_or(&serde_json::Value::Null)
+    }
+
     /// Runs one seed to its end.
     pub fn run(&self, seed: u64) -> RunResult {
         Simulation::new(self, seed).finish()

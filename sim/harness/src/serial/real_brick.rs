@@ -25,6 +25,7 @@ const SLICE: Duration = Duration::from_millis(20);
 pub struct RealBrick {
     port: Rc<RefCell<Port>>,
     latency: Latency,
+    needs_stopping: bool,
 }
 
 /// How quickly a brick answers, and what it said.
@@ -81,7 +82,8 @@ impl RealBrick {
         // The simulated line adds two even spreads, whose deviation is their reach over root six.
         let [round_trip, jitter] =
             [mean, (6.0 * variance).sqrt().min(mean)].map(|time| Time((time * 1e3).round() / 1e3));
-        Ok(Self { port: Rc::new(port.into()), latency: Latency { round_trip, jitter, battery } })
+        let latency = Latency { round_trip, jitter, battery };
+        Ok(Self { port: Rc::new(port.into()), latency, needs_stopping: true })
     }
 
     /// As it was measured.
@@ -91,11 +93,12 @@ impl RealBrick {
 
     /// Runs the scenario's firmware until it ends, the line fails, or `watch` breaks. That is called
     /// many times a second, with the latest events. A failure is the violation `firmware-fault`.
+    /// The last of the three is an error if the brick did not confirm that its motors were stopped.
     pub fn drive(
-        self,
+        mut self,
         scenario: &Scenario,
         mut watch: impl FnMut(&[Event]) -> ControlFlow<()>,
-    ) -> Result<(RunResult, Recording), ScenarioError> {
+    ) -> Result<(RunResult, Recording, io::Result<()>), ScenarioError> {
         let scenario = self.latency.simulated(scenario)?.on_a_real_machine();
         let seed = *scenario.seeds().range().start();
         let bench = Box::new(RealBench::new(scenario.gantry()?, seed, self.port.clone()));
@@ -106,26 +109,32 @@ impl RealBrick {
             let flow = watch(&events[std::mem::replace(&mut seen, events.len())..]);
             let summary = recorder.recording().summary();
             if flow.is_break() || summary.is_over {
-                drop(self);
-                return Ok(recorder.finish());
+                let stopped = self.stop();
+                let (run, recording) = recorder.finish();
+                return Ok((run, recording, stopped));
             }
             recorder.advance_to(summary.end + SLICE);
         }
     }
+
+    /// A reply shows that the order has left, which closing the port does not.
+    fn stop(&mut self) -> io::Result<()> {
+        self.needs_stopping = false;
+        let mut port = self.port.try_borrow_mut().map_err(io::Error::other)?;
+        for _ in 0..2 {
+            port.send(&Vec::from_iter(framed(&STOP_ALL)))?;
+            if ask(&mut port, [kind::SYSTEM, opcode::GET_VERSIONS])?.is_some() {
+                return Ok(());
+            }
+        }
+        Err(io::Error::other("the brick does not answer"))
+    }
 }
 
 impl Drop for RealBrick {
-    /// A reply shows that the order has left, which closing the port does not.
     fn drop(&mut self) {
-        let Ok(mut port) = self.port.try_borrow_mut() else { return };
-        for _ in 0..2 {
-            let sent = port.send(&Vec::from_iter(framed(&STOP_ALL)));
-            if !matches!(
-                sent.and_then(|()| ask(&mut port, [kind::SYSTEM, opcode::GET_VERSIONS])),
-                Ok(None)
-            ) {
-                return;
-            }
+        if self.needs_stopping {
+            self.stop().ok();
         }
     }
 }

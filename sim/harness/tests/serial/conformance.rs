@@ -188,7 +188,9 @@ fn over_a_simulated_line_to_an_nxt() {
 fn over_a_pty_to_an_nxt() {
     let brick = virtual_brick(MACHINE);
     let host = RealBrick::greet(brick.open()).unwrap();
-    let (run, recording) = host.drive(&with_suite(""), |_| ControlFlow::Continue(())).unwrap();
+    let (run, recording, stopped) =
+        host.drive(&with_suite(""), |_| ControlFlow::Continue(())).unwrap();
+    stopped.unwrap();
     check(&run, recording.events());
 }
 

@@ -188,6 +188,19 @@ fn a_textbook_motor_is_recognised() {
 }
 
 #[test]
+fn the_file_keeps_the_hardware_that_it_was_fitted_on() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, textbook(&[20.0, 50.0, 90.0], 20)).unwrap();
+    let base = scenario(
+        "[hardware]\nboard.pitch = '20 mm'\nbattery = { voltage = '7 V', resistance = '0 ohm' }",
+    );
+    let written = Fit::of(file.path(), &base).unwrap().hardware_file();
+    let hardware = Scenario::parse(&written).unwrap().settings()["hardware"].take();
+    let kept = ["/board/pitch", "/battery/resistance", "/battery/voltage"];
+    assert_eq!(kept.map(|key| hardware.pointer(key).unwrap()), ["20 mm", "0 ohm", "8 V"]);
+}
+
+#[test]
 fn a_log_that_cannot_determine_the_figures_says_why() {
     let good = textbook(&[20.0, 50.0, 90.0], 20);
     let still = String::from_iter((0..60).map(|n| format!("{n},{},0\n", n % 3 * 30)));
@@ -197,7 +210,8 @@ fn a_log_that_cannot_determine_the_figures_says_why() {
     for (log, cause) in [
         (textbook(&[50.0, 50.0, 55.0], 20), "two powers that differ"),
         (textbook(&[20.0, 90.0], 500), "fewer than 12"),
-        (format!("time,power,count\n{steady}"), "it shows the"),
+        (textbook(&[20.0, 50.0, 90.0, 70.0], 500), "500 ms apart"),
+        (format!("time,power,count\n{steady}"), "time constant"),
         (format!("time,power,count\n{still}"), "does not move"),
         (good.replace(",20,", ",-20,").replace(",50,", ",-50,"), "no motor moves like that"),
         (good.replace("battery (mV)", "pin").replace(",8000", ",0"), "three in a row"),
@@ -217,6 +231,8 @@ fn a_log_that_cannot_be_read_names_the_line_and_the_cause() {
         ("0,20,0\n1,20,5", "line 1: no column is the `time`"),
         ("time,count,encoder", "two columns"),
         ("time,count\n0,0\n1,x", "line 3: the `count` is `x`"),
+        ("time,count\r\n0,0\r\n1,x", "line 3: the `count` is `x`"),
+        ("time,position (mm)", "counts, not mm"),
         ("time;count\n0;1.000", "ambiguous"),
         ("time,count\n2,0\n1,0", "line 3: the time goes backwards"),
         ("time,count\n0,0\n5000,0", "`time (ms)`"),

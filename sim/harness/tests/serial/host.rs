@@ -34,7 +34,9 @@ fn crawling(seconds: u64) -> Scenario {
 }
 
 fn drive<T: Send + 'static>(line: &Peer<T>, scenario: &Scenario) -> (RunResult, Recording) {
-    RealBrick::greet(line.open()).unwrap().drive(scenario, |_| ControlFlow::Continue(())).unwrap()
+    let driven =
+        RealBrick::greet(line.open()).unwrap().drive(scenario, |_| ControlFlow::Continue(()));
+    driven.map(|(run, recording, _)| (run, recording)).unwrap()
 }
 
 fn powers(events: &[Event]) -> Vec<i8> {
