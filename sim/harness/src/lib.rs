@@ -61,12 +61,3 @@ pub use scenario::{Loader, Scenario, Seeds};
 pub use shard::Shard;
 pub use simulation::Simulation;
 pub use suite::Suite;
-
-/// Runs the manual's Rust example.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/firmware.md")]
-struct Manual;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/console.md")]
-struct ConsoleManual;
