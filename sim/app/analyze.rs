@@ -12,6 +12,7 @@ use crate::{
     Status,
     flags::named,
     output::Destination,
+    print,
     report::{self, Analysis, RuleSource},
 };
 
@@ -96,7 +97,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         nodes: args.nodes,
     };
     if !json.iter().any(Destination::is_standard) {
-        Destination::Standard.write(|out| analysis.write_text(out))?;
+        print::to_stdout(|out| analysis.write_text(out))?;
     }
     json.map_or(Ok(()), |place| place.write(|out| writeln!(out, "{}", analysis.json())))?;
     Ok(Status::AllHeld)

@@ -9,6 +9,7 @@ use crate::{
     Status, built_in,
     draw::{matrix, raster::Image},
     output::Destination,
+    print::{self, note},
     report,
 };
 
@@ -61,7 +62,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let scenario = match loaded {
         Ok(scenario) => scenario,
         Err(error) => {
-            anstream::eprintln!("{}", report::error(&error));
+            note!("{}", report::error(&error));
             return Ok(Status::BadInput);
         }
     };
@@ -74,7 +75,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         return Err(io::Error::other(results.errors[0].message.clone()));
     };
     if !png.iter().chain(&json).any(Destination::is_standard) {
-        Destination::Standard.write(|out| report::capture(out, run))?;
+        print::to_stdout(|out| report::capture(out, run))?;
     }
     if let Some((place, picture)) = png.zip(run.picture.as_ref()) {
         let drawing = matrix::draw(

@@ -1,5 +1,11 @@
 //! The `boardbench` command.
 
+#![warn(
+    clippy::print_stdout,
+    clippy::print_stderr,
+    reason = "they panic at a closed pipe; use `print`"
+)]
+
 mod analyze;
 mod animation;
 mod built_in;
@@ -12,6 +18,7 @@ mod fit;
 mod flags;
 mod matches;
 mod output;
+mod print;
 mod recordings;
 mod report;
 mod robotc;
@@ -106,8 +113,8 @@ fn main() -> ExitCode {
 fn exit_code(result: io::Result<Status>) -> u8 {
     let status = result.unwrap_or_else(|error| {
         match error.downcast::<ScenarioError>() {
-            Ok(error) => anstream::eprintln!("{}", report::error(&error)),
-            Err(error) => anstream::eprintln!("error: {error}"),
+            Ok(error) => print::note!("{}", report::error(&error)),
+            Err(error) => print::note!("error: {error}"),
         }
         Status::BadInput
     });

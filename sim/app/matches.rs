@@ -1,7 +1,7 @@
 //! The `match` command.
 
 use std::{
-    io::{self, Write},
+    io,
     num::NonZeroU32,
     path::{Path, PathBuf},
     time::Duration,
@@ -12,7 +12,14 @@ use boardbench_games::gomoku::Rule;
 use clap::builder::TypedValueParser;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use crate::{Status, engine::ENGINES, flags::named, output::Destination, report};
+use crate::{
+    Status,
+    engine::ENGINES,
+    flags::named,
+    output::Destination,
+    print::{self, note},
+    report,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -77,7 +84,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     contest.move_time = args.move_time.unwrap_or(contest.move_time);
     if args.move_time.is_some() && !args.a.is_outside() && !args.b.is_outside() {
         let advice = "a built-in one takes a setting, as in search:time=100ms";
-        writeln!(io::stderr(), "warning: --move-time is for outside engines; {advice}").ok();
+        note!("warning: --move-time is for outside engines; {advice}");
     }
 
     let inputs = [&args.opening, Path::new(args.a.name()), Path::new(args.b.name())];
@@ -89,13 +96,12 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
 
     // Each is written even if another cannot be, since the games may have taken hours.
     let is_taken = sgf.iter().chain(&json).any(Destination::is_standard);
-    let text = (!is_taken).then_some(Destination::Standard);
     let written = [
-        text.map(|place| place.write(|out| report::match_summary(out, &results))),
+        (!is_taken).then(|| print::to_stdout(|out| report::match_summary(out, &results))),
         sgf.map(|place| place.write(|out| results.write_sgf(out))),
         json.map(|place| place.write(|out| report::json(out, &results))),
     ];
-    report::match_warnings(&mut anstream::stderr(), &results).ok();
+    print::to_stderr(|out| report::match_warnings(out, &results));
     written.into_iter().flatten().collect::<io::Result<()>>()?;
     Ok(if results.misconduct.is_empty() { Status::AllHeld } else { Status::Failed })
 }

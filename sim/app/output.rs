@@ -2,13 +2,16 @@
 
 use std::{
     fs::{self, File},
-    io::{self, BufWriter, Write},
+    io::{self, Write},
     path::{self, Path, PathBuf},
 };
 
+use crate::print;
+
 /// A file, or standard output for `-`. It is tried before the runs, so that a bad path costs none.
 pub(crate) enum Destination {
-    Standard,
+    /// It gets the bytes that a file would. Text for people goes through [`print`](mod@print).
+    Dash,
     File(PathBuf),
 }
 
@@ -40,12 +43,12 @@ impl Destination {
     }
 
     pub(crate) fn is_standard(&self) -> bool {
-        matches!(self, Self::Standard)
+        matches!(self, Self::Dash)
     }
 
     fn open(path: &Path, flag: &str) -> io::Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self::Standard);
+            return Ok(Self::Dash);
         }
         // `run --json *.toml` would otherwise write over the first scenario.
         if path.extension().is_some_and(|ending| {
@@ -75,17 +78,10 @@ impl Destination {
         &self,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
-        let fill = |out: &mut dyn Write| {
-            let mut out = BufWriter::new(out);
-            content(&mut out).and_then(|()| out.flush())
-        };
         match self {
-            // A reader such as `head` has seen all that it wants.
-            Self::Standard => fill(&mut anstream::stdout().lock()).or_else(|error| {
-                if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-            }),
+            Self::Dash => print::fill(io::stdout().lock(), content),
             Self::File(path) => File::create(path)
-                .and_then(|mut file| fill(&mut file))
+                .and_then(|file| print::fill(file, content))
                 .map_err(|error| named(path, &error)),
         }
     }

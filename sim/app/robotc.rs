@@ -12,7 +12,11 @@ use boardbench_harness::{BareEnd, BareResult, BareRun, Event, EventKind, Scenari
 use boardbench_robotc::{Options, Program, compile};
 use boardbench_units::{Time, within};
 
-use crate::{Status, built_in, output::Destination, report};
+use crate::{
+    Status, built_in,
+    print::{self, note},
+    report,
+};
 
 const RUN_EXAMPLES: &str = "\
 Examples:
@@ -102,11 +106,8 @@ pub(crate) fn run(command: &Command) -> io::Result<Status> {
                     status = Status::BadInput;
                     continue;
                 };
-                program
-                    .warnings()
-                    .iter()
-                    .for_each(|warning| anstream::eprintln!("warning: {warning}"));
-                Destination::Standard.write(|out| writeln!(out, "{}: compiles", file.display()))?;
+                program.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+                print::to_stdout(|out| writeln!(out, "{}: compiles", file.display()))?;
             }
             Ok(status)
         }
@@ -129,9 +130,7 @@ impl Changes {
                 .map(|text| assignment(text).unwrap_or((text.clone(), "1".to_owned()))),
         );
         compile(file, &options)
-            .inspect_err(|error| {
-                anstream::eprintln!("{}", report::error(&ScenarioError::from(error)))
-            })
+            .inspect_err(|error| note!("{}", report::error(&ScenarioError::from(error))))
             .ok()
     }
 }
@@ -145,15 +144,19 @@ impl RunArgs {
         let mut out = io::stdout().lock();
         let mut show = |event: &Event| match &event.kind {
             EventKind::Print { text } => out.write_all(text.as_bytes()),
-            _ if self.events => writeln!(io::stderr(), "{event}"),
-            _ => Ok(()),
+            _ => {
+                if self.events {
+                    note!("{event}");
+                }
+                Ok(())
+            }
         };
         // Once nobody is reading, as after `head`, there is no reason to go on.
         let result = bare.run(program, |event| {
             show(event).map_or(ControlFlow::Break(()), ControlFlow::Continue)
         });
         out.flush().ok();
-        self.summarise(&mut io::stderr().lock(), &result)?;
+        print::to_stderr(|out| self.summarise(out, &result));
         Ok(if matches!(result.end, BareEnd::Fault(_)) { Status::Failed } else { Status::AllHeld })
     }
 

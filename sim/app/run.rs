@@ -15,6 +15,7 @@ use crate::{
     animation::Animation,
     built_in, failures,
     output::{self, Destination},
+    print::{self, note},
     recordings::{self, Recordings},
     report::{self, Detail},
 };
@@ -132,12 +133,11 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)))?;
 
     for error in &results.errors {
-        anstream::eprintln!("{}", report::error(&error.error));
+        note!("{}", report::error(&error.error));
     }
     if !places.iter().flatten().any(Destination::is_standard) {
         let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
-        Destination::Standard
-            .write(|out| report::terminal(out, &results, Some(&args.set), detail))?;
+        print::to_stdout(|out| report::terminal(out, &results, Some(&args.set), detail))?;
     }
     json.iter().try_for_each(|place| place.write(|out| report::json(out, &results)))?;
     junit
@@ -146,7 +146,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     html.iter().try_for_each(|place| place.write(|out| report::html(out, &results, &args.set)))?;
     if let Some(folder) = &args.save_failures {
         let lines = pool.install(|| failures::save(folder, suite.scenarios(), &names, &results))?;
-        lines.iter().for_each(|line| anstream::eprintln!("{line}"));
+        lines.iter().for_each(|line| note!("{line}"));
     }
     unsaved.into_inner().map_or(Ok(()), Err)?;
     Ok(match (results.errors.is_empty(), results.passed) {

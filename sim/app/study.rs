@@ -17,6 +17,7 @@ use serde::Serialize;
 use crate::{
     built_in,
     output::Destination,
+    print::{self, note},
     report::{self, tuning::Document},
 };
 
@@ -83,7 +84,7 @@ impl Running {
                 bar.reset_eta();
             }
             if bar.is_hidden() && bar.elapsed() >= *next_line {
-                anstream::eprintln!("{stage}: {done} of {total} runs");
+                note!("{stage}: {done} of {total} runs");
                 *next_line = bar.elapsed() + LINE_PERIOD;
             }
             *last = progress;
@@ -94,7 +95,7 @@ impl Running {
         let (Progress { done, reused, .. }, _) = *latest.lock().expect("showing does not panic");
         if reused > 0 {
             let journal = self.journal.display();
-            anstream::eprintln!("{reused} of {done} runs were already in the journal, {journal}");
+            note!("{reused} of {done} runs were already in the journal, {journal}");
         }
         result.map_err(io::Error::other)
     }
@@ -107,10 +108,6 @@ impl Reports {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> io::Result<Places> {
         let flags = [("--json", &self.json), ("--html", &self.html), ("--png", &self.png), own];
-        // Standard output takes colours out of text, and would spoil a picture.
-        if self.png.as_deref() == Some(Path::new("-")) {
-            return Err(io::Error::other("--png needs the name of a file"));
-        }
         let [json, html, png, own] = Destination::open_all(flags, inputs)?;
         Ok(Places { shared: [json, html, png], own })
     }
@@ -119,7 +116,7 @@ impl Reports {
 impl Places {
     pub(crate) fn write(&self, results: &impl Serialize, document: &Document) -> io::Result<()> {
         if !self.shared.iter().chain([&self.own]).flatten().any(Destination::is_standard) {
-            Destination::Standard.write(|out| document.terminal(out))?;
+            print::to_stdout(|out| document.terminal(out))?;
         }
         let [json, html, png] = &self.shared;
         json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))?;

@@ -10,6 +10,7 @@ use boardbench_units::Share;
 
 use crate::{
     Status, output,
+    print::note,
     report::tuning,
     study::{Reports, Running},
 };
@@ -79,7 +80,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     places.write(&report, &tuning::tune(&report, file))?;
     let fate = if saved? { "has replaced" } else { "is of" };
     if existed {
-        anstream::eprintln!("warning: {} {fate} an earlier tuning", out.display());
+        note!("warning: {} {fate} an earlier tuning", out.display());
     }
     let holds = report.winner().is_some() || report.confirmation.original.passed;
     Ok(if holds { Status::AllHeld } else { Status::Failed })

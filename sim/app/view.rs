@@ -14,7 +14,7 @@ use boardbench_harness::{
 };
 use boardbench_units::Time;
 
-use crate::{Status, animation::Animation, built_in, output::Destination, report};
+use crate::{Status, animation::Animation, built_in, output::Destination, print::note, report};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -150,7 +150,7 @@ pub(crate) fn run(args: Args) -> io::Result<Status> {
     let (first, ghost) = match first.transpose().and_then(|first| Ok((first, ghost.transpose()?))) {
         Ok(opened) => opened,
         Err(message) => {
-            anstream::eprintln!("{message}");
+            note!("{message}");
             return Ok(Status::BadInput);
         }
     };

@@ -20,6 +20,7 @@ use super::End;
 use crate::{
     Status,
     output::{self, Destination},
+    print::{self, note},
     report::{self, Detail},
     view::{self, Feed},
 };
@@ -82,7 +83,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     args.record.as_deref().map_or(Ok(()), output::try_folder)?;
     let (interrupted, has_closed) = (super::interruption()?, AtomicBool::new(false));
     let (port, name) = args.end.open()?.expect("one of the flags is required");
-    anstream::eprintln!("an NXT is ready on {name}; Ctrl-C stops it");
+    note!("an NXT is ready on {name}; Ctrl-C stops it");
     let server = Server { args, brick, is_judged, json, stops: [&interrupted, &has_closed] };
     if !args.view {
         return server.serve(port, None);
@@ -130,7 +131,7 @@ impl Server<'_> {
             }
         });
         drop(port);
-        ending.as_ref().inspect_err(|error| anstream::eprintln!("error: {error}")).ok();
+        ending.as_ref().inspect_err(|error| note!("error: {error}")).ok();
         if let Some(folder) = &self.args.record {
             let mut follower = self.brick.follower();
             follower.follow(kept);
@@ -145,10 +146,12 @@ impl Server<'_> {
     }
 
     fn report(&self, results: &Report) -> io::Result<()> {
+        // The file comes first, since the terminal may have hung up.
+        self.json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))?;
         if self.is_judged && !self.json.as_ref().is_some_and(Destination::is_standard) {
             let detail = Detail { metrics: false, profile: false, events: false };
-            Destination::Standard.write(|out| report::terminal(out, results, None, detail))?;
+            print::to_stdout(|out| report::terminal(out, results, None, detail))?;
         }
-        self.json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))
+        Ok(())
     }
 }

@@ -17,7 +17,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::End;
-use crate::Status;
+use crate::{Status, print::note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +37,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let line = match args.end.open()? {
         Some((port, name)) => {
-            anstream::eprintln!("a controller is ready on {name}; Ctrl-C stops it");
+            note!("a controller is ready on {name}; Ctrl-C stops it");
             Line::Port { port, unread: Vec::new(), interrupted: super::interruption()? }
         }
         None => Line::Standard,

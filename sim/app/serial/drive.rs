@@ -11,7 +11,7 @@ use std::{
 
 use boardbench_harness::{EventKind, Outcome, RunResult, Scenario, Seeds, Suite, serial::Latency};
 
-use crate::{Status, output};
+use crate::{Status, output, print::note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,7 +61,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let is_doubtful = !args.no_trial && !passes_trial(args, &scenario, brick.latency())?;
     let interrupted = super::interruption()?;
     if is_doubtful {
-        anstream::eprintln!("It starts in {} s; Ctrl-C stops it.", GRACE.as_secs());
+        note!("It starts in {} s; Ctrl-C stops it.", GRACE.as_secs());
         (0..100)
             .take_while(|_| !interrupted.load(Relaxed))
             .for_each(|_| thread::sleep(GRACE / 100));
@@ -74,10 +74,10 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     });
     let (run, recording, stopped) = driven.map_err(io::Error::other)?;
     match run.violations.first() {
-        Some(failure) => anstream::eprintln!("error: {}", failure.message),
+        Some(failure) => note!("error: {}", failure.message),
         None if stopped.is_err() => {}
-        None if interrupted.load(Relaxed) => anstream::eprintln!("stopped, with the motors braked"),
-        None => anstream::eprintln!("the program has ended: {}", run.outcome),
+        None if interrupted.load(Relaxed) => note!("stopped, with the motors braked"),
+        None => note!("the program has ended: {}", run.outcome),
     }
     super::warn_unless_stopped(&stopped);
     super::save(&args.record, "drive", &recording)?;
@@ -115,10 +115,8 @@ fn passes_trial(args: &Args, scenario: &Scenario, latency: Latency) -> io::Resul
     };
     let troubles = Vec::from_iter(runs.iter().filter_map(trouble));
     match troubles.first() {
-        None => anstream::eprintln!(
-            "simulated with that line and battery, {TRIAL_GAMES} games went well"
-        ),
-        Some(first) => anstream::eprintln!(
+        None => note!("simulated with that line and battery, {TRIAL_GAMES} games went well"),
+        Some(first) => note!(
             "warning: simulated with that line and battery, {} of {TRIAL_GAMES} games went wrong; the first by {first}\n\
              For `classic`, {USUAL} suits a slow line. For a program that plays no game, use --no-trial.",
             troubles.len()

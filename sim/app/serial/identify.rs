@@ -4,7 +4,7 @@ use std::{io, ops::ControlFlow, path::PathBuf, sync::atomic::Ordering::Relaxed};
 
 use boardbench_harness::{EventKind, fitting};
 
-use crate::{Status, output};
+use crate::{Status, output, print::note};
 
 const EXAMPLES: &str = "\
 Before you start: put the carriage at its start, clear the board, put one of your own stones on c2,
@@ -49,7 +49,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         for event in events {
             match &event.kind {
                 EventKind::Print { text } => log += text,
-                EventKind::Lcd { text, .. } => anstream::eprintln!("{text}"),
+                EventKind::Lcd { text, .. } => note!("{text}"),
                 _ => {}
             }
         }
@@ -61,8 +61,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let name = args.out.display();
     let failure = run.violations.first().map(|failure| failure.message.as_str());
     match failure.or(interrupted.load(Relaxed).then_some("it was stopped")) {
-        Some(why) => anstream::eprintln!("error: {why}; {name} has what was measured until then"),
-        None => anstream::eprintln!("wrote {name}; `boardbench fit` reads it"),
+        Some(why) => note!("error: {why}; {name} has what was measured until then"),
+        None => note!("wrote {name}; `boardbench fit` reads it"),
     }
     Ok(if failure.is_some() || stopped.is_err() || interrupted.load(Relaxed) {
         Status::Failed

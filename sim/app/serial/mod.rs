@@ -19,7 +19,10 @@ use boardbench_harness::{
 };
 use signal_hook::{consts::TERM_SIGNALS, flag};
 
-use crate::{built_in, output};
+use crate::{
+    built_in, output,
+    print::{self, note},
+};
 
 /// Bluetooth and pseudo-terminals ignore it.
 const BAUD: u32 = 115_200;
@@ -80,7 +83,7 @@ fn greet(device: &str) -> io::Result<RealBrick> {
     let brick = RealBrick::greet(Port::open(device, BAUD)?);
     let brick = brick.map_err(|error| io::Error::other(format!("{device}: {error}")))?;
     let latency = brick.latency();
-    anstream::eprintln!(
+    note!(
         "{device}: an NXT with {:.2} V; a round trip takes {:.0} ms, give or take {:.0}",
         latency.battery,
         latency.round_trip.0 * 1e3,
@@ -91,14 +94,13 @@ fn greet(device: &str) -> io::Result<RealBrick> {
 
 fn warn_unless_stopped(stopped: &io::Result<()>) {
     if let Err(cause) = stopped {
-        anstream::eprintln!("error: the motors may still be running, since {cause}");
+        note!("error: the motors may still be running, since {cause}");
     }
 }
 
 /// A closed output must not stop a machine in mid-move.
 fn print<'a>(events: impl IntoIterator<Item = &'a Event>) {
-    use io::Write;
-    events.into_iter().try_for_each(|event| writeln!(io::stdout(), "{event}")).ok();
+    print::to_stdout(|out| events.into_iter().try_for_each(|event| writeln!(out, "{event}"))).ok();
 }
 
 /// Such a run cannot be repeated, so no earlier recording is replaced.
@@ -107,6 +109,6 @@ fn save(folder: &Path, stem: &str, recording: &Recording) -> io::Result<()> {
         (1..).map(|number| folder.join(format!("{stem}-{number}.{}", Recording::EXTENSION)));
     let path = names.into_iter().find(|path| !path.exists()).expect("the numbers never end");
     output::write_whole(&path, &recording.to_bytes())?;
-    anstream::eprintln!("recorded in {}", path.display());
+    note!("recorded in {}", path.display());
     Ok(())
 }

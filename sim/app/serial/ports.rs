@@ -4,7 +4,10 @@ use std::io;
 
 use serialport::SerialPortType;
 
-use crate::{Status, output::Destination};
+use crate::{
+    Status,
+    print::{self, note},
+};
 
 pub(crate) fn run() -> io::Result<Status> {
     let ports = serialport::available_ports()
@@ -25,9 +28,8 @@ pub(crate) fn run() -> io::Result<Status> {
     let mut lines = Vec::from_iter(described);
     lines.sort();
     if lines.is_empty() {
-        anstream::eprintln!("no serial port was found; an NXT has one once it is paired");
+        note!("no serial port was found; an NXT has one once it is paired");
     }
-    Destination::Standard
-        .write(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end())))?;
+    print::to_stdout(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", line.trim_end())))?;
     Ok(Status::AllHeld)
 }

@@ -35,7 +35,7 @@ use bevy::{
     asset::AssetEventSystems,
     camera::visibility::NoFrustumCulling,
     core_pipeline::tonemapping::Tonemapping,
-    log::LogPlugin,
+    log::{LogPlugin, tracing_subscriber::fmt},
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
     window::{WindowResizeConstraints, WindowResolution},
@@ -126,18 +126,21 @@ fn app(viewer: Viewer, [width, height]: [u32; 2], is_exact: bool) -> App {
         ..default()
     };
     let plugins = DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() });
+    // `RUST_LOG` turns it on. Bevy's own writer would send colour down a pipe.
+    let log = LogPlugin {
+        filter: "off".to_owned(),
+        fmt_layer: |_| Some(Box::new(fmt::Layer::default().with_writer(anstream::stderr))),
+        ..default()
+    };
     let [red, green, blue, _] = palette::BACKGROUND;
     let mut app = App::new();
-    app.add_plugins((
-        plugins.set(LogPlugin { filter: "off".to_owned(), ..default() }),
-        EguiPlugin::default(),
-    ))
-    .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
-    .insert_non_send(viewer)
-    // So that the mesh and the panels of one frame show the same moment.
-    .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(AssetEventSystems))
-    .add_systems(Startup, set_up)
-    .add_systems(EguiPrimaryContextPass, show);
+    app.add_plugins((plugins.set(log), EguiPlugin::default()))
+        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+        .insert_non_send(viewer)
+        // So that the mesh and the panels of one frame show the same moment.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.before(AssetEventSystems))
+        .add_systems(Startup, set_up)
+        .add_systems(EguiPrimaryContextPass, show);
     app
 }
 

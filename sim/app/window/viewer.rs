@@ -23,6 +23,7 @@ use super::{
 use crate::{
     draw::story::Story,
     output::Destination,
+    print,
     view::{self, Args, Opened},
 };
 
@@ -165,7 +166,7 @@ impl Viewer {
                 Ok(())
             }
         };
-        if Destination::Standard.write(print).is_err() {
+        if print::to_stdout(print).is_err() {
             self.printed = None;
         }
     }
