@@ -20,13 +20,13 @@ use crate::{
 const SLOTS: usize = 1 << 21;
 
 const EXAMPLES: &str = "\
+Exit status: 0 the position was judged, whatever it shows; 2 it could not be.
+
 Examples:
   boardbench analyze final.psq
   boardbench analyze games.sgf --game 12 --at 30 --json -
   boardbench analyze --rule renju --black f8,g8,h6,h7 --white a1 --to-move black
-  boardbench analyze --moves h8h9i8i9j8a1
-
-Exit status: 0 the position was judged, whatever it shows; 2 it could not be.";
+  boardbench analyze --moves h8h9i8i9j8a1";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -17,12 +17,12 @@ const EXAMPLES: &str = "\
 Pins: a0 to a2 (needed), red0 to red7, green0 to green7, up, down, left, right, set and reset;
 or the groups address, red and green. With no map, signals must have those names.
 
+Exit status: 0 the trace was read, whatever it shows; 2 it could not be.
+
 Examples:
   boardbench capture avr.vcd --pin red=PORTA --pin green=PORTB --pin 'address=PORTC[2:0]'
   boardbench capture probe.vcd --pin address=D0,D1,D2 --pin red=D3,D4,D5,D6,D7 --png seen.png
-  boardbench capture probe.vcd --pins pins.toml --set 'hardware.column_resistor=330 ohm'
-
-Exit status: 0 the trace was read, whatever it shows; 2 it could not be.";
+  boardbench capture probe.vcd --pins pins.toml --set 'hardware.column_resistor=330 ohm'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -12,11 +12,13 @@ The first three take settings for each move: nodes=N or work=N, and time=TIME, w
 repeatable. search also takes memory=SIZE, as in search:nodes=5000,memory=32KB.";
 
 const EXAMPLES: &str = "\
-Examples:
-  printf 'START 15\\nTURN 7,7\\nEND\\n' | boardbench engine search
-  c-gomoku-cli -each tc=0/1 -engine 'cmd=boardbench engine search' -engine cmd=./pbrain-other
+It reads commands such as START 15 and TURN 7,7 on standard input, until END.
+For Piskvork, copy or link this program as pbrain-NAME: it then acts as `engine NAME`.
 
-For Piskvork, copy or link this program as pbrain-NAME: it then acts as `engine NAME`.";
+Examples:
+  boardbench engine search
+  boardbench engine search:nodes=5000,memory=32KB
+  boardbench engine casual --seed 7";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{ENGINES}\n\n{EXAMPLES}"))]

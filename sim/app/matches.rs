@@ -22,14 +22,14 @@ use crate::{
 };
 
 const EXAMPLES: &str = "\
+Exit status: 0 the match was played; 1 an outside engine hung, crashed or cheated;
+2 some input could not be used.
+
 Examples:
   boardbench match search classic --games 200
   boardbench match search:nodes=5000,memory=32KB renju --rule renju --opening two-offers
   boardbench match search:time=200ms ./pbrain-other --move-time 200ms --sgf games.sgf
-  boardbench match 'python3 my_engine.py' greedy --size 20 --json -
-
-Exit status: 0 the match was played; 1 an outside engine hung, crashed or cheated;
-2 some input could not be used.";
+  boardbench match 'python3 my_engine.py' greedy --size 20 --json -";
 
 #[derive(clap::Args)]
 #[command(after_help = format!("{ENGINES}\n\n{EXAMPLES}"))]

@@ -18,16 +18,31 @@ use crate::{
     report,
 };
 
+const EXAMPLES: &str = "\
+Examples:
+  boardbench robotc check robot.c
+  boardbench robotc run hello.c";
+
+const CHECK_EXAMPLES: &str = "\
+Exit status: 0 every program compiles, perhaps with warnings; 2 one does not.
+
+Examples:
+  boardbench robotc check robot.c
+  boardbench robotc check robot.c menu.c --define DEBUG";
+
 const RUN_EXAMPLES: &str = "\
+Exit status: 0 it ended or reached the time limit; 1 it raised an exception; 2 it does not compile.
+
 Examples:
   boardbench robotc run hello.c
   boardbench robotc run menu.c --press enter@2s --time-limit 10s --events
-
-Exit status: 0 it ended or reached the time limit, 1 it raised an exception, 2 it does not compile.";
+  boardbench robotc run robot.c --set power=70 --profile";
 
 #[derive(clap::Subcommand)]
+#[command(after_help = EXAMPLES)]
 pub(crate) enum Command {
     /// Compile programs, and report their errors and warnings
+    #[command(after_help = CHECK_EXAMPLES)]
     Check {
         /// The programs
         #[arg(value_name = "FILE", required = true)]
