@@ -60,6 +60,7 @@ enum Command {
     /// Run firmware on a real NXT, over Bluetooth, and record it
     Drive(serial::drive::Args),
     /// List the serial ports
+    #[command(after_help = serial::ports::EXAMPLES)]
     Ports,
     /// Be a controller that runs the built-in firmware, in lockstep with another boardbench
     Controller(serial::controller::Args),

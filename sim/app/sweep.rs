@@ -20,8 +20,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   boardbench sweep my.toml --vary firmware.set.x_power=40..100:10
-  boardbench sweep my.toml --vary firmware.set.move_poll=100ms..600ms:100ms \\
-      --vary firmware.set.scan=lines,box --html sweep.html
+  boardbench sweep my.toml --vary firmware.set.move_poll=0..600ms --vary firmware.set.scan=lines,box
   boardbench sweep robotc.toml --vary 'wait1Msec({600})=50,100..600:100' --csv -
   boardbench sweep my.toml --vary firmware.set.x_power=40..100:5 --shard 1/2 --json part-1.json
   boardbench sweep --join part-1.json part-2.json --html sweep.html

@@ -22,7 +22,7 @@ use crate::{Status, print::note};
 const EXAMPLES: &str = "\
 Examples:
   boardbench run my.toml --set firmware.command=boardbench,controller
-  boardbench controller --pty /tmp/board &
+  boardbench controller --pty /tmp/board    # and then, in another terminal:
   boardbench run my.toml --set firmware.port=/tmp/board";
 
 const SETTINGS_BYTES: usize = 1 << 20;

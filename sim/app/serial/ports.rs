@@ -9,6 +9,10 @@ use crate::{
     print::{self, note},
 };
 
+pub(crate) const EXAMPLES: &str = "\
+Examples:
+  boardbench ports    # a line for each, which starts with the name that --port takes";
+
 pub(crate) fn run() -> io::Result<Status> {
     let ports = serialport::available_ports()
         .map_err(|error| io::Error::other(format!("cannot list the serial ports: {error}")))?;

@@ -25,7 +25,6 @@ mod event;
 mod executable;
 mod expect;
 mod firmware;
-pub mod fitting;
 mod gantry;
 mod input;
 mod limits;
@@ -34,18 +33,25 @@ mod metrics;
 mod nxt;
 mod pace;
 mod record;
-pub mod recording;
 mod result;
 mod rig;
 mod robotc;
 mod scenario;
-pub mod serial;
 mod shard;
 mod simulation;
 mod suite;
 mod transcript;
-pub mod tuning;
 mod wall_clock;
+
+// What only the `boardbench` command needs. None of it is promised: any release may change it.
+#[doc(hidden)]
+pub mod fitting;
+#[doc(hidden)]
+pub mod recording;
+#[doc(hidden)]
+pub mod serial;
+#[doc(hidden)]
+pub mod tuning;
 
 pub use boardbench_rig::console::{Dots, Finding, FindingKind, Picture};
 pub use console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};

@@ -89,6 +89,7 @@ impl Suite {
     }
 
     /// The same, and hands on each run's recording, with the number of its scenario.
+    #[doc(hidden)]
     pub fn run_recorded(&self, progress: impl Fn(usize, Recording) + Sync) -> Report {
         self.run_with(|index, simulation| {
             let (result, recording) = Recorder::new(simulation).finish();
