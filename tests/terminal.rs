@@ -125,6 +125,19 @@ fn a_message_that_cannot_be_written_is_no_panic_but_a_lost_report_is_an_error() 
     assert_eq!(lost.unwrap().status.code(), Some(2));
 }
 
+#[test]
+#[cfg(unix)]
+fn a_named_pipe_gets_the_report_the_first_time_that_it_is_opened() {
+    let folder = folder();
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let mut running = command(&folder, "run good.toml --junit pipe");
+    let mut child = running.stdout(Stdio::null()).spawn().unwrap();
+    let report = fs::read_to_string(pipe).unwrap();
+    child.kill().and_then(|()| child.wait()).unwrap();
+    assert!(report.contains("</testsuites>"), "{report}");
+}
+
 #[cfg(unix)]
 mod on_a_terminal {
     use std::{io::Read, time::Duration};

@@ -10,19 +10,13 @@ use std::{
 
 use boardbench_hal::Instant;
 use boardbench_harness::recording::Recording;
-use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 
-use crate::draw::{
-    Anchor, Drawing, brick,
-    gantry::{Moment, Overlays, TopView},
-    hopper, matrix,
-    palette::{BEAM, FAINT, TEXT},
-    raster::Image,
-    story::Story,
+use crate::{
+    draw::{raster::Image, still, story::Story},
+    print,
 };
 
-const SIZE: [f32; 2] = [720.0, 540.0];
 /// In hundredths of a second: a frame, and the last one.
 const FRAME: u16 = 8;
 const LAST_FRAME: u16 = 250;
@@ -65,17 +59,21 @@ impl Animation {
     }
 
     pub(crate) fn write(&self, out: &mut dyn Write, recording: &Recording) -> io::Result<()> {
-        let [width, height] = SIZE.map(|side| side as u16);
+        let [width, height] = still::SIZE;
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let (mut shown, mut left) = (Vec::new(), self.0.len());
-        let shows_scan = matches!(self.0[..], [first, second, ..] if second - first <= SLOW_MOTION);
-        let bar = ProgressBar::new(left as u64).with_finish(ProgressFinish::AndClear);
+        let is_slow = matches!(self.0[..], [first, second, ..] if second - first <= SLOW_MOTION);
+        let mut story = Story::at(recording, Instant::START);
+        // Each batch starts with the last image of the one before.
+        let (mut images, mut left) = (vec![Vec::new()], self.0.len());
+        let bar = print::progress_bar(left as u64, "frames");
         for times in self.0.chunks(BATCH) {
-            let drawings =
-                Vec::from_iter(times.iter().map(|&time| picture(recording, time, shows_scan)));
-            let images = drawings.par_iter().map(|drawing| Ok(Image::of(drawing, 1.0)?.pixels));
-            let mut images = [vec![shown], images.collect::<io::Result<_>>()?].concat();
+            let drawings = Vec::from_iter(times.iter().map(|&time| {
+                story.read_on(recording, time);
+                still::draw(recording, time, &story, is_slow)
+            }));
+            let drawn = drawings.par_iter().map(|drawing| Ok(Image::of(drawing, 1.0)?.pixels));
+            images.extend(drawn.collect::<io::Result<Vec<_>>>()?);
             let frames: Vec<_> =
                 images.par_windows(2).map(|pair| difference(&pair[0], &pair[1])).collect();
             for frame in frames {
@@ -84,7 +82,7 @@ impl Animation {
                 let delay = if left == 0 { LAST_FRAME } else { FRAME };
                 encoder.write_frame(&gif::Frame { delay, ..frame }).map_err(io::Error::other)?;
             }
-            shown = images.pop().unwrap_or_default();
+            images.drain(..times.len());
         }
         encoder.into_inner().map(drop).map_err(io::Error::other)
     }
@@ -119,52 +117,6 @@ fn difference(before: &[u8], after: &[u8]) -> gif::Frame<'static> {
     );
     let palette =
         Vec::from_iter(palette.iter().chain([&[0; 4]]).flat_map(|colour| &colour[..3]).copied());
-    let [width, height] = SIZE.map(|side| side as u16);
+    let [width, height] = still::SIZE;
     gif::Frame::from_palette_pixels(width, height, pixels, palette, Some(TRANSPARENT))
-}
-
-fn picture(recording: &Recording, time: Instant, shows_scan: bool) -> Drawing {
-    let (mut page, story) = (Drawing::new(SIZE), Story::at(recording, time));
-    let label =
-        |page: &mut Drawing, at, text: &str| page.text(at, 14.0, Anchor::Middle, FAINT, text);
-    page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, story.caption());
-    page.text(
-        [SIZE[0] - 16.0, 22.0],
-        18.0,
-        Anchor::End,
-        FAINT,
-        format!("{:.*} s", if shows_scan { 4 } else { 1 }, time.seconds()),
-    );
-    let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
-    page.rectangle([0.0, SIZE[1] - 4.0], [(SIZE[0] * done as f32).round(), SIZE[1]], 0.0, BEAM);
-    if let Some(gantry) = recording.gantry() {
-        let now = Moment::of(gantry, time, &story);
-        page.add_fitted(
-            TopView::new(gantry.layout).draw(&now, None, Overlays::ALL),
-            [4.0, 42.0],
-            [476.0, 488.0],
-        );
-        page.add_fitted(hopper::draw(gantry, &now.frame), [486.0, 56.0], [224.0, 240.0]);
-        label(&mut page, [598.0, 310.0], &format!("hopper: {} left", now.frame.balls_left));
-        page.add_fitted(brick::draw(&now.frame), [486.0, 350.0], [224.0, 152.0]);
-    } else if let Some(console) = recording.console() {
-        let frame = console.frame(time);
-
-        let left = if shows_scan { 8.0 } else { 120.0 };
-        page.add_fitted(
-            matrix::draw_light(console, &frame.seen, matrix::ROW_DUTY),
-            [left, 44.0],
-            [456.0, 456.0],
-        );
-        label(&mut page, [left + 238.0, 514.0], "as the eye sees it");
-        if shows_scan {
-            page.add_fitted(
-                matrix::draw_light(console, &frame.shining, 1.0),
-                [476.0, 150.0],
-                [232.0, 232.0],
-            );
-            label(&mut page, [598.0, 396.0], "the LEDs at this instant");
-        }
-    }
-    page
 }

@@ -1,8 +1,7 @@
 //! A folder of failures, each saved as a scenario of its own and then tried.
 
 use std::{
-    fs,
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -33,7 +32,7 @@ pub(crate) fn save(
             copy_built_in_files(folder, scenario)?;
         }
         let save = |run: &&RunResult| {
-            let path = write_new(
+            let path = write_numbered(
                 folder,
                 // A folder's run would skip a name that starts so.
                 &format!("{}-seed{}", name.trim_start_matches(['_', '.']), run.seed),
@@ -79,9 +78,9 @@ fn trial(path: &Path, original: &RunResult) -> String {
 }
 
 /// A file that is there already stays. If it has other text, the new one gets a number.
-fn write_new(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> {
+fn write_numbered(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> {
     let (mut path, mut copy) = (folder.join(format!("{stem}.toml")), 1);
-    while !create(&path, text.as_bytes())?
+    while !output::write_if_new(&path, text.as_bytes())?
         && !fs::read(&path).is_ok_and(|old| old == text.as_bytes())
     {
         copy += 1;
@@ -97,24 +96,8 @@ fn copy_built_in_files(folder: &Path, scenario: &Scenario) -> io::Result<()> {
         if let Some(bytes) = built_in::read(path) {
             let copy = folder.join(path);
             copy.parent().map_or(Ok(()), output::try_folder)?;
-            create(&copy, bytes)?;
+            output::write_if_new(&copy, bytes)?;
         }
     }
     Ok(())
-}
-
-/// Says whether the name was free. Others never see a part of the file.
-fn create(path: &Path, bytes: &[u8]) -> io::Result<bool> {
-    let write = || {
-        let folder = path.parent().unwrap_or(path);
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-        file.write_all(bytes)?;
-        file.persist_noclobber(path).map_err(|error| error.error)
-    };
-    match write() {
-        Ok(_) => Ok(true),
-        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-        Err(error) => Err(output::named(path, &error)),
-    }
 }

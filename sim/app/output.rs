@@ -1,10 +1,12 @@
-//! Where a report goes.
+//! Where output goes, so that none is lost and no input is written over.
 
 use std::{
     fs::{self, File},
     io::{self, Write},
     path::{self, Path, PathBuf},
 };
+
+use tempfile::NamedTempFile;
 
 use crate::print;
 
@@ -70,7 +72,10 @@ impl Destination {
             File::options().write(true).create(true).truncate(false).open(path)?;
             if is_new { fs::remove_file(path) } else { Ok(()) }
         };
-        open().map_err(|error| named(path, &error))?;
+        // The reader of a named pipe would take the trial for the whole report.
+        if !fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            open().map_err(|error| named(path, &error))?;
+        }
         Ok(Self::File(path.to_owned()))
     }
 
@@ -117,14 +122,25 @@ pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) ->
 
 /// Others see the old file or the new one, and never a part.
 pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let write = || {
-        // Unlike a usual temporary file, it gets the permissions that any new file does.
-        let create = |path: &Path| File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), create)?;
-        file.write_all(bytes)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().map_err(|error| named(path, &error))
+    let written = draft(path, bytes).and_then(|file| Ok(file.persist(path)?));
+    written.map(drop).map_err(|error| named(path, &error))
+}
+
+/// The same, but a file that is there already stays. Says whether the name was free.
+pub(crate) fn write_if_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    match draft(path, bytes).and_then(|file| Ok(file.persist_noclobber(path)?)) {
+        Ok(_) => Ok(true),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+        Err(error) => Err(named(path, &error)),
+    }
+}
+
+/// Beside `path`. Unlike a usual temporary file, it gets the permissions that any new file does.
+fn draft(path: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+    let folder = path.parent().unwrap_or(path);
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(bytes)?;
+    Ok(file)
 }
 
 pub(crate) fn named(path: &Path, error: &io::Error) -> io::Error {

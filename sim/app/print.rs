@@ -3,6 +3,8 @@
 
 use std::io::{self, BufWriter, Write};
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
 /// A line on standard error, in place of `eprintln!`.
 macro_rules! note {
     ($($format:tt)*) => {
@@ -20,6 +22,13 @@ pub(crate) fn to_stdout(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
 /// up, there are still motors to stop and a recording to save.
 pub(crate) fn to_stderr(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     fill(anstream::stderr().lock(), text).ok();
+}
+
+/// Counts `things` on standard error, if that is a terminal. It has no colour, and leaves no trace.
+pub(crate) fn progress_bar(total: u64, things: &str) -> ProgressBar {
+    let template = ["{bar:30} {pos}/{len} ", things, ", {eta} left  {wide_msg}"].concat();
+    let style = ProgressStyle::with_template(&template).expect("a plain word keeps it valid");
+    ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// Writes the bytes as they are, through a buffer.

@@ -32,9 +32,11 @@ pub(crate) fn names(all: &[Scenario], own: &[Scenario]) -> Vec<String> {
     // Lower case, since some file systems would take two spellings for one file.
     let mut taken = BTreeSet::new();
     let mut by_path = BTreeMap::<_, VecDeque<_>>::new();
+    let mut uses = BTreeMap::<_, usize>::new();
+    all.iter().for_each(|scenario| *uses.entry(stem(scenario.name())).or_default() += 1);
     for scenario in all {
         let mut stem = stem(scenario.name());
-        if all.iter().filter(|other| self::stem(other.name()) == stem).count() > 1
+        if uses[&stem] > 1
             && let Some(parent) = Path::new(scenario.name()).parent().and_then(Path::file_name)
         {
             stem = format!("{}-{stem}", parent.display());

@@ -3,14 +3,17 @@
 use boardbench_hal::nxt::{SCREEN_HEIGHT, SCREEN_WIDTH};
 use boardbench_harness::recording::GantryFrame;
 
-use super::{Drawing, palette::rgb};
+use super::{
+    Drawing,
+    palette::{CASE, rgb},
+};
 
 const BEZEL: f32 = 6.0;
 
 pub(crate) fn draw(frame: &GantryFrame) -> Drawing {
     let size = [SCREEN_WIDTH, SCREEN_HEIGHT].map(|pixels| pixels as f32 + 2.0 * BEZEL);
     let mut drawing = Drawing::new(size);
-    drawing.rectangle([0.0; 2], size, 4.0, rgb(0xd9dce1));
+    drawing.rectangle([0.0; 2], size, 4.0, CASE);
     drawing.rectangle([BEZEL - 3.0; 2], size.map(|side| side - BEZEL + 3.0), 1.5, rgb(0x9fb394));
     for (y, &row) in (0u8..).zip(frame.screen.iter().rev()) {
         let mut rest = row & ((1 << SCREEN_WIDTH) - 1);

@@ -2,7 +2,7 @@
 
 use super::{
     Anchor, Drawing, Ink, Point,
-    palette::{self, FAINT, PANEL, TEXT},
+    palette::{self, FAINT, PANEL, RULE, TEXT},
 };
 
 pub(crate) const WIDTH: f32 = 600.0;
@@ -15,7 +15,6 @@ pub(crate) const LETTERS: f32 = 12.0;
 pub(crate) const LETTER_WIDTH: f32 = 6.8;
 /// The most letters in a label.
 const LABEL: usize = 26;
-const GRID: Ink = palette::rgb(0x343945);
 
 /// An axis: its ends, and its labelled places.
 pub(crate) struct Scale {
@@ -111,12 +110,12 @@ impl Chart {
         };
         for (value, label) in x.ticks.iter().step_by(thinning(x, x.label_width(), right - left)) {
             let [across, _] = self.at([*value, 0.0]);
-            self.drawing.line([[across, top], [across, bottom]], 1.0, GRID);
+            self.drawing.line([[across, top], [across, bottom]], 1.0, RULE);
             self.drawing.text([across, bottom + 13.0], LETTERS, Anchor::Middle, FAINT, label);
         }
         for (value, label) in y.ticks.iter().step_by(thinning(y, 14.0, bottom - top)) {
             let [_, level] = self.at([0.0, *value]);
-            self.drawing.line([[left, level], [right, level]], 1.0, GRID);
+            self.drawing.line([[left, level], [right, level]], 1.0, RULE);
             self.drawing.text([left - 6.0, level], LETTERS, Anchor::End, FAINT, label);
         }
     }

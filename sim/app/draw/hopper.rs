@@ -5,7 +5,7 @@ use boardbench_harness::recording::{GantryFrame, GantryReplay};
 
 use super::{
     Anchor, Drawing,
-    palette::{BEAM, FAINT, PLASTIC, lego, rgb},
+    palette::{BEAM, FAINT, ORANGE, PLASTIC, lego},
 };
 
 /// The funnel is drawn to at least this many balls' height.
@@ -32,10 +32,8 @@ pub(crate) fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
     walls.iter().for_each(|wall| drawing.polygon(wall.iter().copied().map(at), BEAM));
     let (sine, cosine) = frame.vane.to_radians().sin_cos();
     for bar in &view.vane {
-        drawing.polygon(
-            bar.map(|[x, y]| at([x * cosine + y * sine, y * cosine - x * sine])),
-            rgb(0xf5821f),
-        );
+        drawing
+            .polygon(bar.map(|[x, y]| at([x * cosine + y * sine, y * cosine - x * sine])), ORANGE);
     }
     drawing.disc(at([0.0; 2]), 2.4, PLASTIC);
     frame.balls.iter().for_each(|&centre| {

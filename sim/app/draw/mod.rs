@@ -7,6 +7,7 @@ pub(crate) mod hopper;
 pub(crate) mod matrix;
 pub(crate) mod palette;
 pub(crate) mod raster;
+pub(crate) mod still;
 pub(crate) mod story;
 
 pub(crate) type Point = [f32; 2];

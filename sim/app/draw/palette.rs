@@ -10,9 +10,15 @@ pub(crate) const BACKGROUND: Ink = rgb(0x14161b);
 pub(crate) const PANEL: Ink = rgb(0x1d2027);
 pub(crate) const TEXT: Ink = rgb(0xe6e9ef);
 pub(crate) const FAINT: Ink = rgb(0x9aa3b2);
+/// Grid lines and borders.
+pub(crate) const RULE: Ink = rgb(0x343945);
+
 /// Technic beams and racks.
 pub(crate) const BEAM: Ink = rgb(0x474d59);
 pub(crate) const PLASTIC: Ink = rgb(0xa3a9b2);
+/// The cases of the brick and its sensors, and their moving parts.
+pub(crate) const CASE: Ink = rgb(0xd9dce1);
+pub(crate) const ORANGE: Ink = rgb(0xf5821f);
 
 pub(crate) const CONTACT: Ink = rgb(0x5cf08a);
 pub(crate) const SCAN: Ink = rgb(0x8a4de8);

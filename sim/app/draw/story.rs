@@ -29,7 +29,7 @@ pub(crate) struct Story {
     pub calibrations: Vec<(Axis, i32, Instant)>,
     /// In this turn.
     pub missed_pins: Vec<(Axis, i32)>,
-    pub sounds: Vec<(Instant, String)>,
+    pub last_sound: Option<(Instant, String)>,
     /// What the last stroke gave, if not one ball.
     pub bad_stroke: Option<&'static str>,
     pub faults: Vec<String>,
@@ -38,16 +38,24 @@ pub(crate) struct Story {
     /// Red's and green's, while a game is on the matrix.
     discs: Option<[u32; 2]>,
     moves: usize,
+    /// How many have been read.
+    events: usize,
 }
 
 impl Story {
     pub(crate) fn at(recording: &Recording, time: Instant) -> Self {
         let mut story = Self { doing: "starting".to_owned(), ..Self::default() };
-        for event in recording.events_until(time) {
-            story.see(event.time, &event.kind);
-            story.describe(&event.kind);
-        }
+        story.read_on(recording, time);
         story
+    }
+
+    /// To a later moment of the same recording.
+    pub(crate) fn read_on(&mut self, recording: &Recording, time: Instant) {
+        for event in recording.events_until(time).iter().skip(self.events) {
+            self.see(event.time, &event.kind);
+            self.describe(&event.kind);
+            self.events += 1;
+        }
     }
 
     /// The turn and what is going on.
@@ -80,17 +88,16 @@ impl Story {
             EventKind::Aimed { cell } => self.aim = Some(cell),
             EventKind::Calibration { axis, pin } => self.calibrations.push((axis, pin, time)),
             EventKind::PinMissed { axis, pin } => self.missed_pins.push((axis, pin)),
-            EventKind::Sound { ref name } => self.sounds.push((time, name.clone())),
+            EventKind::Sound { ref name } => self.last_sound = Some((time, name.clone())),
             EventKind::BallReloaded { left } => self.magazine = Some(left),
             EventKind::StrokeBegan => self.bad_stroke = None,
             EventKind::Jam => self.bad_stroke = Some("jam: no ball"),
             EventKind::DoubleDrop => self.bad_stroke = Some("two balls"),
             EventKind::FaultInjected { ref kind } => self.faults.push(kind.clone()),
             EventKind::FaultCleared { ref kind } => {
-                self.faults
-                    .iter()
-                    .position(|one| one == kind)
-                    .map(|index| self.faults.remove(index));
+                if let Some(index) = self.faults.iter().position(|one| one == kind) {
+                    self.faults.remove(index);
+                }
             }
             EventKind::GameBegan => self.discs = Some([2, 2]),
             EventKind::GameLeft => (self.discs, self.turn) = (None, 0),

@@ -102,7 +102,7 @@ fn game(run: &RunResult, size: i32, changes: &[String]) -> Value {
         "scans": Vec::from_iter(scans),
         "picture": picture,
         "violation": run.violations.last().map(|one| format!("{} at {:.1} s: {}", one.kind, one.time, one.message)),
-    "checks": Vec::from_iter(checks),
+        "checks": Vec::from_iter(checks),
         "account": (!run.passed).then(|| failure::account(run, Some(changes)).join("\n")),
     })
 }

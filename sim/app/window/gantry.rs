@@ -222,7 +222,7 @@ fn brick(
     stage: &mut Stage,
     actions: &mut Vec<Action>,
 ) {
-    let remark = match scene.story.sounds.last() {
+    let remark = match &scene.story.last_sound {
         Some((time, name)) if (scene.time - *time).as_secs_f64() < SOUND_SECONDS => {
             (format!("🔊 {name}"), theme::WARNING)
         }

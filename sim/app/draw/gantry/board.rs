@@ -1,0 +1,89 @@
+//! The board, and what stands on it.
+
+use super::{Overlays, TopView};
+use crate::draw::{
+    Anchor, Drawing,
+    palette::{self, BEAM, BLACK, FAINT, PLASTIC, SCAN, WHITE, faded, lego, mix},
+    story::Story,
+};
+
+const STUD_PITCH: f32 = 8.0;
+
+impl TopView<'_> {
+    pub(super) fn board(&self, drawing: &mut Drawing, story: &Story, overlays: Overlays) {
+        let (plain, half) = (lego(self.layout.board), self.pitch / 2.0);
+        let far = self.pitch * f32::from(self.layout.size) + half;
+        drawing.rectangle(
+            self.at([half - 0.6; 2]),
+            self.at([far + 0.6; 2]),
+            1.0,
+            mix(plain, BLACK, 0.22),
+        );
+        let studs = (self.pitch / STUD_PITCH).floor().clamp(0.0, 4.0) as u8;
+        for cell in self.cells() {
+            let is_read = overlays.cells_read && story.scan.iter().any(|&(read, _)| read == cell);
+            let (plate, [x, y]) =
+                (if is_read { mix(plain, SCAN, 0.2) } else { plain }, self.centre(cell));
+            drawing.rectangle(
+                [x - half + 0.25, y - half + 0.25],
+                [x + half - 0.25, y + half - 0.25],
+                0.5,
+                plate,
+            );
+            for stud in 0..studs * studs {
+                let [dx, dy] = [stud % studs, stud / studs]
+                    .map(|n| (f32::from(2 * n + 1) - f32::from(studs)) * STUD_PITCH / 2.0);
+                drawing.disc([x + dx + 0.25, y + dy + 0.35], 2.45, mix(plate, BLACK, 0.1));
+                drawing.disc([x + dx, y + dy], 2.3, mix(plate, WHITE, 0.3));
+            }
+        }
+        for n in 1..=self.layout.size {
+            let along = f32::from(n) * self.pitch;
+            let name = char::from(b'a'.wrapping_add(n - 1));
+            drawing.text(
+                self.at([along, far + self.letter]),
+                self.letter,
+                Anchor::Middle,
+                FAINT,
+                name,
+            );
+            drawing.text(
+                self.at([far + self.letter * 1.1, along]),
+                self.letter,
+                Anchor::Middle,
+                FAINT,
+                n,
+            );
+        }
+    }
+
+    pub(super) fn stones(&self, drawing: &mut Drawing, story: &Story, overlays: Overlays) {
+        let radius = self.ball_radius();
+        for stone in &story.stones {
+            let ink = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
+            let [x, y] = self.centre(stone.cell);
+            drawing.disc([x + 0.5, y + 0.7], radius, faded(BLACK, 0.3));
+            drawing.ball([x, y], radius, ink);
+            if overlays.numbers {
+                drawing.text(
+                    [x, y],
+                    radius * 0.85,
+                    Anchor::Middle,
+                    palette::against(ink),
+                    stone.number,
+                );
+            }
+        }
+    }
+
+    /// The square in which the dropper opens it, and the balls that it has left.
+    pub(super) fn reloader(&self, drawing: &mut Drawing, story: &Story) {
+        let Some(reloader) = self.layout.reloader else { return };
+        let ([x, y], reach) = (self.at(reloader.place.map(|at| at as f32)), reloader.reach as f32);
+        let left = story.magazine.unwrap_or(reloader.balls);
+        let ink = if left > 0 { lego(self.layout.robot) } else { BEAM };
+        drawing.rectangle([x - reach, y - reach], [x + reach, y + reach], 1.0, PLASTIC);
+        drawing.ball([x, y], 5.2, ink);
+        drawing.text([x, y], 5.0, Anchor::Middle, palette::against(ink), left);
+    }
+}

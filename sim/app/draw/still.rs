@@ -1,0 +1,55 @@
+//! One moment of a run, as a whole page.
+
+use boardbench_hal::Instant;
+use boardbench_harness::recording::{ConsoleReplay, GantryReplay, Recording};
+
+use super::{
+    Anchor, Drawing, Point, brick,
+    gantry::{Moment, Overlays, TopView},
+    hopper, matrix,
+    palette::{BEAM, FAINT, TEXT},
+    story::Story,
+};
+
+pub(crate) const SIZE: [u16; 2] = [720, 540];
+
+/// In slow motion, the clock is finer and a console's scan shows.
+pub(crate) fn draw(recording: &Recording, time: Instant, story: &Story, is_slow: bool) -> Drawing {
+    let size @ [width, height] = SIZE.map(f32::from);
+    let mut page = Drawing::new(size);
+    page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, story.caption());
+    let clock = format!("{:.*} s", if is_slow { 4 } else { 1 }, time.seconds());
+    page.text([width - 16.0, 22.0], 18.0, Anchor::End, FAINT, clock);
+    let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
+    page.rectangle([0.0, height - 4.0], [(width * done as f32).round(), height], 0.0, BEAM);
+    if let Some(gantry) = recording.gantry() {
+        add_gantry(&mut page, gantry, &Moment::of(gantry, time, story));
+    } else if let Some(console) = recording.console() {
+        add_console(&mut page, console, time, is_slow);
+    }
+    page
+}
+
+fn add_gantry(page: &mut Drawing, gantry: GantryReplay<'_>, now: &Moment<'_>) {
+    let from_above = TopView::new(gantry.layout).draw(now, None, Overlays::ALL);
+    page.add_fitted(from_above, [4.0, 42.0], [476.0, 488.0]);
+    page.add_fitted(hopper::draw(gantry, &now.frame), [486.0, 56.0], [224.0, 240.0]);
+    label(page, [598.0, 310.0], &format!("hopper: {} left", now.frame.balls_left));
+    page.add_fitted(brick::draw(&now.frame), [486.0, 350.0], [224.0, 152.0]);
+}
+
+fn add_console(page: &mut Drawing, console: ConsoleReplay<'_>, time: Instant, is_slow: bool) {
+    let (frame, left) = (console.frame(time), if is_slow { 8.0 } else { 120.0 });
+    let seen = matrix::draw_light(console, &frame.seen, matrix::ROW_DUTY);
+    page.add_fitted(seen, [left, 44.0], [456.0, 456.0]);
+    label(page, [left + 238.0, 514.0], "as the eye sees it");
+    if is_slow {
+        let shining = matrix::draw_light(console, &frame.shining, 1.0);
+        page.add_fitted(shining, [476.0, 150.0], [232.0, 232.0]);
+        label(page, [598.0, 396.0], "the LEDs at this instant");
+    }
+}
+
+fn label(page: &mut Drawing, at: Point, text: &str) {
+    page.text(at, 14.0, Anchor::Middle, FAINT, text);
+}
