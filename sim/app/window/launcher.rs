@@ -7,6 +7,9 @@ use bevy_egui::egui::{self, Label, RichText, ScrollArea, Ui};
 use super::{scene::Action, theme};
 use crate::built_in;
 
+const WELCOME: &str = "Choose a scenario to watch, or play a machine yourself. \
+    Your own opens with: boardbench view FILE";
+
 /// Each rig's folder, title, description, and invitation to play.
 const RIGS: [[&str; 4]; 2] = [
     [
@@ -41,15 +44,15 @@ impl Launcher {
         egui::CentralPanel::default().frame(theme::panel().inner_margin(20)).show(ui, |ui| {
             ui.horizontal(|ui| {
                 ui.label(RichText::new("boardbench").size(26.0));
-                ui.label(theme::faint("Choose a scenario to watch, or play a machine yourself. Your own opens with: boardbench view FILE"));
+                ui.label(theme::faint(WELCOME));
                 if can_go_back && ui.button("Back to the run").clicked() {
                     actions.push(Action::Browse(false));
                 }
             });
             ui.add_space(12.0);
             let spacing = std::mem::replace(&mut ui.spacing_mut().item_spacing.x, 28.0);
-ui.columns(RIGS.len(), |columns| {
-columns.iter_mut().for_each(|ui| ui.spacing_mut().item_spacing.x = spacing);
+            ui.columns(RIGS.len(), |columns| {
+                columns.iter_mut().for_each(|ui| ui.spacing_mut().item_spacing.x = spacing);
                 columns.iter_mut().zip(RIGS).for_each(|(ui, rig)| self.column(ui, rig, actions));
             });
         });

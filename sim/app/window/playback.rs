@@ -27,6 +27,10 @@ impl Playback {
         }
     }
 
+    pub(super) fn restart(&mut self) {
+        (self.time, self.is_playing) = (Instant::START, true);
+    }
+
     pub(super) fn shift_speed(&mut self, is_faster: bool) {
         self.speed = match is_faster {
             true => NOTCHES.into_iter().find(|&notch| notch > self.speed).unwrap_or(*SPEEDS.end()),

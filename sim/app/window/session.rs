@@ -1,20 +1,21 @@
 //! What is being watched: a scenario with its changes, its run, and the run before.
 
 use std::{
-    fs,
+    collections::BTreeSet,
+    fs, mem,
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
 use boardbench_hal::Instant;
 use boardbench_harness::{
-    Input, Scenario,
+    EventKind, Input, Scenario, ScenarioError, Seeds,
     recording::{Recorder, Recording},
 };
 
-use super::{acts::Acts, theme};
+use super::acts::Acts;
 use crate::{
-    built_in,
+    built_in, report,
     view::{self, Feed, Opened},
 };
 
@@ -93,6 +94,22 @@ impl Session {
         }
     }
 
+    /// The ghost and its moment: the same `time`, or as long after it began the same `turn`.
+    pub(super) fn ghost_at(
+        &self,
+        time: Instant,
+        turn: Option<u32>,
+    ) -> Option<(&Recording, Instant)> {
+        let ghost = self.ghost.as_ref()?;
+        let began = |recording: &Recording| {
+            let kind = EventKind::TurnBegan { turn: turn? };
+            Some(recording.events().iter().find(|event| event.kind == kind)?.time)
+        };
+        let starts = began(ghost).zip(began(self.recording()));
+        let aligned = starts.map_or(time, |(ghosts, own)| ghosts + (time - own));
+        Some((ghost, aligned.min(ghost.summary().end)))
+    }
+
     /// Whether it shows a virtual brick, which keeps its own time.
     pub(super) fn is_following(&self) -> bool {
         matches!(self.take, Take::Following(_))
@@ -151,21 +168,24 @@ impl Session {
         if self.error.is_some() {
             return Err("Correct the error at the top first.".to_owned());
         }
-        let loaded = built_in::load(&self.path, self.changes.iter().chain([&change]));
-        loaded.map_err(|error| error.to_string().trim_start_matches("--set ").to_owned())?;
+        let scenario = self.load(Some(&change));
+        let scenario =
+            scenario.map_err(|error| error.to_string().trim_start_matches("--set ").to_owned())?;
         self.changes.push(change);
         // A ghost that was asked for stays, and a game by hand is no better for having one.
         let kept = (self.is_by_hand || self.ghost.is_some() && !self.ghost_is_last_run)
             .then(|| (self.ghost.take(), self.ghost_is_last_run));
-        self.rerun();
-        kept.into_iter().for_each(|kept| (self.ghost, self.ghost_is_last_run) = kept);
+        self.run(scenario);
+        if let Some(kept) = kept {
+            (self.ghost, self.ghost_is_last_run) = kept;
+        }
         Ok(())
     }
 
     /// From power-up, with the player or the simulated human.
     pub(super) fn restart(&mut self, is_by_hand: bool) -> bool {
         let (was_by_hand, acts) =
-            (std::mem::replace(&mut self.is_by_hand, is_by_hand), std::mem::take(&mut self.acts));
+            (mem::replace(&mut self.is_by_hand, is_by_hand), mem::take(&mut self.acts));
         let has_started = self.rerun();
         if has_started {
             self.ghost = None;
@@ -178,24 +198,37 @@ impl Session {
     /// Reads the files again and starts anew, with the player's acts. If the files cannot be used,
     /// the old run stays.
     pub(super) fn rerun(&mut self) -> bool {
-        let read = Opened::read(&self.path, &self.changes, Some(self.seed));
-        let started = read.and_then(|opened| match opened {
-            Opened::Scenario(scenario) => Ok((start(&scenario, self.is_by_hand)?, scenario)),
-            _ => Err("a recording cannot be run again".to_owned()),
-        });
-        let (take, scenario) = match started {
-            Ok(started) => started,
+        match self.load(None) {
+            Ok(scenario) => self.run(scenario),
             Err(error) => {
-                self.error = Some(theme::plain(&error));
                 // The mistake may be in a file that the last good run did not have.
-                let blamed = built_in::load(&self.path, &self.changes).err();
-                let known = std::mem::take(&mut self.watched).into_iter().map(|(path, _)| path);
-                self.watched =
-                    stamps(known.chain(blamed.and_then(|error| error.file().map(PathBuf::from))));
+                self.fail(plain(&error), error.file());
+                false
+            }
+        }
+    }
+
+    /// The files as they are now, with the changes and perhaps one more.
+    pub(super) fn load(&self, extra: Option<&String>) -> Result<Scenario, ScenarioError> {
+        let scenario = built_in::load(&self.path, self.changes.iter().chain(extra))?;
+        Ok(scenario.with_seeds(Seeds::one(self.seed)))
+    }
+
+    /// The error stays until one of the files is saved again.
+    fn fail(&mut self, error: String, blamed: Option<&str>) {
+        let known = mem::take(&mut self.watched).into_iter().map(|(path, _)| path);
+        (self.error, self.watched) = (Some(error), stamps(known.chain(blamed.map(PathBuf::from))));
+    }
+
+    fn run(&mut self, scenario: Scenario) -> bool {
+        let take = match start(&scenario, self.is_by_hand) {
+            Ok(take) => take,
+            Err(error) => {
+                self.fail(error, None);
                 return false;
             }
         };
-        let last = match std::mem::replace(&mut self.take, Take::Live(take)) {
+        let last = match mem::replace(&mut self.take, Take::Live(take)) {
             Take::Live(recorder) => recorder.into_recording(),
             Take::Recorded(recording) => *recording,
             Take::Following(feed) => feed.follower.finish(),
@@ -236,12 +269,17 @@ fn start(scenario: &Scenario, is_by_hand: bool) -> Result<Box<Recorder>, String>
     Ok(view::record(&scenario.ok_or("the program is a trace, which nobody can play")?).into())
 }
 
+/// As a terminal would show it, without the colour.
+fn plain(error: &ScenarioError) -> String {
+    anstream::adapter::strip_str(&report::error(error)).to_string().trim_end().to_owned()
+}
+
 fn modified(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).and_then(|file| file.modified()).ok()
 }
 
 fn stamps(paths: impl IntoIterator<Item = PathBuf>) -> Vec<(PathBuf, Option<SystemTime>)> {
-    let paths = std::collections::BTreeSet::from_iter(paths);
+    let paths = BTreeSet::from_iter(paths);
     paths.into_iter().map(|path| (path.clone(), modified(&path))).collect()
 }
 
@@ -310,6 +348,18 @@ mod tests {
             (events(&session, "stone-seen").len(), events(&session, "violation")),
             (2, vec![])
         );
+    }
+
+    #[test]
+    fn a_fault_joins_the_changes_unless_it_is_refused() {
+        let mut session = open(Path::new("built-in/gantry/first-turn.toml"), false);
+        let fault = |kind| format!("fault.1={{ kind = '{kind}', at = '1 s' }}");
+        assert!(session.inject(fault("gremlin")).unwrap_err().contains("gremlin"));
+        assert!(session.changes.is_empty() && session.error.is_none() && session.ghost.is_none());
+        session.inject(fault("jam")).unwrap();
+        catch_up(&mut session, 0.0);
+        assert_eq!(events(&session, "fault-injected"), ["1.000 s  fault-injected jam"]);
+        assert!(session.changes == [fault("jam")] && session.ghost.is_some());
     }
 
     #[test]

@@ -1,9 +1,6 @@
-//! The panels' look, and small widgets that they share.
+//! The window's look.
 
-use bevy_egui::egui::{
-    self, Align2, Color32, Context, FontId, Frame, Rect, RichText, Sense, Stroke, TextStyle, Ui,
-    vec2,
-};
+use bevy_egui::egui::{self, Color32, Context, FontId, Frame, RichText, TextStyle, vec2};
 
 use crate::draw::{Ink, palette};
 
@@ -14,7 +11,9 @@ pub(super) const PASSED: Color32 = colour(palette::rgb(0x4cc977));
 pub(super) const FAILED: Color32 = colour(palette::FAILED);
 pub(super) const WARNING: Color32 = colour(palette::CALIBRATION);
 pub(super) const GHOST: Color32 = colour(palette::GHOST);
-pub(super) const RULE: Color32 = colour(palette::rgb(0x343945));
+pub(super) const RULE: Color32 = colour(palette::RULE);
+/// Behind an error.
+pub(super) const ALARM: Color32 = colour(palette::rgb(0x4a1c20));
 
 pub(super) const fn colour([red, green, blue, _]: Ink) -> Color32 {
     Color32::from_rgb(red, green, blue)
@@ -62,34 +61,4 @@ pub(super) fn faint(text: impl Into<String>) -> RichText {
 
 pub(super) fn primary(text: &str) -> egui::Button<'static> {
     egui::Button::new(RichText::new(text).color(Color32::WHITE)).fill(ACCENT)
-}
-
-/// A filled dot, or a ring for what may still change.
-pub(super) fn dot(ui: &mut Ui, colour: Color32, is_filled: bool) {
-    let centre = ui.allocate_exact_size(vec2(11.0, 16.0), Sense::hover()).0.center();
-    ui.painter().circle(
-        centre,
-        4.0,
-        if is_filled { colour } else { Color32::TRANSPARENT },
-        Stroke::new(1.3, colour),
-    );
-}
-
-/// A message without the colour codes that it has for a terminal.
-pub(super) fn plain(message: &str) -> String {
-    anstream::adapter::strip_str(message).to_string().trim_end().to_owned()
-}
-
-/// Writes a title at the top of a box and a remark at its foot, and gives the room between.
-pub(super) fn frame_with(
-    ui: &Ui,
-    room: Rect,
-    title: &str,
-    (remark, colour): (&str, Color32),
-) -> Rect {
-    let font = FontId::proportional(12.5);
-    ui.painter().text(room.center_top(), Align2::CENTER_TOP, title, font.clone(), FAINT);
-    ui.painter_at(room).text(room.center_bottom(), Align2::CENTER_BOTTOM, remark, font, colour);
-    room.with_min_y(room.top() + 18.0)
-        .with_max_y(room.bottom() - if remark.is_empty() { 0.0 } else { 18.0 })
 }

@@ -1,35 +1,28 @@
 //! One frame of the window: the panels, and then what they asked for.
 
-use std::time::Duration;
+use std::{path::Path, time::Duration};
 
-use bevy_egui::egui::{self, Context, LayerId, Panel, RichText, Ui, UiBuilder};
+use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
 use boardbench_hal::Instant;
-use boardbench_harness::{EventKind, recording::Recording};
 
 use super::{
-    bar,
-    console::ConsolePanels,
-    faults::FaultMenu,
-    gantry::GantryPanels,
+    echo::Echo,
     launcher::Launcher,
+    notice::Notice,
+    panels::Panels,
     playback::Playback,
     saving::Saver,
     scene::{Action, Scene},
     session::Session,
-    side::Side,
     stage::Stage,
-    theme, timeline,
 };
 use crate::{
     draw::story::Story,
-    output::Destination,
-    print,
     view::{self, Args, Opened},
 };
 
 /// The wall time that a frame may spend on simulating.
 const BUDGET: Duration = Duration::from_millis(25);
-const NOTICE_TIME: Duration = Duration::from_secs(7);
 /// A robot takes its time, and is more fun to watch a little faster.
 const GANTRY_SPEED: f64 = 4.0;
 
@@ -38,17 +31,13 @@ pub(super) struct Viewer {
     /// While the built-in scenarios are on offer.
     launcher: Option<Launcher>,
     playback: Playback,
-    aligns_turns: bool,
     /// Whether the last frame changed something that the next must show.
     has_acted: bool,
-    faults: FaultMenu,
-    side: Side,
-    gantry: GantryPanels,
-    console: ConsolePanels,
+    panels: Panels,
     saver: Saver,
-    notice: Option<(String, Duration)>,
-    /// With `--events`: the run, and how many of its events have been printed.
-    printed: Option<(u64, usize)>,
+    notice: Notice,
+    /// With `--events`.
+    echo: Option<Echo>,
 }
 
 impl Viewer {
@@ -84,15 +73,11 @@ impl Viewer {
             launcher: session.is_none().then(Launcher::new),
             session,
             playback: Playback { time, speed, is_playing: !is_still },
-            aligns_turns: false,
             has_acted: false,
-            faults: FaultMenu::default(),
-            side: Side::default(),
-            gantry: GantryPanels::default(),
-            console: ConsolePanels::default(),
+            panels: Panels::default(),
             saver: Saver::default(),
-            notice: None,
-            printed: args.events.then_some((0, 0)),
+            notice: Notice::default(),
+            echo: args.events.then(Echo::default),
         })
     }
 
@@ -113,20 +98,19 @@ impl Viewer {
             launcher.show(&mut ui, self.session.is_some(), &mut actions);
         } else {
             self.advance(wall_time);
-            self.panels(&mut ui, &mut stage, &mut actions);
+            self.show_run(&mut ui, &mut stage, &mut actions);
         }
         actions.extend(self.saver.news().map(Action::Tell));
         self.has_acted = !actions.is_empty();
         actions.into_iter().for_each(|action| self.carry_out(action));
-        self.show_notice(context, wall_time);
+        self.notice.show(context, wall_time);
         stage
     }
 
     fn advance(&mut self, wall_time: Duration) {
         let Some(session) = &mut self.session else { return };
         if session.files_have_changed() && session.rerun() {
-            self.notice =
-                Some(("A file was saved, so it has been run again.".to_owned(), NOTICE_TIME));
+            self.notice.tell("A file was saved, so it has been run again.");
         }
         // A cursor that is ahead of a run which is catching up waits for it.
         if self.playback.time <= session.recording().summary().end {
@@ -136,7 +120,7 @@ impl Viewer {
         let started = std::time::Instant::now();
         loop {
             if let Err(why) = session.simulate(self.playback.time) {
-                self.notice = Some((format!("That cannot be done: {why}."), NOTICE_TIME));
+                self.notice.refuse(&why);
             }
             if session.has_caught_up(self.playback.time) || started.elapsed() > BUDGET {
                 break;
@@ -148,88 +132,30 @@ impl Viewer {
         } else if self.playback.time >= summary.end && session.is_whole() {
             (self.playback.time, self.playback.is_playing) = (summary.end, false);
         }
-        self.print_events();
+        self.echo.take_if(|echo| echo.print(session).is_err());
     }
 
-    fn print_events(&mut self) {
-        let Some((session, printed)) = self.session.as_ref().zip(self.printed.as_mut()) else {
-            return;
-        };
-        let (events, summary) = (session.recording().events(), session.recording().summary());
-        let first = if printed.0 == session.generation { printed.1.min(events.len()) } else { 0 };
-        *printed = (session.generation, events.len());
-        let print = |out: &mut dyn std::io::Write| {
-            events[first..].iter().try_for_each(|event| writeln!(out, "{event}"))?;
-            if summary.is_over && first < events.len() {
-                writeln!(out, "digest {}", summary.digest)
-            } else {
-                Ok(())
-            }
-        };
-        if print::to_stdout(print).is_err() {
-            self.printed = None;
-        }
-    }
-
-    fn panels(&mut self, ui: &mut Ui, stage: &mut Stage, actions: &mut Vec<Action>) {
+    fn show_run(&mut self, ui: &mut Ui, stage: &mut Stage, actions: &mut Vec<Action>) {
         let Some(session) = &self.session else { return };
         let recording = session.recording();
         let time = self.playback.time.min(recording.summary().end);
         let story = Story::at(recording, time);
-        let ghost = session.ghost.as_ref().map(|ghost| {
-            let aligned = same_point_of_turn(recording, ghost, story.turn, time)
-                .filter(|_| self.aligns_turns);
-            (ghost, aligned.unwrap_or(time).min(ghost.summary().end))
-        });
+        let ghost = session.ghost_at(time, self.panels.aligns_turns.then_some(story.turn));
         let (is_simulating, is_typing) =
             (!session.has_caught_up(self.playback.time), ui.ctx().text_edit_focused());
         let scene =
             Scene { is_simulating, is_typing, session, recording, time, story: &story, ghost };
-
-        Panel::top("bar").frame(theme::panel()).show(ui, |ui| {
-            bar::show(ui, &scene, &mut self.faults, &mut self.aligns_turns, actions)
-        });
-        if let Some(error) = &session.error {
-            Panel::top("error").frame(theme::panel().fill(egui::Color32::from_rgb(0x4a, 0x1c, 0x20))).show(ui, |ui| {
-                ui.label("This cannot be run, so the last good run is still shown. Correct the file or the change:");
-                ui.label(RichText::new(Vec::from_iter(error.lines().take(8)).join("\n")).monospace());
-            });
-        }
-        Panel::bottom("timeline")
-            .frame(theme::panel())
-            .show(ui, |ui| timeline::show(ui, &scene, &mut self.playback, actions));
-        Panel::right("side")
-            .frame(theme::panel())
-            .resizable(false)
-            .exact_size(310.0)
-            .show(ui, |ui| self.side.show(ui, &scene, actions));
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            self.gantry.show(ui, &scene, stage, actions);
-            self.console.show(ui, &scene, stage, actions);
-        });
+        self.panels.show(ui, &scene, &mut self.playback, stage, actions);
     }
 
     fn carry_out(&mut self, action: Action) {
-        let playback = &mut self.playback;
-        let mut tell = |text: String| self.notice = Some((text, NOTICE_TIME));
+        let (playback, notice) = (&mut self.playback, &mut self.notice);
         match (action, &mut self.session) {
-            (Action::Tell(text), _) => tell(text),
+            (Action::Tell(text), _) => notice.tell(text),
             (Action::Browse(is_shown), _) => self.launcher = is_shown.then(Launcher::new),
             (Action::Open { path, by_hand }, _) => {
-                match Opened::read(&path, &[], None)
-                    .and_then(|opened| Session::new(&path, &[], opened, by_hand))
-                {
-                    Ok(mut session) => {
-                        session.generation =
-                            self.session.as_ref().map_or(0, |last| last.generation + 1);
-                        *playback = Playback {
-                            time: Instant::START,
-                            speed: usual_speed(&session),
-                            is_playing: true,
-                        };
-                        (self.session, self.launcher) = (Some(session), None);
-                    }
-                    Err(error) => tell(theme::plain(&error)),
+                if let Err(why) = self.open(&path, by_hand) {
+                    self.notice.tell(why);
                 }
             }
             (_, None) => {}
@@ -241,76 +167,52 @@ impl Viewer {
             (Action::Act(input), Some(session)) if session.is_by_hand => {
                 match session.act(playback.time, input) {
                     Ok(()) => playback.is_playing = true,
-                    Err(why) => tell(format!("That cannot be done: {why}.")),
+                    Err(why) => notice.refuse(&why),
                 }
             }
-            (Action::Act(_), Some(session)) if session.scenario.is_some() => {
-                tell("A simulated human is playing. Choose \"Play it yourself\" to take their place.".to_owned());
-            }
-            (Action::Act(_), Some(session)) if session.is_following() => {
-                tell(
-                    "The scenario's human is playing. With --no-referee, you would be.".to_owned(),
-                );
-            }
-            (Action::Act(_), _) => {
-                tell("This is a recording. Open its scenario to play.".to_owned())
-            }
+            (Action::Act(_), Some(session)) => notice.tell(who_else_plays(session)),
             (Action::PlayByHand(is_by_hand), Some(session)) => {
                 if session.restart(is_by_hand) {
-                    (playback.time, playback.is_playing) = (Instant::START, true);
+                    playback.restart();
                 }
             }
             (Action::Rerun { changes, seed }, Some(session)) => {
                 (session.changes, session.seed) = (Vec::new(), seed);
                 changes.into_iter().for_each(|change| session.change(change));
                 if session.rerun() {
-                    (playback.time, playback.is_playing) = (Instant::START, true);
+                    playback.restart();
                 }
             }
             (Action::Inject(change), Some(session)) => match session.inject(change) {
                 Ok(()) => playback.is_playing = true,
-                Err(why) => tell(why),
+                Err(why) => notice.tell(why),
             },
             (Action::DropGhost, Some(session)) => session.ghost = None,
-            (Action::Save(what), Some(session)) => tell(self.saver.save(what, session)),
+            (Action::Save(what), Some(session)) => notice.tell(self.saver.save(what, session)),
         }
     }
 
-    fn show_notice(&mut self, context: &Context, wall_time: Duration) {
-        self.notice.take_if(|(_, left)| left.is_zero());
-        let Some((text, left)) = &mut self.notice else { return };
-        *left = left.saturating_sub(wall_time.min(NOTICE_TIME / 10));
-        let area = egui::Area::new("notice".into())
-            .anchor(egui::Align2::CENTER_BOTTOM, [0.0, -96.0])
-            .interactable(false);
-        area.show(context, |ui| {
-            let frame =
-                egui::Frame::popup(ui.style()).stroke((1.0, theme::ACCENT)).inner_margin(10);
-            frame.show(ui, |ui| {
-                ui.set_max_width(700.0);
-                ui.label(&*text)
-            });
-        });
+    fn open(&mut self, path: &Path, by_hand: bool) -> Result<(), String> {
+        let opened = Opened::read(path, &[], None).map_err(|error| error.to_string())?;
+        let mut session = Session::new(path, &[], opened, by_hand)?;
+        session.generation = self.session.as_ref().map_or(0, |last| last.generation + 1);
+        self.playback.speed = usual_speed(&session);
+        self.playback.restart();
+        (self.session, self.launcher) = (Some(session), None);
+        Ok(())
+    }
+}
+
+fn who_else_plays(session: &Session) -> &'static str {
+    if session.scenario.is_some() {
+        "A simulated human is playing. Choose \"Play it yourself\" to take their place."
+    } else if session.is_following() {
+        "The scenario's human is playing. With --no-referee, you would be."
+    } else {
+        "This is a recording. Open its scenario to play."
     }
 }
 
 fn usual_speed(session: &Session) -> f64 {
     if session.recording().gantry().is_some() { GANTRY_SPEED } else { 1.0 }
-}
-
-/// As long after the ghost began this turn as `time` is after the run did.
-fn same_point_of_turn(
-    run: &Recording,
-    ghost: &Recording,
-    turn: u32,
-    time: Instant,
-) -> Option<Instant> {
-    let began = |recording: &Recording| {
-        recording
-            .events()
-            .iter()
-            .find(|event| event.kind == EventKind::TurnBegan { turn })
-            .map(|event| event.time)
-    };
-    Some(began(ghost)? + (time - began(run)?))
 }

@@ -10,7 +10,7 @@ use boardbench_hal::Instant;
 use boardbench_harness::Scenario;
 use serde_json::Value;
 
-use super::{scene::Action, theme};
+use crate::window::{scene::Action, theme};
 
 #[derive(Default)]
 pub(super) struct FaultMenu {

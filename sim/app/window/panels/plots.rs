@@ -5,15 +5,14 @@ use boardbench_hal::Instant;
 use boardbench_harness::recording::{GantryReplay, Gauge};
 use egui_plot::{GridMark, Line, Plot, PlotBounds, VLine};
 
-use super::{
+use super::widgets::{PAST, span_chooser};
+use crate::window::{
     playback::at,
     scene::{Action, Scene},
     theme,
 };
 
 const SPANS: [f64; 5] = [0.2, 1.0, 5.0, 20.0, 60.0];
-/// The share of a plot that lies before the cursor.
-const PAST: f64 = 0.75;
 const COLOURS: [Color32; 3] = [
     Color32::from_rgb(0x62, 0xa8, 0xff),
     Color32::from_rgb(0x5f, 0xd9, 0x9a),
@@ -207,19 +206,4 @@ impl Plots {
         });
         shown.inner.filter(|_| shown.response.clicked()).map(|point| at(point.x))
     }
-}
-
-pub(super) fn span_chooser(ui: &mut Ui, label: &str, span: &mut f64, choices: &[f64]) {
-    ui.horizontal(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        ui.label(theme::faint(label).small());
-        for &seconds in choices {
-            let text = if seconds < 1.0 {
-                format!("{} ms", seconds * 1e3)
-            } else {
-                format!("{seconds} s")
-            };
-            ui.selectable_value(span, seconds, RichText::new(text).small());
-        }
-    });
 }

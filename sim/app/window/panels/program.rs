@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy_egui::egui::{self, CollapsingHeader, Label, RichText, ScrollArea, TextEdit, Ui};
 
-use super::{scene::Scene, theme};
+use crate::window::{scene::Scene, theme};
 
 /// Each task gets this much room, so that the globals keep still as the lines change.
 const TASK_HEIGHT: f32 = 50.0;

@@ -2,14 +2,15 @@
 
 use bevy_egui::egui::{self, Align, Label, Layout, RichText, Ui};
 
-use super::{
-    faults::FaultMenu,
-    saving::What,
-    scene::{Action, Scene},
-    theme,
+use super::faults::FaultMenu;
+use crate::{
+    recordings::stem,
+    window::{
+        saving::What,
+        scene::{Action, Scene},
+        theme,
+    },
 };
-
-use crate::recordings::stem;
 
 pub(super) fn show(
     ui: &mut Ui,

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Align, Label, Layout, RichText, ScrollArea, Sense, U
 use boardbench_hal::Instant;
 use boardbench_harness::{Event, EventKind};
 
-use super::{
+use crate::window::{
     scene::{Action, Scene},
     theme,
 };

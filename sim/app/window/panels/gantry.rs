@@ -1,30 +1,28 @@
 //! The gantry's panels: the board, the hopper, the brick and the plots.
 
-use bevy_egui::egui::{
-    self, Align2, FontId, Key, Rect, RichText, Sense, Ui, UiBuilder, pos2, vec2,
-};
-
-use boardbench_harness::{
-    self as harness, Input,
-    recording::{GantryFrame, GantryReplay},
-};
+use bevy_egui::egui::{self, Align2, FontId, Key, Rect, RichText, Sense, Ui, pos2, vec2};
+use boardbench_harness::{self as harness, Input, recording::GantryReplay};
 
 use super::{
+    devices,
     plots::Plots,
-    scene::{Action, Scene},
-    stage::Stage,
-    theme::{self, frame_with},
+    widgets::{caption, within},
 };
-use crate::draw::{
-    Drawing, brick,
-    gantry::{Moment, Overlays, TopView},
-    hopper, palette,
-    story::Story,
+use crate::{
+    draw::{
+        Drawing,
+        gantry::{Moment, Overlays, TopView},
+        palette,
+        story::Story,
+    },
+    window::{
+        scene::{Action, Scene},
+        stage::Stage,
+        theme,
+    },
 };
 
 const INSTRUMENTS_WIDTH: f32 = 420.0;
-/// How long a sound's name stays bright.
-const SOUND_SECONDS: f64 = 2.0;
 
 pub(super) struct GantryPanels {
     overlays: Overlays,
@@ -58,19 +56,14 @@ impl GantryPanels {
             .split_top_bottom_at_y(right.top() + (right.height() * 0.36).max(214.0));
 
         let now = Moment::of(gantry, scene.time, scene.story);
-        self::heading(&mut ui.new_child(UiBuilder::new().max_rect(heading)), scene, actions);
+        self::heading(&mut within(ui, heading), scene, actions);
         self.board(ui, board, scene, (gantry, &now), stage, actions);
-        self.legend(&mut ui.new_child(UiBuilder::new().max_rect(legend)));
+        self.legend(&mut within(ui, legend));
         let (hopper_room, brick_room) =
             devices.split_left_right_at_x(devices.right() - (devices.width() * 0.45).max(228.0));
-        hopper(ui, hopper_room, scene, (gantry, &now.frame), stage, actions);
-        brick(ui, brick_room, scene, &now.frame, stage, actions);
-        self.plots.show(
-            &mut ui.new_child(UiBuilder::new().max_rect(plots)),
-            scene,
-            gantry,
-            actions,
-        );
+        devices::hopper(ui, hopper_room, scene, (gantry, &now.frame), stage, actions);
+        devices::brick(ui, brick_room, scene, &now.frame, stage, actions);
+        self.plots.show(&mut within(ui, plots), scene, gantry, actions);
     }
 
     fn board(
@@ -176,84 +169,8 @@ fn heading(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
                 false => scene.story.caption(),
             };
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(text).heading()).truncate())
+                ui.add(caption(text))
             });
         });
     });
-}
-
-fn hopper(
-    ui: &mut Ui,
-    room: Rect,
-    scene: &Scene<'_>,
-    (gantry, frame): (GantryReplay<'_>, &GantryFrame),
-    stage: &mut Stage,
-    actions: &mut Vec<Action>,
-) {
-    let count = format!("{} left", frame.balls_left);
-    let remark = scene
-        .story
-        .bad_stroke
-        .map_or((count.clone(), theme::TEXT), |bad| (format!("{bad}; {count}"), theme::FAILED));
-    let inside = frame_with(
-        ui,
-        room.with_max_y(room.bottom() - 6.0),
-        "Hopper, from the side",
-        (&remark.0, remark.1),
-    );
-    stage.fit(ui, hopper::draw(gantry, frame), inside.shrink2(vec2(4.0, 0.0)));
-    if scene.session.is_by_hand
-        && ui
-            .put(
-                Rect::from_min_size(inside.left_bottom() - vec2(0.0, 22.0), vec2(48.0, 20.0)),
-                egui::Button::new("Refill").small(),
-            )
-            .clicked()
-    {
-        actions.push(Action::Act(Input::Refill));
-    }
-}
-
-fn brick(
-    ui: &mut Ui,
-    room: Rect,
-    scene: &Scene<'_>,
-    frame: &GantryFrame,
-    stage: &mut Stage,
-    actions: &mut Vec<Action>,
-) {
-    let remark = match &scene.story.last_sound {
-        Some((time, name)) if (scene.time - *time).as_secs_f64() < SOUND_SECONDS => {
-            (format!("🔊 {name}"), theme::WARNING)
-        }
-        Some((time, name)) => (format!("🔊 {name} at {:.0} s", time.seconds()), theme::FAINT),
-        None => ("no sound yet".to_owned(), theme::FAINT),
-    };
-    let room = room.with_max_y(room.bottom() - 6.0);
-    let screen = frame_with(
-        ui,
-        room,
-        "The brick's screen",
-        (if scene.session.is_by_hand { " " } else { &remark.0 }, remark.1),
-    );
-    stage.fit_pixels(ui, brick::draw(frame), screen);
-    if scene.session.is_by_hand {
-        let keys = [
-            ("⏴", harness::Key::Left),
-            ("■", harness::Key::Enter),
-            ("⏵", harness::Key::Right),
-            ("×", harness::Key::Exit),
-        ];
-        let foot = Rect::from_min_max(pos2(room.left() + 4.0, room.bottom() - 19.0), room.max);
-        ui.new_child(UiBuilder::new().max_rect(foot)).horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 3.0;
-            for (label, key) in keys {
-                if ui.small_button(label).on_hover_text(format!("The brick's {key} key")).clicked()
-                {
-                    actions.push(Action::Act(Input::Press(key, None)));
-                }
-            }
-            ui.add(egui::Label::new(RichText::new(remark.0).small().color(remark.1)).truncate());
-        });
-    }
 }

@@ -8,13 +8,12 @@ use bevy_egui::egui::{
 };
 use serde_json::Value;
 
-use super::{
+use crate::window::{
     playback::at,
     scene::{Action, Scene},
     session::Session,
     theme,
 };
-use crate::built_in;
 
 const TABLES: [&str; 5] = ["firmware", "hardware", "game", "human", "referee"];
 /// What people try first, where the scenario has it.
@@ -207,15 +206,10 @@ impl Editor {
                         if choices.is_empty() {
                             ui.text_edit_singleline(text);
                         }
-                        if choices
-                            .iter()
-                            .filter(|&choice| {
-                                ui.selectable_value(text, choice.clone(), choice).clicked()
-                            })
-                            .count()
-                            > 0
-                        {
-                            ui.close();
+                        for choice in choices.iter() {
+                            if ui.selectable_value(text, choice.clone(), choice).clicked() {
+                                ui.close();
+                            }
                         }
                     },
                 );
@@ -242,6 +236,6 @@ fn initial_globals(scene: &Scene<'_>) -> Vec<(String, Value)> {
 
 /// The error for a wrong name lists the right ones, so no list has to be kept here.
 fn choices(session: &Session, key: &str) -> Vec<String> {
-    let loaded = built_in::load(&session.path, session.changes.iter().chain([&format!("{key}=?")]));
+    let loaded = session.load(Some(&format!("{key}=?")));
     loaded.err().map_or_else(Vec::new, |error| error.choices().to_vec())
 }

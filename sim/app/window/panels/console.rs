@@ -1,16 +1,20 @@
 //! The console's panels: the matrix twice, the joystick and the pins.
 
-use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, UiBuilder, vec2};
+use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, vec2};
 use boardbench_harness::{self as harness, Input, recording::ConsoleReplay};
 
 use super::{
-    plots::span_chooser,
-    scene::{Action, Scene},
-    stage::Stage,
     strip,
-    theme::{self, frame_with},
+    widgets::{caption, frame_with, span_chooser, within},
 };
-use crate::draw::matrix::{ROW_DUTY, draw_light};
+use crate::{
+    draw::matrix::{ROW_DUTY, draw_light},
+    window::{
+        scene::{Action, Scene},
+        stage::Stage,
+        theme,
+    },
+};
 
 const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];
 const JOYSTICK_WIDTH: f32 = 190.0;
@@ -49,17 +53,9 @@ impl ConsolePanels {
         let (top, pins) =
             rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.4).max(262.0));
         let (matrices, joystick) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
-        let text = match scene.story.is_humans_turn {
-_ if scene.has_ended() => scene.story.caption(),
-            true if scene.session.is_by_hand => "Your move: steer the blinking cursor, and press SET".to_owned(),
-            _ if scene.session.is_by_hand && scene.story.turn == 0 => "Choose the players with UP and DOWN, the level with LEFT and RIGHT, and each with SET".to_owned(),
-            _ => scene.story.caption(),
-        };
-        ui.new_child(UiBuilder::new().max_rect(heading))
-            .add(egui::Label::new(RichText::new(text).heading()).truncate());
+        within(ui, heading).add(caption(prompt(scene)));
 
         let frame = console.frame(scene.time);
-
         let mut pictures = vec![
             ("As the eye sees it", draw_light(console, &frame.seen, ROW_DUTY)),
             (
@@ -87,7 +83,7 @@ _ if scene.has_ended() => scene.story.caption(),
 
         let (chooser, lanes) = pins.split_top_bottom_at_y(pins.top() + 22.0);
         span_chooser(
-            &mut ui.new_child(UiBuilder::new().max_rect(chooser)),
+            &mut within(ui, chooser),
             "The pins, filled while high or pressed, over",
             &mut self.span,
             &SPANS,
@@ -98,6 +94,18 @@ _ if scene.has_ended() => scene.story.caption(),
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         actions
             .extend(clicked.map(|pointer| Action::Seek(window.time_at(pointer.x - lanes.left()))));
+    }
+}
+
+/// What the player should do, or else what is going on.
+fn prompt(scene: &Scene<'_>) -> String {
+    const MOVE: &str = "Your move: steer the blinking cursor, and press SET";
+    const MENUS: &str =
+        "Choose the players with UP and DOWN, the level with LEFT and RIGHT, and each with SET";
+    match scene.session.is_by_hand && !scene.has_ended() {
+        true if scene.story.is_humans_turn => MOVE.to_owned(),
+        true if scene.story.turn == 0 => MENUS.to_owned(),
+        _ => scene.story.caption(),
     }
 }
 

@@ -9,12 +9,14 @@ use bevy_egui::egui::{
 use boardbench_hal::Instant;
 use boardbench_harness::EventKind;
 
-use super::{
-    playback::{Playback, at},
-    scene::{Action, Scene},
-    theme,
+use crate::{
+    view::SPEEDS,
+    window::{
+        playback::{Playback, at},
+        scene::{Action, Scene},
+        theme,
+    },
 };
-use crate::view::SPEEDS;
 
 const GANTRY_STEP: Duration = Duration::from_millis(20);
 /// On the console, pins that hold for less than this are on their way from one row to the next.

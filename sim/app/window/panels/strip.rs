@@ -3,16 +3,17 @@
 use boardbench_hal::Instant;
 use boardbench_harness::recording::ConsoleReplay;
 
-use super::playback::at;
-use crate::draw::{
-    Anchor, Drawing, Ink, Point,
-    palette::{BACKGROUND, FAINT, PANEL, WHITE, rgb},
+use super::widgets::PAST;
+use crate::{
+    draw::{
+        Anchor, Drawing, Ink, Point,
+        palette::{BACKGROUND, FAINT, PANEL, WHITE, rgb},
+    },
+    window::playback::at,
 };
 
 const LABELS: f32 = 84.0;
 const AXIS: f32 = 14.0;
-/// The share of the strip that lies before the cursor.
-const PAST: f64 = 0.75;
 
 /// From the top: each group's name, first pin, lanes, and colour.
 const GROUPS: [(&str, usize, &[&str], Ink); 4] = [

@@ -1,20 +1,16 @@
 //! The `view` command.
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::mpsc::{Receiver, Sender},
-};
+mod opened;
+
+use std::{io, ops::RangeInclusive, path::PathBuf};
 
 use boardbench_hal::Instant;
-use boardbench_harness::{
-    Input, Scenario, Simulation,
-    recording::{Recorder, Recording, RecordingError},
-    serial::{Follower, Happening},
-};
 use boardbench_units::Time;
 
-use crate::{Status, animation::Animation, built_in, output::Destination, print::note, report};
+#[cfg(feature = "viewer")]
+pub(crate) use self::opened::record;
+pub(crate) use self::opened::{Feed, Opened};
+use crate::{Status, animation::Animation, output::Destination};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,7 +23,8 @@ Examples:
 
 pub(crate) const WITHOUT_A_WINDOW: &str =
     "`boardbench run --html FILE` shows runs in a browser, and `--gif FILE` needs no window";
-pub(crate) const SPEEDS: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
+pub(crate) const SPEEDS: RangeInclusive<f64> = 0.001..=1000.0;
+pub(crate) const SIZE_MIN: [u32; 2] = [1000, 600];
 
 #[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES)]
@@ -79,23 +76,8 @@ fn size(text: &str) -> Result<[u32; 2], &'static str> {
         Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
     });
     sides
-        .filter(|sides| matches!(sides, [1000..=8000, 600..=8000]))
+        .filter(|sides: &[u32; 2]| (0..2).all(|n| (SIZE_MIN[n]..=8000).contains(&sides[n])))
         .ok_or("expected a size such as 1920x1080, from 1000x600 to 8000x8000")
-}
-
-/// What a path turned out to be.
-pub(crate) enum Opened {
-    Scenario(Scenario),
-    Recording(Box<Recording>),
-    Brick(Box<Feed>),
-}
-
-/// A virtual brick that another thread is serving.
-pub(crate) struct Feed {
-    pub follower: Follower,
-    pub happenings: Receiver<Happening>,
-    /// If it has no simulated human.
-    pub hands: Option<Sender<Input>>,
 }
 
 pub(crate) fn follow(name: PathBuf, feed: Feed) -> io::Result<()> {
@@ -103,57 +85,14 @@ pub(crate) fn follow(name: PathBuf, feed: Feed) -> io::Result<()> {
     open(args, Some(Opened::Brick(feed.into())), None, None)
 }
 
-impl Opened {
-    /// An error is for people to read, and may have colour in it.
-    pub(crate) fn read(path: &Path, changes: &[String], seed: Option<u64>) -> Result<Self, String> {
-        let name = path.display();
-        let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-        if is_toml {
-            let scenario = built_in::load(path, changes);
-            let scenario = scenario.map_err(|error| report::error(&error))?;
-            let seed = seed.unwrap_or(*scenario.seeds().range().start());
-            return Ok(Self::Scenario(scenario.with_seeds(boardbench_harness::Seeds::one(seed))));
-        }
-        match Recording::open(path) {
-            Ok(_) if seed.is_some() || !changes.is_empty() => {
-                Err(format!("error: {name} is a recording, so --seed and --set cannot change it"))
-            }
-            Ok(recording) => Ok(Self::Recording(recording.into())),
-            Err(error @ RecordingError::Foreign) => {
-                Err(format!("error: {name}: {error}. A scenario's name ends in .toml"))
-            }
-            Err(error) => Err(format!("error: {name}: {error}")),
-        }
-    }
-
-    /// A scenario is run to its end.
-    pub(crate) fn into_recording(self) -> Recording {
-        match self {
-            Self::Scenario(scenario) => record(&scenario).finish().1,
-            Self::Recording(recording) => *recording,
-            Self::Brick(feed) => feed.follower.finish(),
-        }
-    }
-}
-
-pub(crate) fn record(scenario: &Scenario) -> Recorder {
-    Recorder::new(Simulation::new(scenario, *scenario.seeds().range().start()))
-}
-
 pub(crate) fn instant(time: Time) -> Instant {
     Instant::START + time.duration()
 }
 
 pub(crate) fn run(args: Args) -> io::Result<Status> {
-    let first = args.path.as_ref().map(|path| Opened::read(path, &args.set, args.seed));
-    let ghost = args.ghost.as_ref().map(|path| Opened::read(path, &[], None));
-    let (first, ghost) = match first.transpose().and_then(|first| Ok((first, ghost.transpose()?))) {
-        Ok(opened) => opened,
-        Err(message) => {
-            note!("{message}");
-            return Ok(Status::BadInput);
-        }
-    };
+    let first =
+        args.path.as_ref().map(|path| Opened::read(path, &args.set, args.seed)).transpose()?;
+    let ghost = args.ghost.as_ref().map(|path| Opened::read(path, &[], None)).transpose()?;
     let [gif, screenshot] = Destination::open_all(
         [("--gif", &args.gif), ("--screenshot", &args.screenshot)],
         args.path.iter().chain(&args.ghost),

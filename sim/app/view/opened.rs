@@ -1,0 +1,64 @@
+//! What there is to watch.
+
+use std::{
+    io,
+    path::Path,
+    sync::mpsc::{Receiver, Sender},
+};
+
+use boardbench_harness::{
+    Input, Scenario, Seeds, Simulation,
+    recording::{Recorder, Recording, RecordingError},
+    serial::{Follower, Happening},
+};
+
+use crate::built_in;
+
+pub(crate) enum Opened {
+    /// It has one seed.
+    Scenario(Scenario),
+    Recording(Box<Recording>),
+    Brick(Box<Feed>),
+}
+
+/// A virtual brick that another thread is serving.
+pub(crate) struct Feed {
+    pub follower: Follower,
+    pub happenings: Receiver<Happening>,
+    /// If it has no simulated human.
+    pub hands: Option<Sender<Input>>,
+}
+
+impl Opened {
+    pub(crate) fn read(path: &Path, changes: &[String], seed: Option<u64>) -> io::Result<Self> {
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
+            let scenario = built_in::load(path, changes).map_err(io::Error::other)?;
+            let seed = seed.unwrap_or(*scenario.seeds().range().start());
+            return Ok(Self::Scenario(scenario.with_seeds(Seeds::one(seed))));
+        }
+        let name = path.display();
+        Err(io::Error::other(match Recording::open(path) {
+            Ok(recording) if seed.is_none() && changes.is_empty() => {
+                return Ok(Self::Recording(recording.into()));
+            }
+            Ok(_) => format!("{name} is a recording, so --seed and --set cannot change it"),
+            Err(error @ RecordingError::Foreign) => {
+                format!("{name}: {error}. A scenario's name ends in .toml")
+            }
+            Err(error) => format!("{name}: {error}"),
+        }))
+    }
+
+    /// A scenario is run to its end.
+    pub(crate) fn into_recording(self) -> Recording {
+        match self {
+            Self::Scenario(scenario) => record(&scenario).finish().1,
+            Self::Recording(recording) => *recording,
+            Self::Brick(feed) => feed.follower.finish(),
+        }
+    }
+}
+
+pub(crate) fn record(scenario: &Scenario) -> Recorder {
+    Recorder::new(Simulation::new(scenario, *scenario.seeds().range().start()))
+}

@@ -1,0 +1,91 @@
+//! The gantry's hopper and brick, with the buttons that a player has on them.
+
+use bevy_egui::egui::{self, Rect, RichText, Ui, pos2, vec2};
+use boardbench_harness::{
+    Input, Key,
+    recording::{GantryFrame, GantryReplay},
+};
+
+use super::widgets::{frame_with, within};
+use crate::{
+    draw::{brick, hopper},
+    window::{
+        scene::{Action, Scene},
+        stage::Stage,
+        theme,
+    },
+};
+
+/// How long a sound's name stays bright.
+const SOUND_SECONDS: f64 = 2.0;
+
+pub(super) fn hopper(
+    ui: &mut Ui,
+    room: Rect,
+    scene: &Scene<'_>,
+    (gantry, frame): (GantryReplay<'_>, &GantryFrame),
+    stage: &mut Stage,
+    actions: &mut Vec<Action>,
+) {
+    let count = format!("{} left", frame.balls_left);
+    let remark = scene
+        .story
+        .bad_stroke
+        .map_or((count.clone(), theme::TEXT), |bad| (format!("{bad}; {count}"), theme::FAILED));
+    let inside = frame_with(
+        ui,
+        room.with_max_y(room.bottom() - 6.0),
+        "Hopper, from the side",
+        (&remark.0, remark.1),
+    );
+    stage.fit(ui, hopper::draw(gantry, frame), inside.shrink2(vec2(4.0, 0.0)));
+    if scene.session.is_by_hand
+        && ui
+            .put(
+                Rect::from_min_size(inside.left_bottom() - vec2(0.0, 22.0), vec2(48.0, 20.0)),
+                egui::Button::new("Refill").small(),
+            )
+            .clicked()
+    {
+        actions.push(Action::Act(Input::Refill));
+    }
+}
+
+pub(super) fn brick(
+    ui: &mut Ui,
+    room: Rect,
+    scene: &Scene<'_>,
+    frame: &GantryFrame,
+    stage: &mut Stage,
+    actions: &mut Vec<Action>,
+) {
+    let remark = match &scene.story.last_sound {
+        Some((time, name)) if (scene.time - *time).as_secs_f64() < SOUND_SECONDS => {
+            (format!("🔊 {name}"), theme::WARNING)
+        }
+        Some((time, name)) => (format!("🔊 {name} at {:.0} s", time.seconds()), theme::FAINT),
+        None => ("no sound yet".to_owned(), theme::FAINT),
+    };
+    let room = room.with_max_y(room.bottom() - 6.0);
+    let screen = frame_with(
+        ui,
+        room,
+        "The brick's screen",
+        (if scene.session.is_by_hand { " " } else { &remark.0 }, remark.1),
+    );
+    stage.fit_pixels(ui, brick::draw(frame), screen);
+    if scene.session.is_by_hand {
+        let keys = [("⏴", Key::Left), ("■", Key::Enter), ("⏵", Key::Right), ("×", Key::Exit)];
+        let foot = Rect::from_min_max(pos2(room.left() + 4.0, room.bottom() - 19.0), room.max);
+        within(ui, foot).horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            for (label, key) in keys {
+                if ui.small_button(label).on_hover_text(format!("The brick's {key} key")).clicked()
+                {
+                    actions.push(Action::Act(Input::Press(key, None)));
+                }
+            }
+            ui.add(egui::Label::new(RichText::new(remark.0).small().color(remark.1)).truncate());
+        });
+    }
+}
