@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use crate::{source::Position, types::Type};
+use crate::{operator::Operator, source::Position, types::Type};
 
 pub(crate) type Name = Rc<str>;
 
@@ -160,31 +160,4 @@ pub(crate) enum Prefix {
     Dereference,
     AddressOf,
     SizeOf,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Greater,
-    GreaterOrEqual,
-}
-
-impl Operator {
-    pub(crate) fn compares(self) -> bool {
-        use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
-        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
-    }
 }

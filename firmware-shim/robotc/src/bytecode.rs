@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::{intrinsics::Native, source::Position, types::Scalar};
+use crate::{intrinsics::Native, operator::Operator, source::Position, types::Scalar};
 
 /// All of memory. A 16-bit address cannot miss it, so operands need no bounds check.
 pub(crate) const MEMORY_SLOTS: usize = 1 << 16;
@@ -59,30 +59,9 @@ pub(crate) struct Op {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Code {
     Move,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Remainder,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
+    Integer(Operator),
+    Float(Operator),
     Absolute,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    FloatAdd,
-    FloatSubtract,
-    FloatMultiply,
-    FloatDivide,
-    FloatRemainder,
-    FloatEqual,
-    FloatNotEqual,
-    FloatLess,
-    FloatLessOrEqual,
     ToFloat,
     /// Saturates at `b` below and `extra` above.
     ToInteger,
@@ -117,9 +96,12 @@ pub(crate) enum Code {
 }
 
 impl Code {
-    /// Whether it heeds [`Op::spare_bits`].
+    /// Whether more [`Op::spare_bits`] make its result that of a narrower type.
     pub(crate) fn narrows(self) -> bool {
-        (Self::Move as u8..=Self::Absolute as u8).contains(&(self as u8))
+        match self {
+            Self::Integer(operator) => !operator.compares(),
+            _ => matches!(self, Self::Move | Self::Absolute),
+        }
     }
 }
 

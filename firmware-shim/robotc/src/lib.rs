@@ -11,7 +11,6 @@
 //! // `vm.run(nxt).await` runs it on any backend.
 //! ```
 
-mod arithmetic;
 mod ast;
 mod build;
 mod bytecode;
@@ -22,6 +21,7 @@ mod intrinsics;
 mod lexer;
 mod limits;
 mod names;
+mod operator;
 mod options;
 mod parser;
 mod preprocessor;

@@ -5,6 +5,7 @@ use crate::{
     ast::{Expression, Form, Prefix},
     bytecode::{Code, Slot},
     error::Checked,
+    operator::Operator,
     types::Type,
 };
 
@@ -157,13 +158,15 @@ impl Compiler {
 
 /// The jump for a comparison being `when`, and whether its operands change places.
 fn fused(comparison: Code, when: bool) -> Option<(Code, bool)> {
-    Some(match (comparison, when) {
-        (Code::Equal, true) | (Code::NotEqual, false) => (Code::JumpIfEqual, false),
-        (Code::Equal, false) | (Code::NotEqual, true) => (Code::JumpIfNotEqual, false),
-        (Code::Less, true) => (Code::JumpIfLess, false),
-        (Code::Less, false) => (Code::JumpIfLessOrEqual, true),
-        (Code::LessOrEqual, true) => (Code::JumpIfLessOrEqual, false),
-        (Code::LessOrEqual, false) => (Code::JumpIfLess, true),
+    use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+    let Code::Integer(operator) = comparison else { return None };
+    Some(match (operator, when) {
+        (Equal, true) | (NotEqual, false) => (Code::JumpIfEqual, false),
+        (Equal, false) | (NotEqual, true) => (Code::JumpIfNotEqual, false),
+        (Less, true) | (GreaterOrEqual, false) => (Code::JumpIfLess, false),
+        (Less, false) | (GreaterOrEqual, true) => (Code::JumpIfLessOrEqual, true),
+        (LessOrEqual, true) | (Greater, false) => (Code::JumpIfLessOrEqual, false),
+        (LessOrEqual, false) | (Greater, true) => (Code::JumpIfLess, true),
         _ => return None,
     })
 }

@@ -4,6 +4,7 @@ use super::{Compiler, Value};
 use crate::{
     bytecode::{Code, Slot, from_float, to_float},
     error::Checked,
+    operator::Operator,
     types::{Scalar, Type},
 };
 
@@ -83,13 +84,14 @@ impl Compiler {
             return Ok(value);
         }
         let (code, second) = match (from, to) {
-            (Scalar::Float, Scalar::Bool) => (Code::FloatNotEqual, self.pooled(0)),
+            (Scalar::Float, Scalar::Bool) => (Code::Float(Operator::NotEqual), self.pooled(0)),
             (Scalar::Float, _) => (Code::ToInteger, self.pooled(to.range().0)),
             (_, Scalar::Float) => (Code::ToFloat, Slot::NONE),
-            (_, Scalar::Bool) => (Code::NotEqual, self.pooled(0)),
+            (_, Scalar::Bool) => (Code::Integer(Operator::NotEqual), self.pooled(0)),
             (_, Scalar::UnsignedByte) => {
                 let operands = [self.operand(value)?, self.pooled(0xFF)];
-                return Ok(Value { ty, ..self.compute(Code::And, Type::INT, operands, 0) });
+                let masked = self.compute(Code::Integer(Operator::And), Type::INT, operands, 0);
+                return Ok(Value { ty, ..masked });
             }
             _ => (Code::Move, Slot::NONE),
         };

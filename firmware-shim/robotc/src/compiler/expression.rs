@@ -2,11 +2,12 @@
 
 use super::{Access, Compiler, Place, Value};
 use crate::{
-    ast::{Expression, Form, Operator, Parameter, Prefix},
+    ast::{Expression, Form, Parameter, Prefix},
     bytecode::{Code, from_float},
     error::Checked,
     intrinsics::{self, Intrinsic},
     limits,
+    operator::Operator,
     types::{Scalar, Type},
 };
 

@@ -7,6 +7,7 @@ use crate::{
     error::Checked,
     intrinsics::{self, Function, Intrinsic, Native, Property},
     names::suggestion,
+    operator::Operator,
     types::Type,
 };
 
@@ -68,7 +69,7 @@ impl Compiler {
                 return Ok(Value::constant(Type::FLOAT, bits & i32::MAX));
             }
             let operands = [self.operand(value)?, self.pooled(i32::MAX)];
-            return Ok(self.compute(Code::And, Type::FLOAT, operands, 0));
+            return Ok(self.compute(Code::Integer(Operator::And), Type::FLOAT, operands, 0));
         }
         if let Some(known) = value.known() {
             return Ok(Value::whole(known.wrapping_abs()));

@@ -2,10 +2,10 @@
 
 use super::{Access, Compiler, Place, Value};
 use crate::{
-    arithmetic,
-    ast::{Expression, Link, Operator},
+    ast::{Expression, Link},
     bytecode::{Code, from_float, to_float},
     error::Checked,
+    operator::Operator,
     types::Type,
 };
 
@@ -80,12 +80,13 @@ impl Compiler {
     }
 
     fn numbers(&mut self, operator: Operator, left: Value, right: Value) -> Checked<Value> {
-        let is_shift = matches!(operator, Operator::ShiftLeft | Operator::ShiftRight);
         let ty = wider(&left.ty, &right.ty);
-        let Some((code, swapped)) = opcode(operator, ty == Type::FLOAT) else {
-            return self.refuse("this operator does not apply to a `float`");
+        let code = match ty {
+            Type::FLOAT if operator.takes_floats() => Code::Float(operator),
+            Type::FLOAT => return self.refuse("this operator does not apply to a `float`"),
+            _ => Code::Integer(operator),
         };
-        let result = if is_shift { wider(&left.ty, &Type::INT) } else { ty.clone() };
+        let result = if operator.shifts() { wider(&left.ty, &Type::INT) } else { ty.clone() };
         let (left, right) = (self.cast(left, &ty)?, self.cast(right, &ty)?);
         if let Some((a, b)) = left.known().zip(right.known())
             && let Some(value) = self.fold(operator, &result, a, b)?
@@ -94,24 +95,20 @@ impl Compiler {
         }
         let (a, b) = (self.operand(left)?, self.operand(right)?);
         let ty = if operator.compares() { Type::BOOL } else { result };
-        Ok(self.compute(code, ty, if swapped { [b, a] } else { [a, b] }, 0))
+        Ok(self.compute(code, ty, [a, b], 0))
     }
 
     /// `None` leaves it to raise an exception, if it is ever reached.
     fn fold(&self, operator: Operator, ty: &Type, a: i32, b: i32) -> Checked<Option<Value>> {
         let (is_float, x, y) = (*ty == Type::FLOAT, to_float(a), to_float(b));
         let value = if operator.compares() {
-            let holds = if is_float {
-                arithmetic::compare(operator, x, y)
-            } else {
-                arithmetic::compare(operator, a, b)
-            };
+            let holds = if is_float { operator.holds(x, y) } else { operator.holds(a, b) };
             Some(Value::constant(Type::BOOL, holds.into()))
         } else if is_float {
-            let result = arithmetic::float(operator, x, y).filter(|result| result.is_finite());
+            let result = operator.of_floats(x, y).filter(|result| result.is_finite());
             result.map(|result| Value::constant(Type::FLOAT, from_float(result)))
         } else {
-            let result = arithmetic::integer(operator, a, b).map(|result| self.folded(result));
+            let result = operator.of_integers(a, b).map(|result| self.folded(result));
             result.transpose()?.map(|value| Value { ty: wider(ty, &value.ty), ..value })
         };
         if value.is_none() && self.strict {
@@ -123,28 +120,4 @@ impl Compiler {
 
 pub(super) fn wider(one: &Type, other: &Type) -> Type {
     [Type::FLOAT, Type::LONG].into_iter().find(|ty| ty == one || ty == other).unwrap_or(Type::INT)
-}
-
-/// The opcode, and whether it takes the operands the other way round.
-fn opcode(operator: Operator, is_float: bool) -> Option<(Code, bool)> {
-    let (whole, float) = match operator {
-        Operator::Add => (Code::Add, Some(Code::FloatAdd)),
-        Operator::Subtract => (Code::Subtract, Some(Code::FloatSubtract)),
-        Operator::Multiply => (Code::Multiply, Some(Code::FloatMultiply)),
-        Operator::Divide => (Code::Divide, Some(Code::FloatDivide)),
-        Operator::Remainder => (Code::Remainder, Some(Code::FloatRemainder)),
-        Operator::And => (Code::And, None),
-        Operator::Or => (Code::Or, None),
-        Operator::Xor => (Code::Xor, None),
-        Operator::ShiftLeft => (Code::ShiftLeft, None),
-        Operator::ShiftRight => (Code::ShiftRight, None),
-        Operator::Equal => (Code::Equal, Some(Code::FloatEqual)),
-        Operator::NotEqual => (Code::NotEqual, Some(Code::FloatNotEqual)),
-        Operator::Less | Operator::Greater => (Code::Less, Some(Code::FloatLess)),
-        Operator::LessOrEqual | Operator::GreaterOrEqual => {
-            (Code::LessOrEqual, Some(Code::FloatLessOrEqual))
-        }
-    };
-    let swapped = matches!(operator, Operator::Greater | Operator::GreaterOrEqual);
-    Some((if is_float { float? } else { whole }, swapped))
 }

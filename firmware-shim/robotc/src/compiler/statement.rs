@@ -7,6 +7,7 @@ use crate::{
     ast::{Action, Expression, Loop, Name, Statement},
     bytecode::{Code, Slot},
     error::{Checked, refuse},
+    operator::Operator,
     types::Type,
 };
 
@@ -134,7 +135,7 @@ impl Compiler {
         let body = self.loop_body(body)?;
         let (zero, one) = (self.pooled(0), self.pooled(1));
         self.at = at;
-        self.emit(Code::Subtract, [left, left, one], 0);
+        self.emit(Code::Integer(Operator::Subtract), [left, left, one], 0);
         self.land([entry]);
         self.emit(Code::JumpIfLess, [Slot::NONE, zero, left], body);
         self.land_breaks();

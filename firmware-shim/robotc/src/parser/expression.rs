@@ -2,9 +2,10 @@
 
 use super::Parser;
 use crate::{
-    ast::{Expression, Form, Link, Operator, Prefix},
+    ast::{Expression, Form, Link, Prefix},
     error::{Checked, refuse},
     lexer::{Kind, Token},
+    operator::Operator,
 };
 
 /// An operator and how tightly it binds.

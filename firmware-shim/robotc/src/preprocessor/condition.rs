@@ -2,7 +2,6 @@
 
 use super::macros::Macros;
 use crate::{
-    arithmetic,
     ast::{Expression, Form, Prefix},
     error::{Checked, refuse},
     lexer::{Kind, Token},
@@ -39,8 +38,8 @@ fn evaluate(expression: &Expression) -> Checked<i32> {
         Form::Prefix(Prefix::Negate, operand) => evaluate(operand)?.wrapping_neg(),
         Form::Prefix(Prefix::Complement, operand) => !evaluate(operand)?,
         Form::Chain(first, links) => links.iter().try_fold(evaluate(first)?, |left, link| {
-            arithmetic::integer(link.operator, left, evaluate(&link.operand)?)
-                .map_or_else(|| refuse(link.at, "this has no value"), |value| Ok(value as i32))
+            let value = link.operator.of_integers(left, evaluate(&link.operand)?);
+            value.map_or_else(|| refuse(link.at, "this has no value"), |value| Ok(value as i32))
         })?,
         Form::Logical { decisive, operands } => {
             for operand in operands {

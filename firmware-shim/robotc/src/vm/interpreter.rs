@@ -1,5 +1,7 @@
 //! Carrying out opcodes.
 
+use boardbench_hal::nxt::SensorPort;
+
 use super::{
     brick::{Question, Readings},
     machine::{Machine, Memory, Pause},
@@ -8,7 +10,6 @@ use crate::{
     bytecode::{Bytecode, Code, FIRST_ADDRESS, MEMORY_SLOTS, Op, from_float, to_float},
     intrinsics::{Call, Motors},
 };
-use boardbench_hal::nxt::SensorPort;
 
 impl Machine {
     /// Runs the current task for up to `budget` opcodes, or through one that needs the machine.
@@ -107,33 +108,16 @@ fn run_plain(
         }
         let result = match op.code {
             Code::Move => narrow(a),
-            Code::Add => narrow(a.wrapping_add(b)),
-            Code::Subtract => narrow(a.wrapping_sub(b)),
-            Code::Multiply => narrow(a.wrapping_mul(b)),
-            Code::Divide | Code::Remainder if b == 0 => break,
-            Code::Divide => narrow(a.wrapping_div(b)),
-            Code::Remainder => narrow(a.wrapping_rem(b)),
-            Code::And => narrow(a & b),
-            Code::Or => narrow(a | b),
-            Code::Xor => narrow(a ^ b),
-            Code::ShiftLeft | Code::ShiftRight if !(0..32).contains(&b) => break,
-            Code::ShiftLeft => narrow(a << b),
-            Code::ShiftRight => narrow(a >> b),
+            Code::Integer(operator) => match operator.of_integers(a, b) {
+                Some(exact) => narrow(exact as i32),
+                None => break,
+            },
+            Code::Float(operator) if operator.compares() => operator.holds(x, y).into(),
+            Code::Float(operator) => match operator.of_floats(x, y) {
+                Some(result) => from_float(result),
+                None => break,
+            },
             Code::Absolute => narrow(a.wrapping_abs()),
-            Code::Equal => (a == b).into(),
-            Code::NotEqual => (a != b).into(),
-            Code::Less => (a < b).into(),
-            Code::LessOrEqual => (a <= b).into(),
-            Code::FloatAdd => from_float(x + y),
-            Code::FloatSubtract => from_float(x - y),
-            Code::FloatMultiply => from_float(x * y),
-            Code::FloatDivide | Code::FloatRemainder if y == 0.0 => break,
-            Code::FloatDivide => from_float(x / y),
-            Code::FloatRemainder => from_float(libm::fmodf(x, y)),
-            Code::FloatEqual => (x == y).into(),
-            Code::FloatNotEqual => (x != y).into(),
-            Code::FloatLess => (x < y).into(),
-            Code::FloatLessOrEqual => (x <= y).into(),
             Code::ToFloat => from_float(a as f32),
             Code::ToInteger => (x as i32).max(b).min(op.extra as i32),
             Code::Jump => jump_if!(true),
@@ -202,7 +186,9 @@ pub(crate) fn bad_pointer(pointer: i32) -> String {
 fn explain(code: &Bytecode, at: usize, a: i32, b: i32) -> String {
     let op = &code.ops[at];
     match op.code {
-        Code::ShiftLeft | Code::ShiftRight => format!("shift count {b} is outside 0 to 31"),
+        Code::Integer(operator) if operator.shifts() => {
+            format!("shift count {b} is outside 0 to 31")
+        }
         Code::Index if span(a, 0).is_some() => {
             let name = code.array_names.get(&at).map_or("", String::as_str);
             format!("array index {b} is outside {name}[{}]", op.extra >> 16)

@@ -1,0 +1,82 @@
+//! The binary operators, and what they give: in `#if`, in constants and in a running program.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+impl Operator {
+    pub(crate) fn compares(self) -> bool {
+        use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
+        matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
+    }
+
+    pub(crate) fn shifts(self) -> bool {
+        matches!(self, Self::ShiftLeft | Self::ShiftRight)
+    }
+
+    pub(crate) fn takes_floats(self) -> bool {
+        !self.shifts() && !matches!(self, Self::And | Self::Or | Self::Xor)
+    }
+
+    /// The exact result, or `None` for a division by zero or a shift count outside 0 to 31.
+    #[inline(always)]
+    pub(crate) fn of_integers(self, left: i32, right: i32) -> Option<i64> {
+        let (a, b) = (i64::from(left), i64::from(right));
+        let count = || (0..32).contains(&b).then_some(b);
+        Some(match self {
+            Self::Add => a + b,
+            Self::Subtract => a - b,
+            Self::Multiply => a * b,
+            Self::Divide => a.checked_div(b)?,
+            Self::Remainder => a.checked_rem(b)?,
+            Self::And => a & b,
+            Self::Or => a | b,
+            Self::Xor => a ^ b,
+            Self::ShiftLeft => a << count()?,
+            Self::ShiftRight => a >> count()?,
+            _ => self.holds(a, b).into(),
+        })
+    }
+
+    /// `None` for a division by zero, and for an operator whose result is no float.
+    #[inline(always)]
+    pub(crate) fn of_floats(self, a: f32, b: f32) -> Option<f32> {
+        match self {
+            Self::Add => Some(a + b),
+            Self::Subtract => Some(a - b),
+            Self::Multiply => Some(a * b),
+            Self::Divide if b != 0.0 => Some(a / b),
+            Self::Remainder if b != 0.0 => Some(libm::fmodf(a, b)),
+            _ => None,
+        }
+    }
+
+    /// For an operator that compares.
+    #[inline(always)]
+    pub(crate) fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+        match self {
+            Self::Equal => a == b,
+            Self::Less => a < b,
+            Self::LessOrEqual => a <= b,
+            Self::Greater => a > b,
+            Self::GreaterOrEqual => a >= b,
+            _ => a != b,
+        }
+    }
+}
