@@ -174,6 +174,38 @@ mod scripts {
         assert!(output.err.contains("mock.sh overran its time on 3 of 4 moves"), "{}", output.err);
     }
 
+    /// A match in which the mock plays `wanted` games, after its trial, and then sends Ctrl-C.
+    fn interrupted_after(wanted: usize) -> (common::Output, tempfile::TempDir) {
+        let folder = mock(&format!(
+            "[ -z $n ] && echo >>starts; n=$((n + 2))
+            [ $(wc -l <starts) -gt {} ] && kill -INT $PPID && sleep 600; echo $n,0",
+            wanted + 1
+        ));
+        fs::write(folder.path().join("r.json"), "earlier").unwrap();
+        let flags = "--jobs 1 --move-time 600s --opening none --sgf g.sgf --json r.json".split(' ');
+        let args = Vec::from_iter(["match", "classic", "/bin/sh mock.sh"].into_iter().chain(flags));
+        (boardbench(&folder, &args), folder)
+    }
+
+    #[test]
+    fn ctrl_c_keeps_the_finished_games_and_waits_for_no_other() {
+        let (output, folder) = interrupted_after(3);
+        assert_eq!(output.status, 130);
+        assert!(output.out.contains("3 games of freestyle"), "{}", output.out);
+        assert!(output.err.ends_with("interrupted after 3 of 100 games\n"), "{}", output.err);
+        let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+        let results: Value = serde_json::from_str(&read("r.json")).unwrap();
+        assert_eq!((&results["interrupted"], &results["wins"]), (&json!(true), &json!(3)));
+        assert_eq!(read("g.sgf").matches("GC[five in a row]").count(), 3);
+    }
+
+    #[test]
+    fn ctrl_c_before_any_game_has_finished_leaves_earlier_results_alone() {
+        let (output, folder) = interrupted_after(0);
+        assert_eq!((output.status, &*output.out), (130, ""));
+        assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), "earlier");
+    }
+
     /// A kill leaves boardbench even less say than Ctrl-C does.
     #[test]
     fn no_engine_outlives_a_match_that_is_killed() {

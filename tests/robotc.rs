@@ -94,3 +94,36 @@ fn a_define_wins_over_the_programs_own() {
     let source = "#define DEBUG 0\ntask main() { writeDebugStream(\"%d\", DEBUG); }";
     assert_eq!(robotc("run", source, &["-D", "DEBUG=1"]).out, "1");
 }
+
+#[test]
+fn an_error_with_no_line_names_its_file_and_flag() {
+    for (source, flags, wanted) in [
+        ("int a;", &[][..], "robot.c: the program has no `task main()`"),
+        ("int a; task main() {}", &["--set", "a=1e9"], "robot.c, --set a: 1000000000 does not fit"),
+        ("task main() {}", &["-D", "A", "-D", "1=2"], "robot.c, --define 1=2: `1` cannot be"),
+    ] {
+        let output = robotc("check", source, flags);
+        assert!(output.status == 2 && output.err.contains(wanted), "{}", output.err);
+    }
+}
+
+#[test]
+fn both_commands_give_the_warnings() {
+    for command in ["check", "run"] {
+        let output = robotc(command, "byte power = 200; task main() {}", &[]);
+        assert_eq!(output.status, 0);
+        assert!(output.err.starts_with("warning: robot.c:1:14: 200 does not"), "{}", output.err);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_debug_stream_that_cannot_be_saved_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.c"), "task main() { writeDebugStream(\"a\"); }").unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    command.current_dir(&folder).args(["robotc", "run", "a.c"]);
+    let output = command.stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(output.stderr.starts_with(b"error: cannot write the debug stream"));
+}

@@ -5,7 +5,7 @@ use std::{fs::File, io, path::PathBuf};
 use boardbench_arena::{GameError, Position, SavedGame, parse_cells};
 use boardbench_games::{
     Cell,
-    gomoku::{Budget, Rule, Slot, Stone, Vcf, shortest_vcf},
+    gomoku::{Board, Budget, Rule, Slot, Stone, Vcf, shortest_vcf},
 };
 
 use crate::{
@@ -29,7 +29,7 @@ Examples:
   boardbench analyze --moves h8h9i8i9j8a1";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, arg_required_else_help = true)]
 pub(crate) struct Args {
     /// A .psq, .rec or SGF file
     #[arg(conflicts_with_all = ["black", "white", "moves"])]
@@ -37,8 +37,9 @@ pub(crate) struct Args {
     /// What wins, and what Black may not play [default: the file's, or freestyle]
     #[arg(long, ignore_case = true, value_parser = named(Rule::ALL, Rule::name))]
     rule: Option<Rule>,
-    /// Cells along each side, 5 to 20 [default: the file's, or 15]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(5..=20))]
+    /// Cells along each side [default: the file's, or 15]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u8).range(i64::from(Board::MIN_SIZE)..=Board::MAX_SIZE.into()))]
     size: Option<u8>,
     /// Black's stones, such as f8,g8
     #[arg(long, value_name = "CELLS", value_parser = parse_cells)]
@@ -58,7 +59,7 @@ pub(crate) struct Args {
     /// Which game of a file that has several, from 1
     #[arg(long, value_name = "N", default_value_t = 1, requires = "file")]
     game: usize,
-    /// The most moves that the VCF search may try, up to 200000000
+    /// The most moves that the VCF search may try
     #[arg(long, value_name = "N", default_value_t = 2_000_000, value_parser = clap::value_parser!(u32).range(1..=200_000_000))]
     nodes: u32,
     /// Write the result as JSON; with -, alone on standard output

@@ -16,6 +16,7 @@ mod engine;
 mod failures;
 mod fit;
 mod flags;
+mod interruption;
 mod matches;
 mod output;
 mod print;
@@ -87,6 +88,7 @@ enum Status {
     AllHeld = 0,
     Failed = 1,
     BadInput = 2,
+    Interrupted = 130,
 }
 
 fn main() -> ExitCode {

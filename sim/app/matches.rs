@@ -4,6 +4,7 @@ use std::{
     io,
     num::NonZeroU32,
     path::{Path, PathBuf},
+    sync::{atomic::Ordering, mpsc::RecvTimeoutError},
     time::Duration,
 };
 
@@ -16,6 +17,7 @@ use crate::{
     Status,
     engine::ENGINES,
     flags::named,
+    interruption,
     output::Destination,
     print::{self, note},
     report,
@@ -23,7 +25,7 @@ use crate::{
 
 const EXAMPLES: &str = "\
 Exit status: 0 the match was played; 1 an outside engine hung, crashed or cheated;
-2 some input could not be used.
+2 some input could not be used; 130 it was interrupted, and reports the games that had finished.
 
 Examples:
   boardbench match search classic --games 200
@@ -42,7 +44,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value = "100")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=100_000).try_map(NonZeroU32::try_from))]
     games: NonZeroU32,
-    /// Cells along each side of the board, from 5 to 20
+    /// Cells along each side of the board
     #[arg(long, value_name = "N", default_value_t = 15)]
     size: u8,
     /// What wins, and what Black may not play
@@ -92,7 +94,10 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         [("--sgf", &args.sgf), ("--json", &args.json)],
         inputs.into_iter().filter(|path| path.is_file()),
     )?;
-    let results = run_with_progress(&contest, args.jobs)?;
+    let Some(results) = play(&contest, args.jobs)? else {
+        note!("interrupted before any game had finished");
+        return Ok(Status::Interrupted);
+    };
 
     // Each is written even if another cannot be, since the games may have taken hours.
     let is_taken = sgf.iter().chain(&json).any(Destination::is_standard);
@@ -103,23 +108,39 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     ];
     print::to_stderr(|out| report::match_warnings(out, &results));
     written.into_iter().flatten().collect::<io::Result<()>>()?;
+    if results.interrupted {
+        note!("interrupted after {} of {} games", results.games.len(), args.games);
+        return Ok(Status::Interrupted);
+    }
     Ok(if results.misconduct.is_empty() { Status::AllHeld } else { Status::Failed })
 }
 
-/// The bar shows only on a terminal.
-fn run_with_progress(contest: &Match, jobs: Option<u16>) -> io::Result<MatchReport> {
+/// After Ctrl-C it has the games that had finished, if any. The bar shows only on a terminal.
+fn play(contest: &Match, jobs: Option<u16>) -> io::Result<Option<MatchReport>> {
+    const POLL: Duration = Duration::from_millis(50);
+
     let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}");
     let bar = ProgressBar::new(contest.games.get().into())
         .with_style(style.map_err(io::Error::other)?)
         .with_finish(ProgressFinish::AndClear);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).build();
-    let results = pool.map_err(io::Error::other)?.install(|| {
-        contest.run(|game| {
-            if let Ending::Misconduct(misconduct) = &game.ending {
-                bar.set_message(format!("game {}: {misconduct}", game.number));
-            }
-            bar.inc(1);
-        })
-    });
-    results.map_err(io::Error::other)
+    let pool = pool.map_err(io::Error::other)?;
+    let is_interrupted = interruption::watch()?;
+    let finished = contest.start(&pool).map_err(io::Error::other)?;
+
+    let mut games = Vec::new();
+    while !is_interrupted.load(Ordering::Relaxed) {
+        let game = match finished.recv_timeout(POLL) {
+            Ok(game) => game,
+            Err(RecvTimeoutError::Timeout) => continue,
+            Err(RecvTimeoutError::Disconnected) => break,
+        };
+        if let Ending::Misconduct(misconduct) = &game.ending {
+            bar.set_message(format!("game {}: {misconduct}", game.number));
+        }
+        bar.inc(1);
+        games.push(game);
+    }
+    games.extend(finished.try_iter());
+    Ok(contest.report(games))
 }

@@ -3,13 +3,13 @@
 use std::{
     io::{self, Write},
     ops::{ControlFlow, RangeInclusive},
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
 use boardbench_hal::{Instant, nxt::Button};
 use boardbench_harness::{BareEnd, BareResult, BareRun, Event, EventKind, ScenarioError};
-use boardbench_robotc::{Options, Program, compile};
+use boardbench_robotc::{CompileError, OptionIndex, Options, Program, compile};
 use boardbench_units::{Time, within};
 
 use crate::{
@@ -117,12 +117,12 @@ pub(crate) fn run(command: &Command) -> io::Result<Status> {
         Command::Check { files, changes } => {
             let mut status = Status::AllHeld;
             for file in files {
-                let Some(program) = changes.compile(file) else {
-                    status = Status::BadInput;
-                    continue;
-                };
-                program.warnings().iter().for_each(|warning| note!("warning: {warning}"));
-                print::to_stdout(|out| writeln!(out, "{}: compiles", file.display()))?;
+                match changes.compile(file) {
+                    Some(_) => {
+                        print::to_stdout(|out| writeln!(out, "{}: compiles", file.display()))?
+                    }
+                    None => status = Status::BadInput,
+                }
             }
             Ok(status)
         }
@@ -134,8 +134,8 @@ pub(crate) fn run(command: &Command) -> io::Result<Status> {
 }
 
 impl Changes {
-    /// Prints the error, if there is one.
-    fn compile(&self, file: &std::path::Path) -> Option<Program> {
+    /// Prints the error, or the warnings.
+    fn compile(&self, file: &Path) -> Option<Program> {
         let mut options = Options::default();
         options.embedded = Some(built_in::read);
         options.sets.clone_from(&self.set);
@@ -144,9 +144,25 @@ impl Changes {
                 .iter()
                 .map(|text| assignment(text).unwrap_or((text.clone(), "1".to_owned()))),
         );
-        compile(file, &options)
-            .inspect_err(|error| note!("{}", report::error(&ScenarioError::from(error))))
-            .ok()
+        let program = compile(file, &options)
+            .map_err(|error| note!("{}", report::error(&self.blame(file, error))))
+            .ok()?;
+        program.warnings().iter().for_each(|warning| note!("warning: {warning}"));
+        Some(program)
+    }
+
+    /// An error with no line to quote names its flag, or else its file.
+    fn blame(&self, file: &Path, mut error: CompileError) -> ScenarioError {
+        let culprit = match error.option {
+            Some(OptionIndex::Define(index)) => format!(", --define {}", self.define[index]),
+            Some(OptionIndex::Set(index)) => format!(", --set {}", self.set[index].0),
+            _ => String::new(),
+        };
+        let file = file.display().to_string();
+        if error.location.is_none() && !error.message.starts_with(&format!("cannot read {file}")) {
+            error.message = format!("{file}{culprit}: {}", error.message);
+        }
+        ScenarioError::from(&error)
     }
 }
 
@@ -167,10 +183,16 @@ impl RunArgs {
             }
         };
         // Once nobody is reading, as after `head`, there is no reason to go on.
+        let mut written = Ok(());
         let result = bare.run(program, |event| {
-            show(event).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            written = show(event);
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        out.flush().ok();
+        if let Err(error) = written.and_then(|()| out.flush())
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            return Err(io::Error::other(format!("cannot write the debug stream: {error}")));
+        }
         print::to_stderr(|out| self.summarise(out, &result));
         Ok(if matches!(result.end, BareEnd::Fault(_)) { Status::Failed } else { Status::AllHeld })
     }

@@ -6,18 +6,19 @@ use crate::{
     CompileError, OptionIndex, Options, Program,
     ast::{Expression, Item},
     compiler::{self, Output},
+    disk,
     error::{Checked, Diagnostic, refuse},
     lexer::{Kind, Token, tokenize},
     names::{Names, suggestion},
     parser,
     preprocessor::{Preprocessed, preprocess},
     program::Compiled,
-    source::{self, Position, Sources},
+    source::{Position, Sources},
 };
 
 /// Compiles the program in a file. Includes are looked for beside the file that names them.
 pub fn compile(path: &Path, options: &Options) -> Result<Program, CompileError> {
-    let bytes = source::read(path, options).map_err(|error| {
+    let bytes = disk::read(path, options).map_err(|error| {
         CompileError::unplaced(format!("cannot read {}: {error}", path.display()), None)
     })?;
     build(path, &bytes, options)
@@ -41,10 +42,6 @@ struct Set {
 }
 
 fn build(path: &Path, bytes: &[u8], options: &Options) -> Result<Program, CompileError> {
-    if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-        let message = format!("{} is in UTF-16; save it as UTF-8 or ANSI", path.display());
-        return Err(CompileError::unplaced(message, None));
-    }
     let mut sources = Sources::default();
     let main = sources.add_file(path, bytes, options);
     let mut sets = Vec::new();

@@ -1,6 +1,6 @@
 //! `#pragma config`: the names and types that a program gives to its ports.
 
-use boardbench_hal::nxt::{MotorPort, SensorKind, SensorPort};
+use boardbench_hal::nxt::{SensorKind, SensorPort};
 
 use crate::{
     Location,
@@ -29,22 +29,11 @@ pub struct SensorConfig {
     pub location: Location,
 }
 
-/// A motor that `#pragma config` declares.
-#[derive(Debug, Clone)]
-#[non_exhaustive]
-pub struct MotorConfig {
-    /// Where the program expects it.
-    pub port: MotorPort,
-    /// The program's name for the port, which may be empty.
-    pub name: String,
-    /// The pragma.
-    pub location: Location,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Config {
     pub(crate) sensors: Vec<SensorConfig>,
-    pub(crate) motors: Vec<MotorConfig>,
+    /// Each motor that is declared, with the name for its port, which may be empty.
+    pub(crate) motors: Vec<(usize, String)>,
     pub(crate) sensor_types: [i32; 4],
     pub(crate) reversed: [bool; 3],
     pub(crate) open_loop: [bool; 3],
@@ -71,15 +60,13 @@ impl Config {
                 };
                 self.reversed[index] = position("reversed", flags).is_some();
                 self.open_loop[index] = position("openLoop", flags).is_some();
-                let (port, location) = (MotorPort::ALL[index], sources.locate(at));
-                self.motors.retain(|motor| motor.port != port);
-                self.motors.push(MotorConfig { port, name: (*name).into(), location });
+                self.motors.retain(|(other, _)| *other != index);
+                self.motors.push((index, (*name).into()));
             }
             ("config", "renamedstdmodelmotor", [port, name, ..]) => {
                 let index = position(port, &MOTOR_PORTS);
-                let renamed =
-                    self.motors.iter_mut().filter(|motor| Some(motor.port as usize) == index);
-                renamed.for_each(|motor| motor.name = (*name).into());
+                let renamed = self.motors.iter_mut().filter(|(port, _)| Some(*port) == index);
+                renamed.for_each(|(_, old)| *old = (*name).into());
             }
             ("config", "renamedstdmodelsensor", [port, name, ..]) => {
                 let index = position(port, &SENSOR_PORTS);
@@ -144,11 +131,7 @@ impl Config {
 
     /// The standard robot of ROBOTC's curriculum.
     fn rem_bot(&mut self, at: Position, sources: &Sources) -> Checked<()> {
-        for (port, name) in
-            MotorPort::ALL.into_iter().zip(["gripperMotor", "rightMotor", "leftMotor"])
-        {
-            self.motors.push(MotorConfig { port, name: name.into(), location: sources.locate(at) });
-        }
+        self.motors.extend((0..).zip(["gripperMotor", "rightMotor", "leftMotor"].map(Into::into)));
         self.sensor("S1", "touch", "sensorTouch", at, sources)?;
         self.sensor("S3", "light", "sensorLightActive", at, sources)?;
         self.sensor("S4", "sonar", "sensorSONAR", at, sources)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{OptionIndex, source::Position};
+use crate::{OptionIndex, limits, source::Position};
 
 /// A place in a source file.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -53,6 +53,10 @@ pub(crate) type Checked<T> = Result<T, Diagnostic>;
 
 pub(crate) fn refuse<T>(at: Position, message: impl Into<String>) -> Checked<T> {
     Err(Diagnostic { at, message: message.into() })
+}
+
+pub(crate) fn too_deep<T>(at: Position) -> Checked<T> {
+    refuse(at, format!("this is nested over the limit of {} deep", limits::NESTING))
 }
 
 impl CompileError {

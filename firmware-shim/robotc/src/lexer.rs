@@ -83,6 +83,20 @@ fn blank_length(rest: &[u8]) -> Option<usize> {
     }
 }
 
+/// Names what `rest` starts with. Code from a web page or a word processor brings look-alikes.
+fn stray(rest: &[u8]) -> String {
+    let start = &rest[..rest.len().min(4)];
+    match start.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
+        Some(plain) if plain.is_ascii_graphic() => format!("stray `{plain}`"),
+        Some(other) if !other.is_ascii() => format!(
+            "stray `{}` (U+{:04X}); outside comments and strings, a program is plain ASCII",
+            other.escape_debug(),
+            u32::from(other)
+        ),
+        _ => format!("stray byte 0x{:02X} outside a comment", rest[0]),
+    }
+}
+
 fn line(rest: &[u8]) -> &[u8] {
     rest.split(|&byte| byte == b'\n').next().unwrap_or_default()
 }
@@ -131,13 +145,7 @@ impl Lexer<'_> {
             _ => {
                 let symbol = SYMBOLS.split(' ').find(|symbol| rest.starts_with(symbol.as_bytes()));
                 self.next += symbol.map_or(1, str::len);
-                match symbol {
-                    Some(symbol) => (Kind::Symbol, symbol.into()),
-                    None if first.is_ascii_graphic() => {
-                        (Kind::Invalid, format!("stray `{}`", char::from(first)))
-                    }
-                    None => (Kind::Invalid, format!("stray byte 0x{first:02X} outside a comment")),
-                }
+                symbol.map_or_else(|| (Kind::Invalid, stray(rest)), |it| (Kind::Symbol, it.into()))
             }
         }
     }

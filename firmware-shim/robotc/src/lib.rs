@@ -1,6 +1,8 @@
 //! A compiler for ROBOTC programs written for the LEGO NXT, and a deterministic virtual machine
 //! that runs them on boardbench's HAL. `docs/robotc-language.md` describes the dialect.
 //!
+//! This crate is internal to boardbench: its API may change in any release.
+//!
 //! ```
 //! use boardbench_robotc::{Options, Timing, Value, Vm, Watch, compile_source};
 //!
@@ -16,7 +18,9 @@ mod build;
 mod bytecode;
 mod compiler;
 mod config;
+mod disk;
 mod error;
+mod globals;
 mod intrinsics;
 mod lexer;
 mod limits;
@@ -31,8 +35,9 @@ mod types;
 mod vm;
 
 pub use build::{compile, compile_source};
-pub use config::{MotorConfig, SensorConfig};
+pub use config::SensorConfig;
 pub use error::{CompileError, Location, RunError};
+pub use globals::{Global, Value};
 pub use options::{OptionIndex, Options};
-pub use program::{Global, Program, Value};
+pub use program::Program;
 pub use vm::{FunctionTime, Probe, Timing, Vm, Watch};

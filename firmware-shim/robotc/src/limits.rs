@@ -1,4 +1,5 @@
 //! What a program may not exceed. Each is far beyond what fits on a brick.
+//! `docs/limits.md` states them for users.
 
 /// Bytes in the main file and all its includes together.
 pub(crate) const SOURCE_BYTES: usize = 2 << 20;
@@ -8,6 +9,8 @@ pub(crate) const INCLUDE_DEPTH: usize = 32;
 pub(crate) const INCLUDES: usize = 1000;
 /// Tokens that macros produce or take as arguments, in all.
 pub(crate) const MACRO_TOKENS: usize = 500_000;
+/// Parameters of one macro.
+pub(crate) const MACRO_PARAMETERS: usize = 128;
 /// Bytes in one token that `#` or `##` makes.
 pub(crate) const MACRO_TOKEN_BYTES: usize = 1024;
 /// Blocks, brackets, prefix operators and macro calls inside one another.
@@ -28,3 +31,7 @@ pub(crate) const CALL_DEPTH: usize = 256;
 pub(crate) const WARNINGS: usize = 100;
 /// Bytes in all the files that a running program makes.
 pub(crate) const FILE_BYTES: usize = 128 << 10;
+/// Files that it has open.
+pub(crate) const OPEN_FILES: usize = 16;
+/// A width or a precision in a format. A larger one counts as this.
+pub(crate) const FORMAT_FIELD: usize = 100;

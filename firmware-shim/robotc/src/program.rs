@@ -1,14 +1,14 @@
-//! A compiled program, and the way to name its globals.
+//! A compiled program.
 
 use std::{fmt, path::Path, sync::Arc};
 
 use crate::{
-    CompileError, Location, MotorConfig, SensorConfig,
-    bytecode::{Bytecode, START_UP, to_float},
+    CompileError, Location, SensorConfig,
+    bytecode::{Bytecode, START_UP},
     config::Config,
-    names::{Names, suggestion},
-    source::{Sources, decode},
-    types::{Records, STRING_SLOTS, Scalar, Type},
+    names::Names,
+    source::Sources,
+    types::{Records, Type},
 };
 
 /// A compiled program. Clones share it, and any number of machines can run it at once.
@@ -25,32 +25,6 @@ pub(crate) struct Compiled {
     pub(crate) globals: Names<(usize, Type)>,
 }
 
-/// A number or text in a program's globals. It means nothing to another program.
-#[derive(Debug, Clone)]
-pub struct Global {
-    address: usize,
-    shape: Shape,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Shape {
-    Integer,
-    Float,
-    Text { slots: usize },
-}
-
-/// What a [`Global`] holds.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub enum Value {
-    /// Any whole number; a `bool` is 0 or 1.
-    Integer(i64),
-    /// A `float`, as the shortest decimal that stands for it, so that `0.1` reads as 0.1.
-    Float(f64),
-    /// A `string` or an array of `char`.
-    Text(String),
-}
-
 impl Program {
     /// What was accepted but may be a mistake.
     pub fn warnings(&self) -> &[CompileError] {
@@ -60,11 +34,6 @@ impl Program {
     /// The sensors of its `#pragma config` lines.
     pub fn sensors(&self) -> &[SensorConfig] {
         &self.0.config.sensors
-    }
-
-    /// The motors of its `#pragma config` lines.
-    pub fn motors(&self) -> &[MotorConfig] {
-        &self.0.config.motors
     }
 
     /// Its functions and tasks in the order of their declarations, overloads once.
@@ -92,90 +61,6 @@ impl Program {
     pub fn source_line(&self, location: &Location) -> Option<String> {
         self.0.sources.line_at(location)
     }
-
-    /// The name of each number and string in its globals, the simple ones first, for
-    /// [`global`](Self::global). A global is left out whole if it would take the list past `most`.
-    pub fn global_names(&self, most: usize) -> Vec<String> {
-        let Compiled { globals, records, .. } = &*self.0;
-        let roots = globals.names().filter_map(|name| Some((name, &globals.exact(name)?.1)));
-        let mut roots = Vec::from_iter(roots);
-        roots.sort_by_key(|(_, ty)| if **ty == Type::String { 1 } else { records.slots(ty) });
-        let mut names = Vec::new();
-        for (name, ty) in roots {
-            if names.len() + records.slots(ty) <= most {
-                add_parts(name.to_owned(), ty, records, &mut names);
-            }
-        }
-        names
-    }
-
-    /// Finds a global or constant, or a part of one: `currentX`, `latest.X`, `board[5][5]`.
-    /// The error is a message for the user.
-    pub fn global(&self, path: &str) -> Result<Global, String> {
-        let Compiled { globals, records, .. } = &*self.0;
-        let (name, mut rest) = split_name(path);
-        let Some((address, ty)) = globals.find(name) else {
-            let hint = suggestion(name, globals.names());
-            return Err(format!("the program has no global `{name}`{hint}"));
-        };
-        let (mut address, mut ty) = (*address, ty);
-        while !rest.is_empty() {
-            if let Some(after) = rest.strip_prefix('.') {
-                let (name, after) = split_name(after);
-                let field = records.field(ty, name)?;
-                (address, ty, rest) = (address + field.offset, &field.ty, after);
-                continue;
-            }
-            let Some((index, after)) = rest.strip_prefix('[').and_then(|r| r.split_once(']'))
-            else {
-                return Err(format!("expected `.field` or `[index]` at `{rest}`"));
-            };
-            let (element, length) = match ty {
-                Type::Array(element, length) => (&**element, *length),
-                Type::String => (&Type::CHAR, STRING_SLOTS),
-                _ => return Err(format!("{} cannot be indexed", records.describe(ty))),
-            };
-            let Some(index) = index.trim().parse::<usize>().ok().filter(|&index| index < length)
-            else {
-                return Err(format!("index {index} of `{name}` is not from 0 to {}", length - 1));
-            };
-            (address, ty, rest) = (address + index * records.slots(element), element, after.trim());
-        }
-        let shape = match ty {
-            Type::Scalar(Scalar::Float) => Shape::Float,
-            Type::Scalar(_) => Shape::Integer,
-            Type::String => Shape::Text { slots: STRING_SLOTS },
-            Type::Array(element, slots) if **element == Type::CHAR => Shape::Text { slots: *slots },
-            _ => {
-                let ty = records.describe(ty);
-                return Err(format!("`{path}` is {ty}; name one number or string in it"));
-            }
-        };
-        Ok(Global { address, shape })
-    }
-}
-
-fn add_parts(name: String, ty: &Type, records: &Records, names: &mut Vec<String>) {
-    match ty {
-        Type::Scalar(_) | Type::String => names.push(name),
-        Type::Array(element, _) if **element == Type::CHAR => names.push(name),
-        Type::Array(element, length) => {
-            (0..*length).for_each(|n| add_parts(format!("{name}[{n}]"), element, records, names));
-        }
-        Type::Record(index) => {
-            for part in records.0[*index].field_indices.names() {
-                if let Ok(field) = records.field(ty, part) {
-                    add_parts(format!("{name}.{part}"), &field.ty, records, names);
-                }
-            }
-        }
-        Type::Void | Type::Pointer(_) => {}
-    }
-}
-
-fn split_name(path: &str) -> (&str, &str) {
-    let (name, rest) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
-    (name.trim(), rest)
 }
 
 impl fmt::Debug for Program {
@@ -187,33 +72,5 @@ impl fmt::Debug for Program {
 impl Compiled {
     pub(crate) fn locate(&self, op: usize) -> Location {
         self.sources.locate(self.code.positions[op])
-    }
-}
-
-impl Global {
-    /// Whether its [`Value`] is text, not a number.
-    pub fn is_text(&self) -> bool {
-        matches!(self.shape, Shape::Text { .. })
-    }
-
-    /// The number without its fraction, or the first character of a text.
-    #[inline]
-    pub(crate) fn whole(&self, memory: &[i32]) -> i32 {
-        match self.shape {
-            Shape::Float => to_float(memory[self.address]) as i32,
-            _ => memory[self.address],
-        }
-    }
-
-    pub(crate) fn read(&self, memory: &[i32]) -> Value {
-        let first = memory[self.address];
-        match self.shape {
-            Shape::Integer => Value::Integer(first.into()),
-            Shape::Float => Value::Float(to_float(first).to_string().parse().unwrap_or(f64::NAN)),
-            Shape::Text { slots } => {
-                let bytes = memory[self.address..][..slots].iter().map(|&slot| slot as u8);
-                Value::Text(decode(&bytes.take_while(|&byte| byte != 0).collect::<Vec<_>>()))
-            }
-        }
     }
 }

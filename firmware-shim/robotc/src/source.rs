@@ -1,12 +1,8 @@
-//! The files of a program: finding, patching, and turning positions back into lines.
+//! The texts of a program: patching them, and turning positions back into lines.
 
-use std::{
-    fs, io,
-    io::Read,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
-use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic, limits};
+use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic};
 
 /// The name of a text that is no file.
 const BUILT_IN: &str = "(built in)";
@@ -169,35 +165,4 @@ fn unix_lines(bytes: &[u8]) -> Vec<u8> {
 pub(crate) fn decode(bytes: &[u8]) -> String {
     str::from_utf8(bytes)
         .map_or_else(|_| bytes.iter().map(|&b| char::from(b)).collect(), Into::into)
-}
-
-/// Reads just enough of an oversized file for it to be refused.
-pub(crate) fn read(path: &Path, options: &Options) -> io::Result<Vec<u8>> {
-    if let Some(bytes) = options.embedded.and_then(|embedded| embedded(path)) {
-        return Ok(bytes.to_vec());
-    }
-    let mut bytes = Vec::new();
-    fs::File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// Finds an include as Windows would: with either slash, and whatever its case.
-pub(crate) fn read_include(
-    folder: &Path,
-    name: &str,
-    options: &Options,
-) -> Option<(PathBuf, Vec<u8>)> {
-    let mut path = if name.starts_with('/') { PathBuf::from("/") } else { folder.to_owned() };
-    for part in name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
-        path = match_case(&path, part).unwrap_or_else(|| path.join(part));
-    }
-    let bytes = read(&path, options).ok()?;
-    Some((path, bytes))
-}
-
-fn match_case(folder: &Path, part: &str) -> Option<PathBuf> {
-    let entries = fs::read_dir(Path::new(".").join(folder)).ok()?;
-    let names = entries.filter_map(|entry| Some(entry.ok()?.file_name()));
-    let alike = names.filter(|name| name.eq_ignore_ascii_case(part));
-    alike.min_by_key(|name| (name != part, name.clone())).map(|name| folder.join(name))
 }

@@ -54,6 +54,7 @@ impl Analysis<'_> {
         let kinds = forbidden.iter().map(|(cell, foul)| (cell.to_string(), json!(foul)));
         json!({
             "format": 1,
+            "version": env!("CARGO_PKG_VERSION"),
             "winner": position.verdict.and_then(Verdict::winner),
             "forbidden": Vec::from_iter(forbidden.iter().map(|(cell, _)| cell)),
             "vcf": self.line(),

@@ -2,14 +2,10 @@
 
 use std::{str::FromStr, time::Duration};
 
-use boardbench_games::gomoku::{
-    AnyEngine, Board, Budget, Choice, Engine, EngineKind, Search, Slot, Stone,
-};
+use boardbench_games::gomoku::EngineKind;
 use boardbench_units::Time;
 
-const MEMORY_BYTES_DEFAULT: usize = 2 << 20;
-const MEMORY_BYTES_MIN: usize = 32 << 10;
-const MEMORY_BYTES_MAX: usize = 1 << 30;
+use crate::{brain::Limit, limits};
 
 /// One of our engines, written `NAME` or `NAME:KEY=VALUE,...`, as in `search:nodes=5000,memory=32KB`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,13 +14,6 @@ pub struct BuiltIn {
     pub(crate) limit: Option<Limit>,
     pub(crate) time: Option<Duration>,
     pub(crate) memory_bytes: Option<usize>,
-}
-
-/// A limit on each move that does not depend on the machine.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Limit {
-    Nodes(u32),
-    Work(u32),
 }
 
 /// A text that names no player.
@@ -94,24 +83,14 @@ impl BuiltIn {
         };
         if was_set { Err("an earlier setting has set that limit".to_owned()) } else { Ok(()) }
     }
-
-    /// A fresh engine, which remembers nothing.
-    pub(crate) fn start(&self, seed: u64) -> Brain {
-        // The setting covers all of the engine's state, as the brick's 32 KB do.
-        let bytes = self.memory_bytes.unwrap_or(MEMORY_BYTES_DEFAULT);
-        let slots = bytes.saturating_sub(size_of::<Search<[Slot; 0]>>()) / size_of::<Slot>();
-        Brain(match self.kind {
-            EngineKind::Search => Box::new(Search::new(vec![Slot::default(); slots])),
-            kind => Box::new(AnyEngine::new(kind, seed)),
-        })
-    }
 }
 
-/// A time for a move, such as `100ms`: from none to an hour.
+/// A time for a move, such as `100ms`.
 pub fn parse_move_time(text: &str) -> Result<Duration, String> {
     let time = text.parse::<Time>().map_err(|error| error.to_string())?;
-    let is_in_range = (0.0..=3600.0).contains(&time.0);
-    is_in_range.then(|| time.duration()).ok_or_else(|| "expected from 0 s to 3600 s".to_owned())
+    let longest = limits::MOVE_TIME.as_secs_f64();
+    let is_in_range = (0.0..=longest).contains(&time.0);
+    is_in_range.then(|| time.duration()).ok_or_else(|| format!("expected from 0 s to {longest} s"))
 }
 
 fn parse_bytes(text: &str) -> Result<usize, String> {
@@ -124,34 +103,10 @@ fn parse_bytes(text: &str) -> Result<usize, String> {
         _ => None,
     };
     unit.and_then(|unit| count.trim().parse::<usize>().ok()?.checked_mul(unit))
-        .filter(|bytes| (MEMORY_BYTES_MIN..=MEMORY_BYTES_MAX).contains(bytes))
-        .ok_or_else(|| "expected a whole number and a unit, from 32KB to 1GB".to_owned())
-}
-
-/// A built-in engine at work.
-pub(crate) struct Brain(Box<dyn Engine>);
-
-impl Brain {
-    /// A free cell, which is a foul only if all are. With neither limit, it keeps its own budget.
-    pub(crate) fn choose(
-        &mut self,
-        board: &Board,
-        side: Stone,
-        limit: Option<Limit>,
-        is_time_up: Option<&dyn Fn() -> bool>,
-    ) -> Option<Choice> {
-        let budget = limit.map(|limit| match limit {
-            Limit::Nodes(nodes) => Budget::nodes(nodes),
-            Limit::Work(units) => Budget::work(units),
-        });
-        let choice = match (budget, is_time_up) {
-            (None, None) => self.0.choose(board, side),
-            (Some(budget), None) => self.0.choose_within(board, side, budget),
-            (budget, Some(is_time_up)) => {
-                let budget = budget.unwrap_or(Budget::UNLIMITED).or_until(is_time_up);
-                self.0.choose_within(board, side, budget)
-            }
-        };
-        choice.or_else(|| board.free_cells().next().map(|cell| Choice { cell, work: 0 }))
-    }
+        .filter(|bytes| limits::SEARCH_BYTES.contains(bytes))
+        .ok_or_else(|| {
+            let (least, most) =
+                (limits::SEARCH_BYTES.start() >> 10, limits::SEARCH_BYTES.end() >> 30);
+            format!("expected a whole number and a unit, from {least}KB to {most}GB")
+        })
 }

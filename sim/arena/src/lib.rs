@@ -1,11 +1,17 @@
 //! Gomoku away from the gantry: engine matches, the Gomocup protocol and game files.
+//!
+//! This crate is internal to boardbench: its API may change in any release.
 
 mod analysis;
+mod brain;
 mod built_in;
 mod clock;
+mod limits;
 mod matches;
 mod protocol;
 mod saved;
+mod text;
+mod turns;
 
 pub use analysis::Position;
 pub use built_in::{BuiltIn, PlayerError, parse_move_time};

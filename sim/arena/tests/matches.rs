@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeSet, fs, path::Path};
 
-use boardbench_arena::{Ending, Game, Match, MatchReport, Openings, Player, SavedGame, Side};
+use boardbench_arena::{
+    Ending, Game, Match, MatchError, MatchReport, Openings, Player, SavedGame, Side,
+};
 use boardbench_games::gomoku::{Board, Rule, Stone};
 use sgf_parse::unknown_game::Prop;
 
@@ -12,8 +14,13 @@ fn contest(names: [&str; 2], size: u8, rule: Rule, games: u32) -> Match {
     contest
 }
 
+fn try_play(contest: &Match, jobs: usize) -> Result<MatchReport, MatchError> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().unwrap();
+    Ok(contest.report(contest.start(&pool)?).unwrap())
+}
+
 fn play(contest: &Match) -> MatchReport {
-    contest.run(|_| {}).unwrap()
+    try_play(contest, 2).unwrap()
 }
 
 fn sgf(report: &MatchReport) -> String {
@@ -63,8 +70,7 @@ fn the_seed_decides_the_games_whatever_the_number_of_jobs() {
     let games = |seed, jobs| {
         let mut contest = contest(["search:nodes=300", "casual"], 15, Rule::Renju, 8);
         contest.seed = seed;
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs).build().unwrap();
-        sgf(&pool.install(|| play(&contest)))
+        sgf(&try_play(&contest, jobs).unwrap())
     };
     assert_eq!(games(1, 1), games(1, 4));
     assert_ne!(games(1, 1), games(2, 1));
@@ -77,6 +83,22 @@ fn repeated_games_are_counted_and_leave_the_interval_wide() {
     let report = play(&contest);
     assert_eq!(report.repeated, 38);
     assert!(report.score_interval[1] - report.score_interval[0] > 0.7);
+}
+
+#[test]
+fn a_match_with_gaps_still_pairs_its_games_by_opening() {
+    let contest = contest(["classic", "classic"], 15, Rule::Freestyle, 41);
+    let whole = play(&contest);
+    assert!(!whole.interrupted && contest.report([]).is_none());
+
+    // An engine scores a half in each pair against itself, so only the odd game adds spread.
+    let games = |range: std::ops::Range<usize>| whole.games[range].iter().cloned();
+    let with_a_gap = contest.report(games(2..40).chain(games(0..1))).unwrap();
+    let mut last = whole.games[0].clone();
+    last.number = 41;
+    let without = contest.report(games(2..40).chain([last])).unwrap();
+    assert!(with_a_gap.interrupted && with_a_gap.games[0].number == 1);
+    assert!((with_a_gap.score_interval[0] - without.score_interval[0]).abs() < 1e-12);
 }
 
 #[test]
@@ -139,7 +161,7 @@ fn with_openings(text: impl AsRef<[u8]>, size: u8) -> Result<Vec<String>, String
     let mut contest = contest(["classic", "classic"], size, Rule::Renju, 5);
     fs::write(folder.path().join("list.txt"), text).unwrap();
     contest.openings = Openings::File(folder.path().join("list.txt"));
-    let report = contest.run(|_| {}).map_err(|error| error.to_string())?;
+    let report = try_play(&contest, 2).map_err(|error| error.to_string())?;
     let opening =
         |game: &Game| game.moves[..game.opening_stones].iter().map(ToString::to_string).collect();
     Ok(report.games.iter().step_by(2).map(opening).collect())
@@ -167,6 +189,9 @@ fn a_bad_opening_is_named_by_line_and_move() {
         let error = with_openings(text, 15).unwrap_err();
         assert!(error.contains(wanted), "{error}");
     }
+    let long = |bytes: usize| with_openings(format!("h8{}", " ".repeat(bytes - 2)), 15);
+    assert!(long(4 << 20).is_ok());
+    assert!(long((4 << 20) + 1).unwrap_err().ends_with("list.txt: it is over the limit of 4 MiB"));
 }
 
 #[test]

@@ -2,6 +2,8 @@
 //!
 //! Reading streams: a trace of any length takes the memory of its header.
 //!
+//! This crate is internal to boardbench: its API may change in any release.
+//!
 //! ```
 //! use boardbench_trace::{Reader, Sample};
 //!

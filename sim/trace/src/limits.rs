@@ -1,4 +1,5 @@
 //! What a file may ask of memory. The body's length and a line's length are free.
+//! `docs/limits.md` states them for users.
 
 /// Bits in a bus.
 pub(crate) const BUS_BITS_MAX: usize = 1 << 16;

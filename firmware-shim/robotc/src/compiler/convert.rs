@@ -39,6 +39,10 @@ impl Compiler {
         self.refuse(format!("expected {}, found {}", self.describe(wanted), self.describe(found)))
     }
 
+    pub(super) fn not_a_number<T>(&self, found: &Type) -> Checked<T> {
+        self.refuse(format!("expected a number, found {}", self.describe(found)))
+    }
+
     fn check_fit(&mut self, constant: i32, from: Scalar, to: Scalar) -> Checked<()> {
         let is_float = from == Scalar::Float;
         let number = if is_float { f64::from(to_float(constant)) } else { constant.into() };

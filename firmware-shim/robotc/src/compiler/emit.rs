@@ -105,9 +105,7 @@ impl Compiler {
     pub(super) fn load(&mut self, value: Value) -> Checked<Value> {
         match (&value.ty, value.place) {
             (Type::Void, _) => self.refuse("this gives no value"),
-            (Type::Record(_), _) => {
-                self.refuse(format!("expected a number, found {}", self.describe(&value.ty)))
-            }
+            (Type::Record(_), _) => self.not_a_number(&value.ty),
             (Type::Array(..) | Type::String, _) => {
                 let element = value.ty.element().cloned().unwrap_or(Type::Void);
                 Ok(Value { ty: element.pointer(), ..self.address(&value)? })

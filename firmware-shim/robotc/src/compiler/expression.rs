@@ -4,7 +4,7 @@ use super::{Access, Compiler, Place, Value};
 use crate::{
     ast::{Expression, Form, Parameter, Prefix},
     bytecode::{Code, from_float},
-    error::Checked,
+    error::{Checked, too_deep},
     intrinsics::{self, Intrinsic},
     limits,
     operator::Operator,
@@ -30,8 +30,7 @@ impl Compiler {
         self.depth += 1;
         self.expressions += 1;
         if self.depth > 2 * limits::NESTING {
-            return self
-                .refuse(format!("this is nested over the limit of {} deep", limits::NESTING));
+            return too_deep(self.at);
         }
         self.check_size()
     }
@@ -78,7 +77,7 @@ impl Compiler {
         self.at = expression.at;
         match value.ty {
             Type::Scalar(_) | Type::Void => self.load(value),
-            _ => self.refuse(format!("expected a number, found {}", self.describe(&value.ty))),
+            _ => self.not_a_number(&value.ty),
         }
     }
 
@@ -138,9 +137,8 @@ impl Compiler {
                 self.binary(Operator::Equal, value, Value::whole(0))
             }
             Prefix::Dereference => self.dereference(value),
-            Prefix::AddressOf if value.ty.depth() >= limits::TYPE_DEPTH => {
-                self.refuse("this pointer has too many levels")
-            }
+            Prefix::AddressOf if value.ty.depth() >= limits::TYPE_DEPTH => self
+                .refuse(format!("this pointer is over the limit of {} levels", limits::TYPE_DEPTH)),
             Prefix::AddressOf => self.address(&value),
             Prefix::SizeOf => {
                 self.discard(start);

@@ -6,7 +6,7 @@ use super::{Compiler, Place, Value};
 use crate::{
     ast::{Expression, Form},
     bytecode::{Code, Slot},
-    error::{Checked, refuse},
+    error::{Checked, refuse, too_deep},
     limits,
     types::Type,
 };
@@ -110,8 +110,7 @@ impl Compiler {
         }
         self.depth += 1;
         if self.depth > limits::NESTING {
-            return self
-                .refuse(format!("this is nested over the limit of {} deep", limits::NESTING));
+            return too_deep(self.at);
         }
         for index in 0.. {
             let Some((part, item)) = self.nth_part(target, index).zip(items.peek()) else { break };

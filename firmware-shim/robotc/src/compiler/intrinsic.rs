@@ -131,7 +131,7 @@ impl Compiler {
     fn cast_number(&mut self, value: Value, ty: &Type) -> Checked<Value> {
         match value.ty {
             Type::Scalar(_) | Type::Void => self.cast(value, ty),
-            _ => self.refuse(format!("expected a number, found {}", self.describe(&value.ty))),
+            _ => self.not_a_number(&value.ty),
         }
     }
 

@@ -189,7 +189,7 @@ impl Compiler {
         let motors = config
             .motors
             .iter()
-            .map(|motor| (&motor.name, Value::constant(Type::MOTOR, motor.port as i32)));
+            .map(|(port, name)| (name, Value::constant(Type::MOTOR, *port as i32)));
         for (name, port) in sensors.chain(motors).filter(|(name, _)| !name.is_empty()) {
             self.scope().values.insert(name, port);
         }

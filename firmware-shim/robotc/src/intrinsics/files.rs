@@ -25,7 +25,7 @@ type Status<T> = Result<T, i32>;
 #[derive(Default)]
 pub(super) struct Files {
     by_name: BTreeMap<String, File>,
-    handles: [Option<Handle>; 16],
+    handles: [Option<Handle>; limits::OPEN_FILES],
 }
 
 struct File {

@@ -1,10 +1,7 @@
 //! `printf` formats. An argument of the wrong kind is converted, and a missing one is zero.
 
 use super::Call;
-use crate::{bytecode::Passed, vm::machine::Pause};
-
-/// Neither a width nor a precision goes beyond this.
-const FIELD_MAX: usize = 100;
+use crate::{bytecode::Passed, limits::FORMAT_FIELD, vm::machine::Pause};
 
 #[derive(Default)]
 struct Field {
@@ -56,10 +53,10 @@ fn take<'a>(rest: &mut &'a [u8], wanted: &[u8]) -> &'a [u8] {
 
 fn take_number(rest: &mut &[u8], next_argument: &mut impl FnMut() -> i32) -> usize {
     if !take(rest, b"*").is_empty() {
-        return (next_argument().max(0) as usize).min(FIELD_MAX);
+        return (next_argument().max(0) as usize).min(FORMAT_FIELD);
     }
     let digits = take(rest, b"0123456789").iter();
-    digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(FIELD_MAX))
+    digits.fold(0, |number, digit| (number * 10 + usize::from(digit - b'0')).min(FORMAT_FIELD))
 }
 
 impl Field {

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     ast::{Expression, Item, Name},
-    error::{Checked, Diagnostic, refuse},
+    error::{Checked, Diagnostic, refuse, too_deep},
     lexer::{Kind, Token},
     limits,
     source::Position,
@@ -124,11 +124,7 @@ impl<'a> Parser<'a> {
 
     fn descend(&mut self) -> Checked<()> {
         self.depth += 1;
-        if self.depth > limits::NESTING {
-            let message = format!("this is nested over the limit of {} deep", limits::NESTING);
-            return refuse(self.peek().at, message);
-        }
-        Ok(())
+        if self.depth > limits::NESTING { too_deep(self.peek().at) } else { Ok(()) }
     }
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {

@@ -52,7 +52,7 @@ impl Macros {
 
     /// `rest` starts after the opening bracket.
     pub(super) fn define_function(&mut self, name: &Token, rest: &[Token]) -> Checked<()> {
-        let Some(close) = rest.iter().take(256).position(|token| token.is(")")) else {
+        let Some(close) = rest.iter().position(|token| token.is(")")) else {
             return refuse(name.at, "this macro's parameters have no `)`");
         };
         let parameter = |token: &Token| match token.kind {
@@ -61,9 +61,13 @@ impl Macros {
             _ => refuse(token.at, "expected the name of a parameter"),
         };
         let names = rest[..close].iter().filter(|token| !token.is(","));
-        let parameters = Some(names.map(parameter).collect::<Checked<_>>()?);
-        let definition =
-            Macro { parameters, body: rest[close + 1..].to_vec(), is_overridden: false };
+        let parameters: Vec<_> = names.map(parameter).collect::<Checked<_>>()?;
+        if parameters.len() > limits::MACRO_PARAMETERS {
+            let limit = limits::MACRO_PARAMETERS;
+            return refuse(name.at, format!("this macro is over the limit of {limit} parameters"));
+        }
+        let body = rest[close + 1..].to_vec();
+        let definition = Macro { parameters: Some(parameters), body, is_overridden: false };
         self.defined.insert(name.text.clone(), Rc::new(definition));
         Ok(())
     }

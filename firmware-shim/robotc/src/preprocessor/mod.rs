@@ -5,6 +5,7 @@ mod macros;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    io::ErrorKind::{NotADirectory, NotFound},
     path::Path,
 };
 
@@ -12,6 +13,7 @@ use self::macros::Macros;
 use crate::{
     OptionIndex, Options,
     config::Config,
+    disk,
     error::{Checked, Diagnostic, refuse},
     lexer::{Kind, Token, tokenize},
     limits,
@@ -107,7 +109,9 @@ impl Preprocessor<'_> {
     fn file(&mut self, file: u32, depth: usize) -> Checked<()> {
         self.bytes += self.sources.text(file).len();
         if self.bytes > limits::SOURCE_BYTES {
-            let message = format!("the source is over the limit of {} bytes", limits::SOURCE_BYTES);
+            let limit = limits::SOURCE_BYTES >> 20;
+            let message =
+                format!("the source, with its includes, is over the limit of {limit} MiB");
             return refuse(Position::NOWHERE, message);
         }
         let tokens = tokenize(self.sources.text(file), file);
@@ -221,18 +225,23 @@ impl Preprocessor<'_> {
         if self.includes > limits::INCLUDES {
             return refuse(word.at, format!("over the limit of {} includes", limits::INCLUDES));
         }
-        let found = [word.at.file, self.main].into_iter().find_map(|beside| {
+        for beside in [word.at.file, self.main] {
             let folder = self.sources.path(beside).parent().unwrap_or(Path::new(""));
-            source::read_include(folder, name, self.options)
-        });
-        let Some((path, bytes)) = found else {
-            if is_system_header(name) {
-                return Ok(());
-            }
-            return refuse(word.at, format!("cannot find the include \"{name}\""));
-        };
-        let file = self.sources.add_file(&path, &bytes, self.options);
-        if self.included_once.contains(&file) { Ok(()) } else { self.file(file, depth + 1) }
+            let path = disk::include_path(folder, name);
+            let file = match disk::read(&path, self.options) {
+                Ok(bytes) => self.sources.add_file(&path, &bytes, self.options),
+                Err(error) if matches!(error.kind(), NotFound | NotADirectory) => continue,
+                Err(error) => {
+                    return refuse(word.at, format!("cannot read {}: {error}", path.display()));
+                }
+            };
+            let is_done = self.included_once.contains(&file);
+            return if is_done { Ok(()) } else { self.file(file, depth + 1) };
+        }
+        if is_system_header(name) {
+            return Ok(());
+        }
+        refuse(word.at, format!("cannot find the include \"{name}\""))
     }
 }
 

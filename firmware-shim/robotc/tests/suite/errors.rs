@@ -32,6 +32,10 @@ fn compile_errors_point_at_the_text() {
         ("int a[1] = {1, 2};", "1:16: too many values for `int[1]`"),
         ("#define BAD nothing\ntask main() { BAD; }", "2:15: `nothing` is not declared"),
         ("task main() { /* open", "1:15: this comment is never closed"),
+        (
+            "int a = \u{2013}1;",
+            "1:9: stray `\u{2013}` (U+2013); outside comments and strings, a program is plain ASCII",
+        ),
         ("#if 1\n", "1:2: this `#if` has no `#endif`"),
         ("#error wrong brick", "1:2: #error wrong brick"),
         ("#include \"gone.h\"", "1:2: cannot find the include \"gone.h\""),

@@ -62,6 +62,17 @@ fn includes_are_limited_in_depth_and_number() {
 }
 
 #[test]
+fn a_file_in_utf_16_is_named_even_as_an_include() {
+    let main = folder("utf-16", &[("a.c", "#include \"b.h\"\ntask main() {}")]);
+    let header = main.with_file_name("b.h");
+    fs::write(&header, b"\xFF\xFE;\0").unwrap();
+    for path in [main, header] {
+        let message = compile(&path, &Options::default()).unwrap_err().message;
+        assert!(message.ends_with("b.h: it is in UTF-16; save it as UTF-8 or ANSI"), "{message}");
+    }
+}
+
+#[test]
 fn embedded_files_come_before_the_disk() {
     let mut options = Options::default();
     options.embedded = Some(|path| match path.file_name()?.to_str()? {

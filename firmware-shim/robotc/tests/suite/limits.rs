@@ -13,7 +13,7 @@ fn numbered(count: usize, line: impl Fn(usize) -> String) -> String {
 
 #[test]
 fn source_size_and_macro_growth_are_limited() {
-    assert_refused(&" ".repeat(3 << 20), "2097152 bytes");
+    assert_refused(&" ".repeat(3 << 20), "2 MiB");
     let doubling = numbered(40, |n| format!("#define M{} M{n} M{n}\n", n + 1));
     assert_refused(&format!("{doubling}M40"), "500000 tokens");
     assert_refused(&format!("#define M0\n{doubling}M40"), "500000 tokens");
@@ -24,6 +24,9 @@ fn source_size_and_macro_growth_are_limited() {
     let pasting =
         format!("#define J(x) x##x\n#define D(x) J(x)\n{}a{}", "D(".repeat(40), ")".repeat(40));
     assert_refused(&pasting, "1024 bytes");
+    let taking = |count| format!("#define F(a{}) a", numbered(count - 1, |n| format!(", p{n}")));
+    assert!(try_compile(&format!("{}\ntask main() {{}}", taking(128))).is_ok());
+    assert_refused(&taking(129), "128 parameters");
     assert_refused(&format!("#define F(x) x\n{}{}", "F(".repeat(200), ")".repeat(200)), "100 deep");
 }
 

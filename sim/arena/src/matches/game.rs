@@ -12,7 +12,7 @@ use super::{
     player::{Effort, Seat},
     two_offers::{self, Offers},
 };
-use crate::Misconduct;
+use crate::{Misconduct, turns};
 
 /// The first or the second player of a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -123,12 +123,8 @@ impl Table {
         if stone == Stone::Black { self.black } else { self.black.other() }
     }
 
-    fn to_move(&self) -> Stone {
-        if self.moves.len().is_multiple_of(2) { Stone::Black } else { Stone::White }
-    }
-
     pub(super) fn play(&mut self, cell: Cell) -> Option<Verdict> {
-        let verdict = self.board.play(cell, self.to_move());
+        let verdict = self.board.play(cell, turns::side_after(self.moves.len()));
         self.moves.push(cell);
         verdict
     }
@@ -139,7 +135,7 @@ impl Table {
     }
 
     pub(super) fn next_move(&mut self) -> Result<Option<Verdict>, Forfeit> {
-        let stone = self.to_move();
+        let stone = turns::side_after(self.moves.len());
         let cell = self.ask(self.holder(stone), &self.board.clone(), stone)?;
         Ok(self.play(cell))
     }

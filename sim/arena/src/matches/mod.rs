@@ -9,7 +9,12 @@ mod score;
 mod sgf;
 mod two_offers;
 
-use std::{num::NonZeroU32, path::PathBuf, time::Duration};
+use std::{
+    num::NonZeroU32,
+    path::PathBuf,
+    sync::mpsc::{self, Receiver},
+    time::Duration,
+};
 
 use boardbench_games::{
     Cell,
@@ -17,7 +22,7 @@ use boardbench_games::{
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rayon::prelude::*;
+use rayon::{ThreadPool, prelude::*};
 
 pub use game::{Ending, Game, Side};
 pub use openings::Openings;
@@ -35,7 +40,8 @@ use crate::{Misconduct, built_in};
 ///
 /// let mut contest = Match::new(["classic".parse()?, "random".parse()?], 15, Rule::Renju)?;
 /// contest.games = 4.try_into()?;
-/// assert_eq!(contest.run(|_| {})?.tally.wins, 4);
+/// let games = contest.start(&rayon::ThreadPoolBuilder::new().build()?)?;
+/// assert_eq!(contest.report(games).unwrap().tally.wins, 4);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
@@ -107,17 +113,28 @@ impl Match {
         })
     }
 
-    /// Plays the games on the current `rayon` pool, and shows each to `finished` as it ends.
-    pub fn run(&self, finished: impl Fn(&Game) + Sync) -> Result<MatchReport, MatchError> {
+    /// Checks the openings and the players, and starts the games in order on `pool`.
+    ///
+    /// Each is sent as it ends. Once the receiver is dropped, none is waited for.
+    pub fn start(&self, pool: &ThreadPool) -> Result<Receiver<Game>, MatchError> {
         let pairs = self.games.get().div_ceil(2) as usize;
         let openings = self.openings.list(&self.board, self.seed, pairs)?;
         self.players.iter().filter(|one| one.is_outside()).try_for_each(|one| self.try_out(one))?;
-        let games = (0..self.games.get()).into_par_iter().with_max_len(1).map(|index| {
-            let game = self.play(index, &openings[index as usize / 2 % openings.len()]);
-            finished(&game);
-            game
+        let (contest, (sender, finished)) = (self.clone(), mpsc::channel());
+        pool.spawn(move || {
+            (0..contest.games.get()).par_bridge().try_for_each(|index| {
+                let opening = &openings[index as usize / 2 % openings.len()];
+                sender.send(contest.play(index, opening)).ok()
+            });
         });
-        Ok(MatchReport::new(self, games.collect()))
+        Ok(finished)
+    }
+
+    /// What these games of the match show, in whatever order they came. None if there are none.
+    pub fn report(&self, games: impl IntoIterator<Item = Game>) -> Option<MatchReport> {
+        let mut games = Vec::from_iter(games);
+        games.sort_unstable_by_key(|game| game.number);
+        (!games.is_empty()).then(|| MatchReport::new(self, games))
     }
 
     /// Asks for one move, since an engine may keep its refusal of a rule until then.

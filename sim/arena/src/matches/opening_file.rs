@@ -1,31 +1,21 @@
 //! Files of openings.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{fs::File, path::Path};
 
-use boardbench_games::{
-    Cell,
-    gomoku::{Board, Stone},
-};
+use boardbench_games::{Cell, gomoku::Board};
 
 use super::MatchError;
-use crate::parse_cells;
-
-const FILE_BYTES_MAX: u64 = 4 << 20;
+use crate::{limits, parse_cells, text, turns};
 
 pub(super) fn read(path: &Path, board: &Board) -> Result<Vec<Vec<Cell>>, MatchError> {
     let error = |line, problem| MatchError::Openings { path: path.to_owned(), line, problem };
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(FILE_BYTES_MAX + 1).read_to_end(&mut bytes))
-        .map_err(|cause| {
-            error(None, format!("{cause}; expected random, none, two-offers or a file"))
-        })?;
-    if bytes.len() as u64 > FILE_BYTES_MAX {
-        return Err(error(None, format!("larger than {} MB", FILE_BYTES_MAX >> 20)));
-    }
-    let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n");
+    let file = File::open(path).map_err(|cause| {
+        error(None, format!("{cause}; expected random, none, two-offers or a file"))
+    })?;
+    let text = text::read(file, limits::OPENING_FILE_BYTES)
+        .map_err(|cause| error(None, cause.to_string()))?;
     let mut openings = Vec::new();
-    for (number, line) in (1..).zip(text.split(['\n', '\r'])) {
+    for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim();
         if !line.is_empty() {
             openings.push(opening(line, board).map_err(|problem| error(Some(number), problem))?);
@@ -41,8 +31,7 @@ fn opening(line: &str, board: &Board) -> Result<Vec<Cell>, String> {
         "expected cells such as h8i9g7, or pairs of offsets from the centre such as 0,0, 1,-1",
     )?;
     let (mut board, size) = (board.clone(), board.size());
-    let sides = [Stone::Black, Stone::White].into_iter().cycle();
-    let played = (1..).zip(moves).zip(sides).map(|((number, (x, y)), side)| {
+    let played = (1..).zip(moves).zip(turns::sides()).map(|((number, (x, y)), side)| {
         let off_board = || format!("move {number} is off the {size}x{size} board");
         let cell = board.cell(x, y).ok_or_else(off_board)?;
         if !board.is_free(cell) {

@@ -8,7 +8,7 @@ use boardbench_games::{
 };
 
 use crate::{
-    BuiltIn, EngineCommand, Misconduct, OutsideEngine, PlayerError, built_in::Brain, clock::now,
+    BuiltIn, EngineCommand, Misconduct, OutsideEngine, PlayerError, brain::Brain, clock::now,
 };
 
 /// With a tenth of its time, how late an outside engine may be before that is counted.
@@ -69,7 +69,7 @@ impl Player {
     /// A fresh engine, so that no game depends on which were played before it.
     pub(super) fn sit(&self, seed: u64, move_time: Duration) -> Seat {
         let thinker = match &self.source {
-            Source::BuiltIn(engine) => Thinker::BuiltIn(*engine, engine.start(seed)),
+            Source::BuiltIn(engine) => Thinker::BuiltIn(*engine, Brain::new(engine, seed)),
             Source::Outside(command) => {
                 Thinker::Outside(Box::new(OutsideEngine::new(command, move_time)))
             }

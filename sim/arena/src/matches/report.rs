@@ -32,6 +32,8 @@ pub struct MatchReport {
     pub repeated: usize,
     /// Whether the seed alone decides the games.
     pub repeatable: bool,
+    /// Whether some of the games that were asked for are missing.
+    pub interrupted: bool,
     /// The first player.
     pub a: PlayerReport,
     /// The second player.
@@ -93,15 +95,18 @@ pub struct Incident {
 
 impl MatchReport {
     pub(super) fn new(settings: &Match, games: Vec<Game>) -> Self {
-        let points = Vec::from_iter(games.iter().map(|game| match game.winner {
+        let points = |game: &Game| match game.winner {
             Some(Side::A) => 1.0,
             Some(Side::B) => 0.0,
             None => 0.5,
-        }));
-        let score = points.iter().sum::<f64>() / points.len() as f64;
+        };
+        let score = games.iter().map(points).sum::<f64>() / games.len() as f64;
+        // An interrupted match may have gaps, so partners are known by their numbers.
+        let pairs = games.chunk_by(|one, next| one.number.div_ceil(2) == next.number.div_ceil(2));
+        let pairs = Vec::from_iter(pairs.map(|pair| Vec::from_iter(pair.iter().map(points))));
         let distinct =
             BTreeSet::from_iter(games.iter().map(|game| (game.black, &game.moves))).len();
-        let score_interval = score::interval(&points, distinct);
+        let score_interval = score::interval(&pairs, distinct);
         let mut endings = BTreeMap::new();
         games.iter().for_each(|game| *endings.entry(game.ending.name()).or_default() += 1);
         let incident = |game: &Game| {
@@ -122,6 +127,7 @@ impl MatchReport {
             elo_interval: score_interval.map(score::elo),
             repeated: games.len() - distinct,
             repeatable: settings.players.iter().all(Player::is_repeatable),
+            interrupted: games.len() < settings.games.get() as usize,
             a: PlayerReport::new(settings, Side::A, &games),
             b: PlayerReport::new(settings, Side::B, &games),
             size: settings.board.size(),

@@ -3,14 +3,14 @@
 /// The normal quantile for 95 %, on two sides.
 const Z: f64 = 1.959_963_984_540_054;
 
-/// A 95 % interval for the mean of `points`, which are from 0 to 1 and in playing order.
+/// A 95 % interval for the mean of the games' points, which are from 0 to 1.
 ///
 /// A pair is one sample, since its games share an opening, and only `distinct` games are evidence.
 /// As in Agresti and Coull's interval, about two won and two lost pairs are added, so that a
 /// sample with no spread does not pass for a certainty.
-pub(super) fn interval(points: &[f64], distinct: usize) -> [f64; 2] {
-    let game_weight = distinct as f64 / points.len() as f64 / 2.0;
-    let pairs = points.chunks(2).map(|pair| {
+pub(super) fn interval(pairs: &[Vec<f64>], distinct: usize) -> [f64; 2] {
+    let game_weight = distinct as f64 / pairs.iter().map(Vec::len).sum::<usize>() as f64 / 2.0;
+    let pairs = pairs.iter().map(|pair| {
         let games = pair.len() as f64;
         (pair.iter().sum::<f64>() / games, games * game_weight)
     });
@@ -35,8 +35,12 @@ mod tests {
 
     use super::*;
 
+    fn in_pairs(points: &[f64]) -> Vec<Vec<f64>> {
+        points.chunks(2).map(Vec::from).collect()
+    }
+
     fn percent(points: &[f64], distinct: usize) -> [f64; 2] {
-        interval(points, distinct).map(|end| (end * 1000.0).round() / 10.0)
+        interval(&in_pairs(points), distinct).map(|end| (end * 1000.0).round() / 10.0)
     }
 
     #[test]
@@ -65,7 +69,7 @@ mod tests {
                 let mut holds = || {
                     let chances = [score + bias, score - bias].into_iter().cycle().take(games);
                     let points = Vec::from_iter(chances.map(|p| f64::from(random.random_bool(p))));
-                    let [low, high] = interval(&points, games);
+                    let [low, high] = interval(&in_pairs(&points), games);
                     (low..=high).contains(&score)
                 };
                 let held = (0..2000).filter(|_| holds()).count();

@@ -2,8 +2,10 @@
 
 use std::io::{self, Write};
 
+use boardbench_games::gomoku::Stone;
+
 use super::{Ending, Game, MatchReport};
-use crate::Misconduct;
+use crate::{Misconduct, turns};
 
 impl MatchReport {
     /// Writes every game, with `a1` as `aa`.
@@ -18,7 +20,8 @@ impl MatchReport {
         write!(out, "SZ[{}]RU[{}]GN[{}]", self.size, self.rule, game.number)?;
         writeln!(out, "PB[{black}]PW[{white}]RE[{}]GC[{}]", result(game), self.account(game))?;
         let letter = |n: i32| char::from(b'a' + n as u8 - 1);
-        for ((number, cell), colour) in (1..).zip(&game.moves).zip("BW".chars().cycle()) {
+        for ((number, cell), side) in (1..).zip(&game.moves).zip(turns::sides()) {
+            let colour = if side == Stone::Black { 'B' } else { 'W' };
             write!(out, ";{colour}[{}{}]", letter(cell.x()), letter(cell.y()))?;
             comment(game, number).map_or(Ok(()), |text| write!(out, "C[{text}]"))?;
         }

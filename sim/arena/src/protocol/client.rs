@@ -14,8 +14,6 @@ use crate::clock::now;
 const START_TIME: Duration = Duration::from_secs(8);
 /// How late an answer may be, since a busy machine is not the engine's fault.
 const GRACE: Duration = Duration::from_secs(2);
-/// The protocol's largest time, which stands for no limit.
-const UNLIMITED_MS: u64 = i32::MAX as u64;
 /// What the Gomocup tournament allows.
 const MEMORY_BYTES: u32 = 350 << 20;
 const QUOTED_CHARS_MAX: usize = 200;
@@ -33,7 +31,7 @@ pub struct OutsideEngine {
 impl OutsideEngine {
     /// The program starts at the first request for a move.
     pub fn new(command: &EngineCommand, move_time: Duration) -> Self {
-        let move_time = move_time.min(Duration::from_millis(UNLIMITED_MS));
+        let move_time = move_time.min(wire::UNLIMITED);
         Self { command: command.clone(), move_time, process: None, seen: None }
     }
 
@@ -70,7 +68,7 @@ impl OutsideEngine {
         await_answer(process, "START", START_TIME, |_, line| {
             (wire::keyword(line).0 == "OK").then_some(())
         })?;
-        process.send(&format!("INFO rule {}", wire::rule_bits(board.rule())));
+        process.send(&format!("INFO rule {}", wire::rule_number(board.rule())));
         process.send(&format!("INFO timeout_turn {}", self.move_time.as_millis()));
         process.send("INFO timeout_match 0");
         process.send(&format!("INFO max_memory {MEMORY_BYTES}"));
@@ -117,7 +115,7 @@ fn request_move(
     side: Stone,
     reply: Option<Cell>,
 ) -> &'static str {
-    process.send(&format!("INFO time_left {UNLIMITED_MS}"));
+    process.send(&format!("INFO time_left {}", wire::UNLIMITED.as_millis()));
     if let Some(reply) = reply {
         process.send(&format!("TURN {}", wire::point(reply)));
         "TURN"

@@ -3,7 +3,7 @@
 mod client;
 mod group;
 mod inbox;
-mod limits;
+mod info;
 mod misconduct;
 mod position;
 mod process;
@@ -15,3 +15,4 @@ pub use client::OutsideEngine;
 pub use misconduct::Misconduct;
 pub use process::EngineCommand;
 pub use server::serve;
+pub(crate) use wire::numbered_rule;

@@ -46,14 +46,11 @@ impl Position {
 
     /// A line of `BOARD`.
     pub(super) fn put_line(&mut self, line: &str) -> Result<(), String> {
-        match line.rsplit_once(',').map(|(point, field)| (point, field.trim())) {
-            Some((point, "1")) if point.contains(',') => self.put(self.cell(point)?, Owner::Engine),
-            Some((point, "2")) if point.contains(',') => {
-                self.put(self.cell(point)?, Owner::Opponent)
-            }
-            Some((point, "3")) if point.contains(',') => {
-                Err("continuous games are not supported".to_owned())
-            }
+        let fields = line.rsplit_once(',').filter(|(point, _)| point.contains(','));
+        match fields.map(|(point, field)| (point, field.trim())) {
+            Some((point, "1")) => self.put(self.cell(point)?, Owner::Engine),
+            Some((point, "2")) => self.put(self.cell(point)?, Owner::Opponent),
+            Some((_, "3")) => Err("continuous games are not supported".to_owned()),
             _ => Err(format!("expected x,y,1 or x,y,2, not {line:?}")),
         }
     }

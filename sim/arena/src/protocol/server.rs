@@ -13,7 +13,7 @@ use super::{
     thinker::Thinker,
     wire,
 };
-use crate::{BuiltIn, matches::openings};
+use crate::{BuiltIn, matches::openings, turns};
 
 /// Plays as `engine` until `END` or the end of the input. `clock` tells the time since any instant.
 ///
@@ -163,7 +163,7 @@ impl Server<'_> {
             3 | 5 => block.iter().map(|point| position.cell(point)).collect::<Result<_, _>>()?,
             count => return Err(format!("expected 0, 3 or 5 stones, not {count}")),
         };
-        let sides = stones.iter().copied().zip([Stone::Black, Stone::White].into_iter().cycle());
+        let sides = stones.iter().copied().zip(turns::sides());
         sides.clone().for_each(|(cell, side)| board.set(cell, Some(side)));
         let reply = if block.is_empty() { None } else { self.thinker.choose_unless_lost(&board) };
         let own = if reply.is_some() { Stone::White } else { Stone::Black };

@@ -9,11 +9,11 @@ use boardbench_games::{
 
 use super::{
     inbox::{Inbox, Interruption},
-    limits::Limits,
+    info::Limits,
 };
 use crate::{
     BuiltIn,
-    built_in::{Brain, Limit},
+    brain::{Brain, Limit},
 };
 
 /// How long a search may have run once `END` is waiting. A manager kills after about a second,
@@ -93,7 +93,8 @@ impl<'a> Thinker<'a> {
         let memory_bytes = self.limits.search_bytes(self.engine.memory_bytes);
         self.brain.take_if(|(_, given)| *given != memory_bytes);
         let engine = BuiltIn { memory_bytes, ..self.engine };
-        let (brain, _) = self.brain.get_or_insert_with(|| (engine.start(self.seed), memory_bytes));
+        let (brain, _) =
+            self.brain.get_or_insert_with(|| (Brain::new(&engine, self.seed), memory_bytes));
 
         let must_stop = || {
             let spent = (self.clock)() - start;

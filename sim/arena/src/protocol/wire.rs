@@ -1,14 +1,19 @@
 //! The lines and words that both ends use.
 
-use std::io::{self, BufRead};
+use std::{
+    io::{self, BufRead},
+    time::Duration,
+};
 
 use boardbench_games::{
     Cell,
     gomoku::{Board, Rule},
 };
 
-/// The bytes of a line that are kept. No line of the protocol needs more.
-const LINE_BYTES_MAX: usize = 1024;
+use crate::limits;
+
+/// The protocol's largest time, which stands for no limit.
+pub(super) const UNLIMITED: Duration = Duration::from_millis(i32::MAX as u64);
 
 /// The lines that are not blank, trimmed, whether they end in CR, LF or both.
 pub(super) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<String>> {
@@ -20,7 +25,7 @@ pub(super) fn lines(input: impl BufRead) -> impl Iterator<Item = io::Result<Stri
             match byte {
                 Err(error) => return Some(Err(error)),
                 Ok(b'\r' | b'\n') => break,
-                Ok(byte) if line.len() < LINE_BYTES_MAX => line.push(byte),
+                Ok(byte) if line.len() < limits::PROTOCOL_LINE_BYTES => line.push(byte),
                 Ok(_) => {}
             }
         }
@@ -52,10 +57,22 @@ pub(super) fn point(cell: Cell) -> String {
 }
 
 /// The value of `INFO rule`.
-pub(super) fn rule_bits(rule: Rule) -> i64 {
+pub(super) fn rule_number(rule: Rule) -> u64 {
     match rule {
         Rule::Standard => 1,
         Rule::Renju => 4,
         _ => 0,
+    }
+}
+
+/// The rule that such a value stands for.
+pub(crate) fn numbered_rule(number: u64) -> Result<Rule, &'static str> {
+    match number {
+        0 => Ok(Rule::Freestyle),
+        1 => Ok(Rule::Standard),
+        4 | 5 => Ok(Rule::Renju),
+        16.. => Err("unknown rule; 0 is freestyle, 1 standard and 4 Renju"),
+        8.. => Err("Caro is not supported"),
+        _ => Err("continuous games are not supported"),
     }
 }

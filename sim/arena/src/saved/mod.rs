@@ -1,6 +1,7 @@
 //! Games that other programs, or matches, have saved.
 
 mod error;
+mod header;
 mod notation;
 mod piskvork;
 mod sgf;
@@ -16,9 +17,8 @@ use boardbench_games::{
 pub use error::GameError;
 pub use notation::parse_cells;
 
-const FILE_BYTES_MAX: u64 = 64 << 20;
-/// Moves, passes and setup stones in one game.
-const STEPS_MAX: usize = 10_000;
+use crate::{limits, text, turns};
+
 /// Where neither a file nor its reader gives a size.
 const USUAL_SIZE: u8 = 15;
 
@@ -61,15 +61,7 @@ impl SavedGame {
         number: usize,
         size: Option<u8>,
     ) -> Result<Self, GameError> {
-        let mut bytes = Vec::new();
-        file.take(FILE_BYTES_MAX + 1).read_to_end(&mut bytes).map_err(GameError::new)?;
-        if bytes.len() as u64 > FILE_BYTES_MAX {
-            return Err(GameError::new(format!(
-                "it is over the limit of {} MiB",
-                FILE_BYTES_MAX >> 20
-            )));
-        }
-        let text = encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text::read(file, limits::GAME_FILE_BYTES).map_err(GameError::new)?;
         let is_named =
             |ending| name.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
         let game = if text.trim().is_empty() {
@@ -123,7 +115,7 @@ impl SavedGame {
     pub fn plain_moves(&self) -> Result<Vec<Cell>, GameError> {
         let mut moves = Vec::new();
         for step in &self.steps {
-            let (number, due) = (moves.len() + 1, side_of_move(moves.len()));
+            let (number, due) = (moves.len() + 1, turns::side_after(moves.len()));
             let flaw = match *step {
                 Step::Move(side, Some(cell)) if side == due => {
                     moves.push(cell);
@@ -160,7 +152,7 @@ impl SavedGame {
 
     /// For formats that have nothing but moves.
     fn play_next(&mut self, cell: Cell) -> Result<(), GameError> {
-        self.push(Step::Move(side_of_move(self.steps.len()), Some(cell)))
+        self.push(Step::Move(turns::side_after(self.steps.len()), Some(cell)))
     }
 
     fn push(&mut self, step: Step) -> Result<(), GameError> {
@@ -169,47 +161,13 @@ impl SavedGame {
         {
             return Err(GameError::off_board(cell, self.size));
         }
-        if self.steps.len() == STEPS_MAX {
+        if self.steps.len() == limits::GAME_STEPS {
+            let most = limits::GAME_STEPS;
             return Err(GameError::new(format!(
-                "a game may have at most {STEPS_MAX} moves and setup stones"
+                "a game may have at most {most} moves and setup stones"
             )));
         }
         self.steps.push(step);
         Ok(())
-    }
-}
-
-fn side_of_move(moves_before: usize) -> Stone {
-    if moves_before.is_multiple_of(2) { Stone::Black } else { Stone::White }
-}
-
-/// `15`, or a width and a height that are the same, such as `15x15`.
-fn read_size(text: &str, separator: char) -> Result<u8, GameError> {
-    let (width, height) = text.split_once(separator).unwrap_or((text, text));
-    let size = width.trim().parse().ok().filter(|_| width.trim() == height.trim());
-    size.ok_or_else(|| GameError::bad_size(printable(text)))
-}
-
-/// A file's own words, short and safe for a terminal.
-fn printable(text: &str) -> String {
-    text.trim().chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect()
-}
-
-/// The rule that a league's name or an SGF `RU` stands for. Numbers are the Gomocup protocol's.
-fn rule_named(name: &str) -> Option<Rule> {
-    const RENJU: [&str; 7] =
-        ["renju", "rif", "yamaguchi", "soosyrv", "soosorv", "taraguchi", "tarannikov"];
-    let name = name.trim().to_lowercase();
-    let has =
-        |words: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));
-    match name.as_str() {
-        "0" => Some(Rule::Freestyle),
-        "1" => Some(Rule::Standard),
-        "4" | "5" => Some(Rule::Renju),
-        _ if has(&["caro"]) => None,
-        _ if has(&RENJU) => Some(Rule::Renju),
-        _ if has(&["standard"]) => Some(Rule::Standard),
-        _ if has(&["freestyle", "free", "fastgame"]) => Some(Rule::Freestyle),
-        _ => None,
     }
 }

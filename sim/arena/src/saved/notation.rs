@@ -2,7 +2,8 @@
 
 use boardbench_games::Cell;
 
-use super::{GameError, printable};
+use super::GameError;
+use crate::text::printable;
 
 /// Reads `h8i9g7`, in either case, with or without commas or spaces between the cells.
 pub fn parse_cells(text: &str) -> Result<Vec<Cell>, GameError> {

@@ -2,7 +2,11 @@
 
 use boardbench_games::Cell;
 
-use super::{GameError, SavedGame, printable, read_size, rule_named};
+use super::{
+    GameError, SavedGame,
+    header::{read_size, rule_named},
+};
+use crate::text::printable;
 
 const HEADER: &str = "piskvorky";
 const REC_SIZE: u8 = 20;

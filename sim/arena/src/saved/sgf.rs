@@ -3,9 +3,11 @@
 use boardbench_games::{Cell, gomoku::Stone};
 
 use super::{
-    GameError, SavedGame, Step, printable, read_size, rule_named,
+    GameError, SavedGame, Step,
+    header::{read_size, rule_named},
     sgf_tree::{self, Property},
 };
+use crate::text::printable;
 
 pub(super) fn read(text: &str, number: usize, size: Option<u8>) -> Result<SavedGame, GameError> {
     // The size decides what a point means, and may be written after the first of them.

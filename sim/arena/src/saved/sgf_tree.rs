@@ -3,7 +3,8 @@
 //! It builds no tree, so nesting costs no stack. The `sgf-parse` crate builds one, reads a damaged
 //! move as a part of the next property's name, and gives no line for an error.
 
-use super::{GameError, printable};
+use super::GameError;
+use crate::text::printable;
 
 /// One value of a property. A property with several comes as several of these.
 pub(super) struct Property<'a> {

@@ -4,12 +4,12 @@ use std::{collections::BTreeMap, time::Duration};
 
 use boardbench_games::gomoku::Rule;
 
+use super::wire::{UNLIMITED, numbered_rule};
+
 /// The moves that the rest of a game's time is shared among.
 const MOVES_AHEAD: u32 = 20;
 /// What is kept back from each move, on top of a quarter, for the pipe and the scheduler.
 const MARGIN: Duration = Duration::from_millis(20);
-/// The protocol's word for no limit.
-const UNLIMITED: Duration = Duration::from_millis(i32::MAX as u64);
 /// The memory that a search takes unasked for each millisecond of a turn, since it has to be
 /// cleared within the first; and the turns between which that counts.
 const BYTES_PER_MS: usize = 64 << 10;
@@ -42,7 +42,7 @@ impl Limits {
         let count = value.parse::<u64>().map_err(|_| "expected a whole number, 0 or more");
         let limit = count.map(|count| Some(count).filter(|&count| count > 0));
         match key {
-            "rule" => self.rule = rule(count?)?,
+            "rule" => self.rule = numbered_rule(count?)?,
             "timeout_turn" => self.turn = Some(Duration::from_millis(count?)),
             "timeout_match" => self.game = limit?.map(Duration::from_millis),
             "time_left" => {
@@ -95,17 +95,6 @@ impl Limits {
         if self.spent.take().is_some() {
             self.left = None;
         }
-    }
-}
-
-fn rule(bits: u64) -> Result<Rule, &'static str> {
-    match bits {
-        0 => Ok(Rule::Freestyle),
-        1 => Ok(Rule::Standard),
-        4 | 5 => Ok(Rule::Renju),
-        16.. => Err("unknown rule; 0 is freestyle, 1 standard and 4 Renju"),
-        8.. => Err("Caro is not supported"),
-        _ => Err("continuous games are not supported"),
     }
 }
 
