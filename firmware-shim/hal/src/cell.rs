@@ -5,6 +5,16 @@ use core::{fmt, str::FromStr};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 /// A cell, written as a column letter (`i` included) and a row number: `a1` is (1, 1).
+///
+/// ```
+/// use boardbench_hal::Cell;
+///
+/// let cell: Cell = "e7".parse()?;
+/// assert_eq!((cell.x(), cell.y()), (5, 7));
+/// assert_eq!(cell.steps_to("c4".parse()?), 3);
+/// assert_eq!(Cell::on_board(6, 5, 7), None);
+/// # Ok::<(), boardbench_hal::CellError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell {
     x: u8,
@@ -49,6 +59,12 @@ impl Cell {
     #[inline]
     pub const fn y(self) -> i32 {
         self.y as i32
+    }
+
+    /// King's moves to another cell. A gantry runs both axes at once, so its time follows this.
+    #[inline]
+    pub fn steps_to(self, other: Self) -> u32 {
+        self.x.abs_diff(other.x).max(self.y.abs_diff(other.y)).into()
     }
 }
 

@@ -31,11 +31,12 @@ use crate::Instant;
 
 /// Everything that firmware is given.
 #[derive(Debug)]
-#[allow(missing_docs)]
 pub struct Console<O, I, C> {
+    /// The pins of the LEDs.
     pub matrix: Matrix<O>,
     /// In the order of [`Button::ALL`]. A pressed button reads low, and bounces.
     pub buttons: [I; 6],
+    /// The clock, delays and the timer.
     pub cpu: C,
 }
 

@@ -3,6 +3,11 @@
 //! Firmware sees nothing else: no true position and no true board. It is `async`, so that
 //! several parts of a machine can move at once without threads.
 //!
+//! | machine | firmware is given | whatever runs it supplies |
+//! |---|---|---|
+//! | the gantry | an [`nxt::Nxt`] | an [`nxt::Backend`] |
+//! | the console | a [`console::Console`] | `embedded-hal` pins and a [`console::Cpu`] |
+//!
 //! ```
 //! use core::time::Duration;
 //! use boardbench_hal::nxt::{Backend, Condition, Drive, Error, MotorPort, Nxt, SensorPort};

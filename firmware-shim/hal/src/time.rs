@@ -7,6 +7,16 @@ use serde::{Deserialize, Serialize};
 /// A moment on the machine's clock, in whole nanoseconds since the program started.
 ///
 /// Arithmetic saturates, so a deadline of `now + Duration::MAX` is simply never reached.
+///
+/// ```
+/// use core::time::Duration;
+/// use boardbench_hal::Instant;
+///
+/// let deadline = Instant::START + Duration::from_millis(1500);
+/// assert_eq!(deadline.seconds(), 1.5);
+/// assert_eq!(Instant::START - deadline, Duration::ZERO);
+/// assert_eq!(deadline + Duration::MAX, Instant::NEVER);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Instant(u64);
 

@@ -3,6 +3,16 @@
 use core::fmt;
 
 /// A kind of quantity, with the units that it may be written in.
+///
+/// Each quantity has its own as [`Quantity::DIMENSION`](crate::Quantity::DIMENSION).
+///
+/// ```
+/// use boardbench_units::Dimension;
+///
+/// let seconds = Dimension::TIME.parse("1.5 min")?;
+/// assert_eq!(format!("{:.1}", Dimension::TIME.display(seconds)), "90.0 s");
+/// # Ok::<(), boardbench_units::UnitError>(())
+/// ```
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Dimension {
     name: &'static str,
@@ -53,7 +63,7 @@ impl Dimension {
         ],
     );
     /// Stored in millimetres.
-    pub const LENGTH: Self = Self::new(
+    pub(crate) const LENGTH: Self = Self::new(
         "a length in mm, cm, m or studs",
         "4.5 mm",
         &[("mm", 1.0), ("cm", 10.0), ("m", 1e3), ("stud", 8.0), ("studs", 8.0)],
@@ -67,10 +77,10 @@ impl Dimension {
         &[("Hz", 1.0), ("kHz", 1e3), ("MHz", 1e6)],
     );
     /// Stored in milliamperes.
-    pub const CURRENT: Self =
+    pub(crate) const CURRENT: Self =
         Self::new("a current in mA or A", "25 mA", &[("mA", 1.0), ("A", 1e3)]);
     /// Stored in millicandela.
-    pub const INTENSITY: Self =
+    pub(crate) const INTENSITY: Self =
         Self::new("a luminous intensity in mcd or cd", "0.4 mcd", &[("mcd", 1.0), ("cd", 1e3)]);
     pub(crate) const VOLTAGE: Self =
         Self::new("a voltage in V or mV", "8.5 V", &[("V", 1.0), ("mV", 1e-3)]);
@@ -119,7 +129,7 @@ impl Dimension {
     }
 
     /// Takes a number that was written with no unit, where that is unambiguous.
-    pub fn bare(self, number: f64) -> Result<f64, UnitError> {
+    pub(crate) fn bare(self, number: f64) -> Result<f64, UnitError> {
         self.scale(number, "")
     }
 

@@ -4,7 +4,7 @@ use core::ops::RangeInclusive;
 
 use crate::{Dimension, Quantity};
 
-/// A setting whose value the model cannot use.
+/// A setting whose value is outside its limits.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error(
     "{} is out of range; it must be from {} to {}",
@@ -21,6 +21,14 @@ pub struct OutOfRange {
 }
 
 /// Checks the setting `key` against a range in its stored unit.
+///
+/// ```
+/// use boardbench_units::{Time, within};
+///
+/// let error = within("pause", Time(90.0), 0.0..=60.0).unwrap_err();
+/// assert_eq!(error.key, "pause");
+/// assert_eq!(error.to_string(), "90 s is out of range; it must be from 0 s to 60 s");
+/// ```
 pub fn within<Q: Quantity>(
     key: &'static str,
     value: Q,

@@ -69,7 +69,7 @@ impl BuiltIn {
         let name = self.kind.name();
         let keys: &[&str] = match self.kind {
             EngineKind::Search => &["nodes", "work", "time", "memory"],
-            EngineKind::Lookahead | EngineKind::Renju => &["nodes", "work", "time"],
+            kind if kind.searches() => &["nodes", "work", "time"],
             _ => return Err(format!("{name} has no settings")),
         };
         let was_set = match &*key {

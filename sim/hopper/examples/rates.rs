@@ -2,14 +2,18 @@
 //!
 //! `cargo run --release -p boardbench-hopper --example rates [STROKES [NAME]]`
 
-#[path = "../tests/common/mod.rs"]
-mod common;
+#[path = "../tests/hopper/dropper.rs"]
+#[expect(dead_code, reason = "the tests use more of it")]
+mod dropper;
+#[path = "../tests/hopper/tally.rs"]
+#[expect(dead_code, reason = "the tests use more of it")]
+mod tally;
 
 use std::{env, process::ExitCode};
 
 use boardbench_hopper::HopperSettings;
 use boardbench_units::Length;
-use common::tally::Tally;
+use tally::Tally;
 
 /// Far from the tests' seeds, so that they check these rates on other pours.
 const FIRST_SEED: u64 = 1_000_000;

@@ -3,6 +3,8 @@
 //! The caller simulates the motor. It tells the hopper where the shaft is, and gets back the load
 //! on the shaft and the balls that left.
 //!
+//! This crate is internal to boardbench, and its API may change in any release.
+//!
 //! ```
 //! use boardbench_hopper::{Hopper, HopperSettings};
 //! use rand::SeedableRng;

@@ -1,4 +1,4 @@
-//! The Othello console's program.
+//! The Othello console's program: [`play`] runs it, as its [`Settings`] say.
 
 mod frame;
 mod human_turn;

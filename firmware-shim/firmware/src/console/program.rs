@@ -26,7 +26,25 @@ const RESULT_TIME: Duration = Duration::from_millis(1500);
 /// Eight directions, for each side since either may have to pass.
 const WORK_FOR_A_FREE_CELL: u32 = 16;
 
-/// Runs the console until a pin fails. `seed` is for the random level.
+/// Runs the console until a pin fails. `seed` is for the random level. The settings must have passed
+/// [`Settings::check`].
+///
+/// ```
+/// use boardbench_firmware::console::{Scan, Settings, play};
+/// use boardbench_hal::console::{Console, Cpu, InputPin, OutputPin};
+/// use boardbench_units::Time;
+///
+/// async fn dot_by_dot<O, I>(console: Console<O, I, impl Cpu>) -> O::Error
+/// where
+///     O: OutputPin,
+///     I: InputPin<Error = O::Error>,
+/// {
+///     let mut settings = Settings::default();
+///     (settings.scan, settings.step) = (Scan::Dot, Time(125e-6));
+///     let Err(error) = play(console, &settings, 1).await;
+///     error
+/// }
+/// ```
 pub async fn play<O: OutputPin, I: InputPin<Error = O::Error>>(
     console: Console<O, I, impl Cpu>,
     settings: &Settings,

@@ -13,14 +13,30 @@ use super::{
     ScanOrder, ScanPlan, ScanView, Settings,
     carriage::Carriage,
     dropper, parking,
-    screen::{self, HUMAN_LINE, ROBOT_LINE, STATUS_LINE, beep, give_up},
-    sensors,
+    power_up::power_up,
+    screen::{self, STATUS_LINE, beep, give_up},
     stock::Stock,
 };
 
-/// Plays one game of gomoku.
+/// Plays one game of gomoku as the `classic` program.
 ///
-/// `scan` and `engine` stand in for the settings of those names, so that either can be your own.
+/// `scan` and `engine` stand in for the settings of those names, so that either can be your own: see
+/// [`ScanOrder`] and [`Engine`]. The settings must have passed [`Settings::check`].
+///
+/// It returns once the game is over or it has given up, and tells which by a [`Note`]. An error
+/// is the brick's.
+///
+/// ```
+/// use boardbench_firmware::gantry::{Scan, Settings, play};
+/// use boardbench_games::gomoku::Greedy;
+/// use boardbench_hal::nxt::{Backend, Error, Nxt};
+///
+/// async fn gently(nxt: Nxt<impl Backend>) -> Result<(), Error> {
+///     let mut settings = Settings::default();
+///     (settings.x_power, settings.y_power) = (60, 60);
+///     play(nxt, &settings, Scan::Full, Greedy).await
+/// }
+/// ```
 pub async fn play(
     nxt: Nxt<impl Backend>,
     settings: &Settings,
@@ -28,14 +44,10 @@ pub async fn play(
     mut engine: impl Engine,
 ) -> Result<(), Error> {
     let build = &settings.build;
-    let Some(board) = Board::new(build.size).map(|board| board.with_rule(build.rule)) else {
-        return give_up(&nxt, "Bad board size").await;
-    };
-    sensors::start(&nxt, build).await?;
+    let Some((board, robot)) = power_up(&nxt, build).await? else { return Ok(()) };
     let carriage = Carriage::start(&nxt, settings).await?;
     dropper::prepare(&nxt, settings).await?;
 
-    let robot = if build.robot_starts { Stone::Black } else { Stone::White };
     let mut game = Game {
         nxt: &nxt,
         settings,
@@ -82,7 +94,7 @@ impl<B: Backend> Game<'_, B> {
         let choice = thinking.choose(self.nxt, engine, &self.board, self.robot).await?;
         let Some(cell) = choice else { return Ok(None) };
         self.nxt.note(Note::Aim(cell)).await?;
-        self.nxt.show(ROBOT_LINE, &screen::line(format_args!("Me:  {cell}"))).await?;
+        screen::show_robots_move(self.nxt, cell).await?;
         self.carriage.move_to((cell.x(), cell.y())).await?;
         dropper::release(self.nxt, self.settings).await?;
         self.stock.use_ball();
@@ -105,8 +117,7 @@ impl<B: Backend> Game<'_, B> {
             self.carriage.move_to(place).await?;
         }
         self.nxt.sleep(self.settings.parking_pause.duration()).await?;
-        self.nxt.show(STATUS_LINE, "Your move").await?;
-        beep(self.nxt, SystemSound::ShortBlip).await?;
+        screen::ask_for_a_move(self.nxt).await?;
         let pressed = Condition::pressed(self.settings.build.button);
         self.nxt.poll_until(pressed, self.settings.button_poll.duration(), Instant::NEVER).await?;
         beep(self.nxt, SystemSound::BeepBeep).await
@@ -126,7 +137,7 @@ impl<B: Backend> Game<'_, B> {
             let colour = self.nxt.read_sensor(build.colour).await?.colour();
             if colour == Some(build.human_colour) && self.board.is_free(cell) {
                 beep(self.nxt, SystemSound::BeepBeep).await?;
-                self.nxt.show(HUMAN_LINE, &screen::line(format_args!("You: {cell}"))).await?;
+                screen::show_humans_move(self.nxt, cell).await?;
                 return Ok(Some(cell));
             }
         }

@@ -1,4 +1,5 @@
-//! The gomoku robot's programs: `classic`, built from parts that [`Settings`] choose, and [`fast`].
+//! The gomoku robot's programs. [`play`] is `classic`, built from parts that [`Settings`] choose,
+//! and [`fast::play`] is `fast`. Both are told of their machine by a [`Build`].
 
 mod axis;
 mod build;
@@ -7,9 +8,9 @@ mod dropper;
 pub mod fast;
 mod game;
 mod parking;
+mod power_up;
 mod scan;
 mod screen;
-mod sensors;
 mod settings;
 mod stock;
 mod thinking;

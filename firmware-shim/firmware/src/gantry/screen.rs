@@ -2,15 +2,18 @@
 
 use core::fmt;
 
-use boardbench_games::gomoku::{Stone, Verdict};
+use boardbench_games::{
+    Cell,
+    gomoku::{Stone, Verdict},
+};
 use boardbench_hal::{
     Note,
     nxt::{Backend, Error, Nxt, SCREEN_COLUMNS, Sound, SystemSound},
 };
 
 pub(super) const STATUS_LINE: u8 = 0;
-pub(super) const ROBOT_LINE: u8 = 2;
-pub(super) const HUMAN_LINE: u8 = 3;
+const ROBOT_LINE: u8 = 2;
+const HUMAN_LINE: u8 = 3;
 /// For what the human should see to.
 pub(super) const NOTICE_LINE: u8 = 5;
 
@@ -20,6 +23,19 @@ pub(super) fn line(text: impl fmt::Display) -> heapless::String<SCREEN_COLUMNS> 
 
 pub(super) async fn beep(nxt: &Nxt<impl Backend>, sound: SystemSound) -> Result<(), Error> {
     nxt.play(Sound::System(sound)).await
+}
+
+pub(super) async fn ask_for_a_move(nxt: &Nxt<impl Backend>) -> Result<(), Error> {
+    nxt.show(STATUS_LINE, "Your move").await?;
+    beep(nxt, SystemSound::ShortBlip).await
+}
+
+pub(super) async fn show_robots_move(nxt: &Nxt<impl Backend>, cell: Cell) -> Result<(), Error> {
+    nxt.show(ROBOT_LINE, &line(format_args!("Me:  {cell}"))).await
+}
+
+pub(super) async fn show_humans_move(nxt: &Nxt<impl Backend>, cell: Cell) -> Result<(), Error> {
+    nxt.show(HUMAN_LINE, &line(format_args!("You: {cell}"))).await
 }
 
 pub(super) async fn announce(

@@ -82,9 +82,11 @@ enum Choice {
     Done,
 }
 
+type Stack = heapless::Vec<Frame, { Board::MAX_CELLS }>;
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Attack {
-    stack: heapless::Vec<Frame, { Board::MAX_CELLS }>,
+    stack: Stack,
     line: Moves,
 }
 
@@ -102,61 +104,64 @@ impl Attack {
         meter: &mut Meter,
         plan: Plan,
     ) -> Result<Finding, Spent> {
-        let finding = self.walk(position, table, meter, plan);
-        while let Some(frame) = self.stack.pop() {
-            position.lift(frame.played, self.mover(plan));
-        }
+        let mut walk = Walk { stack: &mut self.stack, line: &mut self.line, position, table, plan };
+        let finding = walk.run(meter);
+        while walk.take_back().is_some() {}
         finding
     }
+}
 
-    fn mover(&self, plan: Plan) -> Stone {
-        if self.stack.len().is_multiple_of(2) { plan.attacker } else { plan.attacker.other() }
+/// One search under way.
+struct Walk<'a, 'slots> {
+    /// The frames whose move is on the board.
+    stack: &'a mut Stack,
+    line: &'a mut Moves,
+    position: &'a mut Position,
+    table: &'a mut Table<'slots>,
+    plan: Plan,
+}
+
+impl Walk<'_, '_> {
+    fn mover(&self) -> Stone {
+        let attacker = self.plan.attacker;
+        if self.stack.len().is_multiple_of(2) { attacker } else { attacker.other() }
     }
 
-    /// The stack holds the frames whose move is on the board.
-    fn walk(
-        &mut self,
-        position: &mut Position,
-        table: &mut Table,
-        meter: &mut Meter,
-        plan: Plan,
-    ) -> Result<Finding, Spent> {
-        let mut state = self.enter(position, table, plan, plan.threats);
+    fn run(&mut self, meter: &mut Meter) -> Result<Finding, Spent> {
+        let attacker = self.plan.attacker;
+        let mut state = self.enter(self.plan.threats);
         loop {
             state = match state {
-                Ok(mut frame) => match self.next_move(&mut frame, position, plan) {
+                Ok(mut frame) => match self.next_move(&mut frame) {
                     Some(point) => {
                         meter.spend(NODE_WORK)?;
-                        let mover = self.mover(plan);
-                        position.place(point, mover);
+                        let mover = self.mover();
+                        self.position.place(point, mover);
                         let frame = Frame { played: point, ..frame };
                         self.stack.push(frame).expect("there is a frame for every cell");
-                        let threats = frame.threats - u8::from(mover == plan.attacker);
-                        self.enter(position, table, plan, threats)
+                        self.enter(frame.threats - u8::from(mover == attacker))
                     }
-                    None => Err(self.exhausted(frame, position, table, plan)),
+                    None => Err(self.exhausted(frame)),
                 },
                 Err(finding) => {
-                    let Some(mut frame) = self.stack.pop() else { return Ok(finding) };
-                    let mover = self.mover(plan);
-                    position.lift(frame.played, mover);
+                    let Some(mut frame) = self.take_back() else { return Ok(finding) };
                     frame.too_short |= finding == Finding::TooShort;
-                    let settles = (finding == Finding::Win) == (mover == plan.attacker);
+                    let settles = (finding == Finding::Win) == (self.mover() == attacker);
                     if settles { Err(finding) } else { Ok(frame) }
                 }
             }
         }
     }
 
+    fn take_back(&mut self) -> Option<Frame> {
+        let frame = self.stack.pop()?;
+        self.position.lift(frame.played, self.mover());
+        Some(frame)
+    }
+
     /// The moves to try, or what is known without trying any.
-    fn enter(
-        &mut self,
-        position: &Position,
-        table: &Table,
-        plan: Plan,
-        threats: u8,
-    ) -> Result<Frame, Finding> {
-        let mover = self.mover(plan);
+    fn enter(&mut self, threats: u8) -> Result<Frame, Finding> {
+        let (position, plan, mover) = (&*self.position, self.plan, self.mover());
         let frame =
             |choice, next| Frame { played: next, next, kind: 0, threats, choice, too_short: false };
         let demand = position.demand(mover);
@@ -194,7 +199,7 @@ impl Attack {
         };
         // The first threat needs no link, so a failure from inside a linked search says too little.
         let is_wider = plan.linked && self.stack.is_empty();
-        match table.get(key(position, plan)).filter(|_| !is_wider).map(|entry| entry.depth) {
+        match self.table.get(self.key()).filter(|_| !is_wider).map(|entry| entry.depth) {
             Some(Plan::ANY_LENGTH) => Err(Finding::NoWin),
             Some(tried) if tried >= threats => Err(Finding::TooShort),
             _ => Ok(frame),
@@ -207,23 +212,18 @@ impl Attack {
         Finding::Win
     }
 
-    fn exhausted(
-        &self,
-        frame: Frame,
-        position: &Position,
-        table: &mut Table,
-        plan: Plan,
-    ) -> Finding {
-        if self.mover(plan) != plan.attacker {
+    fn exhausted(&mut self, frame: Frame) -> Finding {
+        if self.mover() != self.plan.attacker {
             return Finding::Win;
         }
         let depth = if frame.too_short { frame.threats } else { Plan::ANY_LENGTH };
-        table.put(key(position, plan), Entry { depth, bound: Bound::AtMost, score: 0, best: None });
+        self.table.put(self.key(), Entry { depth, bound: Bound::AtMost, score: 0, best: None });
         if frame.too_short { Finding::TooShort } else { Finding::NoWin }
     }
 
-    fn next_move(&self, frame: &mut Frame, position: &Position, plan: Plan) -> Option<Point> {
-        let mover = self.mover(plan);
+    fn next_move(&self, frame: &mut Frame) -> Option<Point> {
+        let (position, mover) = (&*self.position, self.mover());
+        let is_defender = mover != self.plan.attacker;
         loop {
             let (point, wanted) = match (frame.choice, frame.kind) {
                 (Choice::Forced, _) => {
@@ -234,7 +234,7 @@ impl Attack {
                     let block = position.blocks(mover.other()).first_from(frame.next)?;
                     let threat = position.prospect(block, mover).threat;
                     // The fours have been tried, and the attacker has to keep threatening.
-                    let keeps_pace = mover != plan.attacker || threat >= Threat::Three;
+                    let keeps_pace = is_defender || threat >= Threat::Three;
                     (Some(block), threat < Threat::Four && keeps_pace)
                 }
                 (Choice::Done, _) | (Choice::Fours, FOUR_KINDS) => return None,
@@ -243,9 +243,7 @@ impl Attack {
                     let point = position.points(mover, threat).first_from(frame.next);
                     (
                         point,
-                        point.is_some_and(|point| {
-                            mover != plan.attacker || self.follows_on(point, threat, plan)
-                        }),
+                        point.is_some_and(|point| is_defender || self.follows_on(point, threat)),
                     )
                 }
             };
@@ -260,19 +258,19 @@ impl Attack {
         }
     }
 
-    fn follows_on(&self, point: Point, threat: Threat, plan: Plan) -> bool {
+    fn follows_on(&self, point: Point, threat: Threat) -> bool {
         let mut last_two = self.stack.iter().rev().skip(1).step_by(2).take(2);
-        !plan.linked
+        !self.plan.linked
             || self.stack.is_empty()
             || matches!(threat, Threat::FourThree | Threat::DoubleThree)
             || last_two.any(|frame| frame.played.link(point).is_some())
     }
-}
 
-/// Each kind of plan keeps its failures apart from the others' and from alpha-beta's scores.
-fn key(position: &Position, plan: Plan) -> u64 {
-    position.key(plan.attacker)
-        ^ scramble(1 << 20 | u64::from(plan.threes) << 1 | u64::from(plan.linked))
+    /// Each kind of plan keeps its failures apart from the others' and from alpha-beta's scores.
+    fn key(&self) -> u64 {
+        let Plan { attacker, threes, linked, .. } = self.plan;
+        self.position.key(attacker) ^ scramble(1 << 20 | u64::from(threes) << 1 | u64::from(linked))
+    }
 }
 
 #[cfg(test)]

@@ -45,6 +45,21 @@ impl fmt::Display for Stone {
 }
 
 /// A square board, its stones, and the rule that they are played by.
+///
+/// It does not know whose move it is.
+///
+/// ```
+/// use boardbench_games::gomoku::{Board, Foul, Rule, Stone, Verdict};
+///
+/// let mut board = Board::new(15).unwrap().with_rule(Rule::Renju);
+/// for name in ["f8", "g8", "h6", "h7"] {
+///     assert_eq!(board.play(name.parse()?, Stone::Black), None);
+/// }
+/// let fork = "h8".parse()?;
+/// assert!(board.is_legal(fork, Stone::White) && !board.is_legal(fork, Stone::Black));
+/// assert_eq!(board.play(fork, Stone::Black), Some(Verdict::Foul(Foul::DoubleThree)));
+/// # Ok::<(), boardbench_hal::CellError>(())
+/// ```
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Board {
     size: u8,
@@ -199,14 +214,17 @@ impl Board {
         Reader::new(stone, self.rule.overline(stone)).shape(window)
     }
 
+    /// The cells beyond `from`, a step at a time to the edge.
+    pub(super) fn ray(&self, from: Cell, (dx, dy): (i32, i32)) -> impl Iterator<Item = Cell> {
+        (1..).map_while(move |n| self.cell(from.x() + n * dx, from.y() + n * dy))
+    }
+
     /// What a `stone` on `cell` would join, in each direction.
     pub(super) fn runs(&self, cell: Cell, stone: Stone) -> impl Iterator<Item = Run> {
         DIRECTIONS.into_iter().map(move |(dx, dy)| {
             let mut run = Run { stones: 0, open_ends: 0 };
             for sign in [1, -1] {
-                let ray = (1..)
-                    .map_while(|n| self.cell(cell.x() + sign * n * dx, cell.y() + sign * n * dy));
-                for found in ray.map(|next| self.get(next)) {
+                for found in self.ray(cell, (sign * dx, sign * dy)).map(|next| self.get(next)) {
                     if found != Some(stone) {
                         run.open_ends += usize::from(found.is_none());
                         break;
@@ -227,8 +245,8 @@ impl Board {
     }
 
     /// King's moves from `cell` to the nearest stone.
-    pub(super) fn distance_to_stones(&self, cell: Cell) -> Option<i32> {
-        self.stones().map(|(at, _)| (at.x() - cell.x()).abs().max((at.y() - cell.y()).abs())).min()
+    pub(super) fn distance_to_stones(&self, cell: Cell) -> Option<u32> {
+        self.stones().map(|(at, _)| at.steps_to(cell)).min()
     }
 }
 

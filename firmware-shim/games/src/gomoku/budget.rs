@@ -5,7 +5,16 @@ use core::fmt;
 /// Units of work that putting a stone down and taking it back costs a search.
 pub(super) const NODE_WORK: u32 = 20;
 
-/// How long a search may go on.
+/// How long a search may go on. The same budget gives the same move on any machine.
+///
+/// ```
+/// use boardbench_games::gomoku::{Board, Budget, Engine, Search, Stone};
+///
+/// let mut board = Board::new(10).unwrap();
+/// board.play(board.centre(), Stone::Black);
+/// let choice = Search::brick().choose_within(&board, Stone::White, Budget::work(666)).unwrap();
+/// assert!(choice.work <= 666);
+/// ```
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
     work: u32,

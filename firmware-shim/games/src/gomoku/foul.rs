@@ -72,10 +72,9 @@ fn judge(stone: &Imagined) -> Judgement {
 /// Whether some legal move that is not itself a five makes a straight four of this three.
 fn is_real_three(stone: &Imagined, (dx, dy): (i32, i32)) -> bool {
     let first_gap = |sign: i32| {
-        (1..)
-            .map_while(|n| {
-                stone.board.cell(stone.cell.x() + sign * n * dx, stone.cell.y() + sign * n * dy)
-            })
+        stone
+            .board
+            .ray(stone.cell, (sign * dx, sign * dy))
             .find(|&cell| stone.get(cell) != Some(Stone::Black))
             .filter(|&cell| stone.get(cell).is_none())
     };

@@ -1,5 +1,8 @@
 //! Gomoku and Renju: five in a row wins.
 //!
+//! A [`Board`] holds the stones and judges moves by its [`Rule`]. An [`Engine`] picks moves:
+//! [`EngineKind`] lists the built-in ones. [`shortest_vcf`] solves wins by fours.
+//!
 //! ```
 //! use boardbench_games::gomoku::{Board, Classic, Engine, Stone};
 //!

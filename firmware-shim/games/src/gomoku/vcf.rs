@@ -29,7 +29,8 @@ pub enum Vcf {
 
 /// The attacker's fours and the forced blocks in turn.
 ///
-/// It ends on a four that cannot be blocked, or is a single move that makes five.
+/// It reads as a `[Cell]`. It ends on a four that cannot be blocked, or is a single move that makes
+/// five.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line(heapless::Vec<Cell, { Board::MAX_CELLS }>);
 
@@ -44,6 +45,20 @@ impl Deref for Line {
 /// Looks for a win by `side`, moving first, in which each of its moves is a four.
 ///
 /// More `memory` makes it quicker. It need not be empty, and can be used again.
+///
+/// ```
+/// use boardbench_games::gomoku::{Board, Budget, Stone, Vcf, shortest_vcf};
+///
+/// let mut board = Board::new(15).unwrap();
+/// for name in ["b8", "c8", "d8"] {
+///     board.set(name.parse()?, Some(Stone::Black));
+/// }
+/// let Vcf::Shortest(line) = shortest_vcf(&board, Stone::Black, &mut [], Budget::UNLIMITED) else {
+///     panic!("an open three wins");
+/// };
+/// assert_eq!(*line, ["e8".parse()?]);
+/// # Ok::<(), boardbench_hal::CellError>(())
+/// ```
 pub fn shortest_vcf(board: &Board, side: Stone, memory: &mut [Slot], budget: Budget) -> Vcf {
     let (mut position, mut attack) = (Position::new(), Attack::default());
     let (mut table, mut meter) = (Table(memory), Meter::new(budget));

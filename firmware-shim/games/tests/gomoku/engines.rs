@@ -10,8 +10,11 @@ use crate::{
     vcf::{LONG_VCF, position},
 };
 
-const SEARCHING: [EngineKind; 3] = [EngineKind::Lookahead, EngineKind::Renju, EngineKind::Search];
 const QUICK: Budget = Budget::nodes(300);
+
+fn searching() -> impl Iterator<Item = EngineKind> {
+    EngineKind::ALL.iter().copied().filter(|kind| kind.searches())
+}
 
 fn has_vcf(board: &Board, side: Stone) -> bool {
     shortest_vcf(board, side, &mut [Slot::default(); 1024], Budget::UNLIMITED) != Vcf::None
@@ -50,7 +53,7 @@ fn no_engine_plays_a_foul_even_to_block_a_four() {
 #[test]
 fn under_the_standard_rule_a_point_that_makes_six_is_no_win() {
     let board = position(Rule::Standard, "a1 b1 c1 e1 f1 d8", "e8 f8 g8 h8");
-    for kind in [EngineKind::Greedy].into_iter().chain(SEARCHING) {
+    for kind in [EngineKind::Greedy].into_iter().chain(searching()) {
         let cell = AnyEngine::new(kind, 1).choose(&board, Stone::Black).unwrap().cell;
         assert_eq!(cell.to_string(), "i8", "{kind:?}");
     }
@@ -61,7 +64,7 @@ fn a_search_keeps_to_its_budget_and_uses_a_larger_one() {
     let positions =
         (0..40).filter_map(|seed| middle_game(15, Rule::Renju, 6 + seed % 20, seed as u64));
     let positions: Vec<_> = positions.collect();
-    for kind in SEARCHING {
+    for kind in searching() {
         let most_work = |units| {
             let work = |(board, side): &(Board, Stone)| {
                 AnyEngine::new(kind, 1)
@@ -78,6 +81,22 @@ fn a_search_keeps_to_its_budget_and_uses_a_larger_one() {
                 most_work(units)
             );
         }
+    }
+}
+
+#[test]
+fn just_the_engines_that_search_heed_a_budget_even_when_lent() {
+    fn work(mut engine: impl Engine, (board, side): &(Board, Stone), units: u32) -> u32 {
+        engine.choose_within(board, *side, Budget::work(units)).unwrap().work
+    }
+    let games = Vec::from_iter((0..20).filter_map(|seed| middle_game(15, Rule::Renju, 12, seed)));
+    for &kind in EngineKind::ALL {
+        let heeds = games.iter().any(|game| {
+            let [least, more] =
+                [0, 5_000].map(|units| work(&mut AnyEngine::new(kind, 1), game, units));
+            least != more
+        });
+        assert_eq!(heeds, kind.searches(), "{kind}");
     }
 }
 

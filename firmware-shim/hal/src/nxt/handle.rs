@@ -9,6 +9,28 @@ use super::{
 use crate::{Instant, Note};
 
 /// A handle on the brick. Every call but [`note`](Self::note) takes a little time.
+///
+/// Calls take `&self`, so parts of a program can share it, and move at once under any `join`:
+///
+/// ```
+/// use boardbench_hal::{
+///     Instant,
+///     nxt::{Backend, Condition, Drive, Error, MotorPort, Nxt},
+/// };
+/// use embassy_futures::join::join;
+///
+/// async fn turn(nxt: &Nxt<impl Backend>, port: MotorPort, counts: u32) -> Result<(), Error> {
+///     nxt.drive(port, Drive::power(75).regulated().counts(counts)).await?;
+///     nxt.wait_until(Condition::Arrived(port), Instant::NEVER).await?;
+///     Ok(())
+/// }
+///
+/// async fn diagonal(nxt: Nxt<impl Backend>) -> Result<(), Error> {
+///     let (x, y) = join(turn(&nxt, MotorPort::A, 450), turn(&nxt, MotorPort::B, 225)).await;
+///     x.and(y)?;
+///     nxt.show(0, "Arrived").await
+/// }
+/// ```
 #[derive(Debug, Clone)]
 pub struct Nxt<B> {
     backend: B,

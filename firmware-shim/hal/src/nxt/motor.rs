@@ -14,6 +14,7 @@ use super::MotorPort;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[must_use = "an order does nothing until it is given to `Nxt::drive`"]
 pub struct Drive {
     /// -100 to 100; more is clamped. The sign is the direction.
     pub power: i8,

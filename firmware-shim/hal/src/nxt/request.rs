@@ -11,12 +11,36 @@ use super::{
 use crate::{Instant, Note};
 
 /// Whatever answers for a brick. Clones speak to the same one.
+///
+/// A backend answers [`Error::Unsupported`] to a request that it does not know, so that more can be
+/// added. A small one is enough to test a piece of firmware:
+///
+/// ```
+/// use boardbench_hal::nxt::{Backend, Error, Nxt, Reply, Request};
+/// use embassy_futures::block_on;
+///
+/// #[derive(Clone)]
+/// struct FlatBattery;
+///
+/// impl Backend for FlatBattery {
+///     async fn call(&self, request: Request<'_>) -> Result<Reply, Error> {
+///         match request {
+///             Request::ReadBattery => Ok(Reply::Millivolts(6500)),
+///             _ => Err(Error::Unsupported),
+///         }
+///     }
+/// }
+///
+/// let nxt = Nxt::new(FlatBattery);
+/// assert_eq!(block_on(nxt.read_battery()), Ok(6500));
+/// assert_eq!(block_on(nxt.now()), Err(Error::Unsupported));
+/// ```
 pub trait Backend: Clone {
     /// Carries out a request. Several may be under way at once; dropping one gives up its wait.
     fn call(&self, request: Request<'_>) -> impl Future<Output = Result<Reply, Error>>;
 }
 
-/// The bytes of one mailbox message.
+/// The bytes of one mailbox message, at most 58. It reads as a `[u8]`.
 pub type Message = heapless::Vec<u8, 58>;
 
 /// One call to the brick. The [`Nxt`](super::Nxt) method of the same name explains each.

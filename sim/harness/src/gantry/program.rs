@@ -135,11 +135,7 @@ impl Program {
 
     /// How long the engine may think, if it is one that would use the time.
     pub(super) fn think_time(&self) -> Option<Time> {
-        let searches = matches!(
-            self.settings.engine,
-            EngineKind::Lookahead | EngineKind::Renju | EngineKind::Search
-        );
-        searches.then_some(self.settings.think_time)
+        self.settings.engine.searches().then_some(self.settings.think_time)
     }
 
     pub(super) fn has_opening(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Six contacts that bounce.
 
+use std::collections::VecDeque;
+
 use boardbench_hal::{Instant, console::Button};
 use boardbench_units::Time;
 
@@ -16,8 +18,8 @@ pub struct Buttons {
     closed: u8,
     stuck: u8,
     chatter: [Option<Time>; 6],
-    /// Changes to come, the next one last.
-    edges: Vec<(Instant, Button, bool)>,
+    /// Changes to come, in order.
+    edges: VecDeque<(Instant, Button, bool)>,
     random: Stream,
 }
 
@@ -29,7 +31,7 @@ impl Buttons {
             closed: 0,
             stuck: 0,
             chatter: [None; 6],
-            edges: Vec::new(),
+            edges: VecDeque::new(),
             random: Stream::new(seed, "buttons"),
         }
     }
@@ -41,23 +43,23 @@ impl Buttons {
         self.edges.retain(|&(_, other, _)| other != button);
         let (mut time, mut level) = (0.0, is_down);
         while time < bounce {
-            self.edges.push((now + Time(time).duration(), button, level));
+            self.edges.push_back((now + Time(time).duration(), button, level));
             (time, level) = (time + PULSE_SHARE * bounce * self.random.fraction(), !level);
         }
-        self.edges.push((now + Time(bounce).duration(), button, is_down));
-        self.edges.sort_by_key(|&(time, ..)| time);
-        self.edges.reverse();
+        self.edges.push_back((now + Time(bounce).duration(), button, is_down));
+        // Stable, so that the finger has the last word on a nanosecond that several changes share.
+        self.edges.make_contiguous().sort_by_key(|&(time, ..)| time);
     }
 
     /// When a contact next changes.
     #[inline]
     pub fn next_edge(&self) -> Instant {
-        self.edges.last().map_or(Instant::NEVER, |&(time, ..)| time)
+        self.edges.front().map_or(Instant::NEVER, |&(time, ..)| time)
     }
 
     /// Carries out the changes up to this moment.
     pub fn advance(&mut self, now: Instant) {
-        while let Some((_, button, closed)) = self.edges.pop_if(|(time, ..)| *time <= now) {
+        while let Some((_, button, closed)) = self.edges.pop_front_if(|(time, ..)| *time <= now) {
             self.closed = self.closed & !(1 << button as u8) | u8::from(closed) << button as u8;
         }
     }
@@ -105,5 +107,18 @@ mod tests {
         }
         assert!((bounces.iter().sum::<f64>() / 2000.0 - 1.56).abs() < 0.1);
         assert!(bounces.iter().all(|&millis| millis <= 6.2) && edges > 2000 * 5);
+    }
+
+    // Pressing a second button used to turn round the first one's changes that fell together.
+    #[test]
+    fn two_buttons_that_bounce_at_once_both_end_where_the_fingers_are() {
+        for seed in 0..50 {
+            let mut buttons = Buttons::new(&Preset::Nominal.settings().bounce, seed);
+            buttons.suffer(&[Fault::ChatteringButton { button: Button::Up, time: Time(3e-9) }]);
+            buttons.hold(Instant::START, Button::Up, true);
+            buttons.hold(Instant::START, Button::Down, true);
+            buttons.advance(Instant::NEVER);
+            assert_eq!(buttons.closed(), 0b11, "seed {seed}");
+        }
     }
 }

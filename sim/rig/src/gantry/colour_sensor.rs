@@ -9,7 +9,7 @@ use boardbench_hal::{
 
 use super::{
     Axis, ColourSettings, GantrySettings, Sight,
-    detector::{Detector, MOMENTS},
+    detector::{Detector, MOMENTS, Pose},
     table::{Table, length},
 };
 use crate::Stream;
@@ -17,23 +17,12 @@ use crate::Stream;
 /// A misreading is as bright as on a fresh battery, so that it is named as asked.
 const MISREAD_BRIGHTNESS: f64 = 1.5;
 
-/// The carriage at the moment of a sample.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Pose {
-    pub position: [f64; 2],
-    pub speed: [f64; 2],
-}
-
 #[derive(Debug)]
 pub(super) struct ColourSensor {
     settings: ColourSettings,
     pub(super) period_ms: u32,
     pub(super) mounting: [f64; 2],
     ball_radius: f64,
-    pose: Pose,
-    supply: f64,
-    /// Worked out on the first read, since most samples are never read.
-    burst: Option<ColourReading>,
     /// Colours reported in place of the truth: on one cell, or on all.
     pub(super) misreads: Vec<(Option<Cell>, Colour)>,
     pub(super) detector: Detector,
@@ -48,27 +37,14 @@ impl ColourSensor {
             period_ms: (settings.period.0 * 1000.0).round() as u32,
             mounting: [designed[0] + settings.error_x.0, designed[1] + settings.error_y.0],
             ball_radius: gantry.hopper.ball_diameter.0 / 2.0,
-            detector: Detector::new(&settings, random),
+            detector: Detector::new(gantry, pose, random),
             settings,
-            pose,
-            supply: gantry.battery.voltage.0,
-            burst: None,
             misreads: Vec::new(),
         }
     }
 
-    #[inline]
-    pub(super) fn sample(&mut self, pose: Pose, supply: f64) {
-        (self.pose, self.supply, self.burst) = (pose, supply, None);
-    }
-
     pub(super) fn read(&mut self, table: &Table) -> ColourReading {
-        let burst = self.burst.unwrap_or_else(|| self.measure(table));
-        *self.burst.insert(burst)
-    }
-
-    pub(super) fn latest(&self) -> Option<ColourReading> {
-        self.burst
+        self.detector.burst().unwrap_or_else(|| self.measure(table))
     }
 
     pub(super) fn sight(&self, table: &Table) -> Sight {
@@ -92,15 +68,14 @@ impl ColourSensor {
 
     /// The middle of the spot, this long before the sample.
     fn spot(&self, seconds_ago: f64) -> [f64; 2] {
-        [0, 1].map(|axis| {
-            self.pose.position[axis] + self.mounting[axis] - self.pose.speed[axis] * seconds_ago
-        })
+        let Pose { position, speed } = self.detector.pose;
+        [0, 1].map(|axis| position[axis] + self.mounting[axis] - speed[axis] * seconds_ago)
     }
 
     fn measure(&mut self, table: &Table) -> ColourReading {
         let (levels, brightness) = match self.misread(table.locate(self.spot(0.0)).0) {
             Some(colour) => (self.settings.levels.of(colour), MISREAD_BRIGHTNESS),
-            None => (self.mixture(table), self.detector.brightness(self.supply)),
+            None => (self.mixture(table), self.detector.brightness()),
         };
         self.detector.measure(levels, brightness)
     }
@@ -160,7 +135,7 @@ mod tests {
         table.set("e5".parse().unwrap(), Some(ball));
         let pose = Pose { position: [96.0 + off, 80.0], speed: [speed, 0.0] };
         let mut sensor = ColourSensor::new(gantry, pose, Stream::new(1, "test"));
-        sensor.sample(pose, volts);
+        sensor.detector.sample(pose, volts);
         sensor.read(&table)
     }
 

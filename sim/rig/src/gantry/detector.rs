@@ -2,7 +2,7 @@
 
 use boardbench_hal::nxt::{Channels, ColourReading};
 
-use super::ColourSettings;
+use super::{ColourSettings, GantrySettings};
 use crate::{Stream, nxt::classify};
 
 /// Calibrated units for each converter count: red, green, blue and blank, from a real sensor.
@@ -14,21 +14,45 @@ const FLICKER: f64 = 0.05;
 /// The shares of the exposure at which a moving spot is looked at.
 pub(super) const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 
+/// The carriage at the moment of a sample.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Pose {
+    pub position: [f64; 2],
+    pub speed: [f64; 2],
+}
+
 #[derive(Debug)]
 pub(super) struct Detector {
     settings: ColourSettings,
+    /// At the latest sample.
+    pub(super) pose: Pose,
+    supply: f64,
+    /// Worked out on the first read, since most samples are never read.
+    burst: Option<ColourReading>,
     /// Room light, as a multiple of the usual.
     pub(super) ambient: f64,
     random: Stream,
 }
 
 impl Detector {
-    pub(super) fn new(settings: &ColourSettings, random: Stream) -> Self {
-        Self { settings: settings.clone(), ambient: 1.0, random }
+    pub(super) fn new(gantry: &GantrySettings, pose: Pose, random: Stream) -> Self {
+        let (settings, supply) = (gantry.colour.clone(), gantry.battery.voltage.0);
+        Self { settings, pose, supply, burst: None, ambient: 1.0, random }
     }
 
-    pub(super) fn brightness(&self, supply: f64) -> f64 {
-        self.settings.brightness(supply)
+    #[inline]
+    pub(super) fn sample(&mut self, pose: Pose, supply: f64) {
+        (self.pose, self.supply, self.burst) = (pose, supply, None);
+    }
+
+    /// The latest sample, once it has been measured.
+    pub(super) fn burst(&self) -> Option<ColourReading> {
+        self.burst
+    }
+
+    /// Of the lamp, at the latest sample.
+    pub(super) fn brightness(&self) -> f64 {
+        self.settings.brightness(self.supply)
     }
 
     pub(super) fn measure(&mut self, levels: [f64; 4], brightness: f64) -> ColourReading {
@@ -42,11 +66,8 @@ impl Detector {
             [0, 1, 2].map(|channel| (floor + noisy[channel] / GAINS[channel]).min(FULL_SCALE));
         let [red, green, blue] = [0, 1, 2].map(|channel| (raw[channel] - floor) * GAINS[channel]);
         let calibrated = channels([red, green, blue, (floor - DARK_LEVEL) * GAINS[3]]);
-        ColourReading {
-            colour: classify(calibrated),
-            raw: channels([raw[0], raw[1], raw[2], floor]),
-            calibrated,
-        }
+        let raw = channels([raw[0], raw[1], raw[2], floor]);
+        *self.burst.insert(ColourReading { colour: classify(calibrated), raw, calibrated })
     }
 }
 

@@ -7,7 +7,7 @@ use boardbench_hopper::{Hopper, HopperModel};
 
 use super::{
     DropperSettings, GantryEvent, GantrySettings, Landing,
-    colour_sensor::Pose,
+    detector::Pose,
     diary::Diary,
     table::{Table, length},
 };

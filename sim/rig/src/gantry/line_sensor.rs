@@ -7,8 +7,7 @@ use boardbench_hal::nxt::ColourReading;
 
 use super::{
     Axis, GantrySettings,
-    colour_sensor::Pose,
-    detector::{Detector, MOMENTS},
+    detector::{Detector, MOMENTS, Pose},
     pins::PinRow,
 };
 use crate::Stream;
@@ -20,10 +19,6 @@ pub(super) struct LineSensor {
     exposure: f64,
     /// The levels of the board, and of a line.
     levels: [[f64; 4]; 2],
-    pose: Pose,
-    supply: f64,
-    /// Worked out on the first read, since most samples are never read.
-    burst: Option<ColourReading>,
     pub(super) detector: Detector,
 }
 
@@ -35,25 +30,16 @@ impl LineSensor {
             shape: LineShape::of(gantry),
             exposure: gantry.colour.exposure.0,
             levels: colours.map(|colour| gantry.colour.levels.of(colour)),
-            pose,
-            supply: gantry.battery.voltage.0,
-            burst: None,
-            detector: Detector::new(&gantry.colour, Stream::new(seed, &format!("{axis} lines"))),
+            detector: Detector::new(gantry, pose, Stream::new(seed, &format!("{axis} lines"))),
         }
     }
 
-    #[inline]
-    pub(super) fn sample(&mut self, pose: Pose, supply: f64) {
-        (self.pose, self.supply, self.burst) = (pose, supply, None);
-    }
-
     pub(super) fn read(&mut self, lines: &PinRow) -> ColourReading {
-        let burst = self.burst.unwrap_or_else(|| {
+        self.detector.burst().unwrap_or_else(|| {
             let (share, [board, line]) = (self.share(lines), self.levels);
             let mixture = std::array::from_fn(|n| board[n] + share * (line[n] - board[n]));
-            self.detector.measure(mixture, self.detector.brightness(self.supply))
-        });
-        *self.burst.insert(burst)
+            self.detector.measure(mixture, self.detector.brightness())
+        })
     }
 
     /// Whether the latest sample was taken on a line.
@@ -63,8 +49,8 @@ impl LineSensor {
 
     /// The share of the spot that lines fill, along the exposure.
     fn share(&self, lines: &PinRow) -> f64 {
-        let (place, speed) =
-            (self.pose.position[self.axis as usize], self.pose.speed[self.axis as usize]);
+        let (pose, axis) = (self.detector.pose, self.axis as usize);
+        let (place, speed) = (pose.position[axis], pose.speed[axis]);
         let at = |moment: f64| {
             let spot = place - speed * moment * self.exposure;
             lines.centres().map(|centre| self.shape.covered(centre - spot)).sum::<f64>()

@@ -23,9 +23,9 @@ impl LoneMotor {
     /// the start, in degrees.
     pub fn pass(&mut self, power: f64) -> f64 {
         self.motor.power(power / 100.0, Stop::Brake);
-        let ((conductance, offset), inner) = (self.motor.demand(), self.battery.resistance.0);
-        self.motor
-            .step((self.battery.voltage.0 + inner * offset) / (1.0 + inner * conductance), 0.0);
+        let (unloaded, resistance) = (self.battery.voltage.0, self.battery.resistance.0);
+        let supply = Motor::supply(std::slice::from_ref(&self.motor), unloaded, resistance);
+        self.motor.step(supply, 0.0);
         self.motor.angle()
     }
 }

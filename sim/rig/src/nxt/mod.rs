@@ -9,7 +9,6 @@ mod mailboxes;
 mod motor;
 mod ramp;
 mod regulator;
-mod robotc_regulator;
 mod screen;
 mod settings;
 mod speaker;

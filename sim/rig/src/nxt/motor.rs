@@ -108,9 +108,18 @@ impl Motor {
         (self.duty, self.stop) = (duty, stop);
     }
 
+    /// A battery's voltage under these motors. Solved with their currents, so that it cannot ring.
+    #[inline]
+    pub(super) fn supply(motors: &[Self], unloaded: f64, resistance: f64) -> f64 {
+        let demands = motors.iter().map(Self::demand);
+        let (conductance, offset) =
+            demands.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        (unloaded + resistance * offset) / (1.0 + resistance * conductance)
+    }
+
     /// The current drawn from the supply, as `conductance * volts - offset`.
     #[inline]
-    pub(crate) fn demand(&self) -> (f64, f64) {
+    fn demand(&self) -> (f64, f64) {
         let through = self.duty * self.conductance;
         (through * self.duty, through * self.speed_constant * self.speed)
     }

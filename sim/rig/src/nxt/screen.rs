@@ -31,11 +31,6 @@ impl Default for Screen {
 }
 
 impl Screen {
-    /// Whether a pixel, counted from the bottom left, is dark.
-    pub fn pixel(&self, x: usize, y: usize) -> bool {
-        x < SCREEN_WIDTH && self.rows.get(y).is_some_and(|row| row >> x & 1 == 1)
-    }
-
     /// From the bottom up, a bit for each dark pixel from the left.
     pub fn rows(&self) -> &[u128; SCREEN_HEIGHT] {
         &self.rows
@@ -188,7 +183,8 @@ mod tests {
     }
 
     fn corner(screen: &Screen, width: usize, top: usize, height: usize) -> Vec<String> {
-        let row = |y| (0..width).map(|x| if screen.pixel(x, y) { '#' } else { '.' }).collect();
+        let pixel = |x, y: usize| if screen.rows()[y] >> x & 1u128 == 1 { '#' } else { '.' };
+        let row = |y| (0..width).map(|x| pixel(x, y)).collect();
         (top + 1 - height..=top).rev().map(row).collect()
     }
 

@@ -1,9 +1,9 @@
 //! A game from power-up to its end.
 
-use boardbench_games::gomoku::{Board, Engine, Stone, Verdict};
+use boardbench_games::gomoku::{Engine, Stone, Verdict};
 use boardbench_hal::{
     Instant, Note,
-    nxt::{Backend, Condition, Error, Nxt, SystemSound},
+    nxt::{Backend, Condition, Error, Nxt},
 };
 
 use super::{
@@ -11,32 +11,42 @@ use super::{
     grid::{Grid, place_of},
     guess::Guesser,
     known::Known,
-    recovery::Patience,
+    patience::Patience,
     robot::Robot,
     route,
     trouble::Trouble,
     turn::{Outcome, Turn},
 };
 use crate::gantry::{
+    power_up::power_up,
     screen::{self, NOTICE_LINE, STATUS_LINE},
-    sensors,
 };
 
 /// Searches in a row that may find nothing: the human pressed too soon, or a reading was wrong.
 const FRUITLESS_MAX: u8 = 2;
 
-/// Plays one game of gomoku. `engine` stands in for the setting of that name.
+/// Plays one game of gomoku as the `fast` program.
+///
+/// `engine` stands in for the setting of that name, so that it can be your own. The settings must
+/// have passed [`Settings::check`]. It ends as [`classic`](crate::gantry::play) does.
+///
+/// ```
+/// use boardbench_firmware::gantry::{Build, fast};
+/// use boardbench_games::gomoku::Search;
+/// use boardbench_hal::nxt::{Backend, Error, Nxt};
+///
+/// async fn strongest(nxt: Nxt<impl Backend>, build: Build) -> Result<(), Error> {
+///     let mut settings = fast::Settings::default();
+///     settings.build = build;
+///     fast::play(nxt, &settings, Search::brick()).await
+/// }
+/// ```
 pub async fn play(
     nxt: Nxt<impl Backend>,
     settings: &Settings,
     mut engine: impl Engine,
 ) -> Result<(), Error> {
-    let build = &settings.build;
-    let Some(board) = Board::new(build.size).map(|board| board.with_rule(build.rule)) else {
-        return screen::give_up(&nxt, "Bad board size").await;
-    };
-    sensors::start(&nxt, build).await?;
-    let side = if build.robot_starts { Stone::Black } else { Stone::White };
+    let Some((board, side)) = power_up(&nxt, &settings.build).await? else { return Ok(()) };
     let mut robot = Robot::new(&nxt, settings, Known::new(board, side)).await?;
     match robot.play(&mut engine).await {
         Ok(verdict) => robot.finish(verdict).await,
@@ -121,8 +131,7 @@ impl<B: Backend> Robot<'_, B> {
         if self.stock.is_empty() {
             self.ask_for_balls().await?;
         }
-        self.nxt.show(STATUS_LINE, "Your move").await?;
-        screen::beep(self.nxt, SystemSound::ShortBlip).await?;
+        screen::ask_for_a_move(self.nxt).await?;
         self.nxt.wait_until(Condition::pressed(button), Instant::NEVER).await?;
 
         self.stock.count_on_refill();

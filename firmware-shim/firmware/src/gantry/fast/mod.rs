@@ -13,6 +13,7 @@ mod known;
 mod mark;
 mod motor;
 mod parking;
+mod patience;
 mod recovery;
 mod robot;
 mod route;

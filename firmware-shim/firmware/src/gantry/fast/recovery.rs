@@ -1,12 +1,9 @@
 //! Mending what has gone wrong, for as long as that seems worth it.
 
-use core::{cell::Cell as Flag, time::Duration};
+use core::cell::Cell as Flag;
 
 use boardbench_games::Cell;
-use boardbench_hal::{
-    Instant,
-    nxt::{Backend, SystemSound},
-};
+use boardbench_hal::nxt::{Backend, SystemSound};
 
 use super::{
     axis::Axis,
@@ -18,28 +15,6 @@ use super::{
     trouble::Trouble,
 };
 use crate::gantry::screen::{self, NOTICE_LINE};
-
-/// Troubles that are further apart than this have nothing to do with each other.
-const APART: Duration = Duration::from_secs(15);
-
-/// What this turn's troubles have cost.
-#[derive(Debug, Default)]
-pub(super) struct Patience {
-    used: Duration,
-    latest: Option<Instant>,
-    has_homed: bool,
-    /// The axis of the last stall, if it then proved free.
-    bumped: Option<char>,
-}
-
-impl Patience {
-    /// Says whether the trouble follows on another.
-    fn meet_trouble(&mut self, now: Instant) -> bool {
-        let since = self.latest.replace(now).map(|latest| now - latest);
-        self.used += since.unwrap_or_default().min(APART);
-        since.is_some_and(|since| since < APART)
-    }
-}
 
 impl<B: Backend> Robot<'_, B> {
     /// Does `work` again after each trouble that can be mended, so it must keep its own progress.

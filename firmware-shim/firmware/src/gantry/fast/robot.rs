@@ -14,7 +14,7 @@ use super::{
     eye::Sight,
     grid::{Place, place_of, steps},
     known::Known,
-    recovery::Patience,
+    patience::Patience,
     track::Doubt,
     trouble::Trouble,
     vane::Vane,

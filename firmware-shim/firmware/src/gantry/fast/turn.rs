@@ -10,7 +10,7 @@ use boardbench_hal::{
 };
 
 use super::{eye::Sight, grid::place_of, robot::Robot, route::Route, trouble::Trouble};
-use crate::gantry::screen::{self, HUMAN_LINE, NOTICE_LINE, ROBOT_LINE, STATUS_LINE};
+use crate::gantry::screen::{self, NOTICE_LINE, STATUS_LINE};
 
 /// How far a turn has got, so that it can go on after trouble.
 #[derive(Debug, Default)]
@@ -194,7 +194,7 @@ impl<B: Backend> Robot<'_, B> {
         }
         for cell in core::mem::take(&mut self.found) {
             turn.answered.get_or_insert(cell);
-            self.nxt.show(HUMAN_LINE, &screen::line(format_args!("You: {cell}"))).await?;
+            screen::show_humans_move(self.nxt, cell).await?;
             screen::beep(self.nxt, SystemSound::BeepBeep).await?;
         }
         (turn.route, turn.next, turn.owes_move) = (Route::new(), 0, true);
@@ -202,7 +202,7 @@ impl<B: Backend> Robot<'_, B> {
     }
 
     async fn drop_ball(&mut self, cell: Cell, turn: &mut Turn) -> Result<Outcome, Trouble> {
-        self.nxt.show(ROBOT_LINE, &screen::line(format_args!("Me:  {cell}"))).await?;
+        screen::show_robots_move(self.nxt, cell).await?;
         if turn.strokes > 0 {
             self.vane.stir();
         }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// A move is far when it is at least this many king's moves from every stone.
-const FAR: i32 = 3;
+const FAR: u32 = 3;
 /// Of 100 moves, how many are far.
 const FAR_MOVES: u32 = 10;
 /// Of 100 moves, how many pay no attention to the opponent's lines.

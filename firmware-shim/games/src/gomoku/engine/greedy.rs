@@ -77,8 +77,8 @@ impl View {
 
 fn has_stone_past_a_gap(board: &Board, cell: Cell, stone: Stone, (dx, dy): (i32, i32)) -> bool {
     [1, -1].into_iter().any(|sign| {
-        (1..)
-            .map_while(|n| board.cell(cell.x() + sign * n * dx, cell.y() + sign * n * dy))
+        board
+            .ray(cell, (sign * dx, sign * dy))
             .map(|cell| board.get(cell))
             .skip_while(|&found| found == Some(stone))
             .take(3)

@@ -20,7 +20,7 @@ const VCT_LENGTH: u8 = 10;
 /// A threat searcher: it keeps both sides' threat points by kind, looks for a win by fours (VCF) and
 /// then by fours and threes (VCT), and saves the winning line to play it out.
 ///
-/// Without one, it takes the best point that leaves the opponent none.
+/// Without one, it takes the best point that leaves the opponent none. Its own budget is 10,000 nodes.
 #[derive(Debug, Clone)]
 pub struct Renju {
     position: Position,
@@ -33,7 +33,7 @@ pub struct Renju {
 
 impl Renju {
     /// What [`Engine::choose`] may spend on a move.
-    pub const BUDGET: Budget<'static> = Budget::nodes(10_000);
+    const BUDGET: Budget<'static> = Budget::nodes(10_000);
 
     /// An engine with no line saved.
     pub fn new() -> Self {

@@ -19,6 +19,8 @@ pub type BrickMemory = [Slot; 1_280];
 
 /// Alpha-beta with a transposition table and threat search: the strongest engine here.
 ///
+/// Its own budget is 15,000 nodes.
+///
 /// ```
 /// use boardbench_games::gomoku::{Board, Budget, Engine, Search, Slot, Stone};
 ///
@@ -37,7 +39,7 @@ pub struct Search<M = BrickMemory> {
 
 impl Search {
     /// What [`Engine::choose`] may spend on a move.
-    pub const BUDGET: Budget<'static> = Budget::nodes(15_000);
+    const BUDGET: Budget<'static> = Budget::nodes(15_000);
 
     /// The engine in under 32 KB, half the memory of an NXT.
     pub fn brick() -> Self {

@@ -63,7 +63,6 @@ impl Moves {
         let mut best = [Rank::MIN; BATCH];
         for point in points.iter() {
             let rank = Rank::from(promise(position, point, mover)) << 16 | Rank::from(point.0);
-
             if rank > best[0] && rank < below {
                 // The least falls out; no branch, since the order cannot be predicted.
                 for place in 0..BATCH {
@@ -71,7 +70,6 @@ impl Moves {
                 }
             }
         }
-
         self.below = Some(best[0]).filter(|&least| least != Rank::MIN);
         self.batch.extend(best.into_iter().filter(|&rank| rank != Rank::MIN));
     }

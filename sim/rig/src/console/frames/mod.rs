@@ -3,7 +3,13 @@
 //! A frame is one round of the address lines. Firmware that shows the colours or the columns by
 //! turns needs several frames for its picture: that is a cycle.
 
+mod flicker;
+mod light;
+
 use std::collections::VecDeque;
+
+use flicker::Swing;
+pub use light::Light;
 
 use super::{
     dies::{self, Each},
@@ -37,20 +43,6 @@ impl Rhythm {
     }
 }
 
-/// How still pictures have looked.
-#[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Light {
-    /// The mean of the lit LEDs, in mcd.
-    pub brightness: f64,
-    /// The mean share of the time for which a lit LED conducts.
-    pub duty: f64,
-    /// At worst, the dimmest lit LED against the brightest of its colour.
-    pub evenness: f64,
-    /// At worst, the brightest LED that should be dark against the mean of the lit ones.
-    pub ghosting: f64,
-}
-
 #[derive(Clone)]
 struct Frame {
     start: u64,
@@ -69,28 +61,11 @@ impl Frame {
         let none = [0.0; dies::COUNT];
         Self { start, light: none, lit_nanos: none, longest_nanos: 0.0, pattern: 0, timing: 0 }
     }
+
     #[inline]
     fn note_time(&mut self, now: u64) {
         self.timing =
             self.timing.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(now - self.start);
-    }
-}
-
-/// The lowest and highest brightness seen of each LED.
-struct Swing(Each<f32>, Each<f32>);
-
-impl Swing {
-    const NONE: Self = Self([f32::MAX; dies::COUNT], [0.0; dies::COUNT]);
-
-    fn widen(&mut self, eye: &Eye, since: u64, among: u128) -> Option<f32> {
-        for seen in eye.seen_since(since) {
-            for ((low, high), seen) in self.0.iter_mut().zip(&mut self.1).zip(seen) {
-                (*low, *high) = (low.min(seen), high.max(seen));
-            }
-        }
-        let ranges = dies::each(among).map(|die| (self.0[die], self.1[die]));
-        let seen = ranges.filter(|&(_, high)| high > 0.0);
-        seen.map(|(low, high)| (high - low) / (high + low)).reduce(f32::max)
     }
 }
 
@@ -222,55 +197,6 @@ impl Frames {
                 && (0..cycle).all(|n| self.past[n].pattern == self.past[n + cycle].pattern)
                 && self.past.range(..cycle).any(|frame| frame.pattern != 0)
         })
-    }
-
-    fn note_flicker(&mut self, flicker: Option<f32>, time: u64) {
-        let Some(flicker) = flicker else { return };
-        let (worst, when) = self.flicker.get_or_insert((flicker, time));
-        // A still picture's swing keeps creeping up long after what caused it.
-        if flicker > *worst * 1.1 {
-            *when = time;
-        }
-        *worst = flicker.max(*worst);
-    }
-
-    fn sample(&mut self, now: u64, cycle: usize, lit: u128) {
-        let nanos = (now - self.past[cycle - 1].start) as f64;
-        let over_cycle = |figure: fn(&Frame) -> &Each<f64>, die: usize| -> f64 {
-            self.past.range(..cycle).map(|frame| figure(frame)[die] / nanos).sum()
-        };
-        let level = |die| over_cycle(|frame| &frame.light, die);
-        let count = f64::from(lit.count_ones());
-        let brightness = dies::each(lit).map(level).sum::<f64>() / count;
-        if brightness == 0.0 {
-            return;
-        }
-        let duty = dies::each(lit).map(|die| over_cycle(|frame| &frame.lit_nanos, die));
-        let duty = duty.sum::<f64>() / count;
-        let evenness = [dies::at(!0, !0, 0), dies::at(!0, 0, !0)].map(|colour| {
-            let levels = || dies::each(lit & colour).map(level);
-            let brightest = levels().fold(f64::MIN_POSITIVE, f64::max);
-            levels().fold(brightest, f64::min) / brightest
-        });
-        let ghost = dies::each(!lit).max_by(|&a, &b| level(a).total_cmp(&level(b)));
-        let ghosting = ghost.map_or(0.0, level) / brightness;
-
-        let none = Light { brightness: 0.0, duty: 0.0, evenness: 1.0, ghosting: 0.0 };
-        let (all, samples) = self.sampled.get_or_insert((none, 0));
-        *samples += 1;
-        all.brightness += brightness;
-        all.duty += duty;
-        all.evenness = evenness.into_iter().fold(all.evenness, f64::min);
-        if ghosting > all.ghosting {
-            (all.ghosting, self.ghost) = (ghosting, ghost.map(|die| (die, now)));
-        }
-        self.latest_brightness = brightness as f32;
-    }
-
-    pub(super) fn light(&self) -> Option<Light> {
-        let (sums, samples) = self.sampled?;
-        let samples = f64::from(samples);
-        Some(Light { brightness: sums.brightness / samples, duty: sums.duty / samples, ..sums })
     }
 
     /// Whole pictures a second, from the first frame to the last.

@@ -1,10 +1,5 @@
 //! A stand-in for the robot: an NXT motor that feels the hopper's load, and the listing's strokes.
 
-// Each test binary, and the `rates` example, uses a different part of this.
-#![allow(dead_code)]
-
-pub(crate) mod tally;
-
 use boardbench_hopper::{Hopper, HopperSettings};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;

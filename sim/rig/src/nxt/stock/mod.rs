@@ -228,5 +228,4 @@ pub(super) fn pass(motors: &mut [StockMotor; 3]) {
 }
 
 #[cfg(test)]
-#[path = "stock_tests.rs"]
 mod tests;

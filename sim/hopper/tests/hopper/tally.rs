@@ -2,7 +2,7 @@
 
 use boardbench_hopper::HopperSettings;
 
-use super::Dropper;
+use crate::dropper::Dropper;
 
 /// Strokes a dropper makes before a new one is built: a first load, then a refill.
 const STROKES_PER_DROPPER: u32 = 30;

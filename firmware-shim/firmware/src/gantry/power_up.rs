@@ -1,13 +1,27 @@
-//! Starting the sensors.
+//! How either program begins.
 
+use boardbench_games::gomoku::{Board, Stone};
 use boardbench_hal::{
     Instant,
     nxt::{Backend, Condition, Error, Lamp, Nxt, SensorKind, SensorMode},
 };
 
-use super::{Build, Marks};
+use super::{Build, Marks, screen};
 
-pub(super) async fn start(nxt: &Nxt<impl Backend>, build: &Build) -> Result<(), Error> {
+/// Starts the sensors, and gives the empty board and the robot's side. None if it had to give up.
+pub(super) async fn power_up(
+    nxt: &Nxt<impl Backend>,
+    build: &Build,
+) -> Result<Option<(Board, Stone)>, Error> {
+    let Some(board) = Board::new(build.size) else {
+        return screen::give_up(nxt, "Bad board size").await.map(|()| None);
+    };
+    start_sensors(nxt, build).await?;
+    let robot = if build.robot_starts { Stone::Black } else { Stone::White };
+    Ok(Some((board.with_rule(build.rule), robot)))
+}
+
+async fn start_sensors(nxt: &Nxt<impl Backend>, build: &Build) -> Result<(), Error> {
     nxt.set_sensor(build.button, SensorKind::Touch, SensorMode::Boolean).await?;
     for axis in [&build.x, &build.y] {
         let (kind, mode) = match axis.marks {

@@ -1,15 +1,17 @@
 //! The parts of the gantry, put together and stepped.
 
+mod faults;
+mod truth;
+
 use boardbench_hal::{
     Cell, Instant,
     nxt::{Colour, Error, Reply, Request},
 };
-use boardbench_hopper::Cue;
 
 use super::{
-    Axis, Fault, GantryEvent, GantrySettings, Gauges, Layout, Marks, Mishap, SideView, Sight,
-    colour_sensor::{ColourSensor, Pose},
-    diary::Diary,
+    Axis, Fault, GantryEvent, GantrySettings, Marks,
+    colour_sensor::ColourSensor,
+    detector::{Detector, Pose},
     dropper::Dropper,
     line_sensor::LineSensor,
     rack::Rack,
@@ -121,8 +123,7 @@ impl Gantry {
         if self.passes_to_colour_sample == 0 {
             self.passes_to_colour_sample = self.colour.period_ms;
             let (pose, supply) = (self.pose(), self.brick.supply());
-            self.colour.sample(pose, supply);
-            self.lines.iter_mut().flatten().for_each(|sensor| sensor.sample(pose, supply));
+            self.detectors().for_each(|detector| detector.sample(pose, supply));
         }
         self.passes_to_colour_sample -= 1;
     }
@@ -145,6 +146,12 @@ impl Gantry {
         for _ in 0..self.dropper.follow(motor) {
             self.dropper.release(self.pose(), &mut self.events);
         }
+    }
+
+    #[inline]
+    fn detectors(&mut self) -> impl Iterator<Item = &mut Detector> {
+        let of_lines = self.lines.iter_mut().flatten().map(|sensor| &mut sensor.detector);
+        std::iter::once(&mut self.colour.detector).chain(of_lines)
     }
 
     #[inline]
@@ -203,71 +210,6 @@ impl Gantry {
         &mut self.brick
     }
 
-    /// Where the dropper is, in cells: (1, 1) is over `a1`.
-    pub fn position(&self) -> [f64; 2] {
-        self.racks.each_ref().map(|rack| rack.position() / self.settings.board.pitch.0)
-    }
-
-    /// Where its parts are.
-    pub fn layout(&self) -> Layout {
-        let settings = &self.settings;
-        Layout {
-            size: settings.board.size,
-            pitch: settings.board.pitch.0,
-            board: settings.board.colour,
-            robot: settings.balls.robot,
-            human: settings.balls.human,
-            ball_diameter: settings.hopper.ball_diameter.0,
-            pins: self.racks.each_ref().map(|rack| rack.pins.places()),
-            travel: Axis::BOTH.map(|axis| settings.travel(axis).into_inner().into()),
-            sensor: self.colour.mounting,
-            spot_diameter: settings.colour.spot.0,
-            hopper: SideView::of(&settings.hopper),
-            lines: self.lines.each_ref().map(|sensor| {
-                sensor.as_ref().map(|_| (settings.lines.width.0, settings.lines.colour))
-            }),
-            reloader: self.reloader.as_ref().map(|reloader| reloader.layout),
-        }
-    }
-
-    /// The vane's clockwise turn in degrees, and the centres of the hopper's balls, if it has bodies.
-    pub fn hopper_bodies(&self) -> (f64, Vec<[f64; 2]>) {
-        self.dropper.hopper.bodies()
-    }
-
-    /// The motors, the switches and the battery just now.
-    pub fn gauges(&self) -> Gauges {
-        let ports = &self.settings.ports;
-        let motors = [ports.x_motor, ports.y_motor, ports.dropper];
-        Gauges {
-            duty: motors.map(|port| self.brick.duty(port)),
-            speed: motors.map(|port| self.brick.motors[port as usize].speed()),
-            touch: self.touch.each_ref().map(TouchSensor::closed),
-            voltage: self.brick.supply(),
-        }
-    }
-
-    /// What was really under the colour sensor at its latest sample.
-    pub fn sight(&self) -> Sight {
-        self.colour.sight(&self.table)
-    }
-
-    /// Whether an axis has lines, and its sensor's latest sample was taken on one.
-    pub fn shows_line(&self, axis: Axis) -> bool {
-        let (sensor, rack) = (&self.lines[axis as usize], &self.racks[axis as usize]);
-        sensor.as_ref().is_some_and(|sensor| sensor.shows_line(&rack.pins))
-    }
-
-    /// The brick's name for the burst that firmware has just read, in whatever form it read it.
-    pub fn colour_just_read(&self) -> Option<Colour> {
-        self.colour.latest().map(|burst| burst.colour)
-    }
-
-    /// Whether nothing moves and no ball is in the air.
-    pub fn is_at_rest(&self) -> bool {
-        self.brick.is_at_rest() && self.dropper.is_clear()
-    }
-
     /// Closes the count of a dropper stroke that is still open, as at the end of a run.
     pub fn end_stroke(&mut self) {
         self.dropper.finish(self.brick.is_powered(self.settings.ports.dropper), &mut self.events);
@@ -283,87 +225,8 @@ impl Gantry {
         self.button_pressed = pressed;
     }
 
-    /// The balls left in the hopper.
-    pub fn balls_left(&self) -> usize {
-        self.dropper.hopper.balls()
-    }
-
     /// Fills the hopper.
     pub fn refill(&mut self) {
         self.dropper.hopper.refill();
-    }
-
-    /// What the hopper has done of its own accord, if it is physical.
-    pub fn mishaps(&self) -> Vec<Mishap> {
-        self.dropper.diary.as_ref().map(Diary::mishaps).unwrap_or_default()
-    }
-
-    /// Starts a fault.
-    pub fn inject(&mut self, fault: &Fault) {
-        match *fault {
-            Fault::EmptyHopper {} => self.dropper.hopper.empty(),
-            Fault::LooseBall {} if self.dropper.hopper.shake_out() => {
-                self.dropper.release(self.pose(), &mut self.events)
-            }
-            Fault::GearSkip { axis, teeth } => {
-                self.racks[axis as usize].skip(teeth, &mut self.events)
-            }
-            Fault::CarriageKnocked { axis, by } => {
-                self.racks[axis as usize].knock(by.0, &mut self.events)
-            }
-            _ => {}
-        }
-        self.faults.push(fault.clone());
-        self.apply_faults();
-    }
-
-    /// Ends one fault, if it is active, and says whether it was.
-    pub fn clear(&mut self, fault: &Fault) -> bool {
-        let Some(index) = self.faults.iter().position(|active| active == fault) else {
-            return false;
-        };
-        if self.faults.remove(index) == (Fault::EmptyHopper {}) && !self.faults.contains(fault) {
-            self.refill();
-        }
-        self.apply_faults();
-        true
-    }
-
-    /// The faults that have been injected and not cleared.
-    pub fn faults(&self) -> &[Fault] {
-        &self.faults
-    }
-
-    /// Sets every part from the whole list, so that overlapping faults end independently.
-    fn apply_faults(&mut self) {
-        for rack in &mut self.racks {
-            rack.blocked = false;
-            rack.pins.missing.clear();
-        }
-        self.touch.iter_mut().for_each(|sensor| sensor.forced = None);
-        let mut ambient = 1.0;
-        self.colour.misreads.clear();
-        self.brick.battery_voltage = self.settings.battery.voltage.0;
-        for fault in &self.faults {
-            match *fault {
-                Fault::MissingPin { axis, pin } => self.racks[axis as usize].pins.missing.push(pin),
-                Fault::BlockedAxis { axis } => self.racks[axis as usize].blocked = true,
-                Fault::StuckTouch { sensor } => self.touch[sensor as usize].forced = Some(true),
-                Fault::DeadTouch { sensor } => self.touch[sensor as usize].forced = Some(false),
-                Fault::ColourMisread { colour, cell } => self.colour.misreads.push((cell, colour)),
-                Fault::AmbientLight { level } => ambient = level,
-                Fault::FlatBattery { voltage } => self.brick.battery_voltage = voltage.0,
-                _ => {}
-            }
-        }
-        self.colour.detector.ambient = ambient;
-        self.lines.iter_mut().flatten().for_each(|sensor| sensor.detector.ambient = ambient);
-        for (cue, fault) in [
-            (Cue::Arch, Fault::HopperJam { stall: false }),
-            (Cue::Stall, Fault::HopperJam { stall: true }),
-            (Cue::Double, Fault::DoubleDrop {}),
-        ] {
-            self.dropper.hopper.set_cue(cue, self.faults.contains(&fault));
-        }
     }
 }

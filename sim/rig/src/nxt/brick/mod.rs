@@ -1,17 +1,16 @@
-//! The brick: it answers the HAL, and makes a pass over its motors each millisecond.
+//! The brick: its parts, and the pass that it makes over its motors each millisecond.
+
+mod requests;
 
 use std::time::Duration;
 
 use boardbench_hal::{
     Instant,
-    nxt::{
-        Button, ColourReading, Drive, Error, MotorPort, MotorState, Regulation, Reply, Request,
-        RunState, SensorPort, Travel,
-    },
+    nxt::{Button, Drive, MotorPort, RunState, SensorPort, Travel},
 };
 
 use super::{
-    BatterySettings, BrickSettings, Load, Motor, MotorSettings, Screen,
+    BatterySettings, BrickSettings, Load, Motor, MotorSettings, RegulatorKind, Screen,
     input::Input,
     mailboxes::Mailboxes,
     regulator::{Feedback, Regulator},
@@ -21,9 +20,6 @@ use super::{
 
 /// The time from one pass of the brick's firmware to the next.
 pub const PASS: Duration = Duration::from_millis(1);
-
-/// One step of the battery's 10-bit reading.
-const MILLIVOLTS_PER_COUNT: f64 = 13.848;
 
 /// Something that the program made the brick do.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,7 +53,7 @@ pub struct Brick {
 }
 
 struct Output {
-    regulator: Box<dyn Regulator>,
+    regulator: Regulator,
     /// Whether the regulator has anything to do in a pass.
     awake: bool,
     power: i8,
@@ -75,7 +71,9 @@ impl Brick {
         Self {
             motors: loads.map(|load| Motor::new(motor, load, settings.step.0)),
             outputs: std::array::from_fn(|index| Output {
-                regulator: settings.regulator.build(index),
+                regulator: match settings.regulator {
+                    RegulatorKind::RobotC => Regulator::new(index),
+                },
                 awake: false,
                 power: 0,
                 duty: 0.0,
@@ -190,103 +188,28 @@ impl Brick {
         let feedback = self.feedback();
         for (output, motor) in self.outputs.iter_mut().zip(&mut self.motors) {
             if output.awake {
-                let next = output.regulator.pass(&feedback);
+                let (duty, stop) = output.regulator.pass(&feedback);
                 output.awake = output.regulator.state() != RunState::Idle;
-                output.duty = next.duty;
-                motor.power(next.duty * 0.01, next.stop);
+                output.duty = duty;
+                motor.power(duty * 0.01, stop);
             }
         }
     }
 
-    /// Works out the voltage at the motors. Solved with their currents, so that it cannot ring.
+    /// Works out the voltage at the motors.
     #[inline]
     pub(crate) fn sag(&mut self) -> f64 {
         if self.outputs.iter().all(|output| output.duty == 0.0) {
             self.supply = self.battery_voltage;
             return self.supply;
         }
-        let demands = self.motors.iter().map(Motor::demand);
-        let (conductance, offset) =
-            demands.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        let inner = self.battery_resistance;
-        self.supply = (self.battery_voltage + inner * offset) / (1.0 + inner * conductance);
+        self.supply = Motor::supply(&self.motors, self.battery_voltage, self.battery_resistance);
         self.supply
     }
 
     #[inline]
     pub(crate) fn supply(&self) -> f64 {
         self.supply
-    }
-
-    /// Answers every request but those about time and notes, which are the caller's.
-    #[inline]
-    pub(crate) fn serve(
-        &mut self,
-        now: Instant,
-        request: &Request<'_>,
-        light: impl FnOnce(SensorPort) -> Option<ColourReading>,
-    ) -> Result<Reply, Error> {
-        Ok(match *request {
-            Request::ReadSensor(port) => {
-                Reply::Sensor(self.inputs[port as usize].read(now, || light(port)))
-            }
-            Request::ReadColour(port) => Reply::Colour(
-                self.inputs[port as usize].reads_colour(now).then(|| light(port)).flatten(),
-            ),
-            Request::ReadMotor(port) => {
-                let output = &self.outputs[port as usize];
-                Reply::Motor(MotorState {
-                    count: self.motors[port as usize].count().wrapping_sub(output.zero),
-                    state: output.regulator.state(),
-                    duty: output.duty as i8,
-                })
-            }
-            Request::ReadButton => Reply::Button(self.button),
-            Request::ReadBattery => {
-                let counts = (self.supply * 1000.0 / MILLIVOLTS_PER_COUNT).floor();
-                Reply::Millivolts((counts * MILLIVOLTS_PER_COUNT) as u16)
-            }
-            Request::ReadSoundQueue => Reply::SoundQueue(self.speaker.queue(now)),
-            Request::ReadMailbox(mailbox) => Reply::Message(self.mailboxes.read(mailbox)?),
-            _ => self.obey(now, request).map(|()| Reply::Done)?,
-        })
-    }
-
-    fn obey(&mut self, now: Instant, request: &Request<'_>) -> Result<(), Error> {
-        match *request {
-            Request::Drive(port, drive) if drive.regulation == Regulation::Follow(port) => {
-                return Err(Error::FollowsItself(port));
-            }
-            Request::Drive(port, drive) => self.drive(port, drive),
-            Request::ResetCount(port) => {
-                self.outputs[port as usize].zero = self.motors[port as usize].count()
-            }
-            Request::SetRegulator { period, top_speed } => {
-                self.outputs
-                    .iter_mut()
-                    .for_each(|output| output.regulator.configure(period, top_speed));
-            }
-            Request::SetRamp(port, ramp) => self.outputs[port as usize].regulator.set_ramp(ramp),
-            Request::SetSensor(port, kind, mode) => {
-                self.inputs[port as usize].configure(now, kind, mode)
-            }
-            Request::ResetSensor(port) => self.inputs[port as usize].reset(),
-            Request::Draw(draw) => {
-                self.events.extend(
-                    self.screen.draw(draw).map(|(line, text)| BrickEvent::Text { line, text }),
-                );
-            }
-            Request::Play(sound) => {
-                if self.speaker.play(now, sound) {
-                    self.events.push(BrickEvent::Sound(sound.to_string()));
-                }
-            }
-            Request::Silence => self.speaker.silence(),
-            Request::WriteMailbox(mailbox, message) => self.mailboxes.write(mailbox, message)?,
-            Request::Print(text) => self.events.push(BrickEvent::Print(text.to_owned())),
-            _ => return Err(Error::Unsupported),
-        }
-        Ok(())
     }
 
     fn drive(&mut self, port: MotorPort, drive: Drive) {
@@ -315,5 +238,4 @@ impl Brick {
 }
 
 #[cfg(test)]
-#[path = "brick_tests.rs"]
 mod tests;

@@ -1,6 +1,6 @@
 //! The motor, the battery and the regulator together, against published measurements.
 
-use boardbench_hal::nxt::{Ramp, Stop};
+use boardbench_hal::nxt::{MotorState, Ramp, Regulation, Reply, Request, Stop};
 use boardbench_units::Voltage;
 
 use super::*;

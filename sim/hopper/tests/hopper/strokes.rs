@@ -1,10 +1,9 @@
 //! What strokes of every kind give, on both models.
 
-mod common;
-
 use boardbench_hopper::HopperSettings;
 use boardbench_units::{Angle, Length, Mass};
-use common::{Dropper, Outcome, STROKE, both_models};
+
+use crate::dropper::{Dropper, Outcome, STROKE, both_models};
 
 #[test]
 fn the_start_up_stroke_releases_nothing() {

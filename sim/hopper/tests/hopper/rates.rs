@@ -1,10 +1,12 @@
 //! How often things go wrong with no fault injected.
 
-mod common;
-
 use boardbench_hopper::{HopperModel, HopperSettings};
 use boardbench_units::{Length, Share};
-use common::{Dropper, STALL_TORQUE, STROKE, tally::Tally};
+
+use crate::{
+    dropper::{Dropper, STALL_TORQUE, STROKE},
+    tally::Tally,
+};
 
 fn nominal_with(change: impl FnOnce(&mut HopperSettings)) -> HopperSettings {
     let mut settings = HopperSettings::nominal();

@@ -1,9 +1,8 @@
 //! Injected faults, on both models.
 
-mod common;
-
 use boardbench_hopper::Cue;
-use common::{Dropper, Outcome, STALL_TORQUE, STROKE, both_models};
+
+use crate::dropper::{Dropper, Outcome, STALL_TORQUE, STROKE, both_models};
 
 fn assert_works(dropper: &mut Dropper) {
     for _ in 0..3 {

@@ -1,0 +1,170 @@
+//! The built-in engines, chosen by name.
+
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Casual, Choice, Classic, Engine, Greedy, Lookahead, Random, Renju, Search, turned::Turned,
+};
+use crate::gomoku::{Board, Budget, Stone};
+
+/// The engines that a setting can name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum EngineKind {
+    /// See [`Classic`].
+    Classic,
+    /// See [`Casual`].
+    Casual,
+    /// See [`Random`].
+    Random,
+    /// See [`Greedy`].
+    Greedy,
+    /// See [`Lookahead`].
+    Lookahead,
+    /// See [`Renju`].
+    Renju,
+    /// See [`Search`].
+    Search,
+}
+
+impl EngineKind {
+    /// Every engine.
+    pub const ALL: &[Self] = &[
+        Self::Classic,
+        Self::Casual,
+        Self::Random,
+        Self::Greedy,
+        Self::Lookahead,
+        Self::Renju,
+        Self::Search,
+    ];
+
+    /// The name that settings and flags use.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Classic => "classic",
+            Self::Casual => "casual",
+            Self::Random => "random",
+            Self::Greedy => "greedy",
+            Self::Lookahead => "lookahead",
+            Self::Renju => "renju",
+            Self::Search => "search",
+        }
+    }
+
+    /// Whether it looks ahead, and so plays better on a larger [`Budget`]. The others ignore one.
+    pub fn searches(self) -> bool {
+        matches!(self, Self::Lookahead | Self::Renju | Self::Search)
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// An engine chosen at run time, without an allocator.
+///
+/// ```
+/// use boardbench_games::gomoku::{AnyEngine, Board, Engine, EngineKind, Stone};
+///
+/// let board = Board::new(10).unwrap();
+/// for &kind in EngineKind::ALL {
+///     let choice = AnyEngine::new(kind, 1).choose(&board, Stone::Black).unwrap();
+///     println!("{kind} opens on {}", choice.cell);
+/// }
+/// ```
+#[derive(Debug, Clone)]
+pub struct AnyEngine(Chosen);
+
+#[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "there is no allocator to box with")]
+enum Chosen {
+    Classic(Classic),
+    Casual(Casual),
+    Random(Random),
+    Greedy(Greedy),
+    Lookahead(Lookahead),
+    Renju(Renju),
+    Search(Search),
+}
+
+impl AnyEngine {
+    /// The engine of this kind; `search` has the brick's memory. The same seed gives the same moves
+    /// on any machine.
+    pub fn new(kind: EngineKind, seed: u64) -> Self {
+        Self(match kind {
+            EngineKind::Classic => Chosen::Classic(Classic),
+            EngineKind::Casual => Chosen::Casual(Casual::new(seed)),
+            EngineKind::Random => Chosen::Random(Random::new(seed)),
+            EngineKind::Greedy => Chosen::Greedy(Greedy),
+            EngineKind::Lookahead => Chosen::Lookahead(Lookahead),
+            EngineKind::Renju => Chosen::Renju(Renju::new()),
+            EngineKind::Search => Chosen::Search(Search::brick()),
+        })
+    }
+
+    /// The same for a simulated human, who breaks ties by the seed where a robot takes the first.
+    pub fn human(kind: EngineKind, seed: u64) -> impl Engine + use<> {
+        let remembers = matches!(kind, EngineKind::Renju | EngineKind::Search);
+        Turned::new(Self::new(kind, seed), seed, remembers)
+    }
+
+    fn chosen(&mut self) -> &mut dyn Engine {
+        match &mut self.0 {
+            Chosen::Classic(engine) => engine,
+            Chosen::Casual(engine) => engine,
+            Chosen::Random(engine) => engine,
+            Chosen::Greedy(engine) => engine,
+            Chosen::Lookahead(engine) => engine,
+            Chosen::Renju(engine) => engine,
+            Chosen::Search(engine) => engine,
+        }
+    }
+}
+
+impl Engine for AnyEngine {
+    fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
+        self.chosen().choose(board, side)
+    }
+
+    fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
+        self.chosen().choose_within(board, side, budget)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+    use crate::gomoku::board::tests::board;
+
+    #[test]
+    fn every_engine_fills_a_board_with_legal_moves_and_then_stops() {
+        for &kind in EngineKind::ALL {
+            let (mut board, mut side) = (Board::new(7).unwrap(), Stone::Black);
+            let mut engine = AnyEngine::human(kind, 1);
+            while let Some(choice) = engine.choose(&board, side) {
+                assert!(board.is_free(choice.cell), "{kind:?} chose {}", choice.cell);
+                board.set(choice.cell, Some(side));
+                side = side.other();
+            }
+            assert!(board.is_full(), "{kind:?}");
+        }
+    }
+
+    #[test]
+    fn a_humans_seed_breaks_ties_and_nothing_else() {
+        let board = board("d5 e5 f5", "a1");
+        let replies: BTreeSet<_> = (0..20)
+            .map(|seed| AnyEngine::human(EngineKind::Classic, seed).choose(&board, Stone::White))
+            .map(|choice| choice.unwrap().cell.to_string())
+            .collect();
+        assert_eq!(Vec::from_iter(replies), ["c5", "g5"]);
+    }
+}
