@@ -33,12 +33,10 @@ impl Frame {
     #[must_use]
     pub fn push(&mut self, message: &impl Serialize) -> bool {
         let length = self.body.len();
-        let is_added = postcard::to_extend(message, Overflow(&mut self.body, false))
-            .is_ok_and(|Overflow(_, has_overflowed)| !has_overflowed);
-        if !is_added {
-            self.body.truncate(length);
-        }
-        is_added
+        self.body.resize_default(BODY_MAX).expect("that is its capacity");
+        let added = postcard::to_slice(message, &mut self.body[length..]).map(|bytes| bytes.len());
+        self.body.truncate(length + added.as_ref().unwrap_or(&0));
+        added.is_ok()
     }
 
     /// Ends after the first that cannot be read, and gives its bytes.
@@ -77,15 +75,6 @@ impl Frame {
             Some(([version, _, ..], _)) => Err(FrameError::Version(*version)),
             _ => Err(FrameError::Corrupt),
         }
-    }
-}
-
-/// A full `heapless::Vec` would panic at being extended.
-struct Overflow<'a>(&'a mut heapless::Vec<u8, BODY_MAX>, bool);
-
-impl Extend<u8> for Overflow<'_> {
-    fn extend<I: IntoIterator<Item = u8>>(&mut self, bytes: I) {
-        self.1 |= bytes.into_iter().any(|byte| self.0.push(byte).is_err());
     }
 }
 

@@ -11,11 +11,19 @@ pub const CALLS_MAX: usize = 16;
 
 /// The beginning of a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Start {
     /// For whatever the firmware leaves to chance.
     pub seed: u64,
     /// The machine.
     pub rig: Rig,
+}
+
+impl Start {
+    #[doc(hidden)]
+    pub fn new(seed: u64, rig: Rig) -> Self {
+        Self { seed, rig }
+    }
 }
 
 /// The machine that is simulated.

@@ -7,7 +7,6 @@ use boardbench_link::{
     Rig, Start,
     frame::{BODY_MAX, Decoder, Frame, FrameError},
     message::{ToDevice, ToHost},
-    nxt::{Deframer, OutputOrder, Oversized, TELEGRAM_MAX, framed},
 };
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -42,7 +41,7 @@ fn decode(stream: &[u8]) -> Vec<Result<Frame, FrameError>> {
 #[test]
 fn a_frame_has_the_bytes_that_pythons_zlib_and_cobs_by_hand_give() {
     let mut frame = Frame::default();
-    assert!(frame.push(&ToDevice::Start(Start { seed: 300, rig: Rig::Gantry })));
+    assert!(frame.push(&ToDevice::Start(Start::new(300, Rig::Gantry))));
     assert_eq!(
         frame.encode(),
         [0x00, 0x02, 0x01, 0x01, 0x03, 0xac, 0x02, 0x05, 0x80, 0xb4, 0xca, 0x98, 0x00]
@@ -136,7 +135,7 @@ fn every_message_keeps_its_bytes() {
         "08 ac 02",
     ];
     assert_eq!(to_host.each_ref().map(hex), wanted);
-    let start = Start { seed: 7, rig: Rig::Console { pin_time: 1 } };
+    let start = Start::new(7, Rig::Console { pin_time: 1 });
     let to_device = [
         ToDevice::Start(start),
         ToDevice::Stop,
@@ -197,39 +196,4 @@ fn any_body_gives_messages_or_an_error_and_ends() {
         read += frame.messages::<ToHost<'_>>().flatten().count();
     }
     assert!(read > 20_000, "{read}");
-}
-
-#[test]
-fn an_order_has_the_bytes_that_nxt_python_sends() {
-    let order = OutputOrder {
-        port: 0,
-        power: 40,
-        mode: 1,
-        regulation: 0,
-        turn: 0,
-        run_state: 0x20,
-        limit: 350,
-    };
-    assert_eq!(hex(&order), "00 28 01 00 00 20 5e 01 00 00");
-}
-
-#[test]
-fn telegrams_come_out_of_a_stream_but_for_empty_ones() {
-    let mut random = ChaCha8Rng::seed_from_u64(4);
-    let mut telegrams = Vec::from_iter((0..3000).map(|_| bytes(&mut random, TELEGRAM_MAX)));
-    let mut deframer = Deframer::default();
-    let found = telegrams.iter().flat_map(|one| framed(one)).filter_map(|byte| deframer.push(byte));
-    let found = Vec::from_iter(found.map(|telegram| telegram.unwrap().to_vec()));
-    telegrams.retain(|telegram| !telegram.is_empty());
-    assert_eq!(found, telegrams);
-}
-
-#[test]
-fn after_a_length_that_is_too_great_nothing_passes_for_a_telegram() {
-    let mut deframer = Deframer::default();
-    let stream = [129, 0].into_iter().chain((0..99).flat_map(|_| framed(&[0x80, 0x0C])));
-    assert_eq!(
-        Vec::from_iter(stream.filter_map(|byte| deframer.push(byte))),
-        [Err(Oversized(129))]
-    );
 }

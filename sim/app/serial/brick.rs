@@ -16,7 +16,7 @@ use boardbench_harness::{
     serial::{Happening, Port, VirtualBrick},
 };
 
-use super::End;
+use super::{End, Interruption};
 use crate::{
     Status,
     output::{self, Destination},
@@ -81,10 +81,10 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let brick = brick.map_err(io::Error::other)?;
     let [json] = Destination::open_all([("--json", &args.json)], scenario.files())?;
     args.record.as_deref().map_or(Ok(()), output::try_folder)?;
-    let (interrupted, has_closed) = (super::interruption()?, AtomicBool::new(false));
-    let (port, name) = args.end.open()?.expect("one of the flags is required");
+    let (interruption, has_closed) = (Interruption::catch()?, AtomicBool::new(false));
+    let (port, name) = args.end.open()?;
     note!("an NXT is ready on {name}; Ctrl-C stops it");
-    let server = Server { args, brick, is_judged, json, stops: [&interrupted, &has_closed] };
+    let server = Server { args, brick, is_judged, json, stops: [&interruption.0, &has_closed] };
     if !args.view {
         return server.serve(port, None);
     }
@@ -98,7 +98,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     thread::scope(|scope| {
         let serving = scope.spawn(|| {
             let status = server.serve(port, Some((shown, inputs)));
-            if interrupted.load(Relaxed) {
+            interruption.wait(|_| has_closed.load(Relaxed));
+            if interruption.has_come() {
                 std::process::exit(crate::exit_code(status).into());
             }
             status

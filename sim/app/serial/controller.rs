@@ -1,22 +1,19 @@
 //! The `controller` command: the built-in firmware at the far end of the lockstep link.
 
 use std::{
-    io::{self, Read, Write},
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering::Relaxed},
-    },
-    time::Duration,
+    error::Error,
+    io::{self, IsTerminal},
 };
 
 use boardbench_firmware::{console, gantry};
 use boardbench_games::gomoku::AnyEngine;
-use boardbench_harness::serial::Port;
+use boardbench_harness::serial::Uart;
 use boardbench_link::{Device, LineError, Rig, Start};
+use embedded_io::{Read, Write};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::End;
+use super::{End, Interruption};
 use crate::{Status, print::note};
 
 const EXAMPLES: &str = "\
@@ -35,13 +32,19 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    let line = match args.end.open()? {
-        Some((port, name)) => {
-            note!("a controller is ready on {name}; Ctrl-C stops it");
-            Line::Port { port, unread: Vec::new(), interrupted: super::interruption()? }
+    if !args.end.is_given() {
+        if io::stdin().is_terminal() {
+            note!("waiting for a simulator on standard input; see --help, and Ctrl-C stops it");
         }
-        None => Line::Standard,
-    };
+        return serve(Standard);
+    }
+    let Interruption(stop) = Interruption::catch()?;
+    let (port, name) = args.end.open()?;
+    note!("a controller is ready on {name}; Ctrl-C stops it");
+    serve(Uart::new(port, stop))
+}
+
+fn serve(line: impl Read<Error = io::Error> + Write) -> io::Result<Status> {
     let mut device = Device::new(line);
     loop {
         match device.accept() {
@@ -54,9 +57,10 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     }
 }
 
-fn play(device: &mut Device<Line>, Start { seed, rig }: Start) -> serde_json::Result<()> {
-    let table: Value =
-        serde_json::from_str(device.settings(&mut vec![0; SETTINGS_BYTES]).unwrap_or_default())?;
+fn play(device: &mut Device<impl Read + Write>, start: Start) -> Result<(), Box<dyn Error>> {
+    let (Start { seed, rig, .. }, mut buffer) = (start, vec![0; SETTINGS_BYTES]);
+    let too_long = || format!("[firmware] is over the limit of {} MiB", SETTINGS_BYTES >> 20);
+    let table: Value = serde_json::from_str(device.settings(&mut buffer).ok_or_else(too_long)?)?;
     match (rig, table["program"].as_str()) {
         (Rig::Gantry, Some("fast")) => {
             let settings: gantry::fast::Settings = set(table)?;
@@ -83,38 +87,25 @@ fn set<T: DeserializeOwned>(mut table: Value) -> serde_json::Result<T> {
     serde_json::from_value(table["set"].take())
 }
 
-enum Line {
-    Standard,
-    Port { port: Port, unread: Vec<u8>, interrupted: Arc<AtomicBool> },
-}
+/// Standard input and output.
+struct Standard;
 
-impl embedded_io::ErrorType for Line {
+impl embedded_io::ErrorType for Standard {
     type Error = io::Error;
 }
 
-impl embedded_io::Read for Line {
+impl Read for Standard {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let Self::Port { port, unread, interrupted } = self else {
-            return io::stdin().read(buffer);
-        };
-        while unread.is_empty() && !interrupted.load(Relaxed) {
-            *unread = port.receive(Duration::from_millis(100))?;
-        }
-        let count = Read::read(&mut unread.as_slice(), buffer)?;
-        unread.drain(..count);
-        Ok(count)
+        io::Read::read(&mut io::stdin(), buffer)
     }
 }
 
-impl embedded_io::Write for Line {
+impl Write for Standard {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Standard => io::stdout().write(bytes),
-            Self::Port { port, .. } => port.send(bytes).map(|()| bytes.len()),
-        }
+        io::Write::write(&mut io::stdout(), bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        io::stdout().flush()
+        io::Write::flush(&mut io::stdout())
     }
 }

@@ -2,15 +2,16 @@
 
 use std::{
     io,
-    ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::atomic::Ordering::Relaxed,
-    thread,
     time::Duration,
 };
 
-use boardbench_harness::{EventKind, Outcome, RunResult, Scenario, Seeds, Suite, serial::Latency};
+use boardbench_harness::{
+    EventKind, Outcome, RunResult, Scenario, Seeds, Suite,
+    serial::{Driven, Latency, RealBrick},
+};
 
+use super::Interruption;
 use crate::{Status, output, print::note};
 
 const EXAMPLES: &str = "\
@@ -56,33 +57,32 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let scenario = load(args, None)?;
+    RealBrick::check(&scenario).map_err(io::Error::other)?;
     output::try_folder(&args.record)?;
     let brick = super::greet(&args.port)?;
-    let is_doubtful = !args.no_trial && !passes_trial(args, &scenario, brick.latency())?;
-    let interrupted = super::interruption()?;
+    let is_doubtful = !args.no_trial && !passes_trial(args, brick.latency())?;
+    let interruption = Interruption::catch()?;
     if is_doubtful {
         note!("It starts in {} s; Ctrl-C stops it.", GRACE.as_secs());
-        (0..100)
-            .take_while(|_| !interrupted.load(Relaxed))
-            .for_each(|_| thread::sleep(GRACE / 100));
+        interruption.wait(|slept| slept >= GRACE);
     }
     let driven = brick.drive(&scenario, |events| {
         let is_output =
             |kind: &EventKind| matches!(kind, EventKind::Lcd { .. } | EventKind::Print { .. });
         super::print(events.iter().filter(|event| args.events || is_output(&event.kind)));
-        if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        interruption.flow()
     });
-    let (run, recording, stopped) = driven.map_err(io::Error::other)?;
+    let Driven { run, recording, stopped } = driven.map_err(io::Error::other)?;
     match run.violations.first() {
         Some(failure) => note!("error: {}", failure.message),
         None if stopped.is_err() => {}
-        None if interrupted.load(Relaxed) => note!("stopped, with the motors braked"),
+        None if interruption.has_come() => note!("stopped, with the motors braked"),
         None => note!("the program has ended: {}", run.outcome),
     }
     super::warn_unless_stopped(&stopped);
     super::save(&args.record, "drive", &recording)?;
     let has_failed = stopped.is_err()
-        || interrupted.load(Relaxed)
+        || interruption.has_come()
         || matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
     Ok(if has_failed { Status::Failed } else { Status::AllHeld })
 }
@@ -100,9 +100,7 @@ fn load(args: &Args, battery: Option<f64>) -> io::Result<Scenario> {
 }
 
 /// Only the referee's verdict counts, since a scenario's times are not meant for a slow line.
-fn passes_trial(args: &Args, scenario: &Scenario, latency: Latency) -> io::Result<bool> {
-    // A console is refused here, before it is asked for a battery.
-    latency.simulated(scenario).map_err(io::Error::other)?;
+fn passes_trial(args: &Args, latency: Latency) -> io::Result<bool> {
     let scenario =
         latency.simulated(&load(args, Some(latency.battery))?).map_err(io::Error::other)?;
     let seeds = format!("{TRIAL_GAMES}").parse::<Seeds>().expect("it is a count");

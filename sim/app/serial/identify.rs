@@ -1,9 +1,10 @@
 //! The `identify` command.
 
-use std::{io, ops::ControlFlow, path::PathBuf, sync::atomic::Ordering::Relaxed};
+use std::{io, path::PathBuf};
 
-use boardbench_harness::{EventKind, fitting};
+use boardbench_harness::{EventKind, fitting, serial::Driven};
 
+use super::Interruption;
 use crate::{Status, output, print::note};
 
 const EXAMPLES: &str = "\
@@ -44,7 +45,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     }
     output::try_folder(&PathBuf::from(".").join(args.out.parent().unwrap_or(&args.out)))?;
     let brick = super::greet(&args.port)?;
-    let (interrupted, mut log) = (super::interruption()?, String::new());
+    let (interruption, mut log) = (Interruption::catch()?, String::new());
     let driven = brick.drive(&routine, |events| {
         for event in events {
             match &event.kind {
@@ -53,20 +54,22 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
                 _ => {}
             }
         }
-        if interrupted.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        interruption.flow()
     });
-    let (run, _, stopped) = driven.map_err(io::Error::other)?;
+    let Driven { run, stopped, .. } = driven.map_err(io::Error::other)?;
     super::warn_unless_stopped(&stopped);
-    output::write_whole(&args.out, log.as_bytes())?;
+    // A log with nothing in it would only be in the way of the next try.
+    let has_rows = log.lines().any(|line| line.starts_with(|first: char| first.is_ascii_digit()));
+    if has_rows {
+        output::write_whole(&args.out, log.as_bytes())?;
+    }
     let name = args.out.display();
     let failure = run.violations.first().map(|failure| failure.message.as_str());
-    match failure.or(interrupted.load(Relaxed).then_some("it was stopped")) {
-        Some(why) => note!("error: {why}; {name} has what was measured until then"),
+    let failure = failure.or(interruption.has_come().then_some("it was stopped"));
+    match failure {
+        Some(why) if has_rows => note!("error: {why}; {name} has what was measured until then"),
+        Some(why) => note!("error: {why}; nothing was measured"),
         None => note!("wrote {name}; `boardbench fit` reads it"),
     }
-    Ok(if failure.is_some() || stopped.is_err() || interrupted.load(Relaxed) {
-        Status::Failed
-    } else {
-        Status::AllHeld
-    })
+    Ok(if failure.is_some() || stopped.is_err() { Status::Failed } else { Status::AllHeld })
 }

@@ -3,22 +3,20 @@
 pub(crate) mod brick;
 pub(crate) mod controller;
 pub(crate) mod drive;
+mod end;
 pub(crate) mod identify;
+mod interruption;
 pub(crate) mod ports;
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-    sync::{Arc, atomic::AtomicBool},
-};
+use std::{io, path::Path};
 
 use boardbench_harness::{
     Event, Scenario, Seeds,
     recording::Recording,
     serial::{Port, RealBrick},
 };
-use signal_hook::{consts::TERM_SIGNALS, flag};
 
+use self::{end::End, interruption::Interruption};
 use crate::{
     built_in, output,
     print::{self, note},
@@ -26,43 +24,6 @@ use crate::{
 
 /// Bluetooth and pseudo-terminals ignore it.
 const BAUD: u32 = 115_200;
-
-/// An end of a line, for a command that serves whoever is at the other.
-#[derive(clap::Args)]
-struct End {
-    /// Make a pseudo-terminal, and this symbolic link to it, which is removed on exit
-    #[arg(long, value_name = "LINK", conflicts_with = "port")]
-    pty: Option<PathBuf>,
-    /// Use this serial port
-    #[arg(long, value_name = "DEV")]
-    port: Option<String>,
-    /// That port's rate
-    #[arg(long, value_name = "N", default_value_t = BAUD)]
-    baud: u32,
-}
-
-impl End {
-    /// With its name. None if neither flag was given.
-    fn open(&self) -> io::Result<Option<(Port, String)>> {
-        Ok(match (&self.pty, &self.port) {
-            (Some(link), _) => Some((Port::pty(link)?, link.display().to_string())),
-            (_, Some(name)) => Some((Port::open(name, self.baud)?, name.clone())),
-            _ => None,
-        })
-    }
-}
-
-/// Set by Ctrl-C and its like, so that the command can tidy up. A second one ends it at once.
-fn interruption() -> io::Result<Arc<AtomicBool>> {
-    let is_set = Arc::new(AtomicBool::new(false));
-    for &signal in TERM_SIGNALS {
-        flag::register_conditional_shutdown(signal, 130, is_set.clone())?;
-        flag::register(signal, is_set.clone())?;
-    }
-    #[cfg(unix)]
-    flag::register(signal_hook::consts::SIGHUP, is_set.clone())?;
-    Ok(is_set)
-}
 
 /// With no path, the usual gantry.
 pub(crate) fn gantry<'a>(
@@ -105,9 +66,9 @@ fn print<'a>(events: impl IntoIterator<Item = &'a Event>) {
 
 /// Such a run cannot be repeated, so no earlier recording is replaced.
 fn save(folder: &Path, stem: &str, recording: &Recording) -> io::Result<()> {
-    let names =
+    let mut names =
         (1..).map(|number| folder.join(format!("{stem}-{number}.{}", Recording::EXTENSION)));
-    let path = names.into_iter().find(|path| !path.exists()).expect("the numbers never end");
+    let path = names.find(|path| !path.exists()).expect("the numbers never end");
     output::write_whole(&path, &recording.to_bytes())?;
     note!("recorded in {}", path.display());
     Ok(())

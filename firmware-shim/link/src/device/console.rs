@@ -21,7 +21,8 @@ use crate::{
 /// Firmware that waits for no time may have yielded, so it is polled again after this long.
 const YIELD_TIME: Duration = Duration::from_micros(100);
 
-/// What firmware gets from a [`Device`].
+/// What firmware gets from [`Device::run_console`]. Use its parts by the HAL's traits: the names of
+/// their types are not promised.
 pub type LinkedConsole<'a, S> =
     Console<Output<LinkedChip<'a, S>>, Input<LinkedChip<'a, S>>, Processor<LinkedChip<'a, S>>>;
 
@@ -32,7 +33,21 @@ pub struct LinkedChip<'a, S: Read + Write> {
 }
 
 impl<S: Read + Write> Device<S> {
-    /// Runs firmware on the console, until it or the run ends.
+    /// Runs firmware on the console, until it or the run ends. Its error is the violation
+    /// `firmware-fault`.
+    ///
+    /// ```
+    /// use boardbench_hal::console::{DelayNs, OutputPin};
+    ///
+    /// # use embedded_io::{Read, Write};
+    /// # fn play(device: &mut boardbench_link::Device<impl Read + Write>) {
+    /// device.run_console(async |mut console| {
+    ///     console.matrix.red[0].set_high()?;
+    ///     console.cpu.delay_ms(500).await;
+    ///     console.matrix.red[0].set_low()
+    /// });
+    /// # }
+    /// ```
     pub fn run_console<E: Display>(
         &mut self,
         firmware: impl AsyncFnOnce(LinkedConsole<'_, S>) -> Result<(), E>,

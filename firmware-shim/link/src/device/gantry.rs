@@ -21,14 +21,16 @@ enum Progress {
     Ended(Result<Reply, Error>),
 }
 
-/// The [`Backend`] that firmware gets from a [`Device`].
+/// The [`Backend`] that firmware gets from [`Device::run_gantry`]. A request that no frame can
+/// hold, or one too many at once, gives [`Error::TooMuchForLink`].
 pub struct LinkedBrick<'a, S: Read + Write> {
     line: &'a RefCell<Line<S>>,
     calls: &'a Calls,
 }
 
 impl<S: Read + Write> Device<S> {
-    /// Runs firmware on the gantry, until it or the run ends.
+    /// Runs firmware on the gantry, until it or the run ends. Its error is the violation
+    /// `firmware-fault`. [The crate's example](crate) shows it.
     pub fn run_gantry<E: Display>(
         &mut self,
         firmware: impl AsyncFnOnce(Nxt<LinkedBrick<'_, S>>) -> Result<(), E>,

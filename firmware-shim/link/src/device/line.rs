@@ -13,10 +13,11 @@ use crate::{
 /// Why no further run can come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum LineError<E> {
+    /// A read gave no bytes, as a pipe does once the simulator has ended.
     #[error("the simulator has closed the line")]
     Closed,
+    /// The serial port's own error.
     #[error("{0}")]
     Serial(E),
 }

@@ -20,6 +20,10 @@ use crate::{
 
 /// Firmware's way to a simulator. It blocks on `serial`, and needs no timer: the simulator repeats
 /// whatever is lost.
+///
+/// Answer each run that [`accept`](Self::accept) gives with [`run_gantry`](Self::run_gantry),
+/// [`run_console`](Self::run_console) or [`fail`](Self::fail). These poll the firmware themselves,
+/// so no executor is needed. If the simulator ends a run first, the firmware is dropped where it waits.
 pub struct Device<S: Read + Write> {
     line: RefCell<Line<S>>,
     start: Option<Start>,
@@ -37,6 +41,21 @@ impl<S: Read + Write> Device<S> {
     }
 
     /// The scenario's `[firmware]` table as JSON. None if it does not fit, or the run has ended.
+    /// Ask for it before the firmware runs.
+    ///
+    /// ```
+    /// # use embedded_io::{Read, Write};
+    /// # fn play(device: &mut boardbench_link::Device<impl Read + Write>) {
+    /// let mut buffer = [0; 4096];
+    /// match device.settings(&mut buffer) {
+    ///     Some(json) => {
+    ///         let greeting = if json.contains(r#""polite":true"#) { "Good day" } else { "Hi" };
+    ///         device.run_gantry(async |nxt| nxt.show(0, greeting).await);
+    ///     }
+    ///     None => device.fail("the settings do not fit"),
+    /// }
+    /// # }
+    /// ```
     pub fn settings<'b>(&mut self, buffer: &'b mut [u8]) -> Option<&'b str> {
         let (line, mut length) = (self.line.get_mut(), 0);
         loop {

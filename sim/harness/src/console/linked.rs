@@ -30,7 +30,7 @@ impl Linked {
         let rig = Rig::Console { pin_time: pin_time.as_nanos() as u32 };
         Self {
             ending: peer.as_ref().err().cloned().map(Err),
-            peer: peer.ok().map(|peer| peer.start(Start { seed, rig })),
+            peer: peer.ok().map(|peer| peer.start(Start::new(seed, rig))),
             has_started: false,
             writes: VecDeque::new(),
             now: Instant::START,

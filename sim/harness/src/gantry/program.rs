@@ -162,7 +162,7 @@ impl Program {
     ) -> (Firmware, Option<Probe>) {
         let seed = Stream::new(seed, "robot").seed();
         if let Some(controller) = self.controller.clone() {
-            let (settings, start) = (self.settings(), Start { seed, rig: Rig::Gantry });
+            let (settings, start) = (self.settings(), Start::new(seed, Rig::Gantry));
             let run = async move {
                 lockstep::run_gantry(brick, controller.connect(&settings)?.start(start)).await
             };

@@ -2,6 +2,7 @@
 
 mod backend;
 mod clock;
+pub(crate) mod protocol;
 mod radio;
 mod remote;
 mod runner;
@@ -17,7 +18,7 @@ use boardbench_rig::nxt::Brick;
 
 pub use backend::SimulatedBrick;
 pub(crate) use radio::{LinkSettings, Radio};
-pub(crate) use remote::{Estimate, STOP_ALL, TELEGRAM_PAUSE};
+pub(crate) use remote::Estimate;
 pub(crate) use runner::Runner;
 
 /// The world that a brick is in.

@@ -3,12 +3,15 @@
 use std::collections::VecDeque;
 
 use boardbench_hal::Instant;
-use boardbench_link::nxt::{Deframer, Telegram, framed};
 use boardbench_rig::Stream;
 use boardbench_units::{Time, within};
 use serde::{Deserialize, Serialize};
 
-use super::{TELEGRAM_PAUSE, World, stock::StockFirmware};
+use super::{
+    World,
+    protocol::{Deframer, TELEGRAM_PAUSE, framed},
+    stock::StockFirmware,
+};
 use crate::{ScenarioError, document::Node};
 
 /// Telegrams that may wait for the brick. More are lost, as they would be in its radio.
@@ -46,7 +49,7 @@ pub(crate) struct Radio {
     /// When the host last sent anything.
     pub last_heard: Instant,
     /// Each with the time that it arrives. None overtakes another.
-    requests: VecDeque<(Instant, Telegram)>,
+    requests: VecDeque<(Instant, Vec<u8>)>,
     replies: VecDeque<(Instant, Vec<u8>)>,
     firmware: StockFirmware,
 }

@@ -43,8 +43,8 @@ impl Port {
         let builder = builder.exclusive(!is_pty);
         let (opened, result) = mpsc::channel();
         thread::Builder::new().spawn(move || opened.send(builder.open()))?;
-        let result =
-            result.recv_timeout(OPEN_TIME).map_err(|_| "it has not answered in 15 s".to_owned());
+        let silence = |_| format!("it has not answered in {} s", OPEN_TIME.as_secs());
+        let result = result.recv_timeout(OPEN_TIME).map_err(silence);
         let serial = result.and_then(|opened| opened.map_err(|error| error.to_string()));
         let serial =
             serial.map_err(|why| io::Error::other(format!("cannot open {name}: {why}")))?;
@@ -93,14 +93,17 @@ impl Port {
     /// What has come, or comes within `wait`.
     pub fn receive(&mut self, wait: Duration) -> io::Result<Vec<u8>> {
         let mut chunk = [0; 1024];
+        self.receive_into(&mut chunk, wait).map(|count| chunk[..count].into())
+    }
+
+    pub(super) fn receive_into(&mut self, buffer: &mut [u8], wait: Duration) -> io::Result<usize> {
         self.serial.set_timeout(wait)?;
-        match self.serial.read(&mut chunk) {
+        match self.serial.read(buffer) {
             Ok(0) if cfg!(unix) => Err(self.lost(&ErrorKind::BrokenPipe.into())),
-            Ok(count) => Ok(chunk[..count].into()),
             Err(error) if matches!(error.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {
-                Ok(Vec::new())
+                Ok(0)
             }
-            Err(error) => Err(self.lost(&error)),
+            result => result.map_err(|error| self.lost(&error)),
         }
     }
 

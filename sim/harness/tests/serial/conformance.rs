@@ -7,7 +7,8 @@ use boardbench_hal::{
     nxt::{MotorPort::*, SensorPort::*, *},
 };
 use boardbench_harness::{
-    Event, EventKind, Outcome, RunResult, Scenario, Simulation, serial::RealBrick,
+    Event, EventKind, Outcome, RunResult, Scenario, Simulation,
+    serial::{Driven, RealBrick},
 };
 use embassy_futures::{
     join::join,
@@ -188,7 +189,7 @@ fn over_a_simulated_line_to_an_nxt() {
 fn over_a_pty_to_an_nxt() {
     let brick = virtual_brick(MACHINE);
     let host = RealBrick::greet(brick.open()).unwrap();
-    let (run, recording, stopped) =
+    let Driven { run, recording, stopped } =
         host.drive(&with_suite(""), |_| ControlFlow::Continue(())).unwrap();
     stopped.unwrap();
     check(&run, recording.events());

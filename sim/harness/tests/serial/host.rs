@@ -36,7 +36,7 @@ fn crawling(seconds: u64) -> Scenario {
 fn drive<T: Send + 'static>(line: &Peer<T>, scenario: &Scenario) -> (RunResult, Recording) {
     let driven =
         RealBrick::greet(line.open()).unwrap().drive(scenario, |_| ControlFlow::Continue(()));
-    driven.map(|(run, recording, _)| (run, recording)).unwrap()
+    driven.map(|driven| (driven.run, driven.recording)).unwrap()
 }
 
 fn powers(events: &[Event]) -> Vec<i8> {

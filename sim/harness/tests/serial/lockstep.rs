@@ -3,11 +3,13 @@
 use boardbench_firmware::{console, gantry};
 use boardbench_games::gomoku::AnyEngine;
 use boardbench_hal::{Note, nxt::Error};
-use boardbench_harness::{RunResult, Scenario, Simulation, Suite, recording::Recorder};
+use boardbench_harness::{
+    RunResult, Scenario, Simulation, Suite, recording::Recorder, serial::Uart,
+};
 use boardbench_link::{Device, Rig, Start};
 
 use crate::{
-    Peer, TICK, Uart,
+    Peer, TICK,
     cable::{self, Harm, harming},
     controller, failure, scenario,
 };
@@ -15,7 +17,7 @@ use crate::{
 const GANTRY: &str = "rig = 'gantry'\nhardware.hopper.model = 'statistical'\nhuman.moves = ['e6']";
 const CONSOLE: &str = "rig = 'console'\nstep = [{ press = 'set' }, { wait = '200 ms' }]";
 
-fn classic(device: &mut Device<Uart>, Start { seed, rig }: Start) {
+fn classic(device: &mut Device<Uart>, Start { seed, rig, .. }: Start) {
     let mut buffer = [0; 4096];
     let Some(table) = device.settings(&mut buffer) else { return };
     let set = serde_json::from_str::<serde_json::Value>(table).unwrap()["set"].take();

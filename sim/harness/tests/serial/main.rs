@@ -20,7 +20,7 @@ use std::{
 
 use boardbench_harness::{
     Event, RunResult, Scenario,
-    serial::{Port, VirtualBrick},
+    serial::{Port, Uart, VirtualBrick},
 };
 use boardbench_link::{Device, Start};
 use tempfile::TempDir;
@@ -84,40 +84,9 @@ fn virtual_brick(text: &str) -> Peer<Vec<Event>> {
 
 fn controller(firmware: fn(&mut Device<Uart>, Start)) -> Peer<()> {
     Peer::start(move |port, stop| {
-        let mut device = Device::new(Uart { port, stop, unread: Vec::new() });
+        let mut device = Device::new(Uart::new(port, stop));
         while let Ok(start) = device.accept() {
             firmware(&mut device, start);
         }
     })
-}
-
-struct Uart {
-    port: Port,
-    stop: Arc<AtomicBool>,
-    unread: Vec<u8>,
-}
-
-impl embedded_io::ErrorType for Uart {
-    type Error = std::io::Error;
-}
-
-impl embedded_io::Read for Uart {
-    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
-        while self.unread.is_empty() && !self.stop.load(Relaxed) {
-            self.unread = self.port.receive(20 * TICK)?;
-        }
-        let count = std::io::Read::read(&mut self.unread.as_slice(), buffer)?;
-        self.unread.drain(..count);
-        Ok(count)
-    }
-}
-
-impl embedded_io::Write for Uart {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.port.send(bytes).map(|()| bytes.len())
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        Ok(())
-    }
 }

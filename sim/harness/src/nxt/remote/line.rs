@@ -9,12 +9,9 @@ use std::{
 };
 
 use boardbench_hal::Instant;
-use boardbench_link::nxt::{Deframer, Telegram, framed, kind, opcode};
 
-/// After so long a pause, the next byte is taken to begin a telegram.
-pub(crate) const TELEGRAM_PAUSE: Duration = Duration::from_millis(500);
-/// Longer than that pause, so that a brick which has lost the thread has found it again.
-const RETRY_TIME: Duration = Duration::from_millis(700);
+use crate::nxt::protocol::{Deframer, REPLY_TIME, framed, kind, opcode};
+
 const GIVE_UP_TIME: Duration = Duration::from_secs(3);
 
 /// A request that is answered.
@@ -60,7 +57,7 @@ impl Line {
 
     /// The bytes to send now, and the request if one is among them.
     pub(super) fn speak(&mut self, now: Instant) -> Result<(Vec<u8>, Option<Rc<Ask>>), String> {
-        let retry = now + RETRY_TIME;
+        let retry = now + REPLY_TIME;
         let mut sent = None;
         match &mut self.waiting {
             Some(waiting) if now - waiting.since >= GIVE_UP_TIME => {
@@ -70,7 +67,7 @@ impl Line {
             Some(waiting) if now >= waiting.retry => {
                 (waiting.retry, waiting.is_resyncing) = (retry, true);
                 self.deframer = Deframer::default();
-                return Ok((framed(&[kind::DIRECT, opcode::KEEP_ALIVE]).collect(), None));
+                return Ok((framed(&[kind::DIRECT, opcode::KEEP_ALIVE]), None));
             }
             // Orders are held back, so that the brick gets its pause.
             Some(waiting) if waiting.is_resyncing => return Ok((Vec::new(), None)),
@@ -96,11 +93,11 @@ impl Line {
         answered
     }
 
-    fn take(&mut self, now: Instant, reply: &Telegram) -> Option<(Rc<Ask>, bool)> {
+    fn take(&mut self, now: Instant, reply: &[u8]) -> Option<(Rc<Ask>, bool)> {
         let (waiting, ask) = (self.waiting.as_mut()?, self.asks.front()?.clone());
-        match **reply {
+        match *reply {
             [kind::REPLY, opcode::KEEP_ALIVE, ..] if std::mem::take(&mut waiting.is_resyncing) => {
-                waiting.retry = now + RETRY_TIME;
+                waiting.retry = now + REPLY_TIME;
                 self.tell(&ask.telegram);
             }
             [kind::REPLY, opcode::KEEP_ALIVE, ..] => {}
@@ -109,7 +106,7 @@ impl Line {
                     && opcode == ask.telegram[1]
                     && (reply.len() == ask.reply_length || rest.first() > Some(&0)) =>
             {
-                let is_first_try = waiting.retry == waiting.since + RETRY_TIME;
+                let is_first_try = waiting.retry == waiting.since + REPLY_TIME;
                 ask.reply.get_or_init(|| rest.into());
                 ask.waker.take().into_iter().for_each(Waker::wake);
                 self.waiting = None;

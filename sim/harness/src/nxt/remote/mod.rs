@@ -18,34 +18,21 @@ use boardbench_hal::{
     Instant,
     nxt::{Backend, MotorPort, Request},
 };
-use boardbench_link::nxt::{ALL_PORTS, OutputOrder, OutputState, kind, opcode, status};
 use boardbench_rig::nxt::PASS;
 use embassy_futures::select::{Either, select};
 
-pub(crate) use self::{line::TELEGRAM_PAUSE, motor::Estimate};
+pub(crate) use self::motor::Estimate;
 use self::{
     line::{Ask, Line},
     motor::Motor,
 };
-use super::{World, backend::Local};
+use super::{
+    World,
+    backend::Local,
+    protocol::{ORDER, OutputOrder, OutputState, STOP_ALL, kind, opcode, reply_bytes, status},
+};
 use crate::firmware::Firmware;
 
-const ORDER: u8 = kind::DIRECT | kind::NO_REPLY;
-/// The telegram that brakes every motor.
-pub(crate) const STOP_ALL: [u8; 12] = [
-    ORDER,
-    opcode::SET_OUTPUT_STATE,
-    ALL_PORTS,
-    0,
-    OutputOrder::ON | OutputOrder::BRAKE,
-    0,
-    0,
-    OutputOrder::RUNNING,
-    0,
-    0,
-    0,
-    0,
-];
 /// A brick that is left alone switches itself off, after two minutes at the soonest.
 const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(60);
 
@@ -80,7 +67,7 @@ impl Remote {
             self.tell(&STOP_ALL);
             for port in MotorPort::ALL {
                 self.tell(&[ORDER, opcode::RESET_TACHO, port as u8]);
-                self.ask(&motor_reading(port as usize), 25).await;
+                self.read_motor(port).await;
             }
             firmware.await
         };
@@ -127,7 +114,8 @@ impl Remote {
             for port in [Some(port), motor.master()].into_iter().flatten() {
                 if motor.wants_reading() && !line.has_asked(&motor_reading(port)) {
                     let telegram = motor_reading(port).into();
-                    line.ask(Rc::new(Ask { telegram, reply_length: 25, ..Ask::default() }));
+                    let reply_length = reply_bytes::OUTPUT_STATE;
+                    line.ask(Rc::new(Ask { telegram, reply_length, ..Ask::default() }));
                 }
             }
         }
@@ -189,6 +177,11 @@ impl Remote {
             ask.reply.get().cloned().map_or(Poll::Pending, Poll::Ready)
         })
         .await
+    }
+
+    /// Whoever asks, the reply goes to the motor's model.
+    async fn read_motor(&self, port: MotorPort) {
+        self.ask(&motor_reading(port as usize), reply_bytes::OUTPUT_STATE).await;
     }
 
     fn estimates(&self) -> [Estimate; 3] {

@@ -5,8 +5,9 @@
 //! sent. Every order has a limit, at which the brick cuts the power by itself if the line is lost.
 
 use boardbench_hal::nxt::{Drive, MotorState, Regulation, RunState, Stop, Travel};
-use boardbench_link::nxt::OutputOrder;
 use boardbench_rig::nxt::RampedPower;
+
+use crate::nxt::protocol::OutputOrder;
 
 /// The model: counts a second for each unit of duty, the time constant, and the duty that friction takes.
 const GAIN: f64 = 9.5;

@@ -9,12 +9,13 @@ use boardbench_hal::{
         Reading, Regulation, Reply, Request, SensorKind, SensorPort, Sound, SystemSound, Travel,
     },
 };
-use boardbench_link::nxt::{
-    InputValues, IoMapPart, SENSOR_MODES, SENSOR_TYPES, io_map, kind, opcode, status,
-};
 use boardbench_rig::nxt::PASS;
 
-use super::{ORDER, Remote, motor_reading};
+use super::Remote;
+use crate::nxt::protocol::{
+    InputValues, IoMapPart, ORDER, SENSOR_MODES, SENSOR_TYPES, io_map, kind, opcode, reply_bytes,
+    status,
+};
 
 const KEYS: [Button; 4] = [Button::Exit, Button::Right, Button::Left, Button::Enter];
 
@@ -74,7 +75,10 @@ impl Remote {
                 Reply::Button(down.map(|index| KEYS[index]))
             }
             Request::ReadBattery => {
-                match *self.ask(&[kind::DIRECT, opcode::GET_BATTERY_LEVEL], 5).await {
+                match *self
+                    .ask(&[kind::DIRECT, opcode::GET_BATTERY_LEVEL], reply_bytes::BATTERY_LEVEL)
+                    .await
+                {
                     [status::OK, low, high] => Reply::Millivolts(u16::from_le_bytes([low, high])),
                     _ => return Err(Error::WrongReply),
                 }
@@ -152,13 +156,10 @@ impl Remote {
         Ok(())
     }
 
-    /// Whoever asks, the reply goes to the motor's model.
-    async fn read_motor(&self, port: MotorPort) {
-        self.ask(&motor_reading(port as usize), 25).await;
-    }
-
     async fn read_sensor(&self, port: SensorPort) -> Result<Reading, Error> {
-        let reply = self.ask(&[kind::DIRECT, opcode::GET_INPUT_VALUES, port as u8], 16).await;
+        let reply = self
+            .ask(&[kind::DIRECT, opcode::GET_INPUT_VALUES, port as u8], reply_bytes::INPUT_VALUES)
+            .await;
         let Ok((status::OK, InputValues { valid, raw, scaled, kind, .. })) =
             postcard::from_bytes(&reply)
         else {
@@ -194,7 +195,7 @@ impl Remote {
     async fn read_io_map(&self, module: u32, offset: u16, count: u16) -> Result<Vec<u8>, Error> {
         let request = (kind::SYSTEM, opcode::READ_IO_MAP, IoMapPart { module, offset, count });
         let telegram = postcard::to_allocvec(&request).expect("it is plain data");
-        match *self.ask(&telegram, 9 + usize::from(count)).await {
+        match *self.ask(&telegram, reply_bytes::IO_MAP + usize::from(count)).await {
             [status::OK, _, _, _, _, _, _, ref bytes @ ..] => Ok(bytes.into()),
             _ => Err(Error::WrongReply),
         }
@@ -207,10 +208,11 @@ impl Remote {
                 let size =
                     Message::from_slice(message).map_err(|_| Error::MessageTooLong)?.len() + 1;
                 let head = [kind::DIRECT, opcode::MESSAGE_WRITE, mailbox, size as u8];
-                (mailbox, self.ask(&[&head, message, &[0]].concat(), 3).await)
+                (mailbox, self.ask(&[&head, message, &[0]].concat(), reply_bytes::STATUS).await)
             }
             Request::ReadMailbox(mailbox) => {
-                (mailbox, self.ask(&[kind::DIRECT, opcode::MESSAGE_READ, mailbox, 0, 1], 64).await)
+                let telegram = [kind::DIRECT, opcode::MESSAGE_READ, mailbox, 0, 1];
+                (mailbox, self.ask(&telegram, reply_bytes::MESSAGE).await)
             }
             _ => return Err(Error::Unsupported),
         };

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use boardbench_hal::nxt::{Reply, Request, Sound};
-use boardbench_link::nxt::{opcode::*, status};
 
 use super::{Call, NAME_BYTES, Outcome, StockFirmware};
+use crate::nxt::protocol::{opcode::*, reply_bytes, status};
 
 const MESSAGE_BYTES: usize = 59;
 const CONTACTS: u8 = 30;
@@ -14,11 +14,11 @@ const CONNECTIONS: u8 = 4;
 /// These replies are as long after an error.
 pub(super) fn reply_length(opcode: u8) -> usize {
     match opcode {
-        GET_OUTPUT_STATE => 25,
-        GET_INPUT_VALUES => 16,
+        GET_OUTPUT_STATE => reply_bytes::OUTPUT_STATE,
+        GET_INPUT_VALUES => reply_bytes::INPUT_VALUES,
         GET_PROGRAM_NAME => 3 + NAME_BYTES,
         CONTACT_NAME | CONNECTION_NAME => 21,
-        MESSAGE_READ | DATALOG_READ => 64,
+        MESSAGE_READ | DATALOG_READ => reply_bytes::MESSAGE,
         _ => 0,
     }
 }

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use boardbench_link::nxt::{opcode::*, status};
-
 use super::{Call, NAME_BYTES, Outcome};
+use crate::nxt::protocol::{opcode::*, status};
 
 /// About what a brick with LEGO's firmware has free.
 const CAPACITY: usize = 120_000;

@@ -9,11 +9,11 @@ use boardbench_hal::{
     Instant,
     nxt::{Reply, Request},
 };
-use boardbench_link::nxt::{OutputOrder, kind, status};
 use serde::{Deserialize, Serialize};
 
 use self::flash::Flash;
 use super::World;
+use crate::nxt::protocol::{OutputOrder, kind, status};
 
 const NAME_BYTES: usize = 20;
 /// It runs from power-up and does nothing, since the mailboxes work only while a program runs.

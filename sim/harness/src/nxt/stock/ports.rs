@@ -3,12 +3,12 @@
 use boardbench_hal::nxt::{
     Lamp, MotorPort, Reading, Reply, Request, SensorKind, SensorMode, SensorPort,
 };
-use boardbench_link::nxt::{
-    ALL_PORTS, InputValues, OutputOrder, OutputState, SENSOR_MODES, SENSOR_TYPES, opcode::*, status,
-};
 use boardbench_rig::nxt::{StockOrder, StockRegulation, StockState};
 
 use super::{Call, Outcome, StockFirmware};
+use crate::nxt::protocol::{
+    ALL_PORTS, InputValues, OutputOrder, OutputState, SENSOR_MODES, SENSOR_TYPES, opcode::*, status,
+};
 
 const RUN_STATES: [(StockState, u8); 4] = [
     (StockState::Idle, 0),

@@ -1,9 +1,9 @@
 //! The system commands, but for those of files.
 
 use boardbench_hal::nxt::{Channels, Reply, Request, SensorPort};
-use boardbench_link::nxt::{IoMapPart, io_map, opcode::*, status};
 
 use super::{Call, NAME_BYTES, Outcome, StockFirmware};
+use crate::nxt::protocol::{IoMapPart, io_map, opcode::*, reply_bytes, status};
 
 /// Protocol 1.124 and firmware 1.29, each with its minor number first.
 const VERSIONS: [u8; 4] = [124, 1, 29, 1];
@@ -19,7 +19,7 @@ pub(super) fn reply_length(opcode: u8) -> usize {
         OPEN_WRITE | OPEN_WRITE_LINEAR | OPEN_WRITE_DATA | CLOSE | CLOSE_MODULE => 4,
         READ | WRITE => 6,
         OPEN_READ => 8,
-        READ_IO_MAP => 9,
+        READ_IO_MAP => reply_bytes::IO_MAP,
         DELETE => 3 + NAME_BYTES,
         FIND_FIRST | FIND_NEXT => 8 + NAME_BYTES,
         FIND_FIRST_MODULE | FIND_NEXT_MODULE => 14 + NAME_BYTES,

@@ -1,0 +1,36 @@
+//! The flags of a command that serves whoever is at a line's other end.
+
+use std::{io, path::PathBuf};
+
+use boardbench_harness::serial::Port;
+
+use super::BAUD;
+
+#[derive(clap::Args)]
+pub(super) struct End {
+    /// Make a pseudo-terminal, and this symbolic link to it, which is removed on exit
+    #[arg(long, value_name = "LINK", conflicts_with = "port")]
+    pty: Option<PathBuf>,
+    /// Use this serial port
+    #[arg(long, value_name = "DEV")]
+    port: Option<String>,
+    /// That port's rate
+    #[arg(long, value_name = "N", default_value_t = BAUD, requires = "port", conflicts_with = "pty")]
+    #[arg(value_parser = clap::value_parser!(u32).range(300..=12_000_000))]
+    baud: u32,
+}
+
+impl End {
+    pub(super) fn is_given(&self) -> bool {
+        self.pty.is_some() || self.port.is_some()
+    }
+
+    /// With its name.
+    pub(super) fn open(&self) -> io::Result<(Port, String)> {
+        match (&self.pty, &self.port) {
+            (Some(link), _) => Ok((Port::pty(link)?, link.display().to_string())),
+            (_, Some(name)) => Ok((Port::open(name, self.baud)?, name.clone())),
+            _ => Err(io::Error::other("give --pty or --port")),
+        }
+    }
+}
