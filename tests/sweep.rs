@@ -190,7 +190,7 @@ fn a_users_text_stays_text_in_the_page_and_the_csv() {
     let folder = folder("");
     let vary = ["--vary", "about=<img src=x>,=1+1", "--vary", "firmware.set.x_power=80,90"];
     let output = sweep(&folder, &[&vary, &["--html", "a.html", "--png", "a.png", "--csv", "-"]]);
-    assert!(output.out.starts_with("original,about,") && output.out.contains(",'=1+1,"));
+    assert!(output.out.starts_with("format,original,about,") && output.out.contains(",'=1+1,"));
     let page = fs::read_to_string(folder.path().join("a.html")).unwrap();
     assert!(!page.contains("<img") && !page.contains("<script"));
     let charts = page.split("<svg").skip(1).map(|rest| rest.split("</svg>").next().unwrap());

@@ -4,7 +4,11 @@ use std::{io, path::PathBuf};
 
 use boardbench_harness::fitting::Fit;
 
-use crate::{Status, output, report, serial, study::Reports};
+use crate::{
+    Status, output,
+    report::tuning::{self, Reports},
+    serial,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +45,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let base = serial::gantry(args.base.as_deref(), &args.set, None)?;
     let inputs = [base.files(), vec![args.log.clone()]].concat();
     output::check_settings_file(&args.out, &inputs, MARK)?;
-    let places = args.reports.open(("", &None), inputs)?;
+    let places = args.reports.open(&None, &inputs)?;
     let fit = Fit::of(&args.log, &base).map_err(io::Error::other)?;
     let has_any = !fit.colours.is_empty()
         || fit.axes.iter().any(|axis| axis.motor.is_some() || axis.pins.is_some());
@@ -55,6 +59,6 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     }
     let heading = format!("{MARK} from {}.", fit.log).replace(char::is_control, " ");
     output::write_whole(&args.out, format!("{heading}\n\n{}", fit.hardware_file()).as_bytes())?;
-    places.write(&fit, &report::tuning::fit(&fit, &args.out))?;
+    places.write(&fit, &tuning::fit(&fit, &args.out))?;
     Ok(Status::AllHeld)
 }

@@ -12,14 +12,8 @@ use boardbench_harness::{
     tuning::{Progress, Study},
 };
 use indicatif::{ProgressBar, ProgressStyle};
-use serde::Serialize;
 
-use crate::{
-    built_in,
-    output::Destination,
-    print::{self, note},
-    report::{self, tuning::Document},
-};
+use crate::{built_in, print::note};
 
 /// Where there is no terminal for a bar, a line is printed this often.
 const LINE_PERIOD: Duration = Duration::from_secs(15);
@@ -38,25 +32,6 @@ pub(crate) struct Running {
     /// Neither keep runs nor reuse any
     #[arg(long, conflicts_with = "journal")]
     no_journal: bool,
-}
-
-#[derive(clap::Args)]
-pub(crate) struct Reports {
-    /// Write the results as JSON; with -, alone on standard output
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
-    /// Write the results as one web page, with charts
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
-    /// Write that page's charts as one PNG picture
-    #[arg(long, value_name = "FILE")]
-    png: Option<PathBuf>,
-}
-
-/// The places of [`Reports`], and of one more flag that is the command's own.
-pub(crate) struct Places {
-    shared: [Option<Destination>; 3],
-    pub own: Option<Destination>,
 }
 
 impl Running {
@@ -98,29 +73,5 @@ impl Running {
             note!("{reused} of {done} runs were already in the journal, {journal}");
         }
         result.map_err(io::Error::other)
-    }
-}
-
-impl Reports {
-    pub(crate) fn open(
-        &self,
-        own: (&str, &Option<PathBuf>),
-        inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> io::Result<Places> {
-        let flags = [("--json", &self.json), ("--html", &self.html), ("--png", &self.png), own];
-        let [json, html, png, own] = Destination::open_all(flags, inputs)?;
-        Ok(Places { shared: [json, html, png], own })
-    }
-}
-
-impl Places {
-    pub(crate) fn write(&self, results: &impl Serialize, document: &Document) -> io::Result<()> {
-        if !self.shared.iter().chain([&self.own]).flatten().any(Destination::is_standard) {
-            print::to_stdout(|out| document.terminal(out))?;
-        }
-        let [json, html, png] = &self.shared;
-        json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))?;
-        html.iter().try_for_each(|place| place.write(|out| document.html(out)))?;
-        png.iter().try_for_each(|place| place.write(|out| document.png(out)))
     }
 }

@@ -1,10 +1,6 @@
 //! The `sweep` command.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::PathBuf,
-};
+use std::{io, path::PathBuf};
 
 use boardbench_harness::{
     Seeds, Shard,
@@ -13,8 +9,8 @@ use boardbench_harness::{
 
 use crate::{
     Status,
-    report::tuning,
-    study::{Reports, Running},
+    report::tuning::{self, Reports},
+    study::Running,
 };
 
 const EXAMPLES: &str = "\
@@ -27,9 +23,6 @@ Examples:
 
 Exit status: 0 the scenario as written held, 1 it did not (with --strict: or some point did not),
 2 some input could not be used.";
-
-/// The most of a shard's file that is read.
-const SHARD_BYTES: u64 = 256 << 20;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -73,29 +66,15 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let study = args.scenario.as_deref().map(|path| args.running.open(path)).transpose()?;
     let inputs = study.as_ref().map_or(args.join.clone(), |study| study.scenario().files());
-    let places = args.reports.open(("--csv", &args.csv), inputs)?;
-    let mut options = SweepOptions::default();
-    (options.vary, options.metrics) = (args.vary.clone(), args.metric.clone());
-    (options.seeds, options.shard) = (args.seeds, args.shard);
+    let places = args.reports.open(&args.csv, &inputs)?;
+    let (vary, metrics) = (args.vary.clone(), args.metric.clone());
+    let options = SweepOptions { vary, metrics, seeds: args.seeds, shard: args.shard };
     let report = match study {
         Some(study) => args.running.with_progress(|show| study.sweep(&options, show))?,
-        None => join(&args.join)?,
+        None => SweepReport::join(&args.join).map_err(io::Error::other)?,
     };
     places.write(&report, &tuning::sweep(&report))?;
-    places.own.iter().try_for_each(|place| place.write(|out| tuning::csv(out, &report)))?;
+    places.csv.iter().try_for_each(|place| place.write(|out| tuning::csv(out, &report)))?;
     let points_held = !args.strict || report.points.iter().all(|point| point.passed);
     Ok(if report.original.passed && points_held { Status::AllHeld } else { Status::Failed })
-}
-
-fn join(paths: &[PathBuf]) -> io::Result<SweepReport> {
-    let read = |path: &PathBuf| {
-        let name = path.display().to_string();
-        match File::open(path).and_then(|file| io::read_to_string(file.take(SHARD_BYTES))) {
-            Ok(json) => Ok((name, json)),
-            Err(error) => Err(io::Error::other(format!("cannot read {name}: {error}"))),
-        }
-    };
-    let shards = paths.iter().map(read).collect::<io::Result<Vec<_>>>()?;
-    SweepReport::join(shards.iter().map(|(name, json)| (name.as_str(), json.as_str())))
-        .map_err(io::Error::other)
 }

@@ -11,8 +11,8 @@ use boardbench_units::Share;
 use crate::{
     Status, output,
     print::note,
-    report::tuning,
-    study::{Reports, Running},
+    report::tuning::{self, Reports},
+    study::Running,
 };
 
 const EXAMPLES: &str = "\
@@ -66,13 +66,16 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let usual = || format!("_{}-tuned.toml", name.trim_start_matches('_')).into();
     let (out, inputs) = (args.out.clone().unwrap_or_else(usual), study.scenario().files());
     output::check_settings_file(&out, &inputs, MARK)?;
-    let places = args.reports.open(("", &None), inputs)?;
+    let places = args.reports.open(&None, &inputs)?;
 
-    let mut options = TuneOptions::default();
-    options.metric = (args.minimise.clone().map(|metric| (Direction::Minimise, metric)))
-        .or(args.maximise.clone().map(|metric| (Direction::Maximise, metric)));
-    (options.vary, options.pass_rate) = (args.vary.clone(), args.pass_rate.map(|share| share.0));
-    (options.runs, options.seed) = (args.runs, args.seed);
+    let options = TuneOptions {
+        vary: args.vary.clone(),
+        metric: (args.minimise.clone().map(|metric| (Direction::Minimise, metric)))
+            .or(args.maximise.clone().map(|metric| (Direction::Maximise, metric))),
+        pass_rate: args.pass_rate.map(|share| share.0),
+        runs: args.runs,
+        seed: args.seed,
+    };
     let report = args.running.with_progress(|show| study.tune(&options, show))?;
 
     let (existed, saved) = (out.exists(), save(&report, &out));

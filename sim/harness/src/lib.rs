@@ -39,6 +39,8 @@ mod robotc;
 mod scenario;
 mod shard;
 mod simulation;
+mod stored;
+mod student;
 mod suite;
 mod transcript;
 mod wall_clock;

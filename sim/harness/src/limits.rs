@@ -19,6 +19,10 @@ pub(crate) const TIME: Duration = Duration::from_secs(24 * 3600);
 /// Of a log for `fit`.
 pub(crate) const LOG_BYTES: u64 = 16 << 20;
 pub(crate) const LOG_SECONDS: f64 = 1800.0;
+/// Of a recording, and of its events and settings once they are unpacked.
+pub(crate) const RECORDING_BYTES: u64 = 256 << 20;
+/// Of the JSON of a sweep's shard.
+pub(crate) const SHARD_BYTES: u64 = 256 << 20;
 /// Values of one varied key.
 pub(crate) const VALUES: usize = 1_000;
 /// Keys that are varied together.

@@ -9,7 +9,7 @@ use super::figures::figure;
 const PARTS: [&str; 6] = ["", ".low", ".high", ".diff", ".diff.low", ".diff.high"];
 
 pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
-    let mut headings = vec!["original".to_owned()];
+    let mut headings = vec!["format".to_owned(), "original".to_owned()];
     headings.extend(report.variables.iter().map(|variable| match variable.unit.as_str() {
         "" => text(&variable.key),
         unit => text(&format!("{} ({unit})", variable.key)),
@@ -21,7 +21,7 @@ pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
     let mut rows = csv::Writer::from_writer(out);
     rows.write_record(headings)?;
     for point in [&report.original].into_iter().chain(&report.points) {
-        let mut row = vec![point.values.is_empty().to_string()];
+        let mut row = vec![report.format.to_string(), point.values.is_empty().to_string()];
         row.extend(report.variables.iter().map(|variable| value(variable, point)));
         row.extend([point.passed.to_string(), report.seeds.count().to_string()]);
         row.extend([point.cut_short.len(), point.compared].map(|count| count.to_string()));

@@ -1,6 +1,10 @@
 //! A report that the terminal, a web page and a picture all take their parts of.
 
-use std::io::{self, Write};
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+};
 
 use anstyle::Style;
 use minijinja::{Environment, context, value::Serde};
@@ -48,8 +52,8 @@ pub(super) enum Block {
 }
 
 pub(crate) struct Document {
-    pub(super) title: String,
-    pub(super) blocks: Vec<Block>,
+    title: String,
+    blocks: Vec<Block>,
 }
 
 impl Document {
@@ -65,7 +69,18 @@ impl Document {
         self.add(Block::Text((tone, text.to_string())));
     }
 
-    pub(crate) fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = impl Display>) {
+        warnings.into_iter().for_each(|text| self.say(Tone::Remark, format!("warning: {text}")));
+    }
+
+    /// Tells of a settings file, and of the `extends` that takes it up.
+    pub(super) fn wrote(&mut self, file: &Path, extends: impl Display) {
+        let file = file.display();
+        self.say(Tone::Plain, format!("Wrote {file}. A scenario in this folder takes it with"));
+        self.add(Block::Code(vec![format!("extends = {extends}")]));
+    }
+
+    pub(super) fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
         let bold = Style::new().bold();
         writeln!(out, "{bold}{}{bold:#}", self.title)?;
         self.blocks.iter().try_for_each(|block| match block {
@@ -77,7 +92,7 @@ impl Document {
         })
     }
 
-    pub(crate) fn html(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn html(&self, out: &mut dyn Write) -> io::Result<()> {
         let blocks = self.blocks.iter().map(|block| match block {
             Block::Charts(charts) => {
                 json!({ "kind": "charts", "of": Vec::from_iter(charts.iter().map(raster::svg)) })
@@ -92,7 +107,7 @@ impl Document {
     }
 
     /// The charts, two to a row.
-    pub(crate) fn png(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(super) fn png(&self, out: &mut dyn Write) -> io::Result<()> {
         let charts = Vec::from_iter(self.blocks.iter().flat_map(|block| match block {
             Block::Charts(charts) => charts.as_slice(),
             _ => &[],

@@ -2,8 +2,7 @@
 
 use boardbench_harness::tuning::{Figure, Measurement, MetricName};
 
-use super::document::{Block, Cell, Document, Tone};
-use crate::report::{failure, terminal::counted};
+use super::document::{Cell, Tone};
 
 pub(super) const SHARE: &str = "share";
 /// Marks a figure that games cut short may flatter.
@@ -113,58 +112,4 @@ pub(super) fn headings<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Cell
 pub(super) fn subject(scenario: &str, changes: &[String]) -> String {
     let changes = changes.iter().map(|change| format!(", with {change}"));
     format!("{scenario}{}", String::from_iter(changes))
-}
-
-pub(super) fn cut_short_note<'a>(
-    document: &mut Document,
-    measured: impl Iterator<Item = &'a Measurement>,
-) {
-    let measured = Vec::from_iter(measured);
-    let gave_up = measured.iter().map(|one| one.gave_up).sum();
-    if gave_up > 0 {
-        let games = counted(gave_up, "game");
-        document.say(Tone::Remark, format!("In {games} the firmware gave up, which fails only a scenario that expects an `outcome`."));
-    }
-    if measured.iter().any(|one| !one.cut_short.is_empty()) {
-        document.say(
-            Tone::Remark,
-            format!(
-                "{CUT_SHORT} Some games got less far than the original's, which flatters a figure. \
-             Differences leave those seeds out."
-            ),
-        );
-    }
-}
-
-/// For each of the first so many that went wrong, what did, and the command that repeats it.
-pub(super) fn troubles<'a>(
-    document: &mut Document,
-    (scenario, changes): (&str, &[String]),
-    all: impl Iterator<Item = (String, &'a Measurement)>,
-    most: usize,
-) {
-    let accounts = all.filter_map(|(name, measured)| {
-        let (seeds, verb) = match measured.failures.as_slice() {
-            [] => (measured.cut_short.as_slice(), "cut short"),
-            failures => (failures, "failed"),
-        };
-        let (first, count) = (seeds.first()?, counted(seeds.len(), "seed"));
-        let changes = [changes, &measured.changes].concat();
-        Some((
-            format!("{name}: {count} {verb}; on seed {}, {}", first.seed, first.cause),
-            failure::repeat(scenario, ["--seed", &first.seed.to_string()], &changes),
-        ))
-    });
-    let accounts = Vec::from_iter(accounts);
-    if !accounts.is_empty() {
-        document.add(Block::Heading("Seeds that went wrong".to_owned()));
-    }
-    for (account, command) in accounts.iter().take(most) {
-        document.say(Tone::Plain, account);
-        document.add(Block::Code(vec![command.clone()]));
-    }
-    if accounts.len() > most {
-        let more = accounts.len() - most;
-        document.say(Tone::About, format!("And {more} more; --json lists every seed."));
-    }
 }

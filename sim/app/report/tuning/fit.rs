@@ -27,9 +27,7 @@ pub(crate) fn fit(fit: &Fit, file: &Path) -> Document {
         format!("The battery had {:.2} V. Each margin is of 95 % confidence.", fit.battery),
     );
     let left_out = fit.undetermined.iter().map(|why| format!("left out: {why}"));
-    for text in fit.warnings.iter().cloned().chain(left_out) {
-        document.say(Tone::Remark, format!("warning: {text}"));
-    }
+    document.warn(fit.warnings.iter().cloned().chain(left_out));
     let motors =
         fit.axes.iter().filter_map(|one| Some((one.axis.to_string(), one.motor.as_ref()?)));
     document.add(Block::Charts(motors.flat_map(|(axis, motor)| charts(&axis, motor)).collect()));
@@ -48,12 +46,7 @@ pub(crate) fn fit(fit: &Fit, file: &Path) -> Document {
         ));
     }
     document.add(Block::Heading("Result".to_owned()));
-    document.say(
-        Tone::Plain,
-        format!("Wrote {}. A scenario in this folder takes it with", file.display()),
-    );
-    document
-        .add(Block::Code(vec![format!("extends = {}", serde_json::json!(file.to_string_lossy()))]));
+    document.wrote(file, serde_json::json!(file.to_string_lossy()));
     document
 }
 

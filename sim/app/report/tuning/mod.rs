@@ -4,13 +4,16 @@ mod csv;
 mod document;
 mod figures;
 mod fit;
+mod places;
 mod sweep;
 mod sweep_charts;
+mod troubles;
 mod tune;
 mod tune_charts;
 
 pub(crate) use self::csv::csv;
-pub(crate) use document::Document;
+use document::Document;
 pub(crate) use fit::fit;
+pub(crate) use places::Reports;
 pub(crate) use sweep::sweep;
 pub(crate) use tune::{tune, verdict};

@@ -6,6 +6,7 @@ use super::{
     document::{Block, Cell, Document, Tone},
     figures::{self, difference, figure, headings, passes, short, unmet},
     sweep_charts::charts,
+    troubles,
 };
 use crate::report::terminal::counted;
 
@@ -24,7 +25,7 @@ pub(crate) fn sweep(report: &SweepReport) -> Document {
         "{part}{points} on seeds {seeds}. A difference is from the scenario as written, seed for \
          seed, with its 95 % interval."
     ));
-    report.warnings.iter().for_each(|text| document.say(Tone::Remark, format!("warning: {text}")));
+    document.warn(&report.warnings);
     document.add(Block::Charts(charts(report)));
 
     let all = || [&report.original].into_iter().chain(&report.points);
@@ -36,7 +37,7 @@ pub(crate) fn sweep(report: &SweepReport) -> Document {
     let count = counted(report.points.len(), "point");
     document.add(Block::Heading(format!("The expectations held at {held} of {count}")));
     document.add(Block::Table(1, rows.collect()));
-    figures::cut_short_note(&mut document, all());
+    troubles::cut_short_note(&mut document, all());
 
     let mut unmet = Vec::from_iter(all().flat_map(unmet));
     unmet.sort_unstable();
@@ -45,7 +46,7 @@ pub(crate) fn sweep(report: &SweepReport) -> Document {
         document.say(Tone::Remark, format!("{key} did not hold in {rows}."));
     }
     let named = all().map(|point| (figures::label(point), point));
-    figures::troubles(&mut document, (&report.scenario, &report.changes), named, ACCOUNTS);
+    troubles::accounts(&mut document, (&report.scenario, &report.changes), named, ACCOUNTS);
     document
 }
 

@@ -9,7 +9,7 @@ use boardbench_harness::tuning::{
 use super::{
     document::{Block, Cell, Document, Tone},
     figures::{self, SHARE, amount, difference, figure, headings, passes, short, with_interval},
-    tune_charts,
+    troubles, tune_charts,
 };
 use crate::report::terminal::counted;
 
@@ -22,12 +22,12 @@ pub(crate) fn tune(report: &TuneReport, file: Option<&Path>) -> Document {
     let mut document = Document::new(format!("Tuning of {subject}"));
     document.say(Tone::About, goal(report));
     document.say(Tone::About, effort(report));
-    report.warnings.iter().for_each(|text| document.say(Tone::Remark, format!("warning: {text}")));
+    document.warn(&report.warnings);
     document.add(Block::Charts(tune_charts::charts(report)));
     trade_off(&mut document, report);
     confirmation(&mut document, report);
     report.robustness.iter().for_each(|cases| robustness(&mut document, report, cases));
-    troubles(&mut document, report);
+    failures(&mut document, report);
 
     // Last, where a terminal leaves it in sight.
     document.add(Block::Heading("Result".to_owned()));
@@ -46,7 +46,7 @@ fn goal(report: &TuneReport) -> String {
     let basis = match report.pass_rate_basis {
         RateBasis::Scenario => " (the scenario's rate.passed)",
         RateBasis::Original => " (the original does not reach 95 %; --pass-rate sets another)",
-        _ => "",
+        RateBasis::Given | RateBasis::Default => "",
     };
     let (metric, rate) = (&report.metrics[0].name, amount(report.pass_rate, SHARE));
     format!("The {aim} {metric}, while {rate} of seeds pass{basis}.")
@@ -130,7 +130,7 @@ fn trade_off(document: &mut Document, report: &TuneReport) {
     rows.push(row("passed", &|one| passes(one, table.seeds.count())));
     rows.push(row("holds", &holds));
     document.add(Block::Table(1, rows));
-    figures::cut_short_note(document, all());
+    troubles::cut_short_note(document, all());
 
     let refused = report.search.trials.iter().filter(|trial| trial.fate != Fate::Led);
     let mut objections = Vec::from_iter(refused.filter_map(|trial| trial.objection.as_deref()));
@@ -202,7 +202,7 @@ fn robustness(document: &mut Document, report: &TuneReport, doubts: &Robustness)
             Standing::NoGain => (Tone::Remark, "no gain"),
             Standing::Fails => (Tone::Failed, "fails"),
             Standing::BothFail => (Tone::Remark, "both fail"),
-            _ => (Tone::Remark, "doubtful"),
+            Standing::Doubtful => (Tone::Remark, "doubtful"),
         };
         let mut row = vec![(Tone::Plain, doubt_name(case)), (tone, word.to_owned())];
         for one in [&case.original, &case.winner] {
@@ -211,11 +211,11 @@ fn robustness(document: &mut Document, report: &TuneReport, doubts: &Robustness)
         rows.push(row);
     }
     document.add(Block::Table(2, rows));
-    figures::cut_short_note(document, doubts.cases.iter().map(|case| &case.winner));
+    troubles::cut_short_note(document, doubts.cases.iter().map(|case| &case.winner));
 }
 
 /// The winner's come first.
-fn troubles(document: &mut Document, report: &TuneReport) {
+fn failures(document: &mut Document, report: &TuneReport) {
     let fresh = &report.confirmation;
     let cases = report.robustness.iter().flat_map(|doubts| &doubts.cases);
     let finalists = report.trade_off.finalists.iter().enumerate();
@@ -223,7 +223,7 @@ fn troubles(document: &mut Document, report: &TuneReport) {
         .chain(cases.map(|case| (format!("The winner, with {}", doubt_name(case)), &case.winner)))
         .chain([("The original".to_owned(), &fresh.original)])
         .chain(finalists.map(|(n, one)| (format!("Finalist {}", finalist_name(report, n)), one)));
-    figures::troubles(document, (&report.scenario, &report.changes), all, ACCOUNTS);
+    troubles::accounts(document, (&report.scenario, &report.changes), all, ACCOUNTS);
 }
 
 fn changes(
@@ -268,11 +268,8 @@ fn changes(
         );
     }
     if let Some(file) = file {
-        let files = serde_json::json!([report.scenario, file.to_string_lossy()]);
-        document.say(
-            Tone::Plain,
-            format!("Wrote {}. A scenario in this folder takes it with", file.display()),
-        );
-        document.add(Block::Code(vec![format!("extends = [{}, {}]", files[0], files[1])]));
+        let files = [report.scenario.clone(), file.display().to_string()];
+        let [scenario, own] = files.map(serde_json::Value::from);
+        document.wrote(file, format!("[{scenario}, {own}]"));
     }
 }

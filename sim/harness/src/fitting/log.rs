@@ -1,88 +1,40 @@
 //! Reading a log of measurements, from `identify` or from a spreadsheet.
 
-use std::{fs::File, io::Read, ops::RangeInclusive, path::Path};
+use std::path::Path;
 
-use boardbench_hal::nxt::Colour;
 use boardbench_rig::gantry::{Axis, GantrySettings};
-use boardbench_units::{Dimension, Quantity, Voltage};
 
-use super::median;
-use crate::limits;
+use super::{
+    columns::{Heading, Row},
+    median,
+};
+use crate::{limits, stored};
 
 /// With the format's number, this starts the logs that we write.
 pub(super) const SIGNATURE: &str = "# boardbench log";
 pub(super) const FORMAT: u32 = 1;
-pub(super) const COLUMNS: [&str; 11] = [
-    "time", "axis", "power", "count", "pin", "battery", "surface", "red", "green", "blue", "blank",
-];
-const OTHER_NAMES: [(&str, &str); 9] = [
-    ("t", "time"),
-    ("motor", "axis"),
-    ("counts", "count"),
-    ("encoder", "count"),
-    ("tacho", "count"),
-    ("degrees", "count"),
-    ("position", "count"),
-    ("touch", "pin"),
-    ("voltage", "battery"),
-];
-
-/// In a heading, these show that a position is not the encoder's own.
-const NOT_COUNTS: [&str; 12] = [
-    "mm",
-    "cm",
-    "m",
-    "in",
-    "inches",
-    "cells",
-    "studs",
-    "rad",
-    "radians",
-    "rev",
-    "rotations",
-    "turns",
-];
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Row {
-    pub time: f64,
-    pub axis: Axis,
-    /// In force from this row on.
-    pub power: Option<f64>,
-    pub count: Option<f64>,
-    pub pin: Option<bool>,
-    pub battery: Option<f64>,
-    pub colour: Option<(Colour, [f64; 4])>,
-}
 
 pub(super) struct Log {
     pub rows: Vec<Row>,
     pub warnings: Vec<String>,
 }
 
-/// For each of [`COLUMNS`]: where it is, and the unit in its heading.
-struct Heading([Option<(usize, String)>; COLUMNS.len()]);
-
 impl Log {
     pub(super) fn read(path: &Path, hardware: &GantrySettings) -> Result<Self, String> {
-        let mut bytes = Vec::new();
-        let read = File::open(path)
-            .and_then(|file| file.take(limits::LOG_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|error| error.to_string())? as u64 > limits::LOG_BYTES {
-            return Err(format!("it is over the limit of {} MiB", limits::LOG_BYTES >> 20));
-        } else if bytes.starts_with(b"PK") || bytes.starts_with(b"\xD0\xCF") {
+        let bytes = stored::read_bytes(path, limits::LOG_BYTES).map_err(|why| why.to_string())?;
+        if bytes.starts_with(b"PK") || bytes.starts_with(b"\xD0\xCF") {
             return Err("this is a workbook; save it as CSV".to_owned());
         }
         // With CRLF, the CSV reader's line numbers are one short.
-        Self::parse(&encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n"), hardware)
+        Self::parse(&stored::text(&bytes).replace("\r\n", "\n"), hardware)
     }
 
     fn parse(text: &str, hardware: &GantrySettings) -> Result<Self, String> {
         let stated = text
             .split_once(SIGNATURE)
             .and_then(|(_, rest)| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next());
-        if let Some(format) = stated.filter(|&format| format != FORMAT.to_string()) {
-            return Err(format!("it has format {format}, and this release reads format {FORMAT}"));
+        if let Some(format) = stated.and_then(|digits| digits.parse().ok()) {
+            stored::check_format(format, FORMAT)?;
         }
         let is_remark = |line: &str| {
             let line = line.trim_start_matches([' ', '\t', '"', ',', ';']);
@@ -139,135 +91,5 @@ impl Log {
             .iter()
             .filter_map(|row| row.battery)
             .reduce(f64::max))
-    }
-}
-
-impl Heading {
-    fn read(record: &csv::StringRecord, warnings: &mut Vec<String>) -> Result<Self, String> {
-        let mut heading = Self(Default::default());
-        for (place, written) in record.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
-            let lower = written.to_lowercase();
-            let mut words = lower
-                .split(|c: char| !c.is_alphanumeric() && c != '%')
-                .filter(|word| !word.is_empty());
-            let name = words.next().unwrap_or_default();
-            let name =
-                OTHER_NAMES.iter().find(|(other, _)| *other == name).map_or(name, |found| found.1);
-            let unit = words.next_back().unwrap_or_default();
-            match COLUMNS.iter().position(|known| *known == name) {
-                Some(_) if name == "count" && NOT_COUNTS.contains(&unit) => {
-                    return Err(format!("`{written}` must be the encoder's counts, not {unit}"));
-                }
-                Some(column) if heading.0[column].is_some() => {
-                    return Err(format!("two columns are the `{name}`; `{written}` is the second"));
-                }
-                Some(column) => heading.0[column] = Some((place, unit.to_owned())),
-                None => {
-                    warnings.push(format!("the column `{}` is not used", written.escape_debug()))
-                }
-            }
-        }
-        match heading.0[0] {
-            Some(_) => Ok(heading),
-            None => Err(format!(
-                "no column is the `time`; the first row names the columns, from {}",
-                COLUMNS.join(", ")
-            )),
-        }
-    }
-
-    fn row(&self, record: &csv::StringRecord, hardware: &GantrySettings) -> Result<Row, String> {
-        let last = self.0.iter().flatten().map(|(place, _)| place + 1).max();
-        let cell = |name: &str| {
-            let (place, unit) =
-                self.0[COLUMNS.iter().position(|known| *known == name)?].as_ref()?;
-            Some((record.get(*place).filter(|text| !text.is_empty())?, unit.as_str()))
-        };
-        if cell("time").is_none() {
-            return Err(format!(
-                "the `time` is missing, in {} of {} columns",
-                record.len(),
-                last.unwrap_or(0)
-            ));
-        }
-        let plain = |name: &str, range: RangeInclusive<f64>| {
-            cell(name).map(|(text, _)| number(name, text, 1.0, range)).transpose()
-        };
-        let scaled = |name: &str, dimension: Dimension, range| {
-            let Some((text, unit)) = cell(name) else { return Ok(None) };
-            let unit = if unit == "volts" { "" } else { unit };
-            let size =
-                if unit.is_empty() { Ok(1.0) } else { dimension.parse(&format!("1 {unit}")) };
-            number(
-                name,
-                text,
-                size.map_err(|error| format!("the heading of `{name}`: {error}"))?,
-                range,
-            )
-            .map(Some)
-        };
-        let word = |name| cell(name).map(|(text, _)| text.to_lowercase());
-        let is_named = |axis: &Axis, word: &str| {
-            [axis.to_string(), hardware.ports.motor(*axis).to_string()]
-                .iter()
-                .any(|name| name.eq_ignore_ascii_case(word))
-        };
-        let axis = word("axis").map(|word| {
-            let axis = Axis::BOTH.into_iter().find(|axis| is_named(axis, &word));
-            axis.ok_or(format!("the `axis` is `{word}`, not x, y or the port of either's motor"))
-        });
-        let pin = word("pin").map(|word| match word.as_str() {
-            "1" | "true" => Ok(true),
-            "0" | "false" => Ok(false),
-            _ => Err(format!("the `pin` is `{word}`, not 0 or 1")),
-        });
-        let colour = word("surface").map(|word| {
-            let colour = Colour::ALL.into_iter().find(|colour| colour.to_string() == word);
-            let mut levels = [0.0; 4];
-            for (level, name) in levels.iter_mut().zip(&COLUMNS[7..]) {
-                *level =
-                    plain(name, 0.0..=1023.0)?.ok_or(format!("a `surface` needs its `{name}`"))?;
-            }
-            Ok::<_, String>((
-                colour.ok_or(format!("the `surface` is `{word}`, not a colour such as white"))?,
-                levels,
-            ))
-        });
-        if let Some((text, _)) = cell("count")
-            .filter(|(text, _)| text.rsplit_once([',', '.']).is_some_and(|(_, end)| end.len() == 3))
-        {
-            return Err(format!("the `count` {text} is ambiguous; write it with no separator"));
-        }
-        Ok(Row {
-            time: scaled("time", Dimension::TIME, -1e10..=1e10)?.unwrap_or_default(),
-            axis: axis.transpose()?.unwrap_or(Axis::X),
-            power: plain("power", -100.0..=100.0)?,
-            count: plain("count", -1e9..=1e9)?,
-            pin: pin.transpose()?,
-            battery: scaled("battery", Voltage::DIMENSION, 3.0..=12.0)?,
-            colour: colour.transpose()?,
-        })
-    }
-}
-
-/// A comma is a decimal point, as it is where columns end in semicolons.
-fn number(name: &str, text: &str, size: f64, range: RangeInclusive<f64>) -> Result<f64, String> {
-    let parsed =
-        text.trim_end_matches([' ', '%']).replace(',', ".").replace('\u{2212}', "-").parse::<f64>();
-    match parsed.map(|number| number * size) {
-        Ok(number) if range.contains(&number) => Ok(number),
-        Ok(_) => {
-            let hint = if name == "battery" {
-                " V; for millivolts, name the column `battery (mV)`"
-            } else {
-                ""
-            };
-            Err(format!(
-                "the `{name}` is {text}, not from {} to {}{hint}",
-                range.start(),
-                range.end()
-            ))
-        }
-        Err(_) => Err(format!("the `{name}` is `{}`, which is no number", text.escape_debug())),
     }
 }

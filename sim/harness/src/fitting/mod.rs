@@ -1,9 +1,12 @@
 //! Measuring a real gantry, and fitting the model's figures to the measurements.
 
 mod colours;
+mod columns;
+mod estimate;
 mod hardware;
 mod log;
 mod motor;
+mod moves;
 mod pins;
 mod routine;
 
@@ -13,16 +16,23 @@ use boardbench_hal::nxt::Colour;
 use boardbench_rig::gantry::{Axis, GantrySettings};
 use serde::Serialize;
 
-use self::log::Log;
-pub use self::routine::routine;
-use crate::{Scenario, ScenarioError};
+pub use self::{estimate::Estimate, routine::routine};
+use self::{
+    estimate::{median, student},
+    log::Log,
+    moves::Moves,
+};
+use crate::{Scenario, ScenarioError, stored::VERSION};
+
+const FORMAT: u32 = 1;
 
 /// What a log says of its machine.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Fit {
     /// The version of this layout. Fields may be added within a version.
     pub format: u32,
+    /// The release that wrote it.
+    pub version: String,
     /// The file.
     pub log: String,
     /// The volts of the battery at rest.
@@ -39,19 +49,8 @@ pub struct Fit {
     pub hardware: serde_json::Value,
 }
 
-/// A figure, and how far the truth may be from it, with 95 % confidence.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Estimate {
-    pub value: f64,
-    pub margin: f64,
-}
-
 /// One axis.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
 pub struct AxisFit {
     pub axis: Axis,
     pub motor: Option<MotorFit>,
@@ -60,7 +59,6 @@ pub struct AxisFit {
 
 /// A motor with its carriage.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct MotorFit {
     /// Degrees a second for each volt beyond friction's.
     pub gain: Estimate,
@@ -78,7 +76,6 @@ pub struct MotorFit {
 
 /// The pins of an axis.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct PinFit {
     /// From pin to pin.
     pub counts_per_cell: Estimate,
@@ -90,7 +87,6 @@ pub struct PinFit {
 
 /// What the colour sensor gets from a surface.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct ColourFit {
     /// The surface.
     pub colour: Colour,
@@ -118,8 +114,17 @@ impl Fit {
         }
         let battery = base.battery.voltage.0;
         let (axes, colours, undetermined) = Default::default();
-        let mut fit =
-            Self { format: 1, log: name, battery, axes, colours, undetermined, warnings, hardware };
+        let mut fit = Self {
+            format: FORMAT,
+            version: VERSION.to_owned(),
+            log: name,
+            battery,
+            axes,
+            colours,
+            undetermined,
+            warnings,
+            hardware,
+        };
         fit.colours = colours::fit(&log, &base, &mut fit.warnings);
         Axis::BOTH.into_iter().for_each(|axis| fit.add_axis(&log, axis, &base));
         if fit.axes.is_empty() && fit.colours.is_empty() {
@@ -131,7 +136,7 @@ impl Fit {
         let fitted = hardware::settle(&mut fit, &base)?;
         for AxisFit { axis, motor, .. } in &mut fit.axes {
             let Some(motor) = motor else { continue };
-            let moves = motor::Moves::of(&log, *axis);
+            let moves = Moves::of(&log, *axis);
             motor.error_before =
                 moves.compare(&hardware::as_one_motor(&base, *axis), &base.battery).0;
             (motor.error, motor.samples) =
@@ -147,7 +152,7 @@ impl Fit {
         let motor = log
             .of(axis)
             .any(|row| row.power.is_some())
-            .then(|| motor::Moves::of(log, axis).fit(base));
+            .then(|| motor::fit(&Moves::of(log, axis), base));
         let pins = log.of(axis).any(|row| row.pin.is_some()).then(|| pins::fit(log, axis, base));
         let (motor, pins) = (self.keep(axis, "motor", motor), self.keep(axis, "pins", pins));
         self.axes.push(AxisFit { axis, motor, pins });
@@ -167,33 +172,4 @@ impl Fit {
         toml::to_string(&serde_json::json!({ "rig": "gantry", "hardware": self.hardware }))
             .expect("it is plain data")
     }
-}
-
-impl Estimate {
-    /// Of the mean of some samples.
-    fn of_mean(samples: &[f64]) -> Self {
-        let count = samples.len() as f64;
-        let value = samples.iter().sum::<f64>() / count;
-        let squares = samples.iter().map(|sample| (sample - value).powi(2)).sum::<f64>();
-        Self {
-            value,
-            margin: student(count - 1.0) * (squares / (count - 1.0).max(1.0) / count).sqrt(),
-        }
-    }
-
-    fn times(self, factor: f64) -> Self {
-        Self { value: self.value * factor, margin: self.margin * factor }
-    }
-}
-
-/// Standard errors in a margin.
-fn student(freedom: f64) -> f64 {
-    use statrs::distribution::{ContinuousCDF, StudentsT};
-    StudentsT::new(0.0, 1.0, freedom.max(1.0))
-        .map_or(f64::INFINITY, |shape| shape.inverse_cdf(0.975))
-}
-
-fn median(mut values: Vec<f64>) -> Option<f64> {
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
 }

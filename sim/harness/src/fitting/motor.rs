@@ -1,13 +1,14 @@
 //! Gain, time constant and friction: those with which the simulator's motor moves as the log did.
 
-use boardbench_rig::{
-    gantry::{Axis, GantrySettings},
-    nxt::{BatterySettings, LoneMotor, MotorSettings},
-};
+use boardbench_rig::{gantry::GantrySettings, nxt::MotorSettings};
 use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
 use nalgebra::{DVector, Dyn, Matrix3, MatrixXx3, Owned, U3, Vector3};
 
-use super::{Estimate, MotorFit, log::Log, median, student};
+use super::{
+    Estimate, MotorFit, median,
+    moves::{Moves, root_mean_square},
+    student,
+};
 
 /// The least from the weakest power to the strongest.
 const POWER_SPREAD_MIN: f64 = 15.0;
@@ -23,14 +24,6 @@ const COUNT_NOISE: f64 = 0.29;
 /// Of the logarithm of a figure, for its slope.
 const NUDGE: f64 = 1e-3;
 
-/// An axis's samples. A move lasts from one start to the next, and errors do not carry over.
-pub(super) struct Moves {
-    /// Each change: its time, and the power.
-    powers: Vec<[f64; 2]>,
-    /// For each move, times and counts.
-    samples: Vec<Vec<[f64; 2]>>,
-}
-
 /// The figures of a motor with the usual winding, from its gain, time constant and friction.
 pub(super) fn settings(
     base: &MotorSettings,
@@ -44,174 +37,93 @@ pub(super) fn settings(
     motor
 }
 
-impl Moves {
-    pub(super) fn of(log: &Log, axis: Axis) -> Self {
-        let mut moves = Self { powers: Vec::new(), samples: vec![Vec::new()] };
-        let mut power = 0.0;
-        for row in log.of(axis) {
-            let next = row.power.unwrap_or(power);
-            if power == 0.0 && next != 0.0 {
-                // The count at rest shows where the move began.
-                let rest = moves
-                    .samples
-                    .last()
-                    .and_then(|last| last.last())
-                    .filter(|_| row.count.is_none());
-                moves.samples.push(Vec::from_iter(rest.copied()));
-            }
-            moves
-                .powers
-                .extend((next != std::mem::replace(&mut power, next)).then_some([row.time, next]));
-            moves
-                .samples
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.extend(row.count.map(|count| [row.time, count])));
-        }
-        moves.samples.remove(0);
-        moves.samples.retain(|samples| samples.len() > 1);
-        moves
-    }
-
-    /// For each sample, measured less simulated, where each move starts as well as it can.
-    fn errors(&self, motor: &MotorSettings, battery: &BatterySettings) -> Vec<f64> {
-        let (mut motor, mut changes) =
-            (LoneMotor::new(motor, battery), self.powers.iter().peekable());
-        let start = self.powers.first().map_or(0.0, |first| first[0]);
-        let (mut passes, mut power, mut angles, mut errors) = (0.0, 0.0, [0.0; 2], Vec::new());
-        for samples in &self.samples {
-            let first = errors.len();
-            for &[time, count] in samples {
-                let millis = (time - start) * 1e3;
-                while passes < millis {
-                    while let Some(change) =
-                        changes.next_if(|change| (change[0] - start) * 1e3 < passes + 0.5)
-                    {
-                        power = change[1];
-                    }
-                    (passes, angles) = (passes + 1.0, [angles[1], motor.pass(power)]);
-                }
-                errors
-                    .push(count - angles[1] + (angles[1] - angles[0]) * (passes - millis).min(1.0));
-            }
-            let offset = errors[first..].iter().sum::<f64>() / samples.len() as f64;
-            errors[first..].iter_mut().for_each(|error| *error -= offset);
-        }
-        errors
-    }
-
-    /// The error, and each sample beside its simulation.
-    pub(super) fn compare(
-        &self,
-        motor: &MotorSettings,
-        battery: &BatterySettings,
-    ) -> (f64, Vec<[f64; 3]>) {
-        let errors = self.errors(motor, battery);
-        let samples = self.samples.iter().flatten().zip(&errors);
-        (
-            root_mean_square(&errors),
-            samples.map(|(&[time, count], error)| [time, count, count - error]).collect(),
-        )
-    }
-
-    pub(super) fn fit(&self, base: &GantrySettings) -> Result<MotorFit, String> {
-        let spread = self.check()?;
-        let start = Vector3::new(110.0, 0.05, 0.25).map(libm::log);
-        let (problem, _) = LevenbergMarquardt::new().with_patience(30).minimize(Problem {
-            moves: self,
-            base,
-            logarithms: start,
-        });
-        let errors = problem.errors(problem.logarithms);
-        let error = root_mean_square(errors.as_slice());
-        if error.is_nan() || error > MISFIT_MAX * spread {
-            return Err(format!(
-                "no motor moves like that (the best is {error:.0} counts out). The power must be unregulated, \
+pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, String> {
+    let spread = spread(moves)?;
+    let start = Vector3::new(110.0, 0.05, 0.25).map(libm::log);
+    let (problem, _) = LevenbergMarquardt::new().with_patience(30).minimize(Problem {
+        moves,
+        base,
+        logarithms: start,
+    });
+    let errors = problem.errors(problem.logarithms);
+    let error = root_mean_square(errors.as_slice());
+    if error.is_nan() || error > MISFIT_MAX * spread {
+        return Err(format!(
+            "no motor moves like that (the best is {error:.0} counts out). The power must be unregulated, \
                  brake at 0, and make the count rise when it is positive"
-            ));
-        }
-        let steps = self.samples.iter().flat_map(|samples| samples.windows(2));
-        let step = median(steps.map(|pair| pair[1][0] - pair[0][0]).collect()).unwrap_or_default();
-        if step > STEP_MAX * libm::exp(problem.logarithms[1]) {
-            return Err(format!(
-                "counts that are {:.0} ms apart cannot show the time constant; log one every 50 ms or less",
-                1e3 * step
-            ));
-        }
-        let margins = self.margins(&problem.slopes(), &errors);
-        if let Some(((name, most), margin)) = MARGINS_MAX
-            .iter()
-            .zip(margins)
-            .find(|((_, most), margin)| margin.is_nan() || margin > most)
-        {
-            let how = if margin < 10.0 {
-                format!("only to ±{:.1} %, where ±{:.0} % is needed", 100.0 * margin, 100.0 * most)
-            } else {
-                "not at all".to_owned()
-            };
-            return Err(format!(
-                "it shows the {name} {how}; log more starts and stops, eight at least, and at more powers"
-            ));
-        }
-        let [gain, time_constant, friction] = [0, 1, 2].map(|figure| {
-            Estimate { value: 1.0, margin: margins[figure] }
-                .times(libm::exp(problem.logarithms[figure]))
-        });
-        Ok(MotorFit {
-            gain,
-            time_constant,
-            friction,
-            error,
-            error_before: error,
-            samples: Vec::new(),
-        })
+        ));
     }
-
-    /// Gives how far the counts spread within a move.
-    fn check(&self) -> Result<f64, String> {
-        let powers =
-            || self.powers.iter().map(|change| change[1].abs()).filter(|&power| power > 0.0);
-        let Some((weakest, strongest)) = powers().reduce(f64::min).zip(powers().reduce(f64::max))
-        else {
-            return Err("it is never given power".to_owned());
+    let steps = moves.samples.iter().flat_map(|samples| samples.windows(2));
+    let step = median(steps.map(|pair| pair[1][0] - pair[0][0]).collect()).unwrap_or_default();
+    if step > STEP_MAX * libm::exp(problem.logarithms[1]) {
+        return Err(format!(
+            "counts that are {:.0} ms apart cannot show the time constant; log one every 50 ms or less",
+            1e3 * step
+        ));
+    }
+    let margins = margins(moves, &problem.slopes(), &errors);
+    if let Some(((name, most), margin)) =
+        MARGINS_MAX.iter().zip(margins).find(|((_, most), margin)| margin.is_nan() || margin > most)
+    {
+        let how = if margin < 10.0 {
+            format!("only to ±{:.1} %, where ±{:.0} % is needed", 100.0 * margin, 100.0 * most)
+        } else {
+            "not at all".to_owned()
         };
-        let deviations = Vec::from_iter(self.samples.iter().flat_map(|samples| {
-            let mean = samples.iter().map(|sample| sample[1]).sum::<f64>() / samples.len() as f64;
-            samples.iter().map(move |sample| sample[1] - mean)
-        }));
-        match root_mean_square(&deviations) {
-            _ if deviations.len() < SAMPLES_MIN => {
-                Err(format!("it has fewer than {SAMPLES_MIN} counts in motion"))
-            }
-            ..2.0 => Err("it does not move".to_owned()),
-            _ if strongest - weakest < POWER_SPREAD_MIN => Err(format!(
-                "gain and friction cannot be told apart without two powers that differ by {POWER_SPREAD_MIN}"
-            )),
-            spread => Ok(spread),
-        }
+        return Err(format!(
+            "it shows the {name} {how}; log more starts and stops, eight at least, and at more powers"
+        ));
     }
+    let [gain, time_constant, friction] = [0, 1, 2].map(|figure| {
+        Estimate { value: 1.0, margin: margins[figure] }
+            .times(libm::exp(problem.logarithms[figure]))
+    });
+    Ok(MotorFit { gain, time_constant, friction, error, error_before: error, samples: Vec::new() })
+}
 
-    /// As shares. A late order spoils a whole move alike, so with enough of them each counts as one
-    /// sample; the larger of that margin and the usual one is taken.
-    fn margins(&self, slopes: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
-        let Some(inverse) = (slopes.transpose() * slopes).try_inverse() else {
-            return [f64::INFINITY; 3];
-        };
-        let moves = self.samples.len() as f64;
-        let freedom = (errors.len() as f64 - moves - 3.0).max(1.0);
-        let usual = inverse * (errors.norm_squared() / freedom).max(COUNT_NOISE * COUNT_NOISE);
-        let (mut scatter, mut first) = (Matrix3::zeros(), 0);
-        for count in self.samples.iter().map(Vec::len) {
-            let pull = slopes.rows(first, count).transpose() * errors.rows(first, count);
-            (scatter, first) = (scatter + pull * pull.transpose(), first + count);
+/// How far the counts spread within a move, if the moves can show anything.
+fn spread(moves: &Moves) -> Result<f64, String> {
+    let powers = || moves.powers.iter().map(|change| change[1].abs()).filter(|&power| power > 0.0);
+    let Some((weakest, strongest)) = powers().reduce(f64::min).zip(powers().reduce(f64::max))
+    else {
+        return Err("it is never given power".to_owned());
+    };
+    let deviations = Vec::from_iter(moves.samples.iter().flat_map(|samples| {
+        let mean = samples.iter().map(|sample| sample[1]).sum::<f64>() / samples.len() as f64;
+        samples.iter().map(move |sample| sample[1] - mean)
+    }));
+    match root_mean_square(&deviations) {
+        _ if deviations.len() < SAMPLES_MIN => {
+            Err(format!("it has fewer than {SAMPLES_MIN} counts in motion"))
         }
-        let by_move =
-            inverse * scatter * inverse * if moves > 3.0 { moves / (moves - 3.0) } else { 0.0 };
-        [0, 1, 2].map(|n| {
-            (student(freedom) * usual[(n, n)].sqrt())
-                .max(student(moves - 3.0) * by_move[(n, n)].sqrt())
-        })
+        ..2.0 => Err("it does not move".to_owned()),
+        _ if strongest - weakest < POWER_SPREAD_MIN => Err(format!(
+            "gain and friction cannot be told apart without two powers that differ by {POWER_SPREAD_MIN}"
+        )),
+        spread => Ok(spread),
     }
+}
+
+/// As shares. A late order spoils a whole move alike, so with enough of them each counts as one
+/// sample; the larger of that margin and the usual one is taken.
+fn margins(moves: &Moves, slopes: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
+    let Some(inverse) = (slopes.transpose() * slopes).try_inverse() else {
+        return [f64::INFINITY; 3];
+    };
+    let starts = moves.samples.len() as f64;
+    let freedom = (errors.len() as f64 - starts - 3.0).max(1.0);
+    let usual = inverse * (errors.norm_squared() / freedom).max(COUNT_NOISE * COUNT_NOISE);
+    let (mut scatter, mut first) = (Matrix3::zeros(), 0);
+    for count in moves.samples.iter().map(Vec::len) {
+        let pull = slopes.rows(first, count).transpose() * errors.rows(first, count);
+        (scatter, first) = (scatter + pull * pull.transpose(), first + count);
+    }
+    let by_move =
+        inverse * scatter * inverse * if starts > 3.0 { starts / (starts - 3.0) } else { 0.0 };
+    [0, 1, 2].map(|n| {
+        (student(freedom) * usual[(n, n)].sqrt())
+            .max(student(starts - 3.0) * by_move[(n, n)].sqrt())
+    })
 }
 
 struct Problem<'a> {
@@ -256,8 +168,4 @@ impl LeastSquaresProblem<f64, Dyn, U3> for Problem<'_> {
     fn jacobian(&self) -> Option<MatrixXx3<f64>> {
         Some(self.slopes())
     }
-}
-
-fn root_mean_square(values: &[f64]) -> f64 {
-    (values.iter().map(|value| value * value).sum::<f64>() / values.len().max(1) as f64).sqrt()
 }

@@ -10,7 +10,10 @@ use boardbench_hal::{
 use boardbench_rig::gantry::Marks;
 use embassy_futures::join::join;
 
-use super::log::{COLUMNS, FORMAT, SIGNATURE};
+use super::{
+    columns::COLUMNS,
+    log::{FORMAT, SIGNATURE},
+};
 use crate::{Scenario, ScenarioError, SimulatedBrick};
 
 const STEP_POWERS: [i8; 7] = [10, 20, 35, 55, 80, 70, 60];

@@ -2,26 +2,21 @@
 //! and BLAKE3 hash, and the body. The body is postcard: the contents as compressed JSON, and the
 //! tape.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{io, path::Path};
 
 use super::{
     Contents, Recording, Stage, Tape,
     tape::{compress, expand},
 };
+use crate::{limits::RECORDING_BYTES, stored};
 
 const SIGNATURE: &[u8] = b"boardbench recording\0";
 /// The newest format that this release reads, and the one that it writes.
 const FORMAT: u32 = 1;
-const FILE_BYTES_MAX: u64 = 256 << 20;
 
 /// Why a file is not a recording that can be opened. The message leaves out the file's name.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum RecordingError {
     #[error("{0}")]
     Io(#[from] io::Error),
@@ -35,7 +30,7 @@ pub enum RecordingError {
     CutOff(usize),
     #[error("this recording is damaged")]
     Damaged,
-    #[error("this recording is over the limit of {} MiB", FILE_BYTES_MAX >> 20)]
+    #[error("this recording's events are over the limit of {} MiB", RECORDING_BYTES >> 20)]
     TooLarge,
 }
 
@@ -54,12 +49,7 @@ impl Recording {
 
     /// Reads a file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
-        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-        (&mut file).take(SIGNATURE.len() as u64).read_to_end(&mut bytes)?;
-        if bytes == SIGNATURE {
-            file.take(FILE_BYTES_MAX).read_to_end(&mut bytes)?;
-        }
-        Self::from_bytes(&bytes)
+        Self::from_bytes(&stored::read_bytes(path.as_ref(), RECORDING_BYTES)?)
     }
 
     /// Reads the content of a file.
@@ -76,15 +66,16 @@ impl Recording {
         }
         let (length, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
         let (hash, body) = rest.split_first_chunk::<32>().ok_or_else(cut_off)?;
-        if bytes.len() as u64 > FILE_BYTES_MAX {
-            return Err(TooLarge);
-        } else if (body.len() as u64) < u64::from_le_bytes(*length) {
+        if (body.len() as u64) < u64::from_le_bytes(*length) {
             return Err(cut_off());
         } else if body.len() as u64 != u64::from_le_bytes(*length) || blake3::hash(body) != *hash {
             return Err(Damaged);
         }
         let (contents, tape): (Vec<u8>, Tape) = postcard::from_bytes(body).map_err(|_| Damaged)?;
-        let contents = expand(&contents, FILE_BYTES_MAX).ok_or(Damaged)?;
+        let contents = expand(&contents, RECORDING_BYTES + 1).ok_or(Damaged)?;
+        if contents.len() as u64 > RECORDING_BYTES {
+            return Err(TooLarge);
+        }
         let contents: Contents = serde_json::from_slice(&contents).map_err(|_| Damaged)?;
         match &contents.stage {
             Stage::Console(stage) if stage.hardware.check().is_err() => Err(Damaged),

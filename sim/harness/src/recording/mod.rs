@@ -73,7 +73,6 @@ pub(crate) type Globals = Vec<(String, program::Kind)>;
 /// How a run ended, or stands so far. The fields are those of [`RunResult`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Summary {
     pub scenario: String,
     pub seed: u64,

@@ -80,7 +80,6 @@ pub struct ProgramFrame {
 /// Where a task is running or waiting.
 #[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct TaskLine {
     pub task: String,
     pub file: String,

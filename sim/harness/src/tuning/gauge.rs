@@ -15,7 +15,6 @@ use crate::{
 
 /// A metric in a report.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MetricName {
     /// Such as `scan.time.mean`.
     pub name: String,

@@ -2,7 +2,8 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use crate::student::standard_errors;
 
 pub(super) type Interval = [f64; 2];
 
@@ -13,7 +14,7 @@ const RESAMPLES: usize = 1_000;
 /// Student's, for an estimate whose error is the mean of one term for each seed.
 pub(super) fn student(estimate: f64, terms: &[f64]) -> Option<Interval> {
     let count = terms.len() as f64;
-    let t = StudentsT::new(0.0, 1.0, count - 1.0).ok()?.inverse_cdf(0.975);
+    let t = standard_errors(count - 1.0)?;
     let mean = terms.iter().sum::<f64>() / count;
     let variance = terms.iter().map(|term| (term - mean).powi(2)).sum::<f64>() / (count - 1.0);
     let reach = t * (variance / count).sqrt();

@@ -3,15 +3,18 @@
 use std::{
     collections::BTreeMap,
     fs::{self, File},
-    io::{self, Read, Write},
+    io::{self, BufRead, BufReader, Write},
     path::{Path, PathBuf},
     sync::Mutex,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{VERSION, summary::Summary};
-use crate::ScenarioError;
+use super::summary::Summary;
+use crate::{
+    ScenarioError,
+    stored::{self, VERSION},
+};
 
 const FORMAT: u32 = 1;
 
@@ -23,16 +26,19 @@ struct Line {
     run: Summary,
 }
 
+/// By key and seed.
+type Runs = BTreeMap<(String, u64), Summary>;
+
 pub(super) struct Journal {
     path: PathBuf,
     file: Mutex<File>,
-    runs: BTreeMap<(String, u64), Summary>,
+    runs: Runs,
 }
 
 impl Journal {
     /// Opens the file that this build has for `key`: a hash of the scenario as written.
     pub(super) fn open(folder: &Path, key: &str, metrics: usize) -> Result<Self, ScenarioError> {
-        let name = blake3::hash(format!("{FORMAT} {VERSION} {} {key}", build()).as_bytes());
+        let name = blake3::hash(format!("{VERSION} {} {key}", build()).as_bytes());
         let path = folder.join(format!("{}.jsonl", &name.to_hex()[..24]));
         let open = || {
             if !folder.exists() {
@@ -40,20 +46,15 @@ impl Journal {
                 fs::write(folder.join(".gitignore"), "*\n")?;
             }
             let mut file = File::options().read(true).append(true).create(true).open(&path)?;
-            let mut bytes = Vec::new();
-            file.read_to_end(&mut bytes)?;
             // A line that a kill tore must not take the next one with it.
-            if bytes.last().is_some_and(|&last| last != b'\n') {
+            let (runs, is_torn) = read(&file, metrics)?;
+            if is_torn {
                 file.write_all(b"\n")?;
             }
-            Ok((file, bytes))
+            Ok((file, runs))
         };
-        let (file, bytes) = open().map_err(|error| unwritable(&path, &error))?;
-        let runs = (bytes.split(|&byte| byte == b'\n'))
-            .filter_map(|line| serde_json::from_slice::<Line>(line).ok())
-            .filter(|line| line.format == FORMAT && line.run.series.len() == metrics)
-            .map(|line| ((line.key, line.run.seed), line.run));
-        Ok(Self { runs: runs.collect(), path, file: Mutex::new(file) })
+        let (file, runs) = open().map_err(|error| unusable(&path, &error))?;
+        Ok(Self { runs, path, file: Mutex::new(file) })
     }
 
     pub(super) fn find(&self, key: &str, seed: u64) -> Option<Summary> {
@@ -65,19 +66,36 @@ impl Journal {
         let line = Line { format: FORMAT, key: key.to_owned(), run: run.clone() };
         let text = serde_json::to_string(&line).expect("a summary is plain data") + "\n";
         let mut file = self.file.lock().expect("writing does not panic");
-        file.write_all(text.as_bytes()).map_err(|error| unwritable(&self.path, &error))
+        file.write_all(text.as_bytes()).map_err(|error| unusable(&self.path, &error))
     }
 }
 
-/// Tells two builds of one release apart, whose models or Rust firmware may differ.
+/// Also says whether the last line lacks its end. A damaged line only costs its run again.
+fn read(file: &File, metrics: usize) -> io::Result<(Runs, bool)> {
+    let (mut reader, mut text) = (BufReader::new(file), Vec::new());
+    let (mut runs, mut is_torn) = (Runs::new(), false);
+    while reader.read_until(b'\n', &mut text)? > 0 {
+        match serde_json::from_slice::<Line>(&text) {
+            Ok(Line { format: FORMAT, key, run }) if run.series.len() == metrics => {
+                runs.insert((key, run.seed), run);
+            }
+            _ => stored::check_json_format(&text, FORMAT).map_err(io::Error::other)?,
+        }
+        is_torn = !text.ends_with(b"\n");
+        text.clear();
+    }
+    Ok((runs, is_torn))
+}
+
+/// Tells two builds of one release apart, whose models may differ.
 fn build() -> String {
     let program = std::env::current_exe().and_then(fs::metadata);
     format!("{:?}", program.map(|file| (file.len(), file.modified().ok())).ok())
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> ScenarioError {
+fn unusable(path: &Path, error: &io::Error) -> ScenarioError {
     ScenarioError::new(format!(
-        "cannot write the journal {}: {error}; give another --journal folder, or --no-journal",
+        "cannot use the journal {}: {error}; give another --journal folder, or --no-journal",
         path.display()
     ))
 }

@@ -8,7 +8,6 @@ use crate::{Expectation, Scenario};
 
 /// Some settings on a set of seeds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Measurement {
     /// The value of each variable that is not left as written.
     pub values: IndexMap<String, String>,
@@ -25,7 +24,6 @@ pub struct Measurement {
     /// The seeds that failed.
     pub failures: Vec<Failure>,
     /// The seeds on which the firmware gave up, and which passed all the same.
-    #[serde(default)]
     pub gave_up: usize,
     /// The seeds, failed or not, that got less far than the original's. They flatter a `value`.
     pub cut_short: Vec<Failure>,
@@ -35,7 +33,6 @@ pub struct Measurement {
 
 /// A figure, and how it differs from the original's. Intervals are of 95 % confidence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Figure {
     /// Over all the seeds, as `run` gives it. None with no samples.
     pub value: Option<f64>,
@@ -49,7 +46,6 @@ pub struct Figure {
 
 /// A seed that went wrong.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Failure {
     /// The seed.
     pub seed: u64,

@@ -4,15 +4,16 @@
 //! use boardbench_harness::{Loader, tuning::{Study, SweepOptions}};
 //!
 //! let study = Study::new(Loader::new(), "../../scenarios/gantry/first-turn.toml")?;
-//! let mut options = SweepOptions::default();
-//! options.vary = vec!["firmware.set.move_poll=100ms,900ms".to_owned()];
-//! let report = study.sweep(&options, |_| {})?;
+//! let vary = vec!["firmware.set.move_poll=100ms,900ms".to_owned()];
+//! let report = study.sweep(&SweepOptions { vary, ..SweepOptions::default() }, |_| {})?;
 //! assert!(report.points[0].metrics["scan.time.mean"].difference < Some(0.0));
 //! # Ok::<(), boardbench_harness::ScenarioError>(())
 //! ```
 
+mod declaration;
 mod gauge;
 mod interval;
+mod join;
 mod journal;
 mod measurement;
 mod numbers;
@@ -39,7 +40,6 @@ pub use variable::Variable;
 
 /// The version of the reports' layout. Fields may be added within a version.
 const FORMAT: u32 = 1;
-const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// To a millionth, like the figures of a run.
 fn rounded(value: f64) -> f64 {

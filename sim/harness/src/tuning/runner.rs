@@ -9,7 +9,6 @@ use crate::ScenarioError;
 
 /// How far a study has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     /// What it is doing, in a word or two.
     pub stage: &'static str,

@@ -101,6 +101,6 @@ pub(super) fn look_up<'a>(settings: &'a Value, key: &str) -> Option<&'a Value> {
     })
 }
 
-pub(super) fn plain_text(value: &Value) -> String {
+fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

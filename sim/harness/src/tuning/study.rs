@@ -8,13 +8,12 @@ use std::{
 use indexmap::IndexMap;
 
 use super::space::{Point, Space};
-use crate::{Loader, Scenario, ScenarioError, document::Files};
+use crate::{Loader, Scenario, ScenarioError};
 
 /// A scenario to [sweep](Self::sweep) or [tune](Self::tune).
 pub struct Study {
     loader: Loader,
     path: PathBuf,
-    prepare: Box<dyn Fn(Scenario) -> Scenario + Send + Sync>,
     original: Scenario,
     pub(super) journal: Option<PathBuf>,
 }
@@ -33,7 +32,7 @@ impl Study {
     /// The scenario at `path`, with the loader's changes, is the original that all is compared with.
     pub fn new(loader: Loader, path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let (path, original) = (path.as_ref().to_owned(), loader.load(&path)?);
-        Ok(Self { loader, path, original, prepare: Box::new(|scenario| scenario), journal: None })
+        Ok(Self { loader, path, original, journal: None })
     }
 
     /// Keeps finished runs in this folder, and takes from it those that an earlier study finished.
@@ -41,23 +40,9 @@ impl Study {
         Self { journal: Some(folder.into()), ..self }
     }
 
-    /// Passes each scenario through `install`, which gives it
-    /// [Rust firmware of your own](Scenario::with_gantry_firmware). A journal cannot tell two such
-    /// in one program apart, so give each its own folder.
-    pub fn with_firmware(
-        self,
-        install: impl Fn(Scenario) -> Scenario + Send + Sync + 'static,
-    ) -> Self {
-        Self { original: install(self.original), prepare: Box::new(install), ..self }
-    }
-
     /// The original.
     pub fn scenario(&self) -> &Scenario {
         &self.original
-    }
-
-    pub(super) fn files(&self) -> Files {
-        self.loader.files()
     }
 
     /// The changes that are part of the original.
@@ -81,7 +66,7 @@ impl Study {
     ) -> Result<Variant, ScenarioError> {
         let vary = |loader: Loader, change: &String| loader.set_by("--vary", change);
         let loader = changes.iter().try_fold(self.loader.clone(), vary)?;
-        let scenario = (self.prepare)(loader.load(&self.path)?);
+        let scenario = loader.load(&self.path)?;
         if scenario.plan.written.get("rig") != self.original.plan.written.get("rig") {
             return Err(ScenarioError::new("two rigs have no metric in common"));
         }
@@ -98,7 +83,8 @@ impl Study {
         for path in scenario.rig().files().into_iter().chain(scripts.filter(|path| path.is_file()))
         {
             let mut content = blake3::Hasher::new();
-            self.files()
+            self.loader
+                .files()
                 .open(&path)
                 .and_then(|mut file| io::copy(&mut file, &mut content))
                 .map_err(|error| {

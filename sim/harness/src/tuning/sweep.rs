@@ -1,15 +1,15 @@
 //! Every combination of some values, on the same seeds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    FORMAT, Measurement, MetricName, Progress, Study, VERSION, Variable, gauge::Gauge,
-    runner::Runner, space::Space, study::Variant,
+    FORMAT, Measurement, MetricName, Progress, Study, Variable, gauge::Gauge, runner::Runner,
+    space::Space, study::Variant,
 };
-use crate::{ScenarioError, Seeds, Shard, limits, rig::Output};
+use crate::{ScenarioError, Seeds, Shard, limits, rig::Output, stored::VERSION};
 
 /// The most steps in a range that states none.
 const STEPS: u32 = 10;
@@ -18,7 +18,6 @@ const SEEDS: &str = "20";
 
 /// What to sweep.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct SweepOptions {
     /// Each as `--vary` takes it, such as `firmware.set.x_power=40..100:10`.
     pub vary: Vec<String>,
@@ -32,7 +31,6 @@ pub struct SweepOptions {
 
 /// What a sweep found, as its JSON spells it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SweepReport {
     /// The version of this layout. Fields may be added within a version.
     pub format: u32,
@@ -134,57 +132,5 @@ impl SweepReport {
     /// How many points the whole grid has.
     pub fn grid_size(&self) -> usize {
         self.variables.iter().fold(1, |size, variable| size.saturating_mul(variable.values.len()))
-    }
-
-    /// The whole report, from the JSON of every shard. Each comes with a name for errors.
-    pub fn join<'a>(
-        shards: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Result<Self, ScenarioError> {
-        let (mut whole, mut points) = (None::<(&str, Self)>, BTreeMap::new());
-        for (name, json) in shards {
-            let fail = |cause: String| ScenarioError::new(format!("{name}: {cause}"));
-            let mut shard = Self::read(json).map_err(fail)?;
-            for point in std::mem::take(&mut shard.points) {
-                let off_grid = || fail("a point is not on its grid".to_owned());
-                points.insert(shard.place(&point).ok_or_else(off_grid)?, point);
-            }
-            let (first, known) = whole.get_or_insert_with(|| (name, shard.clone()));
-            if known.id != shard.id {
-                return Err(fail(format!(
-                    "it is of another sweep than {first}; the scenario, its program, the flags \
-                     and the release must be the same in each shard"
-                )));
-            }
-        }
-        let (_, whole) = whole.ok_or_else(|| ScenarioError::new("there is nothing to join"))?;
-        if points.len() != whole.grid_size() {
-            return Err(ScenarioError::new(format!(
-                "a shard is missing: these files have {} of the {} points",
-                points.len(),
-                whole.grid_size()
-            )));
-        }
-        Ok(Self { points: points.into_values().collect(), ..whole })
-    }
-
-    fn read(json: &str) -> Result<Self, String> {
-        let foreign = |error| format!("it is not the JSON of a sweep: {error}");
-        let value: serde_json::Value =
-            serde_json::from_str(json.trim_start_matches('\u{feff}')).map_err(foreign)?;
-        if value["format"].as_u64().is_some_and(|format| format != u64::from(FORMAT)) {
-            return Err(format!("this release reads format {FORMAT} only"));
-        }
-        let report: Self = serde_json::from_value(value).map_err(foreign)?;
-        let is_grid = !report.variables.is_empty() && report.grid_size() > 0;
-        is_grid.then_some(report).ok_or_else(|| "it varies nothing".to_owned())
-    }
-
-    /// For each variable, which of its values the point has.
-    fn place(&self, point: &Measurement) -> Option<Vec<usize>> {
-        let index = |variable: &Variable| {
-            let value = point.values.get(&variable.key)?;
-            variable.values.iter().position(|known| known == value)
-        };
-        self.variables.iter().map(index).collect()
     }
 }

@@ -9,7 +9,6 @@ use crate::{ScenarioError, limits};
 
 /// A key of the scenario, or a number in its ROBOTC program, with the values to try.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Variable {
     /// A dotted key; or program text with the number in braces, such as `wait1Msec({600})`.
     pub key: String,

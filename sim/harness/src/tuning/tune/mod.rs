@@ -8,6 +8,7 @@ mod report;
 mod sampler;
 mod search;
 mod settings_file;
+mod stages;
 
 pub use report::{
     Confirmation, Direction, Doubt, Fate, RateBasis, Robustness, SearchLog, Standing, TradeOff,
@@ -15,27 +16,21 @@ pub use report::{
 };
 
 use self::{
-    finalists::FINALISTS,
     goal::Goal,
     search::{Candidate, Search},
+    stages::Stages,
 };
 use super::{
-    FORMAT, Progress, Study, VERSION, gauge::Gauge, program_text::ProgramText, runner::Runner,
-    space::Space, study::Variant,
+    FORMAT, Progress, Study, gauge::Gauge, program_text::ProgramText, runner::Runner, space::Space,
+    study::Variant,
 };
-use crate::{ScenarioError, Seeds, limits};
+use crate::{ScenarioError, stored::VERSION};
 
 /// The most steps in a range that states none.
 const STEPS: u32 = 100;
-/// With fewer, a stage would be left a single seed.
-const RUNS_MIN: u64 = 200;
-/// From the first seed of one stage to that of the next. It keeps fresh seeds apart from those of
-/// the sweeps that a user has looked at, too.
-const STAGE_APART: u64 = 100_000;
 
 /// What to tune, and for what.
 #[derive(Debug, Clone, Default)]
-#[non_exhaustive]
 pub struct TuneOptions {
     /// Each as `--vary` takes it. With none, a built-in program's usual settings.
     pub vary: Vec<String>,
@@ -47,39 +42,6 @@ pub struct TuneOptions {
     pub runs: Option<u64>,
     /// The first seed of the search, which also seeds its choices. With none, 1.
     pub seed: Option<u64>,
-}
-
-/// How the runs are shared out.
-struct Stages {
-    total: u64,
-    search_runs: u64,
-    search: Seeds,
-    play_off: Seeds,
-    confirmation: Seeds,
-    /// The first seed, and the runs for all cases together.
-    doubts: (u64, u64),
-}
-
-impl Stages {
-    fn new(total: u64, seed: u64) -> Result<Self, ScenarioError> {
-        if !(RUNS_MIN..=limits::RUNS).contains(&total) {
-            let most = limits::RUNS;
-            return Err(ScenarioError::new(format!("--runs must be from {RUNS_MIN} to {most}")));
-        }
-        if seed > u64::MAX - 4 * STAGE_APART {
-            return Err(ScenarioError::new("--seed leaves no room for the seeds after it"));
-        }
-        let per_cent = |share: u64| total * share / 100;
-        Ok(Self {
-            total,
-            search_runs: per_cent(50),
-            // Each leader takes all of these, so a larger budget must also buy more leaders.
-            search: Seeds::starting(seed, (total / 30).min((total * 11 / 5).isqrt())),
-            play_off: Seeds::starting(seed + STAGE_APART, per_cent(16) / (FINALISTS as u64 + 1)),
-            confirmation: Seeds::starting(seed + 2 * STAGE_APART, per_cent(14) / 2),
-            doubts: (seed + 3 * STAGE_APART, per_cent(20)),
-        })
-    }
 }
 
 impl Study {

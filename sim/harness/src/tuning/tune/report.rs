@@ -20,7 +20,6 @@ pub enum Direction {
 
 /// Everything that one tuning found.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct TuneReport {
     /// The version of this layout. Fields may be added within a version.
     pub format: u32,
@@ -65,7 +64,6 @@ pub struct TuneReport {
 /// Where the share of seeds that must pass comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum RateBasis {
     /// It was asked for.
     Given,
@@ -80,7 +78,6 @@ pub enum RateBasis {
 /// What came of a tuning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Verdict {
     /// On fresh seeds the winner holds, and is better by more than chance explains.
     Improved,
@@ -96,7 +93,6 @@ pub enum Verdict {
 
 /// The search.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct SearchLog {
     /// Each trial has the first few of these, or all.
     pub seeds: Seeds,
@@ -110,7 +106,6 @@ pub struct SearchLog {
 
 /// Settings that the search tried.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Trial {
     /// The value of each variable that is not left as written.
     pub values: IndexMap<String, String>,
@@ -127,7 +122,6 @@ pub struct Trial {
 /// What became of a trial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Fate {
     /// It held on every seed of the search, and was the best until then.
     Led,
@@ -141,7 +135,6 @@ pub enum Fate {
 
 /// The metric against failures.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct TradeOff {
     /// The seeds.
     pub seeds: Seeds,
@@ -153,7 +146,6 @@ pub struct TradeOff {
 
 /// Before and after.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Confirmation {
     /// The seeds.
     pub seeds: Seeds,
@@ -165,7 +157,6 @@ pub struct Confirmation {
 
 /// The winner on other hardware.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Robustness {
     /// The seeds of each case.
     pub seeds: Seeds,
@@ -175,7 +166,6 @@ pub struct Robustness {
 
 /// The winner and the original, with one assumed figure off.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Doubt {
     /// Such as `friction`.
     pub name: String,
@@ -192,7 +182,6 @@ pub struct Doubt {
 /// How the winner does with a figure off.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Standing {
     /// It holds, and is still the better choice.
     Holds,

@@ -1,0 +1,74 @@
+//! Finding where ROBOTC text gives a global or a macro its value.
+
+use std::ops::Range;
+
+/// The same text at the same places, with blanks for comments and underscores inside quotes.
+pub(super) fn code_only(text: &str) -> String {
+    let (mut code, mut rest) = (String::new(), text);
+    while let Some(first) = rest.chars().next() {
+        let until = |end: &str, from: usize| rest[from..].find(end).map(|at| from + at + end.len());
+        let (length, filler) = match first {
+            '/' if rest.starts_with("//") => (rest.find('\n').unwrap_or(rest.len()), " "),
+            '/' if rest.starts_with("/*") => (until("*/", 2).unwrap_or(rest.len()), " "),
+            '"' | '\'' => {
+                let mut is_escaped = false;
+                let end = rest[1..].find(|c| {
+                    let ends = !is_escaped && (c == first || c == '\n');
+                    is_escaped = !is_escaped && c == '\\';
+                    ends
+                });
+                (end.map_or(rest.len(), |at| at + 2), "_")
+            }
+            _ => (first.len_utf8(), ""),
+        };
+        code += &if filler.is_empty() { first.to_string() } else { filler.repeat(length) };
+        rest = &rest[length..];
+    }
+    code
+}
+
+/// Where the value stands in the `#define` or the global declaration of a name, and what
+/// must go before one where there is none.
+pub(super) fn initialiser(
+    code: &str,
+    is_name: impl Fn(&str) -> bool,
+) -> Option<(Range<usize>, &'static str)> {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let trimmed = |span: Range<usize>| {
+        let start = span.end - code[span.clone()].trim_start().len();
+        start..start + code[span].trim().len()
+    };
+    let (mut depth, mut at) = (0, 0);
+    for piece in code.split_inclusive(|c| !is_word(c)) {
+        let (start, word) = (at, piece.trim_end_matches(|c| !is_word(c)));
+        let end = start + word.len();
+        at += piece.len();
+        if is_name(word) {
+            let before = code[..start].rsplit('\n').next().unwrap_or_default().trim();
+            let rest = &code[end..];
+            match before.strip_prefix('#').map(str::trim) {
+                Some("define") => {
+                    let span = trimmed(end..end + rest.find('\n').unwrap_or(rest.len()));
+                    return Some(if span.is_empty() { (end..end, " ") } else { (span, "") });
+                }
+                None if depth == 0 => {
+                    let stop =
+                        rest.find(|c| nest(&mut depth, c) == 0 && [',', ';'].contains(&c))?;
+                    return Some(match rest[..stop].find('=') {
+                        Some(sign) => (trimmed(end + sign + 1..end + stop), ""),
+                        None => (end + stop..end + stop, " = "),
+                    });
+                }
+                _ => {}
+            }
+        }
+        piece.chars().for_each(|c| _ = nest(&mut depth, c));
+    }
+    None
+}
+
+/// Counts brackets, and gives the depth after this character.
+fn nest(depth: &mut i32, c: char) -> i32 {
+    *depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
+    *depth
+}
