@@ -98,10 +98,32 @@ fn shards_join_into_the_report_that_any_number_of_jobs_gives() {
         boardbench(&folder, &Vec::from_iter(args.chain(names.iter().map(String::as_str))))
     };
     assert_eq!(join(&names).out, whole);
+    // As PowerShell saves what is printed.
+    let marked = format!("\u{feff}{}", fs::read_to_string(folder.path().join("2.json")).unwrap());
+    let utf16 = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
+    fs::write(folder.path().join("2.json"), utf16).unwrap();
+    assert_eq!(join(&names).out, whole);
     assert!(join(&names[..6]).err.contains("a shard is missing: these files have 5 of the 6"));
     sweep(&folder, &[&GRID, &["--shard", "1/7", "--set", "game.size=11", "--json", "1.json"]]);
     assert!(join(&names).err.contains("1.json: it is of another sweep than 7.json"));
     assert!(join(&["s.toml".into()]).err.contains("not the JSON of a sweep"));
+}
+
+#[test]
+fn a_newer_or_oversized_shard_and_a_newer_journal_are_named_as_that() {
+    let (folder, newer) = (folder(""), "{\"points\": 7, \"format\": 2}\n");
+    let (shard, cause) = (folder.path().join("a.json"), "it has format 2, and this release reads");
+    let refusal = |output: Output| (output.status == 2).then_some(output.err).unwrap();
+    let join = || refusal(boardbench(&folder, &["sweep", "--join", "a.json"]));
+    fs::write(&shard, newer).unwrap();
+    assert!(join().contains(cause));
+    fs::File::create(&shard).unwrap().set_len((256 << 20) + 1).unwrap();
+    assert!(join().contains("a.json: it is over the limit of 256 MiB"));
+
+    let again = || sweep(&folder, &[&["--vary", "firmware.set.x_power=80", "--seeds", "1"]]);
+    assert_eq!(again().status, 0);
+    fs::write(&journals(folder.path())[0], newer).unwrap();
+    assert!(refusal(again()).contains(cause));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use boardbench_hal::Instant;
 
 use crate::{
-    Event, Input, Outcome, RunResult, Scenario,
+    Event, Expectation, Input, Outcome, RunResult, Scenario,
     expect::Evidence,
     rig::{Bench, Control},
     robotc::profile,
@@ -106,9 +106,9 @@ impl Simulation {
         self.bench.as_mut()
     }
 
-    /// How many of its script's expectations have been judged.
-    pub(crate) fn steps_judged(&self) -> usize {
-        self.script.as_ref().map_or(0, |script| script.results().len())
+    /// Its script's expectations, as far as they have been judged. A result's begin with these.
+    pub(crate) fn steps_judged(&self) -> &[Expectation] {
+        self.script.as_ref().map(Script::results).unwrap_or_default()
     }
 
     /// Lets the faults and the script answer this moment's events, until nothing more is due.
@@ -164,8 +164,7 @@ impl Simulation {
     /// The run as it stands.
     pub(crate) fn result(&self) -> RunResult {
         let evidence = Evidence::gather(self.bench.as_ref(), &self.transcript);
-        let mut expectations =
-            self.script.as_ref().map(Script::results).unwrap_or_default().to_vec();
+        let mut expectations = self.steps_judged().to_vec();
         expectations.extend(self.bench.unplayable_move());
         expectations.extend(self.scenario.plan.expectations.judge(&evidence));
         let Evidence { record, metrics, .. } = evidence;

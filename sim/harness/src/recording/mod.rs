@@ -53,7 +53,10 @@ struct Contents {
     stage: Stage,
     summary: Summary,
     events: Vec<Event>,
-    /// The expectations as they stood, each time that they changed.
+    /// Each of a script's expectations, and when it was judged, which is once.
+    #[serde(default)]
+    steps: Vec<(Instant, Expectation)>,
+    /// The other expectations as they stood, each time that they changed.
     checks: Vec<(Instant, Vec<Expectation>)>,
 }
 
@@ -133,11 +136,13 @@ impl Recording {
         &self.events()[..self.events().partition_point(|event| event.time <= time)]
     }
 
-    /// How the expectations would have been judged, had the run ended at the last turn, move or
-    /// violation before this moment.
-    pub fn expectations(&self, time: Instant) -> &[Expectation] {
-        let before = self.contents.checks.iter().rfind(|(judged, _)| *judged <= time);
-        before.map_or(&[], |(_, expectations)| expectations)
+    /// The steps that were judged by this moment; and how the other expectations would have been,
+    /// had the run ended at the last turn, move or violation before it.
+    pub fn expectations(&self, time: Instant) -> Vec<&Expectation> {
+        let Contents { steps, checks, .. } = &self.contents;
+        let steps = steps.iter().take_while(|(judged, _)| *judged <= time).map(|(_, step)| step);
+        let others = checks.iter().rfind(|(judged, _)| *judged <= time);
+        steps.chain(others.into_iter().flat_map(|(_, others)| others)).collect()
     }
 
     /// The machine, if it is a gantry.

@@ -26,6 +26,7 @@ impl Recorder {
             stage: simulation.bench().stage(),
             summary: Summary::of(&simulation.result(), Instant::START, false),
             events: Vec::new(),
+            steps: Vec::new(),
             checks: Vec::new(),
         };
         let recording = Recording { contents, tape: Tape::default() };
@@ -115,8 +116,7 @@ impl Recorder {
             self.simulation.bench().stop();
         }
         let Recording { contents, tape } = &mut self.recording;
-        let (judged, mut is_milestone) =
-            (self.simulation.steps_judged(), contents.checks.is_empty());
+        let mut is_milestone = contents.checks.is_empty();
         self.simulation.advance_to(until, |event| {
             use EventKind::{BallLanded, HumanTurn, RunEnded, StoneSeen, TurnBegan, Violation};
             is_milestone |= matches!(
@@ -133,8 +133,11 @@ impl Recorder {
         let now = self.simulation.now();
         self.simulation.bench().sample(tape);
         tape.reach(now.nanos());
-        if is_milestone || self.simulation.steps_judged() != judged {
-            let expectations = self.simulation.result().expectations;
+        let judged = &self.simulation.steps_judged()[contents.steps.len()..];
+        contents.steps.extend(judged.iter().map(|step| (now, step.clone())));
+        if is_milestone {
+            let expectations =
+                self.simulation.result().expectations.split_off(contents.steps.len());
             if contents.checks.last().is_none_or(|(_, last)| *last != expectations) {
                 contents.checks.push((now, expectations));
             }

@@ -26,7 +26,7 @@ fn a_whole_game_is_unchanged_by_recording_and_takes_under_a_megabyte() {
             (&recording.summary().digest, recording.events()),
             (&plain.digest, &recorded.events[..])
         );
-        assert_eq!(recording.expectations(Instant::NEVER), plain.expectations);
+        assert_eq!(recording.expectations(Instant::NEVER), Vec::from_iter(&plain.expectations));
         assert!(recording.to_bytes().len() < 500_000, "{text}: {}", recording.to_bytes().len());
     }
 }
@@ -128,4 +128,19 @@ fn an_expectation_turns_at_the_moment_that_decides_it() {
     let violation = when(&recording, "violation")[0];
     let holds = |time| recording.expectations(time)[0].passed;
     assert_eq!([at(violation.seconds() - 0.01), violation].map(holds), [true, false]);
+}
+
+/// Each step once stored all those before it, so a long script made a file of its square.
+#[test]
+fn a_steps_verdict_shows_from_its_moment_on_and_is_stored_once() {
+    let script = |count| {
+        let steps = "{ wait = '1 ms' }, { expect.drops = 0 },".repeat(count);
+        record(&format!("rig = 'gantry'\nhardware.preset = 'ideal'\nstep = [{steps}]")).1
+    };
+    let (short, long) = (script(30), script(300));
+    let steps = |time| {
+        long.expectations(at(time)).iter().filter(|one| one.key.starts_with("step.")).count()
+    };
+    assert_eq!([0.0005, 0.0105, 9.0].map(steps), [0, 10, 300]);
+    assert!(long.to_bytes().len() < 10 * short.to_bytes().len());
 }

@@ -15,7 +15,7 @@ use embassy_futures::{
     select::{Either, select},
 };
 
-use crate::{controller, scenario, virtual_brick};
+use crate::{PATIENT, controller, real_time::in_real_time, scenario, virtual_brick};
 
 const MACHINE: &str = "hardware.preset = 'ideal'";
 
@@ -187,17 +187,20 @@ fn over_a_simulated_line_to_an_nxt() {
 
 #[test]
 fn over_a_pty_to_an_nxt() {
-    let brick = virtual_brick(MACHINE);
-    let host = RealBrick::greet(brick.open()).unwrap();
-    let Driven { run, recording, stopped } =
-        host.drive(&with_suite(""), |_| ControlFlow::Continue(())).unwrap();
-    stopped.unwrap();
-    check(&run, recording.events());
+    in_real_time(|| {
+        let brick = virtual_brick(MACHINE);
+        let host = RealBrick::greet(brick.open()).unwrap();
+        let Driven { run, recording, stopped } =
+            host.drive(&with_suite(""), |_| ControlFlow::Continue(())).unwrap();
+        stopped.unwrap();
+        check(&run, recording.events());
+    });
 }
 
 #[test]
 fn in_lockstep_over_a_pty_and_to_the_same_events() {
     let board = controller(|device, _| device.run_gantry(async |nxt| suite(nxt).await));
-    let linked = simulate(&scenario(&format!("{MACHINE}\nfirmware.port = {:?}", board.path)), 1);
+    let firmware = format!("firmware = {{ port = {:?}, timeout = '{PATIENT}' }}", board.path);
+    let linked = simulate(&scenario(&format!("{MACHINE}\n{firmware}")), 1);
     assert_eq!(linked.events, simulate(&with_suite(""), 1).events);
 }

@@ -1,6 +1,6 @@
 //! Firmware on a host, with a stock brick at the other end of the line.
 
-use std::{ops::ControlFlow, thread, time::Duration};
+use std::{ops::ControlFlow, sync::mpsc, thread, time::Duration};
 
 use boardbench_hal::{
     Instant, Note,
@@ -17,17 +17,21 @@ use rand_chacha::ChaCha8Rng;
 use crate::{
     Peer,
     cable::{self, Harm, harming},
-    failure, scenario, virtual_brick,
+    failure, lingering_brick,
+    real_time::in_real_time,
+    scenario, virtual_brick,
 };
 
 const IDEAL: &str = "hardware.preset = 'ideal'";
 
-/// Drives Y slowly outwards for so long, and reads the battery all the while.
-fn crawling(seconds: u64) -> Scenario {
+/// Drives Y slowly outwards while it reads the battery so often. The cable counts telegrams too,
+/// so each of its harms is met at any speed.
+fn crawling(readings: u32) -> Scenario {
     scenario(IDEAL).with_gantry_firmware(move |nxt, _| async move {
         nxt.drive(MotorPort::B, Drive::power(20)).await?;
-        while nxt.now().await? < Instant::START + Duration::from_secs(seconds) {
+        for _ in 0..readings {
             assert!((8000..8600).contains(&nxt.read_battery().await?));
+            nxt.print("read").await?;
         }
         Ok::<_, Error>(())
     })
@@ -37,6 +41,13 @@ fn drive<T: Send + 'static>(line: &Peer<T>, scenario: &Scenario) -> (RunResult, 
     let driven =
         RealBrick::greet(line.open()).unwrap().drive(scenario, |_| ControlFlow::Continue(()));
     driven.map(|driven| (driven.run, driven.recording)).unwrap()
+}
+
+/// The cases mostly wait.
+fn side_by_side<T: Copy + Send + Sync, const N: usize>(cases: [T; N], check: impl Fn(T) + Sync) {
+    thread::scope(|scope| {
+        cases.iter().for_each(|case| _ = scope.spawn(|| in_real_time(|| check(*case))));
+    });
 }
 
 fn powers(events: &[Event]) -> Vec<i8> {
@@ -101,30 +112,37 @@ fn a_blocked_move_stays_running_and_goes_on_once_it_is_free() {
 fn split_merged_corrupt_oversized_and_lost_telegrams_are_got_over() {
     let harms =
         [Harm::Split, Harm::Flipped(3), Harm::Flipped(0), Harm::Flooded, Harm::Lost, Harm::Doubled];
-    let runs = [true, false].map(|is_outward| {
-        thread::spawn(move || {
-            let brick = virtual_brick(IDEAL);
-            let line = cable::to(&brick, harming(is_outward, 60, 10, harms.into()));
-            drive(&line, &crawling(6)).0
-        })
-    });
-    runs.into_iter().for_each(|run| assert_eq!(run.join().unwrap().violations, []));
+    let check = |is_outward| {
+        let brick = virtual_brick(IDEAL);
+        let line = cable::to(&brick, harming(is_outward, 60, 10, harms.into()));
+        assert_eq!(drive(&line, &crawling(200)).0.violations, []);
+    };
+    side_by_side([true, false], check);
 }
 
 #[test]
 fn a_lost_order_is_noticed_and_sent_again() {
-    let (brick, mut has_lost) = (virtual_brick(IDEAL), false);
-    let line = cable::to(&brick, move |bytes, is_outward| {
-        let is_start = is_outward && bytes.windows(4).any(|part| part == [0x80, 0x04, 1, 60]);
-        if is_start && !std::mem::replace(&mut has_lost, true) { Harm::Lost } else { Harm::None }
+    in_real_time(|| {
+        let (brick, (starts, started)) = (virtual_brick(IDEAL), mpsc::channel());
+        let mut has_lost = false;
+        let line = cable::to(&brick, move |bytes, is_outward| {
+            let is_start = is_outward && bytes.windows(4).any(|part| part == [0x80, 0x04, 1, 60]);
+            starts.send(is_start).ok();
+            if is_start && !std::mem::replace(&mut has_lost, true) {
+                Harm::Lost
+            } else {
+                Harm::None
+            }
+        });
+        let moving = scenario(IDEAL).with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
+            nxt.drive(MotorPort::B, Drive::power(60).counts(450)).await?;
+            let deadline = nxt.now().await? + Duration::from_secs(9);
+            assert!(nxt.wait_until(Condition::Arrived(MotorPort::B), deadline).await?);
+            Ok(())
+        });
+        assert_eq!(drive(&line, &moving).0.violations, []);
+        assert!(started.try_iter().any(|is_start| is_start), "the cable has lost nothing");
     });
-    let moving = scenario(IDEAL).with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
-        nxt.drive(MotorPort::B, Drive::power(60).counts(450)).await?;
-        let deadline = nxt.now().await? + Duration::from_secs(9);
-        assert!(nxt.wait_until(Condition::Arrived(MotorPort::B), deadline).await?);
-        Ok(())
-    });
-    assert_eq!(drive(&line, &moving).0.violations, []);
 }
 
 #[test]
@@ -136,44 +154,45 @@ fn a_line_that_fails_in_mid_move_gives_the_cause_and_the_recording_and_the_motor
         (true, Harm::Cut, "the other end has hung up"),
     ];
     let check = |(is_outward, harm, cause): (bool, Harm, &str)| {
-        let brick = virtual_brick(IDEAL);
+        // Where no order gets through, the brick's own limit ends the move.
+        let brick = lingering_brick(IDEAL, 3000);
         let line = cable::to(&brick, harming(is_outward, 150, 1, vec![harm; 999]));
-        let (run, recording) = drive(&line, &crawling(60));
+        let (run, recording) = drive(&line, &crawling(9999));
         assert!(failure(&run).contains(cause), "{}", failure(&run));
         let recording = Recording::from_bytes(&recording.to_bytes()).unwrap();
         assert!(
             recording.gantry().unwrap().read(Gauge::Position(1), recording.summary().end) > 0.01
         );
-        // Where no order gets through, the brick's own limit ends the move.
-        thread::sleep(Duration::from_secs(3));
         assert_eq!(powers(&brick.finish()), [20, 0], "{harm:?}");
     };
-    thread::scope(|scope| cases.into_iter().for_each(|case| _ = scope.spawn(move || check(case))));
+    side_by_side(cases, check);
 }
 
 #[test]
 fn a_panic_in_the_firmware_or_the_caller_stops_the_motors() {
-    let brick = virtual_brick(IDEAL);
-    let faulty = scenario(IDEAL).with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
-        nxt.drive(MotorPort::B, Drive::power(30)).await?;
-        nxt.sleep(Duration::from_millis(50)).await?;
-        panic!("a bug");
-    });
-    let (run, _) = drive(&brick, &faulty);
-    assert!(run.outcome == Outcome::Aborted && failure(&run).contains("a bug"));
+    in_real_time(|| {
+        let brick = virtual_brick(IDEAL);
+        let faulty = scenario(IDEAL).with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
+            nxt.drive(MotorPort::B, Drive::power(30)).await?;
+            nxt.sleep(Duration::from_millis(50)).await?;
+            panic!("a bug");
+        });
+        let (run, _) = drive(&brick, &faulty);
+        assert!(run.outcome == Outcome::Aborted && failure(&run).contains("a bug"));
 
-    let port = brick.open();
-    let caller = thread::spawn(|| {
-        let mut calls = 0;
-        let watch = |_: &[Event]| {
-            calls += 1;
-            assert!(calls < 25, "a bug of the caller's");
-            ControlFlow::Continue(())
-        };
-        RealBrick::greet(port).unwrap().drive(&crawling(60), watch).map(drop)
+        let port = brick.open();
+        let caller = thread::spawn(|| {
+            let watch = |events: &[Event]| {
+                let is_moving =
+                    events.iter().any(|event| matches!(event.kind, EventKind::Print { .. }));
+                assert!(!is_moving, "a bug of the caller's");
+                ControlFlow::Continue(())
+            };
+            RealBrick::greet(port).unwrap().drive(&crawling(9999), watch).map(drop)
+        });
+        assert!(caller.join().is_err());
+        assert_eq!(powers(&brick.finish()), [30, 0, 20, 0]);
     });
-    assert!(caller.join().is_err());
-    assert_eq!(powers(&brick.finish()), [30, 0, 20, 0]);
 }
 
 #[test]
@@ -181,4 +200,16 @@ fn what_is_no_brick_is_refused() {
     let silent = Peer::start(|port, _| port);
     let error = RealBrick::greet(silent.open()).err().unwrap().to_string();
     assert!(error.contains("no NXT answers"), "{error}");
+}
+
+#[test]
+fn a_greeting_gets_over_a_ping_that_is_lost_and_leaves_it_out_of_the_mean() {
+    in_real_time(|| {
+        let brick =
+            virtual_brick(&format!("{IDEAL}\nlink = {{ round_trip = '20 ms', jitter = '0 ms' }}"));
+        let line = cable::to(&brick, harming(false, 5, 5, vec![Harm::Lost; 3]));
+        let round_trip = RealBrick::greet(line.open()).unwrap().latency().round_trip.0;
+        // With the three waits in it, the mean would be over 0.1 s.
+        assert!((0.019..0.1).contains(&round_trip), "{round_trip}");
+    });
 }

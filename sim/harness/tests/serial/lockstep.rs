@@ -9,9 +9,11 @@ use boardbench_harness::{
 use boardbench_link::{Device, Rig, Start};
 
 use crate::{
-    Peer, TICK,
+    PATIENT, Peer, TICK,
     cable::{self, Harm, harming},
-    controller, failure, scenario,
+    controller, failure,
+    real_time::in_real_time,
+    scenario,
 };
 
 const GANTRY: &str = "rig = 'gantry'\nhardware.hopper.model = 'statistical'\nhuman.moves = ['e6']";
@@ -32,7 +34,12 @@ fn classic(device: &mut Device<Uart>, Start { seed, rig, .. }: Start) {
 }
 
 fn on<T>(line: &Peer<T>, text: &str) -> Scenario {
-    Scenario::parse(&format!("firmware.port = {:?}\n{text}", line.path)).unwrap()
+    within(PATIENT, line, text)
+}
+
+fn within<T>(timeout: &str, line: &Peer<T>, text: &str) -> Scenario {
+    let firmware = format!("firmware = {{ port = {:?}, timeout = '{timeout}' }}", line.path);
+    Scenario::parse(&format!("{firmware}\n{text}")).unwrap()
 }
 
 fn in_process(text: &str) -> RunResult {
@@ -67,18 +74,20 @@ fn split_merged_corrupt_oversized_and_lost_frames_change_nothing() {
 
 #[test]
 fn a_line_that_fails_in_mid_run_ends_it_with_the_cause_and_the_recording() {
-    for (harm, cause) in [
-        (Harm::Lost, "the controller has not answered for 0.5 s"),
-        (Harm::Flipped(3), "it sent bytes that are no frame"),
-        (Harm::Cut, "the other end has hung up"),
+    for (harm, timeout, cause) in [
+        (Harm::Lost, "500 ms", "the controller has not answered for 0.5 s"),
+        (Harm::Flipped(3), "500 ms", "it sent bytes that are no frame"),
+        (Harm::Cut, PATIENT, "the other end has hung up"),
     ] {
         for text in [GANTRY, CONSOLE] {
-            let board = controller(classic);
-            let line = cable::to(&board, harming(false, 60, 1, vec![harm; 999]));
-            let scenario = on(&line, &format!("firmware.timeout = '500 ms'\n{text}"));
-            let (run, recording) = Recorder::new(Simulation::new(&scenario, 1)).finish();
-            assert!(failure(&run).contains(cause), "{}", failure(&run));
-            assert!(run.sim_time > 0.01 && recording.summary().end.seconds() == run.sim_time);
+            in_real_time(|| {
+                let board = controller(classic);
+                let line = cable::to(&board, harming(false, 60, 1, vec![harm; 999]));
+                let scenario = within(timeout, &line, text);
+                let (run, recording) = Recorder::new(Simulation::new(&scenario, 1)).finish();
+                assert!(failure(&run).contains(cause), "{}", failure(&run));
+                assert!(run.sim_time > 0.01 && recording.summary().end.seconds() == run.sim_time);
+            });
         }
     }
 }
@@ -138,13 +147,14 @@ fn a_controllers_own_faults_are_named() {
 
 #[test]
 fn a_process_that_is_no_controller_is_told_from_one() {
-    for (command, cause) in [
-        ("['sh', '-c', 'exit 3']", "has ended (exit status: 3)"),
-        ("['sleep', '99']", "has not answered for 0.3 s"),
-        ("['yes']", "a frame of more than 500 bytes"),
+    for (command, timeout, cause) in [
+        ("['sh', '-c', 'exit 3']", PATIENT, "has ended (exit status: 3)"),
+        ("['sleep', '99']", "300 ms", "has not answered for 0.3 s"),
+        // It must have started by then.
+        ("['yes']", "3 s", "a frame of more than 500 bytes"),
     ] {
-        let run =
-            scenario(&format!("firmware = {{ command = {command}, timeout = '300 ms' }}")).run(1);
+        let run = scenario(&format!("firmware = {{ command = {command}, timeout = '{timeout}' }}"))
+            .run(1);
         assert!(failure(&run).contains(cause), "{}", failure(&run));
     }
 }

@@ -6,6 +6,7 @@ mod conformance;
 mod fitting;
 mod host;
 mod lockstep;
+mod real_time;
 mod telegrams;
 
 use std::{
@@ -26,6 +27,8 @@ use boardbench_link::{Device, Start};
 use tempfile::TempDir;
 
 const TICK: Duration = Duration::from_millis(1);
+/// For a controller that is not meant to time out, however busy the computer is.
+const PATIENT: &str = "60 s";
 
 fn scenario(text: &str) -> Scenario {
     Scenario::parse(&format!("rig = 'gantry'\n{text}")).unwrap_or_else(|error| panic!("{error}"))
@@ -71,12 +74,21 @@ impl<T> Drop for Peer<T> {
 
 /// It ends with its events.
 fn virtual_brick(text: &str) -> Peer<Vec<Event>> {
+    lingering_brick(text, 0)
+}
+
+/// Once it is stopped it goes on for so many milliseconds by its own clock, which may be behind.
+fn lingering_brick(text: &str, mut millis: u32) -> Peer<Vec<Event>> {
     let brick = VirtualBrick::unjudged(&scenario(text)).unwrap();
     Peer::start(move |mut port, stop| {
         let mut all = Vec::new();
         let (_, ending) = brick.serve(&mut port, |_, events| {
             all.extend_from_slice(events);
-            if stop.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(None) }
+            match millis.checked_sub(stop.load(Relaxed).into()) {
+                Some(left) => millis = left,
+                None => return ControlFlow::Break(()),
+            }
+            ControlFlow::Continue(None)
         });
         ending.map(|()| all).unwrap()
     })

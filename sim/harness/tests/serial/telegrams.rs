@@ -4,7 +4,7 @@ use boardbench_harness::serial::Port;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{TICK, virtual_brick};
+use crate::{TICK, real_time::in_real_time, virtual_brick};
 
 const MACHINE: &str = "hardware = { preset = 'ideal', battery.voltage = '8.11 V' }";
 
@@ -24,7 +24,7 @@ fn framed(telegram: &[u8]) -> Vec<u8> {
 fn read(port: &mut Port, count: usize) -> Vec<u8> {
     let mut heard = Vec::new();
     while heard.len() < count {
-        let more = port.receive(10_000 * TICK).unwrap();
+        let more = port.receive(60_000 * TICK).unwrap();
         assert!(!more.is_empty(), "after {heard:02x?}");
         heard.extend(more);
     }
@@ -102,21 +102,23 @@ fn each_command_has_its_reply_and_each_error_its_code() {
 
 #[test]
 fn requests_may_come_in_pieces_or_together_and_a_pause_ends_a_broken_one() {
-    let (brick, reply) = (virtual_brick(MACHINE), bytes("05 00 02 0b 00 a5 1f"));
-    let mut port = brick.open();
-    for byte in bytes("02 00 00 0b") {
-        port.send(&[byte]).unwrap();
-        std::thread::sleep(5 * TICK);
-    }
-    assert_eq!(read(&mut port, 7), reply);
-    port.send(&bytes("02 00 00 0b").repeat(50)).unwrap();
-    assert_eq!(read(&mut port, 350), reply.repeat(50));
-    for broken in ["0c 00 80 04", "ff ff 02 00 00 0b", "02"] {
-        port.send(&bytes(broken)).unwrap();
-        assert!(port.receive(1500 * TICK).unwrap().is_empty());
-        port = brick.open();
-        converse(&mut port, &[("00 0b", "02 0b 00 a5 1f")]);
-    }
+    in_real_time(|| {
+        let (brick, reply) = (virtual_brick(MACHINE), bytes("05 00 02 0b 00 a5 1f"));
+        let mut port = brick.open();
+        for byte in bytes("02 00 00 0b") {
+            port.send(&[byte]).unwrap();
+            std::thread::sleep(5 * TICK);
+        }
+        assert_eq!(read(&mut port, 7), reply);
+        port.send(&bytes("02 00 00 0b").repeat(50)).unwrap();
+        assert_eq!(read(&mut port, 350), reply.repeat(50));
+        for broken in ["0c 00 80 04", "ff ff 02 00 00 0b", "02"] {
+            port.send(&bytes(broken)).unwrap();
+            assert!(port.receive(1500 * TICK).unwrap().is_empty());
+            port = brick.open();
+            converse(&mut port, &[("00 0b", "02 0b 00 a5 1f")]);
+        }
+    });
 }
 
 #[test]
@@ -129,7 +131,9 @@ fn any_request_gets_one_reply_of_its_opcode() {
         let most = [1, 4, 255][random.random_range(0..3)];
         telegram.extend((0..random.random_range(0..30)).map(|_| random.random_range(0..=most)));
         port.send(&framed(&telegram)).unwrap();
-        let reply = read(&mut port, 5);
+        // A pty may hand it over in parts.
+        let mut reply = read(&mut port, 5);
+        reply.extend(read(&mut port, (usize::from(reply[0]) + 2).saturating_sub(reply.len())));
         assert_eq!(
             (usize::from(reply[0]) + 2, &reply[1..4]),
             (reply.len(), &[0, 2, opcode][..]),
