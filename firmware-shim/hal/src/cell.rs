@@ -119,6 +119,22 @@ impl<'de> Deserialize<'de> for Cell {
     }
 }
 
+#[cfg(feature = "schema")]
+impl schemars::JsonSchema for Cell {
+    fn schema_name() -> alloc::borrow::Cow<'static, str> {
+        "Cell".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({
+            "title": "a cell",
+            "type": "string",
+            "pattern": r"^\s*[A-Za-z][0-9]+\s*$",
+            "examples": ["e5"],
+        })
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -53,6 +53,7 @@ pub struct Matrix<O> {
 
 /// A button of the joystick. `button as usize` is its place in [`Console::buttons`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Button {

@@ -23,6 +23,9 @@
 //! ```
 #![cfg_attr(not(test), no_std)]
 
+#[cfg(feature = "schema")]
+extern crate alloc;
+
 mod cell;
 pub mod console;
 mod note;

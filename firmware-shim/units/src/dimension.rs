@@ -164,6 +164,17 @@ impl Dimension {
         })
     }
 
+    #[cfg(feature = "schema")]
+    pub(crate) fn schema(self) -> schemars::Schema {
+        schemars::json_schema!({
+            "title": self.name,
+            "type": ["string", "number"],
+            // Only zero, and a share's fraction, go without a unit.
+            "maximum": u8::from(self.bare(1.0).is_ok()),
+            "examples": [self.example],
+        })
+    }
+
     pub(crate) fn describe(self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}, such as \"{}\"", self.name, self.example)
     }

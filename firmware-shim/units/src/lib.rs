@@ -12,6 +12,9 @@
 //! ```
 #![cfg_attr(not(test), no_std)]
 
+#[cfg(feature = "schema")]
+extern crate alloc;
+
 mod dimension;
 mod quantity;
 mod range;

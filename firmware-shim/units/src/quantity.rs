@@ -54,6 +54,17 @@ macro_rules! quantities {
                 deserializer.deserialize_any(Reader(Self::DIMENSION)).map(Self)
             }
         }
+
+        #[cfg(feature = "schema")]
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> alloc::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                Self::DIMENSION.schema()
+            }
+        }
     )*};
 }
 

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// How the balls are simulated.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum HopperModel {
     /// Rigid bodies in two dimensions. A seed repeats on one machine.
@@ -16,6 +17,7 @@ pub enum HopperModel {
 
 /// A hopper's dimensions and materials. The defaults are those of [`HopperSettings::nominal`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HopperSettings {
@@ -23,10 +25,10 @@ pub struct HopperSettings {
     pub model: HopperModel,
     /// Balls in a full hopper (default 15, sourced from the robot's builder).
     pub capacity: u8,
-    /// Balls in it at power-up (default: it is full).
+    /// Balls in it at power-up, up to `capacity` (default: it is full).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_load: Option<u8>,
-    /// Diameter of a ball (default 14 mm, sourced: a LEGO football). Physics only.
+    /// Diameter of a ball (default 14 mm, sourced: a LEGO football).
     pub ball_diameter: Length,
     /// Mass of a ball (default 1.5 g, sourced: a LEGO football). Physics only.
     pub ball_mass: Mass,

@@ -10,8 +10,10 @@
 pub mod console;
 pub mod gantry;
 pub mod nxt;
+mod preset;
 mod random;
 mod setting_error;
 
+pub use preset::Preset;
 pub use random::Stream;
 pub use setting_error::SettingError;

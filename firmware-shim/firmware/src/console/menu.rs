@@ -14,6 +14,7 @@ const LEVELS: [EngineKind; 3] = [EngineKind::Random, EngineKind::Edges, EngineKi
 
 /// Who plays red, and who green. `mode as usize` is its place on the mode screen, from the top.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Mode {

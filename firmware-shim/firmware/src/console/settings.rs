@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// How much of the matrix is lit at once.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Scan {
@@ -16,6 +17,7 @@ pub enum Scan {
 
 /// What takes the next step of the scan, and reads the buttons.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Refresh {
@@ -27,6 +29,7 @@ pub enum Refresh {
 
 /// The program's parts and numbers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
@@ -36,21 +39,23 @@ pub struct Settings {
     pub step: Time,
     /// Whether the columns are switched off while the row changes (default true).
     pub blanking: bool,
-    /// With blanking, the wait for the last row to let go (default 0 s).
+    /// With blanking, the wait for the last row to let go, up to `step` (default 0 s).
     pub blanking_time: Time,
     /// What drives the scan (default `timer`).
     pub refresh: Refresh,
-    /// How long a button must hold a level for it to count (default 20 ms).
+    /// How long a button must hold a level for it to count (default 20 ms). Buttons are read once a
+    /// `step`.
     pub debounce: Time,
     /// How long the cursor shows each of its two colours (default 400 ms).
     pub blink: Time,
     /// From one flash of the legal moves to the next (default 2 s).
     pub hint_period: Time,
-    /// How long a flash lasts (default 300 ms).
+    /// How long a flash of the legal moves lasts, up to `hint_period` (default 300 ms).
     pub hint_time: Time,
     /// The wait before the computer thinks, so that the last move can be seen (default 600 ms).
     pub move_pause: Time,
     /// Processor time to look along one direction from one free cell (default 100 us, assumed).
+    /// Thinking takes 16 of these for each free cell: 94 ms at the start.
     pub work_time: Time,
 }
 

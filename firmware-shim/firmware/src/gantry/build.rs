@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// The machine as designed. The program knows nothing of its errors and wear.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Build {
@@ -47,6 +48,7 @@ pub struct Build {
 
 /// One axis as designed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AxisBuild {
@@ -57,7 +59,7 @@ pub struct AxisBuild {
     /// What it has at each column or row (default `pins`).
     #[serde(default)]
     pub marks: Marks,
-    /// Whether positive power moves towards lower numbers (default true for X).
+    /// Whether positive power moves towards lower numbers (default true for X, false for Y).
     pub reversed: bool,
     /// Encoder counts from one cell to the next (default 225, for a pinion of 8 teeth).
     pub counts_per_cell: f64,
@@ -77,6 +79,7 @@ pub struct AxisBuild {
 
 /// What tells an axis where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Marks {
@@ -89,6 +92,7 @@ pub enum Marks {
 
 /// The hopper as designed.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HopperBuild {
@@ -100,12 +104,13 @@ pub struct HopperBuild {
 
 /// A magazine that feeds the hopper, until that is full, while the dropper stands at one place.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReloaderBuild {
-    /// That place's column (default 1).
+    /// The column at which the dropper must stand (default 1).
     pub x: i8,
-    /// Its row (default 0).
+    /// The row at which the dropper must stand (default 0).
     pub y: i8,
     /// The balls in the magazine at power-up (default 0).
     pub balls: u16,

@@ -10,12 +10,14 @@ use super::{Settings, settings::signed};
 
 /// How the vane is turned to release a ball.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Dropper {
     /// A stroke forward and a stroke back, which also stirs the balls.
     OutAndBack,
-    /// A stroke forward only, on to the next arm of the cross. It takes half the time.
+    /// A stroke forward only, on to the next arm of the cross. It takes half the time, and on the
+    /// physical hopper leaves some pockets empty.
     Forward,
 }
 

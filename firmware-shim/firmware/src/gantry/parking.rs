@@ -7,6 +7,7 @@ use super::{Settings, scan::Bounds};
 
 /// Where the carriage waits while the human moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Parking {

@@ -80,6 +80,7 @@ impl Extend<Cell> for ScanPlan {
 
 /// The scan orders that a setting can name. All but a list snake up the rows from row 1.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "there is no allocator to box the list in")]
@@ -92,6 +93,7 @@ pub enum Scan {
     Full,
     /// The free ones of these cells.
     #[serde(untagged)]
+    #[cfg_attr(feature = "schema", schemars(with = "&'static [Cell]"))]
     List(heapless::Vec<Cell, { Board::MAX_CELLS }>),
 }
 

@@ -8,6 +8,7 @@ use super::{Build, Dropper, Parking, Scan, thinking::Thinking};
 
 /// How the carriage knows where it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Positioning {
@@ -21,30 +22,34 @@ pub enum Positioning {
 
 /// The program's parts and numbers. The defaults are the 2012 program's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// How the carriage knows where it is (default `pins`).
+    /// How the carriage knows where it is (default `pins`, or `lines` if an axis has them).
     pub positioning: Positioning,
     /// Power for moves along X (default 90). More is faster, and overruns more pins.
     pub x_power: u8,
-    /// Power for moves along Y (default 90).
+    /// Power for moves along Y (default 90). More is faster, and overruns more pins.
     pub y_power: u8,
     /// Power for backing up to an overrun pin (default 30).
     pub calibration_power: u8,
     /// How often the pins or lines are read (default 7 ms). Slower stops later; faster sees contact bounce.
     pub pin_poll: Time,
-    /// The reflected red light, in per cent, at or below which a line begins (default 29).
+    /// The reflected red light, in per cent, at or below which a line begins (default 29). It is
+    /// fixed, so it suits one range of battery and room light.
     pub line_level: u8,
-    /// How far above that the light must rise for the line to end (default 7). The lamp flickers
-    /// with the motors' load by nearly as much.
+    /// How far above `line_level` the light must rise for a line to end (default 7). The lamp
+    /// flickers with the motors' load by nearly as much.
     pub line_margin: u8,
     /// The least time from braking to setting off the other way (default 200 ms). The 2012 program
     /// has no such pause, and on a narrow pin can lose count.
     pub reverse_pause: Time,
-    /// How often the end of a move is looked for (default 600 ms). At 0 s nothing settles.
+    /// How often the end of a move is looked for (default 600 ms). This, not power, sets the scan
+    /// time. At 0 s nothing settles.
     pub move_poll: Time,
-    /// The order in which the human's stone is looked for (default `lines`).
+    /// The order in which the human's stone is looked for, by name or as a list of cells (default
+    /// `lines`). The other free cells near the stones follow, and then the rest.
     pub scan: Scan,
     /// Cells from a stone that `lines` and `box` reach (default 2).
     pub scan_reach: u8,
@@ -75,7 +80,8 @@ pub struct Settings {
     pub parking_pause: Time,
     /// How often the button is read (default 200 ms). A shorter press can be lost.
     pub button_poll: Time,
-    /// The machine as designed.
+    /// What the program is told of the machine. It follows `[hardware]` and `[game]`, so set it
+    /// only to see what a wrong belief does.
     pub build: Build,
 }
 

@@ -14,6 +14,7 @@ const MISJUDGEMENT: i32 = 4;
 
 /// What a cell is worth. Of equal moves, the first from `a1` by rows is played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EngineKind {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// An output socket.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[allow(missing_docs)]
 pub enum MotorPort {
     A,
@@ -15,6 +16,7 @@ pub enum MotorPort {
 
 /// An input socket.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[allow(missing_docs)]
 pub enum SensorPort {
     S1,

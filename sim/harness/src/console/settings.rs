@@ -8,7 +8,10 @@ use std::{
 
 use boardbench_firmware::console::{Mode, Settings};
 use boardbench_hal::Cell;
-use boardbench_rig::console::{self, ConsoleSettings, Preset, RowDriver};
+use boardbench_rig::{
+    Preset,
+    console::{self, ConsoleSettings, RowDriver},
+};
 use boardbench_units::within;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -50,7 +53,7 @@ impl ConsoleRig {
             return Err(link.error("this is the serial line to an NXT, and a console has none"));
         }
         let (preset, hardware) =
-            root.section("hardware").read_over_preset(Preset::settings, ConsoleSettings::check)?;
+            root.section("hardware").read_over_preset(Preset::console, ConsoleSettings::check)?;
         let table = root.section("game");
         let game = table.read_over(&GameSettings { mode: Mode::default(), level: 1 })?;
         within("level", game.level, 1.0..=3.0).map_err(|error| table.blame(error))?;
@@ -135,7 +138,7 @@ impl Rig for ConsoleRig {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let usual = self.preset.settings();
+        let usual = self.preset.console();
         let unused = match self.hardware.row_driver {
             RowDriver::Uln2803 if self.hardware.decoder_output != usual.decoder_output => {
                 Some("hardware.decoder_output has no effect behind a ULN2803")

@@ -4,8 +4,9 @@ use std::{fmt, path::PathBuf, time::Duration};
 
 use boardbench_firmware::gantry::Settings;
 use boardbench_hal::{Cell, nxt::Nxt};
-use boardbench_rig::gantry::{
-    self, Axis, AxisSettings, GantrySettings, HopperModel, Marks, Preset,
+use boardbench_rig::{
+    Preset,
+    gantry::{self, Axis, AxisSettings, GantrySettings, HopperModel, Marks},
 };
 use serde_json::{Map, Value, json};
 
@@ -42,7 +43,7 @@ impl GantryRig {
     pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
         let game = GameSettings::read(root, files)?;
         let sized = |preset: Preset| {
-            let mut hardware = preset.settings();
+            let mut hardware = preset.gantry();
             hardware.board.size = game.size.unwrap_or(hardware.board.size);
             hardware
         };
@@ -89,7 +90,7 @@ impl GantryRig {
 
     /// Settings that were changed for a part that the machine lacks, or that defeat each other.
     fn idle_options(&self) -> Vec<String> {
-        let (own, usual) = (&self.hardware, self.preset.settings());
+        let (own, usual) = (&self.hardware, self.preset.gantry());
         let has_lines = |axis| own.axis(axis).marks == Marks::Lines;
         let mut idle = Vec::new();
         if own.lines != usual.lines && !Axis::BOTH.into_iter().any(has_lines) {
@@ -214,7 +215,7 @@ impl Rig for GantryRig {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (hopper, usual) = (json!(self.hardware.hopper), json!(self.preset.settings().hopper));
+        let (hopper, usual) = (json!(self.hardware.hopper), json!(self.preset.gantry().hopper));
         let unused = self
             .hardware
             .hopper

@@ -88,11 +88,11 @@ impl Buttons {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::console::Preset;
+    use crate::Preset;
 
     #[test]
     fn a_contact_bounces_for_the_stated_time_and_ends_where_the_finger_is() {
-        let mut buttons = Buttons::new(&Preset::Nominal.settings().bounce, 1);
+        let mut buttons = Buttons::new(&Preset::Nominal.console().bounce, 1);
         let (mut bounces, mut edges) = (Vec::new(), 0);
         for press in 0..2000u64 {
             let (start, is_down) = (Instant::from_nanos(press * 1_000_000_000), press % 2 == 0);

@@ -139,10 +139,10 @@ mod tests {
     use boardbench_units::Voltage;
 
     use super::*;
-    use crate::console::Preset;
+    use crate::Preset;
 
     fn nominal() -> ConsoleSettings {
-        Preset::Nominal.settings()
+        Preset::Nominal.console()
     }
 
     #[test]

@@ -8,6 +8,7 @@ use crate::SettingError;
 
 /// Which of a dot's LEDs.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum LedColour {
@@ -19,6 +20,7 @@ pub enum LedColour {
 
 /// An input of the decoder.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum AddressLine {
@@ -30,6 +32,7 @@ pub enum AddressLine {
 
 /// A logic level.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[allow(missing_docs)]
 pub enum Level {
@@ -42,6 +45,7 @@ pub enum Level {
 #[derive(
     Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames,
 )]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -51,31 +55,32 @@ pub enum Fault {
         /// Its dot (default `d4`).
         #[serde(default = "a_middle_cell")]
         cell: Cell,
-        /// Default both.
+        /// Which of the dot's LEDs (default both).
         #[serde(default)]
         colour: LedColour,
     },
     /// The decoder sees one level on a line, whatever the pin does.
     StuckAddress {
-        /// Default `a0`.
+        /// The address line (default `a0`).
         #[serde(default)]
         line: AddressLine,
-        /// Default low.
+        /// The level that it sees (default low).
         #[serde(default)]
         level: Level,
     },
     /// A button's contact stays closed.
     StuckButton {
-        /// Default `set`.
+        /// The button (default `set`).
         #[serde(default = "set")]
         button: Button,
     },
     /// A button bounces for far longer than the others.
     ChatteringButton {
-        /// Default `set`.
+        /// The button (default `set`).
         #[serde(default = "set")]
         button: Button,
-        /// After each press and each release (default 157 ms, the worst that Ganssle measured).
+        /// How long, after each press and each release (default 157 ms, the worst that Ganssle
+        /// measured).
         #[serde(default = "worst_bounce")]
         time: Time,
     },

@@ -21,6 +21,6 @@ pub use frames::Light;
 pub use matrix::{Lines, Matrix, Readings};
 pub use picture::{Dots, DotsError, Picture, srgb};
 pub use settings::{
-    BounceSettings, ConsoleSettings, Decoder, EyeSettings, LedSettings, OutputSettings, Preset,
-    RowDriver, SupplySettings, UlnSettings,
+    BounceSettings, ConsoleSettings, Decoder, EyeSettings, LedSettings, OutputSettings, RowDriver,
+    SupplySettings, UlnSettings,
 };

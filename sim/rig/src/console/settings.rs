@@ -3,28 +3,16 @@
 use boardbench_units::{Current, Intensity, OutOfRange, Resistance, Share, Time, Voltage, within};
 use serde::{Deserialize, Serialize};
 
-use crate::SettingError;
-
-/// A named set of hardware settings. They differ only in the buttons.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Preset {
-    /// No bounce.
-    Ideal,
-    /// Ordinary buttons.
-    #[default]
-    Nominal,
-    /// Buttons that bounce four times as long.
-    Worn,
-}
+use crate::{Preset, SettingError};
 
 /// A whole console.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ConsoleSettings {
-    /// In series with each of the 16 column pins (default 0 ohm: none).
+    /// In series with each of the 16 column pins (default 0 ohm). The builder removed his, and gave
+    /// no value.
     pub column_resistor: Resistance,
     /// The chip that picks a row (default `74hc138`).
     pub decoder: Decoder,
@@ -34,11 +22,11 @@ pub struct ConsoleSettings {
     pub pin_time: Time,
     /// The power supply.
     pub supply: SupplySettings,
-    /// A column pin of the processor (default 25 ohm, assumed; 40 mA, sourced).
+    /// A column pin of the processor.
     pub pin: OutputSettings,
-    /// An output of the decoder (default 40 ohm, assumed; 25 mA, sourced).
+    /// An output of the decoder.
     pub decoder_output: OutputSettings,
-    /// Used only where it is the `row_driver`.
+    /// One channel of the ULN2803, where that is the `row_driver`.
     pub uln2803: UlnSettings,
     /// The red LEDs.
     pub red: LedSettings,
@@ -52,6 +40,7 @@ pub struct ConsoleSettings {
 
 /// A 3-to-8 decoder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Decoder {
     /// The selected output is low.
@@ -64,21 +53,24 @@ pub enum Decoder {
 
 /// What sinks a row's current.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum RowDriver {
     /// The decoder itself, where its output is low.
     Wires,
-    /// A Darlington array, where the decoder's output is high.
+    /// A Darlington array, where the decoder's output is high. Behind a 74HC138 it sinks the seven
+    /// other rows.
     Uln2803,
 }
 
 /// The supply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SupplySettings {
-    /// Default 5 V.
+    /// The supply's voltage (default 5 V).
     pub voltage: Voltage,
     /// The most that the processor's supply pin may carry (default 200 mA, sourced).
     pub limit: Current,
@@ -86,17 +78,19 @@ pub struct SupplySettings {
 
 /// A logic output.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OutputSettings {
-    /// Its own resistance.
+    /// Its own resistance (default 25 ohm for `pin`, 40 ohm for `decoder_output`, assumed).
     pub resistance: Resistance,
-    /// Its absolute maximum rating.
+    /// Its absolute maximum rating (default 40 mA for `pin`, 25 mA for `decoder_output`, sourced).
     pub limit: Current,
 }
 
 /// One channel of a ULN2803.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct UlnSettings {
@@ -106,44 +100,49 @@ pub struct UlnSettings {
     pub resistance: Resistance,
     /// How long it goes on sinking after its input falls (default 2 us, assumed).
     pub release: Time,
-    /// Default 500 mA, sourced.
+    /// The most that it may sink (default 500 mA, sourced).
     pub limit: Current,
 }
 
 /// An LED as a fixed drop and a resistance, whose light is proportional to its current.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LedSettings {
-    /// Where it begins to conduct (default 1.8 V red, 1.95 V green, assumed).
+    /// Where it begins to conduct (default 1.8 V for `red`, 1.95 V for `green`, assumed).
     pub voltage: Voltage,
-    /// Default 12 ohm, assumed.
+    /// How its drop grows with the current (default 12 ohm, assumed).
     pub resistance: Resistance,
-    /// At a steady 20 mA (default 2.2 mcd red, 1.6 mcd green, from a like part).
+    /// Its light at a steady 20 mA (default 2.2 mcd for `red`, 1.6 mcd for `green`, from a like
+    /// part).
     pub intensity: Intensity,
-    /// For pulses longer than 0.1 ms (default 30 mA red, 25 mA green, assumed).
+    /// The most current for longer than 0.1 ms (default 30 mA for `red`, 25 mA for `green`,
+    /// assumed).
     pub limit: Current,
-    /// For shorter ones (default 160 mA red, 140 mA green, assumed).
+    /// The most current for 0.1 ms or less (default 160 mA for `red`, 140 mA for `green`, assumed).
     pub pulse_limit: Current,
 }
 
 /// How long a contact bounces, on closing and on opening.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BounceSettings {
-    /// The mean of an exponential spread (default 1.56 ms, sourced).
+    /// How long a contact bounces: the mean of an exponential spread (default 1.56 ms, sourced).
     pub mean: Time,
-    /// Where that is cut off (default 6.2 ms, sourced).
+    /// The longest that a contact bounces (default 6.2 ms, sourced).
     pub max: Time,
 }
 
 /// The eye.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct EyeSettings {
-    /// Of each of its nine stages (default 4.94 ms, sourced).
+    /// The time constant of each of the eye's nine stages (default 4.94 ms, sourced).
     pub time_constant: Time,
     /// The flicker that can be seen (default 0.5 %, assumed).
     pub flicker_threshold: Share,
@@ -152,8 +151,8 @@ pub struct EyeSettings {
 }
 
 impl Preset {
-    /// Its settings.
-    pub fn settings(self) -> ConsoleSettings {
+    /// A console in this state. They differ only in the buttons.
+    pub fn console(self) -> ConsoleSettings {
         let led = |voltage, intensity, limit, pulse_limit| LedSettings {
             voltage: Voltage(voltage),
             resistance: Resistance(12.0),

@@ -121,7 +121,7 @@ mod tests {
     use boardbench_units::Time;
 
     use super::*;
-    use crate::gantry::Preset;
+    use crate::Preset;
 
     /// Reads a ball on e5 with the sensor `off` millimetres to its right.
     fn read(
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_centred_ball_gives_the_levels_measured_on_a_real_one() {
-        let blue = read(&Preset::Ideal.settings(), Colour::Blue, 7.4, 0.0, 0.0);
+        let blue = read(&Preset::Ideal.gantry(), Colour::Blue, 7.4, 0.0, 0.0);
         assert_eq!(blue.calibrated, Channels { red: 23, green: 44, blue: 127, blank: 32 });
         let Channels { red, green, blue, blank } = blue.raw;
         for (model, real) in [red, green, blue, blank].into_iter().zip([133, 150, 273, 97]) {
@@ -151,7 +151,7 @@ mod tests {
 
     #[test]
     fn green_reads_black_on_a_tired_battery_and_red_stays_red() {
-        let name = |ball, volts| read(&Preset::Ideal.settings(), ball, volts, 0.0, 0.0).colour;
+        let name = |ball, volts| read(&Preset::Ideal.gantry(), ball, volts, 0.0, 0.0).colour;
         assert_eq!(
             [8.5, 7.4].map(|volts| name(Colour::Green, volts)),
             [Colour::Green, Colour::Black]
@@ -162,7 +162,7 @@ mod tests {
     #[test]
     fn off_centre_the_ball_fades_into_the_board() {
         let red_level =
-            |off| read(&Preset::Ideal.settings(), Colour::Green, 7.4, off, 0.0).calibrated.red;
+            |off| read(&Preset::Ideal.gantry(), Colour::Green, 7.4, off, 0.0).calibrated.red;
         let levels = [0.0, 2.5, 5.0, 7.0, 9.0, 11.5].map(red_level);
         assert_eq!((levels[0], levels[1], levels[5]), (19, 19, 150));
         assert!(levels[1..].is_sorted_by(|near, far| near < far), "{levels:?}");
@@ -170,7 +170,7 @@ mod tests {
 
     #[test]
     fn moving_smears_in_the_board_behind() {
-        let mut gantry = Preset::Ideal.settings();
+        let mut gantry = Preset::Ideal.gantry();
         gantry.colour.exposure = Time(0.03);
         let red_level = |speed| read(&gantry, Colour::Green, 7.4, -2.0, speed).calibrated.red;
         assert!(red_level(200.0) > red_level(0.0) + 20);

@@ -9,6 +9,7 @@ use crate::nxt::BrickEvent;
 
 /// One of the two directions of travel.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub enum Axis {
     /// Along the rows.

@@ -9,6 +9,7 @@ use crate::{SettingError, nxt::BatterySettings};
 
 /// One of the three touch sensors, by its name among the ports.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 #[allow(missing_docs)]
 pub enum Touch {
@@ -22,6 +23,7 @@ pub enum Touch {
 #[derive(
     Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames,
 )]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -49,17 +51,17 @@ pub enum Fault {
     },
     /// A touch sensor always reads as pressed.
     StuckTouch {
-        /// Which (default `x_pin`).
+        /// The sensor (default `x_pin`).
         #[serde(default)]
         sensor: Touch,
     },
     /// A touch sensor never reads as pressed.
     DeadTouch {
-        /// Which (default `x_pin`).
+        /// The sensor (default `x_pin`).
         #[serde(default)]
         sensor: Touch,
     },
-    /// The colour sensor reports a wrong colour.
+    /// The sensor for the stones reports a wrong colour.
     ColourMisread {
         /// What it reports (default black).
         #[serde(default = "black")]
@@ -68,7 +70,7 @@ pub enum Fault {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         cell: Option<Cell>,
     },
-    /// Strong light falls on the board: readings get noisy, and bright colours saturate.
+    /// Strong light falls on every colour sensor: readings get noisy, and bright colours saturate.
     AmbientLight {
         /// As a multiple of room light (default 50, about direct sun).
         #[serde(default = "sunlight")]
@@ -85,13 +87,13 @@ pub enum Fault {
     },
     /// An axis cannot move either way.
     BlockedAxis {
-        /// Which (default X).
+        /// Its axis (default X).
         #[serde(default)]
         axis: Axis,
     },
     /// The carriage is shoved, once, without the encoder seeing it.
     CarriageKnocked {
-        /// Along which axis (default X).
+        /// Its axis (default X).
         #[serde(default)]
         axis: Axis,
         /// How far; negative is towards lower numbers (default 16 mm).
@@ -100,7 +102,7 @@ pub enum Fault {
     },
     /// The battery's voltage drops.
     FlatBattery {
-        /// To this (default 6.5 V).
+        /// What it drops to (default 6.5 V).
         #[serde(default = "nearly_flat")]
         voltage: Voltage,
     },

@@ -25,7 +25,6 @@ pub use fault::{Fault, Touch};
 pub use layout::{Layout, ReloaderLayout};
 pub use machine::Gantry;
 pub use position::{Pins, Position};
-pub use presets::Preset;
 pub use settings::{
     AxisSettings, BallSettings, BoardSettings, ColourLevels, ColourSettings, DropperSettings,
     GantrySettings, LineSettings, Marks, PortSettings, ReloaderSettings, TouchSettings,

@@ -7,6 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 /// A place along an axis. Column or row `n` is at `n` cells; so 0 is one cell before the board.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Position {
     /// Written as a plain number.
@@ -17,6 +18,7 @@ pub enum Position {
 
 /// The pins of an axis, from its first one on.
 #[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Pins {
     /// So many, one to a cell.

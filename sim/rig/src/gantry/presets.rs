@@ -3,30 +3,16 @@
 use boardbench_hal::nxt::{Colour, MotorPort, SensorPort};
 use boardbench_hopper::HopperSettings;
 use boardbench_units::{Force, Length, Mass, Share, Time, Voltage};
-use serde::{Deserialize, Serialize};
 
 use super::{
     AxisSettings, BallSettings, BoardSettings, ColourLevels, ColourSettings, DropperSettings,
     GantrySettings, LineSettings, Marks, PortSettings, Position, ReloaderSettings, TouchSettings,
 };
-
-/// A named set of hardware settings.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Preset {
-    /// Real dynamics with no noise, no placement error and a faultless hopper.
-    Ideal,
-    /// A careful build. At the 2012 powers it now and then overruns a pin.
-    #[default]
-    Nominal,
-    /// Slack gears that skip, bent and rounded pins, bouncy switches, scuffed balls and a used battery.
-    Worn,
-}
+use crate::Preset;
 
 impl Preset {
-    /// Its settings.
-    pub fn settings(self) -> GantrySettings {
+    /// A gantry in this state.
+    pub fn gantry(self) -> GantrySettings {
         let mut gantry = nominal();
         match self {
             Self::Nominal => {}

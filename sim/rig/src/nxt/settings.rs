@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// The brick's own firmware, and how finely the mechanics are stepped.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BrickSettings {
@@ -18,6 +19,7 @@ pub struct BrickSettings {
 
 /// The firmwares whose motor control is modelled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum RegulatorKind {
@@ -27,17 +29,21 @@ pub enum RegulatorKind {
 
 /// The battery. It does not run down during a game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BatterySettings {
-    /// With no load (default 8.5 V: alkaline cells, a little used).
+    /// With no load (default 8.5 V, assumed). Fresh alkaline cells give 9 V, and rechargeables 7.2
+    /// to 7.4 V.
     pub voltage: Voltage,
-    /// Makes the voltage sag under load (default 1.2 ohm, assumed; rechargeables have some 0.3).
+    /// Makes the voltage sag under load (default 1.2 ohm, assumed). Rechargeables have some 0.3
+    /// ohm.
     pub resistance: Resistance,
 }
 
 /// An NXT servo, as seen at its output shaft. All three are alike.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MotorSettings {
@@ -51,7 +57,8 @@ pub struct MotorSettings {
     pub drag: f64,
     /// Dry friction, which also holds the shaft at rest (default 0.73 Ncm, sourced).
     pub friction: Torque,
-    /// Sets the overshoot, and is the least certain figure (default 0.00132 kg m2, sourced).
+    /// Sets the overshoot (default 0.00132 kg m2, sourced). It is the least certain figure: try
+    /// 0.0009 to 0.0022.
     pub inertia: Inertia,
 }
 

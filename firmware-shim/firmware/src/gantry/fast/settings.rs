@@ -9,6 +9,7 @@ use crate::gantry::{Build, thinking::Thinking};
 
 /// Which cells `fast` goes to first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Scan {
@@ -20,6 +21,7 @@ pub enum Scan {
 
 /// The program's parts and numbers.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
@@ -27,9 +29,10 @@ pub struct Settings {
     pub x_power: u8,
     /// Power for moves along Y (default 100).
     pub y_power: u8,
-    /// The power that a move begins with (default 55). More is quicker, and strains the gears.
+    /// The power that a move begins with (default 55). More is quicker, and skips more teeth.
     pub start_power: u8,
-    /// Whether the position is proved at power-up (default true). If not, it must be the start.
+    /// Whether the position is proved at power-up (default true). If not, it must be `build`'s
+    /// start.
     pub homing: bool,
     /// Power for homing, and for feeling for a pin (default 50).
     pub homing_power: u8,
@@ -44,7 +47,8 @@ pub struct Settings {
     /// Whole cells by which a knock may shift an axis unnoticed by its pins (default 2). With 0 the
     /// position is checked only when something is seen to be wrong.
     pub knock_reach: u8,
-    /// How long after the press a hand may still be on the machine (default 1 s).
+    /// How long after the press a hand may still be on the machine, so that a reading vouches for
+    /// nothing (default 1 s).
     pub hands_off: Time,
     /// How long a powered motor may stand still (default 300 ms).
     pub stall_time: Time,
@@ -61,7 +65,7 @@ pub struct Settings {
     pub work_time: Time,
     /// Brick time that an engine which searches may take for a move (default 2 s). More is stronger.
     pub think_time: Time,
-    /// Power for the dropper (default 100).
+    /// Power for the dropper (default 100). A brisk stroke leaves fewer arches than `classic`'s.
     pub dropper_power: u8,
     /// Encoder counts in a stroke of the dropper (default 350).
     pub dropper_counts: u16,
@@ -69,7 +73,8 @@ pub struct Settings {
     pub reload_below: u8,
     /// Rows that it leaves before the nearest stone while it waits (default 3).
     pub parking_rows: u8,
-    /// The machine as designed.
+    /// What the program is told of the machine. It follows `[hardware]` and `[game]`, so set it
+    /// only to see what a wrong belief does.
     pub build: Build,
 }
 

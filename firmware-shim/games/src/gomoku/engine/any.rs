@@ -11,22 +11,23 @@ use crate::gomoku::{Board, Budget, Stone};
 
 /// The engines that a setting can name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// See [`Classic`].
+    /// As the 2012 robot: the cell that joins the most stones of one side.
     Classic,
-    /// See [`Casual`].
+    /// Like an imperfect person, who sometimes strays or overlooks a threat.
     Casual,
-    /// See [`Random`].
+    /// Any legal cell.
     Random,
-    /// See [`Greedy`].
+    /// The best cell by tables of open and blocked runs.
     Greedy,
-    /// See [`Lookahead`].
+    /// Along a few forcing moves, to a double threat.
     Lookahead,
-    /// See [`Renju`].
+    /// A forced win by fours or threes, if either side has one.
     Renju,
-    /// See [`Search`].
+    /// By alpha-beta and threat search; the strongest.
     Search,
 }
 

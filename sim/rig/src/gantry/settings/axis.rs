@@ -15,28 +15,36 @@ const PINS_MAX: usize = 40;
 
 /// A rack, its pinion and its pins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AxisSettings {
-    /// Whether positive power moves towards lower numbers (default true for X, sourced).
+    /// Whether positive power moves towards lower numbers (default true for X, false for Y,
+    /// sourced).
     pub reversed: bool,
-    /// Teeth on the pinion (default 8, assumed). More is faster, and overshoots further.
+    /// Teeth on the pinion (default 8, assumed). On a rack of 3.2 mm pitch, 8 make a cell 225
+    /// counts. More is faster, and overshoots further.
     pub pinion_teeth: u8,
     /// Turns of the motor for one of the pinion (default 1, assumed).
     pub gear_ratio: f64,
-    /// Where the dropper stands at power-up (default 1 for X, 0 for Y, sourced).
+    /// Where the dropper stands at power-up, in cells or as a length, between the end stops
+    /// (default 1 for X, 0 for Y, sourced).
     pub start: Position,
-    /// What it finds its place by (default `pins`). Lines are numbered and placed as pins are.
+    /// What it finds its place by (default `pins`, sourced). Lines are numbered and placed as pins
+    /// are.
     pub marks: Marks,
-    /// The number of the lowest pin (default 1 for X, 0 for Y, or lower if the sensor needs it).
+    /// The number of the lowest pin (default 1 for X, 0 for Y, sourced; lower if the sensor's
+    /// offset needs it).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_pin: Option<i8>,
-    /// A count or a list of positions (default: enough for dropper and sensor to reach every cell).
+    /// A count of pins, or a list of their positions (default: enough for dropper and sensor to
+    /// reach every cell, which is the sourced 11 on a board of 10).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pins: Option<Pins>,
     /// The travel over which a pin holds the switch closed (default 4.5 mm, assumed).
     pub pin_width: Length,
-    /// Each pin is narrower than that by up to this, drawn from the seed (default 0.85 mm, assumed).
+    /// Each pin is narrower than `pin_width` by up to this, drawn from the seed (default 0.85 mm,
+    /// assumed).
     pub pin_narrowing: Length,
     /// Standard deviation of each pin's place, drawn from the seed (default 0.2 mm, assumed).
     pub pin_error: Length,
@@ -48,7 +56,8 @@ pub struct AxisSettings {
     pub mass: Mass,
     /// Sliding friction (default 1 N, assumed).
     pub friction: Force,
-    /// The chance that a hard start skips a tooth (default 0 %).
+    /// The chance that a tooth is skipped, each time the torque passes 25 Ncm (default 0 %,
+    /// assumed).
     pub skip_chance: Share,
 }
 

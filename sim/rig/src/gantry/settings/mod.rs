@@ -22,34 +22,49 @@ use crate::{
     nxt::{BatterySettings, BrickSettings, MotorSettings},
 };
 
-/// A whole gantry. Start from a [`Preset`](super::Preset).
+/// A whole gantry. Start from a [`Preset`](crate::Preset).
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct GantrySettings {
+    /// The playing surface.
     pub board: BoardSettings,
+    /// The players' balls.
     pub balls: BallSettings,
+    /// What is plugged in where.
     pub ports: PortSettings,
+    /// The brick's own firmware, and how finely the mechanics are stepped.
     pub brick: BrickSettings,
+    /// The battery. It does not run down during a game.
     pub battery: BatterySettings,
+    /// An NXT servo, as seen at its output shaft. All three are alike.
     pub motor: MotorSettings,
+    /// The axis along the rows: its rack, pinion and pins.
     pub x: AxisSettings,
+    /// The axis along the columns: its rack, pinion and pins.
     pub y: AxisSettings,
+    /// The three touch sensors.
     pub touch: TouchSettings,
+    /// The colour sensor.
     pub colour: ColourSettings,
+    /// The grid lines, for an axis whose `marks` they are.
     pub lines: LineSettings,
+    /// The way from the vane to the board.
     pub dropper: DropperSettings,
+    /// The funnel of balls, and its vane.
     pub hopper: HopperSettings,
+    /// A fixed magazine that feeds the hopper while the carriage stands under it.
     pub reloader: ReloaderSettings,
 }
 
 /// The playing surface.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BoardSettings {
-    /// Cells along each side, 5 to 20 (default 10, sourced).
+    /// Cells along each side (default 10, sourced). The racks and pins grow with it.
     pub size: u8,
     /// From one cell's centre to the next (default 16 mm, two studs, sourced).
     pub pitch: Length,
@@ -59,42 +74,45 @@ pub struct BoardSettings {
 
 /// The players' balls.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BallSettings {
-    /// The robot's (default red, sourced).
+    /// The robot's colour (default red, sourced).
     pub robot: Colour,
-    /// The human's (default green, sourced), which is the weakest signal.
+    /// The human's colour (default green, sourced). Green is the weakest signal.
     pub human: Colour,
 }
 
 /// What is plugged in where. The defaults are the 2012 robot's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct PortSettings {
-    /// The human's button (default S1).
+    /// The human's button (default S1, sourced).
     pub button: SensorPort,
-    /// The colour sensor (default S2).
+    /// The colour sensor (default S2, sourced).
     pub colour: SensorPort,
-    /// The switch that feels the X pins, or the colour sensor for its lines (default S3).
+    /// The switch that feels the X pins, or the colour sensor for its lines (default S3, sourced).
     pub x_pin: SensorPort,
-    /// The same for Y (default S4).
+    /// The switch that feels the Y pins, or the colour sensor for its lines (default S4, sourced).
     pub y_pin: SensorPort,
-    /// The X motor (default A).
+    /// The X motor (default A, sourced).
     pub x_motor: MotorPort,
-    /// The Y motor (default B).
+    /// The Y motor (default B, sourced).
     pub y_motor: MotorPort,
-    /// The dropper's motor (default C).
+    /// The dropper's motor (default C, sourced).
     pub dropper: MotorPort,
 }
 
 /// The way from the vane to the board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DropperSettings {
-    /// Whether negative power turns the vane forward (default false).
+    /// Whether negative power turns the vane forward (default false, sourced).
     pub reversed: bool,
     /// The fall, in which a ball keeps the carriage's speed (default 25 mm, assumed).
     pub height: Length,

@@ -9,6 +9,7 @@ use crate::{SettingError, gantry::Axis};
 
 /// What tells an axis where it is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Marks {
@@ -21,31 +22,34 @@ pub enum Marks {
 
 /// The grid lines, for an axis whose marks they are.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct LineSettings {
-    /// Default 4 mm, half a stud (assumed). A line narrower than the spot only dims it.
+    /// A line's width (default 4 mm, assumed: half a stud). One narrower than the sensor's spot
+    /// only dims it.
     pub width: Length,
-    /// Default black (assumed).
+    /// A line's colour, on that of the board (default black, assumed).
     pub colour: Colour,
 }
 
 /// A fixed magazine that feeds the hopper while the carriage stands under it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReloaderSettings {
-    /// What it holds at power-up (default 0, which is a machine with no reloader).
+    /// What it holds at power-up (default 0). With 0 there is no reloader. Nobody refills it.
     pub balls: u16,
-    /// The column that it is at (default: the home pin's).
+    /// The column at which the dropper must stand (default: the home pin's, sourced).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub x: Option<i8>,
-    /// Its row, likewise.
+    /// The row at which the dropper must stand (default: the home pin's, sourced).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<i8>,
     /// How far off that place, on either axis, the carriage still opens it (default 6 mm, assumed).
     pub reach: Length,
-    /// The time for each ball (default 400 ms, assumed).
+    /// The time for each ball (default 400 ms, assumed). Leaving starts it afresh.
     pub interval: Time,
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// The three touch sensors. Times count in whole milliseconds, but for the bounce.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct TouchSettings {
@@ -13,22 +14,24 @@ pub struct TouchSettings {
     pub period: Time,
     /// From a sample until the program can read it (default 2 ms, derived).
     pub delay: Time,
-    /// The longest that a contact chatters after a change (default 2 ms, assumed).
+    /// The longest that a contact chatters after a change (default 2 ms, assumed). The brick does
+    /// not debounce.
     pub bounce: Time,
 }
 
 /// The colour sensor.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ColourSettings {
     /// Whole cells from the dropper to the sensor along X, by design (default -1, sourced).
     pub offset_x: i8,
-    /// The same along Y (default 0, sourced).
+    /// Whole cells from the dropper to the sensor along Y, by design (default 0, sourced).
     pub offset_y: i8,
-    /// How far from there it really sits along X; no firmware is told (default 0.3 mm, assumed).
+    /// Its mounting error along X, of which no firmware is told (default 0.3 mm, assumed).
     pub error_x: Length,
-    /// The same along Y (default 0.3 mm, assumed).
+    /// Its mounting error along Y, of which no firmware is told (default 0.3 mm, assumed).
     pub error_y: Length,
     /// The diameter of the spot that it sees (default 9 mm, assumed).
     pub spot: Length,
@@ -46,20 +49,21 @@ pub struct ColourSettings {
 
 /// Calibrated red, green, blue and blank levels.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ColourLevels {
-    /// Default 12, 12, 12, 10 (assumed).
+    /// The red, green, blue and blank levels of black (default `[12, 12, 12, 10]`, assumed).
     pub black: [u16; 4],
-    /// Default 23, 44, 127, 32 (sourced).
+    /// The red, green, blue and blank levels of blue (default `[23, 44, 127, 32]`, sourced).
     pub blue: [u16; 4],
-    /// Default 19, 61, 32, 22 (sourced).
+    /// The red, green, blue and blank levels of green (default `[19, 61, 32, 22]`, sourced).
     pub green: [u16; 4],
-    /// Default 175, 113, 43, 54 (sourced).
+    /// The red, green, blue and blank levels of yellow (default `[175, 113, 43, 54]`, sourced).
     pub yellow: [u16; 4],
-    /// Default 154, 14, 16, 55 (sourced).
+    /// The red, green, blue and blank levels of red (default `[154, 14, 16, 55]`, sourced).
     pub red: [u16; 4],
-    /// Default 150, 150, 150, 110 (assumed).
+    /// The red, green, blue and blank levels of white (default `[150, 150, 150, 110]`, assumed).
     pub white: [u16; 4],
 }
 
