@@ -24,6 +24,7 @@ mod recordings;
 mod report;
 mod robotc;
 mod run;
+mod schema;
 mod serial;
 mod study;
 mod sweep;
@@ -56,6 +57,8 @@ enum Command {
     Sweep(sweep::Args),
     /// Search for the best settings that still pass, and confirm them on fresh seeds
     Tune(tune::Args),
+    /// Print a JSON Schema of scenario files, for completion and hover text in an editor
+    Schema(schema::Args),
     /// Serve the simulated gantry as an NXT, on a serial line and in real time
     Brick(serial::brick::Args),
     /// Run firmware on a real NXT, over Bluetooth, and record it
@@ -97,6 +100,7 @@ fn main() -> ExitCode {
         Command::View(args) => view::run(args),
         Command::Sweep(args) => sweep::run(&args),
         Command::Tune(args) => tune::run(&args),
+        Command::Schema(args) => schema::run(&args),
         Command::Brick(args) => serial::brick::run(&args),
         Command::Drive(args) => serial::drive::run(&args),
         Command::Ports => serial::ports::run(),

@@ -37,6 +37,7 @@ mod result;
 mod rig;
 mod robotc;
 mod scenario;
+mod schema;
 mod shard;
 mod simulation;
 mod stored;

@@ -10,6 +10,8 @@ use serde::Serialize;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Metric {
     pub name: &'static str,
+    /// What an editor shows.
+    pub about: &'static str,
     pub dimension: Dimension,
     pub shape: Shape,
 }
@@ -34,9 +36,10 @@ pub(crate) enum Shape {
 
 /// Declares a rig's metrics as constants, and `ALL` of them.
 macro_rules! metrics {
-    ($($constant:ident = $name:literal, $dimension:ident, $shape:ident;)*) => {
+    ($($(#[doc = $line:literal])+ $constant:ident = $name:literal, $dimension:ident, $shape:ident;)*) => {
         $(pub(super) const $constant: $crate::metrics::Metric = $crate::metrics::Metric {
             name: $name,
+            about: concat!($($line),+),
             dimension: boardbench_units::Dimension::$dimension,
             shape: $crate::metrics::Shape::$shape,
         };)*
@@ -234,8 +237,10 @@ pub(crate) fn json_number(value: f64) -> serde_json::Value {
 mod tests {
     use super::*;
 
-    const TIME: Metric = Metric { name: "time", dimension: Dimension::TIME, shape: Shape::Samples };
-    const JAMS: Metric = Metric { name: "jams", dimension: Dimension::NUMBER, shape: Shape::Total };
+    const TIME: Metric =
+        Metric { name: "time", about: "", dimension: Dimension::TIME, shape: Shape::Samples };
+    const JAMS: Metric =
+        Metric { name: "jams", about: "", dimension: Dimension::NUMBER, shape: Shape::Total };
 
     fn run(times: impl IntoIterator<Item = u8>, jams: u8) -> Measures {
         let mut measures = Measures::new(&[TIME, JAMS]);

@@ -1,6 +1,7 @@
 //! The referee's account of a run so far.
 
 use boardbench_hal::{Cell, nxt::Colour};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Dots, Finding, Picture, metrics::Measures};
@@ -51,7 +52,7 @@ pub enum Disc {
 }
 
 /// How a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
@@ -62,7 +63,7 @@ pub enum Outcome {
     HumanWin,
     /// Red has more discs at the end.
     RedWin,
-    /// Green has.
+    /// Green has more discs at the end.
     GreenWin,
     /// Nobody has won, and nobody can move.
     Draw,
@@ -76,7 +77,17 @@ pub enum Outcome {
 
 /// What firmware must not do. Of two at once, the earlier here counts.
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::Display,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]

@@ -3,6 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use boardbench_hal::{Cell, Instant};
+use boardbench_rig::Preset;
 use boardbench_robotc::{Probe, Program};
 
 use crate::{
@@ -12,6 +13,13 @@ use crate::{
     record::Record,
     recording::{Stage, Tape},
     scenario::Incident,
+    schema::{Keys, keys, of},
+};
+
+/// The key of `[hardware]` that is no part of a rig's settings.
+pub(crate) const PRESET: Keys = keys! {
+    /// The settings to start from (default `nominal`).
+    preset = of::<Preset>(),
 };
 
 /// The names that mean something on a rig. A scenario that uses another rig's is refused.

@@ -17,7 +17,8 @@ pub enum Rule {
     Freestyle,
     /// Exactly five win; more do nothing.
     Standard,
-    /// White wins with five or more, Black with exactly five, and Black loses by a [`Foul`].
+    /// White wins with five or more, Black with exactly five, and Black loses by a foul: a double
+    /// three, a double four or an overline.
     Renju,
 }
 

@@ -18,13 +18,13 @@ const MISJUDGEMENT: i32 = 4;
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// A random number from 0 to 255.
+    /// A cell is worth a random number from 0 to 255.
     Random,
-    /// For its row and for its column: 2 on an edge, and -2 next to one.
+    /// A cell is worth, for its row and for its column: 2 on an edge, and -2 next to one.
     Edges,
-    /// For its row and for its column: 4, -2, 2 and 0, from the edge inwards.
+    /// A cell is worth, for its row and for its column: 4, -2, 2 and 0, from the edge inwards.
     Weights,
-    /// As `Weights`, plus a random number from 0 to 4.
+    /// As `weights`, plus a random number from 0 to 4.
     Casual,
 }
 

@@ -21,6 +21,7 @@ use crate::{
     ScenarioError,
     document::{Files, Node},
     lockstep::{Peer, Pipes},
+    schema::{Keys, keys, of},
 };
 
 const BRIDGE: &str = include_str!("avr_bridge.c");
@@ -44,7 +45,12 @@ pub(super) struct Avr {
 }
 
 impl Avr {
-    pub(super) const KEYS: [&str; 2] = ["mcu", "clock"];
+    pub(super) const KEYS: Keys = keys! {
+        /// simavr's name for an AVR binary's chip (default `atmega16`).
+        mcu = of::<String>(),
+        /// That chip's clock, which an ELF file does not say (default 16 MHz, with a warning).
+        clock = of::<Frequency>(),
+    };
 
     /// By its content, since avr-gcc's output has many names.
     pub(super) fn is_one(program: &Node) -> Result<bool, ScenarioError> {
@@ -57,17 +63,17 @@ impl Avr {
     }
 
     pub(super) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
-        let program = table.section("program");
-        let (path, header) = (program.path()?, header(&program)?);
-        if !header.starts_with(ELF_START) || header.get(MACHINE.0) != Some(&MACHINE.1) {
-            return Err(program.error(format!("{} is no ELF file for an AVR", path.display())));
-        }
         let mcu = table.read_key::<String>("mcu")?.unwrap_or("atmega16".into()).to_lowercase();
         let clock = table.read_key("clock")?;
         let warning = "firmware.clock is not given, so the AVR runs at 16 MHz".to_owned();
         let warnings = Vec::from_iter(clock.is_none().then_some(warning));
         let clock = clock.unwrap_or(CLOCK);
         within("clock", clock, 1e5..=32e6).map_err(|error| table.blame(error))?;
+        let program = table.section("program");
+        let (path, header) = (program.path()?, header(&program)?);
+        if !header.starts_with(ELF_START) || header.get(MACHINE.0) != Some(&MACHINE.1) {
+            return Err(program.error(format!("{} is no ELF file for an AVR", path.display())));
+        }
         let wires = wires(&PinMap::table(table, files)?)?;
 
         let name = path.display().to_string();

@@ -7,6 +7,7 @@ use boardbench_games::othello::{Engine, EngineKind, Game, bit, cells};
 use boardbench_hal::{Cell, Instant, console::Button};
 use boardbench_rig::{SettingError, Stream};
 use boardbench_units::{Time, within};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -20,16 +21,18 @@ const REACTION: Time = Time(0.02);
 /// How long a move waits for a game that the last press may have started.
 const GAME_WAIT: Duration = Duration::from_secs(2);
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct HumanSettings {
-    /// Played first, in order; with two humans, for both.
+    /// Played first, in order; with two humans, for both. Passes are not written. With no `engine`,
+    /// the run ends after the reply to the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
     /// Plays after `moves` (default `casual` if there are none, else nobody).
     #[serde(skip_serializing_if = "Option::is_none")]
     engine: Option<EngineKind>,
-    /// The presses that start the game (default: those that the built-in menus need).
+    /// The presses that start the game, for firmware with other menus (default: those that the
+    /// built-in menus need).
     #[serde(skip_serializing_if = "Option::is_none")]
     menu: Option<Vec<Button>>,
     /// The pause before each move and before the menus, on average (default 500 ms).

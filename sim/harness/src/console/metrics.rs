@@ -5,30 +5,55 @@ use boardbench_rig::console::Readings;
 use crate::metrics::Measures;
 
 crate::metrics::metrics! {
+    /// Whole pictures a second, stalls included.
     REFRESH_RATE = "display.refresh_rate", FREQUENCY, Level;
+    /// The longest that a lit LED, or the whole matrix, stayed dark.
     DARK_GAP = "display.dark_gap.max", TIME, Peak;
+    /// Stalls and blackouts.
     BLINKS = "display.blinks", NUMBER, Total;
+    /// At worst, (max - min) / (max + min) of a lit LED as the eye sees it.
     FLICKER = "display.flicker", SHARE, Peak;
+    /// At worst, the brightest LED that should be dark against the mean of the lit.
     GHOSTING = "display.ghosting", SHARE, Peak;
+    /// The mean of the lit LEDs over time.
     BRIGHTNESS = "display.brightness", INTENSITY, Level;
+    /// At worst, the dimmest lit LED against the brightest of its colour.
     EVENNESS = "display.evenness", SHARE, Trough;
+    /// The share of the time for which a lit LED conducts.
     DUTY = "display.duty", SHARE, Level;
+    /// From a contact closing until an LED that answers it looks half as bright as it will.
     LATENCY = "display.latency", TIME, Samples;
+    /// The highest current in one LED.
     LED_CURRENT = "current.led.peak", CURRENT, Peak;
+    /// The highest current in one column pin.
     PIN_CURRENT = "current.pin.peak", CURRENT, Peak;
+    /// The highest current in one row's driver.
     ROW_CURRENT = "current.row.peak", CURRENT, Peak;
+    /// The highest current in the whole matrix.
     TOTAL_CURRENT = "current.total.peak", CURRENT, Peak;
+    /// The highest of any current as a multiple of its part's limit.
     OVERLOAD = "current.overload", NUMBER, Peak;
+    /// Red discs in the last position that the matrix showed.
     RED_DISCS = "discs.red", NUMBER, Level;
+    /// Green discs in the last position that the matrix showed.
     GREEN_DISCS = "discs.green", NUMBER, Level;
+    /// Moves played.
     TURNS = "turns", NUMBER, Total;
+    /// Times that a side had no move.
     PASSES = "passes", NUMBER, Total;
+    /// Of each of the computer's moves, from picture to picture.
     TURN_TIME = "turn.time", TIME, Samples;
+    /// The length of the run.
     GAME_TIME = "game.time", TIME, Total;
+    /// Faults injected.
     FAULTS = "faults", NUMBER, Total;
+    /// Faults of this kind.
     DEAD_LED_FAULTS = "faults.dead-led", NUMBER, Rare;
+    /// Faults of this kind.
     STUCK_ADDRESS_FAULTS = "faults.stuck-address", NUMBER, Rare;
+    /// Faults of this kind.
     STUCK_BUTTON_FAULTS = "faults.stuck-button", NUMBER, Rare;
+    /// Faults of this kind.
     CHATTERING_BUTTON_FAULTS = "faults.chattering-button", NUMBER, Rare;
 }
 

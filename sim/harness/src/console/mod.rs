@@ -10,6 +10,7 @@ mod pin_map;
 mod pins;
 mod program;
 mod referee;
+mod reference;
 mod runner;
 mod settings;
 mod trace;
@@ -17,5 +18,6 @@ mod vocabulary;
 
 pub use chip::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
 pub(crate) use pins::{NAMES as PIN_NAMES, Pins};
+pub(crate) use reference::sections;
 pub(crate) use settings::ConsoleRig;
 pub(crate) use vocabulary::VOCABULARY;

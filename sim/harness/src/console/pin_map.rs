@@ -8,6 +8,7 @@ use super::pins::{self, NAMES, Pins};
 use crate::{
     ScenarioError,
     document::{Files, Layers, Node},
+    schema::{Field, Form, Keys, keys, of},
 };
 
 const GROUPS: [(&str, Range<u8>); 3] =
@@ -17,6 +18,14 @@ const GROUPS: [(&str, Range<u8>); 3] =
 pub(super) struct PinMap([Option<Bit>; NAMES.len()]);
 
 impl PinMap {
+    /// The keys of `[firmware]` that give one.
+    pub(super) const KEYS: Keys = keys! {
+        /// Which of a trace's signals, or of an AVR's pins, is each pin of the console.
+        pins = Form::Table(fields()),
+        /// A file with the keys of `pins`, which wins over it.
+        pin_map = Form::path(),
+    };
+
     /// The file of `firmware.pin_map`, with `firmware.pins` laid over it.
     pub(super) fn table(firmware: &Node, files: Files) -> Result<Node, ScenarioError> {
         let Some(file) = firmware.get("pin_map") else { return Ok(firmware.section("pins")) };
@@ -29,8 +38,7 @@ impl PinMap {
 
     /// Each key that a map may have, and its pins. The table is checked against them.
     pub(super) fn keys(table: &Node) -> Result<Vec<(&'static str, Range<u8>)>, ScenarioError> {
-        let singles = (0..).zip(NAMES).map(|(bit, pin)| (pin, bit..bit + 1));
-        let keys = Vec::from_iter(GROUPS.into_iter().chain(singles));
+        let keys = Vec::from_iter(groups_and_pins());
         table.only(&Vec::from_iter(keys.iter().map(|&(key, _)| key)))?;
         Ok(keys)
     }
@@ -81,6 +89,23 @@ impl PinMap {
         let pins = among.map(usize::from).filter(|&pin| self.0[pin].is_some() == mapped);
         pins.map(|pin| NAMES[pin]).collect()
     }
+}
+
+fn groups_and_pins() -> impl Iterator<Item = (&'static str, Range<u8>)> {
+    GROUPS.into_iter().chain((0..).zip(NAMES).map(|(bit, pin)| (pin, bit..bit + 1)))
+}
+
+fn fields() -> Vec<Field> {
+    let field = |(name, bits): (&str, Range<u8>)| {
+        let about = match bits.start {
+            bit if pins::RED.contains(&bit) => "Red columns, from the left; high is lit.",
+            bit if pins::GREEN.contains(&bit) => "Green columns, from the left; high is lit.",
+            bit if pins::ADDRESS.contains(&bit) => "The row's number, lowest bit first.",
+            _ => "A button; low is pressed.",
+        };
+        Field::new(name, about, Form::Either(vec![of::<String>(), of::<Vec<String>>()]))
+    };
+    groups_and_pins().map(field).collect()
 }
 
 fn find(

@@ -7,13 +7,15 @@ use boardbench_rig::Stream;
 use serde_json::json;
 
 use super::{
-    SimulatedConsole, avr::Avr, linked::Linked, pins::Driver, runner::Runner, trace::Trace,
+    SimulatedConsole, avr::Avr, linked::Linked, pin_map::PinMap, pins::Driver, runner::Runner,
+    trace::Trace,
 };
 use crate::{
     ScenarioError,
     document::{Files, Node},
     firmware::{Factory, boxed, factory},
     lockstep::Controller,
+    schema::{Form, Keys, keys},
 };
 
 const BUILT_IN: &str = "classic";
@@ -35,31 +37,36 @@ enum Code {
 }
 
 impl Program {
+    pub(super) const KEYS: Keys = keys! {
+        /// The built-in program, a VCD trace, or an AVR's ELF file (default `classic`).
+        program = Form::name_or_path(&[BUILT_IN]),
+        /// The built-in program's settings.
+        set = Form::Table(Vec::new()),
+    };
+
     pub(super) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
-        table.only(
-            &[["program", "set"].as_slice(), &Trace::KEYS, &Avr::KEYS, &Controller::KEYS].concat(),
-        )?;
+        let known = [Self::KEYS, PinMap::KEYS, Trace::KEYS, Avr::KEYS, Controller::KEYS];
+        table.only(&known.map(Keys::names).concat())?;
         let set = table.section("set");
         let settings = set.read_over(&Settings::default())?;
         settings.check().map_err(|error| set.blame(error))?;
-        let refuse = |keys: &[&str], why: &str| match keys.iter().find_map(|key| table.get(key)) {
-            Some(node) => Err(node.error(why)),
-            None => Ok(()),
-        };
+        let refuse = |keys: Keys, why: &str| table.refuse(&keys.names(), why);
         let controller = Controller::read(table)?;
         let code = if !table.names_a_file("program")? {
             table.get("program").map(|name| name.one_of("program", &[BUILT_IN])).transpose()?;
-            refuse(&Trace::KEYS, "this is for a trace, and the program is a built-in one")?;
-            refuse(&Avr::KEYS, "this is for an AVR binary, and the program is a built-in one")?;
+            for keys in [PinMap::KEYS, Trace::KEYS] {
+                refuse(keys, "this is for a trace, and the program is a built-in one")?;
+            }
+            refuse(Avr::KEYS, "this is for an AVR binary, and the program is a built-in one")?;
             controller.map_or(Code::Classic, |controller| Code::Controller(controller.into()))
         } else if Avr::is_one(&table.section("program"))? {
-            refuse(&["until"], "this is for a trace, and the program is an AVR binary")?;
+            refuse(Trace::KEYS, "this is for a trace, and the program is an AVR binary")?;
             set.entries()?
                 .first()
                 .map_or(Ok(()), |_| Err(set.error("an AVR binary has no settings")))?;
             Code::Avr(Avr::read(table, files)?.into())
         } else {
-            refuse(&Avr::KEYS, "this is for an AVR binary, and the program is a trace")?;
+            refuse(Avr::KEYS, "this is for an AVR binary, and the program is a trace")?;
             set.entries()?.first().map_or(Ok(()), |_| Err(set.error("a trace has no settings")))?;
             Code::Trace(Trace::read(table, files)?.into())
         };

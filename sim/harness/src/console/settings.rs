@@ -13,6 +13,7 @@ use boardbench_rig::{
     console::{self, ConsoleSettings, RowDriver},
 };
 use boardbench_units::within;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -26,12 +27,12 @@ use crate::{
     rig::{Bench, Control, Rig, Vocabulary},
 };
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct GameSettings {
     /// Who plays red, and who green (default `human-computer`).
     pub mode: Mode,
-    /// The computer's level, 1 to 3 (default 1).
+    /// The computer's level: 1 plays as `random`, 2 as `edges` and 3 as `weights` (default 1).
     pub level: u8,
 }
 

@@ -18,6 +18,7 @@ use crate::{
     ScenarioError,
     document::{Files, Node},
     limits,
+    schema::{Keys, keys, of},
 };
 
 type Input = BufReader<Box<dyn Read>>;
@@ -34,7 +35,10 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub(super) const KEYS: [&str; 3] = ["pins", "pin_map", "until"];
+    pub(super) const KEYS: Keys = keys! {
+        /// Reads a trace only this far (default: to its end).
+        until = of::<Time>(),
+    };
 
     pub(super) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
         let program = table.section("program");

@@ -108,6 +108,11 @@ impl ScenarioError {
         self.0.unknown.as_ref().map_or(&[], |unknown| &unknown.known)
     }
 
+    /// If a number was out of range, that range in words.
+    pub(crate) fn range(&self) -> Option<&str> {
+        Some(self.0.message.split_once("out of range; it must be from ")?.1)
+    }
+
     fn quotable(&self) -> Option<&(Arc<Source>, Range<usize>)> {
         let is_short =
             |source: &Source| source.text.inner().lines().all(|line| line.len() <= QUOTED_LINE_MAX);

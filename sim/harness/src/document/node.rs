@@ -99,6 +99,11 @@ impl Node {
         }
     }
 
+    /// Refuses any of these keys, since they do not apply.
+    pub(crate) fn refuse(&self, keys: &[&str], why: &str) -> Result<(), ScenarioError> {
+        keys.iter().find_map(|key| self.get(key)).map_or(Ok(()), |node| Err(node.error(why)))
+    }
+
     pub(crate) fn without(&self, keys: &[&str]) -> Result<Self, ScenarioError> {
         let kept = self.entries()?.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
         Ok(Self::table(self.origin.clone(), kept.map(|(key, node)| (key.clone(), node.clone()))))

@@ -8,6 +8,7 @@ use crate::{
     Expectation, ScenarioError,
     document::{Node, Value},
     metrics::json_number,
+    schema::Form,
 };
 
 /// Longer signs come first, so that `<=` is not read as `<`.
@@ -52,6 +53,11 @@ impl Comparison {
             return Err(node.error("an empty list expects nothing"));
         }
         Ok(Self { wanted: wanted.join(" and "), dimension, bounds })
+    }
+
+    pub(super) fn form(dimension: Dimension) -> Form {
+        let words = format!("a comparison, such as `\"<= {}\"`", dimension.display(1.0));
+        Form::Plain(words, serde_json::json!({ "type": ["string", "number", "boolean", "array"] }))
     }
 
     pub(super) fn holds(&self, value: f64) -> bool {

@@ -13,6 +13,7 @@ use crate::{
     Expectation, FunctionProfile, ScenarioError,
     document::{Node, Value},
     robotc::profile,
+    schema::{Field, Form, of},
     transcript::Transcript,
 };
 
@@ -25,11 +26,42 @@ const QUOTED_LINES: usize = 12;
 
 type FunctionFigure = fn(&FunctionProfile) -> f64;
 
-const FUNCTION_FIGURES: [(&str, Dimension, FunctionFigure); 3] = [
-    ("time", Dimension::TIME, |function| function.time),
-    ("own_time", Dimension::TIME, |function| function.own_time),
-    ("calls", Dimension::NUMBER, |function| function.calls as f64),
+const FUNCTION_FIGURES: [(&str, &str, Dimension, FunctionFigure); 3] = [
+    (
+        "time",
+        "The total time from call to return, with waits, callees and other tasks' turns.",
+        Dimension::TIME,
+        |function| function.time,
+    ),
+    ("own_time", "The total time of its own opcodes.", Dimension::TIME, |function| {
+        function.own_time
+    }),
+    ("calls", "How often it was called or started.", Dimension::NUMBER, |function| {
+        function.calls as f64
+    }),
 ];
+
+pub(super) fn fields() -> Vec<Field> {
+    let texts = || Form::Either(vec![of::<String>(), of::<Vec<String>>()]);
+    let line = "The text now on that line of the screen, 0 to 7 from the top, apart from blanks at its ends.";
+    let globals = "A ROBOTC program's globals by name: a comparison, or for a `string` its text. \
+        Quote a key with an index: `\"globals.board[5][5]\"`.";
+    let mut fields = vec![
+        Field::new("lcd.N", line, of::<String>()),
+        Field::new("lcd.shown", "Each of these has been part of a line of the screen.", texts()),
+        Field::new("printed", "Each of these has been part of the debug stream.", texts()),
+        Field::new("globals", globals, Form::Open),
+    ];
+    fields.extend(sound_names().map(|name| {
+        let about = "How often it was played; `tone` and `file` count any of their kind.";
+        Field::new(format!("sounds.{name}"), about, Comparison::form(Dimension::NUMBER))
+    }));
+    fields.extend(FUNCTION_FIGURES.map(|(name, about, dimension, _)| {
+        let about = format!("Of a ROBOTC function or task. {about}");
+        Field::new(format!("functions.NAME.{name}"), &about, Comparison::form(dimension))
+    }));
+    fields
+}
 
 pub(super) enum FirmwareCheck {
     Line(usize, String),
@@ -84,7 +116,7 @@ impl FirmwareCheck {
                 })?;
                 let found = FUNCTION_FIGURES.into_iter().find(|(known, ..)| *known == figure);
                 let mut figures = FUNCTION_FIGURES.into_iter().map(|(known, ..)| known.to_owned());
-                let (_, dimension, figure) = found.ok_or_else(|| unknown(figure, &mut figures))?;
+                let (.., dimension, figure) = found.ok_or_else(|| unknown(figure, &mut figures))?;
                 Self::Function((*function).to_owned(), figure, Comparison::read(node, dimension)?)
             }
             _ => return Ok(None),

@@ -9,9 +9,18 @@ use crate::{
     Dots, Expectation, FindingKind, ScenarioError,
     document::{Node, Value},
     record::Record,
+    schema::{Form, Keys, keys, of},
 };
 
-pub(super) const KEYS: [&str; 3] = ["picture", "board", "findings"];
+pub(super) const KEYS: Keys = keys! {
+    /// The matrix now, as eight lines of `.`, `R`, `G`, `O` (orange) and `?` (any). Spaces are
+    /// skipped.
+    picture = Form::Either(vec![of::<String>(), of::<Vec<String>>()]),
+    /// As `picture`, for the last position that the matrix showed, with no cursor or hints.
+    board = Form::Either(vec![of::<String>(), of::<Vec<String>>()]),
+    /// Exactly these kinds of finding.
+    findings = of::<Vec<FindingKind>>(),
+};
 
 /// How many wrong dots a failure names.
 const NAMED_DOTS: usize = 6;

@@ -2,11 +2,13 @@
 
 mod comparison;
 mod firmware;
+mod keys;
 mod matrix;
 mod overall;
 mod run;
 mod verdict;
 
+pub(crate) use keys::{of_a_run, section};
 pub(crate) use overall::{OverallExpectations, RATE_PASSED};
 pub(crate) use run::{Evidence, Expectations};
 

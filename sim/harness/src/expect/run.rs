@@ -107,9 +107,9 @@ fn read_check(
     let (own, own_keys) = match known.output {
         Output::Brick => (
             FirmwareCheck::read(key, node, rig.robotc())?.map(Check::Firmware),
-            &firmware::KEYS[..],
+            firmware::KEYS.to_vec(),
         ),
-        Output::Matrix => (MatrixCheck::read(key, node)?.map(Check::Matrix), &matrix::KEYS[..]),
+        Output::Matrix => (MatrixCheck::read(key, node)?.map(Check::Matrix), matrix::KEYS.names()),
     };
     if let Some(check) = own {
         return Ok(Some((key.to_owned(), check)));
@@ -139,8 +139,7 @@ fn read_check(
         _ => {
             let others =
                 ["outcome", "violations", "allow", "moves", "turn.1.robot", "overall.rate.passed"];
-            let known =
-                figures.keys().map(String::as_str).chain(others).chain(own_keys.iter().copied());
+            let known = figures.keys().map(String::as_str).chain(others).chain(own_keys);
             return Err(ScenarioError::unknown("key", key, known).at(&node.origin));
         }
     };

@@ -4,15 +4,17 @@ use std::fmt;
 
 use boardbench_games::gomoku::{Board, Rule, Stone};
 use boardbench_units::within;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::replay::Replay;
 use crate::{
     ScenarioError,
     document::{Files, Node},
+    schema::{Form, Keys, keys, of},
 };
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Player {
     #[default]
@@ -22,9 +24,7 @@ pub(super) enum Player {
 
 #[derive(Debug, Clone, Serialize)]
 pub(super) struct GameSettings {
-    /// Who makes the first move, and so is Black (default `robot`).
     pub first: Player,
-    /// What wins, and what Black may not play (default: the replayed file's, or `freestyle`).
     pub rule: Rule,
     /// Where it is not left to the hardware.
     #[serde(skip)]
@@ -34,10 +34,23 @@ pub(super) struct GameSettings {
 }
 
 impl GameSettings {
+    pub(super) const KEYS: Keys = keys! {
+        /// Who makes the first move, and so is Black (default `robot`).
+        first = of::<Player>(),
+        /// What wins, and what Black may not play (default: the replayed file's, or `freestyle`).
+        rule = of::<Rule>(),
+        /// Another name for `hardware.board.size` (default: the replayed file's, or 10).
+        size = of::<u8>(),
+        /// A .psq, .rec or SGF file to play again. It gives both sides their moves.
+        replay = Form::path(),
+        /// Which game of that file, from 1 (default 1).
+        replay_game = of::<u32>(),
+    };
+
     pub(super) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
         refuse_two_offers(root)?;
         let table = root.section("game");
-        table.only(&["first", "rule", "size", "replay", "replay_game"])?;
+        table.only(&Self::KEYS.names())?;
         let (rule, size) = (table.read_key("rule")?, read_size(root)?);
         let replay = Replay::read(root, rule, size, files)?;
         Ok(Self {

@@ -6,6 +6,7 @@ use boardbench_games::gomoku::{Board, EngineKind, Stone};
 use boardbench_hal::Cell;
 use boardbench_rig::{SettingError, Stream, gantry::BoardSettings};
 use boardbench_units::{Time, within};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -14,24 +15,27 @@ use super::{
 };
 use crate::{Expectation, ScenarioError, document::Node, pace::Pace};
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct HumanSettings {
-    /// Played first, in order.
+    /// Played first, in order. With no `engine`, the run ends after the reply to the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
-    /// Plays after `moves` (default `casual` if there are none, else nobody).
     #[serde(skip)]
     engine: Option<OpponentSettings>,
     /// Degrees a second below which a motor counts as still (default 30).
     pub still_speed: f64,
-    /// How long the robot must watch the button, standing still, to be waiting (default 200 ms).
+    /// How long the robot must read the button, standing still, before it is the human's turn
+    /// (default 200 ms).
     pub notice: Time,
-    /// From then until the stone is placed and the button pressed, on average (default 500 ms).
+    /// From the start of that turn until the stone is placed and the button pressed, on average
+    /// (default 500 ms). It varies by half either way, in a fixed pattern, so that presses do not
+    /// keep step with the firmware's polling.
     pub think_time: Time,
     /// How long the button is held (default 400 ms).
     pub hold: Time,
-    /// Whether an empty hopper is filled before the human moves (default true).
+    /// Whether an empty hopper is filled at the start of the human's turn, under a script too
+    /// (default true).
     pub refill: bool,
     /// Keys for an outside engine, where none plays.
     #[serde(skip)]
@@ -54,7 +58,7 @@ impl HumanSettings {
             refill: true,
             unused: Vec::new(),
         };
-        let keys = &OpponentSettings::KEYS;
+        let keys = &OpponentSettings::KEYS.names();
         let read = table.without(keys)?.read_over(&defaults);
         let mut settings = read.map_err(|error| error.also_known(&table.origin, keys))?;
         settings.check(board).map_err(|error| table.blame(error))?;

@@ -9,6 +9,7 @@ mod opponent;
 mod program;
 mod real;
 mod referee;
+mod reference;
 mod replay;
 mod scene;
 mod settings;
@@ -16,5 +17,6 @@ mod vocabulary;
 mod wiring;
 
 pub(crate) use real::RealBench;
+pub(crate) use reference::sections;
 pub(crate) use settings::GantryRig;
 pub(crate) use vocabulary::VOCABULARY;

@@ -8,7 +8,12 @@ use boardbench_hal::Cell;
 use boardbench_units::{Time, within};
 use serde::Serialize;
 
-use crate::{Expectation, ScenarioError, document::Node, executable::on_path};
+use crate::{
+    Expectation, ScenarioError,
+    document::Node,
+    executable::on_path,
+    schema::{Form, Keys, keys, of},
+};
 
 #[derive(Debug, Clone, Serialize)]
 #[serde(untagged)]
@@ -21,26 +26,41 @@ pub(super) enum OpponentSettings {
         engine: String,
         #[serde(skip)]
         program: PathBuf,
-        /// The program's arguments (default none).
         engine_args: Vec<String>,
-        /// Real time for a move (default 1 s). It never enters simulated time.
         engine_time: Time,
     },
 }
 
 impl OpponentSettings {
-    pub(super) const KEYS: [&str; 3] = ["engine", "engine_args", "engine_time"];
+    pub(super) const KEYS: Keys = keys! {
+        /// Plays after `moves` (default `casual` if there are none, else nobody). A built-in engine
+        /// has its default budget and the brick's memory. Anything else is an outside program: a
+        /// path, or a name on the PATH.
+        engine = Form::Either(vec![of::<EngineKind>(), of::<String>()]),
+        /// An outside engine's arguments (default none). They go through no shell.
+        engine_args = of::<Vec<String>>(),
+        /// The real time that an outside engine has for a move (default 1 s). It never enters
+        /// simulated time.
+        engine_time = of::<Time>(),
+    };
 
     pub(super) fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
+        let engine_time = table.read_key("engine_time")?.unwrap_or(Time(1.0));
+        within("engine_time", engine_time, 0.001..=600.0).map_err(|error| table.blame(error))?;
         let read = |node: &Node| match node.read() {
             Ok(engine) => Ok(Self::BuiltIn { engine }),
-            Err(unknown) => Self::outside(table, node, unknown),
+            Err(unknown) => Self::outside(table, node, engine_time, unknown),
         };
         table.get("engine").map(read).transpose()
     }
 
     /// `unknown` is the error for a name that turns out to be no program either.
-    fn outside(table: &Node, node: &Node, unknown: ScenarioError) -> Result<Self, ScenarioError> {
+    fn outside(
+        table: &Node,
+        node: &Node,
+        engine_time: Time,
+        unknown: ScenarioError,
+    ) -> Result<Self, ScenarioError> {
         let (engine, beside) = (node.read::<String>()?, node.path()?);
         let is_path = table.names_a_file("engine")?;
         let program = match on_path(&engine) {
@@ -62,8 +82,6 @@ impl OpponentSettings {
             }
             None => return Err(unknown),
         };
-        let engine_time = table.read_key("engine_time")?.unwrap_or(Time(1.0));
-        within("engine_time", engine_time, 0.001..=600.0).map_err(|error| table.blame(error))?;
         let engine_args = table.read_key("engine_args")?.unwrap_or_default();
         Ok(Self::Outside { engine, program, engine_args, engine_time })
     }

@@ -29,6 +29,7 @@ use crate::{
     firmware::{Factory, Firmware, boxed, factory},
     lockstep::{self, Controller},
     robotc::RobotC,
+    schema::{Form, Keys, keys},
 };
 
 #[derive(Clone)]
@@ -51,14 +52,24 @@ enum Code {
     Client,
 }
 
+const BUILT_IN: [&str; 2] = ["classic", "fast"];
+
 impl Program {
+    pub(super) const KEYS: Keys = keys! {
+        /// A built-in program, or a ROBOTC file (default `classic`).
+        program = Form::name_or_path(&BUILT_IN),
+        /// A built-in program's settings; or initial values for a ROBOTC program's globals,
+        /// constants and `#define`s, by name.
+        set = Form::Open,
+    };
+
     pub(super) fn read(
         table: &Node,
         hardware: &GantrySettings,
         game: &GameSettings,
         files: Files,
     ) -> Result<Self, ScenarioError> {
-        table.only(&[["program", "set"].as_slice(), &RobotC::KEYS, &Controller::KEYS].concat())?;
+        table.only(&[Self::KEYS, RobotC::KEYS, Controller::KEYS].map(Keys::names).concat())?;
         let controller = Controller::read(table)?.map(Arc::new);
         let mut defaults = Settings::default();
         defaults.build = design(hardware, game);
@@ -74,11 +85,10 @@ impl Program {
                 controller,
             });
         }
-        let name = table.get("program").map(|name| name.one_of("program", &["classic", "fast"]));
+        let name = table.get("program").map(|name| name.one_of("program", &BUILT_IN));
         let name = name.transpose()?;
-        if let Some(node) = RobotC::KEYS.iter().find_map(|key| table.get(key)) {
-            return Err(node.error("this is for a ROBOTC file, and the program is a built-in one"));
-        }
+        let why = "this is for a ROBOTC file, and the program is a built-in one";
+        table.refuse(&RobotC::KEYS.names(), why)?;
         let set = table.section("set");
         if name != Some("fast") {
             return Ok(Self {

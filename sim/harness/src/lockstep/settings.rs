@@ -12,7 +12,13 @@ use boardbench_units::{Time, within};
 use serde_json::{Value, json};
 
 use super::{Peer, Pipes, Wire};
-use crate::{ScenarioError, document::Node, executable::on_path, serial::Port};
+use crate::{
+    ScenarioError,
+    document::Node,
+    executable::on_path,
+    schema::{Form, Keys, keys, of},
+    serial::Port,
+};
 
 const BAUD: u32 = 115_200;
 
@@ -31,21 +37,31 @@ enum Way {
 }
 
 impl Controller {
-    pub(crate) const KEYS: [&str; 6] = ["command", "folder", "port", "baud", "timeout", "options"];
+    pub(crate) const KEYS: Keys = keys! {
+        /// A controller's program and its arguments, with no shell. Each run starts it, and talks
+        /// on its standard input and output.
+        command = of::<Vec<String>>(),
+        /// Where the `command` runs (default: the folder of the file that gives it).
+        folder = Form::path(),
+        /// A controller's serial port, in place of a `command`. Runs take turns at it.
+        port = of::<String>(),
+        /// The speed of the `port` (default 115200).
+        baud = of::<u32>(),
+        /// The real time that a controller has for an answer (default 5 s).
+        timeout = of::<Time>(),
+        /// Anything, for the controller to read.
+        options = Form::Open,
+    };
 
     pub(crate) fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
-        let refuse = |keys: &[&str], why: &str| match keys.iter().find_map(|key| table.get(key)) {
-            Some(node) => Err(node.error(why)),
-            None => Ok(()),
-        };
         let mut written = serde_json::Map::new();
         let way = match (table.get("command"), table.read_key::<String>("port")?) {
             (None, None) => {
                 let why = "this is for a controller, which `command` or `port` names";
-                return refuse(&Self::KEYS, why).map(|()| None);
+                return table.refuse(&Self::KEYS.names(), why).map(|()| None);
             }
             (Some(command), _) => {
-                refuse(
+                table.refuse(
                     &["port", "baud"],
                     "a controller has a `command` or a `port`, and not both",
                 )?;
@@ -53,7 +69,7 @@ impl Controller {
                 Way::process(command, table.get("folder"))?
             }
             (None, Some(name)) => {
-                refuse(&["folder"], "this is for a `command`")?;
+                table.refuse(&["folder"], "this is for a `command`")?;
                 let baud = table.read_key("baud")?.unwrap_or(BAUD);
                 within("baud", baud, 300.0..=12e6).map_err(|error| table.blame(error))?;
                 written.extend([("port".into(), json!(name)), ("baud".into(), json!(baud))]);

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use boardbench_hal::Instant;
 use boardbench_rig::Stream;
 use boardbench_units::{Time, within};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -17,12 +18,13 @@ use crate::{ScenarioError, document::Node};
 /// Telegrams that may wait for the brick. More are lost, as they would be in its radio.
 const WAITING_MAX: usize = 4096;
 
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LinkSettings {
-    /// From a request to its reply (default 60 ms, assumed).
+    /// From a request to its reply (default 60 ms, assumed). Users report 75 to 150 ms.
     pub round_trip: Time,
-    /// The most by which that varies, either way (default a third of it, assumed).
+    /// The most by which `round_trip` varies, either way, up to all of it (default: a third of it,
+    /// assumed). Stalls of seconds are not modelled.
     pub jitter: Time,
 }
 

@@ -3,26 +3,46 @@
 use boardbench_hal::nxt::Nxt;
 use boardbench_robotc::{Global, Probe, Program, Timing, Vm, Watch};
 use boardbench_units::{Time, within};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::options::compile_firmware;
+use super::options::{Patch, compile_firmware};
 use crate::{
     ScenarioError, SimulatedBrick,
     document::{Files, Node},
     firmware::Firmware,
+    schema::{Form, Keys, keys, of},
 };
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VmSettings {
-    /// What one opcode takes (default 10 us, assumed).
+    /// What one opcode takes (default 10 us, assumed). No measurement on an NXT is known, so try 3
+    /// to 30 us.
     opcode_time: Time,
-    /// Opcodes in a task's turn (default 333, assumed). Busy tasks are blind during each other's.
+    /// Opcodes in a task's turn (default 333, assumed from ROBOTC on the VEX). Busy tasks are blind
+    /// during each other's.
     slice: u32,
     /// What a call that draws on the screen costs, in opcodes (default 15, assumed).
     display_opcodes: u32,
 }
+
+const WATCHED: Keys = keys! {
+    /// Holds the X pin that it believes it is at. With `y`, this gives the metric `position.error`.
+    x = of::<String>(),
+    /// Holds the Y pin that it believes it is at.
+    y = of::<String>(),
+    /// Holds the column of its next move. With `aim_y`, a ball in another cell is a `misdrop`.
+    aim_x = of::<String>(),
+    /// Holds the row of its next move.
+    aim_y = of::<String>(),
+    /// Is non-zero once the game is over. This gives an end to a program that keeps running.
+    game_over = of::<String>(),
+    /// Is non-zero, or a string with the reason, once it has given up. Ending would otherwise be a
+    /// `false-five`.
+    gave_up = of::<String>(),
+};
 
 #[derive(Clone)]
 pub(crate) struct RobotC {
@@ -34,7 +54,17 @@ pub(crate) struct RobotC {
 
 impl RobotC {
     /// The keys of `[firmware]` that only a ROBOTC program has.
-    pub(crate) const KEYS: [&str; 4] = ["define", "patch", "watch", "vm"];
+    pub(crate) const KEYS: Keys = keys! {
+        /// Macros to define before the first line, by name. Each wins over a `#define` in the file.
+        define = Form::Open,
+        /// Changes to the source, made in memory.
+        patch = of::<Vec<Patch>>(),
+        /// The globals that tell the referee what the program means. A name may be part of a
+        /// struct or an array, such as `xAxis.at`.
+        watch = Form::Table(WATCHED.fields()),
+        /// The speed of the virtual machine.
+        vm = of::<VmSettings>(),
+    };
 
     pub(crate) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
         let program = compile_firmware(table, files)?;
@@ -93,7 +123,7 @@ impl VmSettings {
 }
 
 fn read_watch(table: &Node, program: &Program) -> Result<Watch, ScenarioError> {
-    table.only(&["x", "y", "aim_x", "aim_y", "game_over", "gave_up"])?;
+    table.only(&WATCHED.names())?;
     let global = |key: &str| -> Result<Option<Global>, ScenarioError> {
         let Some(node) = table.get(key) else { return Ok(None) };
         let global = program.global(&node.read::<String>()?).map_err(|why| node.error(why))?;

@@ -1,6 +1,7 @@
 //! Compiling a scenario's ROBOTC file with the changes that the scenario asks for.
 
 use boardbench_robotc::{CompileError, OptionIndex, Options, Program, compile};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
@@ -8,10 +9,12 @@ use crate::{
     document::{Files, Node, Value},
 };
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Patch {
+pub(super) struct Patch {
+    /// Text of the source. It must match exactly once.
     find: String,
+    /// What takes its place.
     replace: String,
 }
 

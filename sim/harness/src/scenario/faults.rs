@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use boardbench_hal::Instant;
-use boardbench_units::{Share, within};
+use boardbench_units::{Share, Time, within};
 
 use super::read_duration;
 use crate::{
@@ -11,10 +11,27 @@ use crate::{
     document::{Node, Value},
     limits,
     rig::Rig,
+    schema::{Form, Keys, keys, of},
 };
 
-/// The keys of a `[[fault]]` that are not settings of its kind.
-const KEYS: [&str; 7] = ["kind", "turn", "at", "after", "within", "chance", "lasts"];
+/// The keys of a `[[fault]]` besides its kind and that kind's settings.
+pub(super) const TIMING: Keys = keys! {
+    /// Its cue is the beginning of this turn, which on the gantry is the button press (default:
+    /// the start).
+    turn = of::<u32>(),
+    /// Its cue is this time, in place of a `turn`.
+    at = of::<Time>(),
+    /// A delay from the cue (default 0 s).
+    after = of::<Time>(),
+    /// A further delay, drawn evenly from none up to this (default: 3 s if every turn is a cue,
+    /// else 0 s).
+    within = of::<Time>(),
+    /// The chance that it strikes on its cue (default 100 %). If this is given with no `turn` or
+    /// `at`, every turn from the first is a cue.
+    chance = of::<Share>(),
+    /// How long each strike lasts (default: for good).
+    lasts = Form::Either(vec![of::<Time>(), of::<Vec<Time>>()]),
+};
 /// For a fault that may strike in any turn: about the shortest turn that a robot manages.
 const USUAL_WITHIN: Duration = Duration::from_secs(3);
 
@@ -61,7 +78,8 @@ pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<PlannedFault>, 
 }
 
 fn read_planned(table: &Node, room: usize, rig: &dyn Rig) -> Result<PlannedFault, ScenarioError> {
-    let choices = combinations(table, room)?.into_iter().map(|one| read_fault(&one, &KEYS, rig));
+    let other = [vec!["kind"], TIMING.names()].concat();
+    let choices = combinations(table, room)?.into_iter().map(|one| read_fault(&one, &other, rig));
     let choices = choices.collect::<Result<Vec<_>, _>>()?;
     let chance = table.read_key::<Share>("chance")?;
     within("chance", chance.unwrap_or_default(), 0.0..=1.0).map_err(|error| table.blame(error))?;
@@ -95,7 +113,7 @@ fn combinations(table: &Node, room: usize) -> Result<Vec<Node>, ScenarioError> {
         return if room == 0 { Err(too_many(table)) } else { Ok(vec![table.clone()]) };
     };
     let mut tables = vec![Node::table(table.origin.clone(), [])];
-    for (key, node) in entries.iter().filter(|(key, _)| !KEYS[1..].contains(&key.as_str())) {
+    for (key, node) in entries.iter().filter(|(key, _)| !TIMING.names().contains(&key.as_str())) {
         let items = alternatives(node)?;
         if tables.len() * items.len() > room {
             return Err(too_many(node));

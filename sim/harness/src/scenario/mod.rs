@@ -3,6 +3,7 @@
 mod by_hand;
 mod fault_clock;
 mod faults;
+mod keys;
 mod loader;
 mod repeat;
 mod script;
@@ -23,6 +24,7 @@ use boardbench_units::{Time, within};
 
 pub(crate) use fault_clock::FaultClock;
 use faults::PlannedFault;
+pub(crate) use keys::{fault_section, script_section, sections};
 pub use loader::Loader;
 pub(crate) use loader::find;
 pub(crate) use repeat::{Incident, Trouble, seen_from};
@@ -40,11 +42,6 @@ use crate::{
     limits,
     rig::Rig,
 };
-
-const KEYS: &[&str] = &[
-    "format", "rig", "about", "extends", "seed", "seeds", "firmware", "hardware", "game", "human",
-    "referee", "link", "fault", "step", "expect",
-];
 
 /// A scenario that has been read and checked. Clones are cheap, and can go to other threads.
 #[derive(Clone)]
@@ -91,13 +88,13 @@ impl Scenario {
         files: Files,
         read: Vec<PathBuf>,
     ) -> Result<Self, ScenarioError> {
-        root.only(KEYS)?;
+        root.only(&keys::KEYS.names())?;
         let Some(kind) = root.get("rig") else {
             return Err(root.error(
                 "the key `rig` is missing; start the file with rig = \"gantry\" or \"console\"",
             ));
         };
-        let rig = match kind.one_of("rig", &["gantry", "console"])? {
+        let rig = match kind.one_of("rig", &keys::RIGS)? {
             "gantry" => AnyRig::Gantry(Arc::new(GantryRig::read(root, files)?)),
             _ => AnyRig::Console(Arc::new(ConsoleRig::read(root, files)?)),
         };

@@ -2,8 +2,18 @@
 
 use std::time::Duration;
 
+use boardbench_hal::Cell;
+use boardbench_units::Time;
+
 use super::{faults::read_fault, read_duration};
-use crate::{Input, Key, ScenarioError, document::Node, expect::Expectations, limits, rig::Rig};
+use crate::{
+    Input, Key, ScenarioError,
+    document::Node,
+    expect::Expectations,
+    limits,
+    rig::{Rig, Vocabulary},
+    schema::{Field, Form, keys, of},
+};
 
 /// Each of these goes with one action.
 const OPTIONS: [(&str, &str); 2] = [("within", "wait_for"), ("hold", "press")];
@@ -15,6 +25,56 @@ pub(crate) enum Step {
     Press { key: Key, hold: Duration },
     Apply { input: Input, wanted: String },
     Expect(Expectations),
+}
+
+/// The keys of a step on this rig.
+pub(super) fn fields(known: &Vocabulary) -> Vec<Field> {
+    let alike = keys! {
+        /// Lets time pass.
+        wait = of::<Time>(),
+        /// Puts down one of the human's stones. On the console: waits for the human's turn, steers
+        /// to the cell, presses SET, and goes on once the move shows.
+        place = of::<Cell>(),
+        /// Takes any stone away.
+        remove = of::<Cell>(),
+        /// Fills the hopper. It must be true.
+        refill = of::<bool>(),
+        /// Checks the run so far, with the keys of `[expect]` but for `overall`.
+        expect = Form::Table(Vec::new()),
+        /// How long `wait_for` waits before the run fails (default 10 min).
+        within = of::<Time>(),
+        /// How long `press` holds the button (default: `human.hold`).
+        hold = of::<Time>(),
+    };
+    let faults = Form::names(known.faults);
+    let mut fields = vec![
+        Field::new(
+            "wait_for",
+            "Waits for the next event of this name. `human-turn` is also met if that turn has \
+             already come.",
+            Form::names(known.events),
+        ),
+        Field::new(
+            "press",
+            "Presses a button. The script goes on at once, but a later press waits until 100 ms \
+             after the release.",
+            Form::names(known.keys),
+        ),
+        Field::new(
+            "inject",
+            "Starts a fault: by its kind, or as a table with `kind` and its settings.",
+            Form::Either(vec![faults.clone(), Form::Table(Vec::new())]),
+        ),
+        Field::new("clear", "Ends every fault of this kind.", faults),
+    ];
+    fields.extend(alike.fields());
+    let names = keys_of(known);
+    fields.retain(|field| names.contains(&field.name.as_str()));
+    fields
+}
+
+fn keys_of(known: &Vocabulary) -> Vec<&'static str> {
+    [known.actions, &OPTIONS.map(|(option, _)| option)].concat()
 }
 
 pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<Step>, ScenarioError> {
@@ -41,7 +101,7 @@ pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<Step>, Scenario
 
 fn read(table: &Node, rig: &dyn Rig) -> Result<Step, ScenarioError> {
     let known = rig.vocabulary();
-    table.only(&[known.actions, &OPTIONS.map(|(option, _)| option)].concat())?;
+    table.only(&keys_of(known))?;
     let mut actions =
         table.entries()?.iter().filter(|(key, _)| known.actions.contains(&key.as_str()));
     let (action, node) = actions

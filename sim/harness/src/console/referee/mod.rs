@@ -11,6 +11,7 @@ use boardbench_games::othello::Game;
 use boardbench_hal::{Cell, Instant};
 use boardbench_rig::console::Readings;
 use boardbench_units::{Time, within};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::{doubt::Doubt, latency::Press, score::Score, watching::Sight};
@@ -24,7 +25,7 @@ pub(super) use watching::LOOK;
 
 const CURSOR_LOST: std::time::Duration = std::time::Duration::from_secs(2);
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RefereeSettings {
     /// How long the console may go without progress (default 60 s).

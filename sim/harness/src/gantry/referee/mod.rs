@@ -14,6 +14,7 @@ use boardbench_rig::{
     gantry::{Axis, PortSettings},
 };
 use boardbench_units::{Time, within};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{GantryRig, game::Player, human::HumanSettings, metrics};
@@ -26,7 +27,7 @@ use pins::PinWatch;
 use stones::Stones;
 use turn::TurnWatch;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RefereeSettings {
     /// How long the robot may go without progress (default 60 s).

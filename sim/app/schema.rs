@@ -1,0 +1,28 @@
+//! `boardbench schema`.
+
+use std::io;
+
+use boardbench_harness::Scenario;
+
+use crate::{Status, output::Destination};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench schema             # save it, and start a scenario with the line `#:schema FILE`
+  boardbench schema --markdown  # every key with its default and range, for people";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Print the same keys as a page of Markdown
+    #[arg(long)]
+    markdown: bool,
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    Destination::Standard.write(|out| match args.markdown {
+        true => write!(out, "{}", Scenario::reference()),
+        false => writeln!(out, "{}", Scenario::schema()),
+    })?;
+    Ok(Status::AllHeld)
+}
