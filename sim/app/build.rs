@@ -1,5 +1,6 @@
-//! Rebuilds the binary when a scenario that it embeds is added or changed.
+//! Rebuilds the binary when a file is added to a folder that it embeds, or changed there.
 
 fn main() {
     println!("cargo::rerun-if-changed=scenarios");
+    println!("cargo::rerun-if-changed=assets/project");
 }

@@ -55,3 +55,11 @@ pub(crate) fn paths() -> Vec<PathBuf> {
     paths.sort();
     paths
 }
+
+/// The files of the shipped ROBOTC program, by their paths from its folder.
+pub(crate) fn robotc_program() -> impl Iterator<Item = (&'static Path, &'static [u8])> {
+    let folder = Path::new("gantry/robotc");
+    let parts = SCENARIOS.get_dir(folder.join("parts")).into_iter().flat_map(Dir::files);
+    let files = SCENARIOS.get_file(folder.join("gomoku.c")).into_iter().chain(parts);
+    files.filter_map(move |file| Some((file.path().strip_prefix(folder).ok()?, file.contents())))
+}

@@ -10,12 +10,14 @@ mod analyze;
 mod animation;
 mod built_in;
 mod capture;
+mod completions;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod draw;
 mod engine;
 mod failures;
 mod fit;
 mod flags;
+mod init;
 mod interruption;
 mod matches;
 mod output;
@@ -37,11 +39,20 @@ mod window;
 use std::{io, process::ExitCode};
 
 use boardbench_harness::ScenarioError;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench run
+  boardbench view built-in/gantry/whole-game.toml
+  boardbench init my-robot
+  boardbench run my-robot/scenarios --html results.html
+
+Each command has examples under its own --help.";
 
 /// A simulator and test bench for board-game robots.
 #[derive(Parser)]
-#[command(version)]
+#[command(after_help = EXAMPLES, version)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -49,6 +60,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Start a project: a hardware file, a ROBOTC program, scenarios and a CI workflow
+    Init(init::Args),
     /// Run scenarios, and check what they expect
     Run(run::Args),
     /// Watch a scenario or a recording, or play it yourself
@@ -83,6 +96,8 @@ enum Command {
     Match(matches::Args),
     /// Find the winner, the fouls and a shortest VCF of a gomoku position or game file
     Analyze(analyze::Args),
+    /// Print a script with which a shell completes these commands
+    Completions(completions::Args),
 }
 
 /// The exit status.
@@ -96,6 +111,8 @@ enum Status {
 
 fn main() -> ExitCode {
     let result = match Cli::parse_from(engine::command_line()).command {
+        Command::Init(args) => init::run(&args),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Run(args) => run::run(&args),
         Command::View(args) => view::run(args),
         Command::Sweep(args) => sweep::run(&args),
@@ -126,4 +143,32 @@ fn exit_code(result: io::Result<Status>) -> u8 {
         Status::BadInput
     });
     status as u8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_it_accepts() {
+        let mut commands = vec![Cli::command()];
+        while let Some(command) = commands.pop() {
+            commands.extend(command.get_subcommands().cloned());
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let help = help.replace("\\\n", "");
+            let examples = help.lines().filter_map(|line| {
+                line.find("boardbench ")
+                    .filter(|_| line.starts_with("  "))
+                    .map(|start| &line[start..])
+            });
+            let examples = Vec::from_iter(examples);
+            assert!(!examples.is_empty(), "{} has none", command.get_name());
+            for example in examples {
+                let words = shlex::split(example).unwrap().into_iter();
+                let parsed =
+                    Cli::try_parse_from(words.take_while(|word| word != ">" && word != "|"));
+                assert_eq!(parsed.err().map(|error| error.to_string()), None, "{example}");
+            }
+        }
+    }
 }

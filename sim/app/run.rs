@@ -7,7 +7,9 @@ use std::{
 };
 
 use boardbench_hal::Instant;
-use boardbench_harness::{Report, Scenario, Seeds, Shard, Suite, recording::Recording};
+use boardbench_harness::{
+    Baseline, Report, Scenario, Seeds, Shard, Suite, Threshold, recording::Recording,
+};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
@@ -28,8 +30,9 @@ Examples:
   boardbench run my.toml --set firmware.set.x_power=70 --set 'hardware.battery.voltage=7.8 V'
   boardbench run scenarios --shard 2/4
   boardbench run scenarios --json results.json --junit results.xml --html results.html
+  boardbench run scenarios --baseline old.json --threshold 10% --threshold calibrations=5
 
-Exit status: 0 all held, 1 an expectation failed, 2 some input could not be used.";
+Exit status: 0 all held, 1 an expectation or a threshold failed, 2 some input could not be used.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -49,6 +52,12 @@ pub(crate) struct Args {
     /// Run only the Kth of N parts, for a CI matrix; a scenario with [expect.overall] is never split
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    /// Compare with the results that an earlier --json wrote, and fail what has got worse
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
+    /// How much worse will do, for the usual metrics or for one; may be repeated [default: 5%]
+    #[arg(long, value_name = "[METRIC=]AMOUNT", requires = "baseline")]
+    threshold: Vec<Threshold>,
     /// Runs at a time [default: one for each core]
     #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -86,7 +95,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let mut suite = load(args)?;
-    let inputs = Vec::from_iter(suite.scenarios().iter().flat_map(Scenario::files));
+    let files = suite.scenarios().iter().flat_map(Scenario::files);
+    let inputs = Vec::from_iter(files.chain(args.baseline.clone()));
     let all = suite.scenarios().to_vec();
     if let Some(shard) = args.shard {
         suite.use_shard(shard);
@@ -167,6 +177,11 @@ fn load(args: &Args) -> io::Result<Suite> {
     }
     if args.events {
         suite.keep_events();
+    }
+    if let Some(path) = &args.baseline {
+        Baseline::load(path)
+            .and_then(|baseline| suite.use_baseline(baseline, &args.threshold))
+            .map_err(io::Error::other)?;
     }
     Ok(suite)
 }

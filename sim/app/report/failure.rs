@@ -8,10 +8,7 @@ const EVENTS: usize = 12;
 
 /// A line for each expectation that did not hold.
 pub(super) fn unmet(expectations: &[Expectation]) -> Vec<String> {
-    let failed = expectations.iter().filter(|expectation| !expectation.passed);
-    failed
-        .map(|one| format!("{}: expected {}, measured {}", one.key, one.wanted, one.message))
-        .collect()
+    expectations.iter().filter(|one| !one.passed).map(ToString::to_string).collect()
 }
 
 /// Expected against measured, the board, the last events, and the command that repeats it.

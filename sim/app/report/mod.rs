@@ -1,6 +1,7 @@
 //! Results and errors, for people and for CI.
 
 mod analysis;
+mod baseline;
 mod capture;
 mod failure;
 mod html;

@@ -44,6 +44,9 @@ pub(crate) fn terminal(
 ) -> io::Result<()> {
     for (scenario, runs) in results.by_scenario() {
         summary(out, scenario, runs)?;
+        super::baseline::lines(scenario)
+            .iter()
+            .try_for_each(|line| writeln!(out, "      {line}"))?;
         if detail.metrics {
             metrics(out, scenario)?;
         }

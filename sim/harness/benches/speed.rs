@@ -1,7 +1,7 @@
-//! How much faster than real time whole games run, on one core: `cargo bench --bench speed`.
-//! Paths after `--` are further ROBOTC programs to time.
+//! How much faster than real time whole games run, on one core and on two:
+//! `cargo bench --bench speed`. Paths after `--` are further ROBOTC programs to time.
 
-use boardbench_harness::{Loader, Scenario, ScenarioError};
+use boardbench_harness::{Loader, Scenario, ScenarioError, Suite};
 
 const GAMES: u64 = 20;
 const OUR_ROBOTC: &str =
@@ -22,12 +22,32 @@ fn main() -> Result<(), ScenarioError> {
             &loader.parse("benchmark", "rig = 'console'")?,
         );
     }
-    // Only Linux has this file.
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    if let Some(peak) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-        println!("peak memory: {}", peak.trim());
+    for (name, text) in [
+        (
+            "statistical hopper",
+            "rig = 'gantry'\nseeds = 200\nhardware.hopper.model = 'statistical'",
+        ),
+        ("physical hopper", "rig = 'gantry'\nseeds = 40"),
+        ("console", "rig = 'console'\nseeds = 20"),
+    ] {
+        let [one, two] = time_jobs(Suite::new().add(Scenario::parse(text)?));
+        println!("{name}: {one:.2} s with one job, {two:.2} s with two, {:.2} times", one / two);
     }
     Ok(())
+}
+
+/// The best of three, taken in turns so that a busy moment does not fall on one side only.
+#[expect(clippy::disallowed_methods, reason = "it measures the wall clock")]
+fn time_jobs(suite: &Suite) -> [f64; 2] {
+    let mut best = [f64::INFINITY; 2];
+    for jobs in [1, 2].repeat(3) {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(jobs).build().expect("threads start");
+        let started = std::time::Instant::now();
+        pool.install(|| suite.run(|_| {}));
+        best[jobs - 1] = best[jobs - 1].min(started.elapsed().as_secs_f64());
+    }
+    best
 }
 
 fn time(program: &str, hopper: &str) -> Result<(), ScenarioError> {

@@ -19,6 +19,7 @@
 //! # Ok::<(), boardbench_harness::ScenarioError>(())
 //! ```
 
+mod baseline;
 mod console;
 mod document;
 mod event;
@@ -56,6 +57,7 @@ pub mod serial;
 #[doc(hidden)]
 pub mod tuning;
 
+pub use baseline::{Baseline, ChangedSetting, Comparison, MovedMetric, Parting, Threshold};
 pub use boardbench_rig::console::{Dots, Finding, FindingKind, Picture};
 pub use console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
 pub use document::ScenarioError;

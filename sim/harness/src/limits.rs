@@ -16,6 +16,8 @@ pub(crate) const FAULT_ALTERNATIVES: usize = 400;
 pub(crate) const FAULT_CHOICES: usize = 10_000;
 /// The longest single time in a fault or a step, and the most that a script may wait in all.
 pub(crate) const TIME: Duration = Duration::from_secs(24 * 3600);
+/// Of the JSON results that are a baseline.
+pub(crate) const REPORT_BYTES: u64 = 1 << 30;
 /// Of a log for `fit`.
 pub(crate) const LOG_BYTES: u64 = 16 << 20;
 pub(crate) const LOG_SECONDS: f64 = 1800.0;

@@ -196,9 +196,8 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    /// Rounds to a millionth, so that a printed figure is the one that expectations see.
     pub(crate) fn insert(&mut self, name: String, dimension: Dimension, value: f64) {
-        self.figures.insert(name, ((value * 1e6).round() / 1e6, dimension));
+        self.figures.insert(name, (rounded(value), dimension));
     }
 
     /// One figure.
@@ -208,11 +207,7 @@ impl Metrics {
 
     /// One figure as text with its unit, such as `12.4 s`.
     pub fn text(&self, name: &str) -> Option<String> {
-        let &(value, dimension) = self.figures.get(name)?;
-        // Three decimals, but a small figure keeps three digits.
-        let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
-        let scale = scale.unwrap_or(1e6);
-        Some(dimension.display((value * scale).round() / scale).to_string())
+        self.figures.get(name).map(|&(value, dimension)| figure_text(value, dimension))
     }
 
     /// Every figure, in a fixed order; but none for a kind of fault that never struck.
@@ -226,6 +221,18 @@ impl Serialize for Metrics {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.iter().map(|(name, value)| (name, json_number(value))))
     }
+}
+
+/// To a millionth, so that a printed figure is the one that expectations see.
+pub(crate) fn rounded(value: f64) -> f64 {
+    (value * 1e6).round() / 1e6
+}
+
+/// With three decimals, but a small figure keeps three digits.
+pub(crate) fn figure_text(value: f64, dimension: Dimension) -> String {
+    let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
+    let scale = scale.unwrap_or(1e6);
+    dimension.display((value * scale).round() / scale).to_string()
 }
 
 /// A count reads better as `2` than as `2.0`.

@@ -4,8 +4,8 @@ use boardbench_hal::Cell;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Event, Finding, FunctionProfile, Metrics, Outcome, Picture, Placement, ScenarioError, Seeds,
-    Shard, Turn, Violation, metrics::Measures, scenario::Trouble,
+    Comparison, Event, Finding, FunctionProfile, Metrics, Outcome, Picture, Placement,
+    ScenarioError, Seeds, Shard, Turn, Violation, metrics::Measures, scenario::Trouble,
 };
 
 /// Everything that one `run` command found.
@@ -30,6 +30,8 @@ pub struct Report {
 }
 
 impl Report {
+    pub(crate) const FORMAT: u32 = 1;
+
     pub(crate) fn new(
         errors: Vec<InputError>,
         scenarios: Vec<ScenarioResult>,
@@ -37,7 +39,7 @@ impl Report {
     ) -> Self {
         let passed = errors.is_empty() && scenarios.iter().all(|scenario| scenario.passed);
         Self {
-            format: 1,
+            format: Self::FORMAT,
             version: env!("CARGO_PKG_VERSION"),
             passed,
             shard: None,
@@ -45,6 +47,28 @@ impl Report {
             scenarios,
             runs,
         }
+    }
+
+    /// For tests.
+    ///
+    /// # Panics
+    /// Unless it passed, with each error, and what did not hold in each scenario that failed.
+    #[track_caller]
+    pub fn assert_passed(&self) {
+        let mut causes = Vec::from_iter(self.errors.iter().map(|error| error.message.clone()));
+        for (scenario, runs) in self.by_scenario().filter(|(scenario, _)| !scenario.passed) {
+            let name = &scenario.scenario;
+            let unmet = |all: &[Expectation]| {
+                Vec::from_iter(all.iter().filter(|one| !one.passed).map(ToString::to_string))
+            };
+            causes.extend(unmet(&scenario.expectations).iter().map(|one| format!("{name}: {one}")));
+            for run in runs.iter().filter(|run| !run.passed) {
+                let violation = run.violations.last().map(|one| one.message.clone());
+                let lines = Vec::from_iter(unmet(&run.expectations).into_iter().chain(violation));
+                causes.push(format!("{name}, seed {}: {}", run.seed, lines.join("; ")));
+            }
+        }
+        assert!(self.passed, "{}", causes.join("\n"));
     }
 
     /// Each scenario with its runs.
@@ -99,12 +123,15 @@ pub struct ScenarioResult {
     pub passed: bool,
     /// Whether it asks for only a share of its seeds to pass, with `rate.passed`.
     pub tolerates_failures: bool,
-    /// Its `[expect.overall]`.
+    /// Its `[expect.overall]`; and with a baseline, one for each metric that is held to it.
     pub expectations: Vec<Expectation>,
     /// Over all the seeds together.
     pub metrics: Metrics,
     /// Every setting that it ran with, defaults included.
     pub settings: serde_json::Value,
+    /// How it differs from the baseline, if one was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Comparison>,
 }
 
 /// One scenario with one seed.
@@ -181,5 +208,11 @@ impl Expectation {
     /// A step or a scripted move that could not be carried out.
     pub(crate) fn unmet(key: String, wanted: String, why: String) -> Self {
         Self { key, wanted, measured: why.clone().into(), passed: false, message: why }
+    }
+}
+
+impl std::fmt::Display for Expectation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}: expected {}, measured {}", self.key, self.wanted, self.message)
     }
 }

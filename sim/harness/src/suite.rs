@@ -5,19 +5,32 @@ use std::{panic::AssertUnwindSafe, path::Path};
 use rayon::prelude::*;
 
 use crate::{
-    InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult, Seeds, Shard,
-    Simulation,
+    Baseline, InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult,
+    Seeds, Shard, Simulation, Threshold,
+    baseline::Yardstick,
     recording::{Recorder, Recording},
     scenario,
 };
 
 /// Scenarios to run together, and the errors of those that could not be read.
+///
+/// ```
+/// use boardbench_harness::{Scenario, Suite};
+///
+/// let mut suite = Suite::new();
+/// suite.add(Scenario::parse("rig = 'gantry'\nhardware.preset = 'ideal'\nseeds = 3")?);
+/// let report = suite.run(|run| println!("seed {}: {}", run.seed, run.outcome));
+/// assert!(report.passed);
+/// assert_eq!(report.scenarios[0].metrics.get("scan.found"), Some(1.0));
+/// # Ok::<(), boardbench_harness::ScenarioError>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Suite {
     scenarios: Vec<Scenario>,
     errors: Vec<InputError>,
     keeps_events: bool,
     shard: Option<Shard>,
+    yardstick: Option<Yardstick>,
 }
 
 impl Suite {
@@ -51,6 +64,17 @@ impl Suite {
             .iter_mut()
             .for_each(|scenario| *scenario = scenario.clone().with_seeds(seeds));
         self
+    }
+
+    /// Compares the scenarios that are here so far with earlier results, and fails those that have
+    /// got worse. It is an error if they have no run in common, so call it before [`Self::use_shard`].
+    pub fn use_baseline(
+        &mut self,
+        baseline: Baseline,
+        thresholds: &[Threshold],
+    ) -> Result<&mut Self, ScenarioError> {
+        self.yardstick = Some(Yardstick::new(baseline, thresholds, &self.scenarios)?);
+        Ok(self)
     }
 
     /// Keeps only one shard's part of the runs that are here so far. A scenario with
@@ -122,7 +146,9 @@ impl Suite {
                 Err(error) => errors.push(InputError::new(scenario.name().to_owned(), error)),
             }
         }
-        Report { shard: self.shard, ..Report::new(errors, summaries, all_runs) }
+        let mut report = Report { shard: self.shard, ..Report::new(errors, summaries, all_runs) };
+        self.yardstick.iter().for_each(|yardstick| yardstick.hold(&mut report, &self.scenarios));
+        report
     }
 
     /// A bug in the simulator must not cost the other scenarios their results.
@@ -159,5 +185,6 @@ pub(crate) fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResu
         expectations,
         metrics,
         settings: scenario.settings(),
+        baseline: None,
     }
 }

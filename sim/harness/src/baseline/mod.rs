@@ -1,0 +1,235 @@
+//! Comparing results with those of an earlier run.
+
+mod figures;
+mod parting;
+mod stored;
+mod threshold;
+
+use std::{collections::BTreeMap, path::Path};
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub use parting::Parting;
+pub use threshold::Threshold;
+
+use crate::{Expectation, Report, RunResult, Scenario, ScenarioError, ScenarioResult};
+use figures::Figure;
+use stored::{StoredReport, StoredRun, StoredScenario};
+use threshold::Thresholds;
+
+/// Earlier results, as `run --json` wrote them, for new ones to be held to.
+///
+/// ```
+/// use boardbench_harness::{Baseline, Loader, Suite};
+///
+/// let text = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e6']";
+/// let mut before = Suite::new();
+/// before.add(Loader::new().parse("one-turn", text)?);
+/// let folder = tempfile::tempdir()?;
+/// let path = folder.path().join("old.json");
+/// std::fs::write(&path, serde_json::to_vec(&before.run(|_| {}))?)?;
+///
+/// let mut after = Suite::new();
+/// after.add(Loader::new().set("firmware.set.move_poll=1 s")?.parse("one-turn", text)?);
+/// after.use_baseline(Baseline::load(&path)?, &["scan.time.mean=10%".parse()?])?;
+/// let report = after.run(|_| {});
+/// assert!(!report.passed);
+/// assert_eq!(report.scenarios[0].baseline.as_ref().unwrap().partings[0].turn, Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Baseline {
+    file: String,
+    stored: StoredReport,
+}
+
+/// How one scenario differs from the baseline, on the seeds that both have.
+#[derive(Debug, Clone, Default, Serialize)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// Its path in the baseline; none if that does not have it.
+    pub scenario: Option<String>,
+    /// How many seeds both have.
+    pub seeds: usize,
+    /// The settings that differ.
+    pub settings: Vec<ChangedSetting>,
+    /// The metrics that moved.
+    pub metrics: Vec<MovedMetric>,
+    /// One for each seed that ran differently.
+    pub partings: Vec<Parting>,
+}
+
+/// A setting that is not as it was.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct ChangedSetting {
+    /// Its dotted key.
+    pub key: String,
+    /// In the baseline; null if it had none.
+    pub old: Value,
+    /// Now.
+    pub new: Value,
+}
+
+/// A figure that is not as it was.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct MovedMetric {
+    /// Such as `scan.time.mean`.
+    pub name: String,
+    /// In the baseline; none if it had no samples.
+    pub old: Option<f64>,
+    /// Now.
+    pub new: Option<f64>,
+    /// Whether it is worse by more than its threshold.
+    pub is_regression: bool,
+    /// Both with their unit, and the change.
+    pub message: String,
+}
+
+impl Baseline {
+    /// Reads the file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
+        let file = path.as_ref().display().to_string();
+        let stored = StoredReport::read(path.as_ref()).map_err(|cause| {
+            ScenarioError::new(format!("cannot use {file:?} as a baseline: {cause}"))
+        })?;
+        Ok(Self { file, stored })
+    }
+}
+
+/// A baseline that has been matched to a suite's scenarios.
+#[derive(Debug)]
+pub(crate) struct Yardstick {
+    stored: StoredReport,
+    thresholds: Thresholds,
+    /// For each scenario's name, its place in the baseline.
+    places: BTreeMap<String, usize>,
+}
+
+impl Yardstick {
+    /// One that could hold no run to anything is an error, since it would pass whatever happened.
+    pub(crate) fn new(
+        Baseline { file, stored }: Baseline,
+        thresholds: &[Threshold],
+        scenarios: &[Scenario],
+    ) -> Result<Self, ScenarioError> {
+        let found =
+            Vec::from_iter(scenarios.iter().filter_map(|scenario| {
+                Some((scenario, stored.find(scenario, scenarios.len() == 1)?))
+            }));
+        let shares_a_seed = |&(scenario, place): &(&Scenario, usize)| {
+            stored.scenarios[place].runs.range(scenario.seeds().range()).next().is_some()
+        };
+        if !scenarios.is_empty() && !found.iter().any(shares_a_seed) {
+            return Err(ScenarioError::new(format!(
+                "the baseline {file:?} has none of these runs; {}",
+                stored.contents()
+            )));
+        }
+        let places = found.iter().map(|&(scenario, place)| (scenario.name().to_owned(), place));
+        Ok(Self {
+            thresholds: Thresholds::new(thresholds, scenarios)?,
+            places: places.collect(),
+            stored,
+        })
+    }
+
+    /// Adds the comparison to each scenario, and an expectation for each metric that is watched.
+    pub(crate) fn hold(&self, report: &mut Report, scenarios: &[Scenario]) {
+        let by_name = BTreeMap::from_iter(scenarios.iter().map(|one| (one.name(), one)));
+        let compared = Vec::from_iter(report.by_scenario().map(|(result, runs)| {
+            let place = self.places.get(&result.scenario)?;
+            let figures = figures::of(by_name.get(result.scenario.as_str())?);
+            Some(self.compare(&self.stored.scenarios[*place], result, runs, &figures))
+        }));
+        for (result, compared) in report.scenarios.iter_mut().zip(compared) {
+            let (comparison, verdicts) = compared.unwrap_or_default();
+            result.passed &= verdicts.iter().all(|verdict| verdict.passed);
+            result.expectations.extend(verdicts);
+            result.baseline = Some(comparison);
+            report.passed &= result.passed;
+        }
+    }
+
+    fn compare(
+        &self,
+        old: &StoredScenario,
+        new: &ScenarioResult,
+        runs: &[RunResult],
+        figures: &[Figure],
+    ) -> (Comparison, Vec<Expectation>) {
+        let (old_runs, new_runs): (Vec<&StoredRun>, Vec<StoredRun>) = runs
+            .iter()
+            .filter_map(|run| Some((old.runs.get(&run.seed)?, StoredRun::of(run))))
+            .unzip();
+        let new_runs = Vec::from_iter(&new_runs);
+        let has_same_seeds = old_runs.len() == runs.len() && old_runs.len() == old.runs.len();
+        let pairs = old_runs.iter().zip(&new_runs);
+        let mut comparison = Comparison {
+            scenario: Some(old.scenario.clone()),
+            seeds: old_runs.len(),
+            partings: pairs.filter_map(|(old, new)| Parting::between(old, new)).collect(),
+            ..Comparison::default()
+        };
+        for table in SETTINGS {
+            add_changes(
+                table,
+                &old.settings[table],
+                &new.settings[table],
+                &mut comparison.settings,
+            );
+        }
+        let mut verdicts = Vec::new();
+        for figure in figures.iter().filter(|_| !old_runs.is_empty()) {
+            let (name, limit) = (&figure.name, self.thresholds.of(figure));
+            let (before, now) = match figure.pooling {
+                Some(pooling) => (pooling.of(name, &old_runs), pooling.of(name, &new_runs)),
+                None if has_same_seeds => (old.metrics.get(name).copied(), new.metrics.get(name)),
+                None => {
+                    let why = "nothing, since a percentile needs the baseline's own seeds";
+                    verdicts.extend(limit.map(|_| {
+                        Expectation::unmet(key(figure), "a comparison".to_owned(), why.to_owned())
+                    }));
+                    continue;
+                }
+            };
+            let verdict = limit.zip(before).map(|(limit, before)| limit.judge(figure, before, now));
+            if before != now && (figure.is_main || limit.is_some()) {
+                comparison.metrics.push(MovedMetric {
+                    name: name.clone(),
+                    old: before,
+                    new: now,
+                    is_regression: verdict.as_ref().is_some_and(|verdict| !verdict.passed),
+                    message: figure.movement(before, now),
+                });
+            }
+            verdicts.extend(verdict);
+        }
+        (comparison, verdicts)
+    }
+}
+
+fn key(figure: &Figure) -> String {
+    format!("baseline.{}", figure.name)
+}
+
+/// The tables that decide what happens in a run.
+const SETTINGS: [&str; 8] =
+    ["firmware", "hardware", "link", "game", "human", "referee", "fault", "step"];
+
+fn add_changes(key: &str, old: &Value, new: &Value, changes: &mut Vec<ChangedSetting>) {
+    match (old, new) {
+        (Value::Object(old_table), Value::Object(new_table)) => {
+            let dropped = old_table.keys().filter(|name| !new_table.contains_key(*name));
+            for name in new_table.keys().chain(dropped) {
+                add_changes(&format!("{key}.{name}"), &old[name], &new[name], changes);
+            }
+        }
+        _ if old == new => {}
+        _ => {
+            changes.push(ChangedSetting { key: key.to_owned(), old: old.clone(), new: new.clone() })
+        }
+    }
+}

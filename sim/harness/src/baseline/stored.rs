@@ -1,0 +1,138 @@
+//! The parts of a JSON report that a comparison needs. Names stay text, and unknown fields are
+//! passed over, so that any release's report of this format can be read.
+
+use std::{
+    collections::BTreeMap,
+    error::Error,
+    fs::{self, File},
+    io::Read,
+    path::Path,
+};
+
+use boardbench_hal::Cell;
+use serde::Deserialize;
+
+use crate::{Report, RunResult, Scenario, limits};
+
+#[derive(Debug, Deserialize)]
+pub(super) struct StoredReport {
+    pub scenarios: Vec<StoredScenario>,
+    /// Until they are handed to their scenarios.
+    runs: Vec<StoredRun>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct StoredScenario {
+    pub scenario: String,
+    pub metrics: BTreeMap<String, f64>,
+    pub settings: serde_json::Value,
+    #[serde(skip)]
+    pub runs: BTreeMap<u64, StoredRun>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct StoredRun {
+    scenario: String,
+    pub seed: u64,
+    pub passed: bool,
+    pub outcome: String,
+    pub moves: Vec<Cell>,
+    pub turns: Vec<StoredTurn>,
+    pub violations: Vec<StoredViolation>,
+    pub metrics: BTreeMap<String, f64>,
+    pub digest: String,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct StoredTurn {
+    pub turn: u32,
+    pub human: Option<Cell>,
+    pub robot: Option<Cell>,
+    pub parked: Option<[i32; 2]>,
+    pub scan_time: Option<f64>,
+    pub turn_time: Option<f64>,
+    pub scan: Vec<StoredReading>,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct StoredReading {
+    pub cell: Cell,
+    pub colour: String,
+    pub time: f64,
+}
+
+#[derive(Debug, Deserialize)]
+pub(super) struct StoredViolation {
+    pub kind: String,
+    pub turn: u32,
+}
+
+impl StoredRun {
+    /// By way of its JSON, so that both sides of a comparison have had the same treatment.
+    pub(super) fn of(run: &RunResult) -> Self {
+        let json = serde_json::to_vec(run).expect("a result is plain data");
+        serde_json::from_slice(&json).expect("a result reads back")
+    }
+}
+
+impl StoredReport {
+    pub(super) fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
+        #[derive(Deserialize)]
+        struct Heading {
+            format: u32,
+        }
+        let too_large = || format!("it is over the limit of {} GiB", limits::REPORT_BYTES >> 30);
+        if fs::metadata(path)?.len() > limits::REPORT_BYTES {
+            return Err(too_large().into());
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(limits::REPORT_BYTES).read_to_end(&mut bytes)?;
+        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let foreign = |error| format!("it is not a whole report from `run --json`: {error}");
+        let Heading { format } = serde_json::from_str(&text).map_err(foreign)?;
+        if format != Report::FORMAT {
+            return Err(format!("it has format {format}, which needs a later release").into());
+        }
+        let mut report: Self = serde_json::from_str(&text).map_err(foreign)?;
+        let mut runs = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for run in std::mem::take(&mut report.runs) {
+            runs.entry(run.scenario.clone()).or_default().insert(run.seed, run);
+        }
+        report.scenarios.retain_mut(|scenario| {
+            runs.remove(&scenario.scenario).map(|runs| scenario.runs = runs).is_some()
+        });
+        Ok(report)
+    }
+
+    /// The scenario of the same path; else the only one whose path ends alike, as when it was run
+    /// from another folder. If each side has just one, they go together whatever their names.
+    pub(super) fn find(&self, scenario: &Scenario, is_alone: bool) -> Option<usize> {
+        let (wanted, rig) = (parts(scenario.name()), scenario.written("rig").as_str());
+        let only = |fits: &dyn Fn(&[&str]) -> bool| {
+            let mut places = self.scenarios.iter().enumerate().filter(|(_, one)| {
+                let same_rig = one.settings["rig"].as_str().zip(rig);
+                same_rig.is_some_and(|(old, new)| old.eq_ignore_ascii_case(new))
+                    && fits(&parts(&one.scenario))
+            });
+            places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
+        };
+        only(&|path| path == wanted)
+            .or_else(|| only(&|path| path.ends_with(&wanted) || wanted.ends_with(path)))
+            .or_else(|| only(&|_| is_alone && self.scenarios.len() == 1))
+    }
+
+    /// For an error.
+    pub(super) fn contents(&self) -> String {
+        let first = self.scenarios.first().and_then(|one| {
+            Some((&one.scenario, one.runs.keys().next()?, one.runs.keys().next_back()?))
+        });
+        first.map_or("it has no run at all".to_owned(), |(name, first, last)| {
+            format!("it begins with {name}, on seeds {first}..{last}")
+        })
+    }
+}
+
+/// With either slash, since the report may come from another system.
+fn parts(path: &str) -> Vec<&str> {
+    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect()
+}
