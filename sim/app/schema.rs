@@ -20,7 +20,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    Destination::Standard.write(|out| match args.markdown {
+    Destination::Dash.write(|out| match args.markdown {
         true => write!(out, "{}", Scenario::reference()),
         false => writeln!(out, "{}", Scenario::schema()),
     })?;

@@ -63,7 +63,7 @@ impl Dimension {
         ],
     );
     /// Stored in millimetres.
-    pub(crate) const LENGTH: Self = Self::new(
+    pub const LENGTH: Self = Self::new(
         "a length in mm, cm, m or studs",
         "4.5 mm",
         &[("mm", 1.0), ("cm", 10.0), ("m", 1e3), ("stud", 8.0), ("studs", 8.0)],
@@ -77,10 +77,10 @@ impl Dimension {
         &[("Hz", 1.0), ("kHz", 1e3), ("MHz", 1e6)],
     );
     /// Stored in milliamperes.
-    pub(crate) const CURRENT: Self =
+    pub const CURRENT: Self =
         Self::new("a current in mA or A", "25 mA", &[("mA", 1.0), ("A", 1e3)]);
     /// Stored in millicandela.
-    pub(crate) const INTENSITY: Self =
+    pub const INTENSITY: Self =
         Self::new("a luminous intensity in mcd or cd", "0.4 mcd", &[("mcd", 1.0), ("cd", 1e3)]);
     pub(crate) const VOLTAGE: Self =
         Self::new("a voltage in V or mV", "8.5 V", &[("V", 1.0), ("mV", 1e-3)]);

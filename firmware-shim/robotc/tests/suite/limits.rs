@@ -24,7 +24,8 @@ fn source_size_and_macro_growth_are_limited() {
     let pasting =
         format!("#define J(x) x##x\n#define D(x) J(x)\n{}a{}", "D(".repeat(40), ")".repeat(40));
     assert_refused(&pasting, "1024 bytes");
-    let taking = |count| format!("#define F(a{}) a", numbered(count - 1, |n| format!(", p{n}")));
+    let taking =
+        |count: usize| format!("#define F(a{}) a", numbered(count - 1, |n| format!(", p{n}")));
     assert!(try_compile(&format!("{}\ntask main() {{}}", taking(128))).is_ok());
     assert_refused(&taking(129), "128 parameters");
     assert_refused(&format!("#define F(x) x\n{}{}", "F(".repeat(200), ")".repeat(200)), "100 deep");

@@ -7,7 +7,7 @@ use boardbench_firmware::gantry::{
 };
 use boardbench_games::{
     Cell,
-    gomoku::{AnyEngine, Engine, EngineKind},
+    gomoku::{AnyEngine, Engine},
 };
 use boardbench_hal::nxt::Nxt;
 use boardbench_link::{Rig, Start};

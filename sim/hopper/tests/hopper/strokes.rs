@@ -136,7 +136,11 @@ fn extreme_settings_neither_panic_nor_lose_balls() {
 
             let mut dropper = Dropper::new(&settings, corner.into());
             let released = dropper.start_up().then(dropper.cycle()).released as usize;
-            assert_eq!(released + dropper.hopper.balls(), settings.capacity.into(), "{settings:?}");
+            assert_eq!(
+                released + dropper.hopper.balls(),
+                usize::from(settings.capacity),
+                "{settings:?}"
+            );
             assert!(dropper.angle.abs() < 2.0 * STROKE, "{settings:?}");
         }
     }

@@ -113,7 +113,7 @@ mod tests {
     #[test]
     fn two_buttons_that_bounce_at_once_both_end_where_the_fingers_are() {
         for seed in 0..50 {
-            let mut buttons = Buttons::new(&Preset::Nominal.settings().bounce, seed);
+            let mut buttons = Buttons::new(&Preset::Nominal.console().bounce, seed);
             buttons.suffer(&[Fault::ChatteringButton { button: Button::Up, time: Time(3e-9) }]);
             buttons.hold(Instant::START, Button::Up, true);
             buttons.hold(Instant::START, Button::Down, true);

@@ -86,7 +86,7 @@ mod tests {
 
     #[test]
     fn a_contact_between_two_samples_is_missed() {
-        assert_eq!(changes(0.0, 10..12, 1), []);
+        assert!(changes(0.0, 10..12, 1).is_empty());
     }
 
     #[test]
