@@ -4,20 +4,19 @@ use std::{
     io,
     num::NonZeroU32,
     path::{Path, PathBuf},
-    sync::{atomic::Ordering, mpsc::RecvTimeoutError},
+    sync::mpsc::RecvTimeoutError,
     time::Duration,
 };
 
 use boardbench_arena::{Ending, Match, MatchReport, Openings, Player, parse_move_time};
 use boardbench_games::gomoku::Rule;
 use clap::builder::TypedValueParser;
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{
     Status,
     engine::ENGINES,
-    flags::named,
-    interruption,
+    flags::{Jobs, named},
+    interruption::Interruption,
     output::Destination,
     print::{self, note},
     report,
@@ -59,9 +58,8 @@ pub(crate) struct Args {
     /// An outside engine's time for each move [default: 1s]
     #[arg(long, value_name = "TIME", value_parser = parse_move_time)]
     move_time: Option<Duration>,
-    /// Games at a time [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Write the games as one SGF collection; with -, alone on standard output
     #[arg(long, value_name = "FILE")]
     sgf: Option<PathBuf>,
@@ -94,7 +92,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         [("--sgf", &args.sgf), ("--json", &args.json)],
         inputs.into_iter().filter(|path| path.is_file()),
     )?;
-    let Some(results) = play(&contest, args.jobs)? else {
+    let Some(results) = play(&contest, &args.jobs)? else {
         note!("interrupted before any game had finished");
         return Ok(Status::Interrupted);
     };
@@ -116,20 +114,16 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
 }
 
 /// After Ctrl-C it has the games that had finished, if any. The bar shows only on a terminal.
-fn play(contest: &Match, jobs: Option<u16>) -> io::Result<Option<MatchReport>> {
+fn play(contest: &Match, jobs: &Jobs) -> io::Result<Option<MatchReport>> {
     const POLL: Duration = Duration::from_millis(50);
 
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} games, {eta} left  {wide_msg}");
-    let bar = ProgressBar::new(contest.games.get().into())
-        .with_style(style.map_err(io::Error::other)?)
-        .with_finish(ProgressFinish::AndClear);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.unwrap_or(0).into()).build();
-    let pool = pool.map_err(io::Error::other)?;
-    let is_interrupted = interruption::watch()?;
+    let bar = print::progress_bar(contest.games.get().into(), "games");
+    let pool = jobs.pool()?;
+    let interruption = Interruption::catch()?;
     let finished = contest.start(&pool).map_err(io::Error::other)?;
 
     let mut games = Vec::new();
-    while !is_interrupted.load(Ordering::Relaxed) {
+    while !interruption.has_come() {
         let game = match finished.recv_timeout(POLL) {
             Ok(game) => game,
             Err(RecvTimeoutError::Timeout) => continue,

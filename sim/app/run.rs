@@ -10,12 +10,12 @@ use boardbench_hal::Instant;
 use boardbench_harness::{
     Baseline, Report, Scenario, Seeds, Shard, Suite, Threshold, recording::Recording,
 };
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::{
     Status,
     animation::Animation,
     built_in, failures,
+    flags::Jobs,
     output::{self, Destination},
     print::{self, note},
     recordings::{self, Recordings},
@@ -58,9 +58,8 @@ pub(crate) struct Args {
     /// How much worse will do, for the usual metrics or for one; may be repeated [default: 5%]
     #[arg(long, value_name = "[METRIC=]AMOUNT", requires = "baseline")]
     threshold: Vec<Threshold>,
-    /// Runs at a time [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Write the results as JSON; with -, alone on standard output
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -138,9 +137,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         }
     };
     let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(args.jobs.unwrap_or(0).into()).build();
-    let pool = pool.map_err(io::Error::other)?;
-    let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)))?;
+    let pool = args.jobs.pool()?;
+    let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)));
 
     for error in &results.errors {
         note!("{}", report::error(&error.error));
@@ -190,20 +188,17 @@ fn load(args: &Args) -> io::Result<Suite> {
 fn run_with_progress(
     suite: &Suite,
     keep: Option<impl Fn(usize, Recording) + Sync + Send>,
-) -> io::Result<Report> {
-    let style = ProgressStyle::with_template("{bar:30} {pos}/{len} runs, {eta} left  {wide_msg}");
-    let bar = ProgressBar::new(suite.run_count()).with_style(style.map_err(io::Error::other)?);
+) -> Report {
+    let bar = print::progress_bar(suite.run_count(), "runs");
     let count = |scenario: &String| {
         bar.set_message(scenario.clone());
         bar.inc(1);
     };
-    let results = match keep {
+    match keep {
         None => suite.run(|run| count(&run.scenario)),
         Some(keep) => suite.run_recorded(|scenario, recording| {
             count(&recording.summary().scenario);
             keep(scenario, recording);
         }),
-    };
-    bar.finish_and_clear();
-    Ok(results)
+    }
 }

@@ -11,9 +11,12 @@ use boardbench_harness::{
     ScenarioError,
     tuning::{Progress, Study},
 };
-use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::{built_in, print::note};
+use crate::{
+    built_in,
+    flags::Jobs,
+    print::{self, note},
+};
 
 /// Where there is no terminal for a bar, a line is printed this often.
 const LINE_PERIOD: Duration = Duration::from_secs(15);
@@ -23,9 +26,8 @@ pub(crate) struct Running {
     /// Set any dotted key of the scenario, for the original too; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Runs at a time [default: one for each core]
-    #[arg(long, short, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    jobs: Option<u16>,
+    #[command(flatten)]
+    jobs: Jobs,
     /// Keep finished runs there, so that the same command goes on from them
     #[arg(long, value_name = "DIR", default_value = ".boardbench")]
     journal: PathBuf,
@@ -46,8 +48,7 @@ impl Running {
         &self,
         work: impl FnOnce(&(dyn Fn(Progress) + Sync)) -> Result<T, ScenarioError> + Send,
     ) -> io::Result<T> {
-        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} runs, {eta} left  {msg}");
-        let bar = ProgressBar::new(0).with_style(style.map_err(io::Error::other)?);
+        let bar = print::progress_bar(0, "runs");
         let latest = Mutex::new((Progress::default(), LINE_PERIOD));
         let show = |progress: Progress| {
             let Progress { stage, done, total, reused, .. } = progress;
@@ -64,8 +65,7 @@ impl Running {
             }
             *last = progress;
         };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.jobs.unwrap_or(0).into());
-        let result = pool.build().map_err(io::Error::other)?.install(|| work(&show));
+        let result = self.jobs.pool()?.install(|| work(&show));
         bar.finish_and_clear();
         let (Progress { done, reused, .. }, _) = *latest.lock().expect("showing does not panic");
         if reused > 0 {

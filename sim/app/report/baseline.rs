@@ -3,7 +3,7 @@
 use boardbench_harness::{Comparison, Parting, ScenarioResult};
 use serde_json::Value;
 
-use super::terminal::counted;
+use super::counted;
 
 /// How many are told one by one. The JSON has them all.
 const SETTINGS: usize = 6;

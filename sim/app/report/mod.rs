@@ -37,3 +37,7 @@ pub(crate) fn json(out: &mut dyn Write, results: &impl Serialize) -> io::Result<
     serde_json::to_writer(&mut *out, results)?;
     writeln!(out)
 }
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

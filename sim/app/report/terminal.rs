@@ -8,7 +8,7 @@ use std::{
 use anstyle::{AnsiColor, Style};
 use boardbench_harness::{Report, RunResult, ScenarioResult};
 
-use super::failure;
+use super::{counted, failure};
 
 pub(super) const PASS: Style = AnsiColor::Green.on_default().bold();
 pub(super) const FAIL: Style = AnsiColor::Red.on_default().bold();
@@ -200,8 +200,4 @@ pub(super) fn totals(results: &Report) -> [String; 2] {
     let shard = results.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let runs = counted(results.runs.len(), "run");
     [verdict, format!("{runs}{shard}, {:.1} min simulated", simulated / 60.0)]
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

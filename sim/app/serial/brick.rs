@@ -16,9 +16,10 @@ use boardbench_harness::{
     serial::{Happening, Port, VirtualBrick},
 };
 
-use super::{End, Interruption};
+use super::End;
 use crate::{
     Status,
+    interruption::Interruption,
     output::{self, Destination},
     print::{self, note},
     report::{self, Detail},
@@ -81,7 +82,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let brick = brick.map_err(io::Error::other)?;
     let [json] = Destination::open_all([("--json", &args.json)], scenario.files())?;
     args.record.as_deref().map_or(Ok(()), output::try_folder)?;
-    let (interruption, has_closed) = (Interruption::catch()?, AtomicBool::new(false));
+    let (interruption, has_closed) = (Interruption::catch_with_hang_up()?, AtomicBool::new(false));
     let (port, name) = args.end.open()?;
     note!("an NXT is ready on {name}; Ctrl-C stops it");
     let server = Server { args, brick, is_judged, json, stops: [&interruption.0, &has_closed] };

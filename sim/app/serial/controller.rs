@@ -13,8 +13,8 @@ use embedded_io::{Read, Write};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{End, Interruption};
-use crate::{Status, print::note};
+use super::End;
+use crate::{Status, interruption::Interruption, print::note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,7 +38,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         }
         return serve(Standard);
     }
-    let Interruption(stop) = Interruption::catch()?;
+    let Interruption(stop) = Interruption::catch_with_hang_up()?;
     let (port, name) = args.end.open()?;
     note!("a controller is ready on {name}; Ctrl-C stops it");
     serve(Uart::new(port, stop))

@@ -11,8 +11,7 @@ use boardbench_harness::{
     serial::{Driven, Latency, RealBrick},
 };
 
-use super::Interruption;
-use crate::{Status, output, print::note};
+use crate::{Status, interruption::Interruption, output, print::note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,7 +60,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     output::try_folder(&args.record)?;
     let brick = super::greet(&args.port)?;
     let is_doubtful = !args.no_trial && !passes_trial(args, brick.latency())?;
-    let interruption = Interruption::catch()?;
+    let interruption = Interruption::catch_with_hang_up()?;
     if is_doubtful {
         note!("It starts in {} s; Ctrl-C stops it.", GRACE.as_secs());
         interruption.wait(|slept| slept >= GRACE);

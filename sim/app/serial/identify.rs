@@ -4,8 +4,7 @@ use std::{io, path::PathBuf};
 
 use boardbench_harness::{EventKind, fitting, serial::Driven};
 
-use super::Interruption;
-use crate::{Status, output, print::note};
+use crate::{Status, interruption::Interruption, output, print::note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -45,7 +44,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     }
     output::try_folder(&PathBuf::from(".").join(args.out.parent().unwrap_or(&args.out)))?;
     let brick = super::greet(&args.port)?;
-    let (interruption, mut log) = (Interruption::catch()?, String::new());
+    let (interruption, mut log) = (Interruption::catch_with_hang_up()?, String::new());
     let driven = brick.drive(&routine, |events| {
         for event in events {
             match &event.kind {

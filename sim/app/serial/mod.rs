@@ -5,7 +5,6 @@ pub(crate) mod controller;
 pub(crate) mod drive;
 mod end;
 pub(crate) mod identify;
-mod interruption;
 pub(crate) mod ports;
 
 use std::{io, path::Path};
@@ -16,7 +15,7 @@ use boardbench_harness::{
     serial::{Port, RealBrick},
 };
 
-use self::{end::End, interruption::Interruption};
+use self::end::End;
 use crate::{
     built_in, output,
     print::{self, note},

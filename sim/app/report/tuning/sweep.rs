@@ -8,7 +8,7 @@ use super::{
     sweep_charts::charts,
     troubles,
 };
-use crate::report::terminal::counted;
+use crate::report::counted;
 
 /// Points whose failure is told.
 const ACCOUNTS: usize = 4;

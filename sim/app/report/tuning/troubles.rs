@@ -6,7 +6,7 @@ use super::{
     document::{Block, Document, Tone},
     figures::CUT_SHORT,
 };
-use crate::report::{failure, terminal::counted};
+use crate::report::{counted, failure};
 
 pub(super) fn cut_short_note<'a>(
     document: &mut Document,

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use boardbench_harness::tuning::{
-    Direction, Doubt, Fate, Measurement, RateBasis, Robustness, Standing, TuneReport, Verdict,
+    Direction, Fate, Measurement, RateBasis, Robustness, Standing, TuneReport, Verdict,
 };
 
 use super::{
     document::{Block, Cell, Document, Tone},
     figures::{self, SHARE, amount, difference, figure, headings, passes, short, with_interval},
-    troubles, tune_charts,
+    troubles,
+    tune_charts::{self, doubt_name, finalist_name},
 };
-use crate::report::terminal::counted;
+use crate::report::counted;
 
 /// Failures that are told, and reasons for turning settings down.
 const ACCOUNTS: usize = 3;
@@ -100,16 +101,6 @@ pub(crate) fn verdict(report: &TuneReport) -> String {
     }
 }
 
-/// A finalist's name in the table and the chart.
-pub(super) fn finalist_name(report: &TuneReport, number: usize) -> String {
-    let best = report.confirmation.winner.as_ref().map(|winner| &winner.values);
-    match (best == Some(&report.trade_off.finalists[number].values), report.winner()) {
-        (true, Some(_)) => "winner".to_owned(),
-        (true, None) => "best".to_owned(),
-        (false, _) => char::from(b'A' + number as u8).to_string(),
-    }
-}
-
 fn trade_off(document: &mut Document, report: &TuneReport) {
     let (metric, table) = (&report.metrics[0], &report.trade_off);
     document
@@ -186,10 +177,6 @@ fn confirmation(document: &mut Document, report: &TuneReport) {
             "So few seeds show only that the winner passes at least {least}; more --runs show more."
         ));
     }
-}
-
-pub(super) fn doubt_name(case: &Doubt) -> String {
-    format!("{} x {}", case.name, case.factor)
 }
 
 fn robustness(document: &mut Document, report: &TuneReport, doubts: &Robustness) {

@@ -1,11 +1,8 @@
 //! A tuning as charts: the search, the trade-off, before and after, and doubts about the hardware.
 
-use boardbench_harness::tuning::{Fate, Measurement, MetricName, TuneReport};
+use boardbench_harness::tuning::{Doubt, Fate, Measurement, MetricName, TuneReport};
 
-use super::{
-    figures::{SHARE, exact, figure},
-    tune::{doubt_name, finalist_name},
-};
+use super::figures::{SHARE, exact, figure};
 use crate::draw::{
     Anchor, Drawing, Ink,
     chart::{Captions, Chart, LETTERS, Scale},
@@ -132,4 +129,18 @@ fn before_and_after(
         }
     }
     chart.drawing
+}
+
+/// A finalist's name in the table and the chart.
+pub(super) fn finalist_name(report: &TuneReport, number: usize) -> String {
+    let best = report.confirmation.winner.as_ref().map(|winner| &winner.values);
+    match (best == Some(&report.trade_off.finalists[number].values), report.winner()) {
+        (true, Some(_)) => "winner".to_owned(),
+        (true, None) => "best".to_owned(),
+        (false, _) => char::from(b'A' + number as u8).to_string(),
+    }
+}
+
+pub(super) fn doubt_name(case: &Doubt) -> String {
+    format!("{} x {}", case.name, case.factor)
 }
