@@ -53,11 +53,19 @@ fn the_same_runs_pass_even_with_no_room() {
 #[test]
 fn a_slower_robot_fails_with_what_moved_and_where_it_parted() {
     let folder = folder();
-    let output = run(&folder, &format!("{SLOWER} --junit junit.xml"));
+    let output =
+        run(&folder, &format!("{SLOWER} --threshold 7% --junit junit.xml --html page.html"));
     assert_eq!(output.status, 1);
     insta::assert_snapshot!(output.out);
     let junit = fs::read_to_string(folder.path().join("junit.xml")).unwrap();
     assert!(junit.contains("<failure message=\"baseline.scan.time.mean: expected"), "{junit}");
+    let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
+    assert!(page.contains("seed 1 parts in turn 1: the scan time is"));
+
+    let (_, command) = output.out.split_once("repeat with: boardbench ").unwrap();
+    let words = shlex::split(command.lines().next().unwrap()).unwrap();
+    let repeated = boardbench(&folder, &Vec::from_iter(words.iter().map(String::as_str)));
+    assert_eq!((repeated.status, repeated.out), (1, output.out));
 }
 
 #[test]

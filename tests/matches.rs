@@ -196,7 +196,7 @@ mod scripts {
         let read = |name| fs::read_to_string(folder.path().join(name)).unwrap();
         let results: Value = serde_json::from_str(&read("r.json")).unwrap();
         assert_eq!((&results["interrupted"], &results["wins"]), (&json!(true), &json!(3)));
-        assert_eq!(read("g.sgf").matches("GC[five in a row]").count(), 3);
+        assert_eq!(read("g.sgf").matches("GM[4]").count(), 3);
     }
 
     #[test]

@@ -100,7 +100,11 @@ fn an_error_with_no_line_names_its_file_and_flag() {
     for (source, flags, wanted) in [
         ("int a;", &[][..], "robot.c: the program has no `task main()`"),
         ("int a; task main() {}", &["--set", "a=1e9"], "robot.c, --set a: 1000000000 does not fit"),
-        ("task main() {}", &["-D", "A", "-D", "1=2"], "robot.c, --define 1=2: `1` cannot be"),
+        (
+            "task main() {}",
+            &["-D", "A", "-D", "1=2"],
+            "robot.c, --define 1=2: `#define` needs a name",
+        ),
     ] {
         let output = robotc("check", source, flags);
         assert!(output.status == 2 && output.err.contains(wanted), "{}", output.err);

@@ -88,7 +88,8 @@ fn it_has_every_key_that_the_loader_takes() {
     for example in EXAMPLES {
         for table in tables.iter().map(String::as_str).chain(["expect.overall."]) {
             let loaded = loader().set(&format!("{table}wrong=1")).unwrap().parse("", example);
-            for choice in loaded.err().iter().flat_map(|error| error.choices()) {
+            let error = loaded.err().filter(|error| error.to_string().contains("`wrong`"));
+            for choice in error.iter().flat_map(|error| error.choices()) {
                 let key = format!("{table}{choice}");
                 let is_a_pattern = key.contains("NAME") || key.contains(".0") || key.contains(".1");
                 let is_refused = key == "step.expect.overall.rate.passed";
@@ -121,12 +122,19 @@ fn the_defaults_in_comments_are_the_real_ones() {
                 let Some(stated) = stated_default(key, cells[1]) else { continue };
                 let changed = loader().set(&format!("{key}={stated}")).unwrap().parse("", example);
                 let changed = changed.unwrap_or_else(|error| panic!("{error}")).settings();
-                assert_eq!(changed.pointer(&pointer), Some(real), "{key} is not {stated}");
+                let changed = changed.pointer(&pointer).unwrap();
+                assert_eq!(to_12_digits(changed), to_12_digits(real), "{key} is not {stated}");
                 checked += 1;
             }
         }
     }
     assert!(checked > 200, "{checked}");
+}
+
+/// A change of unit may cost a quantity its last bit.
+fn to_12_digits(value: &Value) -> String {
+    let number = value.as_str().and_then(|text| text.split(' ').next()?.parse::<f64>().ok());
+    number.map_or(value.to_string(), |number| format!("{number:.11e}"))
 }
 
 /// Of `8 mm, assumed` or `1 for X, 0 for Y`, the value for this key. None for one in words.

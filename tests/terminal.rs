@@ -151,11 +151,13 @@ mod on_a_terminal {
         let (mut near, far) = TTYPort::pair().unwrap();
         let open = || fs::File::options().write(true).open(far.name().unwrap()).unwrap();
         let mut child = command.stdout(open()).stderr(open()).spawn().unwrap();
-        drop((command, far));
-        near.set_timeout(Duration::from_secs(120)).unwrap();
-        let mut shown = Vec::new();
-        // A terminal's end comes as an error.
-        near.read_to_end(&mut shown).ok();
+        near.set_timeout(Duration::from_millis(50)).unwrap();
+        // The far end stays open, since a hang-up would take what is unread with it.
+        let (mut shown, mut has_ended) = (Vec::new(), false);
+        while !has_ended {
+            has_ended = child.try_wait().unwrap().is_some();
+            near.read_to_end(&mut shown).expect_err("only a pause ends the reading");
+        }
         child.wait().unwrap();
         String::from_utf8(shown).unwrap()
     }

@@ -19,7 +19,7 @@ use crate::{
     output::{self, Destination},
     print::{self, note},
     recordings::{self, Recordings},
-    report::{self, Detail},
+    report::{self, Detail, Repeat},
 };
 
 const EXAMPLES: &str = "\
@@ -143,15 +143,14 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     for error in &results.errors {
         note!("{}", report::error(&error.error));
     }
+    let repeat = repeat(args);
     if !places.iter().flatten().any(Destination::is_standard) {
         let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
-        print::to_stdout(|out| report::terminal(out, &results, Some(&args.set), detail))?;
+        print::to_stdout(|out| report::terminal(out, &results, Some(&repeat), detail))?;
     }
     json.iter().try_for_each(|place| place.write(|out| report::json(out, &results)))?;
-    junit
-        .iter()
-        .try_for_each(|place| place.write(|out| report::junit(out, &results, &args.set)))?;
-    html.iter().try_for_each(|place| place.write(|out| report::html(out, &results, &args.set)))?;
+    junit.iter().try_for_each(|place| place.write(|out| report::junit(out, &results, &repeat)))?;
+    html.iter().try_for_each(|place| place.write(|out| report::html(out, &results, &repeat)))?;
     if let Some(folder) = &args.save_failures {
         let lines = pool.install(|| failures::save(folder, suite.scenarios(), &names, &results))?;
         lines.iter().for_each(|line| note!("{line}"));
@@ -182,6 +181,13 @@ fn load(args: &Args) -> io::Result<Suite> {
             .map_err(io::Error::other)?;
     }
     Ok(suite)
+}
+
+fn repeat(args: &Args) -> Repeat {
+    let baseline = args.baseline.iter().map(|path| ("--baseline", path.display().to_string()));
+    let thresholds = args.threshold.iter().map(|one| ("--threshold", one.to_string()));
+    let words = baseline.chain(thresholds).flat_map(|(flag, value)| [flag.to_owned(), value]);
+    Repeat { changes: args.set.clone(), comparison: words.collect() }
 }
 
 /// The bar shows only on a terminal.

@@ -2,6 +2,8 @@
 
 use boardbench_harness::{Expectation, RunResult};
 
+use super::Repeat;
+
 /// How many violations, and how many of the last events, a failure lists.
 const VIOLATIONS: usize = 5;
 const EVENTS: usize = 12;
@@ -12,8 +14,8 @@ pub(super) fn unmet(expectations: &[Expectation]) -> Vec<String> {
 }
 
 /// Expected against measured, the board, the last events, and the command that repeats it.
-/// There are no `changes` for a run that no command repeats.
-pub(super) fn account(run: &RunResult, changes: Option<&[String]>) -> Vec<String> {
+/// No command repeats a run in real time.
+pub(super) fn account(run: &RunResult, repeat: Option<&Repeat>) -> Vec<String> {
     let mut lines = unmet(&run.expectations);
     let violations = run.violations.iter().rev().take(VIOLATIONS).rev();
     lines.extend(violations.map(|one| {
@@ -25,18 +27,9 @@ pub(super) fn account(run: &RunResult, changes: Option<&[String]>) -> Vec<String
     lines.extend(run.board.lines().map(str::to_owned));
     lines.extend([String::new(), "last events:".to_owned()]);
     lines.extend(run.events.iter().rev().take(EVENTS).rev().map(ToString::to_string));
-    if let Some(changes) = changes {
+    if let Some(repeat) = repeat {
         lines.push(String::new());
-        lines.push(repeat(&run.scenario, ["--seed", &run.seed.to_string()], changes));
+        lines.push(repeat.seed(&run.scenario, run.seed));
     }
     lines
-}
-
-pub(super) fn repeat(scenario: &str, seeds: [&str; 2], changes: &[String]) -> String {
-    let path =
-        if scenario.starts_with('-') { format!("./{scenario}") } else { scenario.to_owned() };
-    let changes = changes.iter().flat_map(|change| ["--set", change]);
-    let words = ["boardbench", "run", &path].into_iter().chain(seeds).chain(changes);
-    let command = shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
-    format!("repeat with: {command}")
 }

@@ -8,14 +8,14 @@ use boardbench_harness::{Report, RunResult, ScenarioResult};
 use minijinja::{Environment, context, value::Serde};
 use serde_json::{Value, json};
 
-use super::{failure, terminal};
+use super::{Repeat, baseline, failure, terminal};
 use crate::draw::{matrix, palette};
 
 const PAGE: &str = include_str!("../../../assets/report/page.html");
 pub(super) const STYLE: &str = include_str!("../../../assets/report/report.css");
 const SCRIPT: &str = include_str!("../../../assets/report/report.js");
 
-pub(crate) fn html(out: &mut dyn Write, results: &Report, changes: &[String]) -> io::Result<()> {
+pub(crate) fn html(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io::Result<()> {
     let mut scenarios = Vec::from_iter(results.by_scenario());
     scenarios.sort_by_key(|(scenario, _)| scenario.passed);
     let page = json!({
@@ -23,7 +23,7 @@ pub(crate) fn html(out: &mut dyn Write, results: &Report, changes: &[String]) ->
         "totals": terminal::totals(results),
         "version": results.version,
         "errors": results.errors,
-        "scenarios": Vec::from_iter(scenarios.iter().map(|(scenario, runs)| section(scenario, runs, changes))),
+        "scenarios": Vec::from_iter(scenarios.iter().map(|(scenario, runs)| section(scenario, runs, repeat))),
     });
     // The name's ending turns the escaping on.
     let values = context! { page => Serde(page), style => STYLE, script => SCRIPT };
@@ -31,7 +31,7 @@ pub(crate) fn html(out: &mut dyn Write, results: &Report, changes: &[String]) ->
     out.write_all(text.map_err(io::Error::other)?.as_bytes())
 }
 
-fn section(scenario: &ScenarioResult, runs: &[RunResult], changes: &[String]) -> Value {
+fn section(scenario: &ScenarioResult, runs: &[RunResult], repeat: &Repeat) -> Value {
     let hardware = &scenario.settings["hardware"];
     let colour =
         |name: &Value| serde_json::from_value::<Colour>(name.clone()).map(palette::lego).ok();
@@ -48,20 +48,21 @@ fn section(scenario: &ScenarioResult, runs: &[RunResult], changes: &[String]) ->
         "failed": failed.clone().count(),
         "headline": terminal::headline(scenario, runs),
         "remarks": Vec::from_iter(terminal::remarks(runs).into_iter().map(|(kind, text)| format!("{kind}: {text}"))),
+        "baseline": baseline::lines(scenario).join("\n"),
         "expectations": scenario.expectations,
-        "account": failed.clone().next().map(|run| (run.seed.to_string(), failure::account(run, Some(changes)).join("\n"))),
+        "account": failed.clone().next().map(|run| (run.seed.to_string(), failure::account(run, Some(repeat)).join("\n"))),
         "metrics": terminal::statistics(scenario),
         "data": {
             "size": size,
             "board": colour(&hardware["board"]["colour"]).map(paint),
             "sides": sides.map(|(side, disc)| paint(colour(&hardware["balls"][side]).unwrap_or(palette::lego(disc)))),
-            "runs": Vec::from_iter(runs.iter().map(|run| game(run, size, changes))),
+            "runs": Vec::from_iter(runs.iter().map(|run| game(run, size, repeat))),
         },
     })
 }
 
 /// Cells are numbers, by rows from `a1`, to keep a thousand games small. `report.js` has the types.
-fn game(run: &RunResult, size: i32, changes: &[String]) -> Value {
+fn game(run: &RunResult, size: i32, repeat: &Repeat) -> Value {
     let index = |cell: Cell| (cell.y() - 1) * size + cell.x() - 1;
     let tenths = |seconds: f64| (seconds * 10.0).round() / 10.0;
     let mut position = run.picture.is_some().then_some(Game::START);
@@ -103,6 +104,6 @@ fn game(run: &RunResult, size: i32, changes: &[String]) -> Value {
         "picture": picture,
         "violation": run.violations.last().map(|one| format!("{} at {:.1} s: {}", one.kind, one.time, one.message)),
         "checks": Vec::from_iter(checks),
-        "account": (!run.passed).then(|| failure::account(run, Some(changes)).join("\n")),
+        "account": (!run.passed).then(|| failure::account(run, Some(repeat)).join("\n")),
     })
 }

@@ -8,9 +8,9 @@ use std::{
 use boardbench_harness::{Report, RunResult, ScenarioResult};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::failure;
+use super::{Repeat, failure};
 
-pub(crate) fn junit(out: &mut dyn Write, results: &Report, changes: &[String]) -> io::Result<()> {
+pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io::Result<()> {
     let mut report = quick_junit::Report::new("boardbench");
     for error in &results.errors {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
@@ -18,11 +18,9 @@ pub(crate) fn junit(out: &mut dyn Write, results: &Report, changes: &[String]) -
         report.add_test_suite(suite(&error.scenario, [TestCase::new("load", status)]));
     }
     for (scenario, runs) in results.by_scenario() {
-        let seeds = runs.iter().map(|run| seed_case(scenario, run, changes));
-        report.add_test_suite(suite(
-            &scenario.scenario,
-            seeds.chain(overall_case(scenario, changes)),
-        ));
+        let seeds = runs.iter().map(|run| seed_case(scenario, run, repeat));
+        report
+            .add_test_suite(suite(&scenario.scenario, seeds.chain(overall_case(scenario, repeat))));
     }
     report.serialize(out).map_err(io::Error::other)
 }
@@ -36,7 +34,7 @@ fn suite(scenario: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite
     suite
 }
 
-fn seed_case(scenario: &ScenarioResult, run: &RunResult, changes: &[String]) -> TestCase {
+fn seed_case(scenario: &ScenarioResult, run: &RunResult, repeat: &Repeat) -> TestCase {
     let mut status = match (run.passed, scenario.tolerates_failures) {
         (true, _) => TestCaseStatus::success(),
         // The overall case judges the share that passed; this seed must not turn CI red by itself.
@@ -45,24 +43,20 @@ fn seed_case(scenario: &ScenarioResult, run: &RunResult, changes: &[String]) -> 
     };
     if !run.passed {
         status.set_message(failure::unmet(&run.expectations).join("; "));
-        status.set_description(failure::account(run, Some(changes)).join("\n"));
+        status.set_description(failure::account(run, Some(repeat)).join("\n"));
     }
     let mut case = TestCase::new(format!("seed {}", run.seed), status);
     case.set_time(Duration::from_secs_f64(run.wall_time));
     case
 }
 
-fn overall_case(scenario: &ScenarioResult, changes: &[String]) -> Option<TestCase> {
+fn overall_case(scenario: &ScenarioResult, repeat: &Repeat) -> Option<TestCase> {
     let unmet = failure::unmet(&scenario.expectations);
     let mut status = TestCaseStatus::success();
     if !unmet.is_empty() {
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);
         status.set_message(unmet.join("; "));
-        status.set_description(failure::repeat(
-            &scenario.scenario,
-            ["--seeds", &scenario.seeds.to_string()],
-            changes,
-        ));
+        status.set_description(repeat.seeds(&scenario.scenario, scenario.seeds));
     }
     (!scenario.expectations.is_empty()).then(|| TestCase::new("overall", status))
 }

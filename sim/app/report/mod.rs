@@ -8,6 +8,7 @@ mod html;
 mod junit;
 mod matches;
 mod profile;
+mod repeat;
 mod terminal;
 pub(crate) mod tuning;
 
@@ -22,6 +23,7 @@ pub(crate) use html::html;
 pub(crate) use junit::junit;
 pub(crate) use matches::{match_summary, match_warnings};
 pub(crate) use profile::profile;
+pub(crate) use repeat::Repeat;
 pub(crate) use terminal::{Detail, terminal};
 
 /// An error with the text that it points at. `anstream` takes the colour out where it is unwanted.

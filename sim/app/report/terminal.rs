@@ -8,7 +8,7 @@ use std::{
 use anstyle::{AnsiColor, Style};
 use boardbench_harness::{Report, RunResult, ScenarioResult};
 
-use super::{counted, failure};
+use super::{Repeat, baseline, counted, failure};
 
 pub(super) const PASS: Style = AnsiColor::Green.on_default().bold();
 pub(super) const FAIL: Style = AnsiColor::Red.on_default().bold();
@@ -39,14 +39,12 @@ pub(crate) struct Detail {
 pub(crate) fn terminal(
     out: &mut dyn Write,
     results: &Report,
-    changes: Option<&[String]>,
+    repeat: Option<&Repeat>,
     detail: Detail,
 ) -> io::Result<()> {
     for (scenario, runs) in results.by_scenario() {
         summary(out, scenario, runs)?;
-        super::baseline::lines(scenario)
-            .iter()
-            .try_for_each(|line| writeln!(out, "      {line}"))?;
+        baseline::lines(scenario).iter().try_for_each(|line| writeln!(out, "      {line}"))?;
         if detail.metrics {
             metrics(out, scenario)?;
         }
@@ -59,7 +57,7 @@ pub(crate) fn terminal(
         }
     }
     for (scenario, runs) in results.by_scenario().filter(|(scenario, _)| !scenario.passed) {
-        failures(out, scenario, runs, changes)?;
+        failures(out, scenario, runs, repeat)?;
     }
     let (style, [verdict, amount]) = (if results.passed { PASS } else { FAIL }, totals(results));
     writeln!(out, "\n{style}{verdict}{style:#}; {amount}")
@@ -154,7 +152,7 @@ fn failures(
     out: &mut dyn Write,
     scenario: &ScenarioResult,
     runs: &[RunResult],
-    changes: Option<&[String]>,
+    repeat: Option<&Repeat>,
 ) -> io::Result<()> {
     let name = &scenario.scenario;
     let mut block = |heading: String, lines: Vec<String>| {
@@ -163,13 +161,12 @@ fn failures(
     };
     let mut unmet = failure::unmet(&scenario.expectations);
     if !unmet.is_empty() {
-        let seeds = scenario.seeds.to_string();
-        unmet.extend(changes.map(|changes| failure::repeat(name, ["--seeds", &seeds], changes)));
+        unmet.extend(repeat.map(|repeat| repeat.seeds(name, scenario.seeds)));
         block("over all its seeds".to_owned(), unmet)?;
     }
     let failed: Vec<_> = runs.iter().filter(|run| !run.passed).collect();
     for run in failed.iter().take(ACCOUNTS) {
-        block(format!("seed {}", run.seed), failure::account(run, changes))?;
+        block(format!("seed {}", run.seed), failure::account(run, repeat))?;
     }
     if let Some(others @ [_, ..]) = failed.get(ACCOUNTS..) {
         let named = others.iter().take(NAMED_SEEDS);

@@ -25,7 +25,7 @@ pub struct HopperSettings {
     pub model: HopperModel,
     /// Balls in a full hopper (default 15, sourced from the robot's builder).
     pub capacity: u8,
-    /// Balls in it at power-up, up to `capacity` (default: it is full).
+    /// Balls in it at power-up, up to `capacity` (default a full hopper).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_load: Option<u8>,
     /// Diameter of a ball (default 14 mm, sourced: a LEGO football).

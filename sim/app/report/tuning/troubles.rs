@@ -6,7 +6,7 @@ use super::{
     document::{Block, Document, Tone},
     figures::CUT_SHORT,
 };
-use crate::report::{counted, failure};
+use crate::report::{Repeat, counted};
 
 pub(super) fn cut_short_note<'a>(
     document: &mut Document,
@@ -45,7 +45,7 @@ pub(super) fn accounts<'a>(
         let changes = [changes, &measured.changes].concat();
         Some((
             format!("{name}: {count} {verb}; on seed {}, {}", first.seed, first.cause),
-            failure::repeat(scenario, ["--seed", &first.seed.to_string()], &changes),
+            Repeat { changes, ..Repeat::default() }.seed(scenario, first.seed),
         ))
     });
     let accounts = Vec::from_iter(accounts);

@@ -63,10 +63,10 @@ fn a_fault_joins_the_changes_unless_it_is_refused() {
     let fault = |kind| format!("fault.1={{ kind = '{kind}', at = '1 s' }}");
     assert!(session.inject(fault("gremlin")).unwrap_err().contains("gremlin"));
     assert!(session.changes.is_empty() && session.error.is_none() && session.ghost.is_none());
-    session.inject(fault("jam")).unwrap();
+    session.inject(fault("hopper-jam")).unwrap();
     catch_up(&mut session, 0.0);
-    assert_eq!(events(&session, "fault-injected"), ["1.000 s  fault-injected jam"]);
-    assert!(session.changes == [fault("jam")] && session.ghost.is_some());
+    assert_eq!(events(&session, "fault-injected"), ["1.000 s  fault-injected hopper-jam"]);
+    assert!(session.changes == [fault("hopper-jam")] && session.ghost.is_some());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! How much worse than the baseline a figure may be.
 
-use std::{collections::BTreeMap, str::FromStr};
+use std::{collections::BTreeMap, fmt, str::FromStr};
 
 use boardbench_units::Dimension;
 
@@ -76,6 +76,15 @@ impl FromStr for Threshold {
         let forms =
             "expected a share such as 5%, or one metric's limit such as scan.time.mean=0.5s";
         share.map(|share| Self(Kind::Usual(share))).ok_or_else(|| ScenarioError::new(forms))
+    }
+}
+
+impl fmt::Display for Threshold {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Kind::Usual(share) => write!(f, "{}%", rounded(share * 100.0)),
+            Kind::Named(name, amount) => write!(f, "{name}={amount}"),
+        }
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) struct HumanSettings {
     /// the run ends after the reply to the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
-    /// Plays after `moves` (default `casual` if there are none, else nobody).
+    /// Plays after `moves` (default `casual` if there are no `moves`).
     #[serde(skip_serializing_if = "Option::is_none")]
     engine: Option<EngineKind>,
     /// The presses that start the game, for firmware with other menus (default: those that the

@@ -33,7 +33,7 @@ pub(super) enum OpponentSettings {
 
 impl OpponentSettings {
     pub(super) const KEYS: Keys = keys! {
-        /// Plays after `moves` (default `casual` if there are none, else nobody). A built-in engine
+        /// Plays after `moves` (default `casual` if there are no `moves`). A built-in engine
         /// has its default budget and the brick's memory. Anything else is an outside program: a
         /// path, or a name on the PATH.
         engine = Form::Either(vec![of::<EngineKind>(), of::<String>()]),

@@ -109,7 +109,7 @@ mod tests {
         assert!(bounces.iter().all(|&millis| millis <= 6.2) && edges > 2000 * 5);
     }
 
-    // Pressing a second button used to turn round the first one's changes that fell together.
+    // At 3 ns, several changes of a contact share a moment, and their order has to be kept.
     #[test]
     fn two_buttons_that_bounce_at_once_both_end_where_the_fingers_are() {
         for seed in 0..50 {

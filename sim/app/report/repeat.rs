@@ -1,0 +1,32 @@
+//! The command that repeats a failure.
+
+use boardbench_harness::Seeds;
+
+/// The flags that a result depends on.
+#[derive(Default)]
+pub(crate) struct Repeat {
+    /// As for `--set`.
+    pub changes: Vec<String>,
+    /// `--baseline` and its thresholds, word by word. They judge only all the seeds together.
+    pub comparison: Vec<String>,
+}
+
+impl Repeat {
+    pub(super) fn seed(&self, scenario: &str, seed: u64) -> String {
+        self.line(scenario, ["--seed", &seed.to_string()], &[])
+    }
+
+    pub(super) fn seeds(&self, scenario: &str, seeds: Seeds) -> String {
+        self.line(scenario, ["--seeds", &seeds.to_string()], &self.comparison)
+    }
+
+    fn line(&self, scenario: &str, seeds: [&str; 2], more: &[String]) -> String {
+        let path =
+            if scenario.starts_with('-') { format!("./{scenario}") } else { scenario.to_owned() };
+        let changes = self.changes.iter().flat_map(|change| ["--set", change]);
+        let words = ["boardbench", "run", &path].into_iter().chain(seeds).chain(changes);
+        let words = words.chain(more.iter().map(String::as_str));
+        let command = shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
+        format!("repeat with: {command}")
+    }
+}
