@@ -78,13 +78,36 @@ fn the_thresholds_decide() {
         ("--threshold scan.time.mean=off --threshold TURN.TIME.MEAN=1min", 0),
         ("--threshold scan.time.mean=off", 1),
         ("--set firmware.set.move_poll=100ms --threshold 0%", 0),
-        ("--threshold 90% --threshold scan.time.p95=90% --seeds 2", 1),
+        ("--threshold 90% --threshold game.time.mean=1s --seeds 2", 1),
+        ("--threshold 90% --threshold calibrations.p95=1 --seeds 2", 0),
+        ("--threshold 90% --threshold scan.time.p95=90% --seeds 2", 2),
     ] {
         assert_eq!(run(&folder, &format!("{SLOWER} {flags}")).status, status, "{flags}");
     }
     let dim =
         run(&folder, "console.toml --baseline old.json --set hardware.column_resistor=330ohm");
     assert!(dim.status == 1 && dim.out.contains("baseline.display.brightness: expected >="));
+    assert!(dim.out.contains("1 run differs"), "{}", dim.out);
+}
+
+#[test]
+fn ghosting_may_grow_only_while_nobody_would_see_it() {
+    let folder = folder();
+    let unblanked = "console.toml --baseline old.json --set firmware.set.blanking=false";
+    for (eye, is_regression) in [("0.1%", true), ("50%", false)] {
+        let compared =
+            scenario(&folder, &format!("{unblanked} --set hardware.eye.ghost_threshold={eye}"));
+        let ghosting = moved(&compared, "display.ghosting");
+        assert!(ghosting["new"].as_f64().unwrap() < 0.05, "{ghosting}");
+        assert_eq!(ghosting["is_regression"], is_regression, "{ghosting}");
+    }
+}
+
+#[test]
+fn a_shard_judges_a_scenario_on_all_its_seeds() {
+    let folder = folder();
+    assert_eq!(scenario(&folder, &format!("{SLOWER} --shard 1/2"))["baseline"]["seeds"], 4);
+    assert_eq!(scenario(&folder, &format!("{SLOWER} --shard 2/2")), Value::Null);
 }
 
 #[test]
@@ -100,7 +123,6 @@ fn figures_are_those_of_the_seeds_that_both_have() {
             assert!((pooled.as_f64().unwrap() - direct.as_f64().unwrap()).abs() < 1e-5, "{name}");
         }
     }
-    assert_eq!(scenario(&folder, &format!("{SLOWER} --shard 2/2"))["baseline"]["seeds"], 2);
 }
 
 #[test]
@@ -140,6 +162,7 @@ fn scenarios_are_matched_from_another_folder_or_system() {
     let counts =
         ["no run differs", "not in the baseline"].map(|text| output.out.matches(text).count());
     assert_eq!((output.status, counts), (0, [2, 1]), "{}{}", output.out, output.err);
+    assert!(output.out.ends_with("; 1 not compared with the baseline\n"), "{}", output.out);
 
     run(&folder, "game.toml --json one.json");
     assert!(run(&folder, "new.toml --baseline one.json").out.contains("the baseline's game.toml"));

@@ -52,6 +52,15 @@ fn init_overwrites_nothing() {
 }
 
 #[test]
+fn a_file_where_a_folder_belongs_is_named_before_any_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("robot"), "mine").unwrap();
+    let refused = boardbench(&folder, &["init"]);
+    assert!(refused.status == 2 && refused.err.contains("robot: "), "{}", refused.err);
+    assert!(!folder.path().join("scenarios/games.toml").exists());
+}
+
+#[test]
 fn each_shell_is_told_of_the_flags() {
     for shell in ["bash", "Zsh", "fish", "powershell", "elvish"] {
         let script = boardbench(".", &["completions", shell]);

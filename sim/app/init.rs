@@ -31,18 +31,27 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     output::try_folder(&args.folder)?;
+    let files = files();
+    // First, so that a folder which cannot be made leaves no half of a project.
+    for folder in files.iter().filter_map(|(name, _)| Some(args.folder.join(name.parent()?))) {
+        fs::create_dir_all(&folder).map_err(|error| output::named(&folder, &error))?;
+    }
     let mut lines = Vec::new();
-    for (name, bytes) in files() {
+    for (name, bytes) in files {
         let path = args.folder.join(&name);
         let is_new = write_new(&path, &bytes).map_err(|error| output::named(&path, &error))?;
         let (verb, why) = if is_new { ("wrote", "") } else { ("kept ", ", which was there") };
         lines.push(format!("{verb} {}{why}", name.display()));
     }
     let scenarios = args.folder.join("scenarios");
-    let scenarios = scenarios.strip_prefix(".").unwrap_or(&scenarios).to_string_lossy();
-    let command = shlex::try_join(["boardbench", "run", &scenarios]).map_err(io::Error::other)?;
+    let scenarios = scenarios.strip_prefix(".").unwrap_or(&scenarios);
+    let command = shlex::try_join(["boardbench", "run", &scenarios.to_string_lossy()])
+        .map_err(io::Error::other)?;
     lines.push(format!("\nTry it with: {command}"));
-    lines.push("Then describe your machine in scenarios/_hardware.toml.".to_owned());
+    lines.push(format!(
+        "Then describe your machine in {}.",
+        scenarios.join("_hardware.toml").display()
+    ));
     print::to_stdout(|out| writeln!(out, "{}", lines.join("\n")))?;
     Ok(Status::AllHeld)
 }
@@ -66,7 +75,6 @@ fn files() -> Vec<(PathBuf, Vec<u8>)> {
 
 /// False if the name is taken.
 fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
     match File::create_new(path) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
         // Part of a file would be kept by the next try.

@@ -25,7 +25,7 @@ use crate::{
 const EXAMPLES: &str = "\
 Examples:
   boardbench run
-  boardbench run scenarios/gantry/scan-time.toml --seeds 100
+  boardbench run built-in/gantry/scan-time.toml --seeds 100
   boardbench run my.toml --seed 7 --events
   boardbench run my.toml --set firmware.set.x_power=70 --set 'hardware.battery.voltage=7.8 V'
   boardbench run scenarios --shard 2/4
@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// Set any dotted key of the scenarios; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Run only the Kth of N parts, for a CI matrix; a scenario with [expect.overall] is never split
+    /// Run only the Kth of N parts, for a CI matrix; a scenario with [expect.overall] or a baseline is never split
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
     /// Compare with the results that an earlier --json wrote, and fail what has got worse

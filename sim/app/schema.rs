@@ -22,7 +22,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     Destination::Dash.write(|out| match args.markdown {
         true => write!(out, "{}", Scenario::reference()),
-        false => writeln!(out, "{}", Scenario::schema()),
+        false => writeln!(out, "{:#}", Scenario::schema()),
     })?;
     Ok(Status::AllHeld)
 }

@@ -2,8 +2,8 @@
 
 import json
 import sys
-
 import tomllib
+
 from jsonschema import Draft7Validator
 
 job = json.load(sys.stdin)

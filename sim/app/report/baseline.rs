@@ -1,6 +1,6 @@
 //! How a scenario differs from the baseline, in words.
 
-use boardbench_harness::{Comparison, Parting, ScenarioResult};
+use boardbench_harness::{Comparison, Parting, Report, ScenarioResult};
 use serde_json::Value;
 
 use super::counted;
@@ -8,6 +8,7 @@ use super::counted;
 /// How many are told one by one. The JSON has them all.
 const SETTINGS: usize = 6;
 const PARTINGS: usize = 3;
+const UNMATCHED: usize = 3;
 const VALUE_CHARS: usize = 40;
 
 /// Nothing if no baseline was given.
@@ -38,6 +39,21 @@ pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
     details.extend(first_of(earliest, PARTINGS, "seed", parting));
     let heading = format!("against {heading}, on {}: {verdict}", counted(*seeds, "seed"));
     [heading].into_iter().chain(details.iter().map(|line| format!("  {line}"))).collect()
+}
+
+/// What the comparison left out, on either side.
+pub(super) fn gaps(results: &Report) -> Vec<String> {
+    let comparisons = results.scenarios.iter().filter_map(|scenario| scenario.baseline.as_ref());
+    let uncompared = comparisons.filter(|comparison| comparison.seeds == 0).count();
+    let unmatched =
+        first_of(results.only_in_baseline.iter().collect(), UNMATCHED, "scenario", Clone::clone);
+    [
+        (uncompared > 0).then(|| format!("{uncompared} not compared with the baseline")),
+        (!unmatched.is_empty()).then(|| format!("only in the baseline: {}", unmatched.join(", "))),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 fn first_of<T>(all: Vec<&T>, most: usize, noun: &str, tell: fn(&T) -> String) -> Vec<String> {

@@ -196,5 +196,6 @@ pub(super) fn totals(results: &Report) -> [String; 2] {
     let simulated = results.runs.iter().fold(0.0, |sum, run| sum + run.sim_time);
     let shard = results.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let runs = counted(results.runs.len(), "run");
-    [verdict, format!("{runs}{shard}, {:.1} min simulated", simulated / 60.0)]
+    let gaps = String::from_iter(baseline::gaps(results).iter().map(|gap| format!("; {gap}")));
+    [verdict, format!("{runs}{shard}, {:.1} min simulated{gaps}", simulated / 60.0)]
 }

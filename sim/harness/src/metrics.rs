@@ -103,7 +103,7 @@ pub(crate) fn figure_names(metrics: &[Metric], scope: Scope) -> IndexMap<String,
 }
 
 impl Statistic {
-    fn of(self, sorted: &[f64]) -> Option<f64> {
+    pub(crate) fn of(self, sorted: &[f64]) -> Option<f64> {
         let sum = || sorted.iter().fold(0.0, |sum, sample| sum + sample);
         match self {
             Self::Sum => Some(sum()),

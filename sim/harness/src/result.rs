@@ -23,6 +23,9 @@ pub struct Report {
     pub shard: Option<Shard>,
     /// Input that could not be used.
     pub errors: Vec<InputError>,
+    /// With a [`Baseline`](crate::Baseline), its scenarios that none of the suite's goes with.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub only_in_baseline: Vec<String>,
     /// Each scenario over all its seeds.
     pub scenarios: Vec<ScenarioResult>,
     /// Each seed of each scenario, in order.
@@ -43,6 +46,7 @@ impl Report {
             version: env!("CARGO_PKG_VERSION"),
             passed,
             shard: None,
+            only_in_baseline: Vec::new(),
             errors,
             scenarios,
             runs,

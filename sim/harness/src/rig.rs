@@ -69,6 +69,11 @@ pub(crate) trait Rig: Send + Sync {
     /// Each table and key that names a file, and where that file is.
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)>;
 
+    /// The value up to which nobody would notice this metric, if it has one.
+    fn unnoticed(&self, _metric: &str) -> Option<f64> {
+        None
+    }
+
     /// Takes out of a scenario's tables whatever another machine might not repeat of this run.
     fn make_portable(&self, _file: &mut serde_json::Map<String, serde_json::Value>, _: &RunResult) {
     }

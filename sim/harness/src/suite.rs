@@ -78,10 +78,10 @@ impl Suite {
     }
 
     /// Keeps only one shard's part of the runs that are here so far. A scenario with
-    /// `[expect.overall]` goes whole to one shard, so the shards all pass just when the whole would.
-    /// Every shard keeps the errors.
+    /// `[expect.overall]` or a baseline goes whole to one shard, so the shards all pass just when the
+    /// whole would. Every shard keeps the errors.
     pub fn use_shard(&mut self, shard: Shard) -> &mut Self {
-        self.scenarios = scenario::share_of(shard, &self.scenarios);
+        self.scenarios = scenario::share_of(shard, &self.scenarios, self.yardstick.is_some());
         self.shard = Some(shard);
         self
     }

@@ -5,24 +5,28 @@ use boardbench_units::Dimension;
 use super::stored::StoredRun;
 use crate::{
     Scenario,
-    metrics::{Scope, Shape, Statistic, figure_text, rounded},
+    metrics::{Metric, Scope, Shape, Statistic, figure_text, rounded},
 };
 
 pub(super) struct Figure {
     pub name: String,
     pub dimension: Dimension,
-    /// None for a percentile, which the runs' own figures do not give.
+    /// None for a percentile of samples, which the runs' own figures do not give.
     pub pooling: Option<Pooling>,
     /// Whether it stands for its metric, and so is listed unasked.
     pub is_main: bool,
+    /// The value up to which nobody would notice it.
+    pub unnoticed: Option<f64>,
 }
 
 /// How the figures of single runs make that of several.
-#[derive(Clone, Copy)]
 pub(super) enum Pooling {
-    Sum,
-    Least,
-    Most,
+    /// A statistic of one figure of each run. `unlisted` is its value in a run that lacks it.
+    Across {
+        figure: String,
+        statistic: Statistic,
+        unlisted: Option<f64>,
+    },
     /// Each run weighs as many as its samples of this metric.
     Mean(&'static str),
     Rate,
@@ -32,15 +36,14 @@ pub(super) enum Pooling {
 pub(super) fn of(scenario: &Scenario) -> Vec<Figure> {
     let known = scenario.rig().vocabulary();
     let measured = known.metrics.iter().flat_map(|metric| {
-        metric.figures(Scope::Run).enumerate().map(|(place, (name, dimension, statistic))| {
-            let pooling = match statistic {
-                Statistic::Sum | Statistic::Count => Some(Pooling::Sum),
-                Statistic::Min => Some(Pooling::Least),
-                Statistic::Max => Some(Pooling::Most),
-                Statistic::Mean => Some(Pooling::Mean(metric.name)),
-                Statistic::P95 => None,
-            };
-            Figure { name, dimension, pooling, is_main: place == 0 && metric.shape != Shape::Rare }
+        metric.figures(Scope::Overall).enumerate().map(|(place, (name, dimension, statistic))| {
+            Figure {
+                pooling: Pooling::new(metric, &name, statistic),
+                is_main: place == 0 && metric.shape != Shape::Rare,
+                unnoticed: scenario.rig().unnoticed(&name),
+                name,
+                dimension,
+            }
         })
     });
     let endings = known.outcomes.iter().map(ToString::to_string);
@@ -51,17 +54,38 @@ pub(super) fn of(scenario: &Scenario) -> Vec<Figure> {
             dimension: Dimension::SHARE,
             pooling: Some(Pooling::Rate),
             is_main: true,
+            unnoticed: None,
         });
     measured.chain(rates).collect()
 }
 
 impl Pooling {
-    pub(super) fn of(self, name: &str, runs: &[&StoredRun]) -> Option<f64> {
-        let values = runs.iter().filter_map(|run| run.metrics.get(name).copied());
+    fn new(metric: &Metric, name: &str, statistic: Statistic) -> Option<Self> {
+        let across = |figure: &str, statistic| Self::Across {
+            figure: figure.to_owned(),
+            statistic,
+            unlisted: (metric.shape == Shape::Rare).then_some(0.0),
+        };
+        match statistic {
+            _ if !matches!(metric.shape, Shape::Samples | Shape::Mean) => {
+                Some(across(metric.name, statistic))
+            }
+            Statistic::Sum | Statistic::Count => Some(across(name, Statistic::Sum)),
+            Statistic::Min | Statistic::Max => Some(across(name, statistic)),
+            Statistic::Mean => Some(Self::Mean(metric.name)),
+            Statistic::P95 => None,
+        }
+    }
+
+    pub(super) fn of(&self, name: &str, runs: &[&StoredRun]) -> Option<f64> {
         let figure = match self {
-            Self::Sum => Some(values.fold(0.0, |sum, value| sum + value)),
-            Self::Least => values.reduce(f64::min),
-            Self::Most => values.reduce(f64::max),
+            Self::Across { figure, statistic, unlisted } => {
+                let values =
+                    runs.iter().filter_map(|run| run.metrics.get(figure).copied().or(*unlisted));
+                let mut values = Vec::from_iter(values);
+                values.sort_by(f64::total_cmp);
+                statistic.of(&values)
+            }
             Self::Mean(metric) => {
                 let count = format!("{metric}.count");
                 let weighted = runs.iter().filter_map(|run| {

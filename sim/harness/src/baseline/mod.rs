@@ -1,11 +1,15 @@
 //! Comparing results with those of an earlier run.
 
 mod figures;
+mod matching;
 mod parting;
 mod stored;
 mod threshold;
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -115,10 +119,21 @@ impl Yardstick {
         thresholds: &[Threshold],
         scenarios: &[Scenario],
     ) -> Result<Self, ScenarioError> {
-        let found =
-            Vec::from_iter(scenarios.iter().filter_map(|scenario| {
-                Some((scenario, stored.find(scenario, scenarios.len() == 1)?))
-            }));
+        let new = scenarios.iter().map(|one| (one.written("rig"), one.name()));
+        let old = stored.scenarios.iter().map(|one| (&one.settings["rig"], one.scenario.as_str()));
+        let [new, old] = [Vec::from_iter(new), Vec::from_iter(old)].map(|all| {
+            Vec::from_iter(
+                all.into_iter().map(|(rig, path)| (rig.as_str().unwrap_or_default(), path)),
+            )
+        });
+        let places = matching::pair(&new, &old).map_err(|tie| {
+            ScenarioError::new(format!(
+                "the baseline {file:?} is ambiguous: {tie}; name the scenarios as it does"
+            ))
+        })?;
+        let found = Vec::from_iter(
+            scenarios.iter().zip(places).filter_map(|(one, place)| Some((one, place?))),
+        );
         let shares_a_seed = |&(scenario, place): &(&Scenario, usize)| {
             stored.scenarios[place].runs.range(scenario.seeds().range()).next().is_some()
         };
@@ -128,12 +143,22 @@ impl Yardstick {
                 stored.contents()
             )));
         }
+        let thresholds = Thresholds::new(thresholds, scenarios)?;
+        for &(scenario, place) in &found {
+            let is_held_percentile =
+                |one: &Figure| one.pooling.is_none() && thresholds.of(one).is_some();
+            if let Some(Figure { name, .. }) =
+                figures::of(scenario).into_iter().find(is_held_percentile)
+                && !stored.scenarios[place].runs.keys().copied().eq(scenario.seeds().range())
+            {
+                return Err(ScenarioError::new(format!(
+                    "a threshold on {name} needs the baseline's own seeds, and {} has others",
+                    scenario.name()
+                )));
+            }
+        }
         let places = found.iter().map(|&(scenario, place)| (scenario.name().to_owned(), place));
-        Ok(Self {
-            thresholds: Thresholds::new(thresholds, scenarios)?,
-            places: places.collect(),
-            stored,
-        })
+        Ok(Self { thresholds, places: places.collect(), stored })
     }
 
     /// Adds the comparison to each scenario, and an expectation for each metric that is watched.
@@ -151,6 +176,10 @@ impl Yardstick {
             result.baseline = Some(comparison);
             report.passed &= result.passed;
         }
+        let taken = BTreeSet::from_iter(self.places.values());
+        let left =
+            self.stored.scenarios.iter().enumerate().filter(|(place, _)| !taken.contains(place));
+        report.only_in_baseline = left.map(|(_, one)| one.scenario.clone()).collect();
     }
 
     fn compare(
@@ -184,24 +213,20 @@ impl Yardstick {
         let mut verdicts = Vec::new();
         for figure in figures.iter().filter(|_| !old_runs.is_empty()) {
             let (name, limit) = (&figure.name, self.thresholds.of(figure));
-            let (before, now) = match figure.pooling {
+            let (before, now) = match &figure.pooling {
                 Some(pooling) => (pooling.of(name, &old_runs), pooling.of(name, &new_runs)),
                 None if has_same_seeds => (old.metrics.get(name).copied(), new.metrics.get(name)),
-                None => {
-                    let why = "nothing, since a percentile needs the baseline's own seeds";
-                    verdicts.extend(limit.map(|_| {
-                        Expectation::unmet(key(figure), "a comparison".to_owned(), why.to_owned())
-                    }));
-                    continue;
-                }
+                None => continue,
             };
             let verdict = limit.zip(before).map(|(limit, before)| limit.judge(figure, before, now));
-            if before != now && (figure.is_main || limit.is_some()) {
+            let is_regression = verdict.as_ref().is_some_and(|verdict| !verdict.passed);
+            let shows = figure.text(before) != figure.text(now);
+            if is_regression || shows && (figure.is_main || limit.is_some()) {
                 comparison.metrics.push(MovedMetric {
                     name: name.clone(),
                     old: before,
                     new: now,
-                    is_regression: verdict.as_ref().is_some_and(|verdict| !verdict.passed),
+                    is_regression,
                     message: figure.movement(before, now),
                 });
             }
@@ -209,10 +234,6 @@ impl Yardstick {
         }
         (comparison, verdicts)
     }
-}
-
-fn key(figure: &Figure) -> String {
-    format!("baseline.{}", figure.name)
 }
 
 /// The tables that decide what happens in a run.

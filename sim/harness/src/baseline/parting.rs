@@ -26,9 +26,18 @@ type Difference = (u32, String);
 
 impl Parting {
     pub(super) fn between(old: &StoredRun, new: &StoredRun) -> Option<Self> {
-        if old.digest == new.digest {
+        // A later release may have more figures.
+        let has_same_figures =
+            old.metrics.iter().all(|(name, value)| new.metrics.get(name) == Some(value));
+        let unexplained = if old.digest != new.digest {
+            "its turns are the same, but other events are not"
+        } else if !has_same_figures {
+            "its events are the same, but its figures are not"
+        } else if old.passed != new.passed {
+            "it is the same, but is judged otherwise"
+        } else {
             return None;
-        }
+        };
         let moves = opening(old, new).or_else(|| first_in_turns(old, new, other_move));
         let anything = [opening(old, new), first_in_turns(old, new, anything), violation(old, new)];
         let (turn, message) = anything.into_iter().flatten().min_by_key(|&(turn, _)| turn).unzip();
@@ -38,8 +47,7 @@ impl Parting {
         Some(Self {
             seed: new.seed,
             turn,
-            message: message
-                .unwrap_or("its turns are the same, but other events are not".to_owned()),
+            message: message.unwrap_or(unexplained.to_owned()),
             moves_turn,
             moves_message,
         })

@@ -12,7 +12,7 @@ use std::{
 use boardbench_hal::Cell;
 use serde::Deserialize;
 
-use crate::{Report, RunResult, Scenario, limits};
+use crate::{Report, RunResult, limits};
 
 #[derive(Debug, Deserialize)]
 pub(super) struct StoredReport {
@@ -104,23 +104,6 @@ impl StoredReport {
         Ok(report)
     }
 
-    /// The scenario of the same path; else the only one whose path ends alike, as when it was run
-    /// from another folder. If each side has just one, they go together whatever their names.
-    pub(super) fn find(&self, scenario: &Scenario, is_alone: bool) -> Option<usize> {
-        let (wanted, rig) = (parts(scenario.name()), scenario.written("rig").as_str());
-        let only = |fits: &dyn Fn(&[&str]) -> bool| {
-            let mut places = self.scenarios.iter().enumerate().filter(|(_, one)| {
-                let same_rig = one.settings["rig"].as_str().zip(rig);
-                same_rig.is_some_and(|(old, new)| old.eq_ignore_ascii_case(new))
-                    && fits(&parts(&one.scenario))
-            });
-            places.next().filter(|_| places.next().is_none()).map(|(place, _)| place)
-        };
-        only(&|path| path == wanted)
-            .or_else(|| only(&|path| path.ends_with(&wanted) || wanted.ends_with(path)))
-            .or_else(|| only(&|_| is_alone && self.scenarios.len() == 1))
-    }
-
     /// For an error.
     pub(super) fn contents(&self) -> String {
         let first = self.scenarios.first().and_then(|one| {
@@ -130,9 +113,4 @@ impl StoredReport {
             format!("it begins with {name}, on seeds {first}..{last}")
         })
     }
-}
-
-/// With either slash, since the report may come from another system.
-fn parts(path: &str) -> Vec<&str> {
-    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | "." | "..")).collect()
 }

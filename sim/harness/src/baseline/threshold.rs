@@ -91,6 +91,8 @@ impl fmt::Display for Threshold {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Limit {
     ShareOfOld(f64),
+    /// A share of the old value, or as far as this value, whichever is more.
+    ShareOrUpTo(f64, f64),
     Amount(f64),
 }
 
@@ -123,7 +125,10 @@ impl Thresholds {
     /// None if the figure is not watched.
     pub(super) fn of(&self, figure: &Figure) -> Option<Limit> {
         let is_watched = WATCHED.contains(&figure.name.as_str());
-        let usual = is_watched.then(|| Limit::per_cent(self.usual, figure.dimension));
+        let usual = is_watched.then(|| match figure.unnoticed {
+            Some(unnoticed) => Limit::ShareOrUpTo(self.usual, unnoticed),
+            None => Limit::per_cent(self.usual, figure.dimension),
+        });
         self.named.get(&figure.name).copied().unwrap_or(usual)
     }
 }
@@ -150,6 +155,7 @@ impl Limit {
     pub(super) fn judge(self, figure: &Figure, old: f64, new: Option<f64>) -> Expectation {
         let slack = match self {
             Self::ShareOfOld(share) => old.abs() * share,
+            Self::ShareOrUpTo(share, value) => (old.abs() * share).max(value - old),
             Self::Amount(amount) => amount,
         };
         let (least, most) = (rounded(old - slack).max(0.0), rounded(old + slack));
@@ -164,7 +170,7 @@ impl Limit {
             (0.0..=most, format!("<= {}", text(most)))
         };
         Expectation {
-            key: super::key(figure),
+            key: format!("baseline.{}", figure.name),
             wanted: format!("{wanted} (it was {})", text(old)),
             measured: new.map(json_number).unwrap_or_default(),
             passed: new.is_some_and(|new| allowed.contains(&new)),

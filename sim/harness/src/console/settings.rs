@@ -98,6 +98,16 @@ impl Rig for ConsoleRig {
         &VOCABULARY
     }
 
+    fn unnoticed(&self, metric: &str) -> Option<f64> {
+        let eye = &self.hardware.eye;
+        [
+            (super::metrics::FLICKER, eye.flicker_threshold),
+            (super::metrics::GHOSTING, eye.ghost_threshold),
+        ]
+        .into_iter()
+        .find_map(|(known, threshold)| (known.name == metric).then_some(threshold.0))
+    }
+
     fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError> {
         let fault: console::Fault = tagged.read()?;
         fault.check().map_err(|error| tagged.section(fault.kind()).blame(error))?;

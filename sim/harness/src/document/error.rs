@@ -179,12 +179,21 @@ impl de::Error for ScenarioError {
     }
 
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        let expected = expected.to_string();
+        let expected = in_plain_words(&expected);
+        // The type's own range would mislead, since the setting's is narrower.
         let found = match found {
+            de::Unexpected::Signed(number @ ..0) if expected == WHOLE => {
+                return Self::new(format!("{number} is too small"));
+            }
+            de::Unexpected::Signed(number) if expected == WHOLE => {
+                return Self::new(format!("{number} is too large"));
+            }
             de::Unexpected::Map => "a table".to_owned(),
             de::Unexpected::Seq => "a list".to_owned(),
             other => other.to_string(),
         };
-        Self::new(format!("expected {}, found {found}", in_plain_words(&expected.to_string())))
+        Self::new(format!("expected {expected}, found {found}"))
     }
 
     fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
@@ -196,14 +205,12 @@ impl de::Error for ScenarioError {
     }
 }
 
+const WHOLE: &str = "a whole number";
+
 /// Serde says what it expected in Rust's terms.
 fn in_plain_words(expected: &str) -> &str {
     match expected {
-        "u8" => "a whole number from 0 to 255",
-        "i8" => "a whole number from -128 to 127",
-        "u16" => "a whole number from 0 to 65535",
-        "u32" | "u64" | "usize" => "a whole number, 0 or more",
-        "i16" | "i32" | "i64" => "a whole number",
+        "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" => WHOLE,
         "f64" => "a number",
         "a boolean" => "true or false",
         "a sequence" => "a list",

@@ -9,6 +9,8 @@ use boardbench_units::{Dimension, Quantity, Voltage};
 pub(super) const COLUMNS: [&str; 11] = [
     "time", "axis", "power", "count", "pin", "battery", "surface", "red", "green", "blue", "blank",
 ];
+/// Its place in [`COLUMNS`]. The colour levels follow it.
+const SURFACE: usize = 6;
 const OTHER_NAMES: [(&str, &str); 9] = [
     ("t", "time"),
     ("motor", "axis"),
@@ -80,10 +82,15 @@ impl Heading {
                 }
             }
         }
+        if heading.0[SURFACE].is_none() && heading.0[SURFACE + 1..].iter().any(Option::is_some) {
+            warnings.push(
+                "the colour levels are not used, since no column is the `surface`".to_owned(),
+            );
+        }
         match heading.0[0] {
             Some(_) => Ok(heading),
             None => Err(format!(
-                "no column is the `time`; the first row names the columns, from {}",
+                "no column is the `time`; the first row names the columns, from {}; start a title with #",
                 COLUMNS.join(", ")
             )),
         }
@@ -133,15 +140,16 @@ impl Heading {
             let axis = Axis::BOTH.into_iter().find(|axis| is_named(axis, &word));
             axis.ok_or(format!("the `axis` is `{word}`, not x, y or the port of either's motor"))
         });
-        let pin = word("pin").map(|word| match word.as_str() {
-            "1" | "true" => Ok(true),
-            "0" | "false" => Ok(false),
-            _ => Err(format!("the `pin` is `{word}`, not 0 or 1")),
-        });
+        let pin =
+            word("pin").map(|word| match (word.as_str(), number("pin", &word, 1.0, 0.0..=1.0)) {
+                ("true", _) | (_, Ok(1.0)) => Ok(true),
+                ("false", _) | (_, Ok(0.0)) => Ok(false),
+                _ => Err(format!("the `pin` is `{word}`, not 0 or 1")),
+            });
         let colour = word("surface").map(|word| {
             let colour = Colour::ALL.into_iter().find(|colour| colour.to_string() == word);
             let mut levels = [0.0; 4];
-            for (level, name) in levels.iter_mut().zip(&COLUMNS[7..]) {
+            for (level, name) in levels.iter_mut().zip(&COLUMNS[SURFACE + 1..]) {
                 *level =
                     plain(name, 0.0..=1023.0)?.ok_or(format!("a `surface` needs its `{name}`"))?;
             }

@@ -142,10 +142,13 @@ fn a_log_as_a_spreadsheet_saves_it_gives_the_same() {
     let names =
         "Time (s), Motor, Power %, Encoder, Touch, Voltage [V], Surface, Red, Green, Blue, Blank";
     let by_hand = format!("\n{names}\n{}", rows.replace(",x,", ", A ,").replace(",y,", ",b,"));
+    let decimals = log.replace(",1,", ",1.0,").replace(",0,", ",0.00,");
     let clean = fit(&log).unwrap().hardware;
-    for saved in [german.into(), tabs, quoted.into(), by_hand.into()] {
+    for saved in [german.into(), tabs, quoted.into(), by_hand.into(), decimals.into()] {
         assert_eq!(fit(saved).unwrap().hardware, clean);
     }
+    let warnings = fit(log.replacen("surface", "ball", 1)).unwrap().warnings;
+    assert!(warnings.iter().any(|one| one.contains("no column is the `surface`")), "{warnings:?}");
 }
 
 /// From the textbook's solution for a first-order motor, which is not our model's code.
