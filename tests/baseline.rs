@@ -107,7 +107,7 @@ fn ghosting_may_grow_only_while_nobody_would_see_it() {
 fn a_shard_judges_a_scenario_on_all_its_seeds() {
     let folder = folder();
     assert_eq!(scenario(&folder, &format!("{SLOWER} --shard 1/2"))["baseline"]["seeds"], 4);
-    assert_eq!(scenario(&folder, &format!("{SLOWER} --shard 2/2")), Value::Null);
+    assert!(run(&folder, &format!("{SLOWER} --shard 2/2")).out.contains("0 runs in shard 2/2"));
 }
 
 #[test]

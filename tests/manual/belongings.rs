@@ -1,6 +1,6 @@
 //! The files that the manual supposes its reader to have.
 
-use std::{fmt::Write, fs, os::unix::fs::PermissionsExt, path::Path};
+use std::{fmt::Write, fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
 
 use crate::ROOT;
 
@@ -29,9 +29,9 @@ pub(crate) fn recipes<'a>(step: &'a str, folder: &'a Path) -> impl Iterator<Item
 
 /// Those that cost nothing to make.
 pub(crate) fn lay_out(folder: &Path, readme_scenario: &str) {
-    for name in ["scenarios", "examples"] {
-        std::os::unix::fs::symlink(Path::new(ROOT).join(name), folder.join(name)).unwrap();
-    }
+    // Copies, since some commands write where they are run.
+    let originals = ["scenarios", "examples"].map(|name| Path::new(ROOT).join(name));
+    assert!(Command::new("cp").arg("-R").args(originals).arg(folder).status().unwrap().success());
     fs::write(folder.join("mine.toml"), readme_scenario).unwrap();
     for name in ["trace.vcd", "avr.vcd", "probe.vcd"] {
         fs::write(folder.join(name), trace()).unwrap();
