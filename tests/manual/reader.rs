@@ -124,11 +124,11 @@ impl Reader {
             ["cd", folder] => self.folder.push(folder),
             [_, "brick", _, _, ..] => self.serve(&line),
             [_, "drive", _, _, ..] => {
-                // A game takes minutes, so it is left once the carriage has moved.
+                // A game takes minutes, so it is left once the first ball is down.
                 let (mut drive, mut event) = Background::start(
                     self.shell(&format!("exec timeout 60 {line} --events --no-trial")),
                 );
-                while !event.contains("position") {
+                while !event.contains("ball-landed") {
                     event = next_line(drive.0.stdout.as_mut().unwrap());
                     assert_ne!(event, "", "{line}");
                 }
