@@ -313,7 +313,7 @@ fn the_arrow_keys_and_enter_play_othello() {
 fn the_window_on_a_virtual_brick_leaves_it_serving_and_its_clients_run_can_be_viewed() {
     const BINARY: &str = env!("CARGO_BIN_EXE_boardbench");
     let desktop = Desktop::with("");
-    let program = "task main() { motor[motorB] = 20; wait1Msec(1000); }";
+    let program = "task main() { motor[motorB] = 40; wait1Msec(2000); }";
     fs::write(desktop.folder.path().join("robot.c"), program).unwrap();
     let brick = Running::start(&mut desktop.command(BINARY, "brick --pty nxt --view --events"));
     desktop.focus();
