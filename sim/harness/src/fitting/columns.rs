@@ -23,6 +23,9 @@ const OTHER_NAMES: [(&str, &str); 9] = [
     ("voltage", "battery"),
 ];
 
+/// At a heading's end, these leave the column in its usual unit.
+const USUAL_UNIT: [&str; 5] = ["", "volts", "voltage", "level", "stamp"];
+
 /// In a heading, these show that a position is not the encoder's own.
 const NOT_COUNTS: [&str; 12] = [
     "mm",
@@ -51,8 +54,15 @@ pub(super) struct Row {
     pub colour: Option<(Colour, [f64; 4])>,
 }
 
-/// For each of [`COLUMNS`]: where it is, and the unit in its heading.
-pub(super) struct Heading([Option<(usize, String)>; COLUMNS.len()]);
+/// One entry for each of [`COLUMNS`].
+pub(super) struct Heading([Option<Column>; COLUMNS.len()]);
+
+struct Column {
+    place: usize,
+    written: String,
+    /// Of the heading's unit, in the usual one.
+    size: f64,
+}
 
 impl Heading {
     pub(super) fn read(
@@ -62,13 +72,7 @@ impl Heading {
         let mut heading = Self(Default::default());
         for (place, written) in record.iter().enumerate().filter(|(_, text)| !text.is_empty()) {
             let lower = written.to_lowercase();
-            let mut words = lower
-                .split(|c: char| !c.is_alphanumeric() && c != '%')
-                .filter(|word| !word.is_empty());
-            let name = words.next().unwrap_or_default();
-            let name =
-                OTHER_NAMES.iter().find(|(other, _)| *other == name).map_or(name, |found| found.1);
-            let unit = words.next_back().unwrap_or_default();
+            let (name, unit) = name_and_unit(&lower);
             match COLUMNS.iter().position(|known| *known == name) {
                 Some(_) if name == "count" && NOT_COUNTS.contains(&unit) => {
                     return Err(format!("`{written}` must be the encoder's counts, not {unit}"));
@@ -76,7 +80,12 @@ impl Heading {
                 Some(column) if heading.0[column].is_some() => {
                     return Err(format!("two columns are the `{name}`; `{written}` is the second"));
                 }
-                Some(column) => heading.0[column] = Some((place, unit.to_owned())),
+                Some(column) => {
+                    let size = size_of_unit(name, unit).map_err(|example| {
+                        format!("`{written}` ends in no known unit; name it as in `{example}`")
+                    })?;
+                    heading.0[column] = Some(Column { place, written: written.to_owned(), size });
+                }
                 None => {
                     warnings.push(format!("the column `{}` is not used", written.escape_debug()))
                 }
@@ -101,11 +110,10 @@ impl Heading {
         record: &csv::StringRecord,
         hardware: &GantrySettings,
     ) -> Result<Row, String> {
-        let last = self.0.iter().flatten().map(|(place, _)| place + 1).max();
+        let last = self.0.iter().flatten().map(|column| column.place + 1).max();
         let cell = |name: &str| {
-            let (place, unit) =
-                self.0[COLUMNS.iter().position(|known| *known == name)?].as_ref()?;
-            Some((record.get(*place).filter(|text| !text.is_empty())?, unit.as_str()))
+            let column = self.0[COLUMNS.iter().position(|known| *known == name)?].as_ref()?;
+            Some((record.get(column.place).filter(|text| !text.is_empty())?, column))
         };
         if cell("time").is_none() {
             return Err(format!(
@@ -114,21 +122,8 @@ impl Heading {
                 last.unwrap_or(0)
             ));
         }
-        let plain = |name: &str, range: RangeInclusive<f64>| {
-            cell(name).map(|(text, _)| number(name, text, 1.0, range)).transpose()
-        };
-        let scaled = |name: &str, dimension: Dimension, range| {
-            let Some((text, unit)) = cell(name) else { return Ok(None) };
-            let unit = if unit == "volts" { "" } else { unit };
-            let size =
-                if unit.is_empty() { Ok(1.0) } else { dimension.parse(&format!("1 {unit}")) };
-            number(
-                name,
-                text,
-                size.map_err(|error| format!("the heading of `{name}`: {error}"))?,
-                range,
-            )
-            .map(Some)
+        let figure = |name: &str, range: RangeInclusive<f64>| {
+            cell(name).map(|(text, column)| number(name, text, column.size, range)).transpose()
         };
         let word = |name| cell(name).map(|(text, _)| text.to_lowercase());
         let is_named = |axis: &Axis, word: &str| {
@@ -136,9 +131,10 @@ impl Heading {
                 .iter()
                 .any(|name| name.eq_ignore_ascii_case(word))
         };
-        let axis = word("axis").map(|word| {
-            let axis = Axis::BOTH.into_iter().find(|axis| is_named(axis, &word));
-            axis.ok_or(format!("the `axis` is `{word}`, not x, y or the port of either's motor"))
+        let axis = cell("axis").map(|(word, Column { written, .. })| {
+            Axis::BOTH.into_iter().find(|axis| is_named(axis, word)).ok_or_else(|| {
+                format!("the `axis` is `{word}` under `{written}`, not x, y or the port of either's motor")
+            })
         });
         let pin =
             word("pin").map(|word| match (word.as_str(), number("pin", &word, 1.0, 0.0..=1.0)) {
@@ -151,7 +147,7 @@ impl Heading {
             let mut levels = [0.0; 4];
             for (level, name) in levels.iter_mut().zip(&COLUMNS[SURFACE + 1..]) {
                 *level =
-                    plain(name, 0.0..=1023.0)?.ok_or(format!("a `surface` needs its `{name}`"))?;
+                    figure(name, 0.0..=1023.0)?.ok_or(format!("a `surface` needs its `{name}`"))?;
             }
             Ok::<_, String>((
                 colour.ok_or(format!("the `surface` is `{word}`, not a colour such as white"))?,
@@ -164,15 +160,38 @@ impl Heading {
             return Err(format!("the `count` {text} is ambiguous; write it with no separator"));
         }
         Ok(Row {
-            time: scaled("time", Dimension::TIME, -1e10..=1e10)?.unwrap_or_default(),
+            time: figure("time", -1e10..=1e10)?.unwrap_or_default(),
             axis: axis.transpose()?.unwrap_or(Axis::X),
-            power: plain("power", -100.0..=100.0)?,
-            count: plain("count", -1e9..=1e9)?,
+            power: figure("power", -100.0..=100.0)?,
+            count: figure("count", -1e9..=1e9)?,
             pin: pin.transpose()?,
-            battery: scaled("battery", Voltage::DIMENSION, 3.0..=12.0)?,
+            battery: figure("battery", 3.0..=12.0)?,
             colour: colour.transpose()?,
         })
     }
+}
+
+fn name_and_unit(heading: &str) -> (&str, &str) {
+    let usual = |word| OTHER_NAMES.iter().find(|(other, _)| *other == word).map_or(word, |n| n.1);
+    let words = heading.split(|c: char| !c.is_alphanumeric() && c != '%');
+    let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
+    let (name, rest) = match words[..] {
+        ["motor", name, ref rest @ ..] if matches!(usual(name), "power" | "count") => (name, rest),
+        [name, ref rest @ ..] => (name, rest),
+        [] => return ("", ""),
+    };
+    (usual(name), rest.last().unwrap_or(&""))
+}
+
+/// The error is a heading that would do.
+fn size_of_unit(name: &str, unit: &str) -> Result<f64, &'static str> {
+    let (dimension, example) = match name {
+        _ if USUAL_UNIT.contains(&unit) => return Ok(1.0),
+        "time" => (Dimension::TIME, "time (ms)"),
+        "battery" => (Voltage::DIMENSION, "battery (V)"),
+        _ => return Ok(1.0),
+    };
+    dimension.parse(&format!("1 {unit}")).map_err(|_| example)
 }
 
 /// A comma is a decimal point, as it is where columns end in semicolons.

@@ -142,9 +142,12 @@ fn a_log_as_a_spreadsheet_saves_it_gives_the_same() {
     let names =
         "Time (s), Motor, Power %, Encoder, Touch, Voltage [V], Surface, Red, Green, Blue, Blank";
     let by_hand = format!("\n{names}\n{}", rows.replace(",x,", ", A ,").replace(",y,", ",b,"));
+    let names = "Time Stamp,Motor,Motor Power (%),Motor Encoder,Pin,Battery Voltage,Surface,Red,Green,Blue,Blank";
+    let wordy = format!("{names}\n{rows}");
     let decimals = log.replace(",1,", ",1.0,").replace(",0,", ",0.00,");
     let clean = fit(&log).unwrap().hardware;
-    for saved in [german.into(), tabs, quoted.into(), by_hand.into(), decimals.into()] {
+    for saved in [german.into(), tabs, quoted.into(), by_hand.into(), wordy.into(), decimals.into()]
+    {
         assert_eq!(fit(saved).unwrap().hardware, clean);
     }
     let warnings = fit(log.replacen("surface", "ball", 1)).unwrap().warnings;
@@ -236,6 +239,9 @@ fn a_log_that_cannot_be_read_names_the_line_and_the_cause() {
         ("time,count\n0,0\n1,x", "line 3: the `count` is `x`"),
         ("time,count\r\n0,0\r\n1,x", "line 3: the `count` is `x`"),
         ("time,position (mm)", "counts, not mm"),
+        ("time,motor position (mm)", "counts, not mm"),
+        ("Time (ticks),count", "line 1: `Time (ticks)` ends in no known unit"),
+        ("time,Motor B Power\n0,50", "`50` under `Motor B Power`"),
         ("time;count\n0;1.000", "ambiguous"),
         ("time,count\n2,0\n1,0", "line 3: the time goes backwards"),
         ("time,count\n0,0\n5000,0", "`time (ms)`"),
