@@ -6,7 +6,7 @@ use boardbench_rig::SettingError;
 use indexmap::IndexMap;
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{ScenarioError, origin::Origin};
+use super::{ScenarioError, origin::Origin, parse::BACKSLASH};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
@@ -168,7 +168,7 @@ impl Node {
     pub(crate) fn path(&self) -> Result<PathBuf, ScenarioError> {
         let written = self.read::<String>()?.replace('\\', "/");
         if written.contains(char::is_control) {
-            return Err(self.error("a backslash in double quotes is an escape; write the path with / or in single quotes"));
+            return Err(self.error(BACKSLASH));
         }
         let folder = self.origin.source.as_ref().map(|source| source.folder.clone());
         Ok(folder.unwrap_or_default().join(written))

@@ -19,14 +19,29 @@ use crate::limits;
 /// `calibrations.per_turn` otherwise.
 const FLAT: &str = "expect";
 
+pub(super) const BACKSLASH: &str =
+    "a backslash in double quotes is an escape; write the path with / or in single quotes";
+
 pub(super) fn parse_file(name: &str, folder: PathBuf, text: String) -> Result<Node, ScenarioError> {
     let source = Arc::new(Source { text: NamedSource::new(name, text), folder, is_flag: false });
     let origin = Origin { source: Some(source.clone()), ..Origin::default() };
     let table = DeTable::parse(source.text.inner()).map_err(|error| {
         let value_span = error.span().unwrap_or_default();
-        ScenarioError::new(error.message()).at(&Origin { value_span, ..origin.clone() })
+        let message = explain(error.message(), source.text.inner().get(value_span.clone()));
+        ScenarioError::new(message).at(&Origin { value_span, ..origin.clone() })
     })?;
     convert(DeValue::Table(table.into_inner()), origin, 0)
+}
+
+/// TOML's own message, unless the cause is a Windows path or a word processor's quotes.
+fn explain<'a>(message: &'a str, at_fault: Option<&str>) -> &'a str {
+    if message.contains("escaped value") || message.contains("unicode value") {
+        BACKSLASH
+    } else if at_fault.is_some_and(|text| text.starts_with(['“', '”', '„', '‘', '’'])) {
+        "these quotes are curly; write straight ones, \" or '"
+    } else {
+        message
+    }
 }
 
 /// Reads `KEY=VALUE` as a layer of its own. Its errors name `flag`.

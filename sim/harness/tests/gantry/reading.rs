@@ -21,6 +21,20 @@ fn load(loader: &Loader, files: &[(&str, &[u8])]) -> Result<Scenario, ScenarioEr
 }
 
 #[test]
+fn a_windows_path_and_curly_quotes_are_named_as_such() {
+    for (text, cause) in [
+        (r#"firmware.program = "robot\gomoku.c""#, "a backslash"),
+        (r#"firmware.program = "C:\Users\me\gomoku.c""#, "a backslash"),
+        (r#"firmware.program = "..\robot\new.c""#, "a backslash"),
+        ("human.moves = [“e6”]", "curly"),
+        ("hardware.battery.voltage = “8 V”", "curly"),
+        ("about = ‘mine’", "curly"),
+    ] {
+        assert!(error(text).contains(cause), "{text}: {}", error(text));
+    }
+}
+
+#[test]
 fn each_mistake_names_its_line_and_its_cause() {
     let mistakes = [
         "hardwear.preset = 'worn'",
