@@ -131,6 +131,8 @@ fn input_that_cannot_be_used_is_status_2_with_its_cause() {
         (&["good.toml", "--seeds", "5..1"], "no seeds from 5 to 1"),
         (&["good.toml", "--jobs", "0"], "--jobs"),
         (&["good.toml", "--json", "empty"], "cannot write empty"),
+        (&["good.toml", "--record", "typo.toml"], "in place of a folder"),
+        (&["good.toml", "--json", "typo.toml/out"], "in place of a folder"),
         (&["--json", "good.toml", "typo.toml"], "the name of an input"),
         (&["good.toml", "--json", "out", "--junit", "./out"], "the same place"),
     ] {

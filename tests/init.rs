@@ -56,7 +56,8 @@ fn a_file_where_a_folder_belongs_is_named_before_any_is_written() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("robot"), "mine").unwrap();
     let refused = boardbench(&folder, &["init"]);
-    assert!(refused.status == 2 && refused.err.contains("robot: "), "{}", refused.err);
+    let cause = "robot: a file is there in place of a folder";
+    assert!(refused.status == 2 && refused.err.contains(cause), "{}", refused.err);
     assert!(!folder.path().join("scenarios/games.toml").exists());
 }
 

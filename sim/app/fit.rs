@@ -58,7 +58,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         )));
     }
     let heading = format!("{MARK} from {}.", fit.log).replace(char::is_control, " ");
-    output::write_whole(&args.out, format!("{heading}\n\n{}", fit.hardware_file()).as_bytes())?;
+    let text = format!("{heading}\n{}\n\n{}", output::REPLACEMENT_NOTICE, fit.hardware_file());
+    output::write_whole(&args.out, text.as_bytes())?;
     places.write(&fit, &tuning::fit(&fit, &args.out))?;
     Ok(Status::AllHeld)
 }

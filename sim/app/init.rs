@@ -34,7 +34,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let files = files();
     // First, so that a folder which cannot be made leaves no half of a project.
     for folder in files.iter().filter_map(|(name, _)| Some(args.folder.join(name.parent()?))) {
-        fs::create_dir_all(&folder).map_err(|error| output::named(&folder, &error))?;
+        output::make_folder(&folder).map_err(|error| output::named(&folder, &error))?;
     }
     let mut lines = Vec::new();
     for (name, bytes) in files {

@@ -67,7 +67,7 @@ impl Destination {
         }
         // An earlier report stays whole until there is a new one to put in its place.
         let open = || {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+            path.parent().map_or(Ok(()), make_folder)?;
             let is_new = fs::symlink_metadata(path).is_err();
             File::options().write(true).create(true).truncate(false).open(path)?;
             if is_new { fs::remove_file(path) } else { Ok(()) }
@@ -92,11 +92,23 @@ impl Destination {
     }
 }
 
+/// The system's own "File exists" would read as a refusal to overwrite.
+pub(crate) fn make_folder(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => io::Error::other("a file is there in place of a folder"),
+        _ => error,
+    })
+}
+
 /// Makes a folder and tries to write there. Before the runs, so that a bad one costs none.
 pub(crate) fn try_folder(folder: &Path) -> io::Result<()> {
-    let tried = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    let tried = make_folder(folder).and_then(|()| tempfile::tempfile_in(folder));
     tried.map(drop).map_err(|error| named(folder, &error))
 }
+
+/// In the heading of each file that [`check_settings_file`] lets a command replace.
+pub(crate) const REPLACEMENT_NOTICE: &str =
+    "# That command replaces this file, so keep your own changes in another.";
 
 /// Before the work, so that a bad path costs none. Only a file that starts with `mark` is replaced.
 pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) -> io::Result<()> {
@@ -114,7 +126,7 @@ pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) ->
             return refuse("it exists, and this command did not write it");
         }
         let folder = Path::new(".").join(out.parent().unwrap_or(out));
-        fs::create_dir_all(&folder)?;
+        make_folder(&folder)?;
         tempfile::tempfile_in(folder).map(drop)
     };
     check().map_err(|error| named(out, &error))

@@ -97,6 +97,7 @@ fn save(report: &TuneReport, out: &Path) -> io::Result<bool> {
     let changes = String::from_iter(report.changes.iter().map(|change| format!(", with {change}")));
     let heading = [
         format!("{MARK} for {}{changes}.", report.scenario),
+        output::REPLACEMENT_NOTICE.to_owned(),
         format!("# {}", tuning::verdict(report)),
         "# A later file wins, so put this one after the scenario in `extends`.".to_owned(),
     ];
