@@ -57,9 +57,8 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
             fit.log
         )));
     }
-    let heading = format!("{MARK} from {}.", fit.log).replace(char::is_control, " ");
-    let text = format!("{heading}\n{}\n\n{}", output::REPLACEMENT_NOTICE, fit.hardware_file());
-    output::write_whole(&args.out, text.as_bytes())?;
+    let title = format!("{MARK} from {}.", fit.log);
+    output::write_settings_file(&args.out, &title, &[], &fit.hardware_file())?;
     places.write(&fit, &tuning::fit(&fit, &args.out))?;
     Ok(Status::AllHeld)
 }

@@ -106,10 +106,6 @@ pub(crate) fn try_folder(folder: &Path) -> io::Result<()> {
     tried.map(drop).map_err(|error| named(folder, &error))
 }
 
-/// In the heading of each file that [`check_settings_file`] lets a command replace.
-pub(crate) const REPLACEMENT_NOTICE: &str =
-    "# That command replaces this file, so keep your own changes in another.";
-
 /// Before the work, so that a bad path costs none. Only a file that starts with `mark` is replaced.
 pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) -> io::Result<()> {
     let check = || {
@@ -130,6 +126,19 @@ pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) ->
         tempfile::tempfile_in(folder).map(drop)
     };
     check().map_err(|error| named(out, &error))
+}
+
+/// `title` starts with the command's mark. It and each remark are one line of comment.
+pub(crate) fn write_settings_file(
+    out: &Path,
+    title: &str,
+    remarks: &[&str],
+    settings: &str,
+) -> io::Result<()> {
+    let notice = "# That command replaces this file, so keep your own changes in another.";
+    let lines = [title, notice].into_iter().chain(remarks.iter().copied());
+    let heading = String::from_iter(lines.map(|line| line.replace(char::is_control, " ") + "\n"));
+    write_whole(out, format!("{heading}\n{settings}").as_bytes())
 }
 
 /// Others see the old file or the new one, and never a part.

@@ -95,12 +95,8 @@ fn save(report: &TuneReport, out: &Path) -> io::Result<bool> {
         return Ok(false);
     };
     let changes = String::from_iter(report.changes.iter().map(|change| format!(", with {change}")));
-    let heading = [
-        format!("{MARK} for {}{changes}.", report.scenario),
-        output::REPLACEMENT_NOTICE.to_owned(),
-        format!("# {}", tuning::verdict(report)),
-        "# A later file wins, so put this one after the scenario in `extends`.".to_owned(),
-    ];
-    let heading = heading.map(|line| line.replace(char::is_control, " ")).join("\n");
-    output::write_whole(out, format!("{heading}\n\n{settings}").as_bytes()).map(|()| true)
+    let title = format!("{MARK} for {}{changes}.", report.scenario);
+    let verdict = format!("# {}", tuning::verdict(report));
+    let advice = "# A later file wins, so put this one after the scenario in `extends`.";
+    output::write_settings_file(out, &title, &[&verdict, advice], &settings).map(|()| true)
 }
