@@ -92,6 +92,7 @@ impl Story {
             EventKind::BallReloaded { left } => self.magazine = Some(left),
             EventKind::StrokeBegan => self.bad_stroke = None,
             EventKind::Jam => self.bad_stroke = Some("jam: no ball"),
+            EventKind::VaneOutOfPosition => self.bad_stroke = Some("vane out of position"),
             EventKind::DoubleDrop => self.bad_stroke = Some("two balls"),
             EventKind::FaultInjected { ref kind } => self.faults.push(kind.clone()),
             EventKind::FaultCleared { ref kind } => {

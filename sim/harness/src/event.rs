@@ -102,8 +102,10 @@ pub enum EventKind {
         cell: Option<Cell>,
         error: f64,
     },
-    /// A stroke gave no ball.
+    /// The hopper gave no ball for a stroke, or held the vane back.
     Jam,
+    /// A stroke gave no ball, because it brought no loaded pocket to the outlet.
+    VaneOutOfPosition,
     /// A stroke gave more than one ball.
     DoubleDrop,
     /// A line of the screen changed; 0 is the top one.

@@ -75,7 +75,7 @@ pub enum Outcome {
     Aborted,
 }
 
-/// What firmware must not do. Of two at once, the earlier here counts.
+/// What firmware must not do.
 #[derive(
     Debug,
     Clone,
@@ -95,12 +95,16 @@ pub enum Outcome {
 pub enum ViolationKind {
     /// It panicked, raised an exception or returned an error.
     FirmwareFault,
-    /// It replied without having seen the human's stone.
+    /// It never found the human's stone, or replied without having seen it.
     MissedStone,
-    /// After a five or a foul, it dropped a ball or waited for a move.
+    /// It played on after a five or a foul.
     MissedFive,
-    /// It ended with no five and room on the board, and did not give up.
+    /// It asked for a move when none was left.
+    MissedDraw,
+    /// It claimed a result, with no five and room on the board.
     FalseFive,
+    /// The program ended before the game did, and neither claimed a result nor gave up.
+    EarlyEnd,
     /// It dropped a ball on a stone.
     OccupiedCell,
     /// It dropped a ball on a point that the rule forbids. Only Renju has them.
@@ -109,7 +113,9 @@ pub enum ViolationKind {
     Misdrop,
     /// It owed a move, and handed the turn back with no ball played.
     NoBall,
-    /// It played when it was not its move.
+    /// The same, because it had left the vane out of position.
+    VanePosition,
+    /// It played a second ball, or when it was not its move.
     ExtraBall,
     /// The matrix shows a disc where none may be played.
     IllegalMove,

@@ -66,6 +66,9 @@ pub(crate) trait Rig: Send + Sync {
     /// The files that it needs besides the scenario's own, its firmware's first.
     fn files(&self) -> Vec<PathBuf>;
 
+    /// The outside programs that a run starts, and the devices that it talks to, in words.
+    fn outside_programs(&self) -> Vec<String>;
+
     /// Each table and key that names a file, and where that file is.
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)>;
 
@@ -127,6 +130,11 @@ pub(crate) trait Bench {
 
     /// Ends the run as it stands, if it is not over.
     fn stop(&mut self);
+
+    /// The script has run out. The run ends once the turn that it began has been played out.
+    fn finish_turn(&mut self) {
+        self.stop();
+    }
 
     fn record(&self) -> Record;
 

@@ -2,12 +2,13 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use crate::{HopperSettings, gears::Gears, model::Model};
+use crate::{HopperSettings, gears::Gears, model::Model, pockets::Pockets};
 
 /// A hopper on the dropper motor's shaft.
 pub struct Hopper {
     model: Model,
     gears: Gears,
+    pockets: Pockets,
     capacity: u8,
     counts_per_stroke: u16,
     /// The motor angle that the vane was last driven towards.
@@ -26,6 +27,8 @@ pub struct HopperStep {
     pub released: u8,
     /// Those of them that only [`Cue::Double`] let out.
     pub cued: u8,
+    /// Whether a ball was due: a loaded pocket came to the outlet, or something kept it away.
+    pub was_due: bool,
 }
 
 /// An injected fault.
@@ -46,6 +49,7 @@ impl Hopper {
         Self {
             model: Model::new(settings, random),
             gears: Gears::new(settings),
+            pockets: Pockets::new(settings.counts_per_stroke),
             capacity: settings.capacity,
             counts_per_stroke: settings.counts_per_stroke,
             angle: 0.0,
@@ -60,11 +64,13 @@ impl Hopper {
     #[inline]
     pub fn step(&mut self, angle: f64, speed: f64, dt: f64) -> HopperStep {
         self.angle = self.blocked_at.unwrap_or(angle);
-        let released = self.model.turn_to(self.angle, dt);
+        let is_at_outlet = self.pockets.turn_to(self.angle);
+        let released = self.model.turn_to(self.angle, dt, is_at_outlet);
         let cued = if self.doubling && released == 1 { self.model.take_ball() } else { 0 };
         let held_at = self.blocked_at.or_else(|| self.model.wedged_at());
         let wind_up = held_at.map_or(0.0, |vane| self.gears.load(angle - vane, speed));
-        HopperStep { load: self.model.drag() + wind_up, released: released + cued, cued }
+        let was_due = is_at_outlet || wind_up > 0.0;
+        HopperStep { load: self.model.drag() + wind_up, released: released + cued, cued, was_due }
     }
 
     /// The balls still inside.

@@ -20,6 +20,7 @@ mod gears;
 mod hopper;
 mod model;
 mod physical;
+mod pockets;
 mod settings;
 mod statistical;
 

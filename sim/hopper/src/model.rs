@@ -22,10 +22,11 @@ impl Model {
 
     /// Drives the vane towards a motor angle for `dt` seconds, and counts the balls that leave.
     #[inline]
-    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64) -> u8 {
+    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64, is_at_outlet: bool) -> u8 {
         match self {
             Self::Physical(model) => model.turn_to(angle, dt),
-            Self::Statistical(model) => model.turn_to(angle),
+            Self::Statistical(model) if is_at_outlet => model.draw(),
+            Self::Statistical(_) => 0,
         }
     }
 

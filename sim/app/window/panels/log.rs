@@ -64,7 +64,10 @@ impl EventLog {
 
 fn row(ui: &mut Ui, event: &Event, is_past: bool, is_latest: bool) -> Option<Instant> {
     let colour = match event.kind {
-        EventKind::Violation { .. } | EventKind::Jam | EventKind::GaveUp { .. } => theme::FAILED,
+        EventKind::Violation { .. }
+        | EventKind::Jam
+        | EventKind::VaneOutOfPosition
+        | EventKind::GaveUp { .. } => theme::FAILED,
         EventKind::Calibration { .. }
         | EventKind::PinMissed { .. }
         | EventKind::FaultInjected { .. } => theme::WARNING,

@@ -86,6 +86,14 @@ impl Program {
         }
     }
 
+    pub(super) fn outside_program(&self) -> Option<String> {
+        match &self.code {
+            Code::Controller(controller) => Some(controller.description()),
+            Code::Avr(avr) => Some(format!("simavr, with {:?}", avr.path)),
+            Code::Classic | Code::Trace(_) | Code::Own(_) => None,
+        }
+    }
+
     /// The key that says where it is, and that place.
     pub(super) fn path(&self) -> Option<(&'static str, PathBuf)> {
         match &self.code {

@@ -144,6 +144,10 @@ impl Rig for ConsoleRig {
         self.program.files()
     }
 
+    fn outside_programs(&self) -> Vec<String> {
+        self.program.outside_program().into_iter().collect()
+    }
+
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
         Vec::from_iter(self.program.path().map(|(key, path)| (["firmware", key], path)))
     }

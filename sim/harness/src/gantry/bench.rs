@@ -72,6 +72,11 @@ impl Bench for GantryBench {
         self.runner.world_mut().stop(now);
     }
 
+    fn finish_turn(&mut self) {
+        let now = self.now();
+        self.runner.world_mut().finish_turn(now);
+    }
+
     fn record(&self) -> Record {
         self.runner.world().referee.record(self.now())
     }

@@ -22,10 +22,16 @@ pub(super) enum Player {
     Human,
 }
 
+/// The `rule` of a run in which no game is played.
+const NO_RULE: &str = "none";
+
 #[derive(Debug, Clone, Serialize)]
 pub(super) struct GameSettings {
     pub first: Player,
     pub rule: Rule,
+    /// If not, there is no human, and no game's violations.
+    #[serde(skip)]
+    pub is_played: bool,
     /// Where it is not left to the hardware.
     #[serde(skip)]
     pub size: Option<u8>,
@@ -38,7 +44,8 @@ impl GameSettings {
         /// Who makes the first move, and so is Black (default `robot`).
         first = of::<Player>(),
         /// What wins, and what Black may not play (default: the replayed file's, or `freestyle`).
-        rule = of::<Rule>(),
+        /// With `none` there is no game and no human.
+        rule = Form::Either(vec![of::<Rule>(), Form::names([NO_RULE])]),
         /// Another name for `hardware.board.size` (default: the replayed file's, or 10).
         size = of::<u8>(),
         /// A .psq, .rec or SGF file to play again. It gives both sides their moves.
@@ -51,14 +58,32 @@ impl GameSettings {
         refuse_two_offers(root)?;
         let table = root.section("game");
         table.only(&Self::KEYS.names())?;
-        let (rule, size) = (table.read_key("rule")?, read_size(root)?);
+        let is_played =
+            table.get("rule").is_none_or(|rule| rule.one_of("rule", &[NO_RULE]).is_err());
+        let rule = if is_played {
+            table.read_key("rule")?
+        } else {
+            table.refuse(&["replay"], "with `rule = \"none\"` no game is played")?;
+            None
+        };
+        let size = read_size(root)?;
         let replay = Replay::read(root, rule, size, files)?;
         Ok(Self {
             first: table.read_key("first")?.unwrap_or_default(),
             rule: replay.as_ref().map(Replay::rule).or(rule).unwrap_or_default(),
+            is_played,
             size: replay.as_ref().map(Replay::size).or(size),
             replay,
         })
+    }
+
+    /// As a scenario would write it.
+    pub(super) fn table(&self) -> serde_json::Value {
+        let mut table = serde_json::json!(self);
+        if !self.is_played {
+            table["rule"] = NO_RULE.into();
+        }
+        table
     }
 
     pub(super) fn human_side(&self) -> Stone {
@@ -86,8 +111,11 @@ fn read_size(root: &Node) -> Result<Option<u8>, ScenarioError> {
 
 fn refuse_two_offers(root: &Node) -> Result<(), ScenarioError> {
     const WHY: &str = "the opening with two offered fifth moves is for `boardbench match` only: one offer is taken back, and a gantry cannot lift a ball";
-    let is_asked =
-        |text: &str| ["offer", "rif"].iter().any(|word| text.to_lowercase().contains(word));
+    let is_asked = |text: &str| {
+        let text = text.to_lowercase();
+        let mut words = text.split(|letter: char| !letter.is_alphabetic());
+        words.any(|word| ["offer", "offers", "rif"].contains(&word))
+    };
     let (game, set) = (root.section("game"), root.section("firmware").section("set"));
     let keys = game.entries()?.iter().filter(|(key, _)| is_asked(key)).map(|(_, node)| node);
     let values = [game.get("opening"), game.get("rule"), set.get("opening")].into_iter().flatten();

@@ -1,6 +1,6 @@
-//! The simulated opponent: which move, and how long it takes.
+//! The simulated opponent: its settings, and its choice of move.
 
-use std::{path::Path, time::Duration};
+use std::path::Path;
 
 use boardbench_games::gomoku::{Board, EngineKind, Stone};
 use boardbench_hal::Cell;
@@ -13,7 +13,7 @@ use super::{
     game::GameSettings,
     opponent::{Opponent, OpponentSettings},
 };
-use crate::{Expectation, ScenarioError, document::Node, pace::Pace};
+use crate::{Expectation, ScenarioError, document::Node};
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -25,8 +25,8 @@ pub(super) struct HumanSettings {
     engine: Option<OpponentSettings>,
     /// Degrees a second below which a motor counts as still (default 30).
     pub still_speed: f64,
-    /// How long the robot must read the button, standing still, before it is the human's turn
-    /// (default 200 ms).
+    /// How long the robot must read the button, parked and standing still, before it is the human's
+    /// turn (default 200 ms). It is at least 2 s for firmware that also reads it while it works.
     pub notice: Time,
     /// From the start of that turn until the stone is placed and the button pressed, on average
     /// (default 500 ms). It varies by half either way, in a fixed pattern, so that presses do not
@@ -63,6 +63,10 @@ impl HumanSettings {
         let mut settings = read.map_err(|error| error.also_known(&table.origin, keys))?;
         settings.check(board).map_err(|error| table.blame(error))?;
         settings.engine = OpponentSettings::read(table)?;
+        if !game.is_played {
+            table.refuse(&["moves", "engine"], "with `game.rule = \"none\"` no human plays")?;
+            return Ok(settings);
+        }
         if settings.program().is_none() {
             settings.unused.extend(keys[1..].iter().filter(|key| table.get(key).is_some()));
         }
@@ -93,6 +97,11 @@ impl HumanSettings {
         self.engine.as_ref()?.program()
     }
 
+    /// That engine with its arguments.
+    pub(super) fn command_line(&self) -> Option<String> {
+        self.engine.as_ref()?.command_line()
+    }
+
     fn check(&self, board: &BoardSettings) -> Result<(), SettingError> {
         within("still_speed", self.still_speed, 0.1..=2000.0)?;
         within("notice", self.notice, 0.0..=60.0)?;
@@ -104,11 +113,10 @@ impl HumanSettings {
     }
 }
 
+#[derive(Default)]
 pub(super) struct Human {
     moves: std::vec::IntoIter<Cell>,
     engine: Option<Opponent>,
-    think_time: Time,
-    pace: Pace,
 }
 
 impl Human {
@@ -118,14 +126,7 @@ impl Human {
         Self {
             moves: replayed.or_else(|| settings.moves.clone()).unwrap_or_default().into_iter(),
             engine: settings.engine.as_ref().map(|engine| Opponent::new(engine, seed)),
-            think_time: settings.think_time,
-            pace: Pace::new(),
         }
-    }
-
-    /// The time until the next press.
-    pub(super) fn think(&mut self) -> Duration {
-        self.pace.pause(self.think_time)
     }
 
     /// None once the listed moves have run out, if there is no engine. An error blames the engine.

@@ -15,9 +15,11 @@ crate::metrics::metrics! {
     THINK_TIME = "think.time", TIME, Samples;
     /// From the button press until the robot's ball has landed.
     TURN_TIME = "turn.time", TIME, Samples;
+    /// From the button press until the robot has parked and waits for the next.
+    CYCLE_TIME = "cycle.time", TIME, Samples;
     /// Turns begun.
     TURNS = "turns", NUMBER, Total;
-    /// The length of the run.
+    /// The length of the game, or of the run if it has no result.
     GAME_TIME = "game.time", TIME, Total;
     /// Times that an axis ran off a pin, reversed and met it again.
     CALIBRATIONS = "calibrations", NUMBER, Total;
@@ -33,7 +35,7 @@ crate::metrics::metrics! {
     DROP_ERROR = "drop.error", LENGTH, Samples;
     /// Strokes that gave one ball.
     DROPS = "drops", NUMBER, Total;
-    /// Strokes that gave no ball.
+    /// Strokes for which the hopper gave no ball.
     JAMS = "jams", NUMBER, Total;
     /// Strokes that gave more than one ball.
     DOUBLE_DROPS = "double_drops", NUMBER, Total;

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::{
     Expectation, ScenarioError,
     document::Node,
-    executable::on_path,
+    executable::{command_line, on_path},
     schema::{Form, Keys, keys, of},
 };
 
@@ -84,6 +84,11 @@ impl OpponentSettings {
         };
         let engine_args = table.read_key("engine_args")?.unwrap_or_default();
         Ok(Self::Outside { engine, program, engine_args, engine_time })
+    }
+
+    pub(super) fn command_line(&self) -> Option<String> {
+        let Self::Outside { program, engine_args, .. } = self else { return None };
+        Some(command_line(program, engine_args))
     }
 
     pub(super) fn program(&self) -> Option<&Path> {

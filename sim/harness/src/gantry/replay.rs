@@ -4,7 +4,7 @@ use std::{cell::OnceCell, path::PathBuf, rc::Rc};
 
 use boardbench_arena::{Position, SavedGame};
 use boardbench_games::gomoku::{Board, Choice, Engine, Rule, Stone};
-use boardbench_hal::{Cell, Note};
+use boardbench_hal::Cell;
 use serde::Serialize;
 
 use crate::{
@@ -25,9 +25,6 @@ pub(super) struct Replay {
     number: usize,
     #[serde(skip)]
     end: Position,
-    /// Whether the scenario leaves it to the replay to fail firmware that gives up.
-    #[serde(skip)]
-    must_finish: bool,
 }
 
 fn as_text<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok, S::Error> {
@@ -72,8 +69,7 @@ impl Replay {
         }
         let rule = rule.or(game.rule).unwrap_or_default();
         let end = Position::of(&game, rule, None).map_err(|error| refuse(&error))?;
-        let must_finish = root.section("expect").get("outcome").is_none();
-        Ok(Some(Self { path, number, end, must_finish }))
+        Ok(Some(Self { path, number, end }))
     }
 
     pub(super) fn rule(&self) -> Rule {
@@ -99,16 +95,6 @@ impl Replay {
 
     pub(super) fn engine(&self, stop: Stop) -> impl Engine + use<> {
         ReplayEngine { moves: self.moves().collect(), stop }
-    }
-
-    /// The engine is not asked again once the firmware ends the game, so that is judged here.
-    pub(super) fn judge_note(&self, note: &Note<'_>, is_stone_unseen: bool) -> Option<Expectation> {
-        let why = match note {
-            Note::GaveUp(why) if self.must_finish => format!("the firmware gave up: {why}"),
-            Note::GameOver if is_stone_unseen => "the firmware ended on a misread stone".to_owned(),
-            _ => return None,
-        };
-        Some(Self::failure("every move of the file", why))
     }
 
     pub(super) fn failure(wanted: impl Into<String>, why: impl Into<String>) -> Expectation {

@@ -11,12 +11,13 @@ use boardbench_rig::{gantry::Gantry, nxt::Brick};
 use super::{
     GantryRig, VOCABULARY,
     human::{Human, HumanSettings},
-    referee::Referee,
+    referee::{HumanAction, Referee},
     replay::{Replay, Stop},
 };
 use crate::{
     EventKind, Expectation, Fault, Input, Key,
     nxt::{Radio, World},
+    pace::Pace,
     rig::Control,
 };
 
@@ -28,6 +29,9 @@ pub(super) struct Scene {
     pub referee: Referee,
     /// None where a script or a person plays.
     human: Option<Human>,
+    /// If so, nothing is done for the person who plays.
+    is_by_hand: bool,
+    pace: Pace,
     manner: HumanSettings,
     human_colour: Colour,
     /// When the human acts; with no cell, it is only to press the button again.
@@ -36,7 +40,6 @@ pub(super) struct Scene {
     held: Vec<(Key, Instant)>,
     pub unplayable_move: Option<Expectation>,
     pub replay_stop: Stop,
-    replay: Option<Replay>,
     radio: Option<Box<Radio>>,
     awaits_farewell: bool,
     over: bool,
@@ -46,15 +49,16 @@ impl Scene {
     pub(super) fn new(rig: &GantryRig, seed: u64, control: Control) -> Self {
         let mut scene = Self {
             gantry: Gantry::new(&rig.hardware, seed),
-            referee: Referee::new(rig),
+            referee: Referee::new(rig, control),
             human: (control == Control::Human).then(|| Human::new(&rig.human, &rig.game, seed)),
+            is_by_hand: control == Control::Hand,
+            pace: Pace::new(),
             manner: rig.human.clone(),
             human_colour: rig.hardware.balls.human,
             next_move: None,
             held: Vec::new(),
             unplayable_move: None,
             replay_stop: Stop::default(),
-            replay: rig.game.replay.clone(),
             radio: rig.link.map(|link| Radio::new(link, seed).into()),
             awaits_farewell: rig.program.is_a_clients() && rig.is_judged,
             over: false,
@@ -75,6 +79,15 @@ impl Scene {
             self.gantry.end_stroke();
             self.tell_referee(now);
             self.referee.close(now);
+        }
+    }
+
+    /// The script has run out. A human with no moves sees the turn that it began to its end.
+    pub(super) fn finish_turn(&mut self, now: Instant) {
+        if self.referee.is_in_mid_turn() {
+            self.human.get_or_insert_default();
+        } else {
+            self.stop(now);
         }
     }
 
@@ -151,20 +164,23 @@ impl Scene {
         }));
     }
 
-    fn begin_humans_turn(&mut self, now: Instant) {
+    fn begin_humans_turn(&mut self, now: Instant, action: HumanAction) {
         if self.manner.refill && self.gantry.balls_left() == 0 {
             self.refill(now);
         }
-        let Some(human) = &mut self.human else { return };
-        let due = now + human.think();
-        if self.referee.is_reply_overdue() {
-            self.next_move = Some((due, None));
-            return;
-        }
-        match human.choose(self.referee.stones().board(), self.referee.stones().human_side()) {
-            Ok(Some(cell)) => self.next_move = Some((due, Some(cell))),
-            none => self.cut_short(now, none.err().map(|failure| *failure)),
-        }
+        let stones = self.referee.stones();
+        let cell = match (action, &mut self.human) {
+            (HumanAction::PlayOn(cell), _) if !self.is_by_hand => cell,
+            (HumanAction::PressAgain, Some(_)) => None,
+            (HumanAction::Move, Some(human)) => {
+                match human.choose(stones.board(), stones.human_side()) {
+                    Ok(Some(cell)) => Some(cell),
+                    none => return self.cut_short(now, none.err().map(|failure| *failure)),
+                }
+            }
+            _ => return,
+        };
+        self.next_move = Some((now + self.pace.pause(self.manner.think_time), cell));
     }
 
     fn move_hands(&mut self, now: Instant) {
@@ -205,6 +221,8 @@ impl Scene {
         self.tell_referee(now);
         if self.referee.has_verdict() {
             self.stop(now);
+        } else if let Some(action) = self.referee.take_call() {
+            self.begin_humans_turn(now, action);
         }
     }
 }
@@ -233,20 +251,12 @@ impl World for Scene {
             return Err(Error::Unsupported);
         }
         if let Request::Note(note) = request {
-            if let Some(replay) = &self.replay {
-                let failure = replay.judge_note(note, self.referee.is_reply_overdue());
-                self.unplayable_move = self.unplayable_move.take().or(failure);
-            }
             self.referee.noted(now, *note);
             return Ok(Reply::Done);
         }
         let reply = self.gantry.serve(now, request)?;
-        let was_humans_turn = self.referee.is_humans_turn();
         self.referee.overhear(now, request, &reply, &self.gantry);
         self.settle(now);
-        if !was_humans_turn && self.referee.is_humans_turn() && !self.over {
-            self.begin_humans_turn(now);
-        }
         Ok(reply)
     }
 

@@ -169,7 +169,7 @@ impl Rig for GantryRig {
         let tables = [
             ("firmware", firmware),
             ("hardware", hardware),
-            ("game", json!(self.game)),
+            ("game", self.game.table()),
             ("human", self.human.table()),
             ("referee", json!(self.referee)),
         ];
@@ -182,6 +182,11 @@ impl Rig for GantryRig {
         let named = self.paths().into_iter().filter(|([_, key], _)| *key != "folder");
         let controllers = self.program.controller().into_iter().flat_map(|one| one.files());
         sources.map(Into::into).chain(named.map(|(_, path)| path)).chain(controllers).collect()
+    }
+
+    fn outside_programs(&self) -> Vec<String> {
+        let controller = self.program.controller().map(|controller| controller.description());
+        controller.into_iter().chain(self.human.command_line()).collect()
     }
 
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {

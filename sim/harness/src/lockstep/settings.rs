@@ -15,7 +15,7 @@ use super::{Peer, Pipes, Wire};
 use crate::{
     ScenarioError,
     document::Node,
-    executable::on_path,
+    executable::{command_line, on_path},
     schema::{Form, Keys, keys, of},
     serial::Port,
 };
@@ -99,6 +99,13 @@ impl Controller {
     pub(crate) fn folder(&self) -> Option<PathBuf> {
         let Way::Process { folder, .. } = &self.way else { return None };
         Some(folder.clone())
+    }
+
+    pub(crate) fn description(&self) -> String {
+        match &self.way {
+            Way::Process { program, arguments, .. } => command_line(program, arguments),
+            Way::Port { name, .. } => format!("the controller on the serial port {name:?}"),
+        }
     }
 
     /// Its program, and those arguments that are files.

@@ -21,6 +21,10 @@ const STILL_SPEED: f64 = 20.0;
 const STROKE_END_PASSES: u32 = 400;
 /// Motor degrees forward that make a stroke, where orders do not tell.
 const STROKE_DEGREES_MIN: f64 = 45.0;
+/// Two balls that leave this many degrees of vane apart come from two pockets.
+const NEXT_POCKET: f64 = 67.5;
+/// A stroke of fewer degrees of vane is only a shake.
+const SHAKE_MAX: f64 = 20.0;
 
 pub(super) struct Dropper {
     settings: DropperSettings,
@@ -31,6 +35,10 @@ pub(super) struct Dropper {
     /// 1, or -1 if reversed.
     direction: f64,
     step: f64,
+    /// Degrees of vane for each degree of motor.
+    ratio: f64,
+    /// In degrees from where it stood at power-up.
+    vane: f64,
     /// Newton metres against positive turning of the motor.
     load: f64,
     driven_forward: bool,
@@ -42,10 +50,22 @@ pub(super) struct Dropper {
     random: Stream,
 }
 
-#[derive(Default)]
 struct Stroke {
     balls: u8,
     still_passes: u32,
+    /// The vane's angle at the start, and the furthest forward that it has been.
+    from: f64,
+    to: f64,
+    /// Its angle when the first ball left.
+    released_at: Option<f64>,
+    /// Whether the vane has done its part.
+    was_due: bool,
+}
+
+impl Stroke {
+    fn new(vane: f64) -> Self {
+        Self { balls: 0, still_passes: 0, from: vane, to: vane, released_at: None, was_due: false }
+    }
 }
 
 struct Fall {
@@ -64,6 +84,8 @@ impl Dropper {
             colour: gantry.balls.robot,
             direction: if gantry.dropper.reversed { -1.0 } else { 1.0 },
             step: gantry.brick.step.0,
+            ratio: 90.0 / f64::from(gantry.hopper.counts_per_stroke),
+            vane: 0.0,
             load: 0.0,
             driven_forward: false,
             stroke: None,
@@ -106,15 +128,19 @@ impl Dropper {
 
     fn begin_stroke(&mut self, events: &mut Vec<GantryEvent>) {
         self.end_stroke(events);
-        self.stroke = Some(Stroke::default());
+        self.stroke = Some(Stroke::new(self.vane));
         self.diary.iter_mut().for_each(Diary::begin_stroke);
         events.push(GantryEvent::StrokeBegan);
     }
 
     fn end_stroke(&mut self, events: &mut Vec<GantryEvent>) {
-        events.extend(
-            self.stroke.take().filter(|stroke| stroke.balls == 0).map(|_| GantryEvent::Jammed),
-        );
+        match self.stroke.take() {
+            Some(Stroke { balls: 0, was_due: true, .. }) => events.push(GantryEvent::Jammed),
+            Some(Stroke { balls: 0, from, to, .. }) if to - from > SHAKE_MAX => {
+                events.push(GantryEvent::VaneOutOfPosition { from, to });
+            }
+            _ => {}
+        }
     }
 
     /// The run is over. A stroke that is still turning forward is no jam; a stalled one is.
@@ -135,13 +161,24 @@ impl Dropper {
             self.step,
         );
         self.load = step.load * self.direction;
+        self.vane = motor.angle() * self.direction * self.ratio;
+        if let Some(stroke) = &mut self.stroke {
+            stroke.to = stroke.to.max(self.vane);
+            stroke.was_due |= step.was_due;
+        }
         self.diary.iter_mut().for_each(|diary| diary.count(step.released - step.cued));
         step.released
     }
 
     pub(super) fn release(&mut self, pose: Pose, events: &mut Vec<GantryEvent>) {
+        // A vane that turns on to its next pocket makes a second stroke, and no double drop.
+        let first = self.stroke.as_ref().and_then(|stroke| stroke.released_at);
+        if first.is_some_and(|first| self.vane - first > NEXT_POCKET) {
+            self.stroke = None;
+        }
         // A ball that works loose by itself counts as a stroke of its own.
-        let stroke = self.stroke.get_or_insert_default();
+        let stroke = self.stroke.get_or_insert(Stroke::new(self.vane));
+        stroke.released_at.get_or_insert(self.vane);
         stroke.balls = stroke.balls.saturating_add(1);
         let seconds = (2.0 * self.settings.height.0 / GRAVITY).sqrt();
         let to = [0, 1].map(|axis| {

@@ -60,8 +60,14 @@ pub enum GantryEvent {
         nth: u8,
     },
     BallLanded(Landing),
-    /// The stroke is over, and gave no ball.
+    /// The stroke is over, and the hopper gave no ball for it.
     Jammed,
+    /// The stroke is over, and brought no loaded pocket to the outlet. These are the vane's angles,
+    /// in degrees from where it stood at power-up.
+    VaneOutOfPosition {
+        from: f64,
+        to: f64,
+    },
     /// The reloader gave the hopper a ball, and has so many `left`.
     BallReloaded {
         left: u16,

@@ -1,49 +1,191 @@
-//! Telling from the outside that the robot is waiting for the human.
+//! When the human's turn begins, and what to make of a robot that has run out of time.
 
 use std::time::Duration;
 
-use boardbench_hal::Instant;
-use boardbench_rig::nxt::Brick;
+use boardbench_hal::{Cell, Instant};
+use boardbench_rig::gantry::Gantry;
 
-use crate::gantry::human::HumanSettings;
+use super::Referee;
+use crate::{EventKind, ViolationKind};
 
-/// One read of the button is not enough: firmware also reads it to see it let go.
-#[derive(Debug)]
-pub(super) struct Handover {
-    still_speed: f64,
-    notice: Duration,
-    watching_since: Option<Instant>,
-    pub button_held: bool,
+/// How often in a turn the human waits out the timeout and then presses again.
+const RETRIES_MAX: u8 = 2;
+/// A motor that stands still on more than this fraction of the supply is stalled.
+const STALL_DUTY: f64 = 0.2;
+
+/// What a person would do on their turn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(in crate::gantry) enum HumanAction {
+    Move,
+    PressAgain,
+    /// The game is over, and the robot may not know it. The stone, if one fits, decides nothing.
+    PlayOn(Option<Cell>),
 }
 
-impl Handover {
-    pub(super) fn new(human: &HumanSettings) -> Self {
-        Self {
-            still_speed: human.still_speed,
-            notice: human.notice.duration(),
-            watching_since: None,
-            button_held: false,
-        }
-    }
-
-    /// The firmware did something other than wait.
-    pub(super) fn interrupt(&mut self) {
-        self.watching_since = None;
-    }
-
+impl Referee {
+    /// Called each millisecond.
     #[inline]
-    pub(super) fn pass(&mut self, brick: &Brick) {
-        if self.watching_since.is_some() && !brick.is_slower_than(self.still_speed) {
-            self.interrupt();
+    pub(in crate::gantry) fn pass(&mut self, now: Instant, gantry: &Gantry) {
+        if (self.waiting.since.is_some() || !self.current.has_moved)
+            && !self.waiting.is_still(gantry.brick())
+        {
+            (self.waiting.since, self.current.has_moved) = (None, true);
+        }
+        if let Some(ending) = self.ending.filter(|_| gantry.is_at_rest()) {
+            self.judge_ending(now, ending, gantry);
+        }
+        if self.humans_turn.is_none() || self.ending.is_some() {
+            self.idle_passes += 1;
+            if self.idle_passes > self.timeout_passes {
+                self.time_is_up(now, gantry);
+            }
         }
     }
 
-    /// The firmware read the button; says whether that shows it to be waiting.
-    pub(super) fn button_read(&mut self, now: Instant, pressed: bool, brick: &Brick) -> bool {
-        if pressed || self.button_held || !brick.is_slower_than(self.still_speed) {
-            self.interrupt();
-            return false;
+    pub(super) fn button_read(&mut self, now: Instant, pressed: bool, gantry: &Gantry) {
+        self.current.press_was_read |= pressed;
+        let is_at_work = self.current.owes_ball || self.is_reply_overdue();
+        if let Some(waited) = self.waiting.button_read(now, pressed, is_at_work, gantry.brick())
+            && self.humans_turn.is_none()
+            && self.time_to_notice(gantry).is_some_and(|needed| waited >= needed)
+        {
+            self.hand_over(now, gantry);
         }
-        now - *self.watching_since.get_or_insert(now) >= self.notice
+    }
+
+    /// How long the robot must seem to wait before the human acts. None where it may only be
+    /// thinking or pausing: it then has the whole timeout.
+    fn time_to_notice(&self, gantry: &Gantry) -> Option<Duration> {
+        let (waiting, turn) = (&self.waiting, &self.current);
+        if self.ending.is_some() || turn.owes_ball || !self.has_game {
+            None
+        } else if self.is_reply_overdue() && !turn.press_was_read {
+            Some(waiting.notice)
+        } else if self.is_reply_overdue() {
+            (turn.has_moved && !waiting.always_polls).then_some(waiting.pause)
+        } else if self.is_game_over() || self.row_in_the_way(gantry).is_some() && !self.parks_badly
+        {
+            None
+        } else {
+            Some(if waiting.always_polls { waiting.pause } else { waiting.notice })
+        }
+    }
+
+    fn hand_over(&mut self, now: Instant, gantry: &Gantry) {
+        if self.is_reply_overdue() {
+            return self.call_human(now, HumanAction::PressAgain);
+        }
+        self.current.ready(self.waiting.since.unwrap_or(now));
+        self.call_human(now, HumanAction::Move);
+        if let Some((row, nearest)) = self.row_in_the_way(gantry) {
+            let clearance = self.settings.clearance;
+            let message = format!(
+                "waited at row {row}, less than {clearance} rows in front of the stones in row {nearest}"
+            );
+            self.parks_badly = true;
+            self.violate(now, ViolationKind::InTheWay, message);
+        }
+    }
+
+    pub(super) fn call_human(&mut self, now: Instant, action: HumanAction) {
+        if self.verdict.is_none() {
+            (self.humans_turn, self.is_human_called) = (Some(action), true);
+            self.log.add(now, EventKind::HumanTurn);
+        }
+    }
+
+    /// The carriage's row and that of the nearest stone, if they are too close.
+    fn row_in_the_way(&self, gantry: &Gantry) -> Option<(i32, i32)> {
+        let (row, nearest) = (gantry.position()[1].round() as i32, self.stones.nearest_row()?);
+        (row > self.front_row && nearest - row < self.settings.clearance.into())
+            .then_some((row, nearest))
+    }
+
+    /// The robot has had a fair time, so whatever it is doing now is all that it will do.
+    fn time_is_up(&mut self, now: Instant, gantry: &Gantry) {
+        let idle_since =
+            Instant::from_nanos(now.nanos().saturating_sub(self.idle_passes * 1_000_000));
+        self.idle_passes = 0;
+        let is_stalled = gantry.gauges().duty.iter().any(|duty| duty.abs() > STALL_DUTY);
+        let is_resting = self.waiting.is_still(gantry.brick()) && !is_stalled;
+        let is_waiting =
+            is_resting && self.waiting.since.is_some() && self.waiting.watches_button(now);
+        let is_unanswered = self.current.owes_ball || self.is_reply_overdue();
+
+        if let Some(ending) = self.ending {
+            self.judge_ending(now, ending, gantry);
+        } else if !self.has_game {
+            self.time_out(now, gantry);
+        } else if self.has_seen_the_end() {
+            self.finished.get_or_insert(idle_since);
+            self.find_out_if_it_knows(now);
+        } else if is_resting && self.claim().is_some() {
+            self.judge_early_end(now, gantry);
+        } else if is_waiting && !is_unanswered {
+            self.hand_over(now, gantry);
+        } else if is_waiting && self.may_want_another_press() {
+            self.current.retries += 1;
+            if !self.current.has_moved {
+                // It was not ready for the press, so the human gives it longer from now on.
+                self.waiting.pause = (self.waiting.pause * 4).min(self.settings.timeout.duration());
+                self.current.forget_press();
+            }
+            self.call_human(now, HumanAction::PressAgain);
+        } else if let Some((kind, message)) = self.unanswered(is_resting, is_waiting, gantry) {
+            self.violate(now, kind, message);
+        } else {
+            self.time_out(now, gantry);
+        }
+    }
+
+    fn may_want_another_press(&self) -> bool {
+        let turn = &self.current;
+        turn.turn.human.is_some()
+            && turn.retries < RETRIES_MAX
+            && (self.lost_stone().is_some() || !turn.has_moved)
+    }
+
+    /// What became of this turn's move, if it is plain that none will come.
+    fn unanswered(
+        &self,
+        is_resting: bool,
+        is_waiting: bool,
+        gantry: &Gantry,
+    ) -> Option<(ViolationKind, String)> {
+        let turn = &self.current;
+        if let Some(stone) = self.lost_stone() {
+            let has_searched = turn.has_visited(stone)
+                || 2 * turn.cells_visited() > self.stones.board().free_cells().count();
+            let has_given_up = is_resting && has_searched || is_waiting && turn.press_was_read;
+            return (has_given_up || turn.is_going_round()).then(|| self.missed_stone(stone));
+        }
+        // A program that hangs while a background task reads the button has not handed over.
+        let has_handed_over =
+            is_waiting && (!self.waiting.always_polls || self.row_in_the_way(gantry).is_none());
+        let has_stopped = has_handed_over || is_resting && turn.empty_stroke.is_some();
+        (turn.owes_ball && has_stopped).then(|| self.no_ball("waited for the human", gantry))
+    }
+
+    fn time_out(&mut self, now: Instant, gantry: &Gantry) {
+        if !self.is_timed {
+            return;
+        }
+        let awaited = if !self.has_game {
+            "the program did not end"
+        } else if self.current.owes_ball {
+            "it did not play its ball"
+        } else if self.is_reply_overdue() && !self.current.press_was_read {
+            "it never read the button as pressed"
+        } else if self.is_reply_overdue() {
+            "it did not find the human's stone"
+        } else if self.waiting.watches_keys(now) && !self.waiting.watches_button(now) {
+            "it watches the brick's own keys, but the human ends a turn with the touch sensor on `hardware.ports.button`"
+        } else {
+            "it did not stand still and wait for the button"
+        };
+        let ([x, y], limit) = (gantry.position(), self.settings.timeout);
+        let message =
+            format!("no progress for {limit}: {awaited}; the dropper is at x = {x:.1}, y = {y:.1}");
+        self.violate(now, ViolationKind::Timeout, message);
     }
 }

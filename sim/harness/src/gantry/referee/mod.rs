@@ -1,11 +1,14 @@
 //! The referee. It works from the hardware's truth and the HAL's traffic alone, so that it judges
-//! any firmware alike. `watching` keeps its account, and `rules` judges by it.
+//! any firmware alike. `watching` keeps its account; `rules`, `handover` and `ending` judge by it.
 
+mod announcements;
+mod ending;
 mod handover;
 mod pins;
 mod rules;
 mod stones;
 mod turn;
+mod waiting;
 mod watching;
 
 use boardbench_hal::{Cell, Instant, nxt::Colour};
@@ -20,17 +23,21 @@ use serde::{Deserialize, Serialize};
 use super::{GantryRig, game::Player, human::HumanSettings, metrics};
 use crate::{
     EventKind, Outcome, ScenarioError, Violation, document::Node, event::Log, metrics::Measures,
-    record::Record,
+    record::Record, rig::Control,
 };
-use handover::Handover;
+use announcements::Announcements;
+use ending::Ending;
+pub(super) use handover::HumanAction;
 use pins::PinWatch;
 use stones::Stones;
 use turn::TurnWatch;
+use waiting::Waiting;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RefereeSettings {
-    /// How long the robot may go without progress (default 60 s).
+    /// How long the robot may go without progress, which is also the time that it has to think
+    /// (default 60 s).
     pub timeout: Time,
     /// Rows that the carriage must leave in front of the stones (default 3).
     clearance: u8,
@@ -52,17 +59,15 @@ impl RefereeSettings {
     }
 }
 
-/// How the firmware said that it has finished.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Ending {
-    GameOver,
-    GaveUp,
-}
-
 pub(super) struct Referee {
     settings: RefereeSettings,
     /// If not, it only keeps its account.
     is_judging: bool,
+    has_game: bool,
+    /// With no game, a script is all the time limit that a run needs.
+    is_timed: bool,
+    human_starts: bool,
+    board_colour: Colour,
     ports: PortSettings,
     human_colour: Colour,
     pitch: f64,
@@ -71,31 +76,49 @@ pub(super) struct Referee {
     pub log: Log,
     stones: Stones,
     pins: [PinWatch; 2],
-    handover: Handover,
-    humans_turn: bool,
+    waiting: Waiting,
+    announcements: Announcements,
+    humans_turn: Option<HumanAction>,
+    /// Whether that turn has begun since the human was last told.
+    is_human_called: bool,
+    /// Whether it has waited in the human's way before.
+    parks_badly: bool,
+    /// Whether it has answered a stone after scanning on past it.
+    always_scans_on: bool,
+    /// Whether it reads the colour sensor in the human's turn too, as a background task does.
+    always_reads_colour: bool,
     current: TurnWatch,
     past: Vec<TurnWatch>,
     /// The human's stones that no reading has shown yet.
     unseen: Vec<Cell>,
     /// The human's first stone for the turn that the next press begins.
     next_stone: Option<Cell>,
+    /// The same for a stone that the human has played after the end of the game.
+    extra_stone: Option<Cell>,
     aim: Option<Cell>,
     believed: Option<[f64; 2]>,
-    passes_without_progress: u64,
+    /// Milliseconds since the robot last made progress, outside the human's turn.
+    idle_passes: u64,
     timeout_passes: u64,
     ending: Option<Ending>,
+    /// When the game ended, if the run went on to find out whether the robot knew.
+    finished: Option<Instant>,
     verdict: Option<Outcome>,
     violations: Vec<Violation>,
     measures: Measures,
 }
 
 impl Referee {
-    pub(super) fn new(rig: &GantryRig) -> Self {
+    pub(super) fn new(rig: &GantryRig, control: Control) -> Self {
         let mut opening = TurnWatch::default();
-        opening.owes_ball = rig.game.first == Player::Robot;
+        opening.owes_ball = rig.game.first == Player::Robot && rig.game.is_played;
         Self {
             settings: rig.referee.clone(),
             is_judging: rig.is_judged,
+            has_game: rig.game.is_played,
+            is_timed: rig.game.is_played || control == Control::Human,
+            human_starts: rig.game.first == Player::Human,
+            board_colour: rig.hardware.board.colour,
             ports: rig.hardware.ports.clone(),
             human_colour: rig.hardware.balls.human,
             pitch: rig.hardware.board.pitch.0,
@@ -103,17 +126,24 @@ impl Referee {
             log: Log::default(),
             stones: Stones::new(rig.hardware.board.size, &rig.game),
             pins: Axis::BOTH.map(PinWatch::new),
-            handover: Handover::new(&rig.human),
-            humans_turn: false,
+            waiting: Waiting::new(&rig.human),
+            announcements: Announcements::default(),
+            humans_turn: None,
+            is_human_called: false,
+            parks_badly: false,
+            always_scans_on: false,
+            always_reads_colour: false,
             current: opening,
             past: Vec::new(),
             unseen: Vec::new(),
             next_stone: None,
+            extra_stone: None,
             aim: None,
             believed: None,
-            passes_without_progress: 0,
+            idle_passes: 0,
             timeout_passes: rig.referee.timeout.duration().as_millis() as u64,
             ending: None,
+            finished: None,
             verdict: None,
             violations: Vec::new(),
             measures: Measures::new(metrics::ALL),
@@ -126,7 +156,18 @@ impl Referee {
 
     #[inline]
     pub(super) fn is_humans_turn(&self) -> bool {
-        self.humans_turn
+        self.humans_turn.is_some()
+    }
+
+    /// What the human should do, once for each turn of theirs.
+    #[inline]
+    pub(super) fn take_call(&mut self) -> Option<HumanAction> {
+        self.humans_turn.filter(|_| std::mem::take(&mut self.is_human_called))
+    }
+
+    /// Whether the robot has yet to finish a turn that a press began, or the game.
+    pub(super) fn is_in_mid_turn(&self) -> bool {
+        self.is_decided() || self.has_game && self.current.turn.turn > 0 && !self.is_humans_turn()
     }
 
     /// Whether the human's stone of this turn is still waiting to be found.
@@ -137,7 +178,7 @@ impl Referee {
 
     /// Whether the run will come to its end without the human.
     pub(super) fn is_decided(&self) -> bool {
-        self.ending.is_some() || (self.stones.result().is_some() && !self.humans_turn)
+        self.ending.is_some() || self.is_game_over()
     }
 
     #[inline]
@@ -146,7 +187,9 @@ impl Referee {
     }
 
     fn outcome(&self) -> Outcome {
-        self.verdict.or(self.stones.result()).unwrap_or(Outcome::Unfinished)
+        self.verdict
+            .or(self.stones.result().filter(|_| self.has_game))
+            .unwrap_or(Outcome::Unfinished)
     }
 
     pub(super) fn close(&mut self, now: Instant) {
@@ -157,9 +200,10 @@ impl Referee {
     }
 
     pub(super) fn record(&self, now: Instant) -> Record {
-        let turns = || self.past.iter().chain([&self.current]);
+        let turns =
+            || self.past.iter().chain([&self.current]).filter(|turn| !turn.is_after_the_game);
         let mut measures = self.measures.clone();
-        measures.add(metrics::GAME_TIME, now.seconds());
+        measures.add(metrics::GAME_TIME, self.finished.unwrap_or(now).seconds());
         turns().for_each(|turn| turn.measure(&mut measures));
         Record {
             outcome: self.outcome(),

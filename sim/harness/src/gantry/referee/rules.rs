@@ -3,19 +3,23 @@
 use boardbench_hal::{Cell, Instant};
 use boardbench_rig::gantry::Gantry;
 
-use super::{Ending, Referee};
+use super::{Referee, turn::EmptyStroke};
 use crate::{EventKind, Outcome, Violation, ViolationKind};
 
+/// A scan that goes on for this many cells past the stone has not stopped for it.
+const CELLS_PAST_THE_STONE: usize = 3;
 /// Violations that do not abort are listed up to this many, since firmware may repeat one for ever.
 const LISTED_OF_A_KIND: usize = 500;
 
 impl Referee {
     pub(super) fn violate(&mut self, now: Instant, kind: ViolationKind, message: String) {
         let listed = self.violations.iter().filter(|violation| violation.kind == kind).count();
-        if self.verdict.is_some()
-            || !self.is_judging && kind != ViolationKind::EndStop
-            || listed >= LISTED_OF_A_KIND
-        {
+        let applies = match kind {
+            ViolationKind::EndStop => true,
+            ViolationKind::FirmwareFault | ViolationKind::Timeout => self.is_judging,
+            _ => self.is_judging && self.has_game,
+        };
+        if self.verdict.is_some() || !applies || listed >= LISTED_OF_A_KIND {
             return;
         }
         self.log.add(now, EventKind::Violation { kind, message: message.clone() });
@@ -38,8 +42,12 @@ impl Referee {
                 ViolationKind::MissedStone,
                 format!("dropped a ball {place} without having seen the human's stone on {stone}"),
             )
+        } else if self.current.ball_played {
+            (ViolationKind::ExtraBall, format!("dropped a second ball {place}"))
         } else if let Some(win) = self.stones.win() {
             (ViolationKind::MissedFive, format!("dropped a ball {place} after {win}"))
+        } else if !self.current.owes_ball {
+            (ViolationKind::ExtraBall, format!("dropped a ball {place} when it was not its move"))
         } else if let Some(taken) = taken {
             (ViolationKind::OccupiedCell, format!("dropped a ball on a stone: {taken}"))
         } else if let Some(foul) = cell.and_then(|cell| self.stones.robots_foul(cell)) {
@@ -48,101 +56,57 @@ impl Referee {
             (ViolationKind::Misdrop, format!("aimed for {aim}, and the ball came to rest {place}"))
         } else if cell.is_none() {
             (ViolationKind::Misdrop, format!("the ball came to rest {place}"))
-        } else if !self.current.owes_ball {
-            (ViolationKind::ExtraBall, format!("dropped a ball {place} when it was not its move"))
         } else {
             return None;
         })
     }
 
-    /// The firmware is waiting for the human.
-    pub(super) fn judge_handover(&mut self, now: Instant, gantry: &Gantry) {
-        // A press that was lost leaves the firmware no chance to know of the human's last stone.
-        let press_was_lost = self.is_reply_overdue() && !self.current.button_read_pressed;
-        if self.ending.is_some() {
-            return;
-        } else if let Some(win) =
-            self.stones.win().filter(|_| !press_was_lost && self.next_stone.is_none())
-        {
-            self.violate(now, ViolationKind::MissedFive, format!("waited for a move after {win}"));
-        } else if self.stones.result() == Some(Outcome::Draw) && self.unseen.is_empty() {
-            self.verdict = Some(Outcome::Draw);
-        } else if self.current.owes_ball {
-            let message = format!(
-                "waited for the human with no ball played; the hopper holds {}",
-                gantry.balls_left()
-            );
-            self.violate(now, ViolationKind::NoBall, message);
-        }
-        if self.verdict.is_none() {
-            self.humans_turn = true;
-            self.log.add(now, EventKind::HumanTurn);
-            if !self.is_reply_overdue() {
-                self.judge_parking(now, gantry);
-            }
-        }
+    /// This turn's stone, if the robot has not read it, or has read it and searched on.
+    pub(super) fn lost_stone(&self) -> Option<Cell> {
+        let turn = &self.current;
+        let has_searched_on = self.has_scanned_past_the_stone()
+            && !turn.ball_played
+            && turn.empty_stroke.is_none()
+            && !self.always_scans_on
+            && self.stones.result().is_none();
+        turn.turn.human.filter(|_| self.is_reply_overdue() || has_searched_on)
     }
 
-    fn judge_parking(&mut self, now: Instant, gantry: &Gantry) {
-        let (row, clearance) =
-            (gantry.position()[1].round() as i32, i32::from(self.settings.clearance));
-        if let Some(nearest) = self
-            .stones
-            .nearest_row()
-            .filter(|nearest| row > self.front_row && nearest - row < clearance)
-        {
-            let message = format!(
-                "waited at row {row}, less than {clearance} rows in front of the stones in row {nearest}"
-            );
-            self.violate(now, ViolationKind::InTheWay, message);
-        }
+    pub(super) fn has_scanned_past_the_stone(&self) -> bool {
+        self.current.cells_past_the_stone() >= CELLS_PAST_THE_STONE
     }
 
-    /// Called each millisecond.
-    #[inline]
-    pub(in crate::gantry) fn pass(&mut self, now: Instant, gantry: &Gantry) {
-        self.handover.pass(gantry.brick());
-        if let Some(ending) = self.ending.filter(|_| gantry.is_at_rest()) {
-            self.judge_ending(now, ending);
-        }
-        self.passes_without_progress += u64::from(!self.humans_turn || self.ending.is_some());
-        if self.passes_without_progress > self.timeout_passes && self.is_judging {
-            self.time_out(now, gantry);
-        }
+    /// Whether the scan ended on the stone, with a reading that the board does not give. Firmware
+    /// may take any such colour for a stone.
+    pub(super) fn has_stopped_at_the_stone(&self) -> bool {
+        let turn = &self.current.turn;
+        let last = turn.scan.last();
+        last.is_some_and(|last| Some(last.cell) == turn.human && last.colour != self.board_colour)
     }
 
-    fn judge_ending(&mut self, now: Instant, ending: Ending) {
-        match (ending, self.stones.result()) {
-            (Ending::GaveUp, _) => self.verdict = self.verdict.or(Some(Outcome::GaveUp)),
-            (Ending::GameOver, Some(result)) => self.verdict = self.verdict.or(Some(result)),
-            (Ending::GameOver, None) => {
-                let mut message = "ended the game with no five on the board".to_owned();
-                if self.stones.has_idle_overline() {
-                    let rule = self.stones.board().rule();
-                    message += &format!("; six or more in a row do not win under the {rule} rule");
-                }
-                self.violate(now, ViolationKind::FalseFive, message);
-            }
-        }
-    }
-
-    fn time_out(&mut self, now: Instant, gantry: &Gantry) {
-        let awaited = if self.ending.is_some() {
-            "its motors did not come to rest after it had finished"
-        } else if self.current.owes_ball && self.stones.result().is_none() {
-            "it did not play its ball"
-        } else if self.is_reply_overdue() && !self.current.button_read_pressed {
-            "it never read the button as pressed"
-        } else if self.is_reply_overdue() {
-            "it did not find the human's stone"
-        } else if self.stones.result().is_some() {
-            "it did not end the game"
-        } else {
-            "it did not stand still and wait for the button"
+    pub(super) fn missed_stone(&self, stone: Cell) -> (ViolationKind, String) {
+        let reading = self.current.turn.scan.iter().rfind(|reading| reading.cell == stone);
+        let why = match reading {
+            Some(reading) => format!("it read {} there, and searched on", reading.colour),
+            None => "it never looked there".to_owned(),
         };
-        let ([x, y], limit) = (gantry.position(), self.settings.timeout);
-        let message =
-            format!("no progress for {limit}: {awaited}; the dropper is at x = {x:.1}, y = {y:.1}");
-        self.violate(now, ViolationKind::Timeout, message);
+        (ViolationKind::MissedStone, format!("did not find the human's stone on {stone}: {why}"))
+    }
+
+    /// `deed` is what it did in place of its move.
+    pub(super) fn no_ball(&self, deed: &str, gantry: &Gantry) -> (ViolationKind, String) {
+        let (kind, why) = match self.current.empty_stroke {
+            Some(EmptyStroke::OutOfPosition { from, to }) => (
+                ViolationKind::VanePosition,
+                format!(
+                    "the vane is out of position, so its stroke from {from:.0} to {to:.0} degrees brought no ball to the outlet"
+                ),
+            ),
+            Some(EmptyStroke::Jam) => {
+                (ViolationKind::NoBall, format!("the hopper holds {}", gantry.balls_left()))
+            }
+            None => (ViolationKind::NoBall, "the vane made no stroke".to_owned()),
+        };
+        (kind, format!("{deed} with no ball played; {why}"))
     }
 }

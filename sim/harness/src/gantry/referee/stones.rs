@@ -17,6 +17,7 @@ pub(in crate::gantry) struct Stones {
     history: Vec<Placed>,
     /// How the game ended, and the stone that ended it.
     end: Option<(Verdict, Cell)>,
+    nearest_row: Option<i32>,
 }
 
 #[derive(Debug)]
@@ -25,6 +26,8 @@ struct Placed {
     by: Player,
     turn: u32,
     time: Instant,
+    /// If not, the human played it after the end of the game.
+    is_move: bool,
 }
 
 impl Stones {
@@ -35,6 +38,7 @@ impl Stones {
             human_side: game.human_side(),
             history: Vec::new(),
             end: None,
+            nearest_row: None,
         }
     }
 
@@ -65,18 +69,53 @@ impl Stones {
 
     pub(super) fn place(&mut self, cell: Cell, by: Player, turn: u32, time: Instant) {
         let stone = if by == Player::Human { self.human_side } else { self.human_side.other() };
-        self.history.push(Placed { cell, by, turn, time });
+        self.history.push(Placed { cell, by, turn, time, is_move: true });
         self.play(cell, stone);
+    }
+
+    /// A stone of the human's that is no part of the game.
+    pub(super) fn place_after_the_end(&mut self, cell: Cell, turn: u32, time: Instant) {
+        self.history.push(Placed { cell, by: Player::Human, turn, time, is_move: false });
+        self.board.set(cell, Some(self.human_side));
+    }
+
+    /// After a win, a free cell beside the stones on which the human would decide nothing.
+    pub(super) fn harmless_cell(&self) -> Option<Cell> {
+        self.winner()?;
+        let last = self.history.last()?.cell;
+        let is_harmless = |&cell: &Cell| {
+            self.board.is_legal(cell, self.human_side)
+                && !self.board.makes_five(cell, self.human_side)
+        };
+        let distance = |cell: &Cell| (cell.x() - last.x()).pow(2) + (cell.y() - last.y()).pow(2);
+        self.board.free_cells().filter(is_harmless).min_by_key(distance)
+    }
+
+    /// The last stone, if it is in an unbroken row of four.
+    pub(super) fn last_four(&self) -> Option<Cell> {
+        let last = self.history.last()?.cell;
+        let side = self.board.get(last)?;
+        let run = |dx: i32, dy: i32| {
+            let cells =
+                (1..).map(|step| self.board.cell(last.x() + step * dx, last.y() + step * dy));
+            cells
+                .take_while(|cell| cell.and_then(|cell| self.board.get(cell)) == Some(side))
+                .count()
+        };
+        let mut directions = [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter();
+        directions.any(|(dx, dy)| run(dx, dy) + run(-dx, -dy) == 3).then_some(last)
     }
 
     fn play(&mut self, cell: Cell, stone: Stone) {
         let verdict = self.board.play(cell, stone);
         self.end = self.end.or(verdict.map(|verdict| (verdict, cell)));
+        self.nearest_row = self.board.stones().map(|(cell, _)| cell.y()).min();
     }
 
     pub(super) fn remove(&mut self, cell: Cell) -> Result<(), String> {
         self.board.get(cell).ok_or_else(|| format!("there is no stone on {cell}"))?;
         self.board.set(cell, None);
+        self.nearest_row = self.board.stones().map(|(cell, _)| cell.y()).min();
         // The game stays over only if its last stone would still end it, or another five stands.
         if let Some((_, last)) = self.end.take()
             && let Some(stone) = self.board.get(last)
@@ -89,13 +128,13 @@ impl Stones {
     }
 
     pub(super) fn placements(&self) -> Vec<Placement> {
-        let placement = |&Placed { cell, by, turn, time }: &Placed| Placement {
+        let placement = |&Placed { cell, by, turn, time, .. }: &Placed| Placement {
             cell,
             by_human: by == Player::Human,
             turn,
             time: time.seconds(),
         };
-        self.history.iter().map(placement).collect()
+        self.history.iter().filter(|placed| placed.is_move).map(placement).collect()
     }
 
     pub(super) fn winner(&self) -> Option<Player> {
@@ -146,7 +185,7 @@ impl Stones {
     }
 
     pub(super) fn nearest_row(&self) -> Option<i32> {
-        self.board.stones().map(|(cell, _)| cell.y()).min()
+        self.nearest_row
     }
 }
 

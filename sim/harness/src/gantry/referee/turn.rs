@@ -7,6 +7,9 @@ use boardbench_rig::gantry::Sight;
 
 use crate::{ScanReading, Turn, gantry::metrics, metrics::Measures};
 
+/// Reading a cell is progress for this many visits in a turn, so that a rescan is not a timeout.
+pub(super) const PROGRESS_VISITS: usize = 3;
+
 #[derive(Debug, Default)]
 pub(super) struct TurnWatch {
     pub turn: Turn,
@@ -15,7 +18,18 @@ pub(super) struct TurnWatch {
     /// Whether the robot has a move to make: it opens the game, or has seen the human's stone.
     pub owes_ball: bool,
     pub ball_played: bool,
-    pub button_read_pressed: bool,
+    /// Whether the firmware has read the button during the latest press.
+    pub press_was_read: bool,
+    /// Whether any motor has turned since the turn began.
+    pub has_moved: bool,
+    /// Times that the human has waited out the timeout and pressed again.
+    pub retries: u8,
+    /// Why no ball came, if the vane has turned and none did.
+    pub empty_stroke: Option<EmptyStroke>,
+    /// Whether the human played this turn only to see if the robot knows that the game is over.
+    pub is_after_the_game: bool,
+    /// Seconds from the press until the robot waited for the next.
+    cycle_time: Option<f64>,
     pub calibrations: u32,
     /// What the firmware has spent while it owed a ball, if it tells.
     pub thought: Option<Duration>,
@@ -25,6 +39,16 @@ pub(super) struct TurnWatch {
     latest: Option<(Cell, Colour)>,
     /// Unlike the scan, this goes on after the drop.
     visits: BTreeMap<Cell, usize>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum EmptyStroke {
+    Jam,
+    /// The vane's angles, in degrees from where it stood at power-up.
+    OutOfPosition {
+        from: f64,
+        to: f64,
+    },
 }
 
 /// What a colour reading added to the scan.
@@ -47,6 +71,47 @@ impl TurnWatch {
 
     pub(super) fn has_seen_stone(&self) -> bool {
         self.cells_to_find.is_some()
+    }
+
+    pub(super) fn has_visited(&self, cell: Cell) -> bool {
+        self.visits.contains_key(&cell)
+    }
+
+    pub(super) fn cells_visited(&self) -> usize {
+        self.visits.len()
+    }
+
+    /// Whether it keeps coming back to cells that it has read.
+    pub(super) fn is_going_round(&self) -> bool {
+        self.visits.values().any(|&visits| visits > PROGRESS_VISITS)
+    }
+
+    pub(super) fn cells_past_the_stone(&self) -> usize {
+        self.cells_to_find.map_or(0, |cells| self.turn.scan.len() - cells)
+    }
+
+    /// The robot was not ready for the press, so the turn's times count from the next.
+    pub(super) fn forget_press(&mut self) {
+        self.pressed = None;
+    }
+
+    pub(super) fn pressed_again(&mut self, now: Instant) {
+        self.pressed.get_or_insert(now);
+        self.press_was_read = false;
+    }
+
+    /// Takes the scan's last reading for the one that showed the stone.
+    pub(super) fn found_at_last_reading(&mut self) {
+        let read = self.turn.scan.last().map(|reading| reading.time);
+        self.turn.scan_time = read.zip(self.pressed).map(|(read, at)| read - at.seconds());
+        (self.cells_to_find, self.owes_ball) = (Some(self.turn.scan.len()), true);
+    }
+
+    /// The robot has been ready for the next move since then.
+    pub(super) fn ready(&mut self, since: Instant) {
+        if self.ball_played && self.cycle_time.is_none() {
+            self.cycle_time = self.since_press(since);
+        }
     }
 
     pub(super) fn read(
@@ -110,6 +175,7 @@ impl TurnWatch {
             (metrics::SCAN_CELLS, self.pressed.and(self.cells_to_find).map(|cells| cells as f64)),
             (metrics::THINK_TIME, self.thought.map(|time| time.as_secs_f64())),
             (metrics::TURN_TIME, self.turn.turn_time),
+            (metrics::CYCLE_TIME, self.cycle_time),
         ];
         for (metric, sample) in samples {
             sample.into_iter().for_each(|sample| measures.add(metric, sample));

@@ -8,15 +8,15 @@ use boardbench_hal::{
 };
 use boardbench_rig::gantry::{Axis, Gantry, GantryEvent, Landing};
 
-use super::{Ending, Referee, TurnWatch, turn::Novelty};
+use super::{
+    Ending, HumanAction, Referee, TurnWatch,
+    turn::{EmptyStroke, Novelty, PROGRESS_VISITS},
+};
 use crate::{
     EventKind, Turn, ViolationKind,
     event::hundredths,
     gantry::{game::Player, metrics},
 };
-
-/// Reading a cell is progress for this many visits in a turn, so that a rescan is not a timeout.
-const PROGRESS_VISITS: usize = 3;
 
 impl Referee {
     pub(in crate::gantry) fn stone_placed(
@@ -25,11 +25,17 @@ impl Referee {
         cell: Cell,
     ) -> Result<(), String> {
         self.stones.check_free(cell)?;
-        let turn = &mut self.current.turn;
         // A stone that follows its press still belongs to that turn.
-        let is_late = turn.turn > 0 && turn.human.is_none() && !self.humans_turn;
-        self.stones.place(cell, Player::Human, turn.turn + u32::from(!is_late), now);
-        if is_late { &mut turn.human } else { &mut self.next_stone }.get_or_insert(cell);
+        let turn = &self.current.turn;
+        let is_late = turn.turn > 0 && turn.human.is_none() && !self.is_humans_turn();
+        if self.is_game_over() {
+            self.stones.place_after_the_end(cell, turn.turn, now);
+            self.extra_stone.get_or_insert(cell);
+        } else {
+            self.stones.place(cell, Player::Human, turn.turn + u32::from(!is_late), now);
+            if is_late { &mut self.current.turn.human } else { &mut self.next_stone }
+                .get_or_insert(cell);
+        }
         self.unseen.push(cell);
         self.log.add(now, EventKind::StonePlaced { cell });
         Ok(())
@@ -43,6 +49,7 @@ impl Referee {
         self.stones.remove(cell)?;
         self.unseen.retain(|&other| other != cell);
         self.next_stone.take_if(|next| *next == cell);
+        self.extra_stone.take_if(|extra| *extra == cell);
         self.log.add(now, EventKind::StoneRemoved { cell });
         Ok(())
     }
@@ -52,21 +59,20 @@ impl Referee {
     }
 
     pub(in crate::gantry) fn hold_button(&mut self, held: bool) {
-        self.handover.button_held = held;
+        self.waiting.button_held = held;
     }
 
     /// A press begins a turn, unless the robot is still busy with the last or has yet to find it.
     pub(in crate::gantry) fn button_pressed(&mut self, now: Instant, gantry: &Gantry) {
-        let (moved, overdue) = (self.next_stone.is_some(), self.is_reply_overdue());
-        let begins_turn = if self.humans_turn {
-            moved || !overdue
-        } else {
-            moved && !overdue && !self.current.owes_ball
-        };
-        self.humans_turn = false;
-        self.handover.interrupt();
-        if begins_turn {
-            self.begin_turn(now, Some(now), gantry);
+        let (action, moved) = (self.humans_turn.take(), self.next_stone.is_some());
+        let is_free = !self.is_reply_overdue() && !self.current.owes_ball;
+        self.waiting.since = None;
+        match action {
+            Some(HumanAction::PressAgain) if !moved => self.current.pressed_again(now),
+            Some(HumanAction::PlayOn(_)) => self.play_on(),
+            None if self.extra_stone.is_some() && self.has_seen_the_end() => self.play_on(),
+            None if !moved || !is_free => {}
+            _ => self.begin_turn(now, Some(now), gantry),
         }
     }
 
@@ -74,10 +80,22 @@ impl Referee {
         let number = self.current.turn.turn + 1;
         let parked = Some(gantry.position().map(|cells| cells.round() as i32));
         let turn = Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
-        self.past.push(std::mem::replace(&mut self.current, TurnWatch::new(turn, pressed)));
-        self.humans_turn = false;
-        self.passes_without_progress = 0;
+        self.replace_turn(TurnWatch::new(turn, pressed));
         self.log.add(now, EventKind::TurnBegan { turn: number });
+    }
+
+    /// This turn has no number of its own, and so triggers no fault.
+    fn play_on(&mut self) {
+        let human = self.extra_stone.take();
+        let mut watch =
+            TurnWatch::new(Turn { turn: self.current.turn.turn, human, ..Turn::default() }, None);
+        watch.is_after_the_game = true;
+        self.replace_turn(watch);
+    }
+
+    fn replace_turn(&mut self, turn: TurnWatch) {
+        self.past.push(std::mem::replace(&mut self.current, turn));
+        (self.humans_turn, self.idle_passes) = (None, 0);
     }
 
     pub(in crate::gantry) fn noted(&mut self, now: Instant, note: Note<'_>) {
@@ -111,7 +129,7 @@ impl Referee {
 
     pub(in crate::gantry) fn program_ended(&mut self, now: Instant, result: Result<(), String>) {
         self.log.add(now, EventKind::ProgramEnded);
-        self.ending.get_or_insert(Ending::GameOver);
+        self.ending.get_or_insert(Ending::Silent);
         if let Err(message) = result {
             self.violate(now, ViolationKind::FirmwareFault, message);
         }
@@ -142,6 +160,7 @@ impl Referee {
             (_, Reply::Colour(Some(reading))) => {
                 self.colour_read(now, reading.colour, true, gantry)
             }
+            (Request::ReadButton, _) => self.waiting.keys_read(now),
             _ => {}
         }
     }
@@ -155,15 +174,9 @@ impl Referee {
         }
     }
 
-    fn button_read(&mut self, now: Instant, pressed: bool, gantry: &Gantry) {
-        self.current.button_read_pressed |= pressed;
-        if !self.humans_turn && self.handover.button_read(now, pressed, gantry.brick()) {
-            self.judge_handover(now, gantry);
-        }
-    }
-
     /// Firmware that is given `levels` may tell colours apart better than the brick does.
     fn colour_read(&mut self, now: Instant, colour: Colour, levels: bool, gantry: &Gantry) {
+        self.always_reads_colour |= self.is_humans_turn() && self.waiting.since.is_some();
         let sight = gantry.sight();
         let Some(cell) = sight.cell else { return };
         let shows_ball = colour == self.human_colour || (levels && sight.shows_ball);
@@ -173,7 +186,10 @@ impl Referee {
             && !self.current.owes_ball
             && (self.current.ball_played || self.current.turn.turn == 0)
         {
-            self.begin_turn(now, None, gantry);
+            match self.extra_stone {
+                Some(_) => self.play_on(),
+                None => self.begin_turn(now, None, gantry),
+            }
         }
         let novelty = self.current.read(now, cell, colour, sight, shows_stone);
         if novelty != Novelty::Repeat {
@@ -183,17 +199,22 @@ impl Referee {
             );
         }
         if let Novelty::Visit(visits) = novelty {
-            self.handover.interrupt();
+            self.waiting.since = None;
             self.measure_position(gantry);
             if visits <= PROGRESS_VISITS {
-                self.passes_without_progress = 0;
+                self.idle_passes = 0;
             }
         }
         if shows_stone {
             self.unseen.retain(|&other| other != cell);
             self.next_stone.take_if(|next| *next == cell);
-            self.passes_without_progress = 0;
+            self.idle_passes = 0;
+            self.announcements.forget();
             self.log.add(now, EventKind::StoneSeen { cell });
+            // A background task may read the stone in passing, so then only a reply proves it.
+            if self.current.is_after_the_game && !self.always_reads_colour {
+                self.missed_the_end(now, &format!("looked for a move, and found {cell},"));
+            }
         }
     }
 
@@ -215,7 +236,10 @@ impl Referee {
 
     fn see(&mut self, now: Instant, event: GantryEvent, gantry: &Gantry) {
         match event {
-            GantryEvent::Brick(event) => self.log.add(now, event.into()),
+            GantryEvent::Brick(event) => {
+                self.announcements.see(&event);
+                self.log.add(now, event.into());
+            }
             GantryEvent::PinLeft { axis, pin, passed } => {
                 self.pins[axis as usize].left(pin, passed)
             }
@@ -240,7 +264,15 @@ impl Referee {
             GantryEvent::BallReloaded { left } => {
                 self.report(now, EventKind::BallReloaded { left })
             }
-            GantryEvent::Jammed => self.report(now, EventKind::Jam),
+            GantryEvent::Jammed => {
+                self.current.empty_stroke = Some(EmptyStroke::Jam);
+                self.report(now, EventKind::Jam);
+            }
+            GantryEvent::VaneOutOfPosition { from, to } => {
+                // Shaking a jammed hopper makes such strokes too.
+                self.current.empty_stroke.get_or_insert(EmptyStroke::OutOfPosition { from, to });
+                self.log.add(now, EventKind::VaneOutOfPosition);
+            }
         }
     }
 
@@ -262,6 +294,15 @@ impl Referee {
             EventKind::BallLanded { cell: landing.cell, error: hundredths(landing.error) },
         );
         self.measures.add(metrics::DROP_ERROR, landing.error);
+        if self.current.is_after_the_game && !self.current.has_seen_stone() {
+            // It has not answered the human's stone, so this ball opens a new game.
+            return self.accept_result();
+        }
+        if self.is_reply_overdue() && self.has_stopped_at_the_stone() {
+            self.unseen.retain(|&cell| Some(cell) != self.current.turn.human);
+            self.current.found_at_last_reading();
+        }
+        self.always_scans_on |= self.has_scanned_past_the_stone();
         if let Some((kind, message)) = self.judge_landing(landing.cell) {
             self.violate(now, kind, message);
         }
@@ -270,7 +311,7 @@ impl Referee {
         }
         self.current.landed(now, landing.cell);
         self.aim = None;
-        self.passes_without_progress = 0;
+        self.idle_passes = 0;
     }
 
     /// Logs an event, and counts it if a metric does.
