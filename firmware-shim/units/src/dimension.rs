@@ -31,6 +31,9 @@ pub enum UnitError {
     /// `1,500` is one and a half in some countries and fifteen hundred in others.
     #[error("a comma in a number is ambiguous; write decimals with a point, and no separators")]
     Comma,
+    /// `0.5` may be a half, or half of one per cent.
+    #[error("a share with no % is ambiguous; write it in per cent, such as \"50 %\" or \"0.5 %\"")]
+    BareShare,
     /// The unit is left out.
     #[error("the unit is missing; expected {}, such as \"{}\"", .0.name, .0.example)]
     MissingUnit(Dimension),
@@ -69,7 +72,7 @@ impl Dimension {
         &[("mm", 1.0), ("cm", 10.0), ("m", 1e3), ("stud", 8.0), ("studs", 8.0)],
     );
     /// Stored as a fraction of one.
-    pub const SHARE: Self = Self::new("a share in %", "90 %", &[("%", 0.01), ("", 1.0)]);
+    pub const SHARE: Self = Self::new("a share in %", "90 %", &[("%", 0.01)]);
     /// Stored in hertz.
     pub const FREQUENCY: Self = Self::new(
         "a frequency in Hz, kHz or MHz",
@@ -136,14 +139,11 @@ impl Dimension {
     fn scale(self, number: f64, unit: &str) -> Result<f64, UnitError> {
         let known = self.units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
         let value = match known {
-            // A bare 90 for a share was surely meant as 90 %.
-            Some(_) if self == Self::SHARE && unit.is_empty() && number > 1.0 => {
-                return Err(UnitError::MissingUnit(self));
-            }
             // Dividing by a whole number keeps "600 ms" equal to "0.6 s".
             Some(&(_, size)) if size < 1.0 => number / whole(1.0 / size),
             Some(&(_, size)) => number * size,
             None if unit.is_empty() && number == 0.0 => 0.0,
+            None if unit.is_empty() && self == Self::SHARE => return Err(UnitError::BareShare),
             None if unit.is_empty() => return Err(UnitError::MissingUnit(self)),
             None => return Err(UnitError::WrongUnit(self)),
         };
@@ -169,8 +169,8 @@ impl Dimension {
         schemars::json_schema!({
             "title": self.name,
             "type": ["string", "number"],
-            // Only zero, and a share's fraction, go without a unit.
-            "maximum": u8::from(self.bare(1.0).is_ok()),
+            // Only zero goes without a unit.
+            "maximum": 0,
             "examples": [self.example],
         })
     }
@@ -208,11 +208,13 @@ mod tests {
     }
 
     #[test]
-    fn a_share_is_a_percentage_or_a_fraction() {
+    fn a_share_needs_its_per_cent_sign() {
         let share = Dimension::SHARE;
         assert_eq!(share.parse("90 %"), Ok(0.9));
-        assert_eq!(share.parse("0.9"), Ok(0.9));
-        assert_eq!(share.parse("90"), Err(UnitError::MissingUnit(share)));
+        assert_eq!(share.parse("0"), Ok(0.0));
+        for text in ["0.9", "1", "90"] {
+            assert_eq!(share.parse(text), Err(UnitError::BareShare), "{text}");
+        }
         assert_eq!(share.display(0.07).to_string(), "7 %");
     }
 }

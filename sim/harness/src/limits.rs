@@ -23,6 +23,13 @@ pub(crate) const LOG_BYTES: u64 = 16 << 20;
 pub(crate) const LOG_SECONDS: f64 = 1800.0;
 /// Of a recording, and of its events and settings once they are unpacked.
 pub(crate) const RECORDING_BYTES: u64 = 256 << 20;
+/// Of a recording's signals, which leaves room in its file for the events.
+pub(crate) const SIGNAL_BYTES: usize = 128 << 20;
+/// What a run keeps of the debug stream. More is dropped, with a warning.
+pub(crate) const PRINTS: usize = 100_000;
+pub(crate) const PRINTED_BYTES: usize = 4 << 20;
+/// What it keeps of other events, likewise.
+pub(crate) const EVENTS: usize = 1_000_000;
 /// Of the JSON of a sweep's shard.
 pub(crate) const SHARD_BYTES: u64 = 256 << 20;
 /// Values of one varied key.

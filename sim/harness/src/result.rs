@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Comparison, Event, Finding, FunctionProfile, Metrics, Outcome, Picture, Placement,
-    ScenarioError, Seeds, Shard, Turn, Violation, metrics::Measures, scenario::Trouble,
+    ScenarioError, Seeds, Shard, Turn, Violation,
+    metrics::Measures,
+    scenario::{FaultProgress, Trouble},
 };
 
 /// Everything that one `run` command found.
@@ -26,6 +28,9 @@ pub struct Report {
     /// With a [`Baseline`](crate::Baseline), its scenarios that none of the suite's goes with.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub only_in_baseline: Vec<String>,
+    /// Those of them that were renamed or deleted, and not just left out. Any fails the report.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
     /// Each scenario over all its seeds.
     pub scenarios: Vec<ScenarioResult>,
     /// Each seed of each scenario, in order.
@@ -47,6 +52,7 @@ impl Report {
             passed,
             shard: None,
             only_in_baseline: Vec::new(),
+            missing: Vec::new(),
             errors,
             scenarios,
             runs,
@@ -60,6 +66,7 @@ impl Report {
     #[track_caller]
     pub fn assert_passed(&self) {
         let mut causes = Vec::from_iter(self.errors.iter().map(|error| error.message.clone()));
+        causes.extend(self.missing.iter().map(|name| format!("{name} is only in the baseline")));
         for (scenario, runs) in self.by_scenario().filter(|(scenario, _)| !scenario.passed) {
             let name = &scenario.scenario;
             let unmet = |all: &[Expectation]| {
@@ -127,8 +134,15 @@ pub struct ScenarioResult {
     pub passed: bool,
     /// Whether it asks for only a share of its seeds to pass, with `rate.passed`.
     pub tolerates_failures: bool,
-    /// Its `[expect.overall]`; and with a baseline, one for each metric that is held to it.
+    /// Its `[expect.overall]`; one for each fault that never happened; and with a baseline, one for
+    /// each metric that is held to it.
     pub expectations: Vec<Expectation>,
+    /// Those, where one run was repeated. One seed cannot pass or fail them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unjudged: Vec<Expectation>,
+    /// What might pass unnoticed over all the seeds, such as a fault that lost every draw.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// Over all the seeds together.
     pub metrics: Metrics,
     /// Every setting that it ran with, defaults included.
@@ -188,6 +202,9 @@ pub struct RunResult {
     pub events: Vec<Event>,
     #[serde(skip)]
     pub(crate) measures: Measures,
+    /// For each `[[fault]]` table.
+    #[serde(skip)]
+    pub(crate) faults: Vec<FaultProgress>,
     #[serde(skip)]
     pub(crate) trouble: Trouble,
 }

@@ -6,6 +6,7 @@ use boardbench_hal::Instant;
 
 use crate::{
     Event, Expectation, Input, Outcome, RunResult, Scenario,
+    event_limit::EventLimit,
     expect::Evidence,
     rig::{Bench, Control},
     robotc::profile,
@@ -30,6 +31,7 @@ pub struct Simulation {
     fresh: Vec<Event>,
     history: VecDeque<Event>,
     keeps_all: bool,
+    limit: EventLimit,
     digest: Digest,
     started: std::time::Instant,
 }
@@ -58,10 +60,11 @@ impl Simulation {
             bench: start(control),
             faults: FaultClock::new(scenario.plan.clone(), seed),
             script,
-            transcript: Transcript::default(),
+            transcript: Transcript::new(scenario.plan.sought_texts().cloned()),
             fresh: Vec::new(),
             history: VecDeque::new(),
             keeps_all: false,
+            limit: EventLimit::default(),
             digest: Digest::default(),
             started,
         }
@@ -127,13 +130,15 @@ impl Simulation {
             if script.step(bench, &self.transcript) {
                 continue;
             }
-            if bench.is_over()
-                || bench.is_busy()
-                || !(script.has_failed() || script.has_run_out() && !bench.is_decided())
-            {
+            if bench.is_over() || bench.is_busy() {
+                return;
+            } else if script.has_failed() {
+                bench.stop();
+            } else if script.has_just_run_out() {
+                bench.finish_turn();
+            } else {
                 return;
             }
-            bench.stop();
         }
     }
 
@@ -144,7 +149,11 @@ impl Simulation {
             self.faults.see(&event);
             self.transcript.see(&event.kind);
             self.script.iter_mut().for_each(|script| script.see(&event));
-            watch(&event);
+            if self.limit.admits(&event) {
+                watch(&event);
+            } else if self.keeps_all {
+                continue;
+            }
             if !self.keeps_all && self.history.len() == LAST_EVENTS {
                 self.history.pop_front();
             }
@@ -168,22 +177,25 @@ impl Simulation {
         expectations.extend(self.bench.unplayable_move());
         expectations.extend(self.scenario.plan.expectations.judge(&evidence));
         let Evidence { record, metrics, .. } = evidence;
+        if record.outcome == Outcome::GaveUp && !self.scenario.plan.judges_giving_up() {
+            let reason = self.transcript.gave_up.as_deref().unwrap_or_default();
+            expectations.push(Expectation {
+                key: "outcome".to_owned(),
+                wanted: "any but gave-up".to_owned(),
+                measured: serde_json::json!(record.outcome),
+                passed: false,
+                message: format!("gave-up: {reason:?}"),
+            });
+        }
         let moves = record.moves();
         let mut warnings = self.scenario.rig().warnings();
         warnings.extend(record.warnings);
         warnings.extend(self.faults.warnings());
+        warnings.extend(self.limit.warnings());
         if let Some(step) =
             self.scenario.trace().and(self.script.as_ref()).and_then(|script| script.cut_short)
         {
             warnings.push(format!("the trace ended at {}, within step {step}'s wait", self.now()));
-        }
-        if record.outcome == Outcome::GaveUp
-            && !expectations.iter().any(|one| one.key.ends_with("outcome"))
-        {
-            warnings.push(
-                "the firmware gave up, which fails only a scenario that expects an `outcome`"
-                    .to_owned(),
-            );
         }
         let passed = expectations.iter().all(|expectation| expectation.passed);
         RunResult {
@@ -210,6 +222,7 @@ impl Simulation {
                 self.history.clone().into()
             },
             measures: record.measures,
+            faults: self.faults.progress(),
             trouble: if passed {
                 Trouble::default()
             } else {

@@ -8,8 +8,9 @@ use crate::{
     Baseline, InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult,
     Seeds, Shard, Simulation, Threshold,
     baseline::Yardstick,
+    document::Files,
     recording::{Recorder, Recording},
-    scenario,
+    scenario::{self, FaultCheck},
 };
 
 /// Scenarios to run together, and the errors of those that could not be read.
@@ -29,6 +30,9 @@ pub struct Suite {
     scenarios: Vec<Scenario>,
     errors: Vec<InputError>,
     keeps_events: bool,
+    repeats_one_run: bool,
+    /// Where its scenarios were read from.
+    files: Files,
     shard: Option<Shard>,
     yardstick: Option<Yardstick>,
 }
@@ -48,6 +52,7 @@ impl Suite {
     /// Adds a file, or a folder's `.toml` files at any depth but those named `_*`.
     /// One that cannot be used becomes an error in the report, and the others still run.
     pub fn add_path(&mut self, loader: &Loader, path: impl AsRef<Path>) -> &mut Self {
+        self.files = loader.files();
         for found in scenario::find(path.as_ref()) {
             let name = found.as_deref().unwrap_or(path.as_ref()).display().to_string();
             match found.and_then(|file| loader.load(file)) {
@@ -66,6 +71,13 @@ impl Suite {
         self
     }
 
+    /// Runs the scenarios that are here so far on this seed alone, as it would go among their own.
+    /// What concerns all the seeds together is worked out, and not judged.
+    pub fn repeat_seed(&mut self, seed: u64) -> &mut Self {
+        self.repeats_one_run = true;
+        self.use_seeds(Seeds::one(seed))
+    }
+
     /// Compares the scenarios that are here so far with earlier results, and fails those that have
     /// got worse. It is an error if they have no run in common, so call it before [`Self::use_shard`].
     pub fn use_baseline(
@@ -73,7 +85,7 @@ impl Suite {
         baseline: Baseline,
         thresholds: &[Threshold],
     ) -> Result<&mut Self, ScenarioError> {
-        self.yardstick = Some(Yardstick::new(baseline, thresholds, &self.scenarios)?);
+        self.yardstick = Some(Yardstick::new(baseline, thresholds, &self.scenarios, self.files)?);
         Ok(self)
     }
 
@@ -148,6 +160,9 @@ impl Suite {
         }
         let mut report = Report { shard: self.shard, ..Report::new(errors, summaries, all_runs) };
         self.yardstick.iter().for_each(|yardstick| yardstick.hold(&mut report, &self.scenarios));
+        if self.repeats_one_run {
+            judge_runs_alone(&mut report);
+        }
         report
     }
 
@@ -171,9 +186,27 @@ impl Suite {
     }
 }
 
+fn judge_runs_alone(report: &mut Report) {
+    for (scenario, run) in report.scenarios.iter_mut().zip(&report.runs) {
+        scenario.unjudged = std::mem::take(&mut scenario.expectations);
+        (scenario.passed, scenario.tolerates_failures) = (run.passed, false);
+    }
+    report.missing.clear();
+    report.passed = report.errors.is_empty() && report.runs.iter().all(|run| run.passed);
+}
+
 pub(crate) fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResult {
     let overall = &scenario.plan.overall;
-    let (metrics, expectations) = overall.judge(scenario.rig(), runs);
+    let (metrics, mut expectations) = overall.judge(scenario.rig(), runs);
+    let mut faults = FaultCheck::new(&scenario.plan, runs.iter().map(|run| run.faults.as_slice()));
+    // A shard fails a fault only if the whole command would, so it tries the other shards' seeds.
+    for seed in scenario.all_seeds.range().filter(|seed| !scenario.seeds().range().contains(seed)) {
+        if faults.failures().is_empty() {
+            break;
+        }
+        faults.add(&scenario.run(seed).faults);
+    }
+    expectations.extend(faults.failures());
     let tolerates_failures = overall.tolerate_failures();
     let seeds_passed = tolerates_failures || runs.iter().all(|run| run.passed);
     ScenarioResult {
@@ -183,6 +216,8 @@ pub(crate) fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResu
         passed: seeds_passed && expectations.iter().all(|expectation| expectation.passed),
         tolerates_failures,
         expectations,
+        unjudged: Vec::new(),
+        warnings: faults.warnings(),
         metrics,
         settings: scenario.settings(),
         baseline: None,

@@ -174,7 +174,7 @@ fn confirmation(document: &mut Document, report: &TuneReport) {
     if let Some(least) = least.filter(|&least| least < report.pass_rate) {
         let least = amount((least * 100.0).floor() / 100.0, SHARE);
         document.say(Tone::About, format!(
-            "So few seeds show only that the winner passes at least {least}; more --runs show more."
+            "There are too few seeds to tell whether the winner passes as often as asked. They show at least {least}; more --runs show more."
         ));
     }
 }
@@ -186,6 +186,7 @@ fn robustness(document: &mut Document, report: &TuneReport, doubts: &Robustness)
     for case in &doubts.cases {
         let (tone, word) = match case.standing {
             Standing::Holds => (Tone::Passed, "holds"),
+            Standing::TooFewSeeds => (Tone::Plain, "too few seeds to tell"),
             Standing::NoGain => (Tone::Remark, "no gain"),
             Standing::Fails => (Tone::Failed, "fails"),
             Standing::BothFail => (Tone::Remark, "both fail"),
@@ -231,7 +232,7 @@ fn changes(
     for (standing, words) in [
         (Standing::Fails, "It fails"),
         (Standing::BothFail, "It fails, like the original,"),
-        (Standing::Doubtful, "It is doubtful"),
+        (Standing::Doubtful, "It is doubtful, on too few seeds to tell,"),
         (Standing::NoGain, "It gains nothing"),
     ] {
         let names =
@@ -239,7 +240,20 @@ fn changes(
         weak.extend((!names.is_empty()).then(|| format!("{words} with {}.", names.join("; "))));
     }
     weak.iter().for_each(|text| document.say(Tone::Remark, text));
-    if weak.is_empty() && cases().next().is_some() {
+    let unsure = cases().filter(|case| case.standing == Standing::TooFewSeeds).count();
+    if let Some(checks) = report.robustness.as_ref().filter(|_| unsure > 0) {
+        let (seeds, all) = (checks.seeds.count(), checks.cases.len());
+        let remedy = match checks.seeds_needed.filter(|&needed| needed > seeds) {
+            Some(needed) => {
+                format!(" It takes at least {needed} each, or --runs {}.", checks.runs_for(needed))
+            }
+            None => " More --runs give more.".to_owned(),
+        };
+        document.say(Tone::Remark, format!(
+            "With {} each, there are too few seeds to tell whether it holds in {unsure} of the {all} hardware variations.{remedy}",
+            counted(seeds as usize, "seed")
+        ));
+    } else if weak.is_empty() && cases().next().is_some() {
         document.say(Tone::Plain, "It holds with each assumed hardware figure off.");
     }
 

@@ -11,20 +11,22 @@ use std::{os::unix::process::CommandExt, process::Stdio};
 /// leader is a guard, which kills it when the pipe from this process closes, however that happens.
 #[cfg(unix)]
 #[derive(Debug)]
-pub(super) struct Group {
+pub struct Group {
     guard: Child,
 }
 
 #[cfg(unix)]
 impl Group {
-    pub(super) fn new() -> io::Result<Self> {
+    /// An empty one. Dropping it kills all that is in it.
+    pub fn new() -> io::Result<Self> {
         let mut guard = Command::new("/bin/sh");
         guard.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).process_group(0);
         guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
         Ok(Self { guard: guard.spawn()? })
     }
 
-    pub(super) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+    /// Starts a process in it.
+    pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
         command.process_group(self.guard.id().cast_signed()).spawn()
     }
 
@@ -43,18 +45,20 @@ impl Drop for Group {
     }
 }
 
-/// Elsewhere only the engine itself is killed, and Ctrl-C reaches it through the console.
+/// Elsewhere only the process itself is killed, and Ctrl-C reaches it through the console.
 #[cfg(not(unix))]
 #[derive(Debug)]
-pub(super) struct Group;
+pub struct Group;
 
 #[cfg(not(unix))]
 impl Group {
-    pub(super) fn new() -> io::Result<Self> {
+    /// An empty one.
+    pub fn new() -> io::Result<Self> {
         Ok(Self)
     }
 
-    pub(super) fn spawn(&self, command: &mut Command) -> io::Result<Child> {
+    /// Starts a process in it.
+    pub fn spawn(&self, command: &mut Command) -> io::Result<Child> {
         command.spawn()
     }
 

@@ -12,6 +12,7 @@ mod thinker;
 mod wire;
 
 pub use client::OutsideEngine;
+pub use group::Group;
 pub use misconduct::Misconduct;
 pub use process::EngineCommand;
 pub use server::serve;

@@ -49,7 +49,11 @@ pub(super) fn pair(new: &[Known], old: &[Known]) -> Result<Vec<Option<usize>>, S
 /// The same text ranks first, then the same path, then the most parts alike at the end.
 fn likeness(one: &str, other: &str) -> (bool, bool, usize) {
     let alike = parts(one).zip(parts(other)).take_while(|(one, other)| one == other);
-    (one == other, parts(one).eq(parts(other)), alike.count())
+    (one == other, is_same_path(one, other), alike.count())
+}
+
+pub(super) fn is_same_path(one: &str, other: &str) -> bool {
+    parts(one).eq(parts(other))
 }
 
 /// Last first, and with either slash, since the report may come from another system.

@@ -17,7 +17,12 @@ use serde_json::Value;
 pub use parting::Parting;
 pub use threshold::Threshold;
 
-use crate::{Expectation, Report, RunResult, Scenario, ScenarioError, ScenarioResult};
+use crate::{
+    Expectation, Report, RunResult, Scenario, ScenarioError, ScenarioResult,
+    document::Files,
+    metrics::rounded,
+    statistics::{Interval, Summary},
+};
 use figures::Figure;
 use stored::{StoredReport, StoredRun, StoredScenario};
 use threshold::Thresholds;
@@ -86,8 +91,14 @@ pub struct MovedMetric {
     pub old: Option<f64>,
     /// Now.
     pub new: Option<f64>,
-    /// Whether it is worse by more than its threshold.
+    /// Whether it is worse by more than its threshold, and by more than chance explains.
     pub is_regression: bool,
+    /// The 95 % interval of the difference, seed for seed. Only a figure past its threshold has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub interval: Option<[f64; 2]>,
+    /// If it is past its threshold and that may be chance, about how many seeds would settle it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seeds_to_settle: Option<u64>,
     /// Both with their unit, and the change.
     pub message: String,
 }
@@ -110,6 +121,8 @@ pub(crate) struct Yardstick {
     thresholds: Thresholds,
     /// For each scenario's name, its place in the baseline.
     places: BTreeMap<String, usize>,
+    /// The baseline's scenarios that none goes with, and whether each was only left out.
+    unmatched: Vec<(String, bool)>,
 }
 
 impl Yardstick {
@@ -118,6 +131,7 @@ impl Yardstick {
         Baseline { file, stored }: Baseline,
         thresholds: &[Threshold],
         scenarios: &[Scenario],
+        files: Files,
     ) -> Result<Self, ScenarioError> {
         let new = scenarios.iter().map(|one| (one.written("rig"), one.name()));
         let old = stored.scenarios.iter().map(|one| (&one.settings["rig"], one.scenario.as_str()));
@@ -146,19 +160,30 @@ impl Yardstick {
         let thresholds = Thresholds::new(thresholds, scenarios)?;
         for &(scenario, place) in &found {
             let is_held_percentile =
-                |one: &Figure| one.pooling.is_none() && thresholds.of(one).is_some();
-            if let Some(Figure { name, .. }) =
+                |one: &Figure| one.needs_samples && thresholds.of(one).is_some();
+            if let Some(Figure { gauge, .. }) =
                 figures::of(scenario).into_iter().find(is_held_percentile)
                 && !stored.scenarios[place].runs.keys().copied().eq(scenario.seeds().range())
             {
                 return Err(ScenarioError::new(format!(
-                    "a threshold on {name} needs the baseline's own seeds, and {} has others",
+                    "a threshold on {} needs the baseline's own seeds, and {} has others",
+                    gauge.name,
                     scenario.name()
                 )));
             }
         }
         let places = found.iter().map(|&(scenario, place)| (scenario.name().to_owned(), place));
-        Ok(Self { thresholds, places: places.collect(), stored })
+        // A file that is still at its path was left out on purpose. That says nothing if the
+        // baseline comes from another copy of the folder.
+        let is_same_folder = found.iter().all(|&(scenario, place)| {
+            matching::is_same_path(scenario.name(), &stored.scenarios[place].scenario)
+        });
+        let taken: BTreeSet<_> = found.iter().map(|&(_, place)| place).collect();
+        let left = stored.scenarios.iter().enumerate().filter(|(place, _)| !taken.contains(place));
+        let unmatched = left.map(|(_, StoredScenario { scenario, .. })| {
+            (scenario.clone(), is_same_folder && files.open(Path::new(scenario)).is_ok())
+        });
+        Ok(Self { thresholds, places: places.collect(), unmatched: unmatched.collect(), stored })
     }
 
     /// Adds the comparison to each scenario, and an expectation for each metric that is watched.
@@ -166,8 +191,8 @@ impl Yardstick {
         let by_name = BTreeMap::from_iter(scenarios.iter().map(|one| (one.name(), one)));
         let compared = Vec::from_iter(report.by_scenario().map(|(result, runs)| {
             let place = self.places.get(&result.scenario)?;
-            let figures = figures::of(by_name.get(result.scenario.as_str())?);
-            Some(self.compare(&self.stored.scenarios[*place], result, runs, &figures))
+            let scenario = by_name.get(result.scenario.as_str())?;
+            Some(self.compare(&self.stored.scenarios[*place], result, runs, scenario))
         }));
         for (result, compared) in report.scenarios.iter_mut().zip(compared) {
             let (comparison, verdicts) = compared.unwrap_or_default();
@@ -176,10 +201,13 @@ impl Yardstick {
             result.baseline = Some(comparison);
             report.passed &= result.passed;
         }
-        let taken = BTreeSet::from_iter(self.places.values());
-        let left =
-            self.stored.scenarios.iter().enumerate().filter(|(place, _)| !taken.contains(place));
-        report.only_in_baseline = left.map(|(_, one)| one.scenario.clone()).collect();
+        for (name, was_left_out) in &self.unmatched {
+            report.only_in_baseline.push(name.clone());
+            if !was_left_out {
+                report.missing.push(name.clone());
+                report.passed = false;
+            }
+        }
     }
 
     fn compare(
@@ -187,7 +215,7 @@ impl Yardstick {
         old: &StoredScenario,
         new: &ScenarioResult,
         runs: &[RunResult],
-        figures: &[Figure],
+        scenario: &Scenario,
     ) -> (Comparison, Vec<Expectation>) {
         let (old_runs, new_runs): (Vec<&StoredRun>, Vec<StoredRun>) = runs
             .iter()
@@ -210,29 +238,74 @@ impl Yardstick {
                 &mut comparison.settings,
             );
         }
+        if old_runs.is_empty() {
+            let why = "none, so it cannot be compared".to_owned();
+            let wanted = "seeds that the baseline has".to_owned();
+            return (comparison, vec![Expectation::unmet("baseline".to_owned(), wanted, why)]);
+        }
+        let summaries = [&old_runs, &new_runs].map(|runs| -> Vec<Summary> {
+            runs.iter().map(|run| figures::summary(scenario, run)).collect()
+        });
+        let [old_runs, new_runs] = summaries.each_ref().map(|runs| runs.iter().collect::<Vec<_>>());
         let mut verdicts = Vec::new();
-        for figure in figures.iter().filter(|_| !old_runs.is_empty()) {
-            let (name, limit) = (&figure.name, self.thresholds.of(figure));
-            let (before, now) = match &figure.pooling {
-                Some(pooling) => (pooling.of(name, &old_runs), pooling.of(name, &new_runs)),
-                None if has_same_seeds => (old.metrics.get(name).copied(), new.metrics.get(name)),
-                None => continue,
+        for figure in figures::of(scenario) {
+            let (gauge, limit) = (&figure.gauge, self.thresholds.of(&figure));
+            let [before, now] = match figure.needs_samples {
+                false => [&old_runs, &new_runs].map(|runs| gauge.value(runs).map(rounded)),
+                true if has_same_seeds => {
+                    [old.metrics.get(&gauge.name).copied(), new.metrics.get(&gauge.name)]
+                }
+                true => continue,
             };
-            let verdict = limit.zip(before).map(|(limit, before)| limit.judge(figure, before, now));
-            let is_regression = verdict.as_ref().is_some_and(|verdict| !verdict.passed);
+            let mut moved = MovedMetric {
+                name: gauge.name.clone(),
+                old: before,
+                new: now,
+                is_regression: false,
+                interval: None,
+                seeds_to_settle: None,
+                message: figure.movement(before, now),
+            };
+            let mut verdict = limit.zip(before).map(|(limit, old)| limit.judge(&figure, old, now));
+            if let Some(verdict) = verdict.as_mut().filter(|verdict| !verdict.passed) {
+                // One seed gives no interval, and then the threshold alone decides.
+                let interval = gauge.difference_interval(&new_runs, &old_runs);
+                moved.weigh(&figure, interval.filter(|_| old_runs.len() > 1), old_runs.len());
+                if let Some(seeds) = moved.seeds_to_settle {
+                    verdict.passed = true;
+                    verdict.message +=
+                        &format!("; unclear, and about {seeds} seeds would settle it");
+                }
+            }
             let shows = figure.text(before) != figure.text(now);
-            if is_regression || shows && (figure.is_main || limit.is_some()) {
-                comparison.metrics.push(MovedMetric {
-                    name: name.clone(),
-                    old: before,
-                    new: now,
-                    is_regression,
-                    message: figure.movement(before, now),
-                });
+            if moved.is_regression || shows && (figure.is_main || limit.is_some()) {
+                comparison.metrics.push(moved);
             }
             verdicts.extend(verdict);
         }
         (comparison, verdicts)
+    }
+}
+
+/// An interval that only just leaves out zero is missed half of the time. With this many times
+/// the seeds, four tries in five show the difference.
+const POWER_FACTOR: f64 = 2.04;
+
+impl MovedMetric {
+    /// It is past its threshold. Decides whether that may be chance.
+    fn weigh(&mut self, figure: &Figure, interval: Option<Interval>, seeds: usize) {
+        self.interval = interval.map(|ends| ends.map(rounded));
+        self.is_regression = true;
+        if let (Some([low, high]), Some(old), Some(new)) = (interval, self.old, self.new)
+            && (low..=high).contains(&0.0)
+        {
+            let margin = (new - old - if new > old { low } else { high }).abs();
+            let needed = POWER_FACTOR * seeds as f64 * (margin / (new - old)).powi(2);
+            self.is_regression = false;
+            self.seeds_to_settle = Some((needed.ceil() as u64).min(1 << 50).next_multiple_of(10));
+            let [low, high] = [low, high].map(|end| figure.text(Some(end.abs())));
+            self.message += &format!(", a change of -{low} to +{high}");
+        }
     }
 }
 

@@ -13,10 +13,11 @@ use crate::{
 const USUAL_SHARE: f64 = 0.05;
 
 /// Held to the baseline unasked. Counts of rare events are not, since any change reshuffles them.
-const WATCHED: [&str; 12] = [
+const WATCHED: [&str; 15] = [
     "scan.time.mean",
     "scan.found",
     "turn.time.mean",
+    "cycle.time.mean",
     "display.refresh_rate",
     "display.dark_gap.max",
     "display.flicker",
@@ -24,6 +25,8 @@ const WATCHED: [&str; 12] = [
     "display.brightness",
     "display.latency.mean",
     "rate.passed",
+    "rate.robot-win",
+    "rate.human-win",
     "rate.gave-up",
     "rate.aborted",
 ];
@@ -69,10 +72,7 @@ impl FromStr for Threshold {
         if let Some((name, amount)) = text.split_once('=') {
             return Ok(Self(Kind::Named(name.trim().to_lowercase(), amount.trim().to_owned())));
         }
-        let share = Dimension::SHARE
-            .parse(text)
-            .ok()
-            .filter(|&share| share == 0.0 || share > 0.0 && text.trim_end().ends_with('%'));
+        let share = Dimension::SHARE.parse(text).ok().filter(|&share| share >= 0.0);
         let forms =
             "expected a share such as 5%, or one metric's limit such as scan.time.mean=0.5s";
         share.map(|share| Self(Kind::Usual(share))).ok_or_else(|| ScenarioError::new(forms))
@@ -104,7 +104,10 @@ pub(super) struct Thresholds {
 
 impl Thresholds {
     pub(super) fn new(given: &[Threshold], scenarios: &[Scenario]) -> Result<Self, ScenarioError> {
-        let known = scenarios.iter().flat_map(figures::of).map(|one| (one.name, one.dimension));
+        let known = scenarios
+            .iter()
+            .flat_map(figures::of)
+            .map(|figure| (figure.gauge.name, figure.gauge.dimension));
         let known = BTreeMap::from_iter(known);
         let mut thresholds = Self { usual: USUAL_SHARE, named: BTreeMap::new() };
         for Threshold(kind) in given.iter().filter(|_| !known.is_empty()) {
@@ -124,12 +127,12 @@ impl Thresholds {
 
     /// None if the figure is not watched.
     pub(super) fn of(&self, figure: &Figure) -> Option<Limit> {
-        let is_watched = WATCHED.contains(&figure.name.as_str());
+        let is_watched = WATCHED.contains(&figure.gauge.name.as_str());
         let usual = is_watched.then(|| match figure.unnoticed {
             Some(unnoticed) => Limit::ShareOrUpTo(self.usual, unnoticed),
-            None => Limit::per_cent(self.usual, figure.dimension),
+            None => Limit::per_cent(self.usual, figure.gauge.dimension),
         });
-        self.named.get(&figure.name).copied().unwrap_or(usual)
+        self.named.get(&figure.gauge.name).copied().unwrap_or(usual)
     }
 }
 
@@ -160,17 +163,18 @@ impl Limit {
         };
         let (least, most) = (rounded(old - slack).max(0.0), rounded(old + slack));
         let text = |value| figure.text(Some(value));
-        let is_one_of = |names: &[&str]| names.iter().any(|name| figure.name.starts_with(name));
-        let (allowed, wanted) = if figure.name.ends_with(".count") || is_one_of(&NEITHER_IS_BETTER)
-        {
-            (least..=most, format!("{} to {}", text(least), text(most)))
-        } else if is_one_of(&MORE_IS_BETTER) {
-            (least..=f64::INFINITY, format!(">= {}", text(least)))
-        } else {
-            (0.0..=most, format!("<= {}", text(most)))
-        };
+        let is_one_of =
+            |names: &[&str]| names.iter().any(|name| figure.gauge.name.starts_with(name));
+        let (allowed, wanted) =
+            if figure.gauge.name.ends_with(".count") || is_one_of(&NEITHER_IS_BETTER) {
+                (least..=most, format!("{} to {}", text(least), text(most)))
+            } else if is_one_of(&MORE_IS_BETTER) {
+                (least..=f64::INFINITY, format!(">= {}", text(least)))
+            } else {
+                (0.0..=most, format!("<= {}", text(most)))
+            };
         Expectation {
-            key: format!("baseline.{}", figure.name),
+            key: format!("baseline.{}", figure.gauge.name),
             wanted: format!("{wanted} (it was {})", text(old)),
             measured: new.map(json_number).unwrap_or_default(),
             passed: new.is_some_and(|new| allowed.contains(&new)),
@@ -192,10 +196,10 @@ mod tests {
     fn every_listed_name_is_a_figure() {
         let known = all_figures();
         for name in WATCHED {
-            assert!(known.iter().any(|figure| figure.name == name), "{name}");
+            assert!(known.iter().any(|figure| figure.gauge.name == name), "{name}");
         }
         for start in MORE_IS_BETTER.into_iter().chain(NEITHER_IS_BETTER) {
-            assert!(known.iter().any(|figure| figure.name.starts_with(start)), "{start}");
+            assert!(known.iter().any(|figure| figure.gauge.name.starts_with(start)), "{start}");
         }
     }
 
@@ -217,8 +221,8 @@ mod tests {
             ("turns", "1", 10.0, Some(8.0), false),
             ("turns", "1", 10.0, Some(12.0), false),
         ] {
-            let figure = known.iter().find(|figure| figure.name == name).unwrap();
-            let limit = Limit::read(limit, figure.dimension).unwrap().unwrap();
+            let figure = known.iter().find(|figure| figure.gauge.name == name).unwrap();
+            let limit = Limit::read(limit, figure.gauge.dimension).unwrap().unwrap();
             assert_eq!(limit.judge(figure, old, new).passed, holds, "{name} {old} {new:?}");
         }
     }

@@ -1,6 +1,9 @@
 //! A condition on a number, such as `< 20 s`.
 
-use std::cmp::Ordering::{self, Equal, Greater, Less};
+use std::{
+    cmp::Ordering::{self, Equal, Greater, Less},
+    ops::RangeInclusive,
+};
 
 use boardbench_units::Dimension;
 
@@ -33,8 +36,19 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    /// Reads a number, a sign and a quantity, a range `A..B`, or a list of these.
+    /// Reads one on a measured figure, which is never negative, nor over 100 % if it is a share.
     pub(super) fn read(node: &Node, dimension: Dimension) -> Result<Self, ScenarioError> {
+        let most = if dimension == Dimension::SHARE { 1.0 } else { f64::INFINITY };
+        Self::read_within(node, dimension, 0.0..=most)
+    }
+
+    /// Reads a number, a sign and a quantity, a range `A..B`, or a list of these. It must rule out
+    /// some of the `possible` values.
+    pub(super) fn read_within(
+        node: &Node,
+        dimension: Dimension,
+        possible: RangeInclusive<f64>,
+    ) -> Result<Self, ScenarioError> {
         let parts =
             if matches!(node.value, Value::List(_)) { node.items() } else { vec![node.clone()] };
         let (mut wanted, mut bounds) = (Vec::new(), Vec::new());
@@ -52,11 +66,25 @@ impl Comparison {
         if bounds.is_empty() {
             return Err(node.error("an empty list expects nothing"));
         }
-        Ok(Self { wanted: wanted.join(" and "), dimension, bounds })
+        let comparison = Self { wanted: wanted.join(" and "), dimension, bounds };
+        // A comparison that can fail does so at an end of the range, or at one of its own bounds.
+        let bounds = comparison.bounds.iter().map(|&(_, bound)| bound);
+        let trials = bounds.chain([*possible.start(), *possible.end()]);
+        if trials.filter(|value| possible.contains(value)).all(|value| comparison.holds(value)) {
+            return Err(node.error(format!(
+                "`{}` is true of every possible value, so it can never fail",
+                comparison.wanted
+            )));
+        }
+        Ok(comparison)
     }
 
     pub(super) fn form(dimension: Dimension) -> Form {
-        let words = format!("a comparison, such as `\"<= {}\"`", dimension.display(1.0));
+        let example = match dimension {
+            Dimension::SHARE => ">= 90 %".to_owned(),
+            _ => format!("<= {}", dimension.display(1.0)),
+        };
+        let words = format!("a comparison, such as `\"{example}\"`");
         Form::Plain(words, serde_json::json!({ "type": ["string", "number", "boolean", "array"] }))
     }
 

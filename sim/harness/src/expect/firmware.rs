@@ -103,7 +103,10 @@ impl FirmwareCheck {
             ("sounds", _) => return Err(unknown(name, &mut sound_names())),
             ("globals", _) => match program()?.global(name).map_err(|why| node.error(why))? {
                 global if global.is_text() => Self::Text(global, node.read()?),
-                global => Self::Number(global, Comparison::read(node, Dimension::NUMBER)?),
+                global => {
+                    let any = f64::NEG_INFINITY..=f64::INFINITY;
+                    Self::Number(global, Comparison::read_within(node, Dimension::NUMBER, any)?)
+                }
             },
             ("functions", _) => {
                 let (function, figure) = name.split_once('.').unwrap_or((name, ""));
@@ -121,6 +124,14 @@ impl FirmwareCheck {
             }
             _ => return Ok(None),
         }))
+    }
+
+    /// The texts that it looks for, on the screen or in the debug stream.
+    pub(super) fn texts(&self) -> &[String] {
+        match self {
+            Self::Shown(texts) | Self::Printed(texts) => texts,
+            _ => &[],
+        }
     }
 
     pub(super) fn judge(
@@ -150,7 +161,7 @@ impl FirmwareCheck {
             Self::Printed(wanted) => contains(
                 key,
                 wanted,
-                |text| transcript.printed.contains(text),
+                |text| transcript.has_printed(text),
                 &Vec::from_iter(transcript.printed.lines()),
             ),
             Self::Sounds(name, wanted) => {

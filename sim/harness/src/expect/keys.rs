@@ -46,7 +46,11 @@ fn facts(known: &Vocabulary) -> Vec<Field> {
     let outcomes = of::<Outcome>().among(known.outcomes).list();
     let violations = of::<ViolationKind>().among(known.violations).list();
     let mut fields = vec![
-        Field::new("outcome", "How the run must end: as any one of these.", outcomes),
+        Field::new(
+            "outcome",
+            "How the run must end: as any one of these (default: any but `gave-up`).",
+            outcomes,
+        ),
         Field::new(
             "violations",
             "Exactly these kinds must happen (default none).",
@@ -58,6 +62,7 @@ fn facts(known: &Vocabulary) -> Vec<Field> {
             violations,
         ),
         Field::new("moves", "Every move of the game, in order.", of::<Vec<Cell>>()),
+        Field::new("reaches", "The moves with which the game must begin.", of::<Vec<Cell>>()),
     ];
     fields.extend(known.turn_fields.iter().map(|&name| {
         let (about, form) = match name {

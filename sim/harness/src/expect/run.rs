@@ -32,6 +32,8 @@ enum Check {
         allowed: BTreeSet<ViolationKind>,
     },
     Moves(Vec<Cell>),
+    /// The game begins with these.
+    Reaches(Vec<Cell>),
     Robot(usize, Cell),
     Human(usize, Cell),
     Scan(usize, Vec<Cell>),
@@ -84,6 +86,26 @@ impl Expectations {
         if checks.is_empty() { Err(expect.error("this expects nothing")) } else { Ok(Self(checks)) }
     }
 
+    /// Whether it says how the run must end.
+    pub(crate) fn has_outcome(&self) -> bool {
+        self.0.iter().any(|(_, check)| matches!(check, Check::Outcome(_)))
+    }
+
+    /// Whether it names this outcome.
+    pub(crate) fn accepts(&self, outcome: Outcome) -> bool {
+        self.0
+            .iter()
+            .any(|(_, check)| matches!(check, Check::Outcome(any) if any.contains(&outcome)))
+    }
+
+    /// The texts that it looks for, on the screen or in the debug stream.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flat_map(|(_, check)| match check {
+            Check::Firmware(check) => check.texts(),
+            _ => &[],
+        })
+    }
+
     pub(crate) fn judge(&self, evidence: &Evidence<'_>) -> Vec<Expectation> {
         self.0.iter().map(|(key, check)| check.judge(key, evidence)).collect()
     }
@@ -128,6 +150,10 @@ fn read_check(
             Check::Outcome(outcomes.collect::<Result<_, _>>()?)
         }
         ("moves", ..) => Check::Moves(cells()?),
+        ("reaches", ..) if node.items().is_empty() => {
+            return Err(node.error("this expects nothing"));
+        }
+        ("reaches", ..) => Check::Reaches(cells()?),
         (_, Some((_, field)), _) if !known.turn_fields.contains(&field) => {
             return Err(ScenarioError::unknown("key", field, known.turn_fields).at(&node.origin));
         }
@@ -137,8 +163,15 @@ fn read_check(
 
         (_, _, Some(&dimension)) => Check::Figure(Comparison::read(node, dimension)?),
         _ => {
-            let others =
-                ["outcome", "violations", "allow", "moves", "turn.1.robot", "overall.rate.passed"];
+            let others = [
+                "outcome",
+                "violations",
+                "allow",
+                "moves",
+                "reaches",
+                "turn.1.robot",
+                "overall.rate.passed",
+            ];
             let known = figures.keys().map(String::as_str).chain(others).chain(own_keys);
             return Err(ScenarioError::unknown("key", key, known).at(&node.origin));
         }
@@ -182,6 +215,7 @@ impl Check {
                 verdict(key, list(wanted, ", ") + &leave, &found, list(&found, ", "), passed)
             }
             Self::Moves(wanted) => cells(key, wanted, &record.moves()),
+            Self::Reaches(wanted) => reaches(key, wanted, &record.moves()),
             Self::Robot(number, wanted) => stone(*number, *wanted, |turn| turn.robot),
             Self::Human(number, wanted) => stone(*number, *wanted, |turn| turn.human),
             Self::Scan(number, wanted) => match record.turns.get(*number) {
@@ -198,4 +232,20 @@ impl Check {
 
 fn cells(key: &str, wanted: &[Cell], found: &[Cell]) -> Expectation {
     verdict(key, list(wanted, " "), found, list(found, " "), wanted == found)
+}
+
+fn reaches(key: &str, wanted: &[Cell], found: &[Cell]) -> Expectation {
+    let shared = wanted.iter().zip(found).take_while(|(wanted, found)| wanted == found).count();
+    let message = match (wanted.get(shared), found.get(shared)) {
+        (None, _) => "that position".to_owned(),
+        (Some(was), Some(is)) => format!(
+            "a game that no longer reaches this position: move {} is {is}, and not {was}",
+            shared + 1
+        ),
+        (Some(was), None) => format!(
+            "a game that no longer reaches this position: it ends before move {}, {was}",
+            shared + 1
+        ),
+    };
+    verdict(key, list(wanted, " "), found, message, shared == wanted.len())
 }

@@ -8,24 +8,31 @@ use std::{
     time::Duration,
 };
 
+use boardbench_arena::Group;
+
 use super::Wire;
 use crate::wall_clock::now;
 
 /// How long one that is on its way out is waited for.
 const EXIT_TIME: Duration = Duration::from_secs(1);
 
-/// Its standard error is ours, for its debugging. Dropping this ends it.
+/// Its standard error is ours, for its debugging. Dropping this ends it, and all that it started.
 pub(crate) struct Pipes {
     child: Child,
     output: Receiver<Vec<u8>>,
+    _group: Group,
 }
 
 impl Pipes {
     pub(crate) fn start(command: &mut Command) -> io::Result<Self> {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let group = Group::new()?;
+        let mut child = group.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        // A write to a controller that does not read must not block.
+        #[cfg(unix)]
+        rustix::io::ioctl_fionbio(child.stdin.as_ref().expect("it is piped"), true)?;
         let mut stdout = child.stdout.take().expect("it is piped");
         let (heard, output) = mpsc::sync_channel(16);
-        let pipes = Self { child, output };
+        let pipes = Self { child, output, _group: group };
         thread::Builder::new().spawn(move || {
             let mut chunk = [0; 1024];
             while let Ok(count @ 1..) = stdout.read(&mut chunk)
@@ -48,10 +55,14 @@ impl Pipes {
 }
 
 impl Wire for Pipes {
-    /// A failure shows as the end of its output, which may hold a last frame.
+    /// A closed input shows as the end of its output, which may hold a last frame.
     fn send(&mut self, bytes: &[u8]) -> Result<(), String> {
-        self.child.stdin.iter_mut().for_each(|input| drop(input.write_all(bytes)));
-        Ok(())
+        match self.child.stdin.as_mut().map(|input| input.write_all(bytes)) {
+            Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => {
+                Err("the controller does not read its input".to_owned())
+            }
+            _ => Ok(()),
+        }
     }
 
     fn receive(&mut self, wait: Duration) -> Result<Vec<u8>, String> {

@@ -5,7 +5,9 @@ use std::{path::Path, time::Duration};
 use boardbench_hal::Instant;
 
 use super::{Contents, Recording, Summary, Tape};
-use crate::{EventKind, Input, Key, RunResult, Simulation, input::PRESS_GAP, limits};
+use crate::{
+    EventKind, Input, Key, RunResult, Simulation, input::PRESS_GAP, limits, scenario::TimedInput,
+};
 
 const MILLISECOND: u64 = 1_000_000;
 
@@ -13,7 +15,9 @@ const MILLISECOND: u64 = 1_000_000;
 pub struct Recorder {
     simulation: Simulation,
     recording: Recording,
-    inputs: Vec<(Instant, Input)>,
+    inputs: Vec<TimedInput>,
+    /// When the signals outgrew their limit, if they have.
+    signals_end: Option<Instant>,
     hands_free: Instant,
 }
 
@@ -30,8 +34,13 @@ impl Recorder {
             checks: Vec::new(),
         };
         let recording = Recording { contents, tape: Tape::default() };
-        let mut recorder =
-            Self { simulation, recording, inputs: Vec::new(), hands_free: Instant::START };
+        let mut recorder = Self {
+            simulation,
+            recording,
+            inputs: Vec::new(),
+            signals_end: None,
+            hands_free: Instant::START,
+        };
         recorder.step(Instant::START);
         recorder.sum_up();
         recorder
@@ -69,7 +78,8 @@ impl Recorder {
         if let Input::Press(key, hold) = input {
             self.hands_free = now + hold.unwrap_or_else(|| self.usual_hold(*key)) + PRESS_GAP;
         }
-        self.inputs.push((now, input.clone()));
+        let events = self.recording.events().len();
+        self.inputs.push(TimedInput { time: now, events, input: input.clone() });
         self.step(now);
         self.sum_up();
         Ok(())
@@ -95,7 +105,8 @@ impl Recorder {
 
     /// The text of a scenario file, to be saved in `folder`, that repeats the run so far.
     pub fn to_scenario(&self, folder: &Path) -> String {
-        self.simulation.scenario().to_toml(&self.simulation.result(), &self.inputs, folder)
+        let (run, events) = (self.simulation.result(), self.recording.events());
+        self.simulation.scenario().to_toml(&run, &self.inputs, events, folder)
     }
 
     /// As [`Simulation::finish`].
@@ -131,8 +142,14 @@ impl Recorder {
             contents.events.push(event.clone());
         });
         let now = self.simulation.now();
-        self.simulation.bench().sample(tape);
-        tape.reach(now.nanos());
+        if tape.bytes < limits::SIGNAL_BYTES {
+            self.simulation.bench().sample(tape);
+            tape.reach(now.nanos());
+        } else {
+            self.signals_end.get_or_insert(now);
+            // The bench must still be rid of what it has gathered.
+            self.simulation.bench().sample(&mut Tape::default());
+        }
         let judged = &self.simulation.steps_judged()[contents.steps.len()..];
         contents.steps.extend(judged.iter().map(|step| (now, step.clone())));
         if is_milestone {
@@ -147,6 +164,13 @@ impl Recorder {
     fn sum_up(&mut self) {
         let (now, is_over) = (self.simulation.now(), self.simulation.is_over());
         self.recording.contents.summary = Summary::of(&self.simulation.result(), now, is_over);
+        if let Some(end) = self.signals_end {
+            let limit = limits::SIGNAL_BYTES >> 20;
+            let warning = format!(
+                "the recording reached its limit of {limit} MiB of signals at {end}, and has only events after that"
+            );
+            self.recording.contents.summary.warnings.push(warning);
+        }
         if is_over {
             self.recording.tape = self.recording.tape.closed();
         }

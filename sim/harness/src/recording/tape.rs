@@ -40,6 +40,9 @@ pub(crate) struct Tape {
     open: Option<(u64, Vec<Track>)>,
     #[serde(skip)]
     open_changes: usize,
+    /// About how much its closed chunks and its texts take in a file.
+    #[serde(skip)]
+    pub bytes: usize,
     #[serde(skip)]
     cache: RefCell<VecDeque<(usize, Vec<Track>)>>,
 }
@@ -60,6 +63,7 @@ impl Tape {
 
     pub(crate) fn set_text(&mut self, channel: usize, nanos: u64, text: &str) {
         let known = self.texts.get_index_of(text);
+        self.bytes += if known.is_none() && !text.is_empty() { text.len() + 1 } else { 0 };
         let value = match text {
             "" => 0,
             _ => 1 + known.unwrap_or_else(|| self.texts.insert_full(text.to_owned()).0),
@@ -73,7 +77,9 @@ impl Tape {
         if let Some((start, tracks)) = &mut self.open
             && (nanos >= *start + CHUNK_NANOS || self.open_changes >= CHUNK_CHANGES)
         {
-            self.chunks.push(pack(*start, tracks));
+            let chunk = pack(*start, tracks);
+            self.bytes += chunk.packed.len();
+            self.chunks.push(chunk);
             for track in tracks {
                 let last = track.last().map(|&(_, value)| value).filter(|&value| value != 0);
                 *track = Vec::from_iter(last.map(|value| (nanos, value)));

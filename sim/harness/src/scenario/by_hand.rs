@@ -4,13 +4,22 @@ use std::{
     collections::BTreeSet,
     path::{self, Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use boardbench_hal::Instant;
 use serde_json::{Map, Value, json};
 
-use super::{AnyRig, Plan, Scenario, Seeds};
-use crate::{Input, RunResult, expect::Expectations, rig::Rig};
+use super::{AnyRig, FaultProgress, Plan, Scenario, Seeds};
+use crate::{Event, EventKind, Input, Outcome, RunResult, expect::Expectations, rig::Rig};
+
+/// Something that a person did.
+pub(crate) struct TimedInput {
+    pub time: Instant,
+    /// How many events came before it.
+    pub events: usize,
+    pub input: Input,
+}
 
 impl Scenario {
     /// The same machine, firmware and faults, with no human, script, replay or expectations: it
@@ -61,7 +70,8 @@ impl Scenario {
     pub(crate) fn to_toml(
         &self,
         run: &RunResult,
-        inputs: &[(Instant, Input)],
+        inputs: &[TimedInput],
+        events: &[Event],
         folder: &Path,
     ) -> String {
         let mut file = Map::new();
@@ -76,11 +86,17 @@ impl Scenario {
         }
         if self.plan.is_by_hand {
             let end = Instant::from_nanos((run.sim_time * 1e3).ceil() as u64 * 1_000_000);
-            let violations = BTreeSet::from_iter(run.violations.iter().map(|one| one.kind));
-            file.insert("step".into(), steps(inputs, end).into());
-            file.insert("expect".into(), json!({ "moves": run.moves, "violations": violations }));
+            file.insert("step".into(), steps(inputs, events, end).into());
+            file.insert("expect".into(), expectations(run, events));
+            // A fault that the game stopped short of would fail the file.
+            if let Some(faults) = file.shift_remove("fault") {
+                let tables = faults.as_array().map_or(std::slice::from_ref(&faults), Vec::as_slice);
+                let due = tables.iter().zip(&run.faults);
+                let due = due.filter(|(_, progress)| **progress != FaultProgress::NotDue);
+                file.insert("fault".into(), due.map(|(table, _)| table.clone()).collect());
+            }
         }
-        file.retain(|_, value| *value != json!({}) && *value != json!(""));
+        file.retain(|_, value| ![json!({}), json!([]), json!("")].contains(value));
         toml::to_string(&file).expect("it was read from TOML")
     }
 
@@ -111,14 +127,46 @@ pub(super) fn seed_entry(seed: u64) -> (String, Value) {
     }
 }
 
-fn steps(inputs: &[(Instant, Input)], end: Instant) -> Vec<Value> {
-    let millis = |time: std::time::Duration| format!("{} ms", time.as_nanos() as f64 / 1e6);
-    let (mut steps, mut now) = (Vec::new(), Instant::START);
-    for (time, input) in inputs {
-        if *time > now {
-            steps.push(json!({ "wait": millis(*time - now) }));
+fn expectations(run: &RunResult, events: &[Event]) -> Value {
+    use EventKind::{HumanTurn, RunEnded, TurnBegan};
+    let violations: BTreeSet<_> = run.violations.iter().map(|violation| violation.kind).collect();
+    let last = events
+        .iter()
+        .rfind(|event| matches!(event.kind, TurnBegan { .. } | HumanTurn | RunEnded { .. }));
+    // The file plays out the turn that the person left, and so may have one move more.
+    let is_mid_turn = last.is_some_and(|event| matches!(event.kind, TurnBegan { .. }));
+    let key = if is_mid_turn && !run.moves.is_empty() { "reaches" } else { "moves" };
+    let mut expect = json!({ key: run.moves, "violations": violations });
+    if run.outcome == Outcome::GaveUp {
+        expect["outcome"] = json!(run.outcome);
+    }
+    expect
+}
+
+fn millis(time: Duration) -> String {
+    format!("{} ms", time.as_nanos() as f64 / 1e6)
+}
+
+/// The steps that pass the time from one input to the next. They wait for what the person saw
+/// happen, so that the file still plays when the firmware is faster or slower.
+fn waits(events: &[Event], mut from: Instant, to: Instant) -> Vec<Value> {
+    use EventKind::{BallLanded, GameBegan, HumanTurn, MovePlayed};
+    let mut steps = Vec::new();
+    for event in events {
+        if matches!(event.kind, HumanTurn | BallLanded { .. } | GameBegan | MovePlayed { .. }) {
+            steps.push(json!({ "wait_for": event.kind.name() }));
+            from = event.time;
         }
-        now = *time;
+    }
+    steps.extend((to > from).then(|| json!({ "wait": millis(to - from) })));
+    steps
+}
+
+fn steps(inputs: &[TimedInput], events: &[Event], end: Instant) -> Vec<Value> {
+    let (mut steps, mut now, mut seen) = (Vec::new(), Instant::START, 0);
+    for TimedInput { time, events: before, input } in inputs {
+        steps.extend(waits(&events[seen..*before], now, *time));
+        (now, seen) = (*time, *before);
         steps.push(match input {
             Input::Place(cell) => json!({ "place": cell }),
             Input::Remove(cell) => json!({ "remove": cell }),
@@ -130,6 +178,10 @@ fn steps(inputs: &[(Instant, Input)], end: Instant) -> Vec<Value> {
             Input::ClearAll(kind) => json!({ "clear": kind }),
         });
     }
-    steps.push(json!({ "wait": millis(end - now) }));
+    steps.extend(waits(&events[seen..], now, end));
+    // With no step at all, the simulated human would play.
+    if steps.is_empty() {
+        steps.push(json!({ "wait": 0 }));
+    }
     steps
 }

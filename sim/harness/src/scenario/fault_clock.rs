@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 use boardbench_hal::Instant;
 use boardbench_rig::Stream;
 
-use super::{Incident, Plan, Trouble, faults::Cue};
+use super::{FaultProgress, Incident, Plan, Trouble, faults::Cue};
 use crate::{Event, EventKind, Fault, Input};
 
 /// The faults of one run that have yet to start or end.
@@ -19,6 +19,9 @@ pub(crate) struct FaultClock {
     /// How many of each kind are active, whoever started them.
     active: BTreeMap<String, u32>,
     struck: Vec<Incident>,
+    /// For each table, whether it has struck, and the first moment at which its chance spared the run.
+    tables: Vec<(bool, Instant)>,
+    now: Instant,
     turns: Vec<(u32, Instant)>,
 }
 
@@ -32,6 +35,8 @@ impl FaultClock {
             ending: Vec::new(),
             active: BTreeMap::new(),
             struck: Vec::new(),
+            tables: vec![(false, Instant::NEVER); plan.faults.len()],
+            now: Instant::START,
             turns: Vec::new(),
         };
         for (table, planned) in plan.faults.iter().enumerate() {
@@ -43,6 +48,7 @@ impl FaultClock {
     }
 
     pub(crate) fn see(&mut self, event: &Event) {
+        self.now = event.time;
         match &event.kind {
             EventKind::TurnBegan { turn } => {
                 if self.turns.last().is_none_or(|(last, _)| last < turn) {
@@ -73,14 +79,17 @@ impl FaultClock {
         // All are always drawn, so that a higher chance only adds strikes.
         let [roll, moment, choice, length] = [(); 4].map(|()| luck.fraction());
         self.luck[table].take_if(|_| planned.cue != Cue::EachTurn);
-        if roll >= planned.chance {
-            return;
-        }
         let pick = |fraction: f64, count: usize| (fraction * count as f64) as usize;
         let delay = Duration::from_millis((moment * planned.within.as_millis() as f64) as u64);
+        let at = time + planned.after + delay;
+        if roll >= planned.chance {
+            let (_, spared) = &mut self.tables[table];
+            *spared = at.min(*spared);
+            return;
+        }
         let strike = Incident {
             fault: planned.choices[pick(choice, planned.choices.len())].clone(),
-            at: time + planned.after + delay,
+            at,
             lasts: planned.lasts.get(pick(length, planned.lasts.len())).copied(),
         };
         self.waiting
@@ -96,8 +105,9 @@ impl FaultClock {
         if let Some(index) = self.ending.iter().position(|(end, _)| *end <= now) {
             return Some(Input::Clear(self.ending.remove(index).1));
         }
-        let (_, strike) =
+        let (table, strike) =
             self.waiting.remove(self.waiting.iter().position(|(_, strike)| strike.at <= now)?);
+        self.tables[table].0 = true;
         self.struck.push(strike.clone());
         self.ending.extend(strike.lasts.map(|lasts| (now + lasts, strike.fault.clone())));
         Some(Input::Inject(strike.fault))
@@ -106,6 +116,16 @@ impl FaultClock {
     /// What has struck so far, beside what happened by itself.
     pub(crate) fn trouble(&self, natural: Vec<Incident>) -> Trouble {
         Trouble { injected: self.struck.clone(), natural, turns: self.turns.clone() }
+    }
+
+    /// For each table, as of the latest event.
+    pub(crate) fn progress(&self) -> Vec<FaultProgress> {
+        let progress = |&(has_struck, spared): &(bool, Instant)| match has_struck {
+            true => FaultProgress::Struck,
+            false if spared <= self.now => FaultProgress::Spared,
+            false => FaultProgress::NotDue,
+        };
+        self.tables.iter().map(progress).collect()
     }
 
     /// A fault that never happened would otherwise pass for one that was survived. One that is

@@ -1,6 +1,7 @@
 //! A scenario: a machine, its firmware, an opponent, faults, and what must hold.
 
 mod by_hand;
+mod fault_check;
 mod fault_clock;
 mod faults;
 mod keys;
@@ -22,6 +23,8 @@ use boardbench_firmware::{console, gantry::Settings};
 use boardbench_hal::nxt::Nxt;
 use boardbench_units::{Time, within};
 
+pub(crate) use by_hand::TimedInput;
+pub(crate) use fault_check::{FaultCheck, FaultProgress};
 pub(crate) use fault_clock::FaultClock;
 use faults::PlannedFault;
 pub(crate) use keys::{fault_section, script_section, sections};
@@ -34,7 +37,7 @@ pub(crate) use sharing::share_of;
 use steps::Step;
 
 use crate::{
-    RunResult, ScenarioError, SimulatedBrick, SimulatedConsole, Simulation,
+    Outcome, RunResult, ScenarioError, SimulatedBrick, SimulatedConsole, Simulation,
     console::ConsoleRig,
     document::{Files, Node},
     expect::{Expectations, OverallExpectations},
@@ -48,6 +51,8 @@ use crate::{
 pub struct Scenario {
     rig: AnyRig,
     seeds: Seeds,
+    /// The same, but of all shards together.
+    pub(crate) all_seeds: Seeds,
     pub(crate) plan: Arc<Plan>,
 }
 
@@ -110,7 +115,8 @@ impl Scenario {
             overall: OverallExpectations::read(&expect, rig.get())?,
             written: root.without(&["about", "seed", "seeds"])?.read()?,
         };
-        Ok(Self { rig, seeds: Seeds::read(root)?, plan: Arc::new(plan) })
+        let seeds = Seeds::read(root)?;
+        Ok(Self { rig, seeds, all_seeds: seeds, plan: Arc::new(plan) })
     }
 
     /// Its path.
@@ -126,6 +132,12 @@ impl Scenario {
     /// Every file that it was read from, its firmware's too.
     pub fn files(&self) -> Vec<PathBuf> {
         [self.plan.files.clone(), self.rig().files()].concat()
+    }
+
+    /// Each outside program that its runs start, and each device that they talk to, in words.
+    /// A run with any of these may depend on more than its files and its seed.
+    pub fn outside_programs(&self) -> Vec<String> {
+        self.rig().outside_programs()
     }
 
     /// Each kind of fault that its rig has, as a `[[fault]]` table with its defaults.
@@ -146,7 +158,7 @@ impl Scenario {
 
     /// The same scenario, on other seeds.
     pub fn with_seeds(self, seeds: Seeds) -> Self {
-        Self { seeds, ..self }
+        Self { seeds, all_seeds: seeds, ..self }
     }
 
     /// The same scenario, with your own firmware on the gantry in place of its `program`.
@@ -234,6 +246,32 @@ impl Scenario {
 
     pub(crate) fn rig(&self) -> &dyn Rig {
         self.rig.get()
+    }
+}
+
+impl Plan {
+    /// `[expect]`, and each step's.
+    fn all_expectations(&self) -> impl Iterator<Item = &Expectations> {
+        let of_steps = self.steps.iter().filter_map(|step| match step {
+            Step::Expect(expectations) => Some(expectations),
+            _ => None,
+        });
+        of_steps.chain([&self.expectations])
+    }
+
+    /// The texts that its expectations look for, on the screen or in the debug stream.
+    pub(crate) fn sought_texts(&self) -> impl Iterator<Item = &String> {
+        self.all_expectations().flat_map(Expectations::texts)
+    }
+
+    /// Whether it says for itself if the firmware may give up.
+    pub(crate) fn judges_giving_up(&self) -> bool {
+        let asks_for_it = |step: &Step| match step {
+            Step::WaitFor { event, .. } => *event == "gave-up",
+            Step::Expect(expectations) => expectations.accepts(Outcome::GaveUp),
+            _ => false,
+        };
+        self.expectations.has_outcome() || self.steps.iter().any(asks_for_it)
     }
 }
 

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use boardbench_hal::Instant;
+use boardbench_hal::{Cell, Instant};
 use serde_json::{Map, Value, json};
 
 use super::{Scenario, by_hand::seed_entry};
@@ -37,8 +37,9 @@ impl Scenario {
     /// [`RunResult::differences`] to say.
     ///
     /// Each strike is a fault at its time, an outside engine's moves are listed, and the physical
-    /// hopper gives way to a statistical one with its mishaps as faults. Paths start from `folder`;
-    /// that of an embedded file stays as it is.
+    /// hopper gives way to a statistical one with its mishaps as faults. The game must reach
+    /// the position in which it failed. Paths start from `folder`; that of an embedded file stays as
+    /// it is.
     pub fn repeating(&self, run: &RunResult, folder: &Path) -> String {
         let mut file = Map::new();
         file.insert("about".into(), format!("Seed {} of {}", run.seed, self.name()).into());
@@ -66,14 +67,39 @@ impl Scenario {
             }
         }
         steps.iter().for_each(|steps| text += &format!("\n{}", to_toml(&json!({ "step": steps }))));
-        if let Some(Value::Object(mut expect)) = expect {
-            expect.retain(|key, _| !key.starts_with("overall."));
-            if !expect.is_empty() {
-                text += &format!("\n{}", to_toml(&json!({ "expect": expect })));
-            }
+        let mut expect = expect.and_then(|table| table.as_object().cloned()).unwrap_or_default();
+        expect.retain(|key, _| !key.starts_with("overall."));
+        let position = position_of_failure(run);
+        if !position.is_empty() {
+            expect.entry("reaches").or_insert(json!(position));
+        }
+        if !expect.is_empty() {
+            text += &format!("\n{}", to_toml(&json!({ "expect": expect })));
         }
         text
     }
+}
+
+/// The moves that led to the failure. On a seed alone, firmware that plays another game would
+/// pass with its bug still there.
+fn position_of_failure(run: &RunResult) -> Vec<Cell> {
+    let failed = || run.expectations.iter().filter(|expectation| !expectation.passed);
+    // These ask for other moves than were played, so no fix could meet both.
+    let names_moves = |key: &str| {
+        key.split('.')
+            .next_back()
+            .is_some_and(|last| ["moves", "reaches", "robot", "human"].contains(&last))
+    };
+    if failed().any(|expectation| names_moves(&expectation.key)) {
+        return Vec::new();
+    }
+    let is_a_violation = failed().any(|expectation| expectation.key == "violations");
+    let last = run.violations.last().filter(|_| is_a_violation);
+    // Where one kind recurs, its first time is the one to reach.
+    let first =
+        run.violations.iter().find(|other| last.is_some_and(|last| last.kind == other.kind));
+    let end = first.map_or(f64::INFINITY, |violation| violation.time);
+    run.placements.iter().take_while(|placed| placed.time < end).map(|placed| placed.cell).collect()
 }
 
 fn to_toml(tables: &Value) -> String {

@@ -22,6 +22,7 @@ pub(crate) struct Script {
     unused: Vec<&'static str>,
     results: Vec<Expectation>,
     failed: bool,
+    has_run_out: bool,
     /// The first wait that the end of the run came before.
     pub cut_short: Option<usize>,
 }
@@ -45,6 +46,7 @@ impl Script {
             unused: Vec::new(),
             results: Vec::new(),
             failed: false,
+            has_run_out: false,
             cut_short: None,
         }
     }
@@ -57,8 +59,9 @@ impl Script {
         self.failed
     }
 
-    pub(crate) fn has_run_out(&self) -> bool {
-        self.next == self.plan.steps.len()
+    /// This is true once only.
+    pub(crate) fn has_just_run_out(&mut self) -> bool {
+        self.next == self.plan.steps.len() && !std::mem::replace(&mut self.has_run_out, true)
     }
 
     pub(crate) fn next_due(&self) -> Instant {

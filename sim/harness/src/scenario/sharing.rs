@@ -24,7 +24,7 @@ pub(crate) fn share_of(shard: Shard, scenarios: &[Scenario], has_baseline: bool)
             dealt[lightest] += handful;
         }
         let part = seeds.part(dealt[..own].iter().sum(), dealt[own]);
-        shares[index] = part.map(|seeds| scenario.clone().with_seeds(seeds));
+        shares[index] = part.map(|seeds| Scenario { seeds, ..scenario.clone() });
     }
     shares.into_iter().flatten().collect()
 }

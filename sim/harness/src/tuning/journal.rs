@@ -10,9 +10,9 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::summary::Summary;
 use crate::{
     ScenarioError,
+    statistics::Summary,
     stored::{self, VERSION},
 };
 

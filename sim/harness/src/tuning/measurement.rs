@@ -3,8 +3,12 @@
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
-use super::{gauge::Gauge, rounded, study::Variant, summary::Summary};
-use crate::{Expectation, Scenario};
+use super::{rounded, study::Variant};
+use crate::{
+    Expectation, Scenario,
+    scenario::FaultCheck,
+    statistics::{Gauge, Summary},
+};
 
 /// Some settings on a set of seeds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,11 +23,11 @@ pub struct Measurement {
     pub pass_rate: Figure,
     /// By name.
     pub metrics: IndexMap<String, Figure>,
-    /// The scenario's `[expect.overall]`.
+    /// The scenario's `[expect.overall]`, and one for each fault that never happened.
     pub expectations: Vec<Expectation>,
     /// The seeds that failed.
     pub failures: Vec<Failure>,
-    /// The seeds on which the firmware gave up, and which passed all the same.
+    /// The seeds on which the firmware gave up, as `[expect]` allows.
     pub gave_up: usize,
     /// The seeds, failed or not, that got less far than the original's. They flatter a `value`.
     pub cut_short: Vec<Failure>,
@@ -115,7 +119,8 @@ impl Measurement {
         let failure = |run: &Summary| Some(Failure { seed: run.seed, cause: run.failure.clone()? });
         let failures = Vec::from_iter(runs.iter().filter_map(failure));
         let cut_short = pairs.iter().filter(|(run, original)| run.is_cut_short(original));
-        let expectations = overall(&variant.scenario, &all, 1.0);
+        let mut expectations = overall(&variant.scenario, &all, 1.0);
+        expectations.extend(fault_check(&variant.scenario, runs).failures());
         let may_fail = variant.scenario.plan.overall.tolerate_failures();
         Self {
             values: variant.values.clone(),
@@ -135,6 +140,10 @@ impl Measurement {
             compared: pairs.level().own.len(),
         }
     }
+}
+
+pub(super) fn fault_check<'a>(scenario: &'a Scenario, runs: &[Summary]) -> FaultCheck<'a> {
+    FaultCheck::new(&scenario.plan, runs.iter().map(|run| run.faults.as_slice()))
 }
 
 /// Judges `[expect.overall]`, with totals multiplied by `scale`.

@@ -11,8 +11,6 @@
 //! ```
 
 mod declaration;
-mod gauge;
-mod interval;
 mod join;
 mod journal;
 mod measurement;
@@ -21,12 +19,10 @@ mod program_text;
 mod runner;
 mod space;
 mod study;
-mod summary;
 mod sweep;
 mod tune;
 mod variable;
 
-pub use gauge::MetricName;
 pub use measurement::{Failure, Figure, Measurement};
 pub use program_text::LineChange;
 pub use runner::Progress;
@@ -37,6 +33,8 @@ pub use tune::{
     Trial, TuneOptions, TuneReport, Verdict,
 };
 pub use variable::Variable;
+
+pub use crate::statistics::MetricName;
 
 /// The version of the reports' layout. Fields may be added within a version.
 const FORMAT: u32 = 1;

@@ -4,8 +4,11 @@ use std::{collections::BTreeSet, ops::RangeInclusive, panic::AssertUnwindSafe, s
 
 use rayon::prelude::*;
 
-use super::{Study, gauge::Gauge, journal::Journal, study::Variant, summary::Summary};
-use crate::ScenarioError;
+use super::{Study, journal::Journal, study::Variant};
+use crate::{
+    ScenarioError,
+    statistics::{Gauge, Summary},
+};
 
 /// How far a study has come.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -78,7 +81,10 @@ impl<'a> Runner<'a> {
         whole: &BTreeSet<usize>,
     ) -> Result<Summary, ScenarioError> {
         let key = variant.key.clone() + &String::from_iter(whole.iter().map(|n| format!("+{n}")));
-        let known = self.journal.as_ref().and_then(|journal| journal.find(&key, seed));
+        // An outside program may have changed in ways that no hash of its files would show.
+        let journal =
+            self.journal.as_ref().filter(|_| variant.scenario.outside_programs().is_empty());
+        let known = journal.and_then(|journal| journal.find(&key, seed));
         let is_reused = known.is_some();
         let summary = match known {
             Some(summary) => summary,
@@ -91,7 +97,7 @@ impl<'a> Runner<'a> {
                     ))
                 })?;
                 let summary = Summary::of(&run, whole);
-                self.journal.iter().try_for_each(|journal| journal.add(&key, &summary))?;
+                journal.iter().try_for_each(|journal| journal.add(&key, &summary))?;
                 summary
             }
         };

@@ -77,11 +77,7 @@ impl Study {
         let settings = serde_json::json!([scenario.plan.written, scenario.rig().settings()]);
         let mut hasher = blake3::Hasher::new();
         hasher.update(settings.to_string().as_bytes());
-        // An outside engine may be an interpreter, whose argument is the program.
-        let arguments = settings[1]["human"]["engine_args"].as_array().into_iter().flatten();
-        let scripts = arguments.filter_map(|argument| argument.as_str().map(PathBuf::from));
-        for path in scenario.rig().files().into_iter().chain(scripts.filter(|path| path.is_file()))
-        {
+        for path in scenario.rig().files() {
             let mut content = blake3::Hasher::new();
             self.loader
                 .files()

@@ -6,10 +6,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    FORMAT, Measurement, MetricName, Progress, Study, Variable, gauge::Gauge, runner::Runner,
-    space::Space, study::Variant,
+    FORMAT, Measurement, MetricName, Progress, Study, Variable, measurement::fault_check,
+    runner::Runner, space::Space,
 };
-use crate::{ScenarioError, Seeds, Shard, limits, rig::Output, stored::VERSION};
+use crate::{ScenarioError, Seeds, Shard, limits, rig::Output, statistics::Gauge, stored::VERSION};
 
 /// The most steps in a range that states none.
 const STEPS: u32 = 10;
@@ -86,7 +86,9 @@ impl Study {
         let all = || [&original].into_iter().chain(&grid);
         let keys = Vec::from_iter(all().map(|variant| &variant.key));
         let deciding = serde_json::json!([VERSION, seeds, metrics, space.variables, keys]);
-        let warnings = |variant: &Variant| variant.scenario.rig().warnings();
+        let mut warnings: BTreeSet<_> =
+            all().flat_map(|variant| variant.scenario.rig().warnings()).collect();
+        warnings.extend(fault_check(&original.scenario, &runs[0]).warnings());
         Ok(SweepReport {
             format: FORMAT,
             version: VERSION.to_owned(),
@@ -95,7 +97,7 @@ impl Study {
             changes: self.changes(),
             seeds,
             metrics,
-            warnings: Vec::from_iter(BTreeSet::from_iter(all().flat_map(warnings))),
+            warnings: warnings.into_iter().collect(),
             original: Measurement::of(&original, &runs[0], &[], &gauges),
             points: (1..variants.len()).into_par_iter().map(measure).collect(),
             variables: space.variables,

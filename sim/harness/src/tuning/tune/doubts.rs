@@ -2,14 +2,12 @@
 
 use super::{
     Doubt, Robustness, Standing,
-    goal::{Goal, Trouble},
+    goal::{Goal, Trouble, clearly_misses_overall},
 };
 use crate::{
     ScenarioError, Seeds,
-    tuning::{
-        Measurement, Study, gauge::Gauge, numbers::Amount, runner::Runner, space::look_up,
-        study::Variant, summary::Summary,
-    },
+    statistics::{Gauge, Summary},
+    tuning::{Measurement, Study, numbers::Amount, runner::Runner, space::look_up, study::Variant},
 };
 
 /// A figure that may be off: its name, its keys, and what to multiply them by. Each applies to the
@@ -59,11 +57,15 @@ pub(super) fn check(
     let doubt = |((name, factor, variants), runs): (Case, &[Vec<Summary>])| {
         let original = goal.measure(&variants[0], &runs[0], &[], gauges);
         let winner = goal.measure(&variants[1], &runs[1], &runs[0], gauges);
-        let troubles = [Trouble::of(&runs[0], &[]), Trouble::of(&runs[1], &runs[0])];
-        let standing = standing(goal, [&original, &winner], troubles);
+        let standing = standing(goal, &variants, runs, [&original, &winner]);
         Doubt { name: name.to_owned(), factor, standing, original, winner }
     };
-    Ok(Robustness { seeds, cases: cases.into_iter().zip(runs.chunks(2)).map(doubt).collect() })
+    let seeds_needed = goal.seeds_to_show_passing();
+    Ok(Robustness {
+        seeds,
+        seeds_needed,
+        cases: cases.into_iter().zip(runs.chunks(2)).map(doubt).collect(),
+    })
 }
 
 /// None if it has no such figure, or one of zero.
@@ -83,19 +85,31 @@ fn scaled(
     (!more.is_empty()).then(|| study.load(variant.values.clone(), changes))
 }
 
-fn standing(goal: &Goal, both: [&Measurement; 2], troubles: [Trouble; 2]) -> Standing {
-    let [original_fails, winner_fails] = [0, 1].map(|n| {
-        goal.is_beyond_luck(troubles[n].count(), troubles[n].seeds)
-            || both[n].expectations.iter().any(|one| !one.passed)
+/// It claims only what so many seeds can show.
+fn standing(
+    goal: &Goal,
+    variants: &[Variant; 2],
+    runs: &[Vec<Summary>],
+    [original, winner]: [&Measurement; 2],
+) -> Standing {
+    let troubles = [Trouble::of(&runs[0], &[]), Trouble::of(&runs[1], &runs[0])];
+    let [original_fails, winner_fails] = [0, 1].map(|side| {
+        goal.is_beyond_luck(troubles[side].count(), troubles[side].seeds)
+            || clearly_misses_overall(&variants[side].scenario, &runs[side])
     });
-    let [original, winner] = both;
-    let is_better = winner.metrics[0].difference.is_some_and(|more| more * goal.sign() < 0.0);
     let finishes_enough = winner.cut_short.len() <= goal.allowance(troubles[1].seeds);
-    match (winner_fails, winner.passed && finishes_enough) {
-        (true, _) if original_fails => Standing::BothFail,
-        (true, _) => Standing::Fails,
-        (false, false) => Standing::Doubtful,
-        (false, true) if is_better || !original.passed => Standing::Holds,
-        (false, true) => Standing::NoGain,
+    let looks_better = winner.metrics[0].difference.is_some_and(|more| more * goal.sign() < 0.0);
+    if winner_fails {
+        if original_fails { Standing::BothFail } else { Standing::Fails }
+    } else if !(winner.passed && finishes_enough) {
+        Standing::Doubtful
+    } else if !goal.is_shown_to_pass(troubles[1].count(), troubles[1].seeds) {
+        Standing::TooFewSeeds
+    } else if goal.is_clearly_better(winner) || !original.passed {
+        Standing::Holds
+    } else if looks_better {
+        Standing::TooFewSeeds
+    } else {
+        Standing::NoGain
     }
 }

@@ -4,7 +4,7 @@ use super::{
     TradeOff,
     search::{Candidate, Search},
 };
-use crate::{ScenarioError, Seeds, tuning::gauge::Gauge};
+use crate::{ScenarioError, Seeds, statistics::Gauge};
 
 /// Besides the original.
 pub(super) const FINALISTS: usize = 5;

@@ -4,13 +4,12 @@ use super::{Direction, RateBasis};
 use crate::{
     Expectation, Scenario,
     expect::RATE_PASSED,
+    limits,
+    statistics::{Gauge, Summary, wilson},
     tuning::{
         Measurement,
-        gauge::Gauge,
-        interval::wilson,
         measurement::{self, Pairs},
         study::Variant,
-        summary::Summary,
     },
 };
 
@@ -88,6 +87,16 @@ impl Goal {
         bad > 0 && wilson(seeds - bad, seeds)[1] < self.pass_rate
     }
 
+    /// Whether so few bad seeds show that the rate which is asked for is met.
+    pub(super) fn is_shown_to_pass(&self, bad: usize, seeds: usize) -> bool {
+        wilson(seeds - bad, seeds)[0] >= self.pass_rate
+    }
+
+    /// The fewest seeds that could show so, if all passed. None can show a rate of 100 %.
+    pub(super) fn seeds_to_show_passing(&self) -> Option<u64> {
+        (1..=limits::SEEDS).find(|&seeds| self.is_shown_to_pass(0, seeds as usize))
+    }
+
     /// The metric less that of `others`, seed for seed.
     pub(super) fn difference(&self, runs: &[Summary], others: &[Summary]) -> Option<f64> {
         let (fair, scale) = Pairs::all(runs, others).fair_for(&self.gauge);
@@ -148,4 +157,21 @@ pub(super) fn overall(scenario: &Scenario, runs: &[Summary]) -> Vec<Expectation>
     let mut judged = measurement::overall(scenario, &Vec::from_iter(runs), scale);
     judged.retain(|one| !one.key.ends_with(RATE_PASSED));
     judged
+}
+
+/// Whether one of those fails over the whole interval of its figure, and so not by chance.
+pub(super) fn clearly_misses_overall(scenario: &Scenario, runs: &[Summary]) -> bool {
+    let scale = scenario.seeds().count() as f64 / runs.len() as f64;
+    let all: Vec<_> = runs.iter().collect();
+    let [low, high] = [0, 1].map(|end| {
+        scenario.plan.overall.judge_figures(|name| {
+            let gauge = Gauge::find(scenario, name).ok()?;
+            Some(gauge.interval(&all)?[end] * if gauge.is_total() { scale } else { 1.0 })
+        })
+    });
+    let fails_in =
+        |ends: &[Expectation], key: &str| ends.iter().any(|end| end.key == key && !end.passed);
+    overall(scenario, runs)
+        .iter()
+        .any(|found| !found.passed && fails_in(&low, &found.key) && fails_in(&high, &found.key))
 }

@@ -21,10 +21,14 @@ use self::{
     stages::Stages,
 };
 use super::{
-    FORMAT, Progress, Study, gauge::Gauge, program_text::ProgramText, runner::Runner, space::Space,
-    study::Variant,
+    FORMAT, Progress, Study, measurement::fault_check, program_text::ProgramText, runner::Runner,
+    space::Space, study::Variant,
 };
-use crate::{ScenarioError, stored::VERSION};
+use crate::{
+    ScenarioError,
+    statistics::{Gauge, Summary},
+    stored::VERSION,
+};
 
 /// The most steps in a range that states none.
 const STEPS: u32 = 100;
@@ -68,6 +72,7 @@ impl Study {
         let runner = Runner::new(self, &original, &gauges, &progress)?;
         runner.begin("searching", stages.total);
         let runs = runner.run(&[&original], stages.search.range())?.concat();
+        check_faults(&runner, &original, &runs)?;
         let (pass_rate, pass_rate_basis) = Goal::pass_rate(options.pass_rate, scenario, &runs);
         let goal = Goal { gauge, direction, pass_rate };
         let (point, variant) = (vec![None; space.variables.len()], Some(original.clone()));
@@ -173,6 +178,21 @@ impl Study {
     }
 }
 
+/// Settings that were tuned against a fault that never happens have not been tested against it.
+fn check_faults(
+    runner: &Runner<'_>,
+    original: &Variant,
+    runs: &[Summary],
+) -> Result<(), ScenarioError> {
+    let mut check = fault_check(&original.scenario, runs);
+    if !check.failures().is_empty() {
+        for run in runner.run(&[original], original.scenario.seeds().range())?.concat() {
+            check.add(&run.faults);
+        }
+    }
+    check.failures().first().map_or(Ok(()), |failure| Err(ScenarioError::new(failure.to_string())))
+}
+
 fn confirm(
     runner: &Runner<'_>,
     goal: &Goal,
@@ -183,11 +203,18 @@ fn confirm(
 ) -> Result<Confirmation, ScenarioError> {
     let seeds = stages.confirmation;
     let runs = runner.run(&Vec::from_iter([original].into_iter().chain(winner)), seeds.range())?;
-    Ok(Confirmation {
-        seeds,
-        original: goal.measure(original, &runs[0], &[], gauges),
-        winner: winner.map(|winner| goal.measure(winner, &runs[1], &runs[0], gauges)),
-    })
+    let measure = |winner: &Variant| {
+        let mut measured = goal.measure(winner, &runs[1], &runs[0], gauges);
+        // A winner that ends before a fault's moment has dodged it, and `run` would fail it.
+        let dodged = fault_check(&winner.scenario, &runs[1]).failures();
+        if dodged.len() > fault_check(&original.scenario, &runs[0]).failures().len() {
+            measured.passed = false;
+            measured.expectations.extend(dodged);
+        }
+        measured
+    };
+    let original = goal.measure(original, &runs[0], &[], gauges);
+    Ok(Confirmation { seeds, original, winner: winner.map(measure) })
 }
 
 fn verdict(goal: &Goal, Confirmation { original, winner, .. }: &Confirmation) -> Verdict {

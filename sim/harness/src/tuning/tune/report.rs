@@ -160,6 +160,8 @@ pub struct Confirmation {
 pub struct Robustness {
     /// The seeds of each case.
     pub seeds: Seeds,
+    /// The fewest seeds on which a case could be shown to hold. None for a pass rate of 100 %.
+    pub seeds_needed: Option<u64>,
     /// One for each assumed figure and direction.
     pub cases: Vec<Doubt>,
 }
@@ -183,8 +185,10 @@ pub struct Doubt {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
-    /// It holds, and is still the better choice.
+    /// The seeds show that it passes as often as asked, and that it is still the better choice.
     Holds,
+    /// Nothing speaks against it, and the seeds are too few to show that it holds.
+    TooFewSeeds,
     /// It holds, but is no better than the original.
     NoGain,
     /// It passed less often than asked, by no more than chance explains.
@@ -193,6 +197,13 @@ pub enum Standing {
     Fails,
     /// Neither holds.
     BothFail,
+}
+
+impl Robustness {
+    /// The runs of a whole tuning that gives each case so many seeds.
+    pub fn runs_for(&self, seeds: u64) -> u64 {
+        (seeds * 2 * self.cases.len() as u64 * 100).div_ceil(super::stages::DOUBTS_PER_CENT)
+    }
 }
 
 impl TuneReport {

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     ScenarioError, Seeds,
+    statistics::Summary,
     tuning::{
         Study,
         measurement::Pairs,
@@ -18,7 +19,6 @@ use crate::{
         runner::Runner,
         space::{Point, Space},
         study::Variant,
-        summary::Summary,
     },
 };
 

@@ -8,6 +8,8 @@ const RUNS_MIN: u64 = 200;
 /// From the first seed of one stage to that of the next. It keeps fresh seeds apart from those of
 /// the sweeps that a user has looked at, too.
 const STAGE_APART: u64 = 100_000;
+/// The part of the runs that tries the winner on other hardware.
+pub(super) const DOUBTS_PER_CENT: u64 = 20;
 
 pub(super) struct Stages {
     pub total: u64,
@@ -36,7 +38,7 @@ impl Stages {
             search: Seeds::starting(seed, (total / 30).min((total * 11 / 5).isqrt())),
             play_off: Seeds::starting(seed + STAGE_APART, per_cent(16) / (FINALISTS as u64 + 1)),
             confirmation: Seeds::starting(seed + 2 * STAGE_APART, per_cent(14) / 2),
-            doubts: (seed + 3 * STAGE_APART, per_cent(20)),
+            doubts: (seed + 3 * STAGE_APART, per_cent(DOUBTS_PER_CENT)),
         })
     }
 }

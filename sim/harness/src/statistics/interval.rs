@@ -5,14 +5,14 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::student::standard_errors;
 
-pub(super) type Interval = [f64; 2];
+pub(crate) type Interval = [f64; 2];
 
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_963_984_540_054;
 const RESAMPLES: usize = 1_000;
 
 /// Student's, for an estimate whose error is the mean of one term for each seed.
-pub(super) fn student(estimate: f64, terms: &[f64]) -> Option<Interval> {
+pub(crate) fn student(estimate: f64, terms: &[f64]) -> Option<Interval> {
     let count = terms.len() as f64;
     let t = standard_errors(count - 1.0)?;
     let mean = terms.iter().sum::<f64>() / count;
@@ -22,7 +22,7 @@ pub(super) fn student(estimate: f64, terms: &[f64]) -> Option<Interval> {
 }
 
 /// Wilson's, for a share. Unlike Student's it has a width when every seed passes.
-pub(super) fn wilson(hits: usize, count: usize) -> Interval {
+pub(crate) fn wilson(hits: usize, count: usize) -> Interval {
     let (hits, count) = (hits as f64, count as f64);
     let reach = Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt();
     [-reach, reach].map(|reach| ((hits + Z * Z / 2.0 + reach) / (count + Z * Z)).clamp(0.0, 1.0))
@@ -30,7 +30,7 @@ pub(super) fn wilson(hits: usize, count: usize) -> Interval {
 
 /// Bonett and Price's, for the difference of two shares of the same seeds: `gained` count only
 /// towards the first, and `lost` only towards the second.
-pub(super) fn paired_shares(gained: usize, lost: usize, count: usize) -> Interval {
+pub(crate) fn paired_shares(gained: usize, lost: usize, count: usize) -> Interval {
     let count = count as f64 + 2.0;
     let [gained, lost] = [gained, lost].map(|seeds| (seeds as f64 + 1.0) / count);
     let reach = Z * ((gained + lost - (gained - lost).powi(2)) / count).sqrt();
@@ -38,7 +38,7 @@ pub(super) fn paired_shares(gained: usize, lost: usize, count: usize) -> Interva
 }
 
 /// The percentile bootstrap, for a figure that is no mean. `figure` is given seeds by their number.
-pub(super) fn bootstrap(
+pub(crate) fn bootstrap(
     count: usize,
     figure: impl Fn(&[usize]) -> Option<f64>,
 ) -> Option<Interval> {

@@ -4,16 +4,19 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Outcome, RunResult, ViolationKind};
+use crate::{Outcome, RunResult, ViolationKind, scenario::FaultProgress};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     pub seed: u64,
     pub outcome: Outcome,
     pub violations: BTreeSet<ViolationKind>,
     pub moves: usize,
     /// The first expectation that did not hold.
     pub failure: Option<String>,
+    /// For each `[[fault]]` table.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<FaultProgress>,
     /// For each metric of the rig.
     pub series: Vec<Series>,
 }
@@ -21,7 +24,7 @@ pub(super) struct Summary {
 /// One metric's samples.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Series {
+pub(crate) struct Series {
     pub count: usize,
     pub sum: f64,
     pub min: f64,
@@ -33,7 +36,7 @@ pub(super) struct Series {
 
 impl Summary {
     /// Keeps every sample of the metrics whose numbers are in `whole`.
-    pub(super) fn of(run: &RunResult, whole: &BTreeSet<usize>) -> Self {
+    pub(crate) fn of(run: &RunResult, whole: &BTreeSet<usize>) -> Self {
         // Short decimals come back from the journal exactly, so a resumed study is the same study.
         let short = |value: f64| (value * 1e9).round() / 1e9;
         let series = |(index, samples): (usize, &[f64])| {
@@ -53,17 +56,18 @@ impl Summary {
             violations: run.violations.iter().map(|violation| violation.kind).collect(),
             moves: run.moves.len(),
             failure: unmet.map(|one| format!("{}: {}", one.key, one.message)),
+            faults: run.faults.clone(),
             series: run.measures.samples().enumerate().map(series).collect(),
         }
     }
 
-    pub(super) fn passed(&self) -> bool {
+    pub(crate) fn passed(&self) -> bool {
         self.failure.is_none()
     }
 
     /// Whether it got less far than another run of the seed. Its figures then leave out the later
     /// and slower turns, even if the scenario allows what stopped it.
-    pub(super) fn is_cut_short(&self, other: &Self) -> bool {
+    pub(crate) fn is_cut_short(&self, other: &Self) -> bool {
         let broke_off = |run: &Self| matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
         let is_undecided = broke_off(self) || self.outcome == Outcome::Unfinished;
         (broke_off(self) && !broke_off(other))
@@ -71,7 +75,7 @@ impl Summary {
     }
 
     /// How it ended, for one that was cut short.
-    pub(super) fn ending(&self) -> String {
+    pub(crate) fn ending(&self) -> String {
         let kinds = String::from_iter(self.violations.iter().map(|kind| format!(" ({kind})")));
         format!("{}{kinds} after {} moves", self.outcome, self.moves)
     }

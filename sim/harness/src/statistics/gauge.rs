@@ -23,9 +23,9 @@ pub struct MetricName {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Gauge {
+pub(crate) struct Gauge {
     pub name: String,
-    dimension: Dimension,
+    pub dimension: Dimension,
     source: Source,
 }
 
@@ -39,12 +39,12 @@ enum Source {
 }
 
 impl Gauge {
-    pub(super) fn passed() -> Self {
+    pub(crate) fn passed() -> Self {
         Self { name: RATE_PASSED.to_owned(), dimension: Dimension::SHARE, source: Source::Passed }
     }
 
-    /// Any name that `[expect.overall]` takes.
-    pub(super) fn find(scenario: &Scenario, name: &str) -> Result<Self, ScenarioError> {
+    /// Every figure that `[expect.overall]` takes.
+    pub(crate) fn all(scenario: &Scenario) -> Vec<Self> {
         let known = scenario.rig().vocabulary();
         let rate = |name, source| Self { name, dimension: Dimension::SHARE, source };
         let mut all = Vec::new();
@@ -60,11 +60,16 @@ impl Gauge {
         all.extend(
             known.violations.iter().map(|&v| rate(format!("rate.{v}"), Source::Violation(v))),
         );
+        all
+    }
+
+    pub(crate) fn find(scenario: &Scenario, name: &str) -> Result<Self, ScenarioError> {
+        let all = Self::all(scenario);
         let found = all.iter().find(|gauge| gauge.name == name).cloned();
         found.ok_or_else(|| ScenarioError::unknown("metric", name, all.iter().map(|g| &g.name)))
     }
 
-    pub(super) fn metric_name(&self) -> MetricName {
+    pub(crate) fn metric_name(&self) -> MetricName {
         let one = self.dimension.display(1.0).to_string();
         let unit = match one.split_once(' ') {
             Some((_, "%")) => "share",
@@ -75,28 +80,34 @@ impl Gauge {
     }
 
     /// The number of the metric whose every sample it needs.
-    pub(super) fn needs_samples(&self) -> Option<usize> {
+    pub(crate) fn needs_samples(&self) -> Option<usize> {
         let Source::Samples(index, _, Statistic::P95) = self.source else { return None };
         Some(index)
     }
 
+    /// The number of its metric, unless it is a share of the seeds.
+    pub(crate) fn metric(&self) -> Option<usize> {
+        let Source::Samples(index, ..) = self.source else { return None };
+        Some(index)
+    }
+
     /// Whether it is a share of the seeds.
-    pub(super) fn is_rate(&self) -> bool {
+    pub(crate) fn is_rate(&self) -> bool {
         !matches!(self.source, Source::Samples(..))
     }
 
     /// Whether it grows with the number of seeds.
-    pub(super) fn is_total(&self) -> bool {
+    pub(crate) fn is_total(&self) -> bool {
         matches!(self.source, Source::Samples(_, _, Statistic::Sum | Statistic::Count))
     }
 
     /// Whether it counts events, of which a few seeds tell little.
-    pub(super) fn is_coarse(&self) -> bool {
+    pub(crate) fn is_coarse(&self) -> bool {
         let is_tally = matches!(self.source, Source::Samples(_, Shape::Total | Shape::Mean, _));
         self.is_rate() || (is_tally && self.dimension != Dimension::TIME)
     }
 
-    pub(super) fn value(&self, runs: &[&Summary]) -> Option<f64> {
+    pub(crate) fn value(&self, runs: &[&Summary]) -> Option<f64> {
         let Source::Samples(index, _, statistic) = self.source else {
             return (!runs.is_empty()).then(|| self.hits(runs) as f64 / runs.len() as f64);
         };
@@ -117,7 +128,7 @@ impl Gauge {
         }
     }
 
-    pub(super) fn interval(&self, runs: &[&Summary]) -> Option<Interval> {
+    pub(crate) fn interval(&self, runs: &[&Summary]) -> Option<Interval> {
         let value = self.value(runs)?;
         if self.is_rate() {
             return Some(interval::wilson(self.hits(runs), runs.len()));
@@ -131,11 +142,11 @@ impl Gauge {
     }
 
     /// Of the first value less the second, where both have the same seeds in the same order.
-    pub(super) fn difference(&self, runs: &[&Summary], others: &[&Summary]) -> Option<f64> {
+    pub(crate) fn difference(&self, runs: &[&Summary], others: &[&Summary]) -> Option<f64> {
         Some(self.value(runs)? - self.value(others)?).filter(|_| !runs.is_empty())
     }
 
-    pub(super) fn difference_interval(
+    pub(crate) fn difference_interval(
         &self,
         runs: &[&Summary],
         others: &[&Summary],
@@ -219,6 +230,7 @@ mod tests {
                 violations: [].into(),
                 moves: count,
                 failure: (luck > pass_rate).then(String::new),
+                faults: Vec::new(),
                 series: vec![Series { count, sum, samples, ..Series::default() }],
             }
         })
