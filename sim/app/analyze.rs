@@ -11,7 +11,7 @@ use boardbench_games::{
 use crate::{
     Status,
     flags::named,
-    output::Destination,
+    output::{Destination, Kind},
     print,
     report::{self, Analysis, RuleSource},
 };
@@ -78,7 +78,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         (None, None) => (Rule::default(), RuleSource::Default),
     };
     let mut position = Position::of(&game, rule, args.at).map_err(|error| blame(args, error))?;
-    let [json] = Destination::open_all([("--json", &args.json)], &args.file)?;
+    let [json] = Destination::open_all([(Kind::ANALYSIS, &args.json)], &args.file)?;
     if let Some(side) = args.to_move.filter(|&side| side != position.to_move) {
         if !position.moves.is_empty() && position.verdict.is_none() {
             let warning =

@@ -1,6 +1,29 @@
-//! Rebuilds the binary when a file is added to a folder that it embeds, or changed there.
+//! Rebuilds the binary when a folder that it embeds changes, and tells it which repository it is from.
+
+use std::{path::Path, process::Command};
 
 fn main() {
     println!("cargo::rerun-if-changed=scenarios");
     println!("cargo::rerun-if-changed=assets/project");
+    if let Some(origin) = origin() {
+        println!("cargo::rustc-env=BOARDBENCH_ORIGIN={origin}");
+    }
+}
+
+/// The checkout's address and the last commit that it shares with it, as `URL#COMMIT`.
+fn origin() -> Option<String> {
+    // Without this, git would answer for any repository that the sources were unpacked into.
+    Path::new(".git").is_dir().then_some(())?;
+    let url = git(&["remote", "get-url", "origin"])?;
+    // The binary must not carry a token that the address has in it.
+    let place = url.strip_prefix("https://")?.rsplit('@').next()?;
+    let commit = git(&["merge-base", "HEAD", "@{upstream}"])
+        .or_else(|| git(&["merge-base", "HEAD", "origin/HEAD"]))?;
+    println!("cargo::rerun-if-changed=.git/logs/HEAD");
+    Some(format!("https://{place}#{commit}"))
+}
+
+fn git(arguments: &[&str]) -> Option<String> {
+    let output = Command::new("git").args(arguments).output().ok()?;
+    output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }

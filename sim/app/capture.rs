@@ -8,7 +8,7 @@ use boardbench_units::Time;
 use crate::{
     Status, built_in,
     draw::{matrix, raster::Image},
-    output::Destination,
+    output::{self, Destination, Kind},
     print::{self, note},
     report,
 };
@@ -67,23 +67,22 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         }
     };
     let [png, json] = Destination::open_all(
-        [("--png", &args.png), ("--json", &args.json)],
+        [(Kind::PNG, &args.png), (Kind::RESULTS, &args.json)],
         [&args.trace].into_iter().chain(&args.pins),
     )?;
     let results = Suite::new().add(scenario).run(|_| {});
     let Some(run) = results.runs.first() else {
         return Err(io::Error::other(results.errors[0].message.clone()));
     };
-    if !png.iter().chain(&json).any(Destination::is_standard) {
-        print::to_stdout(|out| report::capture(out, run))?;
-    }
-    if let Some((place, picture)) = png.zip(run.picture.as_ref()) {
-        let drawing = matrix::draw(
-            &std::array::from_fn(|dot| picture.srgb(dot)),
-            picture.dots().unknown as u8,
-        );
-        place.write(|out| Image::of(&drawing, 6.0)?.write_png(out))?;
-    }
-    json.map_or(Ok(()), |place| place.write(|out| report::json(out, &results)))?;
+    let is_shown = !png.iter().chain(&json).any(Destination::is_standard);
+    output::all_written([
+        is_shown.then(|| print::to_stdout(|out| report::capture(out, run))),
+        png.zip(run.picture.as_ref()).map(|(place, picture)| {
+            let dots = std::array::from_fn(|dot| picture.srgb(dot));
+            let drawing = matrix::draw(&dots, picture.dots().unknown as u8);
+            place.write(|out| Image::of(&drawing, 6.0)?.write_png(out))
+        }),
+        json.map(|place| place.write(|out| report::json(out, &results))),
+    ])?;
     Ok(Status::AllHeld)
 }

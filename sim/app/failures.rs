@@ -1,7 +1,7 @@
 //! A folder of failures, each saved as a scenario of its own and then tried.
 
 use std::{
-    fs, io,
+    io,
     path::{Path, PathBuf},
 };
 
@@ -79,14 +79,11 @@ fn trial(path: &Path, original: &RunResult) -> String {
 
 /// A file that is there already stays. If it has other text, the new one gets a number.
 fn write_numbered(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> {
-    let (mut path, mut copy) = (folder.join(format!("{stem}.toml")), 1);
-    while !output::write_if_new(&path, text.as_bytes())?
-        && !fs::read(&path).is_ok_and(|old| old == text.as_bytes())
-    {
-        copy += 1;
-        path = folder.join(format!("{stem}-{copy}.toml"));
-    }
-    Ok(path)
+    let name = |copy| match copy {
+        1 => folder.join(format!("{stem}.toml")),
+        _ => folder.join(format!("{stem}-{copy}.toml")),
+    };
+    output::write_numbered(name, text.as_bytes())
 }
 
 /// A built-in program or game is nowhere on disk, so it goes where the saved path leads.
@@ -96,7 +93,7 @@ fn copy_built_in_files(folder: &Path, scenario: &Scenario) -> io::Result<()> {
         if let Some(bytes) = built_in::read(path) {
             let copy = folder.join(path);
             copy.parent().map_or(Ok(()), output::try_folder)?;
-            output::write_if_new(&copy, bytes)?;
+            output::write_whole(&copy, bytes, output::Existing::Keep)?;
         }
     }
     Ok(())

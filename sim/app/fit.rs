@@ -1,11 +1,16 @@
 //! The `fit` command.
 
-use std::{io, path::PathBuf};
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use boardbench_harness::fitting::Fit;
 
 use crate::{
-    Status, output,
+    Status,
+    output::{self, Existing, Kind, Measurements},
+    print::note,
     report::tuning::{self, Reports},
     serial,
 };
@@ -17,7 +22,7 @@ Examples:
 
 Exit status: 0 the file was written; 2 the log could not be read, or cannot determine the figures.";
 
-/// Starts each hardware file. Only a file that starts so is ever replaced.
+/// Starts each hardware file. Only a file that has this line is ever changed.
 const MARK: &str = "# Written by `boardbench fit`";
 
 #[derive(clap::Args)]
@@ -25,13 +30,13 @@ const MARK: &str = "# Written by `boardbench fit`";
 pub(crate) struct Args {
     /// A CSV file from `identify`, from identify.c, or from a spreadsheet
     log: PathBuf,
-    /// A scenario with what else is known of the machine [default: the usual gantry]
+    /// A scenario with what else is known of the machine [default: an earlier --out, or the usual gantry]
     #[arg(long, value_name = "SCENARIO")]
     base: Option<PathBuf>,
     /// Set any dotted key of that scenario; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Write the hardware file there
+    /// Write the hardware file there; an earlier one keeps its other figures, and your changes
     #[arg(long, value_name = "FILE", default_value = "_fitted.toml")]
     out: PathBuf,
     /// Write what the log determines, even if that is not all that it has columns for
@@ -42,10 +47,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    let base = serial::gantry(args.base.as_deref(), &args.set, None)?;
+    output::check_settings_file(&args.out, &[], MARK)?;
+    let earlier = Some(args.out.as_path()).filter(|out| out.exists());
+    let base = serial::gantry(args.base.as_deref().or(earlier), &args.set, None)?;
     let inputs = [base.files(), vec![args.log.clone()]].concat();
-    output::check_settings_file(&args.out, &inputs, MARK)?;
-    let places = args.reports.open(&None, &inputs)?;
+    let places = args.reports.open(Kind::FIT, &None, &inputs)?;
     let fit = Fit::of(&args.log, &base).map_err(io::Error::other)?;
     let has_any = !fit.colours.is_empty()
         || fit.axes.iter().any(|axis| axis.motor.is_some() || axis.pins.is_some());
@@ -57,8 +63,24 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
             fit.log
         )));
     }
-    let title = format!("{MARK} from {}.", fit.log);
-    output::write_settings_file(&args.out, &title, &[], &fit.hardware_file())?;
-    places.write(&fit, &tuning::fit(&fit, &args.out))?;
+    let saved = save(&fit, &args.out);
+    let file = saved.is_ok().then_some(args.out.as_path());
+    output::all_written([Some(saved), Some(places.write(&fit, &tuning::fit(&fit, file)))])?;
     Ok(Status::AllHeld)
+}
+
+fn save(fit: &Fit, out: &Path) -> io::Result<()> {
+    let (heading, old) = if out.exists() {
+        (String::new(), fs::read_to_string(out).map_err(|error| output::named(out, &error))?)
+    } else {
+        let advice =
+            "# A later fit brings these figures up to date, but keeps any that you have changed.";
+        (output::heading(&[&format!("{MARK} from {}.", fit.log), advice]), String::new())
+    };
+    let Measurements { file, kept } = Measurements::merge(&old, &fit.hardware_file())?;
+    output::write_whole(out, format!("{heading}{file}").as_bytes(), Existing::BackUp)?;
+    for line in kept {
+        note!("warning: {line}");
+    }
+    Ok(())
 }

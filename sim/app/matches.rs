@@ -17,7 +17,7 @@ use crate::{
     engine::ENGINES,
     flags::{Jobs, named},
     interruption::Interruption,
-    output::Destination,
+    output::{self, Destination, Kind},
     print::{self, note},
     report,
 };
@@ -89,7 +89,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
 
     let inputs = [&args.opening, Path::new(args.a.name()), Path::new(args.b.name())];
     let [sgf, json] = Destination::open_all(
-        [("--sgf", &args.sgf), ("--json", &args.json)],
+        [(Kind::SGF, &args.sgf), (Kind::MATCH, &args.json)],
         inputs.into_iter().filter(|path| path.is_file()),
     )?;
     let Some(results) = play(&contest, &args.jobs)? else {
@@ -105,7 +105,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         json.map(|place| place.write(|out| report::json(out, &results))),
     ];
     print::to_stderr(|out| report::match_warnings(out, &results));
-    written.into_iter().flatten().collect::<io::Result<()>>()?;
+    output::all_written(written)?;
     if results.interrupted {
         note!("interrupted after {} of {} games", results.games.len(), args.games);
         return Ok(Status::Interrupted);

@@ -8,7 +8,7 @@ use std::{
 
 use boardbench_harness::{Scenario, recording::Recording};
 
-use crate::output;
+use crate::output::{self, Existing};
 
 pub(crate) struct Recordings {
     folder: PathBuf,
@@ -22,7 +22,8 @@ impl Recordings {
 
     pub(crate) fn save(&self, name: &str, recording: &Recording) -> io::Result<()> {
         let name = format!("{name}-seed{}.{}", recording.summary().seed, Recording::EXTENSION);
-        output::write_whole(&self.folder.join(name), &recording.to_bytes())
+        output::write_whole(&self.folder.join(name), &recording.to_bytes(), Existing::Replace)
+            .map(drop)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::{
     animation::Animation,
     built_in, failures,
     flags::Jobs,
-    output::{self, Destination},
+    output::{self, Destination, Existing, Kind},
     print::{self, note},
     recordings::{self, Recordings},
     report::{self, Detail, Repeat},
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// Scenario files, or folders of them (names starting with _ are skipped) [default: the built-in ones]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Run this one seed, not the scenario's own
+    /// Repeat this one seed's run; what concerns all the seeds is shown and not judged
     #[arg(long, value_name = "N", conflicts_with = "seeds")]
     seed: Option<u64>,
     /// Run seeds 1 to N, or A to B with both included
@@ -93,7 +93,14 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    let mut suite = load(args)?;
+    let reports =
+        [(Kind::RESULTS, &args.json), (Kind::JUNIT, &args.junit), (Kind::HTML, &args.html)];
+    let mut suite = load(args).inspect_err(|_| {
+        let places = Destination::open_all(reports, &args.baseline);
+        for place in places.iter().flatten().flatten() {
+            place.withdraw().unwrap_or_else(|error| note!("error: {error}"));
+        }
+    })?;
     let files = suite.scenarios().iter().flat_map(Scenario::files);
     let inputs = Vec::from_iter(files.chain(args.baseline.clone()));
     let all = suite.scenarios().to_vec();
@@ -101,24 +108,17 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         suite.use_shard(shard);
     }
     let names = recordings::names(&all, suite.scenarios());
-    let single = [("--vcd", &args.vcd), ("--gif", &args.gif)];
-    if let Some((flag, _)) = single.iter().find(|(_, path)| path.is_some() && suite.run_count() > 1)
+    let single = [(Kind::VCD, &args.vcd), (Kind::GIF, &args.gif)];
+    if let Some((Kind { flag, .. }, _)) =
+        single.iter().find(|(_, path)| path.is_some() && suite.run_count() > 1)
     {
         let count = suite.run_count();
         return Err(io::Error::other(format!(
             "{flag} holds one run, not {count}; name one scenario and a --seed"
         )));
     }
-    let places = Destination::open_all(
-        [
-            ("--json", &args.json),
-            ("--junit", &args.junit),
-            ("--html", &args.html),
-            single[0],
-            single[1],
-        ],
-        inputs,
-    )?;
+    let places =
+        Destination::open_all([reports[0], reports[1], reports[2], single[0], single[1]], inputs)?;
     let folder = args.record.as_ref().map(|folder| Recordings::open(folder)).transpose()?;
     args.save_failures.as_deref().map_or(Ok(()), output::try_folder)?;
     let [json, junit, html, vcd, gif] = &places;
@@ -127,35 +127,47 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         let animate = |out: &mut dyn Write| {
             Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(out, &recording)
         };
-        let saved = folder
-            .iter()
-            .try_for_each(|folder| folder.save(&names[scenario], &recording))
-            .and(vcd.iter().try_for_each(|place| place.write(|out| recording.write_vcd(out))))
-            .and(gif.iter().try_for_each(|place| place.write(animate)));
+        let saved = output::all_written([
+            folder.as_ref().map(|folder| folder.save(&names[scenario], &recording)),
+            vcd.as_ref().map(|place| place.write(|out| recording.write_vcd(out))),
+            gif.as_ref().map(|place| place.write(animate)),
+        ]);
         if let Err(error) = saved {
             unsaved.get_or_init(|| error);
         }
     };
     let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
     let pool = args.jobs.pool()?;
+    suite.scenarios().iter().for_each(report::name_outside_programs);
     let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)));
 
     for error in &results.errors {
         note!("{}", report::error(&error.error));
     }
     let repeat = repeat(args);
-    if !places.iter().flatten().any(Destination::is_standard) {
-        let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
-        print::to_stdout(|out| report::terminal(out, &results, Some(&repeat), detail))?;
-    }
-    json.iter().try_for_each(|place| place.write(|out| report::json(out, &results)))?;
-    junit.iter().try_for_each(|place| place.write(|out| report::junit(out, &results, &repeat)))?;
-    html.iter().try_for_each(|place| place.write(|out| report::html(out, &results, &repeat)))?;
-    if let Some(folder) = &args.save_failures {
-        let lines = pool.install(|| failures::save(folder, suite.scenarios(), &names, &results))?;
-        lines.iter().for_each(|line| note!("{line}"));
-    }
-    unsaved.into_inner().map_or(Ok(()), Err)?;
+    let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
+    let is_shown = !places.iter().flatten().any(Destination::is_standard);
+    // A report of bad input must replace a stale pass, and must not cost the user a baseline.
+    let old = if results.errors.is_empty() { Existing::Replace } else { Existing::BackUp };
+    let save_failures = |folder: &PathBuf| {
+        for line in pool.install(|| failures::save(folder, suite.scenarios(), &names, &results))? {
+            note!("{line}");
+        }
+        Ok(())
+    };
+    output::all_written([
+        is_shown.then(|| {
+            print::to_stdout(|out| report::terminal(out, &results, Some(&repeat), detail))
+        }),
+        json.as_ref().map(|place| place.write_over(old, |out| report::json(out, &results))),
+        junit
+            .as_ref()
+            .map(|place| place.write_over(old, |out| report::junit(out, &results, &repeat))),
+        html.as_ref()
+            .map(|place| place.write_over(old, |out| report::html(out, &results, &repeat))),
+        args.save_failures.as_ref().map(save_failures),
+        unsaved.into_inner().map(Err),
+    ])?;
     Ok(match (results.errors.is_empty(), results.passed) {
         (false, _) => Status::BadInput,
         (true, false) => Status::Failed,
@@ -169,7 +181,9 @@ fn load(args: &Args) -> io::Result<Suite> {
     for path in if args.paths.is_empty() { built_in::paths() } else { args.paths.clone() } {
         suite.add_path(&loader, path);
     }
-    if let Some(seeds) = args.seed.map(Seeds::one).or(args.seeds) {
+    if let Some(seed) = args.seed {
+        suite.repeat_seed(seed);
+    } else if let Some(seeds) = args.seeds {
         suite.use_seeds(seeds);
     }
     if args.events {

@@ -16,6 +16,7 @@ use crate::{
     built_in,
     flags::Jobs,
     print::{self, note},
+    report,
 };
 
 /// Where there is no terminal for a bar, a line is printed this often.
@@ -40,6 +41,7 @@ impl Running {
     pub(crate) fn open(&self, scenario: &Path) -> io::Result<Study> {
         let study = built_in::loader(&self.set).and_then(|loader| Study::new(loader, scenario));
         let study = study.map_err(io::Error::other)?;
+        report::name_outside_programs(study.scenario());
         Ok(if self.no_journal { study } else { study.with_journal(&self.journal) })
     }
 

@@ -9,6 +9,7 @@ use boardbench_harness::{
 
 use crate::{
     Status,
+    output::{self, Kind},
     report::tuning::{self, Reports},
     study::Running,
 };
@@ -66,15 +67,17 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let study = args.scenario.as_deref().map(|path| args.running.open(path)).transpose()?;
     let inputs = study.as_ref().map_or(args.join.clone(), |study| study.scenario().files());
-    let places = args.reports.open(&args.csv, &inputs)?;
+    let places = args.reports.open(Kind::SWEEP, &args.csv, &inputs)?;
     let (vary, metrics) = (args.vary.clone(), args.metric.clone());
     let options = SweepOptions { vary, metrics, seeds: args.seeds, shard: args.shard };
     let report = match study {
         Some(study) => args.running.with_progress(|show| study.sweep(&options, show))?,
         None => SweepReport::join(&args.join).map_err(io::Error::other)?,
     };
-    places.write(&report, &tuning::sweep(&report))?;
-    places.csv.iter().try_for_each(|place| place.write(|out| tuning::csv(out, &report)))?;
+    output::all_written([
+        Some(places.write(&report, &tuning::sweep(&report))),
+        places.csv.as_ref().map(|place| place.write(|out| tuning::csv(out, &report))),
+    ])?;
     let points_held = !args.strict || report.points.iter().all(|point| point.passed);
     Ok(if report.original.passed && points_held { Status::AllHeld } else { Status::Failed })
 }

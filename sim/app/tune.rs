@@ -9,7 +9,8 @@ use boardbench_harness::tuning::{Direction, TuneOptions, TuneReport};
 use boardbench_units::Share;
 
 use crate::{
-    Status, output,
+    Status,
+    output::{self, Existing, Kind},
     print::note,
     report::tuning::{self, Reports},
     study::Running,
@@ -24,7 +25,7 @@ Examples:
 
 Exit status: 0 the winner or the original holds, 1 neither does, 2 some input could not be used.";
 
-/// Starts each settings file. Only a file that starts so is ever replaced.
+/// Starts each settings file. Only a file that has this line is ever replaced.
 const MARK: &str = "# Written by `boardbench tune`";
 
 #[derive(clap::Args)]
@@ -66,7 +67,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let usual = || format!("_{}-tuned.toml", name.trim_start_matches('_')).into();
     let (out, inputs) = (args.out.clone().unwrap_or_else(usual), study.scenario().files());
     output::check_settings_file(&out, &inputs, MARK)?;
-    let places = args.reports.open(&None, &inputs)?;
+    let places = args.reports.open(Kind::TUNING, &None, &inputs)?;
 
     let options = TuneOptions {
         vary: args.vary.clone(),
@@ -78,13 +79,13 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     };
     let report = args.running.with_progress(|show| study.tune(&options, show))?;
 
-    let (existed, saved) = (out.exists(), save(&report, &out));
+    let saved = save(&report, &out);
     let file = matches!(saved, Ok(true)).then_some(out.as_path());
-    places.write(&report, &tuning::tune(&report, file))?;
-    let fate = if saved? { "has replaced" } else { "is of" };
-    if existed {
-        note!("warning: {} {fate} an earlier tuning", out.display());
+    let written = places.write(&report, &tuning::tune(&report, file));
+    if file.is_none() && out.exists() {
+        note!("warning: {} is of an earlier tuning", out.display());
     }
+    output::all_written([Some(saved.map(drop)), Some(written)])?;
     let holds = report.winner().is_some() || report.confirmation.original.passed;
     Ok(if holds { Status::AllHeld } else { Status::Failed })
 }
@@ -98,5 +99,6 @@ fn save(report: &TuneReport, out: &Path) -> io::Result<bool> {
     let title = format!("{MARK} for {}{changes}.", report.scenario);
     let verdict = format!("# {}", tuning::verdict(report));
     let advice = "# A later file wins, so put this one after the scenario in `extends`.";
-    output::write_settings_file(out, &title, &[&verdict, advice], &settings).map(|()| true)
+    let text = output::heading(&[&title, &verdict, advice]) + &settings;
+    output::write_whole(out, text.as_bytes(), Existing::BackUp)
 }

@@ -31,7 +31,11 @@ pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
     });
     let width = metrics.iter().map(|one| one.name.len()).max().unwrap_or(0);
     details.extend(metrics.iter().map(|one| {
-        let mark = if one.is_regression { "  past the threshold" } else { "" };
+        let mark = match one.seeds_to_settle {
+            Some(seeds) => format!("  unclear: about {seeds} seeds would settle it"),
+            None if one.is_regression => "  past the threshold".to_owned(),
+            None => String::new(),
+        };
         format!("{:width$}  {}{mark}", one.name, one.message)
     }));
     let mut earliest = Vec::from_iter(partings);
@@ -41,13 +45,22 @@ pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
     [heading].into_iter().chain(details.iter().map(|line| format!("  {line}"))).collect()
 }
 
+/// Why a scenario of [`Report::missing`] fails.
+pub(super) const MISSING: &str = "The baseline has this scenario, and this run has none to compare with it. If it was renamed or deleted on purpose, write a new baseline.";
+
 /// What the comparison left out, on either side.
 pub(super) fn gaps(results: &Report) -> Vec<String> {
     let comparisons = results.scenarios.iter().filter_map(|scenario| scenario.baseline.as_ref());
     let uncompared = comparisons.filter(|comparison| comparison.seeds == 0).count();
-    let unmatched =
-        first_of(results.only_in_baseline.iter().collect(), UNMATCHED, "scenario", Clone::clone);
+    let left_out = results.only_in_baseline.iter().filter(|name| !results.missing.contains(name));
+    let unmatched = first_of(left_out.collect(), UNMATCHED, "scenario", Clone::clone);
+    let is_unclear = |scenario: &&ScenarioResult| {
+        let mut metrics = scenario.baseline.iter().flat_map(|comparison| &comparison.metrics);
+        metrics.any(|metric| metric.seeds_to_settle.is_some())
+    };
+    let unclear = results.scenarios.iter().filter(is_unclear).count();
     [
+        (unclear > 0).then(|| format!("{unclear} unclear against the baseline")),
         (uncompared > 0).then(|| format!("{uncompared} not compared with the baseline")),
         (!unmatched.is_empty()).then(|| format!("only in the baseline: {}", unmatched.join(", "))),
     ]

@@ -23,6 +23,8 @@ pub(crate) fn html(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io
         "totals": terminal::totals(results),
         "version": results.version,
         "errors": results.errors,
+        "missing": results.missing,
+        "why_missing": baseline::MISSING,
         "scenarios": Vec::from_iter(scenarios.iter().map(|(scenario, runs)| section(scenario, runs, repeat))),
     });
     // The name's ending turns the escaping on.
@@ -47,7 +49,7 @@ fn section(scenario: &ScenarioResult, runs: &[RunResult], repeat: &Repeat) -> Va
         "seeds": (runs.len() > 1).then(|| scenario.seeds.to_string()),
         "failed": failed.clone().count(),
         "headline": terminal::headline(scenario, runs),
-        "remarks": Vec::from_iter(terminal::remarks(runs).into_iter().map(|(kind, text)| format!("{kind}: {text}"))),
+        "remarks": Vec::from_iter(terminal::remarks(scenario, runs).into_iter().map(|(kind, text)| format!("{kind}: {text}"))),
         "baseline": baseline::lines(scenario).join("\n"),
         "expectations": scenario.expectations,
         "account": failed.clone().next().map(|run| (run.seed.to_string(), failure::account(run, Some(repeat)).join("\n"))),

@@ -8,7 +8,7 @@ use std::{
 use boardbench_harness::{Report, RunResult, ScenarioResult};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Repeat, failure};
+use super::{Repeat, baseline, failure};
 
 pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io::Result<()> {
     let mut report = quick_junit::Report::new("boardbench");
@@ -16,6 +16,11 @@ pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> i
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
         status.set_message(&error.message);
         report.add_test_suite(suite(&error.scenario, [TestCase::new("load", status)]));
+    }
+    for name in &results.missing {
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+        status.set_message(baseline::MISSING);
+        report.add_test_suite(suite(name, [TestCase::new("baseline", status)]));
     }
     for (scenario, runs) in results.by_scenario() {
         let seeds = runs.iter().map(|run| seed_case(scenario, run, repeat));
@@ -47,6 +52,19 @@ fn seed_case(scenario: &ScenarioResult, run: &RunResult, repeat: &Repeat) -> Tes
     }
     let mut case = TestCase::new(format!("seed {}", run.seed), status);
     case.set_time(Duration::from_secs_f64(run.wall_time));
+    let findings = run.findings.iter().map(|one| format!("{}: {}", one.kind, one.message));
+    with_output(case, warnings(&run.warnings).chain(findings).collect())
+}
+
+fn warnings(texts: &[String]) -> impl Iterator<Item = String> {
+    texts.iter().map(|text| format!("warning: {text}"))
+}
+
+/// JUnit has no element for a warning, so CI servers show a case's output.
+fn with_output(mut case: TestCase, lines: Vec<String>) -> TestCase {
+    if !lines.is_empty() {
+        case.set_system_out(lines.join("\n"));
+    }
     case
 }
 
@@ -58,5 +76,12 @@ fn overall_case(scenario: &ScenarioResult, repeat: &Repeat) -> Option<TestCase> 
         status.set_message(unmet.join("; "));
         status.set_description(repeat.seeds(&scenario.scenario, scenario.seeds));
     }
-    (!scenario.expectations.is_empty()).then(|| TestCase::new("overall", status))
+    let mut lines: Vec<_> = warnings(&scenario.warnings).chain(baseline::lines(scenario)).collect();
+    if !scenario.unjudged.is_empty() {
+        status = TestCaseStatus::skipped();
+        status.set_message("not judged on one seed");
+        lines.extend(scenario.unjudged.iter().map(ToString::to_string));
+    }
+    (!scenario.expectations.is_empty() || !lines.is_empty())
+        .then(|| with_output(TestCase::new("overall", status), lines))
 }

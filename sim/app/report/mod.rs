@@ -14,9 +14,11 @@ pub(crate) mod tuning;
 
 use std::io::{self, Write};
 
+use boardbench_harness::Scenario;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 
+use crate::print::note;
 pub(crate) use analysis::{Analysis, RuleSource, side_name};
 pub(crate) use capture::capture;
 pub(crate) use html::html;
@@ -33,6 +35,13 @@ pub(crate) fn error(error: &dyn Diagnostic) -> String {
     let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
     let mut text = String::new();
     handler.render_report(&mut text, error).map_or_else(|_| error.to_string(), |()| text)
+}
+
+/// Before the runs, since a scenario from a stranger can name any program.
+pub(crate) fn name_outside_programs(scenario: &Scenario) {
+    for program in scenario.outside_programs() {
+        note!("{} runs {program}", scenario.name());
+    }
 }
 
 pub(crate) fn json(out: &mut dyn Write, results: &impl Serialize) -> io::Result<()> {

@@ -59,6 +59,9 @@ pub(crate) fn terminal(
     for (scenario, runs) in results.by_scenario().filter(|(scenario, _)| !scenario.passed) {
         failures(out, scenario, runs, repeat)?;
     }
+    for name in &results.missing {
+        writeln!(out, "\n{FAIL}FAIL{FAIL:#}  {name}\n      {}", baseline::MISSING)?;
+    }
     let (style, [verdict, amount]) = (if results.passed { PASS } else { FAIL }, totals(results));
     writeln!(out, "\n{style}{verdict}{style:#}; {amount}")
 }
@@ -73,7 +76,7 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
     scenario.about.lines().try_for_each(|line| writeln!(out, "      {DIM}{line}{DIM:#}"))?;
 
     writeln!(out, "      {}", headline(scenario, runs))?;
-    remarks(runs)
+    remarks(scenario, runs)
         .iter()
         .try_for_each(|(kind, text)| writeln!(out, "      {WARN}{kind}:{WARN:#} {text}"))
 }
@@ -94,8 +97,8 @@ pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String 
     endings.join(", ") + &String::from_iter(figures)
 }
 
-/// The first finding of each kind, and the warnings.
-pub(super) fn remarks(runs: &[RunResult]) -> Vec<(String, String)> {
+/// The first finding of each kind, the warnings, and what was not judged.
+pub(super) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(String, String)> {
     let mut firsts = BTreeMap::new();
     for (run, finding) in runs.iter().flat_map(|run| run.findings.iter().map(move |one| (run, one)))
     {
@@ -114,7 +117,10 @@ pub(super) fn remarks(runs: &[RunResult]) -> Vec<(String, String)> {
             ("warning".to_owned(), format!("on {count} of {} seeds, {warning}", runs.len()))
         },
     );
-    findings.chain(warnings).collect()
+    let overall = scenario.warnings.iter().map(|warning| ("warning".to_owned(), warning.clone()));
+    let unjudged =
+        scenario.unjudged.iter().map(|one| ("not judged on one seed".to_owned(), one.to_string()));
+    findings.chain(warnings).chain(overall).chain(unjudged).collect()
 }
 
 fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
@@ -190,6 +196,9 @@ pub(super) fn totals(results: &Report) -> [String; 2] {
         counted(passed, "scenario"),
         results.scenarios.len() - passed
     );
+    if !results.missing.is_empty() {
+        verdict += &format!(", {} of the baseline's missing", results.missing.len());
+    }
     if !results.errors.is_empty() {
         verdict += &format!(", {} could not be used", results.errors.len());
     }

@@ -20,7 +20,7 @@ use super::End;
 use crate::{
     Status,
     interruption::Interruption,
-    output::{self, Destination},
+    output::{self, Destination, Kind},
     print::{self, note},
     report::{self, Detail},
     view::{self, Feed},
@@ -80,7 +80,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let brick =
         if is_judged { VirtualBrick::judged(&scenario) } else { VirtualBrick::unjudged(&scenario) };
     let brick = brick.map_err(io::Error::other)?;
-    let [json] = Destination::open_all([("--json", &args.json)], scenario.files())?;
+    let [json] = Destination::open_all([(Kind::RESULTS, &args.json)], scenario.files())?;
     args.record.as_deref().map_or(Ok(()), output::try_folder)?;
     let (interruption, has_closed) = (Interruption::catch_with_hang_up()?, AtomicBool::new(false));
     let (port, name) = args.end.open()?;
@@ -134,12 +134,12 @@ impl Server<'_> {
         });
         drop(port);
         ending.as_ref().inspect_err(|error| note!("error: {error}")).ok();
-        if let Some(folder) = &self.args.record {
+        let recorded = self.args.record.as_ref().map(|folder| {
             let mut follower = self.brick.follower();
             follower.follow(kept);
-            super::save(folder, "brick", &follower.finish())?;
-        }
-        self.report(&results)?;
+            super::save(folder, "brick", &follower.finish())
+        });
+        output::all_written([recorded, Some(self.report(&results))])?;
         Ok(if ending.is_ok() && (results.passed || !self.is_judged) {
             Status::AllHeld
         } else {
@@ -149,11 +149,11 @@ impl Server<'_> {
 
     fn report(&self, results: &Report) -> io::Result<()> {
         // The file comes first, since the terminal may have hung up.
-        self.json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))?;
-        if self.is_judged && !self.json.as_ref().is_some_and(Destination::is_standard) {
-            let detail = Detail { metrics: false, profile: false, events: false };
-            print::to_stdout(|out| report::terminal(out, results, None, detail))?;
-        }
-        Ok(())
+        let json = self.json.as_ref().map(|place| place.write(|out| report::json(out, results)));
+        let is_shown = self.is_judged && !self.json.as_ref().is_some_and(Destination::is_standard);
+        let detail = Detail { metrics: false, profile: false, events: false };
+        let shown =
+            is_shown.then(|| print::to_stdout(|out| report::terminal(out, results, None, detail)));
+        output::all_written([json, shown])
     }
 }

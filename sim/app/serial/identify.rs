@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     // A log with nothing in it would only be in the way of the next try.
     let has_rows = log.lines().any(|line| line.starts_with(|first: char| first.is_ascii_digit()));
     if has_rows {
-        output::write_whole(&args.out, log.as_bytes())?;
+        output::write_whole(&args.out, log.as_bytes(), output::Existing::BackUp)?;
     }
     let name = args.out.display();
     let failure = run.violations.first().map(|failure| failure.message.as_str());

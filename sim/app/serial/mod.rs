@@ -19,6 +19,7 @@ use self::end::End;
 use crate::{
     built_in, output,
     print::{self, note},
+    report,
 };
 
 /// Bluetooth and pseudo-terminals ignore it.
@@ -35,6 +36,7 @@ pub(crate) fn gantry<'a>(
         None => loader.parse("gantry", "rig = 'gantry'"),
     });
     let scenario = scenario.map_err(io::Error::other)?;
+    report::name_outside_programs(&scenario);
     let seeds = seed.map_or(scenario.seeds(), Seeds::one);
     Ok(scenario.with_seeds(seeds))
 }
@@ -65,10 +67,8 @@ fn print<'a>(events: impl IntoIterator<Item = &'a Event>) {
 
 /// Such a run cannot be repeated, so no earlier recording is replaced.
 fn save(folder: &Path, stem: &str, recording: &Recording) -> io::Result<()> {
-    let mut names =
-        (1..).map(|number| folder.join(format!("{stem}-{number}.{}", Recording::EXTENSION)));
-    let path = names.find(|path| !path.exists()).expect("the numbers never end");
-    output::write_whole(&path, &recording.to_bytes())?;
+    let name = |number| folder.join(format!("{stem}-{number}.{}", Recording::EXTENSION));
+    let path = output::write_numbered(name, &recording.to_bytes())?;
     note!("recorded in {}", path.display());
     Ok(())
 }

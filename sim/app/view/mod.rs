@@ -10,7 +10,11 @@ use boardbench_units::Time;
 #[cfg(feature = "viewer")]
 pub(crate) use self::opened::record;
 pub(crate) use self::opened::{Feed, Opened};
-use crate::{Status, animation::Animation, output::Destination};
+use crate::{
+    Status,
+    animation::Animation,
+    output::{Destination, Kind},
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,7 +98,7 @@ pub(crate) fn run(args: Args) -> io::Result<Status> {
         args.path.as_ref().map(|path| Opened::read(path, &args.set, args.seed)).transpose()?;
     let ghost = args.ghost.as_ref().map(|path| Opened::read(path, &[], None)).transpose()?;
     let [gif, screenshot] = Destination::open_all(
-        [("--gif", &args.gif), ("--screenshot", &args.screenshot)],
+        [(Kind::GIF, &args.gif), (Kind::SCREENSHOT, &args.screenshot)],
         args.path.iter().chain(&args.ghost),
     )?;
     match (gif, first) {

@@ -12,7 +12,7 @@ use boardbench_harness::{
     serial::{Follower, Happening},
 };
 
-use crate::built_in;
+use crate::{built_in, report};
 
 pub(crate) enum Opened {
     /// It has one seed.
@@ -33,6 +33,7 @@ impl Opened {
     pub(crate) fn read(path: &Path, changes: &[String], seed: Option<u64>) -> io::Result<Self> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
             let scenario = built_in::load(path, changes).map_err(io::Error::other)?;
+            report::name_outside_programs(&scenario);
             let seed = seed.unwrap_or(*scenario.seeds().range().start());
             return Ok(Self::Scenario(scenario.with_seeds(Seeds::one(seed))));
         }

@@ -10,7 +10,7 @@ use boardbench_hal::Instant;
 use boardbench_harness::recording::Recording;
 
 use super::session::Session;
-use crate::{animation::Animation, output::write_whole, recordings::stem};
+use crate::{animation::Animation, output::write_numbered, recordings::stem};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) enum What {
@@ -29,28 +29,24 @@ impl Saver {
     /// Says what came of it.
     pub(super) fn save(&mut self, what: What, session: &Session) -> String {
         let recording = session.recording();
-        let name = |ending| free_name(&stem(&recording.summary().scenario), ending);
+        let stem = stem(&recording.summary().scenario);
         match (what, session.recorder()) {
             (What::Scenario, Some(recorder)) => {
-                let path = name("toml");
-                let saved = write_whole(&path, recorder.to_scenario(Path::new("")).as_bytes());
+                let saved = write(&stem, "toml", recorder.to_scenario(Path::new("")).as_bytes());
                 let hint =
-                    saved.as_ref().map_or("", |()| ". The command boardbench run repeats it.");
-                outcome(&path, saved) + hint
+                    saved.as_ref().map_or("", |_| ". The command boardbench run repeats it.");
+                outcome(saved) + hint
             }
             (What::Animation, _) if self.animation.is_some() => {
                 "The last GIF is still being made.".to_owned()
             }
             (What::Animation, _) => {
-                let (path, bytes) = (name("gif"), recording.to_bytes());
-                let started = format!("Making {}...", path.display());
-                self.animation =
-                    Some(thread::spawn(move || outcome(&path, animate(&bytes, &path))));
-                started
+                let bytes = recording.to_bytes();
+                self.animation = Some(thread::spawn(move || outcome(animate(&bytes, &stem))));
+                "Making the GIF...".to_owned()
             }
             (What::Recording | What::Scenario, _) => {
-                let path = name(Recording::EXTENSION);
-                outcome(&path, write_whole(&path, &recording.to_bytes()))
+                outcome(write(&stem, Recording::EXTENSION, &recording.to_bytes()))
             }
         }
     }
@@ -67,21 +63,20 @@ impl Drop for Saver {
     }
 }
 
-fn animate(recording: &[u8], path: &Path) -> io::Result<()> {
+fn animate(recording: &[u8], stem: &str) -> io::Result<PathBuf> {
     let (recording, mut gif) =
         (Recording::from_bytes(recording).map_err(io::Error::other)?, Vec::new());
     Animation::new(&recording, Instant::START..Instant::NEVER, None)?
         .write(&mut gif, &recording)?;
-    write_whole(path, &gif)
+    write(stem, "gif", &gif)
 }
 
-fn free_name(stem: &str, ending: &str) -> PathBuf {
-    let mut names = (1u32..).map(|number| PathBuf::from(format!("{stem}-take{number}.{ending}")));
-    names.find(|path| !path.exists()).unwrap_or_default()
+fn write(stem: &str, ending: &str, bytes: &[u8]) -> io::Result<PathBuf> {
+    write_numbered(|number| format!("{stem}-take{number}.{ending}").into(), bytes)
 }
 
-fn outcome(path: &Path, saved: io::Result<()>) -> String {
-    match saved.and_then(|()| path::absolute(path)) {
+fn outcome(saved: io::Result<PathBuf>) -> String {
+    match saved.and_then(path::absolute) {
         Ok(path) => format!("Saved {}", path.display()),
         Err(error) => format!("Not saved: {error}"),
     }

@@ -20,7 +20,7 @@ const SIMULATED: Ink = rgb(0xffb020);
 const DOTS_MAX: usize = 500;
 
 /// `file` is where the figures were written.
-pub(crate) fn fit(fit: &Fit, file: &Path) -> Document {
+pub(crate) fn fit(fit: &Fit, file: Option<&Path>) -> Document {
     let mut document = Document::new(format!("Fit to {}", fit.log));
     document.say(
         Tone::About,
@@ -45,8 +45,10 @@ pub(crate) fn fit(fit: &Fit, file: &Path) -> Document {
             [headings(["", "red", "green", "blue", "blank"])].into_iter().chain(rows).collect(),
         ));
     }
-    document.add(Block::Heading("Result".to_owned()));
-    document.wrote(file, serde_json::json!(file.to_string_lossy()));
+    if let Some(file) = file {
+        document.add(Block::Heading("Result".to_owned()));
+        document.wrote(file, serde_json::json!(file.to_string_lossy()));
+    }
     document
 }
 

@@ -5,7 +5,10 @@ use std::{io, path::PathBuf};
 use serde::Serialize;
 
 use super::Document;
-use crate::{output::Destination, print, report};
+use crate::{
+    output::{self, Destination, Kind},
+    print, report,
+};
 
 #[derive(clap::Args)]
 pub(crate) struct Reports {
@@ -29,9 +32,18 @@ pub(crate) struct Places {
 }
 
 impl Reports {
-    pub(crate) fn open(&self, csv: &Option<PathBuf>, inputs: &[PathBuf]) -> io::Result<Places> {
-        let flags =
-            [("--json", &self.json), ("--html", &self.html), ("--png", &self.png), ("--csv", csv)];
+    pub(crate) fn open(
+        &self,
+        json: Kind,
+        csv: &Option<PathBuf>,
+        inputs: &[PathBuf],
+    ) -> io::Result<Places> {
+        let flags = [
+            (json, &self.json),
+            (Kind::HTML, &self.html),
+            (Kind::PNG, &self.png),
+            (Kind::CSV, csv),
+        ];
         let [json, html, png, csv] = Destination::open_all(flags, inputs)?;
         Ok(Places { json, html, png, csv })
     }
@@ -40,11 +52,12 @@ impl Reports {
 impl Places {
     pub(crate) fn write(&self, results: &impl Serialize, document: &Document) -> io::Result<()> {
         let Self { json, html, png, csv } = self;
-        if ![json, html, png, csv].into_iter().flatten().any(Destination::is_standard) {
-            print::to_stdout(|out| document.terminal(out))?;
-        }
-        json.iter().try_for_each(|place| place.write(|out| report::json(out, results)))?;
-        html.iter().try_for_each(|place| place.write(|out| document.html(out)))?;
-        png.iter().try_for_each(|place| place.write(|out| document.png(out)))
+        let is_shown = ![json, html, png, csv].into_iter().flatten().any(Destination::is_standard);
+        output::all_written([
+            is_shown.then(|| print::to_stdout(|out| document.terminal(out))),
+            json.as_ref().map(|place| place.write(|out| report::json(out, results))),
+            html.as_ref().map(|place| place.write(|out| document.html(out))),
+            png.as_ref().map(|place| place.write(|out| document.png(out))),
+        ])
     }
 }

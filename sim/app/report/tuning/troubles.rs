@@ -16,7 +16,8 @@ pub(super) fn cut_short_note<'a>(
     let gave_up = measured.iter().map(|one| one.gave_up).sum();
     if gave_up > 0 {
         let games = counted(gave_up, "game");
-        document.say(Tone::Remark, format!("In {games} the firmware gave up, which fails only a scenario that expects an `outcome`."));
+        document
+            .say(Tone::Remark, format!("In {games} the firmware gave up, as the scenario allows."));
     }
     if measured.iter().any(|one| !one.cut_short.is_empty()) {
         document.say(
