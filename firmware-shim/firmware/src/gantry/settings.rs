@@ -34,7 +34,9 @@ pub struct Settings {
     pub y_power: u8,
     /// Power for backing up to an overrun pin (default 30).
     pub calibration_power: u8,
-    /// How often the pins or lines are read (default 7 ms). Slower stops later; faster sees contact bounce.
+    /// How often the pins or lines are read (default 3.3 ms, or 7 ms with lines). It is derived: an
+    /// axis task of the 2012 program is blind for the other's time slice. Slower stops later; faster
+    /// sees contact bounce, or the lamp's flicker on a line.
     pub pin_poll: Time,
     /// The reflected red light, in per cent, at or below which a line begins (default 29). It is
     /// fixed, so it suits one range of battery and room light.
@@ -92,7 +94,7 @@ impl Default for Settings {
             x_power: 90,
             y_power: 90,
             calibration_power: 30,
-            pin_poll: Time(0.007),
+            pin_poll: Time(0.0033),
             line_level: 29,
             line_margin: 7,
             reverse_pause: Time(0.2),

@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use boardbench_harness::{Loader, Outcome, Report, RunResult, Suite, ViolationKind};
 
-use crate::{failures, metric, report, run, violations};
+use crate::{failures, metric, report, run, scenario, violations};
 
 const FAST: &str = "firmware.program = 'fast'";
 const FINISHES: &str = "expect.outcome = ['robot-win', 'human-win', 'draw']";
@@ -129,11 +129,12 @@ fn it_finds_its_place_after_a_knock_of_any_size_up_to_two_cells() {
 #[test]
 fn after_a_knock_that_the_stones_cannot_show_it_homes() {
     for (axis, seed) in [("x", 1), ("x", 3), ("y", 1), ("y", 2)] {
-        let run = run(&format!(
-            "seed = {seed}\n{FAST}\n{FINISHES}\nexpect.allow = 'end-stop'
+        let scenario = scenario(&format!(
+            "{FAST}\n{FINISHES}\nexpect.allow = 'end-stop'
             fault = [{{ kind = 'carriage-knocked', axis = '{axis}', by = '64 mm', turn = 3 }}]"
         ));
-        assert_passed(&run, axis);
+        let run = scenario.run(seed);
+        assert_passed(&run, &format!("{axis} on seed {seed}"));
     }
 }
 
