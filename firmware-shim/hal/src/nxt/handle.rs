@@ -138,7 +138,8 @@ impl<B: Backend> Nxt<B> {
         ask!(self, Request::ReadSensor(port), Reply::Sensor)
     }
 
-    /// The colour sensor's latest burst in full, or `None` while its reading is invalid.
+    /// The colour sensor's latest burst in full, or `None` while its reading is invalid or its lamp
+    /// is not [`Lamp::Full`](super::Lamp::Full).
     pub async fn read_colour(&self, port: SensorPort) -> Result<Option<ColourReading>, Error> {
         ask!(self, Request::ReadColour(port), Reply::Colour)
     }

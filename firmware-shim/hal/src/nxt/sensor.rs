@@ -14,42 +14,53 @@ pub enum SensorKind {
     Touch,
     /// The NXT 2.0 colour sensor; invalid for 170 ms.
     Colour(Lamp),
-    /// Any other sensor that gives a voltage, such as light or sound.
+    /// A sensor that gives a voltage and has no kind of its own here, such as a gyroscope.
     Analogue,
     /// The ultrasonic sensor, which reads 255 when it hears no echo.
     Sonar,
     /// Any other sensor on the I2C bus.
     Digital,
+    /// The NXT's light sensor, with its lamp on.
+    ReflectedLight,
+    /// The NXT's light sensor, with its lamp off.
+    AmbientLight,
+    /// The sound sensor, measuring all frequencies alike.
+    SoundDb,
+    /// The sound sensor, weighted for the human ear.
+    SoundDba,
+    /// The older light sensor of the RCX, which the brick powers through the input.
+    RcxLight,
 }
 
-/// What the colour sensor's lamp does.
+/// What the colour sensor's lamp does. With any but `Full`, the sensor is a light sensor whose
+/// [`SensorMode`] scales its [light level](Reading::light_level).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lamp {
-    /// Flashes all three colours; the value is a [`Colour`] code.
+    /// Flashes all three colours; the value is a [`Colour`] code in any mode.
     Full,
-    /// Steady red; the value is the reflected light in per cent.
+    /// Steady red, to measure the reflected light.
     Red,
     /// Steady green, likewise.
     Green,
     /// Steady blue, likewise.
     Blue,
-    /// Dark; the value is the ambient light.
+    /// Dark, to measure the ambient light.
     Off,
 }
 
-/// How the raw level of a touch or analogue sensor becomes its value.
+/// How a sensor's raw level becomes its value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SensorMode {
-    /// Unchanged.
+    /// Unchanged; or for a colour sensor, its light level.
     Raw,
-    /// 1 when pressed, else 0, with no debouncing.
+    /// 1 when pressed or dark, else 0, with no debouncing.
     Boolean,
     /// Presses and releases so far; changes within 100 ms of the last are ignored.
     Edges,
     /// Releases so far, debounced likewise.
     Pulses,
-    /// 0 to 100, rising as the raw level falls.
+    /// 0 to 100. It rises as the raw level falls, or for a colour sensor, with the light level.
     Percent,
 }
 
@@ -58,17 +69,34 @@ pub enum SensorMode {
 pub struct Reading {
     /// False while the sensor starts up, or if it is not the kind that was set.
     pub valid: bool,
-    /// The converter's level, 0 to 1023. An open input reads 1023.
+    /// The converter's level, 0 to 1023. An open input reads 1023, and so does a colour
+    /// sensor that is set to [`Lamp::Full`].
     pub raw: u16,
     /// The level as the kind and mode scale it; 0 if invalid.
     pub value: i16,
 }
 
+/// The brick takes a level up to this for true.
+const BOOLEAN_THRESHOLD: u16 = 460;
+
 impl Reading {
     /// Whether the brick takes the level for a closed touch sensor.
     #[inline]
     pub fn pressed(self) -> bool {
-        self.valid && self.raw <= 460
+        self.valid && self.raw <= BOOLEAN_THRESHOLD
+    }
+
+    /// For a colour sensor with a steady lamp or none: the light, from 0 to 1023. As in LEGO's
+    /// firmware, it is the raw level less that of darkness, stretched to fill the range.
+    pub fn light_level(self) -> u16 {
+        const DARKNESS: u32 = 71;
+        const USED_PERCENT: u32 = 93;
+        (u32::from(self.raw).saturating_sub(DARKNESS) * 100 / USED_PERCENT).min(1023) as u16
+    }
+
+    /// For such a sensor: whether [`SensorMode::Boolean`] gives 1.
+    pub fn is_dark(self) -> bool {
+        self.valid && self.light_level() <= BOOLEAN_THRESHOLD
     }
 
     /// The colour, for a sensor set to [`Lamp::Full`].

@@ -210,10 +210,16 @@ pub(crate) struct IoMapPart {
 }
 
 /// Each kind of sensor, and the brick's type for it. The types not here give a voltage.
-pub(crate) const SENSOR_TYPES: [(SensorKind, u8); 11] = [
+pub(crate) const SENSOR_TYPES: [(SensorKind, u8); 16] = [
     (SensorKind::None, 0x00),
     (SensorKind::Touch, 0x01),
-    (SensorKind::Analogue, 0x03),
+    (SensorKind::RcxLight, 0x03),
+    (SensorKind::ReflectedLight, 0x05),
+    (SensorKind::AmbientLight, 0x06),
+    (SensorKind::SoundDb, 0x07),
+    (SensorKind::SoundDba, 0x08),
+    // The brick only measures this type, and neither powers it nor sets a pin.
+    (SensorKind::Analogue, 0x06),
     (SensorKind::Digital, 0x0A),
     (SensorKind::Sonar, 0x0B),
     (SensorKind::Colour(Lamp::Full), 0x0D),
@@ -224,7 +230,13 @@ pub(crate) const SENSOR_TYPES: [(SensorKind, u8); 11] = [
     (SensorKind::None, 0x12),
 ];
 
-/// The same for modes, whose low five bits are a slope.
+/// The kind of sensor that the brick's type stands for.
+pub(crate) fn sensor_kind(type_code: u8) -> SensorKind {
+    let known = SENSOR_TYPES.iter().find(|&&(_, code)| code == type_code);
+    known.map_or(SensorKind::Analogue, |&(kind, _)| kind)
+}
+
+/// Each mode, and the brick's code for it, whose low five bits are a slope.
 pub(crate) const SENSOR_MODES: [(SensorMode, u8); 5] = [
     (SensorMode::Raw, 0x00),
     (SensorMode::Boolean, 0x20),

@@ -142,3 +142,18 @@ fn any_request_gets_one_reply_of_its_opcode() {
     }
     brick.finish();
 }
+
+#[test]
+fn with_one_lamp_the_colour_sensor_has_a_raw_and_a_normalised_level() {
+    let brick = virtual_brick("hardware.preset = 'ideal'");
+    let mut port = brick.open();
+    // A client may set any type, as it could on a real brick.
+    converse(&mut port, &[("00 05 00 05 80", "02 05 00"), ("00 05 01 0e 80", "02 05 00")]);
+    let mut replies = (0..5000).map(|_| {
+        port.send(&framed(&bytes("00 07 01"))).unwrap();
+        read(&mut port, 18)
+    });
+    // These are 476, 435 and 42.
+    let wanted = framed(&bytes("02 07 00 01 01 00 0e 80 dc 01 b3 01 2a 00 b3 01"));
+    assert_eq!(replies.find(|reply| reply[6] == 1), Some(wanted));
+}

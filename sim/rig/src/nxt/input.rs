@@ -19,6 +19,8 @@ pub(super) struct Input {
     mode: SensorMode,
     valid_from: Instant,
     closed: bool,
+    /// Whether the last light level that was read was dark.
+    dark: bool,
     counted: i16,
     counts_from: Instant,
 }
@@ -30,6 +32,7 @@ impl Default for Input {
             mode: SensorMode::Raw,
             valid_from: Instant::START,
             closed: false,
+            dark: false,
             counted: 0,
             counts_from: Instant::START,
         }
@@ -57,9 +60,13 @@ impl Input {
 
     pub(super) fn set_closed(&mut self, now: Instant, closed: bool) {
         self.closed = closed;
+        self.count_change(now, closed);
+    }
+
+    fn count_change(&mut self, now: Instant, is_true: bool) {
         if now >= self.counts_from.max(self.valid_from) {
             self.counts_from = now + COUNT_DEBOUNCE;
-            let counts = self.mode == SensorMode::Edges || !closed;
+            let counts = self.mode == SensorMode::Edges || !is_true;
             self.counted = self.counted.wrapping_add(counts.into());
         }
     }
@@ -67,7 +74,7 @@ impl Input {
     /// `light` is the colour sensor's burst, if that is what is plugged in here.
     #[inline]
     pub(super) fn read(
-        &self,
+        &mut self,
         now: Instant,
         light: impl FnOnce() -> Option<ColourReading>,
     ) -> Reading {
@@ -76,7 +83,10 @@ impl Input {
         let raw = if closed { CLOSED } else { OPEN };
         let value = match self.kind {
             _ if now < self.valid_from => None,
-            SensorKind::Colour(lamp) => light().map(|light| lamp_value(lamp, light)),
+            SensorKind::Colour(lamp) => match light() {
+                Some(burst) => return self.read_colour_sensor(now, lamp, burst),
+                None => None,
+            },
             SensorKind::Sonar => Some(NO_ECHO),
             SensorKind::Digital => None,
             _ => Some(match self.mode {
@@ -89,22 +99,45 @@ impl Input {
         Reading { valid: value.is_some(), raw, value: value.unwrap_or(0) }
     }
 
+    fn read_colour_sensor(&mut self, now: Instant, lamp: Lamp, burst: ColourReading) -> Reading {
+        let raw = match lamp {
+            Lamp::Full => return Reading { valid: true, raw: OPEN, value: burst.colour as i16 },
+            Lamp::Red => burst.raw.red,
+            Lamp::Green => burst.raw.green,
+            Lamp::Blue => burst.raw.blue,
+            Lamp::Off => burst.raw.blank,
+        };
+        let unscaled = Reading { valid: true, raw, value: 0 };
+        if self.dark != unscaled.is_dark() {
+            self.dark = unscaled.is_dark();
+            self.count_change(now, self.dark);
+        }
+        let value = match self.mode {
+            SensorMode::Boolean => self.dark.into(),
+            SensorMode::Edges | SensorMode::Pulses => self.counted,
+            SensorMode::Percent => percent(unscaled.light_level()),
+            _ => unscaled.light_level() as i16,
+        };
+        Reading { value, ..unscaled }
+    }
+
+    /// The brick measures all four channels only while the lamp flashes.
     pub(super) fn reads_colour(&self, now: Instant) -> bool {
-        matches!(self.kind, SensorKind::Colour(_)) && now >= self.valid_from
+        self.names_colours() && now >= self.valid_from
     }
 
     pub(super) fn names_colours(&self) -> bool {
         self.kind == SensorKind::Colour(Lamp::Full)
     }
-}
 
-fn lamp_value(lamp: Lamp, light: ColourReading) -> i16 {
-    match lamp {
-        Lamp::Full => light.colour as i16,
-        Lamp::Red => percent(light.raw.red),
-        Lamp::Green => percent(light.raw.green),
-        Lamp::Blue => percent(light.raw.blue),
-        Lamp::Off => percent(light.raw.blank),
+    #[inline]
+    pub(super) fn measures_light(&self) -> bool {
+        matches!(self.kind, SensorKind::Colour(lamp) if lamp != Lamp::Full)
+    }
+
+    #[inline]
+    pub(super) fn counts_light_changes(&self) -> bool {
+        self.measures_light() && matches!(self.mode, SensorMode::Edges | SensorMode::Pulses)
     }
 }
 

@@ -221,6 +221,9 @@ impl World for Mirror {
     fn host_heard(&mut self, now: Instant, request: &Request<'_>, reply: &Reply) {
         let ports = self.hardware.ports.clone();
         match (*request, reply) {
+            (Request::SetSensor(..), _) => _ = self.host.serve(now, request),
+            // A light level is neither a switch nor a colour's code.
+            (Request::ReadSensor(port), _) if self.host.brick().measures_light(port) => {}
             (Request::ReadSensor(port), Reply::Sensor(reading)) if reading.valid => {
                 if let Some(axis) = Axis::BOTH.iter().position(|&axis| ports.pin(axis) == port) {
                     self.gauges.touch[axis] = reading.pressed();

@@ -5,8 +5,9 @@ use std::time::Duration;
 use boardbench_hal::{
     Instant,
     nxt::{
-        Backend, Button, Channels, ColourReading, Condition, Drive, Error, Message, MotorPort,
-        Reading, Regulation, Reply, Request, SensorKind, SensorPort, Sound, SystemSound, Travel,
+        Backend, Button, Channels, ColourReading, Condition, Drive, Error, Lamp, Message,
+        MotorPort, Reading, Regulation, Reply, Request, SensorKind, SensorPort, Sound, SystemSound,
+        Travel,
     },
 };
 use boardbench_rig::nxt::PASS;
@@ -14,7 +15,7 @@ use boardbench_rig::nxt::PASS;
 use super::Remote;
 use crate::nxt::protocol::{
     InputValues, IoMapPart, ORDER, SENSOR_MODES, SENSOR_TYPES, io_map, kind, opcode, reply_bytes,
-    status,
+    sensor_kind, status,
 };
 
 const KEYS: [Button; 4] = [Button::Exit, Button::Right, Button::Left, Button::Enter];
@@ -67,7 +68,7 @@ impl Remote {
                 motor.promised = None;
                 Reply::Motor(motor.state())
             }
-            Request::ReadSensor(port) => Reply::Sensor(self.read_sensor(port).await?),
+            Request::ReadSensor(port) => Reply::Sensor(self.read_sensor(port).await?.0),
             Request::ReadColour(port) => Reply::Colour(self.read_colour(port).await?),
             Request::ReadButton => {
                 let states = self.read_io_map(io_map::BUTTON, io_map::BUTTON_STATES, 4).await?;
@@ -114,6 +115,7 @@ impl Remote {
                 let mode = SENSOR_MODES.iter().find(|(known, _)| *known == mode);
                 let (kind, mode) = kind.zip(mode).ok_or(Error::Unsupported)?;
                 self.order(&[ORDER, opcode::SET_INPUT_MODE, port as u8, kind.1, mode.1]).await;
+                self.with_world(|world, now| world.host_heard(now, &request, &Reply::Done));
             }
             Request::ResetSensor(port) => {
                 self.order(&[ORDER, opcode::RESET_INPUT_VALUE, port as u8]).await
@@ -156,7 +158,8 @@ impl Remote {
         Ok(())
     }
 
-    async fn read_sensor(&self, port: SensorPort) -> Result<Reading, Error> {
+    /// Also gives the kind that the brick has on that input.
+    async fn read_sensor(&self, port: SensorPort) -> Result<(Reading, SensorKind), Error> {
         let reply = self
             .ask(&[kind::DIRECT, opcode::GET_INPUT_VALUES, port as u8], reply_bytes::INPUT_VALUES)
             .await;
@@ -165,21 +168,19 @@ impl Remote {
         else {
             return Err(Error::WrongReply);
         };
-        // A colour sensor has no such level, and its zero would read as a pressed switch.
-        let is_colour = SENSOR_TYPES
-            .iter()
-            .any(|one| matches!(*one, (SensorKind::Colour(_), code) if code == kind));
-        let valid = valid != 0;
-        Ok(Reading {
-            valid,
-            raw: if is_colour { 1023 } else { raw },
-            value: if valid { scaled } else { 0 },
-        })
+        let (valid, kind) = (valid != 0, sensor_kind(kind));
+        // With its lamp flashing, a colour sensor has no raw level, and its zero would read as a
+        // pressed switch.
+        let raw = if kind == SensorKind::Colour(Lamp::Full) { 1023 } else { raw };
+        Ok((Reading { valid, raw, value: if valid { scaled } else { 0 } }, kind))
     }
 
     /// The verdict and the levels lie too far apart in the brick's memory for one request.
     async fn read_colour(&self, port: SensorPort) -> Result<Option<ColourReading>, Error> {
-        let Some(colour) = self.read_sensor(port).await?.colour() else { return Ok(None) };
+        let (reading, SensorKind::Colour(Lamp::Full)) = self.read_sensor(port).await? else {
+            return Ok(None);
+        };
+        let Some(colour) = reading.colour() else { return Ok(None) };
         let offset = io_map::COLOUR_LEVELS + port as u16 * io_map::COLOUR_PORT_SIZE;
         let bytes = self.read_io_map(io_map::INPUT, offset, 16).await?;
         let level = |index: usize| u16::from_le_bytes([bytes[2 * index], bytes[2 * index + 1]]);

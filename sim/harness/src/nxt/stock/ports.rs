@@ -7,7 +7,7 @@ use boardbench_rig::nxt::{StockOrder, StockRegulation, StockState};
 
 use super::{Call, Outcome, StockFirmware};
 use crate::nxt::protocol::{
-    ALL_PORTS, InputValues, OutputOrder, OutputState, SENSOR_MODES, SENSOR_TYPES, opcode::*, status,
+    ALL_PORTS, InputValues, OutputOrder, OutputState, SENSOR_MODES, opcode::*, sensor_kind, status,
 };
 
 const RUN_STATES: [(StockState, u8); 4] = [
@@ -103,8 +103,7 @@ impl StockFirmware {
     }
 
     fn kind(&self, port: SensorPort) -> SensorKind {
-        let kind = SENSOR_TYPES.iter().find(|&&(_, code)| code == self.sensors[port as usize][0]);
-        kind.map_or(SensorKind::Analogue, |found| found.0)
+        sensor_kind(self.sensors[port as usize][0])
     }
 
     fn read_sensor(&mut self, call: &mut Call<'_>, port: SensorPort) {
@@ -113,7 +112,11 @@ impl StockFirmware {
             _ => Reading { valid: false, raw: 0, value: 0 },
         };
         let [kind, mode] = self.sensors[port as usize];
-        let raw = if self.kind(port) == SensorKind::Colour(Lamp::Full) { 0 } else { reading.raw };
+        let (raw, normalised) = match self.kind(port) {
+            SensorKind::Colour(Lamp::Full) => (0, 0),
+            SensorKind::Colour(_) => (reading.raw, reading.light_level()),
+            _ => (reading.raw, reading.raw),
+        };
         call.give(&InputValues {
             port: port as u8,
             valid: reading.valid.into(),
@@ -121,9 +124,9 @@ impl StockFirmware {
             kind,
             mode,
             raw,
-            normalised: raw,
+            normalised,
             scaled: reading.value,
-            normalised_again: raw,
+            normalised_again: normalised,
         });
     }
 

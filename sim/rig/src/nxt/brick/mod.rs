@@ -102,6 +102,24 @@ impl Brick {
         self.button = button;
     }
 
+    /// The key that is down.
+    #[inline]
+    pub fn held_key(&self) -> Option<Button> {
+        self.button
+    }
+
+    /// Whether this input is a colour sensor that is used as a light sensor.
+    #[inline]
+    pub fn measures_light(&self, port: SensorPort) -> bool {
+        self.inputs[port as usize].measures_light()
+    }
+
+    /// Whether this input counts changes between light and dark, and so must be read at each sample.
+    #[inline]
+    pub fn counts_light_changes(&self, port: SensorPort) -> bool {
+        self.inputs[port as usize].counts_light_changes()
+    }
+
     /// Whether the value on this input is a colour's code.
     pub fn names_colours(&self, port: SensorPort) -> bool {
         self.inputs[port as usize].names_colours()
