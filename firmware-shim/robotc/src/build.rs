@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, path::Path, rc::Rc, sync::Arc};
 
 use crate::{
     CompileError, OptionIndex, Options, Program,
+    analysis::analyse,
     ast::{Expression, Item},
     compiler::{self, Output},
     disk,
@@ -14,6 +15,7 @@ use crate::{
     preprocessor::{Preprocessed, preprocess},
     program::Compiled,
     source::{Position, Sources},
+    unused::unused_options,
 };
 
 /// Compiles the program in a file. Includes are looked for beside the file that names them.
@@ -63,9 +65,16 @@ fn build(path: &Path, bytes: &[u8], options: &Options) -> Result<Program, Compil
         Ok((blame_macro_sets(output, &text, &sources)?, text))
     });
     let (output, text) = compiled.map_err(|diagnostic| sources.explain(diagnostic))?;
-    let warnings = text.warnings.into_iter().chain(output.warnings);
+    let analysis = analyse(&output.code, &text.config, &sources);
+    let unused_options = unused_options(options, sets.iter().map(|set| &*set.name), &text);
+    let idle_sets = sets_of_unused_globals(&sets, &text);
+    let warnings = [text.warnings, output.warnings, analysis.warnings, idle_sets];
     Ok(Program(Arc::new(Compiled {
-        warnings: warnings.map(|warning| sources.explain(warning)).collect(),
+        warnings: warnings.into_iter().flatten().map(|warning| sources.explain(warning)).collect(),
+        unused_options,
+        constants: analysis.constants,
+        sensors_set_in_code: analysis.sensors,
+        skipped_names: text.usage.skipped_names().map(str::to_owned).collect(),
         code: output.code,
         records: output.records,
         globals: output.globals,
@@ -120,6 +129,24 @@ fn respell(sets: &mut [Set], text: &Preprocessed, items: &[Item]) -> Checked<boo
         has_changed = true;
     }
     Ok(has_changed)
+}
+
+/// These are only warnings, because an expectation on the global still sees the value that is set.
+fn sets_of_unused_globals(sets: &[Set], text: &Preprocessed) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for Set { name, .. } in sets.iter().filter(|set| text.values.contains_key(&set.name)) {
+        let mut mentions = text
+            .tokens
+            .iter()
+            .filter(|token| token.kind == Kind::Name && token.text.eq_ignore_ascii_case(name));
+        if let (Some(declaration), None) = (mentions.next(), mentions.next())
+            && !text.usage.is_in_skipped_text(name)
+        {
+            let message = format!("the program never uses `{name}`, so setting it changes nothing");
+            warnings.push(Diagnostic { at: declaration.at, message });
+        }
+    }
+    warnings
 }
 
 /// A macro has no type, so a value that is set for one is judged where the macro is used.

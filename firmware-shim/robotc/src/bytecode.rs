@@ -1,6 +1,9 @@
 //! What the compiler hands to the virtual machine.
 
-use std::collections::BTreeMap;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use crate::{intrinsics::Native, operator::Operator, source::Position, types::Scalar};
 
@@ -108,6 +111,8 @@ impl Code {
 /// One use of an intrinsic.
 #[derive(Debug)]
 pub(crate) struct Site {
+    /// The intrinsic's first spelling. It is empty for an operator on strings.
+    pub(crate) name: &'static str,
     pub(crate) native: Native,
     pub(crate) arguments: Vec<Argument>,
 }
@@ -156,6 +161,10 @@ pub(crate) struct Bytecode {
     pub(crate) tasks: Vec<usize>,
     /// Globals and constants as they are at the start.
     pub(crate) image: Vec<i32>,
+    /// The part of the image that each variable takes.
+    pub(crate) variables: Vec<Range<usize>>,
+    /// The places in the image whose address is taken.
+    pub(crate) addressed: BTreeSet<usize>,
 }
 
 #[inline(always)]

@@ -4,7 +4,7 @@ use boardbench_hal::nxt::{SensorKind, SensorPort};
 
 use crate::{
     Location,
-    error::{Checked, refuse},
+    error::{Checked, Diagnostic, refuse},
     intrinsics,
     lexer::Token,
     source::{Position, Sources, decode},
@@ -13,7 +13,7 @@ use crate::{
 pub(crate) const MOTOR_PORTS: [&str; 3] = ["motorA", "motorB", "motorC"];
 pub(crate) const SENSOR_PORTS: [&str; 4] = ["S1", "S2", "S3", "S4"];
 
-/// A sensor that `#pragma config` declares.
+/// A sensor type that a program gives to a port, by `#pragma config` or in its code.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SensorConfig {
@@ -25,7 +25,7 @@ pub struct SensorConfig {
     pub type_name: String,
     /// That type, as the HAL knows it.
     pub kind: SensorKind,
-    /// The pragma.
+    /// The pragma or the statement.
     pub location: Location,
 }
 
@@ -41,9 +41,14 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    /// Pragmas that only steer ROBOTC's editor and debugger are passed over.
-    pub(crate) fn pragma(&mut self, tokens: &[Token], sources: &Sources) -> Checked<()> {
-        let Some((word, rest)) = tokens.split_first() else { return Ok(()) };
+    /// Pragmas that only steer ROBOTC's editor and debugger are passed over. An unknown kind of
+    /// `config` gives a warning, since it may have set up a port.
+    pub(crate) fn pragma(
+        &mut self,
+        tokens: &[Token],
+        sources: &Sources,
+    ) -> Checked<Option<Diagnostic>> {
+        let Some((word, rest)) = tokens.split_first() else { return Ok(None) };
         let inside = rest.get(1..).unwrap_or_default().split(|token| token.is(")")).next();
         let fields: Vec<&str> = (inside.unwrap_or_default().split(|token| token.is(",")))
             .map(|field| field.first().map_or("", |token| &token.text))
@@ -83,9 +88,20 @@ impl Config {
             ("config", "standardmodel", [model, ..]) if model.to_uppercase().contains("REMBOT") => {
                 self.rem_bot(at, sources)?;
             }
+            ("config", "standardmodel", [model, ..]) => {
+                let message = format!(
+                    "the standard model \"{model}\" is not implemented; configure each port by a pragma"
+                );
+                return refuse(at, message);
+            }
+            ("config", kind, _) if kind != "datalogseries" => {
+                let message =
+                    format!("`#pragma config({}, ...)` is unknown, and ignored", fields[0]);
+                return Ok(Some(Diagnostic { at, message }));
+            }
             _ => {}
         }
-        Ok(())
+        Ok(None)
     }
 
     /// Before it had pragmas, ROBOTC kept a sensor's type in a comment.

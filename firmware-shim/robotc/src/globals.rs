@@ -14,6 +14,7 @@ use crate::{
 pub struct Global {
     address: usize,
     shape: Shape,
+    can_change: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -55,7 +56,7 @@ impl Program {
     /// Finds a global or constant, or a part of one: `currentX`, `latest.X`, `board[5][5]`.
     /// The error is a message for the user.
     pub fn global(&self, path: &str) -> Result<Global, String> {
-        let Compiled { globals, records, .. } = &*self.0;
+        let Compiled { globals, records, constants, skipped_names, .. } = &*self.0;
         let (name, mut rest) = split_name(path);
         let Some((address, ty)) = globals.find(name) else {
             let hint = suggestion(name, globals.names());
@@ -94,7 +95,9 @@ impl Program {
                 return Err(format!("`{path}` is {ty}; name one number or string in it"));
             }
         };
-        Ok(Global { address, shape })
+        let can_change = constants.can_change(address)
+            || skipped_names.iter().any(|skipped| skipped.eq_ignore_ascii_case(name));
+        Ok(Global { address, shape, can_change })
     }
 }
 
@@ -125,6 +128,11 @@ impl Global {
     /// Whether its [`Value`] is text, not a number.
     pub fn is_text(&self) -> bool {
         matches!(self.shape, Shape::Text { .. })
+    }
+
+    /// False if nothing in the program writes to it, even in text that is switched off.
+    pub fn can_change(&self) -> bool {
+        self.can_change
     }
 
     /// The number without its fraction, or the first character of a text.

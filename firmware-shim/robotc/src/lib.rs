@@ -13,6 +13,7 @@
 //! // `vm.run(nxt).await` runs it on any backend.
 //! ```
 
+mod analysis;
 mod ast;
 mod build;
 mod bytecode;
@@ -32,12 +33,14 @@ mod preprocessor;
 mod program;
 mod source;
 mod types;
+mod unused;
 mod vm;
 
 pub use build::{compile, compile_source};
 pub use config::SensorConfig;
 pub use error::{CompileError, Location, RunError};
 pub use globals::{Global, Value};
+pub use intrinsics::PowerDown;
 pub use options::{OptionIndex, Options};
 pub use program::Program;
 pub use vm::{FunctionTime, Probe, Timing, Vm, Watch};

@@ -1,9 +1,10 @@
 //! A compiled program.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{collections::BTreeSet, fmt, path::Path, sync::Arc};
 
 use crate::{
     CompileError, Location, SensorConfig,
+    analysis::Constants,
     bytecode::{Bytecode, START_UP},
     config::Config,
     names::Names,
@@ -20,6 +21,11 @@ pub(crate) struct Compiled {
     pub(crate) config: Config,
     pub(crate) sources: Sources,
     pub(crate) warnings: Vec<CompileError>,
+    pub(crate) unused_options: Vec<CompileError>,
+    pub(crate) constants: Constants,
+    pub(crate) sensors_set_in_code: Vec<SensorConfig>,
+    /// The names in text that is switched off, and that other macros could switch on.
+    pub(crate) skipped_names: BTreeSet<String>,
     pub(crate) records: Records,
     /// The address and type of each global.
     pub(crate) globals: Names<(usize, Type)>,
@@ -29,6 +35,17 @@ impl Program {
     /// What was accepted but may be a mistake.
     pub fn warnings(&self) -> &[CompileError] {
         &self.0.warnings
+    }
+
+    /// An error for each define, and each set of a macro, that the program never uses. They are
+    /// left to the caller to raise, since it may have given the same options to other programs.
+    pub fn unused_options(&self) -> &[CompileError] {
+        &self.0.unused_options
+    }
+
+    /// The sensor types that its reachable code sets, where the port and the type are constants.
+    pub fn sensors_set_in_code(&self) -> &[SensorConfig] {
+        &self.0.sensors_set_in_code
     }
 
     /// The sensors of its `#pragma config` lines.

@@ -38,7 +38,7 @@ const int linePeriod = 20;
 // Why it has stopped.
 string ending = "";
 
-void finish(string why)
+void finish(const string why)
 {
   motor[xMotor] = 0;
   motor[yMotor] = 0;
@@ -51,6 +51,8 @@ void finish(string why)
 
 void logPower(char axis, tMotor port, int power)
 {
+  // Without this the brick may switch itself off on the way.
+  alive();
   long now = nPgmTime;
   motor[port] = power;
   writeDebugStreamLine("%d,%c,%d", now, axis, power);
@@ -170,14 +172,15 @@ void goTo(int x, int y)
   turnTo(yMotor, (long)yDirection * (y - homeY) * yPitch);
 }
 
-void logColour(int x, int y, string name)
+void logColour(int x, int y, const string name)
 {
   short levels[4];
+  alive();
   goTo(x - eyeOffsetX, y - eyeOffsetY);
   wait1Msec(600);
   for (int reading = 0; reading < 40; reading++)
   {
-    getColorSensorData(eye, colorValue, levels);
+    getColorSensorData(eye, colorRaw, levels);
     writeDebugStream("%d,x,,,,%d,", nPgmTime, nImmediateBatteryLevel);
     writeDebugStream("%s,%d,", name, levels[0]);
     writeDebugStreamLine("%d,%d,%d", levels[1], levels[2], levels[3]);
@@ -189,7 +192,12 @@ task main()
 {
   bFloatDuringInactiveMotorPWM = false;
   writeDebugStreamLine("# boardbench log 1");
-  writeDebugStreamLine("time (ms),axis,power,count,pin,battery (mV),surface,red,green,blue,blank");
+  // A string holds only 19 characters in ROBOTC 3.x.
+  writeDebugStream("time (ms),axis,");
+  writeDebugStream("power,count,pin,");
+  writeDebugStream("battery (mV),");
+  writeDebugStream("surface,red,green,");
+  writeDebugStreamLine("blue,blank");
   xPitch = measure('x', xMotor, xPinSwitch, xDirection);
   yPitch = measure('y', yMotor, yPinSwitch, yDirection);
   logColour(1, 2, boardColour);

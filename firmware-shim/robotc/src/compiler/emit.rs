@@ -78,6 +78,7 @@ impl Compiler {
     pub(super) fn reserve_global(&mut self, slots: usize) -> Checked<Slot> {
         let address = self.code.image.len();
         self.code.image.resize(address + slots, 0);
+        self.code.variables.push(address..address + slots);
         self.check_size().map(|()| Slot::global(address))
     }
 
@@ -132,7 +133,10 @@ impl Compiler {
             Place::Direct(slot) if slot.is_local() => {
                 self.compute(Code::AddressOf, ty, [slot, Slot::NONE], 0)
             }
-            Place::Direct(slot) => Value::constant(ty, slot.offset.into()),
+            Place::Direct(slot) => {
+                self.code.addressed.insert(slot.offset.into());
+                Value::constant(ty, slot.offset.into())
+            }
             Place::Indirect(pointer, 0) => Value::result(ty, pointer),
             Place::Indirect(pointer, offset) => {
                 let offset = self.pooled(offset as i32);

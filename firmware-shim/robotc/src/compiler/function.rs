@@ -111,7 +111,9 @@ impl Compiler {
             ty => ty,
         };
         let is_const = parameter.base.is_const && *pointers == 0;
-        Ok(Parameter { ty, is_reference: *is_reference, is_const, default: initialiser.clone() })
+        // ROBOTC never copies a struct into a call, and programs rely on writing through one.
+        let is_reference = *is_reference || matches!(ty, Type::Record(_));
+        Ok(Parameter { ty, is_reference, is_const, default: initialiser.clone() })
     }
 
     pub(super) fn body(&mut self, routine: usize, function: &Function) -> Checked<()> {

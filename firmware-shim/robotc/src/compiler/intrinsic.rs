@@ -4,8 +4,9 @@ use super::{Access, Compiler, Place, Value};
 use crate::{
     ast::{Expression, Form},
     bytecode::{Argument, Code, Passed, Site, Slot, from_float},
-    error::Checked,
-    intrinsics::{self, Function, Intrinsic, Native, Property},
+    error::{Checked, Diagnostic},
+    intrinsics::{self, Function, Intrinsic, Property},
+    limits,
     names::suggestion,
     operator::Operator,
     types::Type,
@@ -98,9 +99,38 @@ impl Compiler {
         for (argument, kind) in given.iter().zip(kinds.chain(std::iter::repeat(b'*'))) {
             arguments.push(self.native_argument(kind, argument)?);
         }
+        if let Some(index) = function.format_index().filter(|&index| index < given.len()) {
+            self.check_format(&given[index], &given[index + 1..], &arguments[index + 1..]);
+        }
         self.at = at;
         let ty = function.result.map_or(Type::Void, Type::Scalar);
-        Ok(self.emit_native(Code::Intrinsic, function.native, ty, arguments))
+        let site = Site { name: function.name(), native: function.native, arguments };
+        Ok(self.emit_native(Code::Intrinsic, site, ty))
+    }
+
+    /// Some versions of ROBOTC's firmware convert a number of the wrong kind, and some do not.
+    fn check_format(&mut self, format: &Expression, values: &[Expression], passed: &[Argument]) {
+        let Form::Text(template) = &format.form else { return };
+        let letters = intrinsics::conversions(template);
+        for ((letter, value), argument) in letters.into_iter().zip(values).zip(passed) {
+            let (found, wanted) = match (&argument.passed, letter) {
+                (Passed::Float, b'd' | b'i' | b'u' | b'x' | b'X' | b'o' | b'b' | b'c') => {
+                    ("a float", "long")
+                }
+                (Passed::Integer, b'f' | b'F' | b'e' | b'E' | b'g' | b'G') => {
+                    ("a whole number", "float")
+                }
+                _ => continue,
+            };
+            let message = format!(
+                "`%{}` is given {found}, which is converted here but may print as nonsense on a \
+                 real brick; cast it to `{wanted}`",
+                char::from(letter)
+            );
+            if self.warnings.len() < limits::WARNINGS {
+                self.warnings.push(Diagnostic { at: value.at, message });
+            }
+        }
     }
 
     /// `kind` is a letter of [`Function::parameters`].
@@ -173,15 +203,10 @@ impl Compiler {
         Ok(Argument { slot: self.address_operand(&value)?, passed })
     }
 
-    fn emit_native(
-        &mut self,
-        code: Code,
-        native: Native,
-        ty: Type,
-        arguments: Vec<Argument>,
-    ) -> Value {
-        let operands = [0, 1].map(|index| arguments.get(index).map_or(Slot::NONE, |one| one.slot));
-        self.code.sites.push(Site { native, arguments });
+    fn emit_native(&mut self, code: Code, site: Site, ty: Type) -> Value {
+        let operands = [0, 1]
+            .map(|index| site.arguments.get(index).map_or(Slot::NONE, |argument| argument.slot));
+        self.code.sites.push(site);
         let site = self.code.sites.len() - 1;
         let result = self.compute(code, ty, operands, site);
         if result.ty == Type::Void { Value::VOID } else { result }
@@ -189,7 +214,8 @@ impl Compiler {
 
     pub(super) fn read_property(&mut self, property: &Property, index: Option<Slot>) -> Value {
         let arguments = index.into_iter().map(integer).collect();
-        self.emit_native(property.read_code, property.read, Type::Scalar(property.ty), arguments)
+        let site = Site { name: property.name(), native: property.read, arguments };
+        self.emit_native(property.read_code, site, Type::Scalar(property.ty))
     }
 
     pub(super) fn write_property(
@@ -200,7 +226,8 @@ impl Compiler {
     ) -> Checked<()> {
         let Some(write) = property.write else { return self.refuse("this can only be read") };
         let arguments = index.into_iter().chain([value]).map(integer).collect();
-        self.emit_native(property.write_code, write, Type::Void, arguments);
+        let site = Site { name: property.name(), native: write, arguments };
+        self.emit_native(property.write_code, site, Type::Void);
         Ok(())
     }
 
@@ -211,7 +238,8 @@ impl Compiler {
             let piece = self.as_text(piece)?;
             arguments.push(self.pass(piece)?);
         }
-        self.emit_native(Code::Intrinsic, intrinsics::JOIN_TEXT, Type::Void, arguments);
+        let site = Site { name: "", native: intrinsics::JOIN_TEXT, arguments };
+        self.emit_native(Code::Intrinsic, site, Type::Void);
         Ok(())
     }
 
@@ -219,7 +247,8 @@ impl Compiler {
     pub(super) fn compare_text(&mut self, left: Value, right: Value) -> Checked<Value> {
         let (left, right) = (self.as_text(left)?, self.as_text(right)?);
         let arguments = vec![self.pass(left)?, self.pass(right)?];
-        Ok(self.emit_native(Code::Intrinsic, intrinsics::COMPARE_TEXT, Type::INT, arguments))
+        let site = Site { name: "", native: intrinsics::COMPARE_TEXT, arguments };
+        Ok(self.emit_native(Code::Intrinsic, site, Type::INT))
     }
 
     /// A `char` becomes a text of one character; other numbers are spelt out when running.

@@ -3,6 +3,8 @@
 use super::Call;
 use crate::{bytecode::Passed, limits::FORMAT_FIELD, vm::machine::Pause};
 
+const CONVERSIONS: &[u8] = b"diuxXobcsfFeEgG";
+
 #[derive(Default)]
 struct Field {
     flags: Vec<u8>,
@@ -26,7 +28,7 @@ pub(super) fn format(call: &Call<'_>, first: usize) -> Result<Vec<u8>, Pause> {
             call.int(argument)
         });
         match rest.split_first() {
-            Some((&letter, tail)) if b"diuxXobcsfFeEgG".contains(&letter) => {
+            Some((&letter, tail)) if CONVERSIONS.contains(&letter) => {
                 (rest, argument) = (tail, argument + 1);
                 output.extend(field.pad(field.spell(call, argument, letter)?, letter));
             }
@@ -37,6 +39,27 @@ pub(super) fn format(call: &Call<'_>, first: usize) -> Result<Vec<u8>, Pause> {
         }
     }
     Ok(output)
+}
+
+/// The letter that a format applies to each of its arguments. A width or a precision gets `*`.
+pub(crate) fn conversions(mut rest: &[u8]) -> Vec<u8> {
+    let mut letters = Vec::new();
+    while let Some(percent) = rest.iter().position(|&byte| byte == b'%') {
+        let after = &rest[percent + 1..];
+        rest = after;
+        Field::parse(&mut rest, || {
+            letters.push(b'*');
+            0
+        });
+        match rest.split_first() {
+            Some((&letter, tail)) if CONVERSIONS.contains(&letter) => {
+                letters.push(letter);
+                rest = tail;
+            }
+            _ => rest = after.strip_prefix(b"%").unwrap_or(after),
+        }
+    }
+    letters
 }
 
 /// A text as it is, or a number as `%d` or `%f` would give it.

@@ -10,22 +10,26 @@ mod maths;
 mod messages;
 mod missing;
 mod motors;
+mod power_down;
 mod sensors;
 mod sound;
 mod system;
 mod text;
 
-use std::sync::LazyLock;
+use std::{sync::LazyLock, time::Duration};
 
+use boardbench_hal::Instant;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+pub use self::power_down::PowerDown;
 pub(crate) use self::{
     call::Call,
     constants::{is_type_name, named_type},
+    format::conversions,
     missing::is_missing,
-    motors::Motors,
-    sensors::{default_mode, sensor_kind, sensor_type},
+    motors::{Motors, synchronised_pair},
+    sensors::{default_mode, sensor_kind, sensor_type, sensor_type_name},
     text::{COMPARE_TEXT, JOIN_TEXT},
 };
 use crate::{
@@ -98,7 +102,29 @@ const fn array(names: &'static str, ty: Scalar, read: Native) -> Property {
     Property { is_indexed: true, ..variable(names, ty, read) }
 }
 
+impl Function {
+    /// Its first spelling.
+    pub(crate) fn name(&self) -> &'static str {
+        first_spelling(self.names)
+    }
+
+    /// The place of the format among its parameters, if it takes one.
+    pub(crate) fn format_index(&self) -> Option<usize> {
+        let before_values = self.parameters.strip_suffix('*')?;
+        Some(before_values.bytes().filter(|&kind| kind != b'?').count() - 1)
+    }
+}
+
+fn first_spelling(names: &str) -> &str {
+    names.split_once(' ').map_or(names, |(first, _)| first)
+}
+
 impl Property {
+    /// Its first spelling.
+    pub(crate) fn name(&self) -> &'static str {
+        first_spelling(self.names)
+    }
+
     const fn written(self, write: Native) -> Self {
         Self { write: Some(write), ..self }
     }
@@ -125,6 +151,7 @@ static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
         (maths::FUNCTIONS, maths::PROPERTIES),
         (messages::FUNCTIONS, messages::PROPERTIES),
         (motors::FUNCTIONS, motors::PROPERTIES),
+        (power_down::FUNCTIONS, power_down::PROPERTIES),
         (sensors::FUNCTIONS, sensors::PROPERTIES),
         (sound::FUNCTIONS, sound::PROPERTIES),
         (system::FUNCTIONS, system::PROPERTIES),
@@ -163,7 +190,8 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 pub(crate) struct Devices {
     pub(crate) motors: Motors,
     pub(crate) messages: messages::Messages,
-    sensors: sensors::Sensors,
+    pub(crate) power_down: PowerDown,
+    pub(crate) sensors: sensors::Sensors,
     screen: display::Screen,
     speaker: sound::Speaker,
     system: system::System,
@@ -172,10 +200,11 @@ pub(crate) struct Devices {
 }
 
 impl Devices {
-    pub(crate) fn new(config: &Config, seed: u64) -> Self {
+    pub(crate) fn new(config: &Config, power_down_delay: Option<Duration>, seed: u64) -> Self {
         Self {
             motors: Motors::new(config),
             messages: messages::Messages::default(),
+            power_down: PowerDown { delay: power_down_delay, last_alive: Instant::START },
             sensors: sensors::Sensors::new(config),
             screen: display::Screen::default(),
             speaker: sound::Speaker::default(),

@@ -264,9 +264,14 @@ fn reflect(call: &mut Call<'_>) -> Outcome {
     refresh(call)
 }
 
+/// The master and the slave that a value of `nSyncedMotors` stands for.
+pub(crate) fn synchronised_pair(code: i32) -> Option<(usize, usize)> {
+    PAIRS.get((code as usize).wrapping_sub(1)).copied()
+}
+
 fn synchronise(call: &mut Call<'_>) -> Outcome {
     let code = call.int(0);
-    let pair = PAIRS.get((code as usize).wrapping_sub(1)).copied();
+    let pair = synchronised_pair(code);
     if pair.is_none() && code != 0 {
         return exception(format!("{code} is not one of synchNone and synchAB to synchCB"));
     }

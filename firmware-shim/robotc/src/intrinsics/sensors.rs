@@ -2,7 +2,7 @@
 
 use boardbench_hal::nxt::{Channels, Lamp, Reading, SensorKind, SensorMode, SensorPort};
 
-use super::{Call, Function, Outcome, Property, array, constants, function, procedure};
+use super::{Call, Function, Outcome, Property, array, constants, exception, function, procedure};
 use crate::{
     bytecode::Code,
     config::Config,
@@ -13,8 +13,17 @@ use crate::{
     },
 };
 
-/// Each port's type and mode, as ROBOTC numbers them.
-pub(super) struct Sensors([(i32, i32); 4]);
+/// The top of a colour channel's range.
+const FULL_SCALE: i32 = 1023;
+
+/// Is given a port, a kind and ROBOTC's name for the type. Its error becomes an exception.
+type TypeCheck = Box<dyn Fn(SensorPort, SensorKind, &str) -> Result<(), String>>;
+
+pub(crate) struct Sensors {
+    /// Each port's type and mode, as ROBOTC numbers them.
+    settings: [(i32, i32); 4],
+    pub(crate) type_check: Option<TypeCheck>,
+}
 
 pub(super) const PROPERTIES: &[Property] = &[
     Property {
@@ -22,7 +31,7 @@ pub(super) const PROPERTIES: &[Property] = &[
         ..array("SensorValue", Int, |call| Ok(reading(call)?.value.into())).written(reset)
     },
     array("SensorRaw", Int, raw),
-    array("SensorBoolean", Bool, |call| Ok(reading(call)?.pressed().into())),
+    array("SensorBoolean", Bool, boolean),
     array("SensorType", Int, |call| Ok(setting(call)?.0)).written(set_type),
     array("SensorMode", Int, |call| Ok(setting(call)?.1)).written(set_mode),
 ];
@@ -38,7 +47,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 impl Sensors {
     pub(super) fn new(config: &Config) -> Self {
-        Self(config.sensor_types.map(|code| (code, default_mode_code(code))))
+        let settings = config.sensor_types.map(|code| (code, default_mode_code(code)));
+        Self { settings, type_check: None }
     }
 }
 
@@ -47,11 +57,23 @@ pub(crate) fn sensor_type(name: &str) -> Option<i32> {
     types.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, code)| code)
 }
 
+pub(crate) fn sensor_type_name(type_code: i32) -> String {
+    match constants::sensor_types().find(|&(_, code)| code == type_code) {
+        Some((name, _)) => name.to_owned(),
+        None => format!("sensor of type {type_code}"),
+    }
+}
+
 pub(crate) fn sensor_kind(type_code: i32) -> SensorKind {
     match type_code {
         0 => SensorKind::None,
         1 => SensorKind::Touch,
-        2..=9 | 20 | 21 => SensorKind::Analogue,
+        2 | 4 | 9 | 20 | 21 => SensorKind::Analogue,
+        3 => SensorKind::RcxLight,
+        5 => SensorKind::ReflectedLight,
+        6 => SensorKind::AmbientLight,
+        7 => SensorKind::SoundDb,
+        8 => SensorKind::SoundDba,
         13 => SensorKind::Colour(Lamp::Full),
         14 => SensorKind::Colour(Lamp::Red),
         15 => SensorKind::Colour(Lamp::Green),
@@ -69,7 +91,7 @@ pub(crate) fn default_mode(type_code: i32) -> SensorMode {
 fn default_mode_code(type_code: i32) -> i32 {
     match type_code {
         1 => 0x20,
-        3 | 5..=8 => 0x80,
+        3 | 5..=8 | 14..=17 => 0x80,
         _ => 0,
     }
 }
@@ -89,7 +111,7 @@ fn port(call: &Call<'_>) -> Result<SensorPort, Pause> {
 }
 
 fn setting(call: &Call<'_>) -> Result<(i32, i32), Pause> {
-    Ok(call.machine.devices.sensors.0[port(call)? as usize])
+    Ok(call.machine.devices.sensors.settings[port(call)? as usize])
 }
 
 fn reading(call: &Call<'_>) -> Result<Reading, Pause> {
@@ -101,6 +123,14 @@ fn raw(call: &mut Call<'_>) -> Outcome {
     Ok(Int.wrap(reading(call)?.raw.into()))
 }
 
+fn boolean(call: &mut Call<'_>) -> Outcome {
+    let reading = reading(call)?;
+    Ok(match sensor_kind(setting(call)?.0) {
+        SensorKind::Colour(_) => reading.is_dark().into(),
+        _ => reading.pressed().into(),
+    })
+}
+
 fn reset(call: &mut Call<'_>) -> Outcome {
     let port = port(call)?;
     call.machine.readings.sensors[port as usize] = None;
@@ -108,7 +138,13 @@ fn reset(call: &mut Call<'_>) -> Outcome {
 }
 
 fn set_type(call: &mut Call<'_>) -> Outcome {
-    configure(call, call.int(1), default_mode_code(call.int(1)))
+    let (port, type_code) = (port(call)?, call.int(1));
+    if let Some(check) = &call.machine.devices.sensors.type_check
+        && type_code != setting(call)?.0
+    {
+        check(port, sensor_kind(type_code), &sensor_type_name(type_code)).or_else(exception)?;
+    }
+    configure(call, type_code, default_mode_code(type_code))
 }
 
 fn set_mode(call: &mut Call<'_>) -> Outcome {
@@ -117,7 +153,7 @@ fn set_mode(call: &mut Call<'_>) -> Outcome {
 
 fn configure(call: &mut Call<'_>, type_code: i32, mode_code: i32) -> Outcome {
     let (port, wanted) = (port(call)?, (Int.wrap(type_code), Int.wrap(mode_code)));
-    if std::mem::replace(&mut call.devices().sensors.0[port as usize], wanted) == wanted {
+    if std::mem::replace(&mut call.devices().sensors.settings[port as usize], wanted) == wanted {
         return Ok(0);
     }
     call.machine.readings.sensors[port as usize] = None;
@@ -129,8 +165,17 @@ fn colour_data(call: &mut Call<'_>) -> Outcome {
     let port = port(call)?;
     let burst = call.machine.readings.colours[port as usize];
     let burst = burst.ok_or(Pause::Ask(Question::Colour(port)))?;
-    let levels = burst.map(|burst| if call.int(1) == 2 { burst.calibrated } else { burst.raw });
-    let Channels { red, green, blue, blank } = levels.unwrap_or_default();
-    call.write_numbers(2, &[red, green, blue, blank].map(i32::from))?;
+    let [converted, calibrated] = burst
+        .map_or_else(Default::default, |burst| [burst.raw, burst.calibrated])
+        .map(|Channels { red, green, blue, blank }| [red, green, blue, blank].map(i32::from));
+    let levels = match call.int(1) {
+        0 => converted,
+        1 => calibrated,
+        2 => calibrated.map(|level| level * 100 / FULL_SCALE),
+        kind => {
+            return exception(format!("{kind} is not one of colorAtoD, colorRaw and colorValue"));
+        }
+    };
+    call.write_numbers(2, &levels)?;
     Ok(burst.is_some().into())
 }

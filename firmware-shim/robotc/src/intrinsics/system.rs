@@ -16,13 +16,13 @@ pub(super) struct System {
     timers: [i64; 4],
     /// For each task that waits for a semaphore, when it gives up.
     lock_deadlines: [Option<i64>; crate::limits::TASKS],
-    /// Settings that change nothing on a brick that runs one program, and never sleeps.
-    kept: [i32; 7],
+    /// Settings that change nothing on a brick that runs one program from its battery.
+    kept: [i32; 6],
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { timers: [0; 4], lock_deadlines: Default::default(), kept: [-1, 1, 0, 10, 0, 0, 1] }
+        Self { timers: [0; 4], lock_deadlines: Default::default(), kept: [-1, 1, 0, 0, 0, 1] }
     }
 }
 
@@ -55,10 +55,9 @@ pub(super) const PROPERTIES: &[Property] =
         }),
         variable("nNxtExitClicks", Int, kept::<1>).written(keep::<1>),
         variable("bNoPowerDownOnACAdaptor", Bool, kept::<2>).written(keep::<2>),
-        variable("nPowerDownDelayMinutes", Int, kept::<3>).written(keep::<3>),
-        variable("bNxtLCDStatusDisplay", Bool, kept::<4>).written(keep::<4>),
-        variable("bDisplayDiagnostics", Bool, kept::<5>).written(keep::<5>),
-        variable("bClearVariablesOnPgmStart", Bool, kept::<6>).written(keep::<6>),
+        variable("bNxtLCDStatusDisplay", Bool, kept::<3>).written(keep::<3>),
+        variable("bDisplayDiagnostics", Bool, kept::<4>).written(keep::<4>),
+        variable("bClearVariablesOnPgmStart", Bool, kept::<5>).written(keep::<5>),
         variable("bNxtRechargable", Bool, |_| Ok(0)),
     ];
 
@@ -99,8 +98,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("ASSERT VERIFY assert", "?f", |call| {
         if call.float(0) == 0.0 { exception("an assertion failed".into()) } else { Ok(0) }
     }),
-    // `alive` puts off the brick's sleep, which is not modelled.
-    procedure("noOp alive", "", |_| Ok(0)),
+    procedure("noOp", "", |_| Ok(0)),
 ];
 
 fn kept<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {

@@ -11,8 +11,7 @@ use crate::{
     types::{Scalar, Type},
 };
 
-const QUALIFIERS: [&str; 7] =
-    ["const", "static", "extern", "typedef", "volatile", "inline", "register"];
+const QUALIFIERS: [&str; 6] = ["const", "static", "extern", "typedef", "volatile", "inline"];
 
 fn built_in(token: &Token) -> Option<Type> {
     Some(Type::Scalar(match &*token.text {
@@ -43,7 +42,14 @@ impl Parser<'_> {
     pub(super) fn starts_declaration(&self) -> bool {
         let (first, second) = (self.peek(), self.ahead(1));
         let declares = second.kind == Kind::Name || ["*", "&", "{"].iter().any(|s| second.is(s));
-        (self.is_type(first) && declares) || (is_name(first) && is_name(second))
+        (self.is_type(first) && declares)
+            || (is_name(first) && is_name(second))
+            || self.is_at_register_keyword()
+    }
+
+    /// In ROBOTC `register` is an ordinary name, so it is C's keyword only in front of a type.
+    fn is_at_register_keyword(&self) -> bool {
+        self.peek().is("register") && self.is_type(self.ahead(1))
     }
 
     pub(super) fn item(&mut self) -> Checked<Item> {
@@ -87,6 +93,10 @@ impl Parser<'_> {
     }
 
     fn declarators(&mut self, base: Base) -> Checked<Declaration> {
+        // In `int volatile;` the intended name was read as part of the type.
+        if self.peek().is(";") && matches!(base.form, BaseForm::BuiltIn(_)) && !base.is_typedef {
+            return self.expected("a name to declare");
+        }
         let mut declarators = Vec::new();
         while !self.eat(";") {
             let declarator = self.declarator()?;
@@ -116,6 +126,10 @@ impl Parser<'_> {
         let mut base = self.plain_base(BaseForm::BuiltIn(Type::INT));
         let start = self.next;
         self.qualifiers(&mut base);
+        if self.is_at_register_keyword() {
+            self.next += 1;
+            self.qualifiers(&mut base);
+        }
         let is_union = self.peek().is("union");
         if self.eat("struct") || self.eat("union") {
             base.form = self.nested(|parser| parser.record(is_union))?;

@@ -5,6 +5,7 @@ use std::{
     rc::Rc,
 };
 
+use super::usage::Usage;
 use crate::{
     error::{Checked, refuse},
     lexer::{Kind, Token, tokenize},
@@ -21,6 +22,7 @@ pub(super) struct Macros {
     active: BTreeSet<Rc<str>>,
     /// Each use of a macro whose body is overridden, and where that body is.
     pub(super) overridden_uses: Vec<(Position, Position)>,
+    pub(super) usage: Usage,
     tokens_spent: usize,
     depth: usize,
 }
@@ -37,8 +39,15 @@ enum Pending {
 }
 
 impl Macros {
-    pub(super) fn is_defined(&self, name: &str) -> bool {
-        self.defined.contains_key(name)
+    /// Whether it is defined, as `#ifdef` and `defined` ask.
+    pub(super) fn test(&mut self, name: &Rc<str>) -> bool {
+        let is_defined = self.defined.contains_key(name);
+        self.usage.note_test(name, is_defined);
+        is_defined
+    }
+
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.defined.keys().map(|name| &**name)
     }
 
     pub(super) fn undefine(&mut self, name: &str) {
@@ -96,6 +105,7 @@ impl Macros {
             if let Some(first) = definition.body.first().filter(|_| definition.is_overridden) {
                 self.overridden_uses.push((token.at, first.at));
             }
+            self.usage.note_expansion(&token.text);
             self.active.insert(token.text.clone());
             pending.push(Pending::EndOf(token.text));
             pending.extend(body.into_iter().rev().map(Pending::Token));

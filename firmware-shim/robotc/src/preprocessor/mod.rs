@@ -1,29 +1,41 @@
 //! Directives: includes, conditions, macro definitions and pragmas.
 
 mod condition;
+mod include;
 mod macros;
+mod usage;
 
 use std::{
     collections::{BTreeMap, BTreeSet},
-    io::ErrorKind::{NotADirectory, NotFound},
-    path::Path,
+    path::PathBuf,
 };
 
 use self::macros::Macros;
+pub(crate) use self::usage::Usage;
 use crate::{
     OptionIndex, Options,
+    ast::Name,
     config::Config,
-    disk,
     error::{Checked, Diagnostic, refuse},
     lexer::{Kind, Token, tokenize},
     limits,
     source::{self, Position, Sources},
 };
 
+/// The version is 3.62, which has the pointers and recursion that this compiler takes, and which is
+/// new enough for the common driver libraries.
 const PREDEFINED: &str = "\
 #define NXT 1
 #define ROBOTC 1
 #define _DEBUG 1
+#define kRobotCVersionNumeric 362
+#define kRobotCVersion \"3.62\"
+#define kRobotCVersionChar \"3.62\"
+#define kFirmwareVersion 962
+#define pzFirmwareVersion \"0962\"
+#define kLastCompatibleVersion 962
+#define kLastCompatibleVersionFirmware 962
+#define kLastCompatibleVersionIDE 362
 #define waitUntil(condition) while (!(condition)) wait1Msec(5)
 ";
 
@@ -39,6 +51,7 @@ pub(crate) struct Preprocessed {
     pub(crate) overridden_uses: Vec<(Position, Position)>,
     /// The overrides that are no macro's, with the program's macros in them expanded.
     pub(crate) values: BTreeMap<String, Vec<Token>>,
+    pub(crate) usage: Usage,
 }
 
 /// `overrides` are the bodies that macros get in place of their own.
@@ -55,7 +68,9 @@ pub(crate) fn preprocess(
         overrides,
         macros: Macros::default(),
         output: Preprocessed::default(),
+        given_with_parameters: BTreeMap::new(),
         included_once: BTreeSet::new(),
+        skipped_includes: Vec::new(),
         includes: 0,
         bytes: 0,
     };
@@ -74,15 +89,20 @@ pub(crate) fn preprocess(
             return refuse(at, &*invalid.text);
         }
         preprocessor.define(&tokens, at)?;
+        if has_parameters(&tokens[1..]) {
+            preprocessor.given_with_parameters.insert(tokens[0].text.clone(), tokens[2..].to_vec());
+        }
     }
     preprocessor.bytes = 0;
     preprocessor.output.config.wizard_comments(main, preprocessor.sources)?;
     preprocessor.file(main, 0)?;
+    preprocessor.read_skipped_includes();
     let Preprocessor { mut macros, mut output, .. } = preprocessor;
     for (name, value) in overrides.iter().filter(|(name, _)| !output.macro_names.contains(*name)) {
         output.values.insert(name.clone(), macros.expand(value.clone())?);
     }
-    Ok(Preprocessed { overridden_uses: macros.overridden_uses, ..output })
+    macros.usage.finish();
+    Ok(Preprocessed { overridden_uses: macros.overridden_uses, usage: macros.usage, ..output })
 }
 
 struct Preprocessor<'a> {
@@ -92,7 +112,11 @@ struct Preprocessor<'a> {
     overrides: &'a BTreeMap<String, Vec<Token>>,
     macros: Macros,
     output: Preprocessed,
+    /// The options that define a macro with parameters, each from after its opening bracket.
+    given_with_parameters: BTreeMap<Name, Vec<Token>>,
     included_once: BTreeSet<u32>,
+    /// Each `#include` that is switched off: the file that has it, and the rest of its line.
+    skipped_includes: Vec<(PathBuf, String)>,
     includes: usize,
     bytes: usize,
 }
@@ -103,10 +127,12 @@ struct OpenIf {
     active: bool,
     /// Whether no later branch may be taken.
     decided: bool,
+    /// Whether this branch is under `#if 0`, so that no macro could switch it on.
+    is_commented_out: bool,
 }
 
 impl Preprocessor<'_> {
-    fn file(&mut self, file: u32, depth: usize) -> Checked<()> {
+    fn tokenize(&mut self, file: u32) -> Checked<Vec<Token>> {
         self.bytes += self.sources.text(file).len();
         if self.bytes > limits::SOURCE_BYTES {
             let limit = limits::SOURCE_BYTES >> 20;
@@ -114,11 +140,18 @@ impl Preprocessor<'_> {
                 format!("the source, with its includes, is over the limit of {limit} MiB");
             return refuse(Position::NOWHERE, message);
         }
-        let tokens = tokenize(self.sources.text(file), file);
+        Ok(tokenize(self.sources.text(file), file))
+    }
+
+    fn file(&mut self, file: u32, depth: usize) -> Checked<()> {
+        let tokens = self.tokenize(file)?;
         let mut open: Vec<OpenIf> = Vec::new();
         let mut text = Vec::new();
-        for line in tokens.chunk_by(|_, next| !next.starts_line) {
+        for line in lines(&tokens) {
             let active = open.last().is_none_or(|last| last.active);
+            if !active && !open.last().is_some_and(|last| last.is_commented_out) {
+                self.skip(line);
+            }
             match line {
                 [hash] if hash.is("#") => {}
                 [hash, word, rest @ ..] if hash.is("#") => {
@@ -135,6 +168,18 @@ impl Preprocessor<'_> {
         open.last().map_or(Ok(()), |last| refuse(last.at, "this `#if` has no `#endif`"))
     }
 
+    fn skip(&mut self, line: &[Token]) {
+        self.macros.usage.note_skipped(line);
+        if let [hash, word, ..] = line
+            && hash.is("#")
+            && word.is("include")
+            && self.skipped_includes.len() < limits::INCLUDES
+        {
+            let including = self.sources.path(word.at.file).to_owned();
+            self.skipped_includes.push((including, self.rest_of_line(word)));
+        }
+    }
+
     /// False if `word` is not one of the `#if` family.
     fn conditional(
         &mut self,
@@ -142,11 +187,21 @@ impl Preprocessor<'_> {
         rest: &[Token],
         open: &mut Vec<OpenIf>,
     ) -> Checked<bool> {
+        let is_commented_out = |outer: Option<&OpenIf>| {
+            outer.is_some_and(|outer| outer.is_commented_out)
+                || matches!(rest, [only] if only.kind == Kind::Integer(0))
+        };
         match &*word.text {
             "if" | "ifdef" | "ifndef" => {
                 let skipped = open.last().is_some_and(|outer| !outer.active);
                 let active = !skipped && self.holds(word, rest)?;
-                open.push(OpenIf { at: word.at, active, decided: skipped || active });
+                let is_commented_out = is_commented_out(open.last());
+                open.push(OpenIf {
+                    at: word.at,
+                    active,
+                    decided: skipped || active,
+                    is_commented_out,
+                });
             }
             "elif" | "else" | "endif" => {
                 let Some(OpenIf { at, decided, .. }) = open.pop() else {
@@ -154,7 +209,12 @@ impl Preprocessor<'_> {
                 };
                 if !word.is("endif") {
                     let active = !decided && (word.is("else") || self.holds(word, rest)?);
-                    open.push(OpenIf { at, active, decided: decided || active });
+                    let is_commented_out = is_commented_out(open.last());
+                    if decided && !is_commented_out {
+                        // Other macros could make this condition the one that decides.
+                        self.macros.usage.note_skipped(rest);
+                    }
+                    open.push(OpenIf { at, active, decided: decided || active, is_commented_out });
                 }
             }
             _ => return Ok(false),
@@ -163,17 +223,27 @@ impl Preprocessor<'_> {
     }
 
     fn holds(&mut self, word: &Token, rest: &[Token]) -> Checked<bool> {
+        self.macros.usage.note_condition(rest);
         match (&*word.text, rest.first()) {
             (_, None) => refuse(word.at, format!("`#{}` needs a condition", word.text)),
-            ("ifdef", Some(name)) => Ok(self.macros.is_defined(&name.text)),
-            ("ifndef", Some(name)) => Ok(!self.macros.is_defined(&name.text)),
-            _ => condition::holds(rest, &mut self.macros),
+            ("ifdef", Some(name)) => Ok(self.macros.test(&name.text)),
+            ("ifndef", Some(name)) => Ok(!self.macros.test(&name.text)),
+            _ => condition::holds(rest, &mut self.macros, &mut self.output.warnings),
+        }
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        if self.output.warnings.len() < limits::WARNINGS {
+            self.output.warnings.push(warning);
         }
     }
 
     fn directive(&mut self, word: &Token, rest: &[Token], depth: usize) -> Checked<()> {
         match &*word.text {
-            "define" => self.define(rest, word.at)?,
+            "define" => {
+                self.macros.usage.note_definition(rest);
+                self.define(rest, word.at)?;
+            }
             "undef" => rest.iter().for_each(|name| self.macros.undefine(&name.text)),
             "include" => self.include(word, depth)?,
             "error" => return refuse(word.at, format!("#error {}", self.rest_of_line(word))),
@@ -185,7 +255,12 @@ impl Preprocessor<'_> {
             "pragma" if rest.first().is_some_and(|first| first.is("once")) => {
                 self.included_once.insert(word.at.file);
             }
-            "pragma" => self.output.config.pragma(rest, self.sources)?,
+            "pragma" if is_user_model(rest) => self.user_model(word, depth)?,
+            "pragma" => {
+                if let Some(warning) = self.output.config.pragma(rest, self.sources)? {
+                    self.warn(warning);
+                }
+            }
             other => return refuse(word.at, format!("there is no directive `#{other}`")),
         }
         Ok(())
@@ -196,7 +271,19 @@ impl Preprocessor<'_> {
         else {
             return refuse(at, "`#define` needs a name");
         };
-        if rest.first().is_some_and(|next| next.is("(") && !next.follows_space) {
+        if let Some(given) = self.given_with_parameters.get(&name.text) {
+            return self.macros.define_function(name, given);
+        }
+        if has_parameters(rest) {
+            let given = self.options.defines.iter().position(|(given, _)| *given == *name.text);
+            if let Some(index) = given {
+                let file = self.sources.add_text("", Some(OptionIndex::Define(index)));
+                let message = format!(
+                    "the program's macro `{0}` has parameters; name them too, as in `{0}(x)`",
+                    name.text
+                );
+                return refuse(Position { file, line: 1, column: 1 }, message);
+            }
             return self.macros.define_function(name, &rest[1..]);
         }
         self.output.macro_names.insert(name.text.to_string());
@@ -210,44 +297,19 @@ impl Preprocessor<'_> {
         let start = word.at.column as usize - 1 + word.text.len();
         source::decode(self.sources.line(word.at).get(start..).unwrap_or_default()).trim().into()
     }
-
-    fn include(&mut self, word: &Token, depth: usize) -> Checked<()> {
-        let line = self.rest_of_line(word);
-        let quoted = line.strip_prefix(['"', '<']).and_then(|rest| rest.split_once(['"', '>']));
-        let Some((name, _)) = quoted else {
-            return refuse(word.at, "`#include` needs a file's name in quotation marks");
-        };
-        self.includes += 1;
-        if depth >= limits::INCLUDE_DEPTH {
-            let limit = limits::INCLUDE_DEPTH;
-            return refuse(word.at, format!("includes are nested over the limit of {limit} deep"));
-        }
-        if self.includes > limits::INCLUDES {
-            return refuse(word.at, format!("over the limit of {} includes", limits::INCLUDES));
-        }
-        for beside in [word.at.file, self.main] {
-            let folder = self.sources.path(beside).parent().unwrap_or(Path::new(""));
-            let path = disk::include_path(folder, name);
-            let file = match disk::read(&path, self.options) {
-                Ok(bytes) => self.sources.add_file(&path, &bytes, self.options),
-                Err(error) if matches!(error.kind(), NotFound | NotADirectory) => continue,
-                Err(error) => {
-                    return refuse(word.at, format!("cannot read {}: {error}", path.display()));
-                }
-            };
-            let is_done = self.included_once.contains(&file);
-            return if is_done { Ok(()) } else { self.file(file, depth + 1) };
-        }
-        if is_system_header(name) {
-            return Ok(());
-        }
-        refuse(word.at, format!("cannot find the include \"{name}\""))
-    }
 }
 
-/// Headers that come with ROBOTC and declare only what is built in here.
-fn is_system_header(name: &str) -> bool {
-    ["RobotCIntrinsics.c", "FirmwareVersion.h", "math.h", "string.h", "stdlib.h", "stdio.h"]
-        .iter()
-        .any(|header| header.eq_ignore_ascii_case(name))
+fn lines(tokens: &[Token]) -> impl Iterator<Item = &[Token]> {
+    tokens.chunk_by(|_, next| !next.starts_line)
+}
+
+/// `rest` is what follows a macro's name in its definition.
+fn has_parameters(rest: &[Token]) -> bool {
+    rest.first().is_some_and(|next| next.is("(") && !next.follows_space)
+}
+
+/// `pragma` is what follows `#pragma`.
+fn is_user_model(pragma: &[Token]) -> bool {
+    let is = |token: &Token, word| token.text.eq_ignore_ascii_case(word);
+    matches!(pragma, [config, _, kind, ..] if is(config, "config") && is(kind, "UserModel"))
 }

@@ -75,7 +75,7 @@ impl Machine {
             profiles: vec![Profile::default(); code.routines.len()],
             readings: Readings::default(),
             orders: Vec::new(),
-            devices: Devices::new(&program.0.config, seed),
+            devices: Devices::new(&program.0.config, timing.power_down_delay, seed),
         }
     }
 

@@ -12,7 +12,7 @@ use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use boardbench_hal::{
     Instant,
-    nxt::{self, Backend, Nxt},
+    nxt::{self, Backend, Nxt, SensorKind, SensorPort},
 };
 
 use self::{
@@ -36,11 +36,18 @@ pub struct Timing {
     pub slice: u32,
     /// What a display call costs, in opcodes that count against the turn (default 15).
     pub display_opcodes: u32,
+    /// What `nPowerDownDelayMinutes` is at the start (default 10 minutes). `None` is for ever.
+    pub power_down_delay: Option<Duration>,
 }
 
 impl Default for Timing {
     fn default() -> Self {
-        Self { opcode: Duration::from_micros(10), slice: 333, display_opcodes: 15 }
+        Self {
+            opcode: Duration::from_micros(10),
+            slice: 333,
+            display_opcodes: 15,
+            power_down_delay: Some(Duration::from_secs(600)),
+        }
     }
 }
 
@@ -56,6 +63,15 @@ impl Vm {
     pub fn new(program: &Program, timing: &Timing, watch: &Watch, seed: u64) -> Self {
         let machine = Rc::new(RefCell::new(Machine::new(program, timing, seed)));
         Self { program: program.clone(), machine, watcher: Watcher::new(watch) }
+    }
+
+    /// Has `check` judge each sensor type that the running program sets. It is given the port, the
+    /// kind and ROBOTC's name for the type, and its error becomes an exception.
+    pub fn check_sensor_types(
+        &mut self,
+        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), String> + 'static,
+    ) {
+        self.machine.borrow_mut().devices.sensors.type_check = Some(Box::new(check));
     }
 
     /// A view of this run, which outlives it.

@@ -3,7 +3,7 @@
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use super::machine::Machine;
-use crate::{Global, Location, Value, bytecode::START_UP};
+use crate::{Global, Location, PowerDown, Value, bytecode::START_UP};
 
 /// A view of a run. Use it whenever the run's future is not being polled, also after its end.
 #[derive(Clone)]
@@ -28,6 +28,11 @@ impl Probe {
     /// What a global holds now.
     pub fn read(&self, global: &Global) -> Value {
         global.read(&self.0.borrow().memory[..])
+    }
+
+    /// The state of the timer that switches the brick off.
+    pub fn power_down(&self) -> PowerDown {
+        self.0.borrow().devices.power_down
     }
 
     /// An entry for each of [`Program::function_names`](crate::Program::function_names).

@@ -39,6 +39,15 @@ fn compile_errors_point_at_the_text() {
         ("#if 1\n", "1:2: this `#if` has no `#endif`"),
         ("#error wrong brick", "1:2: #error wrong brick"),
         ("#include \"gone.h\"", "1:2: cannot find the include \"gone.h\""),
+        ("typedef struct { int volatile; } S;", "1:30: expected a name to declare, found `;`"),
+        (
+            "#pragma config(UserModel, \"C:\\gone.h\")",
+            "1:2: cannot find the model \"C:\\gone.h\"; put gone.h beside the program",
+        ),
+        (
+            "#pragma config(StandardModel, \"CLAWBOT\")",
+            "1:9: the standard model \"CLAWBOT\" is not implemented; configure each port by a pragma",
+        ),
         ("#pragma config(Sensor, S5, a, sensorTouch)", "1:9: the NXT has no sensor port `S5`"),
     ] {
         assert_eq!(try_compile(source).unwrap_err().to_string(), format!("test.c:{expected}"));
@@ -70,6 +79,7 @@ fn each_exception_says_what_happened() {
         ("int a; int *p = &a; p[100000] = 1;", "a pointer leads outside memory"),
         ("motor[3] = 1;", "motor index 3 is outside 0 to 2"),
         ("int a = SensorValue[-1];", "sensor index -1 is outside 0 to 3"),
+        ("short v[4]; getColorSensorData(S1, 3, v);", "3 is not one of colorAtoD"),
         ("ClearTimer(4);", "timer index 4"),
         ("int a[2]; memset(a, 0, 5);", "5 bytes do not fit a variable of 4"),
         ("ASSERT(1 > 2);", "an assertion failed"),

@@ -82,3 +82,40 @@ fn embedded_files_come_before_the_disk() {
     let program = compile("inside/main.c".as_ref(), &options).unwrap();
     assert_eq!(program.function_names(), ["helper", "main"]);
 }
+
+#[test]
+fn a_user_model_sets_up_the_ports_wherever_its_author_kept_it() {
+    let model = "#pragma config(Motor, motorB, lift, tmotorNXT, PIDControl, reversed)\n\
+        #pragma config(Sensor, S3, bump, sensorTouch)\nvoid raise() { motor[lift] = 20; }";
+    for (name, path) in [("model", "model.h"), ("moved-model", r"C:\Users\ann\robot\Model.h")] {
+        let source = format!(
+            "#pragma config(UserModel, \"{path}\")\n#include \"model.h\"\ntask main() {{ raise(); }}"
+        );
+        let main = folder(name, &[("main.c", &source), ("model.h", model)]);
+        let program = compile(&main, &Options::default()).unwrap();
+        assert_eq!(program.sensors()[0].name, "bump");
+        assert_eq!(run_on(&program, Brick::default()).brick.drives[0].1.power, -20);
+    }
+    let source = "#pragma config(UserModel, \"model.h\")\nint port = lift; task main() {}";
+    let main = folder("only-model", &[("main.c", source), ("model.h", model)]);
+    let program = compile(&main, &Options::default()).unwrap();
+    assert_eq!(run_on(&program, Brick::default()).int("port"), 1);
+    assert_eq!(program.files().count(), 2);
+
+    let main = folder("own-model", &[("a.c", "#pragma config(UserModel, \"a.c\")")]);
+    assert!(compile(&main, &Options::default()).unwrap_err().message.contains("32 deep"));
+}
+
+#[test]
+fn a_define_is_used_by_a_file_that_only_other_defines_would_include() {
+    let source = "#ifdef FAST\n#include \"fast.h\"\n#include \"gone.h\"\n#endif\ntask main() {}";
+    let files = [
+        ("main.c", source),
+        ("fast.h", "#include \"fast.h\"\n#include \"inner.h\""),
+        ("inner.h", "int speed = SPEED;"),
+    ];
+    let mut options = Options::default();
+    options.defines.push(("SPEED".into(), "9".into()));
+    let program = compile(&folder("switched-off", &files), &options).unwrap();
+    assert_eq!((program.unused_options(), program.files().count()), (&[][..], 1));
+}

@@ -45,8 +45,9 @@ fn sounds_graphics_and_settings_reach_the_brick() {
         ),
         (
             "SensorType[S3] = sensorLightActive; SensorMode[S3] = modeRaw;",
-            "SetSensor(S3, Analogue, Percent) SetSensor(S3, Analogue, Raw)",
+            "SetSensor(S3, ReflectedLight, Percent) SetSensor(S3, ReflectedLight, Raw)",
         ),
+        ("SensorType[S2] = sensorCOLORRED;", "SetSensor(S2, Colour(Red), Percent)"),
         ("SensorValue(S1) = 0;", "ResetSensor(S1)"),
         (
             "changeSpeedRampingParms(motorB, 1, 2, 3, 4);",
@@ -74,7 +75,13 @@ fn readings_timers_maths_and_strings_give_their_values() {
             "P(bSoundActive); PlaySound(soundBlip); P(bSoundActive); P(nAvgBatteryLevel);",
             "0 1 7800",
         ),
-        ("short v[4]; getColorSensorData(S2, colorValue, v); P(v[0]); P(v[3]);", "40 100"),
+        ("short v[4]; getColorSensorData(S2, colorAtoD, v); P(v[0]); P(v[1]);", "400 300"),
+        ("short v[4]; getColorSensorData(S2, colorRaw, v); P(v[0]); P(v[1]);", "40 300"),
+        ("short v[4]; getColorSensorData(S2, colorValue, v); P(v[0]); P(v[1]);", "3 29"),
+        (
+            "P(nPowerDownDelayMinutes); nPowerDownDelayMinutes = 15; P(nPowerDownDelayMinutes);",
+            "10 15",
+        ),
         (
             "sleep(7); ClearTimer(T2); wait10Msec(25); P(time1[T1]); P(time10[T2]); P(time100(T2));",
             "257 25 2",

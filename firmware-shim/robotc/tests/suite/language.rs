@@ -128,7 +128,7 @@ fn arrays_structs_and_pointers_lie_where_they_should() {
         (
             &format!("{point} Point moved(Point p) {{ p.x++; return p; }}"),
             "Point a; P(moved(moved(a)).x); P(a.x);",
-            "2 0",
+            "2 1",
         ),
         (
             &format!("{point} void set(Point *p) {{ p->y[1] = 6; (*p).x = 5; }}"),

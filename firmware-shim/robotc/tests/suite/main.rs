@@ -1,7 +1,9 @@
 //! Small ROBOTC programs, compiled and run on a mock brick.
 
+mod analysis;
 mod arithmetic;
 mod c_habits;
+mod dialect;
 mod errors;
 mod files;
 mod intrinsics;
@@ -13,3 +15,5 @@ mod mock;
 mod motors;
 mod options;
 mod tasks;
+mod unused;
+mod warnings;

@@ -102,6 +102,8 @@ task steering()
       motor[xMotor] = 0;
       motor[yMotor] = 0;
     }
+    // This task runs all through the game, the human's turns too, so it keeps the brick awake.
+    alive();
     wait1Msec(3);
   }
 }

@@ -3,13 +3,14 @@
 
 const int UNSURE = 4;
 
-// The brightest channel must reach this for the balance to mean anything.
+// The brightest channel must reach this for the balance to mean anything. It is a calibrated
+// level, as `colorRaw` gives; `colorValue` would give per cent, which is too coarse.
 const int leastLevel = 32;
 
 int colourByBalance()
 {
   short levels[4];
-  getColorSensorData(eye, colorValue, levels);
+  getColorSensorData(eye, colorRaw, levels);
   int red = levels[0];
   int green = levels[1];
   int blue = levels[2];

@@ -1,0 +1,64 @@
+//! What can be told from a program's bytecode without running it.
+
+mod constants;
+mod paths;
+
+use boardbench_hal::nxt::SensorPort;
+
+pub(crate) use self::constants::Constants;
+use self::paths::{Reached, reachable_intrinsics};
+use crate::{
+    SensorConfig,
+    bytecode::Bytecode,
+    config::{Config, MOTOR_PORTS},
+    error::Diagnostic,
+    intrinsics, limits,
+    source::Sources,
+};
+
+pub(crate) struct Analysis {
+    pub(crate) constants: Constants,
+    /// The sensor types that reachable code sets, where the port and the type are constants.
+    pub(crate) sensors: Vec<SensorConfig>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+pub(crate) fn analyse(code: &Bytecode, config: &Config, sources: &Sources) -> Analysis {
+    let constants = Constants::of(code);
+    let reached = reachable_intrinsics(code, &constants, config.starts_all_tasks);
+    let sensors = reached.iter().filter_map(|call| sensor_set(call, code, sources)).collect();
+    let slave_writes = reached.iter().filter_map(|call| slave_write(call, code));
+    let mut warnings: Vec<_> = slave_writes.take(limits::WARNINGS).collect();
+    warnings.dedup_by_key(|warning| warning.at);
+    Analysis { constants, sensors, warnings }
+}
+
+fn sensor_set(call: &Reached, code: &Bytecode, sources: &Sources) -> Option<SensorConfig> {
+    let ("SensorType" | "SetSensorType", &[Some(port), Some(type_code)]) =
+        (call.name, &call.arguments[..])
+    else {
+        return None;
+    };
+    Some(SensorConfig {
+        port: *SensorPort::ALL.get(usize::try_from(port).ok()?)?,
+        name: String::new(),
+        type_name: intrinsics::sensor_type_name(type_code),
+        kind: intrinsics::sensor_kind(type_code),
+        location: sources.locate(code.positions[call.op]),
+    })
+}
+
+fn slave_write(call: &Reached, code: &Bytecode) -> Option<Diagnostic> {
+    let (master, slave) = call.pair?;
+    let ("motor" | "setMotorSpeed", &[Some(port), _]) = (call.name, &call.arguments[..]) else {
+        return None;
+    };
+    (port == slave as i32).then(|| Diagnostic {
+        at: code.positions[call.op],
+        message: format!(
+            "{} may be synchronised to {} here; power written to it is then ignored, and a real \
+             brick may raise an exception",
+            MOTOR_PORTS[slave], MOTOR_PORTS[master]
+        ),
+    })
+}

@@ -1,0 +1,33 @@
+//! The timer that switches an idle brick off.
+
+use std::time::Duration;
+
+use boardbench_hal::Instant;
+
+use super::{Function, Property, procedure, set, variable};
+use crate::types::Scalar::Int;
+
+/// What a program has done to the timer. The brick's keys restart it too, and the machine does not
+/// watch them, so it is for the caller to end the run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct PowerDown {
+    /// How long the brick stays on when nothing restarts the timer. `None` is for ever.
+    pub delay: Option<Duration>,
+    /// When the program last called `alive()`, or the start if it has not.
+    pub last_alive: Instant,
+}
+
+pub(super) const PROPERTIES: &[Property] = &[variable("nPowerDownDelayMinutes", Int, |call| {
+    let seconds = call.devices().power_down.delay.unwrap_or_default().as_secs_f64();
+    Ok(Int.saturate((seconds / 60.0).ceil() as f32))
+})
+.written(|call| {
+    let minutes = u64::try_from(call.int(0)).ok().filter(|&minutes| minutes > 0);
+    set(&mut call.devices().power_down.delay, minutes.map(|count| Duration::from_secs(60 * count)))
+})];
+
+pub(super) const FUNCTIONS: &[Function] = &[procedure("alive", "", |call| {
+    let now = Instant::from_nanos(call.machine.now);
+    set(&mut call.devices().power_down.last_alive, now)
+})];

@@ -1,0 +1,134 @@
+//! The directives that name another file: `#include` and `#pragma config(UserModel, ...)`.
+
+use std::{
+    collections::BTreeSet,
+    io::ErrorKind::{NotADirectory, NotFound},
+    path::{Path, PathBuf},
+};
+
+use super::{Preprocessor, lines};
+use crate::{
+    disk,
+    error::{Checked, refuse},
+    lexer::{Token, tokenize},
+    limits,
+    source::{Position, decode},
+};
+
+impl Preprocessor<'_> {
+    pub(super) fn include(&mut self, word: &Token, depth: usize) -> Checked<()> {
+        let line = self.rest_of_line(word);
+        let Some(name) = included_name(&line) else {
+            return refuse(word.at, "`#include` needs a file's name in quotation marks");
+        };
+        match self.open(name, word.at, depth)? {
+            Some(file) if self.included_once.contains(&file) => Ok(()),
+            Some(file) => self.file(file, depth + 1),
+            None if is_system_header(name) => Ok(()),
+            None => refuse(word.at, format!("cannot find the include \"{name}\"")),
+        }
+    }
+
+    /// Takes the `#pragma config` lines of the model file, and nothing else in it, so that a
+    /// program may include that file too.
+    pub(super) fn user_model(&mut self, word: &Token, depth: usize) -> Checked<()> {
+        let line = self.rest_of_line(word);
+        let Some(path) = line.split('"').nth(1) else {
+            return refuse(word.at, "`UserModel` needs a file's name in quotation marks");
+        };
+        // ROBOTC's editor writes the whole path that the file had on its author's computer.
+        let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+        let found = match self.open(path, word.at, depth)? {
+            None => self.open(name, word.at, depth)?,
+            found => found,
+        };
+        let Some(file) = found else {
+            let message =
+                format!("cannot find the model \"{path}\"; put {name} beside the program");
+            return refuse(word.at, message);
+        };
+        let tokens = self.tokenize(file)?;
+        for line in lines(&tokens) {
+            if let [hash, word, rest @ ..] = line
+                && hash.is("#")
+                && word.is("pragma")
+                && rest.first().is_some_and(|first| first.text.eq_ignore_ascii_case("config"))
+            {
+                self.directive(word, rest, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Looks beside the file that names it, and then beside the main one.
+    fn open(&mut self, name: &str, at: Position, depth: usize) -> Checked<Option<u32>> {
+        self.includes += 1;
+        if depth >= limits::INCLUDE_DEPTH {
+            let limit = limits::INCLUDE_DEPTH;
+            return refuse(at, format!("includes are nested over the limit of {limit} deep"));
+        }
+        if self.includes > limits::INCLUDES {
+            return refuse(at, format!("over the limit of {} includes", limits::INCLUDES));
+        }
+        for path in self.candidates(self.sources.path(at.file), name) {
+            match disk::read(&path, self.options) {
+                Ok(bytes) => return Ok(Some(self.sources.add_file(&path, &bytes, self.options))),
+                Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {}
+                Err(error) => {
+                    return refuse(at, format!("cannot read {}: {error}", path.display()));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn candidates(&self, including: &Path, name: &str) -> [PathBuf; 2] {
+        [including, self.sources.path(self.main)]
+            .map(|file| disk::include_path(file.parent().unwrap_or(Path::new("")), name))
+    }
+
+    /// Notes the names in the files that switched-off text includes. They are no part of the
+    /// program, so one that cannot be read is no error.
+    pub(super) fn read_skipped_includes(&mut self) {
+        let mut seen = BTreeSet::new();
+        let mut bytes_read = 0;
+        for _ in 0..limits::INCLUDES {
+            let Some((including, line)) = self.skipped_includes.pop() else { return };
+            let Some(name) = included_name(&line) else { continue };
+            let found = self
+                .candidates(&including, name)
+                .into_iter()
+                .find_map(|path| Some((disk::read(&path, self.options).ok()?, path)));
+            let Some((bytes, path)) = found else { continue };
+            if !seen.insert(path.clone()) {
+                continue;
+            }
+            bytes_read += bytes.len();
+            if bytes_read > limits::SOURCE_BYTES {
+                return;
+            }
+            for line in lines(&tokenize(&bytes, 0)) {
+                self.macros.usage.note_skipped(line);
+            }
+            for line in decode(&bytes).lines() {
+                let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
+                if let Some(rest) = directive.and_then(|words| words.strip_prefix("include")) {
+                    self.skipped_includes.push((path.clone(), rest.trim().to_owned()));
+                }
+            }
+        }
+    }
+}
+
+/// `rest` is what follows `#include`.
+fn included_name(rest: &str) -> Option<&str> {
+    let (name, _) = rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
+    Some(name)
+}
+
+/// Headers that come with ROBOTC and declare only what is built in here.
+fn is_system_header(name: &str) -> bool {
+    ["RobotCIntrinsics.c", "FirmwareVersion.h", "math.h", "string.h", "stdlib.h", "stdio.h"]
+        .iter()
+        .any(|header| header.eq_ignore_ascii_case(name))
+}
