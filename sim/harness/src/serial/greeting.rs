@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 use boardbench_units::Time;
 
-use super::Port;
+use super::{Port, port::OPEN_TIME};
 use crate::{
     Scenario, ScenarioError,
     nxt::{
@@ -70,7 +70,7 @@ impl Latency {
 
 pub(super) fn check_firmware(port: &mut Port) -> io::Result<()> {
     let name = |[major, minor]: [u8; 2]| format!("{major}.{minor:02}");
-    Err(io::Error::other(match versions(port, GREETINGS)?.as_deref() {
+    Err(io::Error::other(match first_answer(port)?.as_deref() {
         Some(&[_, _, minor, major]) if [major, minor] >= OLDEST => return Ok(()),
         Some(&[_, _, minor, major]) => {
             format!(
@@ -79,8 +79,32 @@ pub(super) fn check_firmware(port: &mut Port) -> io::Result<()> {
                 name(OLDEST)
             )
         }
-        _ => "no NXT answers there; is it switched on, and paired?".to_owned(),
+        _ => format!(
+            "no NXT answers there within {} s; is it switched on, and paired?",
+            OPEN_TIME.as_secs()
+        ),
     }))
+}
+
+/// Asks for the versions until the link's time to come up is over, and at least [`GREETINGS`] times.
+fn first_answer(port: &mut Port) -> io::Result<Option<Vec<u8>>> {
+    let mut tries = 0;
+    while tries < GREETINGS || port.may_be_connecting() {
+        match versions(port, 1) {
+            Ok(None) => {}
+            // A link that is not up yet may take no bytes.
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {}
+            answer => return answer,
+        }
+        tries += 1;
+    }
+    Ok(None)
+}
+
+/// Restarts the timer by which the brick switches itself off. The reply comes after those to any
+/// greetings that were held up, so waiting for it also keeps them out of the first ping's time.
+pub(super) fn keep_alive(port: &mut Port) -> io::Result<()> {
+    ask(port, [kind::DIRECT, opcode::KEEP_ALIVE]).map(drop)
 }
 
 /// Asks up to so many times. Any brick answers this, and it changes nothing.

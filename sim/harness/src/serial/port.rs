@@ -6,19 +6,24 @@ use std::{
     path::{Path, PathBuf},
     sync::mpsc,
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use serialport::{ClearBuffer, SerialPort};
 
-/// Opening a brick that is switched off, or out of reach, can hang for good.
-const OPEN_TIME: Duration = Duration::from_secs(15);
+use crate::wall_clock;
+
+/// How long a link has to come up. Some systems wait for that as they open the port, and for ever if
+/// the brick is switched off. Linux opens the port at once, and connects afterwards.
+pub(super) const OPEN_TIME: Duration = Duration::from_secs(15);
 const WRITE_TIME: Duration = Duration::from_secs(1);
 
 /// An open serial line. Its errors name it.
 pub struct Port {
     name: String,
     serial: Box<dyn SerialPort>,
+    /// When opening it began.
+    opened: Instant,
     /// For a pseudo-terminal of ours: the link to it, and its other end, which is held open so that
     /// clients can come and go.
     own: Option<(PathBuf, Box<dyn SerialPort>)>,
@@ -41,15 +46,16 @@ impl Port {
         let builder = serialport::new(name, baud);
         #[cfg(unix)]
         let builder = builder.exclusive(!is_pty);
-        let (opened, result) = mpsc::channel();
-        thread::Builder::new().spawn(move || opened.send(builder.open()))?;
+        let opened = wall_clock::now();
+        let (sender, result) = mpsc::channel();
+        thread::Builder::new().spawn(move || sender.send(builder.open()))?;
         let silence = |_| format!("it has not answered in {} s", OPEN_TIME.as_secs());
         let result = result.recv_timeout(OPEN_TIME).map_err(silence);
         let serial = result.and_then(|opened| opened.map_err(|error| error.to_string()));
         let serial =
             serial.map_err(|why| io::Error::other(format!("cannot open {name}: {why}")))?;
         serial.clear(ClearBuffer::Input).ok();
-        Ok(Self { name: name.to_owned(), serial, own: None })
+        Ok(Self { name: name.to_owned(), serial, opened, own: None })
     }
 
     /// Makes a pseudo-terminal, and a symbolic link to it that is removed when this is dropped.
@@ -67,7 +73,12 @@ impl Port {
         };
         let (near, far) =
             make().map_err(|error| io::Error::other(format!("cannot make {name}: {error}")))?;
-        Ok(Self { name, serial: Box::new(near), own: Some((link.to_owned(), Box::new(far))) })
+        Ok(Self {
+            name,
+            serial: Box::new(near),
+            opened: wall_clock::now(),
+            own: Some((link.to_owned(), Box::new(far))),
+        })
     }
 
     /// This system has no pseudo-terminals.
@@ -76,6 +87,11 @@ impl Port {
         Err(io::Error::other(
             "this system has no pseudo-terminals; use one of a pair of virtual COM ports",
         ))
+    }
+
+    /// Whether the link still has time to come up.
+    pub(super) fn may_be_connecting(&self) -> bool {
+        self.opened.elapsed() < OPEN_TIME
     }
 
     /// Sends all the bytes in one write, if the system lets it.

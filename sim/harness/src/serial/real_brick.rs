@@ -36,10 +36,11 @@ impl RealBrick {
         scenario.gantry().map(drop)
     }
 
-    /// Makes sure that a brick is there, stops its motors, and times the line.
+    /// Makes sure that a brick is there, stops its motors, keeps it awake, and times the line.
     pub fn greet(mut port: Port) -> io::Result<Self> {
         greeting::check_firmware(&mut port)?;
         port.send(&framed(&STOP_ALL))?;
+        greeting::keep_alive(&mut port)?;
         let latency = Latency::measure(&mut port)?;
         Ok(Self { port: Rc::new(port.into()), latency, needs_stopping: true })
     }

@@ -33,8 +33,9 @@ use super::{
 };
 use crate::firmware::Firmware;
 
-/// A brick that is left alone switches itself off, after two minutes at the soonest.
-const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(60);
+/// A brick that is left alone switches itself off, after two minutes at the soonest. The order
+/// gets no reply, so it is sent often enough for several to be lost.
+const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(10);
 
 pub(super) struct Remote {
     local: Local,
@@ -82,6 +83,10 @@ impl Remote {
     /// Keeps the line and the motors going, until the line fails.
     async fn attend(&self) -> String {
         let (mut ticked, mut kept_alive) = (self.now(), self.now());
+        if self.is_real {
+            // The trial in simulation may have taken a while since the greeting.
+            self.tell(&[ORDER, opcode::KEEP_ALIVE]);
+        }
         loop {
             self.sleep_until(ticked + PASS).await;
             while ticked + PASS <= self.now() {
