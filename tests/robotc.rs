@@ -101,6 +101,11 @@ fn an_error_with_no_line_names_its_file_and_flag() {
         ("int a;", &[][..], "robot.c: the program has no `task main()`"),
         ("int a; task main() {}", &["--set", "a=1e9"], "robot.c, --set a: 1000000000 does not fit"),
         (
+            "#ifdef ORDER\n#endif\ntask main() {}",
+            &["-D", "ODER=1"],
+            "robot.c, --define ODER=1: the program never uses the macro `ODER`; did you mean `ORDER`?",
+        ),
+        (
             "task main() {}",
             &["-D", "A", "-D", "1=2"],
             "robot.c, --define 1=2: `#define` needs a name",
@@ -130,4 +135,29 @@ fn a_debug_stream_that_cannot_be_saved_is_an_error() {
     let output = command.stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(output.stderr.starts_with(b"error: cannot write the debug stream"));
+}
+
+#[test]
+fn a_define_must_be_used_by_one_of_the_programs() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.c"), "task main() {}").unwrap();
+    fs::write(folder.path().join("b.c"), "task main() { wait1Msec(PAUSE); }").unwrap();
+    for (command, status) in
+        [("check a.c b.c", 0), ("check a.c", 2), ("run a.c", 2), ("run b.c", 0)]
+    {
+        let line = format!("robotc {command} -D PAUSE=5");
+        let args: Vec<_> = line.split(' ').collect();
+        assert_eq!(boardbench(&folder, &args).status, status, "{command}");
+    }
+}
+
+#[test]
+fn a_bare_brick_takes_any_sensor_and_switches_itself_off() {
+    let source = "task main() { SensorType[S2] = sensorSONAR; wait1Msec(700000); }";
+    let run = |flags: &[&str]| robotc("run", source, &[&["--time-limit", "1 h"], flags].concat());
+    let output = run(&[]);
+    assert_eq!(output.status, 1);
+    assert!(output.err.contains("600.001 s: the brick switched itself off"), "{}", output.err);
+    assert_eq!(run(&["--power-down-delay", "0"]).status, 0);
+    assert_eq!(run(&["--press", "enter@5min"]).status, 0);
 }

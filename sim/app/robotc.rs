@@ -31,7 +31,8 @@ Examples:
   boardbench robotc check robot.c menu.c --define DEBUG";
 
 const RUN_EXAMPLES: &str = "\
-Exit status: 0 it ended or reached the time limit; 1 it raised an exception; 2 it does not compile.
+Exit status: 0 it ended or reached the time limit; 1 it raised an exception, or the brick
+switched itself off; 2 it does not compile.
 
 Examples:
   boardbench robotc run hello.c
@@ -77,6 +78,9 @@ pub(crate) struct RunArgs {
     /// What one opcode takes [default: 10us]
     #[arg(long, value_name = "TIME", value_parser = |text: &str| time(text, 1e-6..=1e-3))]
     opcode_time: Option<Duration>,
+    /// How long the brick stays on with no alive() and no key press; 0 is for ever [default: 10min]
+    #[arg(long, value_name = "TIME", value_parser = moment)]
+    power_down_delay: Option<Duration>,
     /// Press enter, left, right or exit for 200 ms at that time; may be repeated
     #[arg(long, value_name = "KEY@TIME", value_parser = press)]
     press: Vec<(Button, Instant)>,
@@ -115,21 +119,24 @@ fn press(text: &str) -> Result<(Button, Instant), String> {
 pub(crate) fn run(command: &Command) -> io::Result<Status> {
     match command {
         Command::Check { files, changes } => {
+            let programs: Vec<_> = files.iter().map(|file| changes.compile(file)).collect();
             let mut status = Status::AllHeld;
-            for file in files {
-                match changes.compile(file) {
-                    Some(_) => {
+            for (file, program) in files.iter().zip(&programs) {
+                match program {
+                    Some(program) if changes.check_used(file, program, &programs) => {
                         print::to_stdout(|out| writeln!(out, "{}: compiles", file.display()))?
                     }
-                    None => status = Status::BadInput,
+                    _ => status = Status::BadInput,
                 }
             }
             Ok(status)
         }
-        Command::Run(args) => args
-            .changes
-            .compile(&args.file)
-            .map_or(Ok(Status::BadInput), |program| args.run(&program)),
+        Command::Run(args) => match args.changes.compile(&args.file) {
+            Some(program) if args.changes.check_used(&args.file, &program, &[]) => {
+                args.run(&program)
+            }
+            _ => Ok(Status::BadInput),
+        },
     }
 }
 
@@ -149,6 +156,19 @@ impl Changes {
             .ok()?;
         program.warnings().iter().for_each(|warning| note!("warning: {warning}"));
         Some(program)
+    }
+
+    /// Prints an error and gives false if neither this program nor any of `all` uses some flag.
+    fn check_used(&self, file: &Path, program: &Program, all: &[Option<Program>]) -> bool {
+        let is_unused_by_all = |unused: &&CompileError| {
+            let is_same = |other: &CompileError| other.option == unused.option;
+            all.iter().flatten().all(|program| program.unused_options().iter().any(is_same))
+        };
+        let Some(unused) = program.unused_options().iter().find(is_unused_by_all) else {
+            return true;
+        };
+        note!("{}", report::error(&self.blame(file, unused.clone())));
+        false
     }
 
     /// An error with no line to quote names its flag, or else its file.
@@ -171,6 +191,9 @@ impl RunArgs {
         let mut bare = BareRun::default();
         (bare.limit, bare.seed, bare.presses) = (self.time_limit, self.seed, self.press.clone());
         bare.timing.opcode = self.opcode_time.unwrap_or(bare.timing.opcode);
+        if let Some(delay) = self.power_down_delay {
+            bare.timing.power_down_delay = (!delay.is_zero()).then_some(delay);
+        }
 
         let mut out = io::stdout().lock();
         let mut show = |event: &Event| match &event.kind {

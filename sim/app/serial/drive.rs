@@ -49,7 +49,7 @@ pub(crate) struct Args {
     /// Print every event, and not only the screen and the debug stream
     #[arg(long)]
     events: bool,
-    /// Do not first try the measured latency in simulation
+    /// Do not first try the measured latency in simulation. A ROBOTC file may then use any sensors
     #[arg(long)]
     no_trial: bool,
 }
@@ -93,8 +93,11 @@ fn load(args: &Args, battery: Option<f64>) -> io::Result<Scenario> {
     let program = Some(path).filter(|path| !is_toml(path));
     let program =
         program.map(|path| format!("firmware.program={}", Path::new(".").join(path).display()));
+    // With neither a scenario nor a trial, nothing says that the machine is wired like the gantry.
+    let wiring =
+        (program.is_some() && args.no_trial).then(|| "firmware.check_wiring=false".to_owned());
     let battery = battery.map(|volts| format!("hardware.battery.voltage={volts} V"));
-    let changes = program.iter().chain(&args.set).chain(&battery);
+    let changes = program.iter().chain(&wiring).chain(&args.set).chain(&battery);
     super::gantry(Some(path).filter(is_toml), changes, args.seed)
 }
 

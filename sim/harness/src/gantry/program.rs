@@ -21,7 +21,7 @@ use serde_json::json;
 
 use super::{
     game::{GameSettings, Player},
-    wiring,
+    wiring::Wiring,
 };
 use crate::{
     ScenarioError, SimulatedBrick,
@@ -29,7 +29,7 @@ use crate::{
     firmware::{Factory, Firmware, boxed, factory},
     lockstep::{self, Controller},
     robotc::RobotC,
-    schema::{Form, Keys, keys},
+    schema::{Form, Keys, keys, of},
 };
 
 #[derive(Clone)]
@@ -40,6 +40,8 @@ pub(super) struct Program {
     settings: Settings,
     /// It runs in the code's place, and is told the code's settings.
     controller: Option<Arc<Controller>>,
+    /// `None` if the firmware may set up sensors that the rig lacks.
+    wiring: Option<Wiring>,
 }
 
 #[derive(Clone)]
@@ -61,6 +63,9 @@ impl Program {
         /// A built-in program's settings; or initial values for a ROBOTC program's globals,
         /// constants and `#define`s, by name.
         set = Form::Open,
+        /// Whether it is an error to set up a sensor that the rig lacks on that port (default true).
+        /// If not, a simulated one reads as unplugged.
+        check_wiring = of::<bool>(),
     };
 
     pub(super) fn read(
@@ -71,6 +76,7 @@ impl Program {
     ) -> Result<Self, ScenarioError> {
         table.only(&[Self::KEYS, RobotC::KEYS, Controller::KEYS].map(Keys::names).concat())?;
         let controller = Controller::read(table)?.map(Arc::new);
+        let wiring = table.read_key("check_wiring")?.unwrap_or(true).then(|| Wiring::of(hardware));
         let mut defaults = Settings::default();
         defaults.build = design(hardware, game);
         if defaults.build.has_lines() {
@@ -78,11 +84,14 @@ impl Program {
         }
         if table.names_a_file("program")? {
             let robotc = RobotC::read(table, files)?;
-            wiring::check(robotc.program(), hardware)?;
+            if let Some(wiring) = &wiring {
+                wiring.check_program(robotc.program())?;
+            }
             return Ok(Self {
                 code: Code::RobotC(Arc::new(robotc)),
                 settings: defaults,
                 controller,
+                wiring,
             });
         }
         let name = table.get("program").map(|name| name.one_of("program", &BUILT_IN));
@@ -95,6 +104,7 @@ impl Program {
                 code: Code::Classic,
                 settings: read_settings(&set, &defaults, hardware)?,
                 controller,
+                wiring,
             });
         }
         let fast = read_fast_settings(&set, &defaults.build, hardware)?;
@@ -102,7 +112,7 @@ impl Program {
         (settings.engine, settings.opening) = (fast.engine, fast.opening);
         (settings.work_time, settings.think_time) = (fast.work_time, fast.think_time);
         settings.build = fast.build.clone();
-        Ok(Self { code: Code::Fast(Box::new(fast)), settings, controller })
+        Ok(Self { code: Code::Fast(Box::new(fast)), settings, controller, wiring })
     }
 
     pub(super) fn replaced<F, E>(
@@ -113,15 +123,11 @@ impl Program {
         F: Future<Output = Result<(), E>> + 'static,
         E: Display,
     {
-        Self {
-            code: Code::Own(factory(firmware)),
-            settings: self.settings.clone(),
-            controller: None,
-        }
+        Self { code: Code::Own(factory(firmware)), controller: None, ..self.clone() }
     }
 
     pub(super) fn left_to_a_client(&self) -> Self {
-        Self { code: Code::Client, settings: self.settings.clone(), controller: None }
+        Self { code: Code::Client, controller: None, ..self.clone() }
     }
 
     pub(super) fn is_a_clients(&self) -> bool {
@@ -153,13 +159,16 @@ impl Program {
     }
 
     pub(super) fn settings(&self) -> serde_json::Value {
-        let table = match &self.code {
+        let mut table = match &self.code {
             Code::Classic => json!({ "program": "classic", "set": self.settings }),
             Code::Fast(settings) => json!({ "program": "fast", "set": settings }),
             Code::Own(_) => json!({ "program": "own", "set": self.settings }),
             Code::RobotC(robotc) => robotc.settings(),
             Code::Client => json!({ "program": "client" }),
         };
+        if self.wiring.is_none() {
+            table["check_wiring"] = json!(false);
+        }
         self.controller.iter().fold(table, |table, controller| controller.added_to(table))
     }
 
@@ -171,26 +180,34 @@ impl Program {
         replayed: Option<impl Engine + 'static>,
     ) -> (Firmware, Option<Probe>) {
         let seed = Stream::new(seed, "robot").seed();
+        let wiring = self.wiring.clone().unwrap_or_default();
         if let Some(controller) = self.controller.clone() {
             let (settings, start) = (self.settings(), Start::new(seed, Rig::Gantry));
-            let run = async move {
-                lockstep::run_gantry(brick, controller.connect(&settings)?.start(start)).await
+            let run = |brick| -> Firmware {
+                Box::pin(async move {
+                    lockstep::run_gantry(brick, controller.connect(&settings)?.start(start)).await
+                })
             };
-            return (Box::pin(run), None);
+            return (held_to(wiring, brick, run), None);
         }
-        let nxt = Nxt::new(brick);
-        match &self.code {
-            Code::Client => (Box::pin(std::future::pending()), None),
-            Code::Classic | Code::Fast(_) => match replayed {
-                Some(engine) => (self.built_in(nxt, engine), None),
-                None => (self.built_in(nxt, AnyEngine::new(self.settings.engine, seed)), None),
-            },
-            Code::Own(own) => (own(nxt, self.settings.clone()), None),
-            Code::RobotC(robotc) => {
-                let (firmware, probe) = robotc.start(nxt, seed);
-                (firmware, Some(probe))
+        let firmware = match &self.code {
+            // A client may try any sensor, as it could on a real brick.
+            Code::Client => Box::pin(std::future::pending()),
+            Code::Classic | Code::Fast(_) => held_to(wiring, brick, |brick| match replayed {
+                Some(engine) => self.built_in(Nxt::new(brick), engine),
+                None => self.built_in(Nxt::new(brick), AnyEngine::new(self.settings.engine, seed)),
+            }),
+            Code::Own(own) => {
+                held_to(wiring, brick, |brick| own(Nxt::new(brick), self.settings.clone()))
             }
-        }
+            Code::RobotC(robotc) => {
+                let mut vm = robotc.vm(seed);
+                vm.check_sensor_types(move |port, kind, name| wiring.check_type(port, kind, name));
+                let (firmware, probe) = RobotC::start(vm, brick);
+                return (firmware, Some(probe));
+            }
+        };
+        (firmware, None)
     }
 
     fn built_in(&self, nxt: Nxt<SimulatedBrick>, engine: impl Engine + 'static) -> Firmware {
@@ -200,6 +217,15 @@ impl Program {
         let settings = self.settings.clone();
         boxed(async move { firmware::play(nxt, &settings, settings.scan.clone(), engine).await })
     }
+}
+
+/// Starts firmware that fails if it sets up a sensor which `wiring` lacks.
+fn held_to(
+    wiring: Wiring,
+    brick: SimulatedBrick,
+    start: impl FnOnce(SimulatedBrick) -> Firmware,
+) -> Firmware {
+    brick.with_sensor_check(move |port, kind| wiring.check_kind(port, kind), start)
 }
 
 fn read_settings(

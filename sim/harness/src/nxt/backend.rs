@@ -8,12 +8,16 @@ use std::{
     time::Duration,
 };
 
-use boardbench_hal::nxt::{Backend, Error, Reply, Request};
+use boardbench_hal::{
+    Instant,
+    nxt::{Backend, Error, Reply, Request, SensorKind, SensorPort},
+};
 
 use super::{
     World,
     clock::{Clock, Wait, Watch},
     remote::Remote,
+    sensor_guard::SensorGuard,
 };
 use crate::firmware::Firmware;
 
@@ -26,11 +30,32 @@ pub struct SimulatedBrick {
     local: Local,
     /// If the firmware runs on a host, with a serial line to the brick.
     remote: Option<Rc<Remote>>,
+    guard: Option<Rc<SensorGuard>>,
 }
 
 impl SimulatedBrick {
     pub(super) fn new(clock: Rc<RefCell<Clock<dyn World>>>) -> Self {
-        Self { local: Local(clock), remote: None }
+        Self { local: Local(clock), remote: None, guard: None }
+    }
+
+    /// Whether the firmware runs on a host, and not on the brick itself.
+    pub(crate) fn is_remote(&self) -> bool {
+        self.remote.is_some()
+    }
+
+    /// When a key of the brick last went down, or the start if none has.
+    pub(crate) fn last_key_press(&self) -> Instant {
+        self.local.0.borrow().last_key_press
+    }
+
+    /// Starts firmware that ends with the error of `check` if it sets a sensor which that refuses.
+    pub(crate) fn with_sensor_check(
+        self,
+        check: impl Fn(SensorPort, SensorKind) -> Result<(), String> + 'static,
+        start: impl FnOnce(Self) -> Firmware,
+    ) -> Firmware {
+        let guard = SensorGuard::new(Box::new(check));
+        guard.clone().watch(start(Self { guard: Some(guard), ..self }))
     }
 
     /// Has a program run on a host. Unless the brick `is_real`, it is also that host's speaker.
@@ -48,6 +73,11 @@ impl SimulatedBrick {
 impl Backend for SimulatedBrick {
     #[inline]
     async fn call(&self, request: Request<'_>) -> Result<Reply, Error> {
+        if let (Request::SetSensor(port, kind, _), Some(guard)) = (request, &self.guard)
+            && guard.refuses(port, kind)
+        {
+            return std::future::pending().await;
+        }
         match &self.remote {
             None => self.local.call(request).await,
             Some(remote) => Box::pin(remote.call(request)).await,

@@ -2,7 +2,10 @@
 
 use std::{task::Waker, time::Duration};
 
-use boardbench_hal::{Instant, nxt::Condition};
+use boardbench_hal::{
+    Instant,
+    nxt::{Button, Condition},
+};
 
 use super::World;
 
@@ -18,6 +21,9 @@ pub(super) struct Clock<W: ?Sized> {
     /// A call that has been given up leaves its place empty.
     waits: Vec<Option<Wait>>,
     free_calls: (Instant, u32),
+    held_key: Option<Button>,
+    /// When a key of the brick last went down, or the start if none has.
+    pub last_key_press: Instant,
     pub world: W,
 }
 
@@ -44,12 +50,23 @@ impl<W> Clock<W> {
             busy_until: start,
             waits: Vec::new(),
             free_calls: (start, 0),
+            held_key: None,
+            last_key_press: start,
             world,
         }
     }
 }
 
 impl<W: World + ?Sized> Clock<W> {
+    /// The brick looks at its keys once in each pass.
+    #[inline]
+    pub(super) fn scan_keys(&mut self) {
+        let key = self.world.brick_mut().held_key();
+        if std::mem::replace(&mut self.held_key, key) != key && key.is_some() {
+            self.last_key_press = self.now;
+        }
+    }
+
     #[inline]
     pub(super) fn add_wait(&mut self, wait: Wait) -> usize {
         let place = self.waits.iter().position(Option::is_none).unwrap_or_else(|| {

@@ -6,6 +6,7 @@ pub(crate) mod protocol;
 mod radio;
 mod remote;
 mod runner;
+mod sensor_guard;
 mod stock;
 
 use std::time::Duration;

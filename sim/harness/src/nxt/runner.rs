@@ -83,6 +83,7 @@ impl<W: World + 'static> Runner<W> {
                 clock.now = self.next_pass;
                 self.next_pass = self.next_pass + PASS;
                 clock.world.pass(clock.now);
+                clock.scan_keys();
             } else if due <= until {
                 clock.now = due;
                 clock.serve_due();

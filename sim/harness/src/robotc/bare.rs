@@ -4,12 +4,12 @@ use std::{ops::ControlFlow, time::Duration};
 
 use boardbench_hal::{
     Instant,
-    nxt::{Button, Error, Nxt, Reply, Request},
+    nxt::{Button, Error, Reply, Request},
 };
 use boardbench_rig::nxt::{BareBrick, Brick, Screen};
 use boardbench_robotc::{Program, Timing, Vm, Watch};
 
-use super::{FunctionProfile, firmware, profile};
+use super::{FunctionProfile, power_down::run_until_off, profile};
 use crate::{
     Event,
     event::Log,
@@ -41,7 +41,7 @@ pub enum BareEnd {
     Ended,
     /// It was still running at the time limit, or when the caller had seen enough.
     Stopped,
-    /// It raised this exception.
+    /// It raised this exception, or the brick switched itself off.
     Fault(String),
 }
 
@@ -86,8 +86,9 @@ impl BareRun {
             log: Log::default(),
             end: None,
         };
-        let (mut runner, probe) =
-            Runner::new(desk, Duration::ZERO, |brick| firmware::start(vm, Nxt::new(brick)));
+        let probe = vm.probe();
+        let start = |brick| (run_until_off(vm, brick, "`--power-down-delay 0`"), ());
+        let (mut runner, ()) = Runner::new(desk, Duration::ZERO, start);
         let limit = Instant::START + self.limit;
         let mut flow = ControlFlow::Continue(());
         while flow.is_continue() && runner.now() < limit && runner.world().end.is_none() {

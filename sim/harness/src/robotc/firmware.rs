@@ -1,13 +1,15 @@
 //! The `[firmware]` table of a scenario whose program is a ROBOTC file.
 
-use boardbench_hal::nxt::Nxt;
 use boardbench_robotc::{Global, Probe, Program, Timing, Vm, Watch};
 use boardbench_units::{Time, within};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::options::{Patch, compile_firmware};
+use super::{
+    options::{Patch, compile_firmware},
+    power_down::run_until_off,
+};
 use crate::{
     ScenarioError, SimulatedBrick,
     document::{Files, Node},
@@ -26,6 +28,10 @@ struct VmSettings {
     slice: u32,
     /// What a call that draws on the screen costs, in opcodes (default 15, assumed).
     display_opcodes: u32,
+    /// How long the brick stays on with no `alive()` and no press of its own keys, until the program
+    /// sets `nPowerDownDelayMinutes` (default 10 min, assumed from LEGO's firmware). With 0 it never
+    /// switches itself off.
+    power_down_delay: Time,
 }
 
 const WATCHED: Keys = keys! {
@@ -62,7 +68,7 @@ impl RobotC {
         /// The globals that tell the referee what the program means. A name may be part of a
         /// struct or an array, such as `xAxis.at`.
         watch = Form::Table(WATCHED.fields()),
-        /// The speed of the virtual machine.
+        /// The speed of the virtual machine, and its timer for switching the brick off.
         vm = of::<VmSettings>(),
     };
 
@@ -88,14 +94,14 @@ impl RobotC {
         self.settings.clone()
     }
 
-    pub(crate) fn start(&self, nxt: Nxt<SimulatedBrick>, seed: u64) -> (Firmware, Probe) {
-        start(Vm::new(&self.program, &self.timing, &self.watch, seed), nxt)
+    pub(crate) fn vm(&self, seed: u64) -> Vm {
+        Vm::new(&self.program, &self.timing, &self.watch, seed)
     }
-}
 
-pub(super) fn start(vm: Vm, nxt: Nxt<SimulatedBrick>) -> (Firmware, Probe) {
-    let probe = vm.probe();
-    (crate::firmware::boxed(vm.run(nxt)), probe)
+    pub(crate) fn start(vm: Vm, brick: SimulatedBrick) -> (Firmware, Probe) {
+        let probe = vm.probe();
+        (run_until_off(vm, brick, "`firmware.vm.power_down_delay = 0`"), probe)
+    }
 }
 
 impl VmSettings {
@@ -105,11 +111,13 @@ impl VmSettings {
             opcode_time: Time(usual.opcode.as_secs_f64()),
             slice: usual.slice,
             display_opcodes: usual.display_opcodes,
+            power_down_delay: Time(usual.power_down_delay.unwrap_or_default().as_secs_f64()),
         };
         let settings = table.read_over(&defaults)?;
         within("opcode_time", settings.opcode_time, 1e-6..=1e-3)
             .and(within("slice", settings.slice, 1.0..=1e6))
             .and(within("display_opcodes", settings.display_opcodes, 1.0..=1e4))
+            .and(within("power_down_delay", settings.power_down_delay, 0.0..=24.0 * 3600.0))
             .map_err(|error| table.blame(error))?;
         Ok(settings)
     }
@@ -118,6 +126,8 @@ impl VmSettings {
         let mut timing = Timing::default();
         (timing.opcode, timing.slice) = (self.opcode_time.duration(), self.slice);
         timing.display_opcodes = self.display_opcodes;
+        timing.power_down_delay =
+            Some(self.power_down_delay.duration()).filter(|delay| !delay.is_zero());
         timing
     }
 }
@@ -126,9 +136,14 @@ fn read_watch(table: &Node, program: &Program) -> Result<Watch, ScenarioError> {
     table.only(&WATCHED.names())?;
     let global = |key: &str| -> Result<Option<Global>, ScenarioError> {
         let Some(node) = table.get(key) else { return Ok(None) };
-        let global = program.global(&node.read::<String>()?).map_err(|why| node.error(why))?;
+        let name: String = node.read()?;
+        let global = program.global(&name).map_err(|why| node.error(why))?;
         if global.is_text() && key != "gave_up" {
             Err(node.error("expected a number, and this is a string"))
+        } else if !global.can_change() {
+            Err(node.error(format!(
+                "the program never changes `{name}`, so it tells the referee nothing"
+            )))
         } else {
             Ok(Some(global))
         }

@@ -3,6 +3,7 @@
 mod bare;
 mod firmware;
 mod options;
+mod power_down;
 mod profile;
 
 pub use bare::{BareEnd, BareResult, BareRun};

@@ -47,7 +47,7 @@ pub(super) fn compile_firmware(table: &Node, files: Files) -> Result<Program, Sc
     // Whether `"motorB"` is a string or a name depends on the variable, so the program is asked.
     let unchanged = compile(&path, &options);
     if written.sets.is_empty() {
-        return unchanged.map_err(|error| written.blame(&error));
+        return written.accept(unchanged);
     }
     for (name, node) in sets.entries()? {
         let is_text = unchanged
@@ -55,7 +55,7 @@ pub(super) fn compile_firmware(table: &Node, files: Files) -> Result<Program, Sc
             .is_ok_and(|program| program.global(name).is_ok_and(|global| global.is_text()));
         options.sets.push((name.clone(), source_text(node, is_text)?));
     }
-    compile(&path, &options).map_err(|error| written.blame(&error))
+    written.accept(compile(&path, &options))
 }
 
 /// A value as ROBOTC would spell it.
@@ -82,6 +82,14 @@ fn source_text(node: &Node, is_text: bool) -> Result<String, ScenarioError> {
 }
 
 impl Written {
+    fn accept(&self, compiled: Result<Program, CompileError>) -> Result<Program, ScenarioError> {
+        let program = compiled.map_err(|error| self.blame(&error))?;
+        match program.unused_options().first() {
+            Some(unused) => Err(self.blame(unused)),
+            None => Ok(program),
+        }
+    }
+
     fn blame(&self, error: &CompileError) -> ScenarioError {
         let option = match error.option {
             Some(OptionIndex::Define(index)) => self.defines.get(index),

@@ -1,4 +1,4 @@
-//! What the HAL promises about time, as firmware finds it.
+//! What the HAL promises about time and sensors, as firmware finds it.
 
 use std::{cell::Cell, time::Duration};
 
@@ -6,9 +6,11 @@ use boardbench_firmware::gantry::{ScanOrder, ScanPlan, ScanView, play};
 use boardbench_games::gomoku::Classic;
 use boardbench_hal::{
     Instant, Note,
-    nxt::{Button, Condition, Error, Nxt, SensorPort},
+    nxt::{
+        Button, Condition, Drive, Error, Lamp, MotorPort, Nxt, SensorKind, SensorMode, SensorPort,
+    },
 };
-use boardbench_harness::{Outcome, SimulatedBrick};
+use boardbench_harness::{Outcome, SimulatedBrick, ViolationKind};
 use embassy_futures::{
     join::join,
     select::{Either, select},
@@ -106,4 +108,36 @@ fn a_scan_order_of_ones_own_plugs_into_the_program() {
         .with_gantry_firmware(async |nxt, settings| play(nxt, &settings, Above, Classic).await)
         .run(1);
     assert!(run.passed, "{:?}", run.expectations);
+}
+
+#[test]
+fn a_sensor_that_the_rig_lacks_is_a_fault_even_if_the_firmware_ignores_errors() {
+    for link in ["", "link = {}"] {
+        let careless = scenario(link).with_gantry_firmware(async |nxt, _| {
+            nxt.set_sensor(SensorPort::S2, SensorKind::ReflectedLight, SensorMode::Percent)
+                .await
+                .ok();
+            nxt.note(Note::GaveUp("done")).await
+        });
+        let run = careless.run(1);
+        assert_eq!(crate::violations(&run), [ViolationKind::FirmwareFault]);
+        assert_eq!(
+            run.violations[0].message,
+            "the firmware puts a light sensor on S2, but the rig has the colour sensor there \
+             (hardware.ports.colour); change the one that is wrong"
+        );
+    }
+}
+
+#[test]
+fn a_light_sensor_counts_the_lines_that_pass_between_two_readings() {
+    // On fresh cells the board is bright enough to lie above the brick's threshold.
+    on_brick("hardware.y.marks = 'lines'\nhardware.battery.voltage = '9.6 V'", async |nxt| {
+        nxt.set_sensor(SensorPort::S4, SensorKind::Colour(Lamp::Red), SensorMode::Pulses).await?;
+        nxt.sleep(400 * MS).await?;
+        nxt.drive(MotorPort::B, Drive::power(30).counts(3 * 225)).await?;
+        nxt.wait_until(Condition::Arrived(MotorPort::B), Instant::NEVER).await?;
+        assert_eq!(nxt.read_sensor(SensorPort::S4).await?.value, 3);
+        Ok(())
+    });
 }

@@ -39,7 +39,9 @@ fn mended() -> String {
     ];
     let patches =
         patches.map(|(find, replace)| format!("{{ find = {find:?}, replace = {replace:?} }}"));
-    format!("{}firmware.patch = [{}]\n", listing(), patches.join(", "))
+    // It never calls `alive()`, and a quarter of its whole games last over ten minutes.
+    let awake = "firmware.vm.power_down_delay = 0";
+    format!("{}{awake}\nfirmware.patch = [{}]\n", listing(), patches.join(", "))
 }
 
 const IS_FULL: &str = "bool isFull() { for (int x = 1; x <= 10; x++) for (int y = 1; y <= 10; y++) \

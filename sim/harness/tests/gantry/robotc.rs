@@ -105,6 +105,8 @@ fn mistakes_point_into_the_scenario_or_the_program() {
         "patch = [{ find = 'i < 3', replace = 'j < 3' }]",
         "watch.x = 'total'",
         "watch = { x = 'total', y = 'totl' }",
+        "watch.game_over = 'flag'",
+        "define.STPE = 2",
         "vm.opcode_time = '1 s'",
         "[expect]\nglobals.totl = 1",
         "[expect]\n'globals.table[3]' = 1",
@@ -152,19 +154,137 @@ fn an_exception_is_a_firmware_fault_with_its_call_stack() {
 }
 
 #[test]
-fn a_sensor_type_that_the_rig_lacks_reads_as_unplugged() {
+fn a_sensor_that_the_rig_lacks_is_refused_before_the_run_or_as_it_is_set() {
+    const REFUSAL: &str = "the program puts a sensorSONAR on S4, but the rig has the Y axis's touch \
+        sensor there (hardware.ports.y_pin); change the one that is wrong";
+
+    for statement in ["SensorType[S4] = sensorSONAR;", "SetSensorType(S4, sensorSONAR);"] {
+        let error = load(&format!("task main() {{\n{statement} }}"), "").unwrap_err();
+        assert_eq!(error.line(), Some(2));
+        assert!(error.to_string().ends_with(REFUSAL), "{error}");
+    }
+    let source = "void listen(tSensors port) {\nSensorType[port] = sensorSONAR; }
+        task main() { listen(S4); }";
+    let run = run(source, "");
+    let message = &run.violations[0].message;
+    assert_eq!(violations(&run), [ViolationKind::FirmwareFault]);
+    assert!(message.contains(&format!("robot.c:2:1: {REFUSAL}, in listen")), "{message}");
+}
+
+#[test]
+fn sensor_types_that_suit_the_rig_or_are_never_set_are_accepted() {
+    let source = "int done;
+        void forAnotherRobot() { SensorType[S2] = sensorLightActive; }
+        task main() {
+          SensorType[S1] = sensorTouch; SensorType[S1] = sensorNone;
+          for (int lamp = sensorCOLORFULL; lamp <= sensorCOLORNONE; lamp++) SensorType[S2] = lamp;
+          done = 1;
+        }";
+    let run = run(source, "watch.gave_up = 'done'");
+    assert_eq!((run.outcome, run.violations), (Outcome::GaveUp, vec![]));
+}
+
+#[test]
+fn without_the_check_a_sensor_that_the_rig_lacks_reads_as_unplugged() {
     let source = "int sonar; int light; int done;
         task main() {
           SensorType[S3] = sensorSONAR; SensorType[S4] = sensorLightActive; wait1Msec(100);
           sonar = SensorValue[S3]; light = SensorRaw[S4]; done = 1;
         }";
-    assert_eq!(
-        failures(&run(
-            source,
-            "watch.gave_up = 'done'\n[expect]\nglobals = { sonar = 255, light = 1023 }"
-        )),
-        [""; 0]
+    let settings = "check_wiring = false\nwatch.gave_up = 'done'
+        [expect]\noutcome = 'gave-up'\nglobals = { sonar = 255, light = 1023 }";
+    assert_eq!(failures(&run(source, settings)), [""; 0]);
+}
+
+#[test]
+fn the_colour_sensor_gives_each_kind_of_level_on_the_brick_and_over_a_line() {
+    let source = "short converted[4], calibrated[4], percent[4];
+        int raw, value, level, isDark, hasChannels, done;
+        task main() {
+          SensorType[S2] = sensorCOLORFULL; wait1Msec(400);
+          getColorSensorData(S2, colorAtoD, converted);
+          getColorSensorData(S2, colorRaw, calibrated);
+          getColorSensorData(S2, colorValue, percent);
+          SensorType[S2] = sensorCOLORRED; wait1Msec(400);
+          raw = SensorRaw[S2]; value = SensorValue[S2]; isDark = SensorBoolean[S2];
+          SensorMode[S2] = modeRaw; wait1Msec(100);
+          level = SensorValue[S2];
+          short unused[4];
+          hasChannels = getColorSensorData(S2, colorRaw, unused);
+          done = 1;
+        }";
+    // By hand: 211 is 20 % of 1023, and (476 - 71) / 0.93 is 435, which is 42 %.
+    let expect = "watch.gave_up = 'done'\n[expect]\noutcome = 'gave-up'\n[expect.globals]
+        'converted[0]' = 476\n'calibrated[0]' = 211\n'percent[0]' = 20
+        raw = 476\nlevel = 435\nvalue = 42\nisDark = 1\nhasChannels = 0";
+    for link in ["", "[link]"] {
+        assert_eq!(failures(&run(source, &format!("{expect}\n{link}"))), [""; 0], "{link}");
+    }
+}
+
+/// When the brick switches itself off under this `main`, in a run of 25 minutes.
+fn switches_off_at(main: &str, settings: &str) -> Option<f64> {
+    let source = format!("task main() {{ {main} wait1Msec(3600000); }}");
+    let run =
+        run(&source, &format!("{settings}\n[[step]]\nwait = '25 min'\n[referee]\ntimeout = '1 h'"));
+    let violation = run.violations.first()?;
+    assert_eq!(violation.kind, ViolationKind::FirmwareFault, "{violation:?}");
+    for part in ["switched itself off", "call `alive()`", "firmware.vm.power_down_delay"] {
+        assert!(violation.message.contains(part), "{violation:?}");
+    }
+    Some((violation.time * 1e3).round() / 1e3)
+}
+
+#[test]
+fn an_idle_brick_switches_itself_off_once_more_than_its_delay_has_passed() {
+    let press = |key| format!("[[step]]\nwait = '100 s'\n[[step]]\npress = '{key}'");
+    for (main, settings, expected) in [
+        ("", "", Some(600.001)),
+        ("wait1Msec(30000); alive();", "", Some(630.001)),
+        ("repeat (3) { wait1Msec(600000); alive(); }", "", None),
+        ("", &press("left"), Some(700.002)),
+        ("", &press("button"), Some(600.001)),
+        ("nPowerDownDelayMinutes = 2;", "", Some(120.001)),
+        ("nPowerDownDelayMinutes = 0;", "", None),
+        ("", "vm.power_down_delay = '90 s'", Some(90.001)),
+        ("", "vm.power_down_delay = 0", None),
+        ("nPowerDownDelayMinutes = 1;", "vm.power_down_delay = 0", Some(60.001)),
+        // The host keeps the brick awake.
+        ("", "[link]", None),
+    ] {
+        assert_eq!(switches_off_at(main, settings), expected, "{main} {settings}");
+    }
+}
+
+#[test]
+fn our_program_keeps_the_brick_awake_while_the_human_thinks() {
+    let text = format!(
+        "firmware.program = '{OURS}'
+        step = [{{ wait_for = 'human-turn' }}, {{ wait = '11 min' }}, {{ place = 'e6' }},
+                {{ press = 'button' }}, {{ wait_for = 'human-turn' }}]"
     );
+    let run = crate::run(&text);
+    assert_eq!((violations(&run), run.moves.len()), (vec![], 3));
+    let patch = "firmware.patch = [{ find = 'alive();', replace = '' }]";
+    assert_eq!(
+        violations(&crate::run(&format!("{text}\n{patch}"))),
+        [ViolationKind::FirmwareFault]
+    );
+}
+
+#[test]
+fn our_programs_keep_to_the_strings_that_robotc_3_takes() {
+    for name in ["gomoku.c", "identify.c"] {
+        let path = std::path::Path::new(OURS).with_file_name(name);
+        let program = boardbench_robotc::compile(&path, &Default::default()).unwrap();
+        assert_eq!(program.warnings(), []);
+        let texts: Vec<_> = program.files().filter_map(|file| program.source_text(file)).collect();
+        for line in texts.iter().flat_map(|text| text.lines()) {
+            let code = line.split("//").next().unwrap();
+            assert!(code.split('"').skip(1).step_by(2).all(|text| text.len() <= 19), "{line}");
+            assert!(!code.contains("(string ") && !code.contains(", string "), "{line}");
+        }
+    }
 }
 
 #[test]

@@ -27,6 +27,7 @@ fn millis(count: u64) -> Duration {
 async fn suite(nxt: Nxt<impl Backend>) -> Result<(), Error> {
     time(&nxt).await?;
     sensors(&nxt).await?;
+    light_levels(&nxt).await?;
     measured_moves(&nxt).await?;
     unlimited_moves(&nxt).await?;
     mailboxes(&nxt).await?;
@@ -73,6 +74,23 @@ async fn sensors(nxt: &Nxt<impl Backend>) -> Result<(), Error> {
         (colour, calibrated.green, calibrated.blank, raw.blank),
         (Colour::White, 211, 110, 158)
     );
+    Ok(())
+}
+
+/// LEGO's firmware takes 71 off the raw level, and divides what is left by 0.93.
+async fn light_levels(nxt: &Nxt<impl Backend>) -> Result<(), Error> {
+    for (lamp, mode, raw, value) in [
+        (Lamp::Red, SensorMode::Raw, 476, 435),
+        (Lamp::Red, SensorMode::Percent, 476, 42),
+        (Lamp::Green, SensorMode::Percent, 413, 35),
+        (Lamp::Blue, SensorMode::Raw, 456, 413),
+        (Lamp::Off, SensorMode::Boolean, 158, 1),
+    ] {
+        nxt.set_sensor(S2, SensorKind::Colour(lamp), mode).await?;
+        assert!(nxt.wait_until(Condition::valid(S2), nxt.now().await? + millis(5000)).await?);
+        assert_eq!(nxt.read_sensor(S2).await?, Reading { valid: true, raw, value }, "{lamp:?}");
+        assert_eq!(nxt.read_colour(S2).await?, None, "{lamp:?}");
+    }
     Ok(())
 }
 
@@ -203,4 +221,14 @@ fn in_lockstep_over_a_pty_and_to_the_same_events() {
     let firmware = format!("firmware = {{ port = {:?}, timeout = '{PATIENT}' }}", board.path);
     let linked = simulate(&scenario(&format!("{MACHINE}\n{firmware}")), 1);
     assert_eq!(linked.events, simulate(&with_suite(""), 1).events);
+}
+
+#[test]
+fn a_controller_that_sets_a_sensor_which_the_rig_lacks_is_stopped() {
+    let board = controller(|device, _| {
+        device.run_gantry(async |nxt| nxt.set_sensor(S4, SensorKind::Sonar, SensorMode::Raw).await)
+    });
+    let firmware = format!("firmware = {{ port = {:?}, timeout = '{PATIENT}' }}", board.path);
+    let run = scenario(&format!("{MACHINE}\n{firmware}")).run(1);
+    assert!(crate::failure(&run).contains("puts an ultrasonic sensor on S4, but the rig has"));
 }

@@ -4,7 +4,7 @@ use std::{ops::ControlFlow, sync::mpsc, thread, time::Duration};
 
 use boardbench_hal::{
     Instant, Note,
-    nxt::{Condition, Drive, Error, MotorPort, RunState},
+    nxt::{Condition, Drive, Error, MotorPort, RunState, SensorKind, SensorMode, SensorPort},
 };
 use boardbench_harness::{
     Event, EventKind, Outcome, RunResult, Scenario,
@@ -199,7 +199,57 @@ fn a_panic_in_the_firmware_or_the_caller_stops_the_motors() {
 fn what_is_no_brick_is_refused() {
     let silent = Peer::start(|port, _| port);
     let error = RealBrick::greet(silent.open()).err().unwrap().to_string();
-    assert!(error.contains("no NXT answers"), "{error}");
+    assert!(error.contains("no NXT answers there within 15 s"), "{error}");
+}
+
+#[test]
+fn a_link_that_comes_up_long_after_its_port_has_opened_is_waited_for() {
+    in_real_time(|| {
+        let brick = virtual_brick(IDEAL);
+        // Ten greetings take 7 s.
+        let line = cable::to(&brick, harming(true, 1, 1, vec![Harm::Lost; 10]));
+        assert!((8.0..8.6).contains(&RealBrick::greet(line.open()).unwrap().latency().battery));
+    });
+}
+
+/// How often each of these telegrams is sent while the scenario's firmware is driven.
+fn times_sent<const N: usize>(scenario: &Scenario, telegrams: [&[u8]; N]) -> [usize; N] {
+    let (brick, (sender, sent)) = (virtual_brick(IDEAL), mpsc::channel());
+    let line = cable::to(&brick, move |bytes, is_outward| {
+        if is_outward {
+            sender.send(bytes.to_vec()).ok();
+        }
+        Harm::None
+    });
+    assert_eq!(drive(&line, scenario).0.violations, []);
+    let bytes: Vec<u8> = sent.try_iter().flatten().collect();
+    telegrams.map(|telegram| {
+        let framed = [&[telegram.len() as u8, 0], telegram].concat();
+        bytes.windows(framed.len()).filter(|window| *window == framed).count()
+    })
+}
+
+#[test]
+fn light_and_sound_sensors_are_set_by_the_nxts_own_codes() {
+    use SensorKind::{AmbientLight, ReflectedLight, SoundDb, SoundDba};
+    let setting = scenario("firmware.check_wiring = false").with_gantry_firmware(async |nxt, _| {
+        for kind in [ReflectedLight, AmbientLight, SoundDb, SoundDba] {
+            nxt.set_sensor(SensorPort::S1, kind, SensorMode::Percent).await?;
+        }
+        Ok::<_, Error>(())
+    });
+    let telegrams = [3, 5, 6, 7, 8].map(|code| [0x80, 0x05, 0, code, 0x80]);
+    in_real_time(|| {
+        let counts = times_sent(&setting, telegrams.each_ref().map(|telegram| &telegram[..]));
+        assert_eq!(counts, [0, 1, 1, 1, 1]);
+    });
+}
+
+#[test]
+fn the_brick_is_kept_awake_at_the_greeting_at_the_start_and_then_regularly() {
+    let idle = scenario(IDEAL)
+        .with_gantry_firmware(async |nxt, _| nxt.sleep(Duration::from_secs(11)).await);
+    in_real_time(|| assert_eq!(times_sent(&idle, [&[0x00, 0x0D], &[0x80, 0x0D]]), [1, 2]));
 }
 
 #[test]
