@@ -83,7 +83,7 @@ fn write_numbered(folder: &Path, stem: &str, text: &str) -> io::Result<PathBuf> 
         1 => folder.join(format!("{stem}.toml")),
         _ => folder.join(format!("{stem}-{copy}.toml")),
     };
-    output::write_numbered(name, text.as_bytes())
+    output::write_once(name, text.as_bytes())
 }
 
 /// A built-in program or game is nowhere on disk, so it goes where the saved path leads.

@@ -52,25 +52,25 @@ pub(super) fn back_up(path: &Path) -> io::Result<()> {
         1 => path.with_added_extension("bak"),
         _ => path.with_added_extension(format!("{copy}.bak")),
     };
-    let copy = write_numbered(name, &bytes)?;
+    let copy = write_once(name, &bytes)?;
     note!("the earlier {} is kept as {}", path.display(), copy.display());
     Ok(())
 }
 
-/// Writes under the first name, from number 1 on, that is free or has these bytes already.
+/// Writes under the first name that is free, from number 1 on.
 pub(crate) fn write_numbered(name: impl Fn(u32) -> PathBuf, bytes: &[u8]) -> io::Result<PathBuf> {
     let mut number = 1;
-    loop {
-        let path = name(number);
-        let is_written = match fs::read(&path) {
-            Ok(old) => old == bytes,
-            Err(_) => write_whole(&path, bytes, Existing::Keep)?,
-        };
-        if is_written {
-            return Ok(path);
-        }
+    while name(number).exists() || !write_whole(&name(number), bytes, Existing::Keep)? {
         number += 1;
     }
+    Ok(name(number))
+}
+
+/// The same, unless one of those files has these bytes already.
+pub(crate) fn write_once(name: impl Fn(u32) -> PathBuf, bytes: &[u8]) -> io::Result<PathBuf> {
+    let mut taken = (1..).map(&name).take_while(|path| path.exists());
+    let same = taken.find(|path| fs::read(path).is_ok_and(|old| old == bytes));
+    same.map_or_else(|| write_numbered(&name, bytes), Ok)
 }
 
 /// The system's own "File exists" would read as a refusal to overwrite.

@@ -10,7 +10,9 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-pub(crate) use file::{Existing, make_folder, named, try_folder, write_numbered, write_whole};
+pub(crate) use file::{
+    Existing, make_folder, named, try_folder, write_numbered, write_once, write_whole,
+};
 pub(crate) use kind::Kind;
 pub(crate) use settings::{Measurements, check_settings_file, heading};
 

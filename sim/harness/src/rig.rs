@@ -123,9 +123,6 @@ pub(crate) trait Bench {
         false
     }
 
-    /// Whether the game has its result, and only the firmware's conduct is left to judge.
-    fn is_decided(&self) -> bool;
-
     fn is_over(&self) -> bool;
 
     /// Ends the run as it stands, if it is not over.

@@ -38,7 +38,7 @@ pub struct Settings {
     /// axis task of the 2012 program is blind for the other's time slice. Slower stops later; faster
     /// sees contact bounce, or the lamp's flicker on a line.
     pub pin_poll: Time,
-    /// The reflected red light, in per cent, at or below which a line begins (default 29). It is
+    /// The reflected red light, in per cent, at or below which a line begins (default 24). It is
     /// fixed, so it suits one range of battery and room light.
     pub line_level: u8,
     /// How far above `line_level` the light must rise for a line to end (default 7). The lamp
@@ -95,7 +95,7 @@ impl Default for Settings {
             y_power: 90,
             calibration_power: 30,
             pin_poll: Time(0.0033),
-            line_level: 29,
+            line_level: 24,
             line_margin: 7,
             reverse_pause: Time(0.2),
             move_poll: Time(0.6),

@@ -25,8 +25,10 @@ pub(crate) struct Analysis {
 
 pub(crate) fn analyse(code: &Bytecode, config: &Config, sources: &Sources) -> Analysis {
     let constants = Constants::of(code);
-    let reached = reachable_intrinsics(code, &constants, config.starts_all_tasks);
-    let sensors = reached.iter().filter_map(|call| sensor_set(call, code, sources)).collect();
+    let reached = reachable_intrinsics(code, &constants, config.starts_all_tasks, false);
+    // A type that is set after some output is refused as it happens, so that the output is seen.
+    let before_output = reachable_intrinsics(code, &constants, config.starts_all_tasks, true);
+    let sensors = before_output.iter().filter_map(|call| sensor_set(call, code, sources)).collect();
     let slave_writes = reached.iter().filter_map(|call| slave_write(call, code));
     let mut warnings: Vec<_> = slave_writes.take(limits::WARNINGS).collect();
     warnings.dedup_by_key(|warning| warning.at);

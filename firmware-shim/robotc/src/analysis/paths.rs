@@ -23,12 +23,15 @@ pub(super) struct Reached {
 }
 
 /// The calls in the order of their ops, each once for every pair that it can be reached with.
+/// With `until_output`, a path ends where it writes to the debug stream.
 pub(super) fn reachable_intrinsics(
     code: &Bytecode,
     constants: &Constants,
     starts_all_tasks: bool,
+    until_output: bool,
 ) -> BTreeSet<Reached> {
-    let mut walk = Walk { code, constants, exits: BTreeMap::new(), reached: BTreeSet::new() };
+    let mut walk =
+        Walk { code, constants, until_output, exits: BTreeMap::new(), reached: BTreeSet::new() };
     let started = if starts_all_tasks { &code.tasks[..] } else { &code.tasks[..1] };
     for &routine in [START_UP].iter().chain(started) {
         walk.routine(routine, None, 0);
@@ -39,6 +42,7 @@ pub(super) fn reachable_intrinsics(
 struct Walk<'a> {
     code: &'a Bytecode,
     constants: &'a Constants,
+    until_output: bool,
     /// For a routine and the pair that it is entered with, the pairs that it can return with.
     exits: BTreeMap<(usize, Pair), BTreeSet<Pair>>,
     reached: BTreeSet<Reached>,
@@ -108,6 +112,7 @@ impl Walk<'_> {
             site.arguments.iter().map(|given| self.constants.value(code, given.slot)).collect();
         let after = match (site.name, &arguments[..]) {
             ("StopAllTasks", _) => None,
+            ("writeDebugStream" | "writeDebugStreamLine", _) if self.until_output => None,
             ("nSyncedMotors", [written]) => Some(written.and_then(synchronised_pair)),
             ("StartTask", [Some(task), ..]) => {
                 self.routine(code.tasks[*task as usize], pair, depth + 1);

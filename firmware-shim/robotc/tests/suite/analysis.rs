@@ -16,6 +16,7 @@ fn sensor_types_are_listed_where_they_are_constants_in_reachable_code() {
         ("if (never) light(); if (off) light();", ""),
         ("while (true) {} light();", ""),
         ("StopAllTasks(); light();", ""),
+        ("writeDebugStreamLine(); light();", ""),
         ("port = random(3); SensorType[port] = sensorSONAR; port = SensorType[S1];", ""),
         ("eye = S3; light();", ""),
     ] {

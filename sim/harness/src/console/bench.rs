@@ -257,10 +257,6 @@ impl Bench for ConsoleBench {
         self.human.is_busy() && !self.over
     }
 
-    fn is_decided(&self) -> bool {
-        false
-    }
-
     fn is_over(&self) -> bool {
         self.over
     }

@@ -59,10 +59,6 @@ impl Bench for GantryBench {
         self.runner.world().referee.is_humans_turn()
     }
 
-    fn is_decided(&self) -> bool {
-        self.runner.world().referee.is_decided()
-    }
-
     fn is_over(&self) -> bool {
         self.runner.world().is_over()
     }
@@ -78,7 +74,7 @@ impl Bench for GantryBench {
     }
 
     fn record(&self) -> Record {
-        self.runner.world().referee.record(self.now())
+        self.runner.world().record(self.now())
     }
 
     fn probe(&self) -> Option<&Probe> {

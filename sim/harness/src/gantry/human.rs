@@ -37,6 +37,9 @@ pub(super) struct HumanSettings {
     /// Whether an empty hopper is filled at the start of the human's turn, under a script too
     /// (default true).
     pub refill: bool,
+    /// Whether the human also restarts the brick's sleep timer with each move, as an owner does by
+    /// tapping a key (default true). A run that needed this gets a warning.
+    pub wakes_brick: bool,
     /// Keys for an outside engine, where none plays.
     #[serde(skip)]
     unused: Vec<&'static str>,
@@ -56,6 +59,7 @@ impl HumanSettings {
             think_time: Time(0.5),
             hold: Time(0.4),
             refill: true,
+            wakes_brick: true,
             unused: Vec::new(),
         };
         let keys = &OpponentSettings::KEYS.names();

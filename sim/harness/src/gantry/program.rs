@@ -55,6 +55,8 @@ enum Code {
 }
 
 const BUILT_IN: [&str; 2] = ["classic", "fast"];
+/// Read as often as a pin, a line would be counted twice when the lamp flickers.
+const LINE_POLL: Time = Time(0.007);
 
 impl Program {
     pub(super) const KEYS: Keys = keys! {
@@ -81,6 +83,7 @@ impl Program {
         defaults.build = design(hardware, game);
         if defaults.build.has_lines() {
             defaults.positioning = Positioning::Lines;
+            defaults.pin_poll = LINE_POLL;
         }
         if table.names_a_file("program")? {
             let robotc = RobotC::read(table, files)?;

@@ -18,6 +18,7 @@ use crate::{
     EventKind, Expectation, Fault, Input, Key,
     nxt::{Radio, World},
     pace::Pace,
+    record::Record,
     rig::Control,
 };
 
@@ -38,6 +39,10 @@ pub(super) struct Scene {
     next_move: Option<(Instant, Option<Cell>)>,
     /// The keys that are down, and when each is let go.
     held: Vec<(Key, Instant)>,
+    /// When the human last pressed the button, if they also keep the brick awake.
+    last_tap: Option<Instant>,
+    /// Whether the brick would have switched itself off without that.
+    would_have_slept: bool,
     pub unplayable_move: Option<Expectation>,
     pub replay_stop: Stop,
     radio: Option<Box<Radio>>,
@@ -57,6 +62,8 @@ impl Scene {
             human_colour: rig.hardware.balls.human,
             next_move: None,
             held: Vec::new(),
+            last_tap: None,
+            would_have_slept: false,
             unplayable_move: None,
             replay_stop: Stop::default(),
             radio: rig.link.map(|link| Radio::new(link, seed).into()),
@@ -68,6 +75,16 @@ impl Scene {
             scene.cut_short(Instant::START, Some(Replay::failure("a built-in program", why)));
         }
         scene
+    }
+
+    pub(super) fn record(&self, now: Instant) -> Record {
+        let mut record = self.referee.record(now);
+        record.warnings.extend(self.would_have_slept.then(|| {
+            "the brick would have switched itself off if the human had not kept it awake; call \
+             `alive()` regularly, and check that with `human.wakes_brick = false`"
+                .to_owned()
+        }));
+        record
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -148,6 +165,7 @@ impl Scene {
         self.update_keys();
         if key == Key::Button {
             self.referee.button_pressed(now, &self.gantry);
+            self.last_tap = Some(now).filter(|_| self.manner.wakes_brick);
         }
     }
 
@@ -270,6 +288,16 @@ impl World for Scene {
 
     fn spent(&mut self, work: Duration) {
         self.referee.spent(work);
+    }
+
+    fn keeps_awake(&mut self, now: Instant, delay: Duration) -> bool {
+        // A brick that falls asleep over the result has done nothing wrong.
+        if self.referee.has_seen_the_end() {
+            return true;
+        }
+        let was_tapped = self.last_tap.is_some_and(|tap| now - tap <= delay);
+        self.would_have_slept |= was_tapped;
+        was_tapped
     }
 
     fn program_ended(&mut self, now: Instant, result: Result<(), String>) {

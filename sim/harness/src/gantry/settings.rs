@@ -243,6 +243,12 @@ impl Rig for GantryRig {
                     .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),
             )
             .chain(thinking)
+            .chain(
+                self.robotc()
+                    .into_iter()
+                    .flat_map(|program| program.warnings())
+                    .map(ToString::to_string),
+            )
             .chain(self.human.warnings())
             .chain(self.game.replay.iter().flat_map(|replay| replay.warnings()))
             .collect()

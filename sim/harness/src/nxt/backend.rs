@@ -48,6 +48,11 @@ impl SimulatedBrick {
         self.local.0.borrow().last_key_press
     }
 
+    /// As [`World::keeps_awake`].
+    pub(crate) fn is_kept_awake(&self, now: Instant, delay: Duration) -> bool {
+        self.local.0.borrow_mut().world.keeps_awake(now, delay)
+    }
+
     /// Starts firmware that ends with the error of `check` if it sets a sensor which that refuses.
     pub(crate) fn with_sensor_check(
         self,

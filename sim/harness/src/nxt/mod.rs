@@ -46,6 +46,11 @@ pub(crate) trait World {
     /// The firmware is charged this much for thinking.
     fn spent(&mut self, _work: Duration) {}
 
+    /// The brick's sleep timer, of this length, has run out. Says whether it stays on all the same.
+    fn keeps_awake(&mut self, _now: Instant, _delay: Duration) -> bool {
+        false
+    }
+
     fn program_ended(&mut self, now: Instant, result: Result<(), String>);
 
     /// Whether something has happened that the caller should see before time goes on.

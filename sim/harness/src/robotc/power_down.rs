@@ -45,10 +45,11 @@ async fn switch_off(brick: SimulatedBrick, probe: Probe) -> Duration {
         let mut wake = now + CHECK_PERIOD;
         if let Some(delay) = timer.delay {
             let deadline = timer.last_alive.max(brick.last_key_press()) + delay;
-            if now > deadline {
+            if now <= deadline {
+                wake = wake.min(deadline + PASS);
+            } else if !brick.is_kept_awake(now, delay) {
                 return delay;
             }
-            wake = wake.min(deadline + PASS);
         }
         now = nxt.sleep_until(wake).await.unwrap_or(wake);
     }

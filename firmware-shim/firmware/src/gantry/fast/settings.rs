@@ -38,7 +38,7 @@ pub struct Settings {
     pub homing_power: u8,
     /// How often encoders and sensors are read during a move (default 3 ms).
     pub poll: Time,
-    /// The share of the board's light, in per cent, below which a grid line begins (default 70).
+    /// The share of the board's light, in per cent, below which a grid line begins (default 64).
     pub line_level: u8,
     /// Which cells are read first (default `likely`).
     pub scan: Scan,
@@ -88,7 +88,7 @@ impl Default for Settings {
             homing: true,
             homing_power: 50,
             poll: Time(0.003),
-            line_level: 70,
+            line_level: 64,
             scan: Scan::Likely,
             scan_all: false,
             knock_reach: 2,

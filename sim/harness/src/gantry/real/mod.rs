@@ -67,10 +67,6 @@ impl Bench for RealBench {
         false
     }
 
-    fn is_decided(&self) -> bool {
-        false
-    }
-
     fn is_over(&self) -> bool {
         self.runner.world().is_over
     }

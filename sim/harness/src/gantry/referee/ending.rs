@@ -23,7 +23,7 @@ impl Referee {
 
     /// Whether the game is over, and the robot has all that it needs to know so. It need not look
     /// for a stone in the last free cell.
-    pub(super) fn has_seen_the_end(&self) -> bool {
+    pub(in crate::gantry) fn has_seen_the_end(&self) -> bool {
         self.is_game_over()
             && (self.current.is_after_the_game
                 || self.lost_stone().is_none()

@@ -149,7 +149,8 @@ impl Referee {
                 if port == self.ports.button {
                     self.button_read(now, reading.pressed(), gantry);
                 } else if port != self.ports.colour {
-                    self.mark_read(port, reading.pressed(), gantry);
+                    let pressed = reading.pressed() && !gantry.brick().measures_light(port);
+                    self.mark_read(port, pressed, gantry);
                 } else if let Some(colour) = gantry.colour_just_read() {
                     self.colour_read(now, colour, !gantry.brick().names_colours(port), gantry);
                 }

@@ -5,7 +5,7 @@ mod truth;
 
 use boardbench_hal::{
     Cell, Instant,
-    nxt::{Colour, Error, Reply, Request},
+    nxt::{Colour, Error, Reply, Request, SensorPort},
 };
 
 use super::{
@@ -124,6 +124,11 @@ impl Gantry {
             self.passes_to_colour_sample = self.colour.period_ms;
             let (pose, supply) = (self.pose(), self.brick.supply());
             self.detectors().for_each(|detector| detector.sample(pose, supply));
+            for port in SensorPort::ALL {
+                if self.brick.counts_light_changes(port) {
+                    self.serve(now, &Request::ReadSensor(port)).ok();
+                }
+            }
         }
         self.passes_to_colour_sample -= 1;
     }
