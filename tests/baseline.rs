@@ -75,7 +75,10 @@ fn the_thresholds_decide() {
         ("--threshold 90%", 0),
         ("--threshold 90% --threshold scan.time.max=0.1s", 1),
         ("--threshold 90% --threshold scan.time.p95=1%", 1),
-        ("--threshold scan.time.mean=off --threshold TURN.TIME.MEAN=1min", 0),
+        (
+            "--threshold scan.time.mean=off --threshold TURN.TIME.MEAN=1min --threshold cycle.time.mean=99%",
+            0,
+        ),
         ("--threshold scan.time.mean=off", 1),
         ("--set firmware.set.move_poll=100ms --threshold 0%", 0),
         ("--threshold 90% --threshold game.time.mean=1s --seeds 2", 1),

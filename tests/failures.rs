@@ -10,8 +10,8 @@ use tempfile::TempDir;
 
 const SAME_EVENTS: &str = "it fails in the same way, event for event";
 const RANDOM_JAM: &str = "rig = 'gantry'\nhardware.preset = 'ideal'
-[[fault]]\nkind = 'blocked-axis'\nchance = 0.5\naxis = ['x', 'y']\nlasts = ['0.1 s', '1 s']
-[[fault]]\nkind = 'hopper-jam'\nchance = 0.5
+[[fault]]\nkind = 'blocked-axis'\nchance = '50 %'\naxis = ['x', 'y']\nlasts = ['0.1 s', '1 s']
+[[fault]]\nkind = 'hopper-jam'\nchance = '50 %'
 [expect.overall]\nfaults = '> 0'";
 
 fn folder_with(text: &str) -> TempDir {
@@ -48,7 +48,7 @@ fn random_strikes_are_written_out_and_repeat_to_the_digest() {
 #[test]
 fn so_do_the_consoles() {
     let folder = folder_with(
-        "rig = 'console'\nseed = 4\n[[fault]]\nkind = 'stuck-address'\nchance = 0.5\nline = ['a0', 'a2']",
+        "rig = 'console'\nseed = 4\n[[fault]]\nkind = 'stuck-address'\nchance = '50 %'\nline = ['a0', 'a2']",
     );
     let output = save(&folder, &["a.toml"]);
     assert!(output.err.contains(SAME_EVENTS), "{}", output.err);

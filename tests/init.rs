@@ -10,16 +10,25 @@ use serde_json::Value;
 #[test]
 fn a_new_project_passes_its_own_workflow_with_no_warning() {
     let folder = tempfile::tempdir().unwrap();
-    let made = boardbench(&folder, &["init", "mon robot à pions"]);
+    let made = boardbench(
+        &folder,
+        &["init", "mon robot à pions", "--git", "https://example.org/bb", "--rev", "v1"],
+    );
     assert_eq!((made.status, made.err.as_str()), (0, ""));
     insta::assert_snapshot!(made.out.replace('\\', "/"));
 
     let project = folder.path().join("mon robot à pions");
     let workflow = fs::read_to_string(project.join(".github/workflows/boardbench.yml")).unwrap();
-    assert!(workflow.contains(concat!("boardbench --version ", env!("CARGO_PKG_VERSION"), "\n")));
-    let step = workflow.lines().find_map(|line| line.trim().strip_prefix("run: boardbench "));
-    let ran = boardbench(&project, &Vec::from_iter(step.unwrap().split(' ')));
-    assert!(ran.status == 0 && !ran.out.contains("warning"), "{}{}", ran.out, ran.err);
+    assert!(workflow.contains("\"--git https://example.org/bb --rev v1 boardbench\"\n"));
+    boardbench(&project, &["init", ".base"]);
+    let steps = workflow.lines().filter_map(|line| line.trim().strip_prefix("run: boardbench "));
+    let steps: Vec<_> = steps.zip([".", ".base", "."]).collect();
+    for (step, place) in &steps {
+        let words: Vec<_> = step.split(' ').take_while(|word| *word != "||").collect();
+        let ran = boardbench(project.join(place), &words);
+        assert!(ran.status == 0 && !ran.out.contains("warning"), "{}{}", ran.out, ran.err);
+    }
+    assert!(steps[2].0.contains("--baseline"));
 
     let results: Value =
         serde_json::from_slice(&fs::read(project.join("results/results.json")).unwrap()).unwrap();
@@ -33,6 +42,19 @@ fn a_new_project_passes_its_own_workflow_with_no_warning() {
         let schema = text.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
         assert!(path.parent().unwrap().join(schema).is_file());
     }
+}
+
+#[test]
+fn the_workflow_has_a_repository_or_init_says_what_to_fill_in() {
+    let folder = tempfile::tempdir().unwrap();
+    let made = boardbench(&folder, &["init"]);
+    let workflow =
+        fs::read_to_string(folder.path().join(".github/workflows/boardbench.yml")).unwrap();
+    assert_ne!(
+        workflow.contains("BOARDBENCH: \"--git https://"),
+        made.out.contains("fill in BOARDBENCH")
+    );
+    assert_eq!(boardbench(&folder, &["init", "--git", "${{ secrets.TOKEN }}"]).status, 2);
 }
 
 #[test]

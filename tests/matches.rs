@@ -62,7 +62,7 @@ fn bad_input_is_refused_before_any_game_and_costs_no_file() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("old"), "h8").unwrap();
     for (args, wanted) in [
-        ("serch classic --sgf old", "the built-in engines are classic"),
+        ("serch classic --sgf new", "the built-in engines are classic"),
         ("search:depth=3 classic", "the settings of search are"),
         ("classic classic --size 21", "from 5 to 20, not 21"),
         ("classic classic --games 0", "--games"),
@@ -174,6 +174,8 @@ mod scripts {
         assert!(output.err.contains("mock.sh overran its time on 3 of 4 moves"), "{}", output.err);
     }
 
+    const EARLIER: &str = r#"{"format":1,"as_black":{}}"#;
+
     /// A match in which the mock plays `wanted` games, after its trial, and then sends Ctrl-C.
     fn interrupted_after(wanted: usize) -> (common::Output, tempfile::TempDir) {
         let folder = mock(&format!(
@@ -181,7 +183,7 @@ mod scripts {
             [ $(wc -l <starts) -gt {} ] && kill -INT $PPID && sleep 600; echo $n,0",
             wanted + 1
         ));
-        fs::write(folder.path().join("r.json"), "earlier").unwrap();
+        fs::write(folder.path().join("r.json"), EARLIER).unwrap();
         let flags = "--jobs 1 --move-time 600s --opening none --sgf g.sgf --json r.json".split(' ');
         let args = Vec::from_iter(["match", "classic", "/bin/sh mock.sh"].into_iter().chain(flags));
         (boardbench(&folder, &args), folder)
@@ -203,7 +205,7 @@ mod scripts {
     fn ctrl_c_before_any_game_has_finished_leaves_earlier_results_alone() {
         let (output, folder) = interrupted_after(0);
         assert_eq!((output.status, &*output.out), (130, ""));
-        assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), "earlier");
+        assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), EARLIER);
     }
 
     /// A kill leaves boardbench even less say than Ctrl-C does.

@@ -23,7 +23,9 @@ const EXAMPLES: [&str; 4] = [
 ];
 
 fn loader() -> Loader {
-    Loader::new().with_embedded(|path| path.ends_with("robot.c").then_some(b"task main() {}"))
+    Loader::new().with_embedded(|path| {
+        path.ends_with("robot.c").then_some(b"#ifdef DEBUG\n#endif\ntask main() {}")
+    })
 }
 
 fn printed() -> Value {
@@ -204,7 +206,7 @@ fn nothing_that_loads_is_flagged() {
     let texts = [
         "hardware.preset = ' WORN '\nhuman.think_time = '8s'\nhuman.hold = '8 S'",
         "hardware.ports = { x_motor = 'b', y_motor = 'a' }\nhardware.x.pin_error = 0",
-        "hardware.x = { start = '24 mm', pins = [1, 2, '48 mm'], skip_chance = 0.5 }",
+        "hardware.x = { start = '24 mm', pins = [1, 2, '48 mm'], skip_chance = '50 %' }",
         "'hardware.battery.voltage' = '8 V'\n[firmware]\n'set.build.x' = { start = 1 }",
         "hardware.colour.levels.red.2 = 20\nhuman.moves = 'E6'\nseeds = '3..5'",
         "firmware.set = { scan = ['e5'], dropper = 'Out And_Back' }",

@@ -185,7 +185,9 @@ fn a_failing_seed_comes_with_the_command_that_repeats_it() {
 
 #[test]
 fn games_that_break_off_are_marked_and_give_no_difference() {
-    let folder = folder("expect.allow = 'no-ball'\nfault = [{ kind = 'hopper-jam', turn = 9 }]");
+    let folder = folder(
+        "expect.allow = 'no-ball'\nfault = [{ kind = 'hopper-jam', turn = 9 }]\nreferee.timeout = '10 s'",
+    );
     let args = ["--vary", "fault.1.turn=1", "--metric", "game.time.mean"];
     let report = parsed(sweep(&folder, &[&args, &["--json", "-"]]));
     let [original, point] = [&report["original"], &report["points"][0]];

@@ -106,8 +106,8 @@ fn a_pipe_gets_no_escape_codes() {
 
 #[test]
 fn a_picture_in_a_pipe_is_the_same_as_in_a_file() {
-    let folder = folder();
     for args in [GIF.to_owned(), format!("{CAPTURE} --png")] {
+        let folder = folder();
         let [_, piped] = ["picture", "-"]
             .map(|place| command(&folder, &format!("{args} {place}")).output().unwrap().stdout);
         assert!(piped == fs::read(folder.path().join("picture")).unwrap(), "{args}");

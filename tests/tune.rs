@@ -18,18 +18,16 @@ int way = FAR;
 int haste = 0;
 int spare = 1;
 bool slipped = false;
-bool done = false;
 
 task main() {
   int luck = random(299);
   slipped = haste > 14 && luck < 100;
   wait1Msec(100 + luck + way + 20 * abs(a - 37) + 20 * abs(b - 12) + 20 * (30 - haste));
   wait1Msec(250);
-  done = true;
 }
 ";
 const SCENARIO: &str = "rig = 'gantry'\nhardware.preset = 'ideal'\nexpect.globals.slipped = false\n\
-    firmware.program = 'a.c'\nfirmware.watch.gave_up = 'done'\n";
+    firmware.program = 'a.c'\ngame.rule = 'none'\n";
 const SPACE: &str = "--vary firmware.set.a=0..60 --vary firmware.set.b=0..60 \
     --vary firmware.set.way=FAR,NEAR,DETOUR --vary firmware.set.haste=0..30 \
     --vary firmware.set.spare=0..60";
@@ -159,22 +157,26 @@ fn a_robot_that_only_gives_up_is_not_kept_and_the_file_has_the_rest_of_its_firmw
         "tune s.toml --runs 200 --set firmware.set.scan=box --vary hardware.balls.human=green,blue";
     let output = command(&folder, args);
     assert!(
-        output.out.contains("the firmware gave up") && output.out.contains("the winner holds"),
+        output.out.contains("outcome: gave-up") && output.out.contains("the winner holds"),
         "{}",
         output.out
     );
     assert!(
         fs::read_to_string(folder.path().join("_s-tuned.toml")).unwrap().contains("scan = \"box\"")
     );
-    assert!(command(&folder, args).err.contains("has replaced an earlier tuning"));
+    let path = |name| folder.path().join(name);
+    let edited = fs::read_to_string(path("_s-tuned.toml")).unwrap() + "# mine\n";
+    fs::write(path("_s-tuned.toml"), &edited).unwrap();
+    assert!(command(&folder, args).err.contains("is kept as _s-tuned.toml.bak"));
+    assert_eq!(fs::read_to_string(path("_s-tuned.toml.bak")).unwrap(), edited);
 }
 
 #[test]
 fn a_lucky_setting_is_not_confirmed() {
     // Each value of `a` draws other numbers, and none is better than another.
     let folder = problem();
-    let program = "int a = 0, luck; bool slipped = false, done = false;\n\
-        task main() { for (int n = 0; n <= a; n++) luck = random(900); wait1Msec(luck); done = true; }";
+    let program = "int a = 0, luck; bool slipped = false;\n\
+        task main() { for (int n = 0; n <= a; n++) luck = random(900); wait1Msec(luck); }";
     fs::write(folder.path().join("a.c"), program).unwrap();
     let verdicts = [1, 101, 201, 301, 401, 501].map(|seed| {
         let args = quickest(&format!("--vary firmware.set.a=0..40 --runs 400 --seed {seed}"));
@@ -186,10 +188,11 @@ fn a_lucky_setting_is_not_confirmed() {
 
 #[test]
 fn settings_that_end_the_game_early_do_not_win_by_it() {
-    // With the wrong colour it gives up in turn 1, which passes, and makes the shortest game.
+    // With the wrong colour it gives up in turn 1, which is allowed, and makes the shortest game.
     let folder = problem();
     let scenario = "rig = 'gantry'\nhardware.preset = 'ideal'\n\
-        human.moves = ['e6', 'f7', 'c8', 'h3', 'b2']\ngame.size = 8\nfirmware.set.opening = 'e5'";
+        human.moves = ['e6', 'f7', 'c8', 'h3', 'b2']\ngame.size = 8\nfirmware.set.opening = 'e5'\n\
+        expect.outcome = ['unfinished', 'robot-win', 'gave-up']";
     fs::write(folder.path().join("s.toml"), scenario).unwrap();
     let vary = "--vary firmware.set.build.human_colour=green,blue";
     let swept = report(&folder, &format!("sweep s.toml {vary} --seeds 2 --metric game.time.mean"));
@@ -203,11 +206,15 @@ fn settings_that_end_the_game_early_do_not_win_by_it() {
 #[test]
 fn a_winner_that_leans_on_an_assumed_figure_is_found_out() {
     let folder = problem();
-    let program = "int haste = 0; bool slipped = false, done = false;\n\
+    let program = "int haste = 0; bool slipped = false;\n\
         task main() { slipped = haste > 0 && nImmediateBatteryLevel < 8300;\n\
-        wait1Msec(900 - 300 * haste); done = true; }";
+        wait1Msec(900 - 300 * haste); }";
     fs::write(folder.path().join("a.c"), program).unwrap();
-    let report = report(&folder, &quickest("--vary firmware.set.haste=0,1"));
+    let few = command(&folder, &quickest("--vary firmware.set.haste=0,1 --runs 200")).out;
+    assert!(few.contains("too few seeds to tell") && !few.contains("It holds with each"), "{few}");
+    assert!(few.contains("at least 73 each, or --runs 7300"), "{few}");
+
+    let report = report(&folder, &quickest("--vary firmware.set.haste=0,1 --runs 7300"));
     let cases = report["robustness"]["cases"].as_array().unwrap().iter();
     let weak = cases.filter(|case| case["standing"] != "holds");
     let weak = weak.map(|case| json!([case["name"], case["factor"], case["standing"]]));

@@ -6,7 +6,7 @@ use crate::{metric, run};
 fn a_random_fault_can_strike_in_every_turn() {
     let run = run("human.moves = ['d3', 'c5']\ngame.mode = 'human-human'
         [[fault]]
-        kind = 'dead-led'\ncell = ['a1', 'h8']\nchance = 1\nwithin = '10 ms'\nlasts = '50 ms'");
+        kind = 'dead-led'\ncell = ['a1', 'h8']\nchance = '100 %'\nwithin = '10 ms'\nlasts = '50 ms'");
     assert!(run.passed, "{:?}", run.expectations);
     assert!((2.0..=3.0).contains(&metric(&run, "faults.dead-led")), "{:?}", run.metrics);
 }

@@ -120,5 +120,5 @@ fn a_stroke_that_stalls_and_then_gives_its_ball_counts_once() {
 #[test]
 fn a_stuck_button_sends_the_robot_looking_until_it_gives_up() {
     let run = with("kind = 'stuck-touch', sensor = 'button', turn = 1");
-    assert_eq!((run.outcome, violations(&run), run.warnings.len()), (Outcome::GaveUp, vec![], 1));
+    assert_eq!((run.outcome, violations(&run), run.passed), (Outcome::GaveUp, vec![], false));
 }

@@ -40,8 +40,7 @@ fn mended() -> String {
     let patches =
         patches.map(|(find, replace)| format!("{{ find = {find:?}, replace = {replace:?} }}"));
     // It never calls `alive()`, and a quarter of its whole games last over ten minutes.
-    let awake = "firmware.vm.power_down_delay = 0";
-    format!("{}{awake}\nfirmware.patch = [{}]\n", listing(), patches.join(", "))
+    format!("{}firmware.patch = [{}]\n", listing(), patches.join(", "))
 }
 
 const IS_FULL: &str = "bool isFull() { for (int x = 1; x <= 10; x++) for (int y = 1; y <= 10; y++) \
@@ -167,4 +166,16 @@ fn its_globals_can_be_set_watched_and_expected() {
         expect = { globals = { motorXPower = -70, 'latestHumanChessPoint.Y' = 6 }, position.error.max = '< 3 mm', lcd.4 = 'Y: 1' }\n";
     let run = crate::run(&format!("{}{settings}firmware.set.motorXPower = -70", listing()));
     assert_eq!(crate::failures(&run), [""; 0]);
+}
+
+#[test]
+#[ignore = "needs the 2012 listing and its games, in a folder `shared` beside the checkout"]
+fn on_nominal_neither_it_nor_classic_calibrates() {
+    let nominal = "hardware = { preset = 'nominal', hopper.model = 'statistical' }\n";
+    for game in games().iter().step_by(3) {
+        for program in [listing(), String::new()] {
+            let run = game.replay(&format!("{nominal}{program}"));
+            assert_eq!(crate::metric(&run, "calibrations"), 0.0, "{} {program}", game.id);
+        }
+    }
 }

@@ -12,9 +12,15 @@ fn overall(preset: &str, settings: &str) -> Metrics {
 }
 
 #[test]
-fn there_are_more_calibrations_at_power_90_than_at_60() {
+fn classic_calibrates_on_nominal_no_more_than_the_2012_program() {
+    assert_eq!(overall("nominal", "").get("calibrations"), Some(0.0));
+}
+
+#[test]
+fn with_a_slower_poll_there_are_more_calibrations_at_power_90_than_at_60() {
     let [fast, slow] = [90, 60].map(|power| {
-        let settings = format!("firmware.set = {{ x_power = {power}, y_power = {power} }}");
+        let settings =
+            format!("firmware.set = {{ x_power = {power}, y_power = {power}, pin_poll = '7 ms' }}");
         overall("nominal", &settings).get("calibrations").unwrap()
     });
     assert!(fast >= 10.0 && slow < fast / 4.0, "{fast} against {slow}");

@@ -35,7 +35,7 @@ const LIGHT: &str = "kind = 'ambient-light', level = 2, lasts = '1 ms'";
 
 #[test]
 fn it_strikes_in_its_share_of_the_turns_and_all_over_its_window() {
-    let fault = format!("{{ {LIGHT}, chance = 0.3, after = '1 s', within = '400 ms' }}");
+    let fault = format!("{{ {LIGHT}, chance = '30 %', after = '1 s', within = '400 ms' }}");
     let runs = Vec::from_iter((1..=30).map(|seed| game(&fault, seed)));
     let turns = runs.iter().map(|run| metric(run, "turns")).sum::<f64>();
     let delays = Vec::from_iter(runs.iter().flat_map(|run| strikes(run, "ambient-light")));
@@ -50,20 +50,20 @@ fn it_strikes_in_its_share_of_the_turns_and_all_over_its_window() {
 #[test]
 fn other_tables_leave_its_luck_alone_and_more_chance_only_adds_strikes() {
     let light = |faults: String| strikes(&game(&faults, 2), "ambient-light");
-    let alone = light(format!("{{ {LIGHT}, chance = 0.4 }}"));
-    let other = "{ kind = 'flat-battery', voltage = '8.5 V', chance = 0.4 }";
-    assert_eq!(alone, light(format!("{other}, {{ {LIGHT}, chance = 0.4 }}")));
-    let more = light(format!("{{ {LIGHT}, chance = 0.9 }}"));
+    let alone = light(format!("{{ {LIGHT}, chance = '40 %' }}"));
+    let other = "{ kind = 'flat-battery', voltage = '8.5 V', chance = '40 %' }";
+    assert_eq!(alone, light(format!("{other}, {{ {LIGHT}, chance = '40 %' }}")));
+    let more = light(format!("{{ {LIGHT}, chance = '90 %' }}"));
     assert!(!alone.is_empty() && more.len() > alone.len());
     assert!(alone.iter().all(|strike| more.contains(strike)));
-    let twins = light(format!("{{ {LIGHT}, chance = 1 }}, {{ {LIGHT}, chance = 1 }}"));
+    let twins = light(format!("{{ {LIGHT}, chance = '100 %' }}, {{ {LIGHT}, chance = '100 %' }}"));
     assert_ne!(twins[0], twins[1]);
 }
 
 #[test]
 fn each_strike_draws_from_each_list() {
     let lists = "kind = ['gear-skip', 'blocked-axis'], axis = ['x', 'y'], lasts = ['1 ms', '3 ms']";
-    let runs = (1..=6).map(|seed| game(&format!("{{ {lists}, chance = 1 }}"), seed));
+    let runs = (1..=6).map(|seed| game(&format!("{{ {lists}, chance = '100 %' }}"), seed));
     let (mut axes, mut lengths, mut blocks) = (BTreeSet::new(), BTreeSet::new(), 0.0);
     for run in runs {
         let ends = times(&run, "fault-injected").into_iter().zip(times(&run, "fault-cleared"));
@@ -104,11 +104,11 @@ fn the_end_of_a_strike_that_a_script_cleared_leaves_the_next_alone() {
 #[test]
 fn a_scenario_can_prove_that_its_faults_happened() {
     let with = |chance| {
-        let fault = format!("fault = [{{ {LIGHT}, chance = {chance} }}]\nseeds = 2");
+        let fault = format!("fault = [{{ {LIGHT}, chance = '{chance} %' }}]\nseeds = 2");
         report(&format!("{fault}\nexpect.overall.faults.ambient-light = '> 0'"))
     };
     let never = with(0);
-    assert!(with(1).passed && !never.passed);
+    assert!(with(100).passed && !never.passed);
     assert_eq!(never.scenarios[0].expectations[0].measured, 0);
     assert!(!never.runs[0].metrics.iter().any(|(name, _)| name.starts_with("faults.")));
 }
@@ -117,7 +117,7 @@ fn a_scenario_can_prove_that_its_faults_happened() {
 fn mistakes_are_named() {
     let long = |count| format!("{:?}", vec![1; count]);
     for (fault, cause) in [
-        ("kind = 'gear-skip', chance = 5", "fault.1.chance: the unit is missing"),
+        ("kind = 'gear-skip', chance = 5", "fault.1.chance: a share with no % is ambiguous"),
         ("kind = 'gear-skip', chance = '101 %'", "from 0 % to 100 %"),
         ("kind = 'gear-skip', axis = []", "fault.1.axis: there is nothing here to draw from"),
         ("kind = 'gear-skip', axis = ['x', 'z']", "fault.1.axis.2"),

@@ -95,12 +95,9 @@ fn a_stone_that_is_read_on_another_cell_or_not_at_all_fails_the_run() {
     let other_end =
         format!("game.first = 'human'\n{}", fault("colour = 'green', cell = 'l8', turn = 5"));
     let misread = moves_of(&WIN.replace("l8", "g8"), &other_end);
-    assert_eq!(failures(&misread), ["game.replay: the firmware ended on a misread stone"]);
+    assert_eq!(failures(&misread), ["violations: missed-stone"]);
     let blind = fault("colour = 'white'");
-    assert_eq!(
-        failures(&moves_of(WIN, &blind)),
-        ["game.replay: the firmware gave up: No new stone"]
-    );
+    assert_eq!(failures(&moves_of(WIN, &blind)), ["outcome: gave-up: \"No new stone\""]);
     assert!(moves_of(WIN, &format!("{blind}\nexpect.outcome = 'gave-up'")).passed);
 }
 

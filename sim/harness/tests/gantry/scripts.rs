@@ -106,7 +106,7 @@ fn a_stone_that_is_found_without_a_press_may_be_answered() {
         "{{ wait_for = 'human-turn' }}, {{ place = 'f6' }}, {stuck}, {{ wait_for = 'ball-landed' }}"
     ));
     assert_eq!(
-        (failures(&run), run.turns[0].robot.is_some(), run.turns[0].scan_time),
+        (run.violations, run.turns[0].robot.is_some(), run.turns[0].scan_time),
         (vec![], true, None)
     );
 }

@@ -43,6 +43,7 @@ impl Puppet {
             "aim" => nxt.note(Note::Aim(cell)).await,
             "nudge" => self.turn(MotorPort::B, 112).await,
             "drop" => self.turn(MotorPort::C, 350).await.and(self.turn(MotorPort::C, -350).await),
+            "half-drop" => self.turn(MotorPort::C, 175).await,
             "look" => self
                 .go(cell.x() + 1, cell.y())
                 .await
@@ -117,7 +118,8 @@ fn each_mistake_is_named_and_aborts_the_run() {
         ("chatter", FirmwareFault),
         ("look:d6 go:d4 drop", MissedStone),
         ("look:e6 over hang", FalseFive),
-        ("look:e6", FalseFive),
+        ("look:e6", EarlyEnd),
+        ("look:d6", MissedStone),
         ("look:e6 go:e5 drop", OccupiedCell),
         ("look:e6 go:e6 drop", OccupiedCell),
         ("look:e6 aim:d3 go:d4 drop", Misdrop),
@@ -125,6 +127,8 @@ fn each_mistake_is_named_and_aborts_the_run() {
         ("look:e6 park drop", Misdrop),
         ("look:e6 park wait", NoBall),
         ("look:e6 go:d4 drop go:c4 drop", ExtraBall),
+        ("look:e6 go:d4 drop drop", ExtraBall),
+        ("look:e6 go:d4 half-drop park wait", VanePosition),
         ("look:e6 hang", Timeout),
     ] {
         let run = play("e6", &format!("{OPENING} {orders}"));
@@ -151,7 +155,12 @@ fn playing_on_after_either_sides_five_is_a_missed_five() {
     let after = |human: &str, orders: &str| {
         play(&format!("a9 b9 c9 d9 {human}"), &format!("{OPENING}{four} look:d9 {orders}"))
     };
-    assert_eq!(violations(&after("", "go:i5 drop park wait")), [MissedFive]);
+    // The human finds out by playing on, beside the last stone.
+    assert_eq!(violations(&after("", "go:i5 drop park wait look:i4 hang")), [MissedFive]);
+    for ending in ["hang", "wait", "wait go:a1 drop"] {
+        let run = after("", &format!("go:i5 drop park {ending}"));
+        assert_eq!((run.outcome, run.moves.len(), run.turns.len()), (Outcome::RobotWin, 9, 4));
+    }
     assert_eq!(violations(&after("e9", "go:a4 drop park wait look:e9 go:b4 drop")), [MissedFive]);
     assert_eq!(after("", "go:i5 drop over wait").outcome, Outcome::RobotWin);
     assert_eq!(after("e9", "go:a4 drop park wait look:e9").outcome, Outcome::HumanWin);
@@ -182,10 +191,17 @@ fn firmware_that_reads_the_levels_can_see_a_ball_that_the_brick_calls_black() {
         play_with(
             "hardware.battery.voltage = '7.4 V'",
             "e6",
-            &format!("{OPENING} {verb}:e6 go:d4 drop park wait"),
+            &format!("{OPENING} {verb}:e6 {verb}:d6 go:d4 drop park wait"),
         )
     };
     assert_eq!((violations(&dim("levels")), violations(&dim("look"))), (vec![], vec![MissedStone]));
+}
+
+#[test]
+fn a_scan_that_stops_at_a_ball_has_found_it_whatever_the_brick_calls_its_colour() {
+    let orders = format!("{OPENING}{}", turns(&[("e6", "d4")]));
+    let run = play_with("hardware.battery.voltage = '7.4 V'", "e6", &orders);
+    assert_eq!((violations(&run), metric(&run, "scan.found")), (vec![], 1.0));
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::{path::Path, time::Duration};
 
-use boardbench_harness::{Input, Key, RunResult, Scenario, Simulation, recording::Recorder};
+use boardbench_harness::{
+    Input, Key, Loader, RunResult, Scenario, Simulation, Suite, recording::Recorder,
+};
 
 use crate::{at, scenario};
 
@@ -60,4 +62,22 @@ fn a_watched_run_is_saved_whole_with_its_seed_and_without_its_bases() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn a_game_by_hand_still_plays_when_the_firmware_is_slower() {
+    let text =
+        "rig = 'gantry'\nhardware.preset = 'ideal'\nfault = [{ kind = 'hopper-jam', turn = 9 }]";
+    let mut recorder = Recorder::new(Simulation::new(&scenario(text).by_hand().unwrap(), 1));
+    for (seconds, cell) in [(10.0, "e6"), (30.0, "f6")] {
+        recorder.advance_to(at(seconds));
+        recorder.apply(&Input::Place(cell.parse().unwrap())).unwrap();
+        recorder.apply(&Input::Press(Key::Button, None)).unwrap();
+    }
+    recorder.advance_to(at(31.0));
+    let slower = Loader::new().set("firmware.set.move_poll=3s").unwrap();
+    let saved = slower.parse("saved", &recorder.to_scenario(Path::new(""))).unwrap();
+    let report = Suite::new().add(saved).run(|_| {});
+    report.assert_passed();
+    assert_eq!(report.runs[0].moves.len(), 5);
 }
