@@ -147,7 +147,10 @@ impl Preprocessor<'_> {
         let tokens = self.tokenize(file)?;
         let mut open: Vec<OpenIf> = Vec::new();
         let mut text = Vec::new();
-        for line in lines(&tokens) {
+        let lines: Vec<_> = lines(&tokens).collect();
+        for (index, &line) in lines.iter().enumerate() {
+            let default = guarded_default(&lines[index..]);
+            let untested = default.filter(|name| !self.macros.usage.is_tested(name));
             let active = open.last().is_none_or(|last| last.active);
             if !active && !open.last().is_some_and(|last| last.is_commented_out) {
                 self.skip(line);
@@ -158,6 +161,9 @@ impl Preprocessor<'_> {
                     self.output.tokens.extend(self.macros.expand(std::mem::take(&mut text))?);
                     if !self.conditional(word, rest, &mut open)? && active {
                         self.directive(word, rest, depth)?;
+                    }
+                    if let Some(name) = untested {
+                        self.macros.usage.forget_test(name);
                     }
                 }
                 _ if active => text.extend_from_slice(line),
@@ -312,4 +318,12 @@ fn has_parameters(rest: &[Token]) -> bool {
 fn is_user_model(pragma: &[Token]) -> bool {
     let is = |token: &Token, word| token.text.eq_ignore_ascii_case(word);
     matches!(pragma, [config, _, kind, ..] if is(config, "config") && is(kind, "UserModel"))
+}
+
+/// The macro to which these lines only give a default, with `#ifndef`, `#define` and `#endif`.
+/// That test is no use of it.
+fn guarded_default<'a>(lines: &[&'a [Token]]) -> Option<&'a str> {
+    let [[hash, test, name], [_, define, same, ..], [_, end], ..] = lines else { return None };
+    let is_guard = hash.is("#") && test.is("ifndef") && define.is("define") && end.is("endif");
+    (is_guard && name.text == same.text).then_some(&name.text)
 }

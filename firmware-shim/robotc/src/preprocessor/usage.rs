@@ -31,6 +31,10 @@ impl Usage {
         }
     }
 
+    pub(super) fn forget_test(&mut self, name: &str) {
+        self.tested.remove(name);
+    }
+
     pub(super) fn note_condition(&mut self, condition: &[Token]) {
         self.known.extend(names(condition).filter(|name| **name != *"defined"));
     }

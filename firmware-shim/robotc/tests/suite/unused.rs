@@ -24,6 +24,7 @@ fn a_define_is_used_if_it_is_expanded_or_tested_or_could_be() {
         "#if N > 1\n#endif",
         "#ifdef N\n#endif",
         "#ifndef N\n#endif",
+        "#ifndef N\n#define N\nint a;\n#endif",
         "#if defined(N)\n#endif",
         "#ifdef OTHER\nint a = N;\n#endif",
         "#ifdef OTHER\n#if N\n#endif\n#endif",
@@ -41,6 +42,7 @@ fn any_other_define_is_reported() {
     for source in [
         "// N\nstring s = \"N\";",
         "#define N 1",
+        "#ifndef N\n#define N 1\n#endif",
         "#define TWICE (2 * N)",
         "#ifdef OTHER\n#define N 1\n#endif",
         "#undef N\n#ifdef N\n#endif",
