@@ -92,15 +92,33 @@ pub(crate) struct Args {
     events: bool,
 }
 
-pub(crate) fn run(args: &Args) -> io::Result<Status> {
-    let reports =
-        [(Kind::RESULTS, &args.json), (Kind::JUNIT, &args.junit), (Kind::HTML, &args.html)];
-    let mut suite = load(args).inspect_err(|_| {
-        let places = Destination::open_all(reports, &args.baseline);
-        for place in places.iter().flatten().flatten() {
+/// All that can be refused before the runs.
+struct Prepared {
+    suite: Suite,
+    /// What each scenario's files are called.
+    names: Vec<String>,
+    /// For JSON, JUnit, HTML, VCD and GIF.
+    places: [Option<Destination>; 5],
+    folder: Option<Recordings>,
+}
+
+impl Args {
+    fn reports(&self) -> [(Kind, &Option<PathBuf>); 3] {
+        [(Kind::RESULTS, &self.json), (Kind::JUNIT, &self.junit), (Kind::HTML, &self.html)]
+    }
+}
+
+/// With no new report, CI must not find an old one.
+fn withdraw_reports(args: &Args) {
+    for report in args.reports() {
+        if let Ok([Some(place)]) = Destination::open_all([report], &args.baseline) {
             place.withdraw().unwrap_or_else(|error| note!("error: {error}"));
         }
-    })?;
+    }
+}
+
+fn prepare(args: &Args) -> io::Result<Prepared> {
+    let mut suite = load(args)?;
     let files = suite.scenarios().iter().flat_map(Scenario::files);
     let inputs = Vec::from_iter(files.chain(args.baseline.clone()));
     let all = suite.scenarios().to_vec();
@@ -117,10 +135,16 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
             "{flag} holds one run, not {count}; name one scenario and a --seed"
         )));
     }
-    let places =
-        Destination::open_all([reports[0], reports[1], reports[2], single[0], single[1]], inputs)?;
+    let [json, junit, html] = args.reports();
+    let places = Destination::open_all([json, junit, html, single[0], single[1]], inputs)?;
     let folder = args.record.as_ref().map(|folder| Recordings::open(folder)).transpose()?;
     args.save_failures.as_deref().map_or(Ok(()), output::try_folder)?;
+    Ok(Prepared { suite, names, places, folder })
+}
+
+pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let Prepared { suite, names, places, folder } =
+        prepare(args).inspect_err(|_| withdraw_reports(args))?;
     let [json, junit, html, vcd, gif] = &places;
     let unsaved = OnceLock::new();
     let keep = |scenario: usize, recording: Recording| {

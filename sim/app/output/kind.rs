@@ -69,8 +69,11 @@ impl Kind {
             File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         }
         let head = String::from_utf8_lossy(&head);
+        let is_prose =
+            self.flag == "--json" && !head.trim_start_matches('\u{feff}').starts_with('{');
         if head.is_empty()
-            || self.marks.iter().all(|mark| mark.split('|').any(|text| head.contains(text)))
+            || !is_prose
+                && self.marks.iter().all(|mark| mark.split('|').any(|text| head.contains(text)))
         {
             return Ok(());
         }
