@@ -27,6 +27,13 @@ fn noise_is_unclear_and_a_slower_scan_a_slower_parking_and_fewer_wins_fail() {
     };
     patched("    park();", "wait1Msec(5000); park();");
     cases.expect("run new.toml --baseline old.json", 1, &["baseline.cycle.time.mean"]);
+    cases.expect("run button-task.toml --json task.json", 0, &[]);
+    let pause = "--set firmware.patch.3.find=goTo(myX, --set firmware.patch.3.replace=goTo(myX,0);wait1Msec(15000);goTo(myX,";
+    cases.expect(
+        &format!("run button-task.toml --baseline task.json {pause}"),
+        1,
+        &["baseline.cycle.time.mean"],
+    );
     patched("3 * WORTH[a > 4 ? 4 : a] + 2 * WORTH[b > 4 ? 4 : b]", "1");
     cases.expect("run new.toml --baseline old.json", 1, &["baseline.rate.robot-win"]);
 }

@@ -6,6 +6,7 @@ mod cases;
 mod common;
 #[cfg(unix)]
 mod controllers;
+mod endings;
 mod outputs;
 mod robots;
 mod shipped;

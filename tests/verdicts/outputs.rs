@@ -12,7 +12,11 @@ fn with_a_turn() -> Cases {
 
 #[test]
 fn bad_input_leaves_no_stale_report_and_keeps_the_old_one() {
-    for (line, has_report) in [("typo.toml", true), ("turn.toml --baseline gone.json", false)] {
+    for (line, has_report) in [
+        ("typo.toml", true),
+        ("turn.toml --baseline gone.json", false),
+        ("turn.toml --html spiral.c", false),
+    ] {
         let cases = with_a_turn();
         cases.expect("run turn.toml --json old.json", 0, &[]);
         let old = cases.read("old.json");

@@ -136,6 +136,9 @@ impl Simulation {
                 bench.stop();
             } else if script.has_just_run_out() {
                 bench.finish_turn();
+                if bench.is_over() {
+                    script.ended_at_once();
+                }
             } else {
                 return;
             }

@@ -15,7 +15,7 @@ crate::metrics::metrics! {
     THINK_TIME = "think.time", TIME, Samples;
     /// From the button press until the robot's ball has landed.
     TURN_TIME = "turn.time", TIME, Samples;
-    /// From the button press until the robot has parked and waits for the next.
+    /// From the button press until the robot has parked and the human can move again.
     CYCLE_TIME = "cycle.time", TIME, Samples;
     /// Turns begun.
     TURNS = "turns", NUMBER, Total;

@@ -24,6 +24,8 @@ use crate::{
 
 /// A client cannot note that the game is over, so once it is, this much silence stands for that.
 const FAREWELL: Duration = Duration::from_secs(3);
+/// The longest press, in multiples of `human.hold`.
+const HOLDS_MAX: u32 = 10;
 
 pub(super) struct Scene {
     pub gantry: Gantry,
@@ -37,6 +39,8 @@ pub(super) struct Scene {
     human_colour: Colour,
     /// When the human acts; with no cell, it is only to press the button again.
     next_move: Option<(Instant, Option<Cell>)>,
+    /// Presses for the present move that the robot has not answered.
+    repeats: u32,
     /// The keys that are down, and when each is let go.
     held: Vec<(Key, Instant)>,
     /// When the human last pressed the button, if they also keep the brick awake.
@@ -61,6 +65,7 @@ impl Scene {
             manner: rig.human.clone(),
             human_colour: rig.hardware.balls.human,
             next_move: None,
+            repeats: 0,
             held: Vec::new(),
             last_tap: None,
             would_have_slept: false,
@@ -186,6 +191,7 @@ impl Scene {
         if self.manner.refill && self.gantry.balls_left() == 0 {
             self.refill(now);
         }
+        self.repeats = if action == HumanAction::PressAgain { self.repeats + 1 } else { 0 };
         let stones = self.referee.stones();
         let cell = match (action, &mut self.human) {
             (HumanAction::PlayOn(cell), _) if !self.is_by_hand => cell,
@@ -214,7 +220,12 @@ impl Scene {
                 Expectation::unmet("human.moves".to_owned(), format!("place {cell}"), why);
             return self.cut_short(now, Some(failure));
         }
-        self.press(now, Key::Button, now + self.manner.hold.duration());
+        // A person whose presses keep getting lost holds the button for longer.
+        self.press(
+            now,
+            Key::Button,
+            now + self.manner.hold.duration() * self.repeats.clamp(1, HOLDS_MAX),
+        );
     }
 
     fn serve_radio(&mut self, now: Instant) {

@@ -64,6 +64,15 @@ impl Script {
         self.next == self.plan.steps.len() && !std::mem::replace(&mut self.has_run_out, true)
     }
 
+    /// The run has ended with the last step, so a fault that this injected has tested nothing.
+    pub(crate) fn ended_at_once(&mut self) {
+        if let Some(Step::Apply { input: Input::Inject(_), wanted }) = self.plan.steps.last() {
+            let why = "the run ended at that moment; add the steps that should meet this fault";
+            let key = format!("step.{}", self.next);
+            self.results.push(Expectation::unmet(key, wanted.clone(), why.to_owned()));
+        }
+    }
+
     pub(crate) fn next_due(&self) -> Instant {
         match self.plan.steps.get(self.next) {
             Some(Step::Wait(time) | Step::WaitFor { within: time, .. }) => self.since + *time,

@@ -110,3 +110,15 @@ fn a_stone_that_is_found_without_a_press_may_be_answered() {
         (vec![], true, None)
     );
 }
+
+#[test]
+fn a_press_that_comes_during_the_opening_is_played_out_too() {
+    let run = script("{ place = 'e6' }, { press = 'button' }");
+    assert_eq!((failures(&run), run.moves.len()), (vec![], 3));
+}
+
+#[test]
+fn a_fault_that_is_injected_as_the_run_ends_fails() {
+    let run = script("{ wait_for = 'human-turn' }, { inject = 'hopper-jam' }");
+    assert!(failures(&run)[0].starts_with("step.2: the run ended at that moment"));
+}

@@ -145,7 +145,12 @@ fn a_panic_is_reported_with_its_source_line() {
 
 #[test]
 fn the_opening_is_owed_unless_the_human_starts() {
-    assert_eq!(violations(&play("e6", "wait")), [NoBall]);
+    assert_eq!(violations(&play("e6", "wait release wait release wait")), [NoBall]);
+    assert_eq!(
+        violations(&play("", &format!("wait {OPENING}"))),
+        [],
+        "it may want a press to begin"
+    );
     assert_eq!(violations(&play_with("game.first = 'human'", "e6", OPENING)), [ExtraBall]);
 }
 

@@ -31,9 +31,12 @@ impl Referee {
                 || self.stones.board().is_full())
     }
 
-    /// The line of the screen on which it says who has won. A title at power-up is no such claim.
-    pub(super) fn claim(&self) -> Option<&str> {
-        self.announcements.claim.as_deref().filter(|_| self.current.turn.turn > 0)
+    /// A robot that has said that the game has ended, when it has not, fails for that.
+    pub(super) fn false_claim(&self) -> Option<(ViolationKind, String)> {
+        // A title at power-up is no such claim.
+        let is_false = self.current.turn.turn > 0 && self.stones.result().is_none();
+        let (kind, line) = self.announcements.claim.as_ref().filter(|_| is_false)?;
+        Some((*kind, format!("showed {line:?} with no five and room on the board")))
     }
 
     pub(super) fn judge_ending(&mut self, now: Instant, ending: Ending, gantry: &Gantry) {
@@ -55,7 +58,7 @@ impl Referee {
     }
 
     /// The robot has finished, and the game has not.
-    pub(super) fn judge_early_end(&mut self, now: Instant, gantry: &Gantry) {
+    fn judge_early_end(&mut self, now: Instant, gantry: &Gantry) {
         let is_undecided = self.stones.result().is_none();
         let lost_stone = self.lost_stone().filter(|_| self.current.cells_visited() > 0);
         let (kind, message) = if let Some(stone) = lost_stone {
@@ -68,12 +71,10 @@ impl Referee {
                 "ended the game with no five on the board; six or more in a row do not win under the {rule} rule"
             );
             (ViolationKind::FalseFive, message)
-        } else if let Some(claim) = self.claim().filter(|_| is_undecided) {
-            (ViolationKind::FalseFive, format!("showed {claim:?} with no five on the board"))
         } else if is_undecided && self.ending == Some(Ending::GameOver) {
             (ViolationKind::FalseFive, "ended the game with no five on the board".to_owned())
         } else {
-            let hint = if self.current.turn.turn == 0 {
+            let hint = if self.stones.nearest_row().is_none() {
                 "; for a program that plays no game, set `game.rule = \"none\"`".to_owned()
             } else if let Some(cell) = self.stones.last_four() {
                 format!("; {cell} made four in a row, which it may have taken for five")
@@ -85,29 +86,41 @@ impl Referee {
         self.violate(now, kind, message);
     }
 
+    /// Whether the robot's last move has ended the game, and a press now would be a fair test.
+    /// With no stone to find, one that always reads the button may just be slow to say so.
+    pub(super) fn can_be_tested_at_once(&self) -> bool {
+        self.current.ball_played
+            && !self.current.is_after_the_game
+            && (!self.waiting.always_polls || !self.human_starts && self.stones.winner().is_some())
+    }
+
     /// The game is over and the program still runs. It may be showing the result, or waiting for
     /// a move.
-    pub(super) fn find_out_if_it_knows(&mut self, now: Instant) {
-        let (stone, has_said_more) =
-            (self.stones.harmless_cell(), self.announcements.has_said_more);
-        // If the human starts, a press for a new game looks just like playing on.
-        let cannot_be_tested = stone.is_none() || self.human_starts;
+    pub(super) fn find_out_if_it_knows(&mut self, now: Instant, gantry: &Gantry) {
         if self.current.is_after_the_game {
-            self.conclude_playing_on(now);
-        } else if !self.waiting.watches_button(now) || has_said_more && cannot_be_tested {
+            return self.conclude_playing_on(now);
+        }
+        let stone = self.stones.harmless_cell();
+        self.has_announced_the_end = self.announcements.is_unusual(gantry.brick().screen());
+        // A robot that wants a move gets out of the way first.
+        let has_parked = self.row_in_the_way(gantry).is_none() || self.parks_badly;
+        let needs_no_test = match stone {
+            // If the human starts, a press for a new game looks just like playing on.
+            Some(_) => self.has_announced_the_end && self.human_starts,
+            None => self.has_announced_the_end || !has_parked,
+        };
+        if needs_no_test || !self.waiting.watches_button(now) {
             self.accept_result();
-        } else if stone.is_none() && !self.waiting.always_polls {
-            self.missed_the_end(now, "waited for a move, with no word or sound to say otherwise,");
         } else {
             self.call_human(now, HumanAction::PlayOn(stone));
         }
     }
 
-    /// The human has played on, and the robot has not taken up the stone.
+    /// The human has played on, and the robot has neither taken up a stone nor opened a new game.
     fn conclude_playing_on(&mut self, now: Instant) {
         let has_reacted = self.current.has_moved || self.ending.is_some();
-        if self.current.turn.human.is_none() && has_reacted && !self.announcements.has_said_more {
-            self.missed_the_end(now, "took a press of the button for a move");
+        if self.current.turn.human.is_none() && (has_reacted || !self.waiting.always_polls) {
+            self.missed_the_end(now, "parked and waited for the button, just as in any turn,");
         }
         self.accept_result();
     }

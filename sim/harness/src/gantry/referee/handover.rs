@@ -49,7 +49,12 @@ impl Referee {
             && self.humans_turn.is_none()
             && self.time_to_notice(gantry).is_some_and(|needed| waited >= needed)
         {
-            self.hand_over(now, gantry);
+            if self.is_game_over() && !self.is_reply_overdue() {
+                self.finished.get_or_insert(now);
+                self.find_out_if_it_knows(now, gantry);
+            } else {
+                self.hand_over(now, gantry);
+            }
         }
     }
 
@@ -63,7 +68,8 @@ impl Referee {
             Some(waiting.notice)
         } else if self.is_reply_overdue() {
             (turn.has_moved && !waiting.always_polls).then_some(waiting.pause)
-        } else if self.is_game_over() || self.row_in_the_way(gantry).is_some() && !self.parks_badly
+        } else if self.is_game_over() && !self.can_be_tested_at_once()
+            || self.row_in_the_way(gantry).is_some() && !self.parks_badly
         {
             None
         } else {
@@ -72,10 +78,11 @@ impl Referee {
     }
 
     fn hand_over(&mut self, now: Instant, gantry: &Gantry) {
-        if self.is_reply_overdue() {
+        if self.is_reply_overdue() || self.was_pressed_early && self.next_stone.is_some() {
             return self.call_human(now, HumanAction::PressAgain);
         }
-        self.current.ready(self.waiting.since.unwrap_or(now));
+        self.current.ready(now);
+        self.announcements.asked_for_a_move(gantry.brick().screen());
         self.call_human(now, HumanAction::Move);
         if let Some((row, nearest)) = self.row_in_the_way(gantry) {
             let clearance = self.settings.clearance;
@@ -95,7 +102,7 @@ impl Referee {
     }
 
     /// The carriage's row and that of the nearest stone, if they are too close.
-    fn row_in_the_way(&self, gantry: &Gantry) -> Option<(i32, i32)> {
+    pub(super) fn row_in_the_way(&self, gantry: &Gantry) -> Option<(i32, i32)> {
         let (row, nearest) = (gantry.position()[1].round() as i32, self.stones.nearest_row()?);
         (row > self.front_row && nearest - row < self.settings.clearance.into())
             .then_some((row, nearest))
@@ -110,27 +117,31 @@ impl Referee {
         let is_resting = self.waiting.is_still(gantry.brick()) && !is_stalled;
         let is_waiting =
             is_resting && self.waiting.since.is_some() && self.waiting.watches_button(now);
+        let is_fidgeting = self.waiting.is_fidgeting(now)
+            && self.row_in_the_way(gantry).is_none()
+            && !self.current.is_going_round();
         let is_unanswered = self.current.owes_ball || self.is_reply_overdue();
 
         if let Some(ending) = self.ending {
             self.judge_ending(now, ending, gantry);
         } else if !self.has_game {
             self.time_out(now, gantry);
-        } else if self.has_seen_the_end() {
-            self.finished.get_or_insert(idle_since);
-            self.find_out_if_it_knows(now);
-        } else if is_resting && self.claim().is_some() {
-            self.judge_early_end(now, gantry);
-        } else if is_waiting && !is_unanswered {
-            self.hand_over(now, gantry);
-        } else if is_waiting && self.may_want_another_press() {
+        } else if is_waiting && is_unanswered && self.may_want_another_press() {
             self.current.retries += 1;
             if !self.current.has_moved {
                 // It was not ready for the press, so the human gives it longer from now on.
                 self.waiting.pause = (self.waiting.pause * 4).min(self.settings.timeout.duration());
                 self.current.forget_press();
+                if let Some(previous) = self.past.last_mut() {
+                    previous.ready(now);
+                }
             }
             self.call_human(now, HumanAction::PressAgain);
+        } else if self.has_seen_the_end() {
+            self.finished.get_or_insert(idle_since);
+            self.find_out_if_it_knows(now, gantry);
+        } else if (is_waiting || is_fidgeting) && !is_unanswered {
+            self.hand_over(now, gantry);
         } else if let Some((kind, message)) = self.unanswered(is_resting, is_waiting, gantry) {
             self.violate(now, kind, message);
         } else {
@@ -140,9 +151,13 @@ impl Referee {
 
     fn may_want_another_press(&self) -> bool {
         let turn = &self.current;
-        turn.turn.human.is_some()
-            && turn.retries < RETRIES_MAX
-            && (self.lost_stone().is_some() || !turn.has_moved)
+        let wants_one = if turn.turn.human.is_some() {
+            self.lost_stone().is_some() || !turn.has_moved
+        } else {
+            // It may be waiting for a press to begin.
+            turn.turn.turn == 0 && !self.has_been_over_the_board
+        };
+        wants_one && turn.retries < RETRIES_MAX && !turn.is_after_the_game
     }
 
     /// What became of this turn's move, if it is plain that none will come.

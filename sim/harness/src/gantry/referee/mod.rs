@@ -81,6 +81,11 @@ pub(super) struct Referee {
     humans_turn: Option<HumanAction>,
     /// Whether that turn has begun since the human was last told.
     is_human_called: bool,
+    /// Whether the button was pressed while the robot was too busy for a turn to begin.
+    was_pressed_early: bool,
+    has_been_over_the_board: bool,
+    /// Whether it said anything unusual before the human played on.
+    has_announced_the_end: bool,
     /// Whether it has waited in the human's way before.
     parks_badly: bool,
     /// Whether it has answered a stone after scanning on past it.
@@ -130,6 +135,9 @@ impl Referee {
             announcements: Announcements::default(),
             humans_turn: None,
             is_human_called: false,
+            was_pressed_early: false,
+            has_been_over_the_board: false,
+            has_announced_the_end: false,
             parks_badly: false,
             always_scans_on: false,
             always_reads_colour: false,
@@ -167,7 +175,8 @@ impl Referee {
 
     /// Whether the robot has yet to finish a turn that a press began, or the game.
     pub(super) fn is_in_mid_turn(&self) -> bool {
-        self.is_decided() || self.has_game && self.current.turn.turn > 0 && !self.is_humans_turn()
+        let has_begun = self.current.turn.turn > 0 || self.was_pressed_early;
+        self.is_decided() || self.has_game && has_begun && !self.is_humans_turn()
     }
 
     /// Whether the human's stone of this turn is still waiting to be found.

@@ -13,6 +13,16 @@ const LISTED_OF_A_KIND: usize = 500;
 
 impl Referee {
     pub(super) fn violate(&mut self, now: Instant, kind: ViolationKind, message: String) {
+        use ViolationKind::{EarlyEnd, ExtraBall, InTheWay, MissedStone, NoBall, Timeout};
+        let follows_from_a_claim =
+            matches!(kind, EarlyEnd | ExtraBall | InTheWay | MissedStone | NoBall | Timeout);
+        let is_the_cause = |(claimed, _): &(ViolationKind, String)| {
+            // "Game over" is also what a robot says when it cannot find the stone.
+            self.has_game
+                && if *claimed == EarlyEnd { kind == Timeout } else { follows_from_a_claim }
+        };
+        let claim = self.false_claim().filter(is_the_cause);
+        let (kind, message) = claim.unwrap_or((kind, message));
         let listed = self.violations.iter().filter(|violation| violation.kind == kind).count();
         let applies = match kind {
             ViolationKind::EndStop => true,

@@ -28,7 +28,7 @@ pub(super) struct TurnWatch {
     pub empty_stroke: Option<EmptyStroke>,
     /// Whether the human played this turn only to see if the robot knows that the game is over.
     pub is_after_the_game: bool,
-    /// Seconds from the press until the robot waited for the next.
+    /// Seconds from the press until the human could make the next move.
     cycle_time: Option<f64>,
     pub calibrations: u32,
     /// What the firmware has spent while it owed a ball, if it tells.
@@ -107,10 +107,10 @@ impl TurnWatch {
         (self.cells_to_find, self.owes_ball) = (Some(self.turn.scan.len()), true);
     }
 
-    /// The robot has been ready for the next move since then.
-    pub(super) fn ready(&mut self, since: Instant) {
-        if self.ball_played && self.cycle_time.is_none() {
-            self.cycle_time = self.since_press(since);
+    /// The human takes the robot to be ready for the next move.
+    pub(super) fn ready(&mut self, now: Instant) {
+        if self.ball_played {
+            self.cycle_time = self.since_press(now);
         }
     }
 

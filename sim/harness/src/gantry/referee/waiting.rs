@@ -21,6 +21,7 @@ pub(super) struct Waiting {
     /// The first read of the released button since the robot last moved.
     pub since: Option<Instant>,
     last_button_read: Option<Instant>,
+    last_read_in_motion: Option<Instant>,
     last_key_read: Option<Instant>,
     /// Whether it also reads the button while it works, as a background task does.
     pub always_polls: bool,
@@ -35,6 +36,7 @@ impl Waiting {
             pause: human.notice.duration().max(FIRST_PAUSE),
             since: None,
             last_button_read: None,
+            last_read_in_motion: None,
             last_key_read: None,
             always_polls: false,
             button_held: false,
@@ -59,7 +61,10 @@ impl Waiting {
         if is_released && self.is_still(brick) {
             return Some(now - *self.since.get_or_insert(now));
         }
-        self.always_polls |= is_released && is_at_work;
+        if is_released {
+            self.always_polls |= is_at_work;
+            self.last_read_in_motion = Some(now);
+        }
         self.since = None;
         None
     }
@@ -70,6 +75,11 @@ impl Waiting {
 
     pub(super) fn watches_button(&self, now: Instant) -> bool {
         self.last_button_read.is_some_and(|read| now - read <= POLL_MAX)
+    }
+
+    /// Whether it watches the button without ever standing still.
+    pub(super) fn is_fidgeting(&self, now: Instant) -> bool {
+        self.last_read_in_motion.is_some_and(|read| now - read <= POLL_MAX)
     }
 
     /// Whether it watches the brick's own keys.

@@ -71,7 +71,7 @@ impl Referee {
             Some(HumanAction::PressAgain) if !moved => self.current.pressed_again(now),
             Some(HumanAction::PlayOn(_)) => self.play_on(),
             None if self.extra_stone.is_some() && self.has_seen_the_end() => self.play_on(),
-            None if !moved || !is_free => {}
+            None if !moved || !is_free => self.was_pressed_early = true,
             _ => self.begin_turn(now, Some(now), gantry),
         }
     }
@@ -81,6 +81,9 @@ impl Referee {
         let parked = Some(gantry.position().map(|cells| cells.round() as i32));
         let turn = Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
         self.replace_turn(TurnWatch::new(turn, pressed));
+        if number == 1 {
+            self.announcements.forget();
+        }
         self.log.add(now, EventKind::TurnBegan { turn: number });
     }
 
@@ -95,7 +98,7 @@ impl Referee {
 
     fn replace_turn(&mut self, turn: TurnWatch) {
         self.past.push(std::mem::replace(&mut self.current, turn));
-        (self.humans_turn, self.idle_passes) = (None, 0);
+        (self.humans_turn, self.idle_passes, self.was_pressed_early) = (None, 0, false);
     }
 
     pub(in crate::gantry) fn noted(&mut self, now: Instant, note: Note<'_>) {
@@ -212,8 +215,10 @@ impl Referee {
             self.idle_passes = 0;
             self.announcements.forget();
             self.log.add(now, EventKind::StoneSeen { cell });
-            // A background task may read the stone in passing, so then only a reply proves it.
-            if self.current.is_after_the_game && !self.always_reads_colour {
+            // A background task may read the stone in passing, and a new game may check that the
+            // board is clear. Then only a reply proves it.
+            let may_be_innocent = self.always_reads_colour || self.has_announced_the_end;
+            if self.current.is_after_the_game && !may_be_innocent {
                 self.missed_the_end(now, &format!("looked for a move, and found {cell},"));
             }
         }
@@ -245,6 +250,7 @@ impl Referee {
                 self.pins[axis as usize].left(pin, passed)
             }
             GantryEvent::PinReached { axis, pin, present } => {
+                self.has_been_over_the_board |= axis == Axis::Y && pin > self.front_row;
                 self.pins[axis as usize]
                     .reached(pin, present)
                     .for_each(|event| self.report(now, event));
