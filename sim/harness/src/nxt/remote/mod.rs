@@ -33,9 +33,8 @@ use super::{
 };
 use crate::firmware::Firmware;
 
-/// A brick that is left alone switches itself off, after two minutes at the soonest. The order
-/// gets no reply, so it is sent often enough for several to be lost.
-const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(10);
+/// A brick that is left alone switches itself off, after two minutes at the soonest.
+const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(60);
 
 pub(super) struct Remote {
     local: Local,
