@@ -219,7 +219,7 @@ fn nothing_that_loads_is_flagged() {
         "step = [{ inject = 'loose-ball' }, { 'inject.kind' = 'gear-skip', 'inject.axis' = 'Y' }]",
         "step = [{ wait_for = 'Human Turn' }, { expect.turn.0.robot = 'e5', 'expect.turns' = 0 }]",
         "[expect]\ncalibrations = 0\n'calibrations.per_turn' = 0\nscan.'time.max' = ['> 1s', '< 9s']",
-        "[expect]\noutcome = 'Draw'\nlcd.0 = ''\n'turn.1.scan' = 'e5'\noverall.'rate.passed' = 0.5",
+        "[expect]\noutcome = 'Draw'\nlcd.0 = ''\n'turn.1.scan' = 'e5'\noverall.'rate.passed' = '50 %'",
     ];
     let texts = texts.map(|text| format!("rig = 'Gantry'\n{text}"));
     for (text, found) in texts.iter().zip(validate(&texts)) {

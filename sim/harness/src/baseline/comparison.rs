@@ -55,7 +55,7 @@ pub struct MovedMetric {
     pub new: Option<f64>,
     /// Whether it is worse by more than its threshold, and by more than chance explains.
     pub is_regression: bool,
-    /// The 95 % interval of the difference, seed for seed. Only a figure past its threshold has one.
+    /// The 97.5 % interval of the difference, seed for seed. Only a figure past its threshold has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
     /// If it is past its threshold and that may be chance, about how many seeds would settle it.
@@ -118,7 +118,7 @@ pub(super) fn compare(
         let mut verdict = limit.zip(before).map(|(limit, old)| limit.judge(&figure, old, now));
         if let Some(verdict) = verdict.as_mut().filter(|verdict| !verdict.passed) {
             // One seed gives no interval, and then the threshold alone decides.
-            let interval = gauge.difference_interval(&new_runs, &old_runs);
+            let interval = gauge.difference_interval(&new_runs, &old_runs, CONFIDENCE);
             moved.weigh(&figure, interval.filter(|_| old_runs.len() > 1), old_runs.len());
             if let Some(seeds) = moved.seeds_to_settle {
                 verdict.passed = true;
@@ -134,9 +134,13 @@ pub(super) fn compare(
     (comparison, verdicts)
 }
 
+/// Times, stones found, wins and failures vary apart, and each could raise a false alarm.
+/// Bonferroni's correction gives each a quarter of 5 %, on the worse side of its interval.
+const CONFIDENCE: f64 = 1.0 - 2.0 * 0.05 / 4.0;
+
 /// An interval that only just leaves out zero is missed half of the time. With this many times
 /// the seeds, four tries in five show the difference.
-const POWER_FACTOR: f64 = 2.04;
+const POWER_FACTOR: f64 = 1.89;
 
 impl MovedMetric {
     /// It is past its threshold. Decides whether that may be chance.

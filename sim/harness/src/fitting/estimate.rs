@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::student::standard_errors;
+use crate::student::{CONFIDENCE, standard_errors};
 
 /// A figure, and how far the truth may be from it, with 95 % confidence.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -30,7 +30,7 @@ impl Estimate {
 
 /// Standard errors in a margin.
 pub(super) fn student(freedom: f64) -> f64 {
-    standard_errors(freedom.max(1.0)).unwrap_or(f64::INFINITY)
+    standard_errors(freedom.max(1.0), CONFIDENCE).unwrap_or(f64::INFINITY)
 }
 
 pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {

@@ -11,6 +11,7 @@ use crate::{
     Outcome, Scenario, ScenarioError, ViolationKind,
     expect::RATE_PASSED,
     metrics::{Scope, Shape, Statistic, p95_index},
+    student::CONFIDENCE,
 };
 
 /// A metric in a report.
@@ -136,8 +137,12 @@ impl Gauge {
         // No metric is ever negative, and no share is over one.
         let most = if self.dimension == Dimension::SHARE { value.max(1.0) } else { f64::INFINITY };
         match self.error_terms(runs) {
-            Some(terms) => Some(interval::student(value, &terms)?.map(|end| end.clamp(0.0, most))),
-            None => interval::bootstrap(runs.len(), |seeds| self.value(&pick(runs, seeds))),
+            Some(terms) => {
+                Some(interval::student(value, &terms, CONFIDENCE)?.map(|end| end.clamp(0.0, most)))
+            }
+            None => {
+                interval::bootstrap(runs.len(), CONFIDENCE, |seeds| self.value(&pick(runs, seeds)))
+            }
         }
     }
 
@@ -150,6 +155,7 @@ impl Gauge {
         &self,
         runs: &[&Summary],
         others: &[&Summary],
+        confidence: f64,
     ) -> Option<Interval> {
         let difference = self.difference(runs, others)?;
         if self.is_rate() {
@@ -157,14 +163,14 @@ impl Gauge {
                 a.iter().zip(b).filter(|(a, b)| self.counts(a) && !self.counts(b)).count()
             };
             let (gained, lost) = (only(runs, others), only(others, runs));
-            return Some(interval::paired_shares(gained, lost, runs.len()));
+            return Some(interval::paired_shares(gained, lost, runs.len(), confidence));
         }
         match self.error_terms(runs).zip(self.error_terms(others)) {
             Some((own, other)) => {
                 let terms = Vec::from_iter(own.iter().zip(other).map(|(own, other)| own - other));
-                interval::student(difference, &terms)
+                interval::student(difference, &terms, confidence)
             }
-            None => interval::bootstrap(runs.len(), |seeds| {
+            None => interval::bootstrap(runs.len(), confidence, |seeds| {
                 self.difference(&pick(runs, seeds), &pick(others, seeds))
             }),
         }
@@ -250,9 +256,9 @@ mod tests {
             let [before, after] = [0, 1].map(|n| Vec::from_iter(pairs.iter().map(|pair| &pair[n])));
             let truths = [
                 (mean.interval(&before), 6.0),
-                (mean.difference_interval(&after, &before), 1.0),
+                (mean.difference_interval(&after, &before, CONFIDENCE), 1.0),
                 (Gauge::passed().interval(&before), 0.9),
-                (Gauge::passed().difference_interval(&after, &before), -0.1),
+                (Gauge::passed().difference_interval(&after, &before, CONFIDENCE), -0.1),
                 (p95.interval(&before), 12.0 - 2.0_f64.sqrt()),
             ];
             for (count, (interval, truth)) in covered.iter_mut().zip(truths) {

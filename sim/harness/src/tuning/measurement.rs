@@ -8,6 +8,7 @@ use crate::{
     Expectation, Scenario,
     scenario::FaultCheck,
     statistics::{Gauge, Summary},
+    student::CONFIDENCE,
 };
 
 /// Some settings on a set of seeds.
@@ -101,7 +102,9 @@ impl Figure {
             value: gauge.value(runs).map(rounded),
             interval: gauge.interval(runs).map(|ends| ends.map(rounded)),
             difference: gauge.difference(&own, &others).map(scaled),
-            difference_interval: gauge.difference_interval(&own, &others).map(|e| e.map(scaled)),
+            difference_interval: gauge
+                .difference_interval(&own, &others, CONFIDENCE)
+                .map(|e| e.map(scaled)),
         }
     }
 }

@@ -246,9 +246,10 @@ fn light_and_sound_sensors_are_set_by_the_nxts_own_codes() {
 }
 
 #[test]
+#[ignore = "waits for a minute of real time"]
 fn the_brick_is_kept_awake_at_the_greeting_at_the_start_and_then_regularly() {
     let idle = scenario(IDEAL)
-        .with_gantry_firmware(async |nxt, _| nxt.sleep(Duration::from_secs(11)).await);
+        .with_gantry_firmware(async |nxt, _| nxt.sleep(Duration::from_secs(61)).await);
     in_real_time(|| assert_eq!(times_sent(&idle, [&[0x00, 0x0D], &[0x80, 0x0D]]), [1, 2]));
 }
 
