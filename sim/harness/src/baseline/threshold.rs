@@ -161,7 +161,8 @@ impl Limit {
             Self::ShareOrUpTo(share, value) => (old.abs() * share).max(value - old),
             Self::Amount(amount) => amount,
         };
-        let (least, most) = (rounded(old - slack).max(0.0), rounded(old + slack));
+        let ceiling = if figure.gauge.name.starts_with("rate.") { 1.0 } else { f64::INFINITY };
+        let (least, most) = (rounded(old - slack).max(0.0), rounded(old + slack).min(ceiling));
         let text = |value| figure.text(Some(value));
         let is_one_of =
             |names: &[&str]| names.iter().any(|name| figure.gauge.name.starts_with(name));
@@ -201,6 +202,14 @@ mod tests {
         for start in MORE_IS_BETTER.into_iter().chain(NEITHER_IS_BETTER) {
             assert!(known.iter().any(|figure| figure.gauge.name.starts_with(start)), "{start}");
         }
+    }
+
+    #[test]
+    fn a_rates_limit_ends_at_all_the_seeds() {
+        let known = all_figures();
+        let figure = known.iter().find(|figure| figure.gauge.name == "rate.human-win").unwrap();
+        let verdict = Limit::Amount(0.05).judge(figure, 1.0, Some(1.0));
+        assert_eq!((verdict.passed, &*verdict.wanted), (true, "<= 100 % (it was 100 %)"));
     }
 
     #[test]
