@@ -8,8 +8,8 @@ use std::{
     time::Duration,
 };
 
+use boardbench_core::Recording;
 use boardbench_hal::Instant;
-use boardbench_harness::recording::Recording;
 use rayon::prelude::*;
 
 use crate::{

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use boardbench_harness::{Loader, Scenario, ScenarioError};
+use boardbench_config::ScenarioError;
+use boardbench_core::{Loader, RigKind, Scenario};
 use include_dir::{Dir, DirEntry, include_dir};
 
 static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/scenarios");
@@ -19,12 +20,23 @@ pub(crate) fn read(path: &Path) -> Option<&'static [u8]> {
 }
 
 /// Reads built-in scenarios as well as files, with these `--set` changes.
+pub(crate) fn suite_loader<'a>(
+    changes: impl IntoIterator<Item = &'a String>,
+) -> Result<boardbench_harness::Loader, ScenarioError> {
+    let loader = boardbench_harness::Loader::new().with_embedded(read);
+    changes.into_iter().try_fold(loader, |loader, change| loader.set(change))
+}
+
+/// The same, for the commands that need more of a scenario than the library shows.
 pub(crate) fn loader<'a>(
     changes: impl IntoIterator<Item = &'a String>,
 ) -> Result<Loader, ScenarioError> {
-    changes
-        .into_iter()
-        .try_fold(Loader::new().with_embedded(read), |loader, change| loader.set(change))
+    Ok(suite_loader(changes)?.as_ref().clone())
+}
+
+/// The list of rigs.
+pub(crate) fn rigs() -> &'static [RigKind] {
+    boardbench_harness::Loader::new().as_ref().rigs()
 }
 
 /// One scenario, read that way.

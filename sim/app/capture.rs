@@ -57,8 +57,9 @@ fn pin_and_signal(text: &str) -> Result<(String, String), &'static str> {
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
     let until = args.until.map(|time| format!("firmware.until={time}"));
-    let loaded = built_in::loader(args.set.iter().chain(&until))
-        .and_then(|loader| loader.load_trace(&args.trace, args.pins.as_deref(), &args.pin));
+    let loaded = built_in::loader(args.set.iter().chain(&until)).and_then(|loader| {
+        boardbench_console::load_trace(&loader, &args.trace, args.pins.as_deref(), &args.pin)
+    });
     let scenario = match loaded {
         Ok(scenario) => scenario,
         Err(error) => {
@@ -70,7 +71,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
         [(Kind::PNG, &args.png), (Kind::RESULTS, &args.json)],
         [&args.trace].into_iter().chain(&args.pins),
     )?;
-    let results = Suite::new().add(scenario).run(|_| {});
+    let results = Suite::new().add(scenario.into()).run(|_| {});
     let Some(run) = results.runs.first() else {
         return Err(io::Error::other(results.errors[0].message.clone()));
     };

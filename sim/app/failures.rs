@@ -5,7 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use boardbench_harness::{Report, RunResult, Scenario};
+use boardbench_core::{RunResult, Scenario};
+use boardbench_harness::Report;
 use rayon::prelude::*;
 
 use crate::{built_in, output};

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use boardbench_harness::fitting::Fit;
+use boardbench_gantry::fitting::Fit;
 
 use crate::{
     Status,

@@ -38,7 +38,7 @@ mod window;
 
 use std::{io, process::ExitCode};
 
-use boardbench_harness::ScenarioError;
+use boardbench_config::ScenarioError;
 use clap::{CommandFactory, Parser, Subcommand};
 
 const EXAMPLES: &str = "\

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use boardbench_harness::{Scenario, recording::Recording};
+use boardbench_core::{Recording, Scenario};
 
 use crate::output::{self, Existing};
 

@@ -7,8 +7,10 @@ use std::{
     time::Duration,
 };
 
+use boardbench_config::ScenarioError;
+use boardbench_core::{Event, EventKind};
 use boardbench_hal::{Instant, nxt::Button};
-use boardbench_harness::{BareEnd, BareResult, BareRun, Event, EventKind, ScenarioError};
+use boardbench_nxt::{BareEnd, BareResult, BareRun};
 use boardbench_robotc::{CompileError, OptionIndex, Options, Program, compile};
 use boardbench_units::{Time, within};
 
@@ -182,7 +184,7 @@ impl Changes {
         if error.location.is_none() && !error.message.starts_with(&format!("cannot read {file}")) {
             error.message = format!("{file}{culprit}: {}", error.message);
         }
-        ScenarioError::from(&error)
+        boardbench_nxt::compile_error(&error)
     }
 }
 

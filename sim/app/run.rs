@@ -6,10 +6,9 @@ use std::{
     sync::OnceLock,
 };
 
+use boardbench_core::{Recording, Scenario, Seeds, Shard};
 use boardbench_hal::Instant;
-use boardbench_harness::{
-    Baseline, Report, Scenario, Seeds, Shard, Suite, Threshold, recording::Recording,
-};
+use boardbench_harness::{Baseline, Report, Suite, Threshold};
 
 use crate::{
     Status,
@@ -117,15 +116,19 @@ fn withdraw_reports(args: &Args) {
     }
 }
 
+fn scenarios(suite: &Suite) -> Vec<Scenario> {
+    suite.scenarios().iter().map(|scenario| scenario.as_ref().clone()).collect()
+}
+
 fn prepare(args: &Args) -> io::Result<Prepared> {
     let mut suite = load(args)?;
-    let files = suite.scenarios().iter().flat_map(Scenario::files);
-    let inputs = Vec::from_iter(files.chain(args.baseline.clone()));
-    let all = suite.scenarios().to_vec();
+    let all = scenarios(&suite);
+    let inputs: Vec<_> =
+        all.iter().flat_map(Scenario::files).chain(args.baseline.clone()).collect();
     if let Some(shard) = args.shard {
         suite.use_shard(shard);
     }
-    let names = recordings::names(&all, suite.scenarios());
+    let names = recordings::names(&all, &scenarios(&suite));
     let single = [(Kind::VCD, &args.vcd), (Kind::GIF, &args.gif)];
     if let Some((Kind { flag, .. }, _)) =
         single.iter().find(|(_, path)| path.is_some() && suite.run_count() > 1)
@@ -162,7 +165,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     };
     let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
     let pool = args.jobs.pool()?;
-    suite.scenarios().iter().for_each(report::name_outside_programs);
+    scenarios(&suite).iter().for_each(report::name_outside_programs);
     let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)));
 
     for error in &results.errors {
@@ -174,7 +177,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     // A report of bad input must replace a stale pass, and must not cost the user a baseline.
     let old = if results.errors.is_empty() { Existing::Replace } else { Existing::BackUp };
     let save_failures = |folder: &PathBuf| {
-        for line in pool.install(|| failures::save(folder, suite.scenarios(), &names, &results))? {
+        for line in pool.install(|| failures::save(folder, &scenarios(&suite), &names, &results))? {
             note!("{line}");
         }
         Ok(())
@@ -200,7 +203,7 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
 }
 
 fn load(args: &Args) -> io::Result<Suite> {
-    let loader = built_in::loader(&args.set).map_err(io::Error::other)?;
+    let loader = built_in::suite_loader(&args.set).map_err(io::Error::other)?;
     let mut suite = Suite::new();
     for path in if args.paths.is_empty() { built_in::paths() } else { args.paths.clone() } {
         suite.add_path(&loader, path);
@@ -240,9 +243,12 @@ fn run_with_progress(
     };
     match keep {
         None => suite.run(|run| count(&run.scenario)),
-        Some(keep) => suite.run_recorded(|scenario, recording| {
-            count(&recording.summary().scenario);
-            keep(scenario, recording);
+        Some(keep) => suite.run_recorded(|scenario, run, file| {
+            count(&run.scenario);
+            keep(
+                scenario,
+                Recording::from_bytes(&file, built_in::rigs()).expect("it was just written"),
+            );
         }),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use boardbench_harness::Scenario;
+use boardbench_core::Loader;
 
 use crate::{Status, output::Destination};
 
@@ -20,9 +20,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> io::Result<Status> {
+    let reference = Loader::new(crate::built_in::rigs()).reference();
     Destination::Dash.write(|out| match args.markdown {
-        true => write!(out, "{}", Scenario::reference()),
-        false => writeln!(out, "{:#}", Scenario::schema()),
+        true => write!(out, "{}", reference.markdown()),
+        false => writeln!(out, "{:#}", reference.json_schema()),
     })?;
     Ok(Status::AllHeld)
 }

@@ -7,10 +7,8 @@ use std::{
     time::Duration,
 };
 
-use boardbench_harness::{
-    ScenarioError,
-    tuning::{Progress, Study},
-};
+use boardbench_config::ScenarioError;
+use boardbench_study::{Progress, Study};
 
 use crate::{
     built_in,

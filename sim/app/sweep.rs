@@ -2,10 +2,8 @@
 
 use std::{io, path::PathBuf};
 
-use boardbench_harness::{
-    Seeds, Shard,
-    tuning::{SweepOptions, SweepReport},
-};
+use boardbench_core::{Seeds, Shard};
+use boardbench_study::{SweepOptions, SweepReport};
 
 use crate::{
     Status,

@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use boardbench_harness::tuning::{Direction, TuneOptions, TuneReport};
+use boardbench_study::{Direction, TuneOptions, TuneReport};
 use boardbench_units::Share;
 
 use crate::{

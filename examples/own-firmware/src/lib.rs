@@ -11,5 +11,5 @@ pub use robot::play;
 
 /// Runs the examples in boardbench's manual. Leave it out of a copy.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/own-firmware.md")]
+#[doc = include_str!("../manual.md")]
 struct Manual;

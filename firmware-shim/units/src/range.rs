@@ -20,6 +20,13 @@ pub struct OutOfRange {
     dimension: Dimension,
 }
 
+impl OutOfRange {
+    /// The lowest and the highest value that would do, with their unit.
+    pub fn limits(&self) -> [impl core::fmt::Display; 2] {
+        [*self.range.start(), *self.range.end()].map(|end| self.dimension.display(end))
+    }
+}
+
 /// Checks the setting `key` against a range in its stored unit.
 ///
 /// ```

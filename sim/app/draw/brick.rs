@@ -1,7 +1,7 @@
 //! The brick's screen. A unit is one of its pixels.
 
+use boardbench_gantry::GantryFrame;
 use boardbench_hal::nxt::{SCREEN_HEIGHT, SCREEN_WIDTH};
-use boardbench_harness::recording::GantryFrame;
 
 use super::{
     Drawing,

@@ -1,7 +1,7 @@
 //! The hopper from the side, in millimetres.
 
+use boardbench_gantry::{GantryFrame, GantryReplay};
 use boardbench_hal::Instant;
-use boardbench_harness::recording::{GantryFrame, GantryReplay};
 
 use super::{
     Anchor, Drawing,

@@ -1,6 +1,7 @@
 //! The LED matrix. A unit is a tenth of a dot's pitch.
 
-use boardbench_harness::recording::{ConsoleReplay, srgb};
+use boardbench_console::ConsoleReplay;
+use boardbench_core::srgb;
 
 use super::{
     Anchor, Drawing, Ink,

@@ -13,12 +13,10 @@ use super::{
     palette::{BACKGROUND, hex},
 };
 
-static FONTS: LazyLock<usvg::FontdbResolver> = LazyLock::new(|| {
-    usvg::FontdbResolver::new(|| {
-        let mut fonts = usvg::fontdb::Database::new();
-        fonts.load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
-        fonts
-    })
+static OPTIONS: LazyLock<usvg::Options> = LazyLock::new(|| {
+    let mut options = usvg::Options { font_family: "Ubuntu".to_owned(), ..Default::default() };
+    options.fontdb_mut().load_font_data(epaint_default_fonts::UBUNTU_LIGHT.to_vec());
+    options
 });
 
 /// Four bytes a pixel, by rows from the top, and all opaque.
@@ -31,13 +29,7 @@ impl Image {
     /// `scale` is pixels to one of the drawing's units.
     pub(crate) fn of(drawing: &Drawing, scale: f32) -> io::Result<Self> {
         let size = drawing.size.map(|side| (side * scale).round() as u32);
-        let options = usvg::Options { font_family: "Ubuntu".to_owned(), ..Default::default() };
-        let tree = usvg::Tree::from_str(
-            &svg(drawing),
-            &options,
-            &usvg::Resolvers { font: &*FONTS, ..Default::default() },
-        )
-        .map_err(io::Error::other)?;
+        let tree = usvg::Tree::from_str(&svg(drawing), &OPTIONS).map_err(io::Error::other)?;
         let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1])
             .ok_or_else(|| io::Error::other("the picture has no size"))?;
         let [red, green, blue, opaque] = BACKGROUND;

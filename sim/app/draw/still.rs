@@ -1,7 +1,9 @@
 //! One moment of a run, as a whole page.
 
+use boardbench_console::ConsoleReplay;
+use boardbench_core::Recording;
+use boardbench_gantry::GantryReplay;
 use boardbench_hal::Instant;
-use boardbench_harness::recording::{ConsoleReplay, GantryReplay, Recording};
 
 use super::{
     Anchor, Drawing, Point, brick,
@@ -22,9 +24,9 @@ pub(crate) fn draw(recording: &Recording, time: Instant, story: &Story, is_slow:
     page.text([width - 16.0, 22.0], 18.0, Anchor::End, FAINT, clock);
     let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
     page.rectangle([0.0, height - 4.0], [(width * done as f32).round(), height], 0.0, BEAM);
-    if let Some(gantry) = recording.gantry() {
+    if let Some(gantry) = GantryReplay::of(recording) {
         add_gantry(&mut page, gantry, &Moment::of(gantry, time, story));
-    } else if let Some(console) = recording.console() {
+    } else if let Some(console) = ConsoleReplay::of(recording) {
         add_console(&mut page, console, time, is_slow);
     }
     page

@@ -1,10 +1,7 @@
 //! What the events up to one moment add up to.
 
+use boardbench_core::{Axis, Disc, EventKind, Recording};
 use boardbench_hal::{Cell, Instant, nxt::Colour};
-use boardbench_harness::{
-    Disc, EventKind,
-    recording::{Axis, Recording},
-};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Stone {

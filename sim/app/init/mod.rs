@@ -7,7 +7,6 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use boardbench_harness::Scenario;
 use include_dir::{Dir, include_dir};
 
 use self::source::Source;
@@ -88,7 +87,7 @@ fn files(source: Option<Source>) -> Vec<(PathBuf, Vec<u8>)> {
         .replace("@SOURCE@", &source.map(|source| source.arguments()).unwrap_or_default())
         .replace("@RUST@", env!("CARGO_PKG_RUST_VERSION"));
     let written = [
-        ("scenario.schema.json", format!("{:#}\n", Scenario::schema())),
+        ("scenario.schema.json", format!("{:#}\n", boardbench_harness::Scenario::schema())),
         (WORKFLOW_PATH, workflow),
     ];
     copies

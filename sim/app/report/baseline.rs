@@ -1,6 +1,6 @@
 //! How a scenario differs from the baseline, in words.
 
-use boardbench_harness::{Comparison, Parting, Report, ScenarioResult};
+use boardbench_harness::{Comparison, Divergence, Report, ScenarioResult};
 use serde_json::Value;
 
 use super::counted;
@@ -75,7 +75,7 @@ fn first_of<T>(all: Vec<&T>, most: usize, noun: &str, tell: fn(&T) -> String) ->
     all.into_iter().take(most).map(tell).chain(rest).collect()
 }
 
-fn parting(one: &Parting) -> String {
+fn parting(one: &Divergence) -> String {
     let place = one.turn.map(|turn| format!(" parts in turn {turn}")).unwrap_or_default();
     let moves = one.moves_turn.zip(one.moves_message.as_ref());
     let moves = moves.filter(|&(_, moves)| *moves != one.message);

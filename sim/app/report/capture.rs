@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use boardbench_harness::RunResult;
+use boardbench_core::RunResult;
 
 use super::terminal::WARN;
 

@@ -1,6 +1,6 @@
 //! The account of one failure, which the terminal and JUnit share.
 
-use boardbench_harness::{Expectation, RunResult};
+use boardbench_core::{Expectation, RunResult};
 
 use super::Repeat;
 

@@ -2,9 +2,10 @@
 
 use std::io::{self, Write};
 
+use boardbench_core::RunResult;
 use boardbench_games::othello::{self, Game, Side};
 use boardbench_hal::{Cell, nxt::Colour};
-use boardbench_harness::{Report, RunResult, ScenarioResult};
+use boardbench_harness::{Report, ScenarioResult};
 use minijinja::{Environment, context, value::Serde};
 use serde_json::{Value, json};
 

@@ -5,7 +5,8 @@ use std::{
     time::Duration,
 };
 
-use boardbench_harness::{Report, RunResult, ScenarioResult};
+use boardbench_core::RunResult;
+use boardbench_harness::{Report, ScenarioResult};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Repeat, baseline, failure};

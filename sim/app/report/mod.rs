@@ -14,7 +14,7 @@ pub(crate) mod tuning;
 
 use std::io::{self, Write};
 
-use boardbench_harness::Scenario;
+use boardbench_core::Scenario;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 

@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
 };
 
-use boardbench_harness::FunctionProfile;
+use boardbench_core::FunctionProfile;
 
 /// Adds up entries of one name, as from several seeds. Functions that never ran are left out.
 pub(crate) fn profile<'a>(

@@ -1,6 +1,6 @@
 //! The command that repeats a failure.
 
-use boardbench_harness::Seeds;
+use boardbench_core::Seeds;
 
 /// The flags that a result depends on.
 #[derive(Default)]

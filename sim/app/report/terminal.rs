@@ -6,7 +6,8 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use boardbench_harness::{Report, RunResult, ScenarioResult};
+use boardbench_core::RunResult;
+use boardbench_harness::{Report, ScenarioResult};
 
 use super::{Repeat, baseline, counted, failure};
 
@@ -84,7 +85,7 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
 /// How the runs ended, and the main figures.
 pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String {
     let endings = tally(runs.iter().map(|run| match run.violations.last() {
-        Some(violation) if run.outcome == boardbench_harness::Outcome::Aborted => {
+        Some(violation) if run.outcome == boardbench_core::Outcome::Aborted => {
             format!("aborted ({})", violation.kind)
         }
         _ => run.outcome.to_string(),

@@ -11,10 +11,10 @@ use std::{
     thread,
 };
 
-use boardbench_harness::{
-    Input, Report,
-    serial::{Happening, Port, VirtualBrick},
-};
+use boardbench_core::Input;
+use boardbench_gantry::{TickInput, VirtualBrick};
+use boardbench_harness::Report;
+use boardbench_serial::Port;
 
 use super::End;
 use crate::{
@@ -89,12 +89,9 @@ pub(crate) fn run(args: &Args) -> io::Result<Status> {
     if !args.view {
         return server.serve(port, None);
     }
-    let ((shown, happenings), (hands, inputs)) = (mpsc::channel(), mpsc::channel());
-    let feed = Feed {
-        follower: server.brick.follower(),
-        happenings,
-        hands: (!is_judged).then_some(hands),
-    };
+    let ((shown, ticks), (hands, inputs)) = (mpsc::channel(), mpsc::channel());
+    let feed =
+        Feed { follower: server.brick.follower(), ticks, hands: (!is_judged).then_some(hands) };
     // Some systems give a window only to the main thread.
     thread::scope(|scope| {
         let serving = scope.spawn(|| {
@@ -115,15 +112,15 @@ impl Server<'_> {
     fn serve(
         &self,
         mut port: Port,
-        window: Option<(Sender<Happening>, Receiver<Input>)>,
+        window: Option<(Sender<TickInput>, Receiver<Input>)>,
     ) -> io::Result<Status> {
-        let mut kept = Vec::<Happening>::new();
-        let (results, ending) = self.brick.serve(&mut port, |happening, events| {
+        let mut kept = Vec::<TickInput>::new();
+        let (run, ending) = self.brick.serve(&mut port, |tick, events| {
             super::print(events.iter().filter(|_| self.args.events));
-            if let Some(happening) = happening {
-                window.iter().for_each(|(shown, _)| drop(shown.send(happening.clone())));
+            if let Some(tick) = tick {
+                window.iter().for_each(|(shown, _)| drop(shown.send(tick.clone())));
                 kept.pop_if(|last| last.is_quiet());
-                kept.extend(self.args.record.as_ref().map(|_| happening));
+                kept.extend(self.args.record.as_ref().map(|_| tick));
             }
             match self.stops.iter().any(|stop| stop.load(Relaxed)) {
                 true => ControlFlow::Break(()),
@@ -133,6 +130,7 @@ impl Server<'_> {
             }
         });
         drop(port);
+        let results = Report::of(&self.brick.scenario().clone().into(), vec![run]);
         ending.as_ref().inspect_err(|error| note!("error: {error}")).ok();
         let recorded = self.args.record.as_ref().map(|folder| {
             let mut follower = self.brick.follower();

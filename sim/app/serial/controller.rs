@@ -7,8 +7,8 @@ use std::{
 
 use boardbench_firmware::{console, gantry};
 use boardbench_games::gomoku::AnyEngine;
-use boardbench_harness::serial::Uart;
 use boardbench_link::{Device, LineError, Rig, Start};
+use boardbench_serial::Uart;
 use embedded_io::{Read, Write};
 use serde::de::DeserializeOwned;
 use serde_json::Value;

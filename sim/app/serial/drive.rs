@@ -6,10 +6,10 @@ use std::{
     time::Duration,
 };
 
-use boardbench_harness::{
-    EventKind, Outcome, RunResult, Scenario, Seeds, Suite,
-    serial::{Driven, Latency, RealBrick},
-};
+use boardbench_core::{EventKind, Outcome, RunResult, Scenario, Seeds};
+use boardbench_gantry::{Driven, RealBrick, over_link};
+use boardbench_harness::Suite;
+use boardbench_serial::Latency;
 
 use crate::{Status, interruption::Interruption, output, print::note};
 
@@ -104,9 +104,9 @@ fn load(args: &Args, battery: Option<f64>) -> io::Result<Scenario> {
 /// Only the referee's verdict counts, since a scenario's times are not meant for a slow line.
 fn passes_trial(args: &Args, latency: Latency) -> io::Result<bool> {
     let scenario =
-        latency.simulated(&load(args, Some(latency.battery))?).map_err(io::Error::other)?;
+        over_link(&load(args, Some(latency.battery))?, latency).map_err(io::Error::other)?;
     let seeds = format!("{TRIAL_GAMES}").parse::<Seeds>().expect("it is a count");
-    let runs = Suite::new().add(scenario.with_seeds(seeds)).run(|_| {}).runs;
+    let runs = Suite::new().add(scenario.with_seeds(seeds).into()).run(|_| {}).runs;
     let trouble = |run: &RunResult| match run.violations.first() {
         Some(violation) => {
             Some(format!("{} in turn {}: {}", violation.kind, violation.turn, violation.message))

@@ -2,7 +2,7 @@
 
 use std::{io, path::PathBuf};
 
-use boardbench_harness::serial::Port;
+use boardbench_serial::Port;
 
 use super::BAUD;
 

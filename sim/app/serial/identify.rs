@@ -2,7 +2,8 @@
 
 use std::{io, path::PathBuf};
 
-use boardbench_harness::{EventKind, fitting, serial::Driven};
+use boardbench_core::EventKind;
+use boardbench_gantry::{Driven, fitting};
 
 use crate::{Status, interruption::Interruption, output, print::note};
 

@@ -9,11 +9,9 @@ pub(crate) mod ports;
 
 use std::{io, path::Path};
 
-use boardbench_harness::{
-    Event, Scenario, Seeds,
-    recording::Recording,
-    serial::{Port, RealBrick},
-};
+use boardbench_core::{Event, Recording, Scenario, Seeds};
+use boardbench_gantry::RealBrick;
+use boardbench_serial::{BrickError, Port};
 
 use self::end::End;
 use crate::{
@@ -54,7 +52,7 @@ fn greet(device: &str) -> io::Result<RealBrick> {
     Ok(brick)
 }
 
-fn warn_unless_stopped(stopped: &io::Result<()>) {
+fn warn_unless_stopped(stopped: &Result<(), BrickError>) {
     if let Err(cause) = stopped {
         note!("error: the motors may still be running, since {cause}");
     }

@@ -6,11 +6,8 @@ use std::{
     sync::mpsc::{Receiver, Sender},
 };
 
-use boardbench_harness::{
-    Input, Scenario, Seeds, Simulation,
-    recording::{Recorder, Recording, RecordingError},
-    serial::{Follower, Happening},
-};
+use boardbench_core::{Input, Recorder, Recording, RecordingError, Scenario, Seeds, Simulation};
+use boardbench_gantry::{Follower, TickInput};
 
 use crate::{built_in, report};
 
@@ -24,7 +21,7 @@ pub(crate) enum Opened {
 /// A virtual brick that another thread is serving.
 pub(crate) struct Feed {
     pub follower: Follower,
-    pub happenings: Receiver<Happening>,
+    pub ticks: Receiver<TickInput>,
     /// If it has no simulated human.
     pub hands: Option<Sender<Input>>,
 }
@@ -38,7 +35,7 @@ impl Opened {
             return Ok(Self::Scenario(scenario.with_seeds(Seeds::one(seed))));
         }
         let name = path.display();
-        Err(io::Error::other(match Recording::open(path) {
+        Err(io::Error::other(match Recording::open(path, built_in::rigs()) {
             Ok(recording) if seed.is_none() && changes.is_empty() => {
                 return Ok(Self::Recording(recording.into()));
             }

@@ -2,11 +2,8 @@
 
 use std::time::Duration;
 
+use boardbench_core::{EventKind, Input, Recorder, Recording};
 use boardbench_hal::Instant;
-use boardbench_harness::{
-    EventKind, Input,
-    recording::{Recorder, Recording},
-};
 
 const MILLISECOND: Duration = Duration::from_millis(1);
 
@@ -52,7 +49,7 @@ impl Acts {
     }
 
     /// Runs until then, doing what is due. An act that the machine refuses is dropped.
-    pub(super) fn run(&mut self, recorder: &mut Recorder, until: Instant) -> Result<(), String> {
+    pub(super) fn run(&mut self, recorder: &mut Recorder, until: Instant) -> Result<(), Refusal> {
         while let Some(act) =
             self.all.get(self.done).filter(|_| !recorder.recording().summary().is_over)
         {

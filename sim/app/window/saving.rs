@@ -6,8 +6,8 @@ use std::{
     thread::{self, JoinHandle},
 };
 
+use boardbench_core::Recording;
 use boardbench_hal::Instant;
-use boardbench_harness::recording::Recording;
 
 use super::session::Session;
 use crate::{animation::Animation, output::write_numbered, recordings::stem};
@@ -64,8 +64,10 @@ impl Drop for Saver {
 }
 
 fn animate(recording: &[u8], stem: &str) -> io::Result<PathBuf> {
-    let (recording, mut gif) =
-        (Recording::from_bytes(recording).map_err(io::Error::other)?, Vec::new());
+    let (recording, mut gif) = (
+        Recording::from_bytes(recording, crate::built_in::rigs()).map_err(io::Error::other)?,
+        Vec::new(),
+    );
     Animation::new(&recording, Instant::START..Instant::NEVER, None)?
         .write(&mut gif, &recording)?;
     write(stem, "gif", &gif)

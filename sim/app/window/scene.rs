@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use bevy_egui::egui::{self, Ui};
+use boardbench_core::{Input, Recording};
 use boardbench_hal::Instant;
-use boardbench_harness::{Input, recording::Recording};
 
 use super::{saving::What, session::Session};
 use crate::draw::story::Story;

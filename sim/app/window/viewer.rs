@@ -56,9 +56,8 @@ impl Viewer {
         let mut time = args.at.map_or(Instant::START, view::instant);
         if let Some(session) = &mut session {
             session.ghost = ghost.map(Opened::into_recording);
-            if session.ghost.as_ref().is_some_and(|ghost| {
-                ghost.gantry().is_some() != session.recording().gantry().is_some()
-            }) {
+            if session.ghost.as_ref().is_some_and(|ghost| ghost.rig() != session.recording().rig())
+            {
                 return Err("a gantry and a console cannot be compared".to_owned());
             }
             while is_still && !session.has_caught_up(time) {
@@ -214,5 +213,5 @@ fn who_else_plays(session: &Session) -> &'static str {
 }
 
 fn usual_speed(session: &Session) -> f64 {
-    if session.recording().gantry().is_some() { GANTRY_SPEED } else { 1.0 }
+    if GantryReplay::of(session.recording()).is_some() { GANTRY_SPEED } else { 1.0 }
 }

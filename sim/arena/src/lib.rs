@@ -5,12 +5,12 @@
 mod analysis;
 mod brain;
 mod built_in;
-mod clock;
+
 mod limits;
 mod matches;
 mod protocol;
 mod saved;
-mod text;
+
 mod turns;
 
 pub use analysis::Position;
@@ -19,5 +19,5 @@ pub use matches::{
     Ending, Game, Incident, Match, MatchError, MatchReport, Offers, Openings, Player, PlayerReport,
     Side, Tally,
 };
-pub use protocol::{EngineCommand, Group, Misconduct, OutsideEngine, serve};
+pub use protocol::{EngineCommand, Misconduct, OutsideEngine, serve};
 pub use saved::{GameError, SavedGame, parse_cells};

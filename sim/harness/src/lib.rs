@@ -20,57 +20,41 @@
 //! ```
 
 mod baseline;
-mod console;
-mod document;
-mod event;
-mod event_limit;
-mod executable;
-mod expect;
-mod firmware;
-mod gantry;
-mod input;
-mod limits;
-mod lockstep;
-mod metrics;
-mod nxt;
-mod pace;
-mod record;
-mod result;
-mod rig;
-mod robotc;
+mod comparison;
+mod loader;
+mod report;
 mod scenario;
-mod schema;
-mod shard;
-mod simulation;
-mod statistics;
-mod stored;
-mod student;
 mod suite;
-mod transcript;
-mod wall_clock;
 
-// What only the `boardbench` command needs. None of it is promised: any release may change it.
-#[doc(hidden)]
-pub mod fitting;
-#[doc(hidden)]
-pub mod recording;
-#[doc(hidden)]
-pub mod serial;
-#[doc(hidden)]
-pub mod tuning;
-
-pub use baseline::{Baseline, ChangedSetting, Comparison, MovedMetric, Parting, Threshold};
-pub use boardbench_rig::console::{Dots, Finding, FindingKind, Picture};
-pub use console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
-pub use document::ScenarioError;
-pub use event::{Event, EventKind};
-pub use input::{Fault, Input, Key};
-pub use metrics::Metrics;
-pub use nxt::SimulatedBrick;
-pub use record::{Disc, Outcome, Placement, ScanReading, Turn, Violation, ViolationKind};
-pub use result::{Expectation, InputError, Report, RunResult, ScenarioResult};
-pub use robotc::{BareEnd, BareResult, BareRun, FunctionProfile};
-pub use scenario::{Loader, Scenario, Seeds};
-pub use shard::Shard;
-pub use simulation::Simulation;
+pub use baseline::{Baseline, Threshold};
+pub use boardbench_config::ScenarioError;
+pub use boardbench_console::{SimulatedConsole, SimulatedCpu, SimulatedInput, SimulatedOutput};
+pub use boardbench_core::{
+    Disc, Dots, Event, EventKind, Expectation, Finding, FindingKind, FunctionProfile, Key, Metrics,
+    Outcome, Picture, Placement, RunResult, ScanReading, Seeds, Shard, Turn, Violation,
+    ViolationKind,
+};
+pub use boardbench_nxt::SimulatedBrick;
+pub use comparison::{ChangedSetting, Comparison, Divergence, MovedMetric};
+pub use loader::Loader;
+pub use report::{InputError, Report, ScenarioResult};
+pub use scenario::Scenario;
 pub use suite::Suite;
+
+/// The list of rigs. A new rig is added here.
+const RIGS: &[boardbench_core::RigKind] = &[boardbench_gantry::RIG, boardbench_console::RIG];
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use strum::VariantNames;
+
+    use super::*;
+
+    #[test]
+    fn the_rigs_between_them_name_every_event_and_no_other() {
+        let named: BTreeSet<_> = RIGS.iter().flat_map(|rig| (rig.vocabulary)().events).collect();
+        assert_eq!(named, EventKind::VARIANTS.iter().collect());
+    }
+}

@@ -2,15 +2,13 @@
 
 use std::{panic::AssertUnwindSafe, path::Path};
 
+use boardbench_config::Files;
+use boardbench_core::{Recorder, Simulation};
 use rayon::prelude::*;
 
 use crate::{
     Baseline, InputError, Loader, Report, RunResult, Scenario, ScenarioError, ScenarioResult,
-    Seeds, Shard, Simulation, Threshold,
-    baseline::Yardstick,
-    document::Files,
-    recording::{Recorder, Recording},
-    scenario::{self, FaultCheck},
+    Seeds, Shard, Threshold, baseline::MatchedBaseline, loader,
 };
 
 /// Scenarios to run together, and the errors of those that could not be read.
@@ -34,7 +32,7 @@ pub struct Suite {
     /// Where its scenarios were read from.
     files: Files,
     shard: Option<Shard>,
-    yardstick: Option<Yardstick>,
+    baseline: Option<MatchedBaseline>,
 }
 
 impl Suite {
@@ -52,8 +50,8 @@ impl Suite {
     /// Adds a file, or a folder's `.toml` files at any depth but those named `_*`.
     /// One that cannot be used becomes an error in the report, and the others still run.
     pub fn add_path(&mut self, loader: &Loader, path: impl AsRef<Path>) -> &mut Self {
-        self.files = loader.files();
-        for found in scenario::find(path.as_ref()) {
+        self.files = loader.0.files();
+        for found in loader::find(path.as_ref()) {
             let name = found.as_deref().unwrap_or(path.as_ref()).display().to_string();
             match found.and_then(|file| loader.load(file)) {
                 Ok(scenario) => self.scenarios.push(scenario),
@@ -85,15 +83,24 @@ impl Suite {
         baseline: Baseline,
         thresholds: &[Threshold],
     ) -> Result<&mut Self, ScenarioError> {
-        self.yardstick = Some(Yardstick::new(baseline, thresholds, &self.scenarios, self.files)?);
+        self.baseline =
+            Some(MatchedBaseline::new(baseline, thresholds, &self.inner(), self.files)?);
         Ok(self)
     }
 
     /// Keeps only one shard's part of the runs that are here so far. A scenario with
     /// `[expect.overall]` or a baseline goes whole to one shard, so the shards all pass just when the
     /// whole would. Every shard keeps the errors.
+    ///
+    /// ```
+    /// let shard: boardbench_harness::Shard = "2/4".parse()?;
+    /// assert_eq!((0..10).filter(|&index| shard.contains(index)).collect::<Vec<_>>(), [1, 5, 9]);
+    /// # Ok::<(), boardbench_harness::ScenarioError>(())
+    /// ```
     pub fn use_shard(&mut self, shard: Shard) -> &mut Self {
-        self.scenarios = scenario::share_of(shard, &self.scenarios, self.yardstick.is_some());
+        let share =
+            boardbench_core::Scenario::share_of(shard, &self.inner(), self.baseline.is_some());
+        self.scenarios = share.into_iter().map(Scenario).collect();
         self.shard = Some(shard);
         self
     }
@@ -124,14 +131,18 @@ impl Suite {
         })
     }
 
-    /// The same, and hands on each run's recording, with the number of its scenario.
-    #[doc(hidden)]
-    pub fn run_recorded(&self, progress: impl Fn(usize, Recording) + Sync) -> Report {
+    /// The same, and records each run. `progress` is given the number of the scenario, the result,
+    /// and the content of a file that `boardbench view` opens.
+    pub fn run_recorded(&self, progress: impl Fn(usize, &RunResult, Vec<u8>) + Sync) -> Report {
         self.run_with(|index, simulation| {
             let (result, recording) = Recorder::new(simulation).finish();
-            progress(index, recording);
+            progress(index, &result, recording.to_bytes());
             result
         })
+    }
+
+    fn inner(&self) -> Vec<boardbench_core::Scenario> {
+        self.scenarios.iter().map(|scenario| scenario.0.clone()).collect()
     }
 
     fn run_with(&self, play: impl Fn(usize, Simulation) -> RunResult + Sync) -> Report {
@@ -152,14 +163,16 @@ impl Suite {
         for (scenario, runs) in self.scenarios.iter().zip(results) {
             match runs.into_iter().collect::<Result<Vec<_>, _>>() {
                 Ok(runs) => {
-                    summaries.push(summarise(scenario, &runs));
+                    summaries.push(ScenarioResult::new(scenario, &runs));
                     all_runs.extend(runs);
                 }
                 Err(error) => errors.push(InputError::new(scenario.name().to_owned(), error)),
             }
         }
         let mut report = Report { shard: self.shard, ..Report::new(errors, summaries, all_runs) };
-        self.yardstick.iter().for_each(|yardstick| yardstick.hold(&mut report, &self.scenarios));
+        if let Some(baseline) = &self.baseline {
+            baseline.compare(&mut report, &self.inner());
+        }
         if self.repeats_one_run {
             judge_runs_alone(&mut report);
         }
@@ -174,7 +187,7 @@ impl Suite {
         play: impl Fn(Simulation) -> RunResult,
     ) -> Result<RunResult, ScenarioError> {
         let run = || {
-            let simulation = Simulation::new(scenario, seed);
+            let simulation = Simulation::new(&scenario.0, seed);
             play(if self.keeps_events { simulation.keeping_events() } else { simulation })
         };
         std::panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| {
@@ -193,33 +206,4 @@ fn judge_runs_alone(report: &mut Report) {
     }
     report.missing.clear();
     report.passed = report.errors.is_empty() && report.runs.iter().all(|run| run.passed);
-}
-
-pub(crate) fn summarise(scenario: &Scenario, runs: &[RunResult]) -> ScenarioResult {
-    let overall = &scenario.plan.overall;
-    let (metrics, mut expectations) = overall.judge(scenario.rig(), runs);
-    let mut faults = FaultCheck::new(&scenario.plan, runs.iter().map(|run| run.faults.as_slice()));
-    // A shard fails a fault only if the whole command would, so it tries the other shards' seeds.
-    for seed in scenario.all_seeds.range().filter(|seed| !scenario.seeds().range().contains(seed)) {
-        if faults.failures().is_empty() {
-            break;
-        }
-        faults.add(&scenario.run(seed).faults);
-    }
-    expectations.extend(faults.failures());
-    let tolerates_failures = overall.tolerate_failures();
-    let seeds_passed = tolerates_failures || runs.iter().all(|run| run.passed);
-    ScenarioResult {
-        scenario: scenario.name().to_owned(),
-        about: scenario.about().to_owned(),
-        seeds: scenario.seeds(),
-        passed: seeds_passed && expectations.iter().all(|expectation| expectation.passed),
-        tolerates_failures,
-        expectations,
-        unjudged: Vec::new(),
-        warnings: faults.warnings(),
-        metrics,
-        settings: scenario.settings(),
-        baseline: None,
-    }
 }

@@ -25,15 +25,15 @@ pub struct HopperStep {
     pub load: f64,
     /// Balls that left in this step.
     pub released: u8,
-    /// Those of them that only [`Cue::Double`] let out.
-    pub cued: u8,
+    /// Those of them that only [`HopperFault::Double`] let out.
+    pub extra: u8,
     /// Whether a ball was due: a loaded pocket came to the outlet, or something kept it away.
     pub was_due: bool,
 }
 
 /// An injected fault.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cue {
+pub enum HopperFault {
     /// The balls hang above the vane, which turns and releases none.
     Arch,
     /// The vane is blocked where it is, so the motor stalls.
@@ -66,11 +66,11 @@ impl Hopper {
         self.angle = self.blocked_at.unwrap_or(angle);
         let is_at_outlet = self.pockets.turn_to(self.angle);
         let released = self.model.turn_to(self.angle, dt, is_at_outlet);
-        let cued = if self.doubling && released == 1 { self.model.take_ball() } else { 0 };
+        let extra = if self.doubling && released == 1 { self.model.take_ball() } else { 0 };
         let held_at = self.blocked_at.or_else(|| self.model.wedged_at());
         let wind_up = held_at.map_or(0.0, |vane| self.gears.load(angle - vane, speed));
         let was_due = is_at_outlet || wind_up > 0.0;
-        HopperStep { load: self.model.drag() + wind_up, released: released + cued, cued, was_due }
+        HopperStep { load: self.model.drag() + wind_up, released: released + extra, extra, was_due }
     }
 
     /// The balls still inside.
@@ -82,6 +82,7 @@ impl Hopper {
     /// [`SideView`](crate::SideView).
     pub fn bodies(&self) -> (f64, Vec<[f64; 2]>) {
         let (angle, balls) = match &self.model {
+            #[cfg(feature = "physics")]
             Model::Physical(model) => model.bodies(),
             Model::Statistical(_) => (self.angle, Vec::new()),
         };
@@ -126,16 +127,16 @@ impl Hopper {
         self.model.set_balls(0);
     }
 
-    /// Starts or ends an injected fault. In the physical model, ending [`Cue::Arch`] lets the
+    /// Starts or ends an injected fault. In the physical model, ending [`HopperFault::Arch`] lets the
     /// balls fall and settle at once.
-    pub fn set_cue(&mut self, cue: Cue, active: bool) {
+    pub fn set_fault(&mut self, cue: HopperFault, active: bool) {
         match cue {
-            Cue::Arch => {
+            HopperFault::Arch => {
                 self.arched = active;
                 self.model.set_arched(active);
             }
-            Cue::Stall => self.blocked_at = active.then_some(self.angle),
-            Cue::Double => self.doubling = active,
+            HopperFault::Stall => self.blocked_at = active.then_some(self.angle),
+            HopperFault::Double => self.doubling = active,
         }
     }
 }

@@ -17,13 +17,17 @@
 //! ```
 
 mod gears;
+#[cfg_attr(not(feature = "physics"), expect(dead_code, reason = "only its outline is drawn"))]
+mod geometry;
 mod hopper;
 mod model;
+#[cfg(feature = "physics")]
 mod physical;
 mod pockets;
 mod settings;
+mod side_view;
 mod statistical;
 
-pub use hopper::{Cue, Hopper, HopperStep};
-pub use physical::SideView;
+pub use hopper::{Hopper, HopperFault, HopperStep};
 pub use settings::{HopperModel, HopperSettings};
+pub use side_view::SideView;

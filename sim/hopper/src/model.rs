@@ -2,10 +2,13 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use crate::{HopperModel, HopperSettings, physical::Physical, statistical::Statistical};
+#[cfg(feature = "physics")]
+use crate::physical::Physical;
+use crate::{HopperModel, HopperSettings, statistical::Statistical};
 
 /// An enum rather than a trait object, so that an idle step inlines into the caller's loop.
 pub(crate) enum Model {
+    #[cfg(feature = "physics")]
     Physical(Box<Physical>),
     Statistical(Box<Statistical>),
 }
@@ -13,7 +16,10 @@ pub(crate) enum Model {
 impl Model {
     pub(crate) fn new(settings: &HopperSettings, random: ChaCha8Rng) -> Self {
         match settings.model {
+            #[cfg(feature = "physics")]
             HopperModel::Physics => Self::Physical(Physical::new(settings, random).into()),
+            #[cfg(not(feature = "physics"))]
+            HopperModel::Physics => unreachable!("the model is not available"),
             HopperModel::Statistical => {
                 Self::Statistical(Statistical::new(settings, random).into())
             }
@@ -22,8 +28,10 @@ impl Model {
 
     /// Drives the vane towards a motor angle for `dt` seconds, and counts the balls that leave.
     #[inline]
+    #[cfg_attr(not(feature = "physics"), expect(unused_variables))]
     pub(crate) fn turn_to(&mut self, angle: f64, dt: f64, is_at_outlet: bool) -> u8 {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.turn_to(angle, dt),
             Self::Statistical(model) if is_at_outlet => model.draw(),
             Self::Statistical(_) => 0,
@@ -34,6 +42,7 @@ impl Model {
     #[inline]
     pub(crate) fn wedged_at(&self) -> Option<f64> {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.wedged_at(),
             Self::Statistical(_) => None,
         }
@@ -43,6 +52,7 @@ impl Model {
     #[inline]
     pub(crate) fn drag(&self) -> f64 {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.drag(),
             Self::Statistical(_) => 0.0,
         }
@@ -50,6 +60,7 @@ impl Model {
 
     pub(crate) fn balls(&self) -> u8 {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.balls(),
             Self::Statistical(model) => model.balls(),
         }
@@ -57,6 +68,7 @@ impl Model {
 
     pub(crate) fn set_balls(&mut self, count: u8) {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.set_balls(count),
             Self::Statistical(model) => model.set_balls(count),
         }
@@ -64,6 +76,7 @@ impl Model {
 
     pub(crate) fn add_ball(&mut self) {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.add_ball(),
             Self::Statistical(model) => model.set_balls(model.balls() + 1),
         }
@@ -73,6 +86,7 @@ impl Model {
     pub(crate) fn take_ball(&mut self) -> u8 {
         let before = self.balls();
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.remove_ball(),
             Self::Statistical(model) => model.set_balls(before.saturating_sub(1)),
         }
@@ -81,6 +95,7 @@ impl Model {
 
     pub(crate) fn set_arched(&mut self, arched: bool) {
         match self {
+            #[cfg(feature = "physics")]
             Self::Physical(model) => model.set_arched(arched),
             Self::Statistical(model) => model.set_arched(arched),
         }

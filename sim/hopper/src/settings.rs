@@ -65,6 +65,11 @@ pub struct HopperSettings {
 }
 
 impl HopperModel {
+    /// Whether this build has the model. The physical one needs the feature `physics`.
+    pub fn is_available(self) -> bool {
+        self == Self::Statistical || cfg!(feature = "physics")
+    }
+
     /// The settings that only the other model reads.
     pub fn unused_settings(self) -> &'static [&'static str] {
         match self {

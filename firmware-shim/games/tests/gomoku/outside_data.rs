@@ -10,8 +10,8 @@ use boardbench_games::{
 use crate::{puzzles, replay};
 
 #[test]
-#[ignore = "needs ../shared"]
-fn every_point_of_582_positions_has_the_listed_foul_or_none() {
+#[ignore = "needs the positions in the folder that BOARDBENCH_SHARED names"]
+fn shared_data_every_point_of_582_positions_has_the_listed_foul_or_none() {
     let positions = puzzles::listed_in("derived-fouls.tsv");
     assert_eq!(positions.len(), 582);
     for position in positions {
@@ -30,8 +30,8 @@ fn every_point_of_582_positions_has_the_listed_foul_or_none() {
 }
 
 #[test]
-#[ignore = "needs ../shared"]
-fn all_1052_vcf_puzzles_are_solved_in_the_fewest_fours() {
+#[ignore = "needs the positions in the folder that BOARDBENCH_SHARED names"]
+fn shared_data_all_1052_vcf_puzzles_are_solved_in_the_fewest_fours() {
     let puzzles = puzzles::listed_in("derived-vcf.tsv");
     assert_eq!(puzzles.len(), 1052);
     for puzzle in puzzles {

@@ -8,8 +8,6 @@ use boardbench_games::{
 };
 use serde_json::Value;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/data/renju");
-
 pub(crate) struct Puzzle {
     pub name: String,
     pub board: Board,
@@ -20,8 +18,12 @@ pub(crate) struct Puzzle {
 /// The puzzles that a table names by file and index.
 pub(crate) fn listed_in(table: &str) -> Vec<Puzzle> {
     let read = |name: &str| {
-        std::fs::read_to_string(format!("{FOLDER}/{name}"))
-            .unwrap_or_else(|error| panic!("{name}: {error}"))
+        std::fs::read_to_string(
+            std::env::var("BOARDBENCH_SHARED").expect("BOARDBENCH_SHARED names the folder")
+                + "/data/renju/"
+                + name,
+        )
+        .unwrap_or_else(|error| panic!("{name}: {error}"))
     };
     let mut files = BTreeMap::<String, Value>::new();
     let puzzle = |row: &str| {

@@ -7,13 +7,12 @@ use boardbench_robotc::{Options, compile};
 
 use crate::mock::{Brick, run_on};
 
-const LISTING: &str =
-    concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/articles/gomoku-2012.c");
-
 #[test]
-#[ignore = "needs the 2012 listing, in a folder `shared` beside the checkout"]
-fn the_listing_plays_until_it_has_five_in_a_row_or_meets_its_own_defect() {
-    let program = compile(Path::new(LISTING), &Options::default()).unwrap();
+#[ignore = "needs the 2012 listing in the folder that BOARDBENCH_SHARED names"]
+fn shared_data_the_listing_plays_until_it_has_five_in_a_row_or_meets_its_own_defect() {
+    let shared = std::env::var("BOARDBENCH_SHARED").expect("BOARDBENCH_SHARED names the folder");
+    let program =
+        compile(&Path::new(&shared).join("articles/gomoku-2012.c"), &Options::default()).unwrap();
     assert_eq!(program.sensors().len(), 4);
     // The human is always ready, a pin passes each 200 ms, and every cell looks green.
     let sensor = |port, now_ms| match port {

@@ -5,8 +5,8 @@ mod carriage;
 mod rack;
 mod scan;
 
+use boardbench_gantry::{Channel, GantryFrame, GantryReplay, Layout};
 use boardbench_hal::{Cell, Instant};
-use boardbench_harness::recording::{GantryFrame, GantryReplay, Gauge, Layout};
 
 use super::{
     Drawing, Ink, Point,
@@ -44,7 +44,7 @@ pub(crate) struct Moment<'a> {
 
 impl<'a> Moment<'a> {
     pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, story: &'a Story) -> Self {
-        let is_moving = (0..2).any(|motor| gantry.read(Gauge::Speed(motor), time).abs() > CREEP);
+        let is_moving = (0..2).any(|motor| gantry.read(Channel::Speed(motor), time).abs() > CREEP);
         Self { time, frame: gantry.frame(time), story, is_moving }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use boardbench_harness::tuning::{Figure, Measurement, SweepReport, Variable};
+use boardbench_study::{Estimate, Measurement, SweepReport, Variable};
 
 use super::figures::figure;
 
@@ -38,7 +38,7 @@ fn value(variable: &Variable, point: &Measurement) -> String {
     value.map(cell).unwrap_or_default()
 }
 
-fn parts(figure: Figure) -> [String; 6] {
+fn parts(figure: Estimate) -> [String; 6] {
     let [own, paired] = [figure.interval, figure.difference_interval]
         .map(|interval| interval.map_or([None; 2], |ends| ends.map(Some)));
     [figure.value, own[0], own[1], figure.difference, paired[0], paired[1]]

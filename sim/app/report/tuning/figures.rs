@@ -1,6 +1,6 @@
 //! Measurements in words.
 
-use boardbench_harness::tuning::{Figure, Measurement, MetricName};
+use boardbench_study::{Estimate, Measurement, MetricName};
 
 use super::document::{Cell, Tone};
 
@@ -59,7 +59,7 @@ fn estimate(value: f64, interval: Option<[f64; 2]>, unit: &str) -> String {
 }
 
 /// Of a metric that a report lists.
-pub(super) fn figure(measured: &Measurement, metric: &MetricName) -> Figure {
+pub(super) fn figure(measured: &Measurement, metric: &MetricName) -> Estimate {
     measured.metrics.get(&metric.name).copied().unwrap_or_default()
 }
 
@@ -69,12 +69,12 @@ pub(super) fn value(measured: &Measurement, metric: &MetricName) -> Cell {
     (Tone::Plain, text.map_or("no samples".to_owned(), |text| format!("{mark}{text}")))
 }
 
-pub(super) fn with_interval(figure: Figure, unit: &str) -> String {
+pub(super) fn with_interval(figure: Estimate, unit: &str) -> String {
     figure.value.map_or("no samples".to_owned(), |value| estimate(value, figure.interval, unit))
 }
 
 /// Faint where the interval includes no difference at all.
-pub(super) fn difference(figure: Figure, unit: &str) -> Cell {
+pub(super) fn difference(figure: Estimate, unit: &str) -> Cell {
     let Some(difference) = figure.difference else { return (Tone::About, String::new()) };
     let is_clear = figure.difference_interval.is_some_and(|[low, high]| low > 0.0 || high < 0.0);
     let sign = if difference > 0.0 { "+" } else { "" };

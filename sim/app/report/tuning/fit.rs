@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use boardbench_harness::fitting::{AxisFit, Estimate, Fit, MotorFit};
+use boardbench_gantry::fitting::{AxisFit, Estimate, Fit, MotorFit};
 
 use super::{
     document::{Block, Cell, Document, Tone},

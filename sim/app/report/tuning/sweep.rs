@@ -1,6 +1,6 @@
 //! A sweep in words.
 
-use boardbench_harness::tuning::{Measurement, SweepReport};
+use boardbench_study::{Measurement, SweepReport};
 
 use super::{
     document::{Block, Cell, Document, Tone},

@@ -1,7 +1,7 @@
 //! A sweep as curves and heat maps. One variable runs across, and each combination of the others
 //! is a curve, or a row of the map.
 
-use boardbench_harness::tuning::{Figure, Measurement, SweepReport, Variable};
+use boardbench_study::{Estimate, Measurement, SweepReport, Variable};
 
 use super::figures::{CUT_SHORT, SHARE, amount, exact, figure, number, short};
 use crate::draw::{
@@ -37,7 +37,7 @@ struct Grid<'a> {
 struct Subject<'a> {
     name: &'a str,
     unit: &'a str,
-    figure: &'a dyn Fn(&Measurement) -> Figure,
+    figure: &'a dyn Fn(&Measurement) -> Estimate,
     /// Whether its bars are those of the difference, and not of the value.
     is_paired: bool,
 }
@@ -84,12 +84,12 @@ impl<'a> Grid<'a> {
         format!("{}{by}{}", subject.name, self.down)
     }
 
-    fn figures(&self, subject: &Subject<'_>) -> impl Iterator<Item = Figure> {
+    fn figures(&self, subject: &Subject<'_>) -> impl Iterator<Item = Estimate> {
         self.rows.iter().flat_map(|(_, points)| points).map(|(_, point)| (subject.figure)(point))
     }
 
     fn curves(&self, subject: &Subject<'_>) -> Drawing {
-        let bar = |figure: Figure| match subject.is_paired {
+        let bar = |figure: Estimate| match subject.is_paired {
             true => {
                 let shift = figure.value? - figure.difference?;
                 Some(figure.difference_interval?.map(|end| end + shift))
@@ -98,7 +98,7 @@ impl<'a> Grid<'a> {
         };
         let original = (subject.figure)(self.original).value;
         let reach =
-            |figure: Figure| figure.value.into_iter().chain(bar(figure).into_iter().flatten());
+            |figure: Estimate| figure.value.into_iter().chain(bar(figure).into_iter().flatten());
         let heights = self.figures(subject).flat_map(reach).chain(original);
         let (across, numbers) = (self.across, self.across.numbers.as_ref());
         let x = match numbers {

@@ -1,6 +1,6 @@
 //! Telling of the games that went wrong.
 
-use boardbench_harness::tuning::Measurement;
+use boardbench_study::Measurement;
 
 use super::{
     document::{Block, Document, Tone},

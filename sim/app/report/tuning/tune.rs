@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use boardbench_harness::tuning::{
-    Direction, Fate, Measurement, RateBasis, Robustness, Standing, TuneReport, Verdict,
+use boardbench_study::{
+    Direction, Measurement, RateBasis, Robustness, Standing, TrialStatus, TuneReport, Verdict,
 };
 
 use super::{
@@ -123,7 +123,7 @@ fn trade_off(document: &mut Document, report: &TuneReport) {
     document.add(Block::Table(1, rows));
     troubles::cut_short_note(document, all());
 
-    let refused = report.search.trials.iter().filter(|trial| trial.fate != Fate::Led);
+    let refused = report.search.trials.iter().filter(|trial| trial.fate != TrialStatus::Led);
     let mut objections = Vec::from_iter(refused.filter_map(|trial| trial.objection.as_deref()));
     objections.sort_unstable();
     let mut reasons = Vec::from_iter(objections.chunk_by(|a, b| a == b));

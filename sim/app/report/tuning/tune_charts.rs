@@ -1,6 +1,6 @@
 //! A tuning as charts: the search, the trade-off, before and after, and doubts about the hardware.
 
-use boardbench_harness::tuning::{Doubt, Fate, Measurement, MetricName, TuneReport};
+use boardbench_study::{Measurement, MetricName, SensitivityCase, TrialStatus, TuneReport};
 
 use super::figures::{SHARE, exact, figure};
 use crate::draw::{
@@ -44,12 +44,12 @@ fn search(report: &TuneReport) -> Drawing {
     let mut chart =
         Chart::new(&captions, x, Scale::covering(heights, |at| exact(at, &metric.unit)));
     chart.rule(1, 0.0, FAINT);
-    for &(at, fate) in marks.iter().filter(|(_, fate)| *fate != Fate::Led) {
-        chart.dot(at, 2.5, if fate == Fate::Behind { behind } else { FAILED });
+    for &(at, fate) in marks.iter().filter(|(_, fate)| *fate != TrialStatus::Led) {
+        chart.dot(at, 2.5, if fate == TrialStatus::Behind { behind } else { FAILED });
     }
     marks
         .iter()
-        .filter(|(_, fate)| *fate == Fate::Led)
+        .filter(|(_, fate)| *fate == TrialStatus::Led)
         .for_each(|&(at, _)| chart.dot(at, 4.0, WINNER));
     chart.drawing
 }
@@ -141,6 +141,6 @@ pub(super) fn finalist_name(report: &TuneReport, number: usize) -> String {
     }
 }
 
-pub(super) fn doubt_name(case: &Doubt) -> String {
+pub(super) fn doubt_name(case: &SensitivityCase) -> String {
     format!("{} x {}", case.name, case.factor)
 }

@@ -1,7 +1,8 @@
 //! The console's panels: the matrix twice, the joystick and the pins.
 
 use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, vec2};
-use boardbench_harness::{self as harness, Input, recording::ConsoleReplay};
+use boardbench_console::ConsoleReplay;
+use boardbench_core::{Input, Key as MachineKey};
 
 use super::{
     strip,
@@ -20,13 +21,13 @@ const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];
 const JOYSTICK_WIDTH: f32 = 190.0;
 
 /// Each button's label, its key on the keyboard, and its column and row in the panel.
-const BUTTONS: [(harness::Key, &str, Key, [f32; 2]); 6] = [
-    (harness::Key::Up, "UP", Key::ArrowUp, [0.0, -1.0]),
-    (harness::Key::Down, "DOWN", Key::ArrowDown, [0.0, 1.0]),
-    (harness::Key::Left, "LEFT", Key::ArrowLeft, [-1.0, 0.0]),
-    (harness::Key::Right, "RIGHT", Key::ArrowRight, [1.0, 0.0]),
-    (harness::Key::Set, "SET", Key::Enter, [0.0, 0.0]),
-    (harness::Key::Reset, "RESET", Key::Backspace, [1.0, 1.5]),
+const BUTTONS: [(MachineKey, &str, Key, [f32; 2]); 6] = [
+    (MachineKey::Up, "UP", Key::ArrowUp, [0.0, -1.0]),
+    (MachineKey::Down, "DOWN", Key::ArrowDown, [0.0, 1.0]),
+    (MachineKey::Left, "LEFT", Key::ArrowLeft, [-1.0, 0.0]),
+    (MachineKey::Right, "RIGHT", Key::ArrowRight, [1.0, 0.0]),
+    (MachineKey::Set, "SET", Key::Enter, [0.0, 0.0]),
+    (MachineKey::Reset, "RESET", Key::Backspace, [1.0, 1.5]),
 ];
 
 pub(super) struct ConsolePanels {
@@ -47,7 +48,7 @@ impl ConsolePanels {
         stage: &mut Stage,
         actions: &mut Vec<Action>,
     ) {
-        let Some(console) = scene.recording.console() else { return };
+        let Some(console) = ConsoleReplay::of(scene.recording) else { return };
         let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
         let (heading, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
         let (top, pins) =
@@ -64,7 +65,7 @@ impl ConsolePanels {
             ),
         ];
         let ghost = scene.ghost.and_then(|(ghost, time)| {
-            ghost.console().map(|console| (console, console.frame(time)))
+            ConsoleReplay::of(ghost).map(|console| (console, console.frame(time)))
         });
         if let Some((console, frame)) = &ghost {
             pictures[1].0 = "The LEDs at this instant";

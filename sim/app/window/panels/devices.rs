@@ -1,10 +1,8 @@
 //! The gantry's hopper and brick, with the buttons that a player has on them.
 
 use bevy_egui::egui::{self, Rect, RichText, Ui, pos2, vec2};
-use boardbench_harness::{
-    Input, Key,
-    recording::{GantryFrame, GantryReplay},
-};
+use boardbench_core::{Input, Key};
+use boardbench_gantry::{GantryFrame, GantryReplay};
 
 use super::widgets::{frame_with, within};
 use crate::{
@@ -47,7 +45,7 @@ pub(super) fn hopper(
             )
             .clicked()
     {
-        actions.push(Action::Act(Input::Refill));
+        actions.push(Action::Act(boardbench_gantry::refill()));
     }
 }
 

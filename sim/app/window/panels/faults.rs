@@ -6,8 +6,8 @@ use bevy_egui::egui::{
     self, PopupCloseBehavior, TextEdit, Ui,
     containers::menu::{MenuButton, MenuConfig},
 };
+use boardbench_core::Scenario;
 use boardbench_hal::Instant;
-use boardbench_harness::Scenario;
 use serde_json::Value;
 
 use crate::window::{scene::Action, theme};
@@ -114,7 +114,7 @@ mod tests {
             }
             assert!(changes[0].starts_with(&format!("fault.{}=", planned + 1)));
             let run =
-                boardbench_harness::Simulation::new(&load(&changes), 1).keeping_events().finish();
+                boardbench_core::Simulation::new(&load(&changes), 1).keeping_events().finish();
             let injected = run.events.iter().filter(|event| {
                 event.kind.name() == "fault-injected" && event.time.nanos() == 1_000_000
             });

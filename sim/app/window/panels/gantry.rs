@@ -1,7 +1,8 @@
 //! The gantry's panels: the board, the hopper, the brick and the plots.
 
 use bevy_egui::egui::{self, Align2, FontId, Key, Rect, RichText, Sense, Ui, pos2, vec2};
-use boardbench_harness::{self as harness, Input, recording::GantryReplay};
+use boardbench_core::{Input, Key as MachineKey};
+use boardbench_gantry::GantryReplay;
 
 use super::{
     devices,
@@ -43,7 +44,7 @@ impl GantryPanels {
         stage: &mut Stage,
         actions: &mut Vec<Action>,
     ) {
-        let Some(gantry) = scene.recording.gantry() else { return };
+        let Some(gantry) = GantryReplay::of(scene.recording) else { return };
         let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
         let split = (whole.right() - INSTRUMENTS_WIDTH)
             .min(whole.left() + whole.height().max(520.0) + 20.0);
@@ -76,10 +77,9 @@ impl GantryPanels {
         actions: &mut Vec<Action>,
     ) {
         let ghost_story = scene.ghost.map(|(ghost, time)| Story::at(ghost, time));
-        let ghost = scene
-            .ghost
-            .zip(ghost_story.as_ref())
-            .and_then(|((ghost, time), story)| Some(Moment::of(ghost.gantry()?, time, story)));
+        let ghost = scene.ghost.zip(ghost_story.as_ref()).and_then(|((ghost, time), story)| {
+            Some(Moment::of(GantryReplay::of(ghost)?, time, story))
+        });
         let view = TopView::new(gantry.layout);
         let placing = stage.fit(ui, view.draw(now, ghost.as_ref(), self.overlays), room);
 
@@ -161,7 +161,7 @@ fn heading(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
                 egui::Button::new(label)
             };
             if is_mine && ui.add(button).clicked() || is_entered {
-                actions.push(Action::Act(Input::Press(harness::Key::Button, None)));
+                actions.push(Action::Act(Input::Press(MachineKey::Button, None)));
             }
             let text = match is_mine && scene.story.is_humans_turn {
                 true if has_placed => "Now tell the robot:".to_owned(),

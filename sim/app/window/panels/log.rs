@@ -1,8 +1,8 @@
 //! The list of events, which follows the cursor.
 
 use bevy_egui::egui::{self, Align, Label, Layout, RichText, ScrollArea, Sense, Ui};
+use boardbench_core::{Event, EventKind};
 use boardbench_hal::Instant;
-use boardbench_harness::{Event, EventKind};
 
 use crate::window::{
     scene::{Action, Scene},

@@ -1,8 +1,8 @@
 //! The gantry's plots, which scroll with the timeline's cursor.
 
 use bevy_egui::egui::{self, Align, Color32, Layout, RichText, Ui};
+use boardbench_gantry::{Channel, GantryReplay};
 use boardbench_hal::Instant;
-use boardbench_harness::recording::{GantryReplay, Gauge};
 use egui_plot::{GridMark, Line, Plot, PlotBounds, VLine};
 
 use super::widgets::{PAST, span_chooser};
@@ -23,7 +23,7 @@ const AXIS_HEIGHT: f32 = 16.0;
 
 struct Chart {
     title: &'static str,
-    gauges: Vec<(&'static str, Gauge)>,
+    gauges: Vec<(&'static str, Channel)>,
     decimals: usize,
     /// The two values that are marked.
     scale: [f64; 2],
@@ -40,15 +40,15 @@ impl Default for Plots {
 }
 
 fn charts(gantry: GantryReplay<'_>) -> [Chart; 5] {
-    let each = |names: &[&'static str], gauge: fn(usize) -> Gauge| {
+    let each = |names: &[&'static str], gauge: fn(usize) -> Channel| {
         names.iter().copied().zip((0..).map(gauge)).collect()
     };
     let motors = ["X", "Y", "dropper"];
-    let volts = gantry.read(Gauge::Battery, Instant::START).ceil();
+    let volts = gantry.read(Channel::Battery, Instant::START).ceil();
     [
         Chart {
             title: "Position, cells",
-            gauges: each(&motors[..2], Gauge::Position),
+            gauges: each(&motors[..2], Channel::Position),
             decimals: 2,
             scale: [
                 0.0,
@@ -58,25 +58,25 @@ fn charts(gantry: GantryReplay<'_>) -> [Chart; 5] {
         },
         Chart {
             title: "Speed, deg/s",
-            gauges: each(&motors, Gauge::Speed),
+            gauges: each(&motors, Channel::Speed),
             decimals: 0,
             scale: [-900.0, 900.0],
         },
         Chart {
             title: "Power, %",
-            gauges: each(&motors, Gauge::Power),
+            gauges: each(&motors, Channel::Power),
             decimals: 0,
             scale: [-100.0, 100.0],
         },
         Chart {
             title: "Touch",
-            gauges: each(&["X pin", "Y pin", "button"], Gauge::Touch),
+            gauges: each(&["X pin", "Y pin", "button"], Channel::Touch),
             decimals: 0,
             scale: [0.0, 4.0],
         },
         Chart {
             title: "Battery, V",
-            gauges: vec![("", Gauge::Battery)],
+            gauges: vec![("", Channel::Battery)],
             decimals: 2,
             scale: [volts - 3.0, volts],
         },
@@ -136,7 +136,7 @@ impl Plots {
     ) -> Option<Instant> {
         let (now, [low, high]) = (scene.time.seconds(), chart.scale);
         let (start, margin) = (now - self.span * PAST, (high - low) * 0.2);
-        let is_lanes = matches!(chart.gauges[0].1, Gauge::Touch(_));
+        let is_lanes = matches!(chart.gauges[0].1, Channel::Touch(_));
         let marks = move |_| {
             Vec::from_iter(
                 [low, high].map(|value| GridMark { value, step_size: (high - low) * 100.0 }),
@@ -178,7 +178,8 @@ impl Plots {
                 false,
             )]);
             for (recording, time, is_ghost) in runs {
-                let (Some(gantry), shift) = (recording.gantry(), now - time.seconds()) else {
+                let (Some(gantry), shift) = (GantryReplay::of(recording), now - time.seconds())
+                else {
                     continue;
                 };
                 let span =

@@ -10,7 +10,8 @@ use crate::window::{scene::Scene, theme};
 const TASK_HEIGHT: f32 = 50.0;
 
 pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>, filter: &mut String) {
-    let Some(program) = scene.recording.gantry().and_then(|gantry| gantry.program(scene.time))
+    let Some(program) =
+        GantryReplay::of(scene.recording).and_then(|gantry| gantry.program(scene.time))
     else {
         return;
     };

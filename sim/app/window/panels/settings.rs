@@ -221,7 +221,7 @@ impl Editor {
 
 /// A ROBOTC program's plain numbers at their first sample, which is as a rule how they start.
 fn initial_globals(scene: &Scene<'_>) -> Vec<(String, Value)> {
-    let program = scene.recording.gantry().and_then(|gantry| gantry.program(at(0.05)));
+    let program = GantryReplay::of(scene.recording).and_then(|gantry| gantry.program(at(0.05)));
     let set = &scene.recording.settings()["firmware"]["set"];
     let globals = program
         .into_iter()

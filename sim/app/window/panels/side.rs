@@ -24,7 +24,8 @@ pub(super) struct Side {
 
 impl Side {
     pub(super) fn show(&mut self, ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
-        let has_program = scene.recording.gantry().is_some_and(|gantry| gantry.has_program());
+        let has_program =
+            GantryReplay::of(scene.recording).is_some_and(|gantry| gantry.has_program());
         if self.tab == Tab::Program && !has_program {
             self.tab = Tab::Run;
         }

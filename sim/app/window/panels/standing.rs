@@ -1,7 +1,7 @@
 //! How the expectations stand at the cursor.
 
 use bevy_egui::egui::{Label, RichText, Ui};
-use boardbench_harness::EventKind;
+use boardbench_core::EventKind;
 
 use super::widgets;
 use crate::window::{scene::Scene, theme};

@@ -1,7 +1,7 @@
 //! The console's pins over a short time, as a logic analyser shows them. A unit is a point.
 
+use boardbench_console::ConsoleReplay;
 use boardbench_hal::Instant;
-use boardbench_harness::recording::ConsoleReplay;
 
 use super::widgets::PAST;
 use crate::{

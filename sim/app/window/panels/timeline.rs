@@ -6,8 +6,8 @@ use bevy_egui::egui::{
     self, Align, Align2, Button, Color32, FontId, Key, Layout, Rect, RichText, Sense, Slider, Ui,
     pos2, vec2,
 };
+use boardbench_core::EventKind;
 use boardbench_hal::Instant;
-use boardbench_harness::EventKind;
 
 use crate::{
     view::SPEEDS,
@@ -138,7 +138,7 @@ pub(super) fn show(
             jump(ui, "⏵", true);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let decimals = if scene.recording.console().is_some() { 5 } else { 3 };
+            let decimals = if ConsoleReplay::of(scene.recording).is_some() { 5 } else { 3 };
             if scene.is_simulating {
                 ui.label(RichText::new("simulating…").color(theme::WARNING));
             } else {
@@ -161,7 +161,7 @@ fn step(scene: &Scene<'_>, is_forward: bool) -> Instant {
     } else {
         Instant::START + (scene.time - (Instant::START + GANTRY_STEP))
     };
-    let Some(console) = scene.recording.console() else { return plain };
+    let Some(console) = ConsoleReplay::of(scene.recording) else { return plain };
     let levels =
         console.levels(at(scene.time.seconds() - SOUGHT)..at(scene.time.seconds() + SOUGHT));
     let mut spans = levels

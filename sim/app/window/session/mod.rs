@@ -10,11 +10,9 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use boardbench_config::ScenarioError;
+use boardbench_core::{EventKind, Input, Recorder, Recording, Scenario, Seeds};
 use boardbench_hal::Instant;
-use boardbench_harness::{
-    EventKind, Input, Scenario, ScenarioError, Seeds,
-    recording::{Recorder, Recording},
-};
 
 use super::acts::Acts;
 use crate::{
@@ -132,7 +130,7 @@ impl Session {
     /// Simulates a slice more. An error is an input that the machine refused.
     pub(super) fn simulate(&mut self, cursor: Instant) -> Result<(), String> {
         if let Take::Following(feed) = &mut self.take {
-            feed.follower.follow(feed.happenings.try_iter());
+            feed.follower.follow(feed.ticks.try_iter());
         }
         let Take::Live(recorder) = &mut self.take else { return Ok(()) };
         let mut until = recorder.recording().summary().end + SLICE;
@@ -236,7 +234,7 @@ impl Session {
             Take::Recorded(recording) => *recording,
             Take::Following(feed) => feed.follower.finish(),
         };
-        let is_same_rig = last.gantry().is_some() == self.recording().gantry().is_some();
+        let is_same_rig = last.rig() == self.recording().rig();
         (self.ghost, self.ghost_is_last_run) = (is_same_rig.then_some(last), true);
         self.acts.rewind();
         (self.error, self.watched) = (None, stamps(scenario.files()));

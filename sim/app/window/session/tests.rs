@@ -1,4 +1,4 @@
-use boardbench_harness::Key;
+use boardbench_core::Key;
 
 use super::{super::playback::at, *};
 

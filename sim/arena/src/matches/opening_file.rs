@@ -5,14 +5,14 @@ use std::{fs::File, path::Path};
 use boardbench_games::{Cell, gomoku::Board};
 
 use super::MatchError;
-use crate::{limits, parse_cells, text, turns};
+use crate::{limits, parse_cells, turns};
 
 pub(super) fn read(path: &Path, board: &Board) -> Result<Vec<Vec<Cell>>, MatchError> {
     let error = |line, problem| MatchError::Openings { path: path.to_owned(), line, problem };
     let file = File::open(path).map_err(|cause| {
         error(None, format!("{cause}; expected random, none, two-offers or a file"))
     })?;
-    let text = text::read(file, limits::OPENING_FILE_BYTES)
+    let text = boardbench_config::read_text(file, limits::OPENING_FILE_BYTES)
         .map_err(|cause| error(None, cause.to_string()))?;
     let mut openings = Vec::new();
     for (number, line) in (1..).zip(text.lines()) {

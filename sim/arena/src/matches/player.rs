@@ -7,9 +7,8 @@ use boardbench_games::{
     gomoku::{Board, Stone},
 };
 
-use crate::{
-    BuiltIn, EngineCommand, Misconduct, OutsideEngine, PlayerError, brain::Brain, clock::now,
-};
+use crate::{BuiltIn, EngineCommand, Misconduct, OutsideEngine, PlayerError, brain::Brain};
+use boardbench_serial::wall_clock::now;
 
 /// With a tenth of its time, how late an outside engine may be before that is counted.
 const LATE_MARGIN: Duration = Duration::from_millis(50);

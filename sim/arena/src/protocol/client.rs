@@ -8,7 +8,7 @@ use boardbench_games::{
 };
 
 use super::{EngineCommand, Misconduct, process::Process, wire};
-use crate::clock::now;
+use boardbench_serial::wall_clock::now;
 
 /// The time for an engine to load and answer `START`.
 const START_TIME: Duration = Duration::from_secs(8);

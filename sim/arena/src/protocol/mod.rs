@@ -1,7 +1,7 @@
 //! The Gomocup protocol: text lines between a manager and an engine.
 
 mod client;
-mod group;
+
 mod inbox;
 mod info;
 mod misconduct;
@@ -12,7 +12,7 @@ mod thinker;
 mod wire;
 
 pub use client::OutsideEngine;
-pub use group::Group;
+
 pub use misconduct::Misconduct;
 pub use process::EngineCommand;
 pub use server::serve;

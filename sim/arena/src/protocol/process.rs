@@ -10,8 +10,8 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::{Misconduct, group::Group, wire};
-use crate::clock::now;
+use super::{Misconduct, wire};
+use boardbench_serial::{ProcessGroup, wall_clock::now};
 
 /// How long a process that is on its way out is waited for.
 const EXIT_TIME: Duration = Duration::from_secs(1);
@@ -43,7 +43,7 @@ impl fmt::Display for EngineCommand {
 #[derive(Debug)]
 pub(super) struct Process {
     child: Child,
-    group: Group,
+    group: ProcessGroup,
     input: Option<Sender<String>>,
     output: Receiver<String>,
     stderr: Receiver<String>,
@@ -51,7 +51,7 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn start(engine: &EngineCommand) -> io::Result<Self> {
-        let group = Group::new()?;
+        let group = ProcessGroup::new()?;
         let mut command = Command::new(&engine.program);
         command.args(&engine.args);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

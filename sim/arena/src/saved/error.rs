@@ -31,3 +31,8 @@ impl GameError {
         Self(format!("there is no game {number}: they count from 1, and it has {games}"))
     }
 }
+
+/// Quotes a file's own words, shortened and made safe for a terminal.
+pub(super) fn printable(text: &str) -> String {
+    text.trim().chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect()
+}

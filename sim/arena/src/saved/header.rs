@@ -3,7 +3,7 @@
 use boardbench_games::gomoku::Rule;
 
 use super::GameError;
-use crate::{protocol, text::printable};
+use crate::{protocol, saved::error::printable};
 
 /// `15`, or a width and a height that are the same, such as `15x15`.
 pub(super) fn read_size(text: &str, separator: char) -> Result<u8, GameError> {

@@ -17,7 +17,7 @@ use boardbench_games::{
 pub use error::GameError;
 pub use notation::parse_cells;
 
-use crate::{limits, text, turns};
+use crate::{limits, turns};
 
 /// Where neither a file nor its reader gives a size.
 const USUAL_SIZE: u8 = 15;
@@ -61,7 +61,8 @@ impl SavedGame {
         number: usize,
         size: Option<u8>,
     ) -> Result<Self, GameError> {
-        let text = text::read(file, limits::GAME_FILE_BYTES).map_err(GameError::new)?;
+        let text =
+            boardbench_config::read_text(file, limits::GAME_FILE_BYTES).map_err(GameError::new)?;
         let is_named =
             |ending| name.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
         let game = if text.trim().is_empty() {

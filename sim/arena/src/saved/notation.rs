@@ -3,7 +3,7 @@
 use boardbench_games::Cell;
 
 use super::GameError;
-use crate::text::printable;
+use crate::saved::error::printable;
 
 /// Reads `h8i9g7`, in either case, with or without commas or spaces between the cells.
 pub fn parse_cells(text: &str) -> Result<Vec<Cell>, GameError> {

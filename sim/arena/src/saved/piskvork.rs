@@ -6,7 +6,7 @@ use super::{
     GameError, SavedGame,
     header::{read_size, rule_named},
 };
-use crate::text::printable;
+use crate::saved::error::printable;
 
 const HEADER: &str = "piskvorky";
 const REC_SIZE: u8 = 20;

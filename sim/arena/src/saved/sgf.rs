@@ -7,7 +7,7 @@ use super::{
     header::{read_size, rule_named},
     sgf_tree::{self, Property},
 };
-use crate::text::printable;
+use crate::saved::error::printable;
 
 pub(super) fn read(text: &str, number: usize, size: Option<u8>) -> Result<SavedGame, GameError> {
     // The size decides what a point means, and may be written after the first of them.

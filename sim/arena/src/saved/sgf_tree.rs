@@ -4,7 +4,7 @@
 //! move as a part of the next property's name, and gives no line for an error.
 
 use super::GameError;
-use crate::text::printable;
+use crate::saved::error::printable;
 
 /// One value of a property. A property with several comes as several of these.
 pub(super) struct Property<'a> {

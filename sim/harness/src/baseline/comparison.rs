@@ -1,69 +1,16 @@
 //! One scenario against its baseline: what moved, and whether that is more than chance.
 
-use serde::Serialize;
+use boardbench_core::{Interval, RunSummary, Scenario, rounded};
 use serde_json::Value;
 
 use super::{
-    Parting,
     figures::{self, Figure},
     stored::{StoredRun, StoredScenario},
     threshold::Thresholds,
 };
 use crate::{
-    Expectation, RunResult, Scenario, ScenarioResult,
-    metrics::rounded,
-    statistics::{Interval, Summary},
+    ChangedSetting, Comparison, Divergence, Expectation, MovedMetric, RunResult, ScenarioResult,
 };
-
-/// How one scenario differs from the baseline, on the seeds that both have.
-#[derive(Debug, Clone, Default, Serialize)]
-#[non_exhaustive]
-pub struct Comparison {
-    /// Its path in the baseline; none if that does not have it.
-    pub scenario: Option<String>,
-    /// How many seeds both have.
-    pub seeds: usize,
-    /// The settings that differ.
-    pub settings: Vec<ChangedSetting>,
-    /// The metrics that moved.
-    pub metrics: Vec<MovedMetric>,
-    /// One for each seed that ran differently.
-    pub partings: Vec<Parting>,
-}
-
-/// A setting that is not as it was.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct ChangedSetting {
-    /// Its dotted key.
-    pub key: String,
-    /// In the baseline; null if it had none.
-    pub old: Value,
-    /// Now.
-    pub new: Value,
-}
-
-/// A figure that is not as it was.
-#[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
-pub struct MovedMetric {
-    /// Such as `scan.time.mean`.
-    pub name: String,
-    /// In the baseline; none if it had no samples.
-    pub old: Option<f64>,
-    /// Now.
-    pub new: Option<f64>,
-    /// Whether it is worse by more than its threshold, and by more than chance explains.
-    pub is_regression: bool,
-    /// The 97.5 % interval of the difference, seed for seed. Only a figure past its threshold has one.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub interval: Option<[f64; 2]>,
-    /// If it is past its threshold and that may be chance, about how many seeds would settle it.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub seeds_to_settle: Option<u64>,
-    /// Both with their unit, and the change.
-    pub message: String,
-}
 
 /// Also gives a verdict on each figure that is watched.
 pub(super) fn compare(
@@ -81,7 +28,7 @@ pub(super) fn compare(
     let mut comparison = Comparison {
         scenario: Some(old.scenario.clone()),
         seeds: old_runs.len(),
-        partings: pairs.filter_map(|(old, new)| Parting::between(old, new)).collect(),
+        partings: pairs.filter_map(|(old, new)| Divergence::between(old, new)).collect(),
         ..Comparison::default()
     };
     for table in SETTINGS {
@@ -92,22 +39,22 @@ pub(super) fn compare(
         let wanted = "seeds that the baseline has".to_owned();
         return (comparison, vec![Expectation::unmet("baseline".to_owned(), wanted, why)]);
     }
-    let summaries = [&old_runs, &new_runs].map(|runs| -> Vec<Summary> {
+    let summaries = [&old_runs, &new_runs].map(|runs| -> Vec<RunSummary> {
         runs.iter().map(|run| figures::summary(scenario, run)).collect()
     });
     let [old_runs, new_runs] = summaries.each_ref().map(|runs| runs.iter().collect::<Vec<_>>());
     let mut verdicts = Vec::new();
     for figure in figures::of(scenario) {
-        let (gauge, limit) = (&figure.gauge, thresholds.of(&figure));
-        let [before, now] = match figure.needs_samples {
-            false => [&old_runs, &new_runs].map(|runs| gauge.value(runs).map(rounded)),
+        let (query, limit) = (&figure.query, thresholds.of(&figure));
+        let [before, now] = match query.is_percentile_of_samples() {
+            false => [&old_runs, &new_runs].map(|runs| query.value(runs).map(rounded)),
             true if has_same_seeds => {
-                [old.metrics.get(&gauge.name).copied(), new.metrics.get(&gauge.name)]
+                [old.metrics.get(&query.name).copied(), new.metrics.get(&query.name)]
             }
             true => continue,
         };
         let mut moved = MovedMetric {
-            name: gauge.name.clone(),
+            name: query.name.clone(),
             old: before,
             new: now,
             is_regression: false,
@@ -118,7 +65,7 @@ pub(super) fn compare(
         let mut verdict = limit.zip(before).map(|(limit, old)| limit.judge(&figure, old, now));
         if let Some(verdict) = verdict.as_mut().filter(|verdict| !verdict.passed) {
             // One seed gives no interval, and then the threshold alone decides.
-            let interval = gauge.difference_interval(&new_runs, &old_runs, CONFIDENCE);
+            let interval = query.difference_interval(&new_runs, &old_runs, CONFIDENCE);
             moved.weigh(&figure, interval.filter(|_| old_runs.len() > 1), old_runs.len());
             if let Some(seeds) = moved.seeds_to_settle {
                 verdict.passed = true;
@@ -126,7 +73,7 @@ pub(super) fn compare(
             }
         }
         let shows = figure.text(before) != figure.text(now);
-        if moved.is_regression || shows && (figure.is_main || limit.is_some()) {
+        if moved.is_regression || shows && (query.is_main || limit.is_some()) {
             comparison.metrics.push(moved);
         }
         verdicts.extend(verdict);

@@ -1,47 +1,31 @@
 //! The figures that can be compared, and the stored runs in the form that they are worked out from.
 
+use boardbench_core::{Metric, MetricQuery, RunSummary, Scenario, Series, Shape, figure_text};
 use boardbench_units::Dimension;
 
 use super::stored::StoredRun;
-use crate::{
-    Outcome, Scenario,
-    metrics::{Metric, Shape, figure_text},
-    statistics::{Gauge, Series, Summary},
-};
+use crate::Outcome;
 
 pub(super) struct Figure {
-    pub gauge: Gauge,
-    /// Whether it is a percentile of samples, which the runs' own figures do not give.
-    pub needs_samples: bool,
-    /// Whether it stands for its metric, and so is listed by default.
-    pub is_main: bool,
+    pub query: MetricQuery,
+
     /// The value up to which nobody would notice it.
     pub unnoticed: Option<f64>,
 }
 
 /// All that a scenario's rig has.
 pub(super) fn of(scenario: &Scenario) -> Vec<Figure> {
-    let (metrics, mut previous) = (scenario.rig().vocabulary().metrics, None);
-    let figure = |gauge: Gauge| {
-        let shape = gauge.metric().map(|index| metrics[index].shape);
-        let is_first = std::mem::replace(&mut previous, gauge.metric()) != gauge.metric();
-        Figure {
-            needs_samples: gauge.needs_samples().is_some()
-                && matches!(shape, Some(Shape::Samples | Shape::Mean)),
-            is_main: shape.is_none_or(|shape| is_first && shape != Shape::Rare),
-            unnoticed: scenario.rig().unnoticed(&gauge.name),
-            gauge,
-        }
-    };
-    Gauge::all(scenario).into_iter().map(figure).collect()
+    let figure =
+        |query: MetricQuery| Figure { unnoticed: scenario.rig().unnoticed(&query.name), query };
+    MetricQuery::all(scenario.vocabulary()).into_iter().map(figure).collect()
 }
 
 /// A name that only a later release knows counts towards no rate but `rate.aborted`.
-pub(super) fn summary(scenario: &Scenario, run: &StoredRun) -> Summary {
+pub(super) fn summary(scenario: &Scenario, run: &StoredRun) -> RunSummary {
     let known = scenario.rig().vocabulary();
     let outcome = known.outcomes.iter().find(|outcome| outcome.to_string() == run.outcome);
     let happened = |kind: String| run.violations.iter().any(|violation| violation.kind == kind);
-    Summary {
+    RunSummary {
         seed: run.seed,
         outcome: outcome.copied().unwrap_or(Outcome::Aborted),
         violations: known
@@ -70,17 +54,17 @@ fn series(metric: &Metric, run: &StoredRun) -> Option<Series> {
         return Some(Series { count: count as usize, sum, min, max, samples: Vec::new() });
     }
     let value = figure("").or((metric.shape == Shape::Rare).then_some(0.0))?;
-    Some(Series { count: 1, sum: value, min: value, max: value, samples: vec![value] })
+    Some(Series::of(vec![value]))
 }
 
 impl Figure {
     pub(super) fn text(&self, value: Option<f64>) -> String {
-        value.map_or("no samples".to_owned(), |value| figure_text(value, self.gauge.dimension))
+        value.map_or("no samples".to_owned(), |value| figure_text(value, self.query.dimension))
     }
 
     /// Such as ` (+13.7 %)`. The change of a share is plain from its two values.
     pub(super) fn change(&self, old: Option<f64>, new: Option<f64>) -> String {
-        let is_share = self.gauge.dimension == Dimension::SHARE;
+        let is_share = self.query.dimension == Dimension::SHARE;
         let both = old.zip(new).filter(|&(old, _)| old != 0.0 && !is_share);
         both.map(|(old, new)| format!(" ({:+.1} %)", (new / old - 1.0) * 100.0)).unwrap_or_default()
     }

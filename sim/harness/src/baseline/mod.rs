@@ -1,9 +1,9 @@
 //! Comparing results with those of an earlier run.
 
 mod comparison;
+mod divergence;
 mod figures;
 mod matching;
-mod parting;
 mod stored;
 mod threshold;
 
@@ -12,13 +12,13 @@ use std::{
     path::Path,
 };
 
-pub use comparison::{ChangedSetting, Comparison, MovedMetric};
-pub use parting::Parting;
-pub use threshold::Threshold;
+use boardbench_config::Files;
+use boardbench_core::Scenario;
 
-use crate::{Report, Scenario, ScenarioError, document::Files};
+use crate::{Report, ScenarioError};
 use figures::Figure;
 use stored::{StoredReport, StoredScenario};
+pub use threshold::Threshold;
 use threshold::Thresholds;
 
 /// Earlier results, as `run --json` wrote them, for new ones to be held to.
@@ -60,7 +60,7 @@ impl Baseline {
 
 /// A baseline that has been matched to a suite's scenarios.
 #[derive(Debug)]
-pub(crate) struct Yardstick {
+pub(crate) struct MatchedBaseline {
     stored: StoredReport,
     thresholds: Thresholds,
     /// For each scenario's name, its place in the baseline.
@@ -69,7 +69,7 @@ pub(crate) struct Yardstick {
     unmatched: Vec<(String, bool)>,
 }
 
-impl Yardstick {
+impl MatchedBaseline {
     /// One that could hold no run to anything is an error, since it would pass whatever happened.
     pub(crate) fn new(
         Baseline { file, stored }: Baseline,
@@ -77,13 +77,15 @@ impl Yardstick {
         scenarios: &[Scenario],
         files: Files,
     ) -> Result<Self, ScenarioError> {
-        let new = scenarios.iter().map(|one| (one.written("rig"), one.name()));
-        let old = stored.scenarios.iter().map(|one| (&one.settings["rig"], one.scenario.as_str()));
-        let [new, old] = [Vec::from_iter(new), Vec::from_iter(old)].map(|all| {
-            Vec::from_iter(
-                all.into_iter().map(|(rig, path)| (rig.as_str().unwrap_or_default(), path)),
-            )
-        });
+        let new: Vec<_> = scenarios
+            .iter()
+            .map(|scenario| (scenario.vocabulary().name, scenario.name()))
+            .collect();
+        let old = stored
+            .scenarios
+            .iter()
+            .map(|old| (old.settings["rig"].as_str().unwrap_or_default(), old.scenario.as_str()));
+        let old: Vec<_> = old.collect();
         let places = matching::pair(&new, &old).map_err(|tie| {
             ScenarioError::new(format!(
                 "the baseline {file:?} is ambiguous: {tie}; name the scenarios as it does"
@@ -104,14 +106,14 @@ impl Yardstick {
         let thresholds = Thresholds::new(thresholds, scenarios)?;
         for &(scenario, place) in &found {
             let is_held_percentile =
-                |one: &Figure| one.needs_samples && thresholds.of(one).is_some();
-            if let Some(Figure { gauge, .. }) =
+                |one: &Figure| one.query.is_percentile_of_samples() && thresholds.of(one).is_some();
+            if let Some(Figure { query, .. }) =
                 figures::of(scenario).into_iter().find(is_held_percentile)
                 && !stored.scenarios[place].runs.keys().copied().eq(scenario.seeds().range())
             {
                 return Err(ScenarioError::new(format!(
                     "a threshold on {} needs the baseline's own seeds, and {} has others",
-                    gauge.name,
+                    query.name,
                     scenario.name()
                 )));
             }
@@ -131,7 +133,7 @@ impl Yardstick {
     }
 
     /// Adds the comparison to each scenario, and an expectation for each metric that is watched.
-    pub(crate) fn hold(&self, report: &mut Report, scenarios: &[Scenario]) {
+    pub(crate) fn compare(&self, report: &mut Report, scenarios: &[Scenario]) {
         let by_name = BTreeMap::from_iter(scenarios.iter().map(|one| (one.name(), one)));
         let compared = Vec::from_iter(report.by_scenario().map(|(result, runs)| {
             let place = self.places.get(&result.scenario)?;

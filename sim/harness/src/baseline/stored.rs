@@ -1,18 +1,27 @@
 //! The parts of a JSON report that a comparison needs. Names stay text, and unknown fields are
 //! passed over, so that any release's report of this format can be read.
 
-use std::{
-    collections::BTreeMap,
-    error::Error,
-    fs::{self, File},
-    io::Read,
-    path::Path,
-};
+use std::{collections::BTreeMap, path::Path};
 
+use boardbench_config::{Files, ReadError, decode};
 use boardbench_hal::Cell;
 use serde::Deserialize;
 
-use crate::{Report, RunResult, limits};
+use crate::{Report, RunResult};
+
+/// The size of the largest report.
+const BYTES_MAX: u64 = 1 << 30;
+
+/// Why a file cannot be a baseline.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum StoredError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("it is not a whole report from `run --json`: {0}")]
+    Foreign(#[from] serde_json::Error),
+    #[error("it has format {0}, which needs a later release")]
+    Newer(u32),
+}
 
 #[derive(Debug, Deserialize)]
 pub(super) struct StoredReport {
@@ -76,24 +85,18 @@ impl StoredRun {
 }
 
 impl StoredReport {
-    pub(super) fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
+    pub(super) fn read(path: &Path) -> Result<Self, StoredError> {
         #[derive(Deserialize)]
         struct Heading {
             format: u32,
         }
-        let too_large = || format!("it is over the limit of {} GiB", limits::REPORT_BYTES >> 30);
-        if fs::metadata(path)?.len() > limits::REPORT_BYTES {
-            return Err(too_large().into());
-        }
-        let mut bytes = Vec::new();
-        File::open(path)?.take(limits::REPORT_BYTES).read_to_end(&mut bytes)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let foreign = |error| format!("it is not a whole report from `run --json`: {error}");
-        let Heading { format } = serde_json::from_str(&text).map_err(foreign)?;
+        let bytes = Files::Disk.read(path, BYTES_MAX)?;
+        let text = decode(&bytes);
+        let Heading { format } = serde_json::from_str(&text)?;
         if format != Report::FORMAT {
-            return Err(format!("it has format {format}, which needs a later release").into());
+            return Err(StoredError::Newer(format));
         }
-        let mut report: Self = serde_json::from_str(&text).map_err(foreign)?;
+        let mut report: Self = serde_json::from_str(&text)?;
         let mut runs = BTreeMap::<_, BTreeMap<_, _>>::new();
         for run in std::mem::take(&mut report.runs) {
             runs.entry(run.scenario.clone()).or_default().insert(run.seed, run);

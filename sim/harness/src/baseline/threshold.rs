@@ -2,56 +2,13 @@
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
+use boardbench_core::{Better, Scenario, json_number, rounded};
 use boardbench_units::Dimension;
 
 use super::figures::{self, Figure};
-use crate::{
-    Expectation, Scenario, ScenarioError,
-    metrics::{json_number, rounded},
-};
+use crate::{Expectation, ScenarioError};
 
 const USUAL_SHARE: f64 = 0.05;
-
-/// Held to the baseline unasked. Counts of rare events are not, since any change reshuffles them.
-const WATCHED: [&str; 15] = [
-    "scan.time.mean",
-    "scan.found",
-    "turn.time.mean",
-    "cycle.time.mean",
-    "display.refresh_rate",
-    "display.dark_gap.max",
-    "display.flicker",
-    "display.ghosting",
-    "display.brightness",
-    "display.latency.mean",
-    "rate.passed",
-    "rate.robot-win",
-    "rate.human-win",
-    "rate.gave-up",
-    "rate.aborted",
-];
-
-/// By how their names begin. Of any other figure, less is better.
-const MORE_IS_BETTER: [&str; 7] = [
-    "scan.found",
-    "display.refresh_rate",
-    "display.brightness",
-    "display.evenness",
-    "display.duty",
-    "rate.passed",
-    "rate.robot-win",
-];
-const NEITHER_IS_BETTER: [&str; 9] = [
-    "turns",
-    "drops",
-    "passes",
-    "discs.",
-    "faults",
-    "balls_reloaded",
-    "rate.red-win",
-    "rate.green-win",
-    "rate.draw",
-];
 
 /// How much worse than the [`Baseline`](crate::Baseline) will do: `10%` for the usual metrics, or
 /// `NAME=10%`, `NAME=0.5 s` or `NAME=off` for one.
@@ -107,7 +64,7 @@ impl Thresholds {
         let known = scenarios
             .iter()
             .flat_map(figures::of)
-            .map(|figure| (figure.gauge.name, figure.gauge.dimension));
+            .map(|figure| (figure.query.name, figure.query.dimension));
         let known = BTreeMap::from_iter(known);
         let mut thresholds = Self { usual: USUAL_SHARE, named: BTreeMap::new() };
         for Threshold(kind) in given.iter().filter(|_| !known.is_empty()) {
@@ -127,12 +84,11 @@ impl Thresholds {
 
     /// None if the figure is not watched.
     pub(super) fn of(&self, figure: &Figure) -> Option<Limit> {
-        let is_watched = WATCHED.contains(&figure.gauge.name.as_str());
-        let usual = is_watched.then(|| match figure.unnoticed {
+        let usual = figure.query.is_watched.then(|| match figure.unnoticed {
             Some(unnoticed) => Limit::ShareOrUpTo(self.usual, unnoticed),
-            None => Limit::per_cent(self.usual, figure.gauge.dimension),
+            None => Limit::per_cent(self.usual, figure.query.dimension),
         });
-        self.named.get(&figure.gauge.name).copied().unwrap_or(usual)
+        self.named.get(&figure.query.name).copied().unwrap_or(usual)
     }
 }
 
@@ -161,21 +117,16 @@ impl Limit {
             Self::ShareOrUpTo(share, value) => (old.abs() * share).max(value - old),
             Self::Amount(amount) => amount,
         };
-        let ceiling = if figure.gauge.name.starts_with("rate.") { 1.0 } else { f64::INFINITY };
+        let ceiling = if figure.query.is_rate() { 1.0 } else { f64::INFINITY };
         let (least, most) = (rounded(old - slack).max(0.0), rounded(old + slack).min(ceiling));
         let text = |value| figure.text(Some(value));
-        let is_one_of =
-            |names: &[&str]| names.iter().any(|name| figure.gauge.name.starts_with(name));
-        let (allowed, wanted) =
-            if figure.gauge.name.ends_with(".count") || is_one_of(&NEITHER_IS_BETTER) {
-                (least..=most, format!("{} to {}", text(least), text(most)))
-            } else if is_one_of(&MORE_IS_BETTER) {
-                (least..=f64::INFINITY, format!(">= {}", text(least)))
-            } else {
-                (0.0..=most, format!("<= {}", text(most)))
-            };
+        let (allowed, wanted) = match figure.query.better {
+            Better::Neither => (least..=most, format!("{} to {}", text(least), text(most))),
+            Better::Higher => (least..=f64::INFINITY, format!(">= {}", text(least))),
+            Better::Lower => (0.0..=most, format!("<= {}", text(most))),
+        };
         Expectation {
-            key: format!("baseline.{}", figure.gauge.name),
+            key: format!("baseline.{}", figure.query.name),
             wanted: format!("{wanted} (it was {})", text(old)),
             measured: new.map(json_number).unwrap_or_default(),
             passed: new.is_some_and(|new| allowed.contains(&new)),
@@ -189,25 +140,15 @@ mod tests {
     use super::*;
 
     fn all_figures() -> Vec<Figure> {
-        let rigs = ["rig = 'gantry'", "rig = 'console'"].map(|text| Scenario::parse(text).unwrap());
+        let rigs = ["rig = 'gantry'", "rig = 'console'"]
+            .map(|text| crate::Scenario::parse(text).unwrap().0);
         rigs.iter().flat_map(figures::of).collect()
-    }
-
-    #[test]
-    fn every_listed_name_is_a_figure() {
-        let known = all_figures();
-        for name in WATCHED {
-            assert!(known.iter().any(|figure| figure.gauge.name == name), "{name}");
-        }
-        for start in MORE_IS_BETTER.into_iter().chain(NEITHER_IS_BETTER) {
-            assert!(known.iter().any(|figure| figure.gauge.name.starts_with(start)), "{start}");
-        }
     }
 
     #[test]
     fn a_rates_limit_ends_at_all_the_seeds() {
         let known = all_figures();
-        let figure = known.iter().find(|figure| figure.gauge.name == "rate.human-win").unwrap();
+        let figure = known.iter().find(|figure| figure.query.name == "rate.human-win").unwrap();
         let verdict = Limit::Amount(0.05).judge(figure, 1.0, Some(1.0));
         assert_eq!((verdict.passed, &*verdict.wanted), (true, "<= 100 % (it was 100 %)"));
     }
@@ -230,8 +171,8 @@ mod tests {
             ("turns", "1", 10.0, Some(8.0), false),
             ("turns", "1", 10.0, Some(12.0), false),
         ] {
-            let figure = known.iter().find(|figure| figure.gauge.name == name).unwrap();
-            let limit = Limit::read(limit, figure.gauge.dimension).unwrap().unwrap();
+            let figure = known.iter().find(|figure| figure.query.name == name).unwrap();
+            let limit = Limit::read(limit, figure.query.dimension).unwrap().unwrap();
             assert_eq!(limit.judge(figure, old, new).passed, holds, "{name} {old} {new:?}");
         }
     }

@@ -1,19 +1,14 @@
 //! The hopper as rigid bodies. The world has its own tick, and rests while nothing in it moves.
 
-mod geometry;
 mod world;
 
 use std::f64::consts::FRAC_PI_2;
 
 use bevy_rapier2d::prelude::RigidBody;
 use rand_chacha::ChaCha8Rng;
-use serde::{Deserialize, Serialize};
 
-use self::{
-    geometry::Geometry,
-    world::{HopperWorld, TICK},
-};
-use crate::{HopperModel, HopperSettings};
+use self::world::{HopperWorld, TICK};
+use crate::{HopperSettings, geometry::Geometry};
 
 /// In rad/s: a nominal arm's tip then moves 2 mm a tick, which the solver can follow.
 const VANE_SPEED_MAX: f64 = 25.0;
@@ -26,27 +21,6 @@ const STILL_TICKS: u32 = 4;
 /// Ticks after which the world rests anyway if the motor has not turned: frictionless balls, for
 /// one, would rock for ever.
 const SETTLING_TICKS_MAX: u32 = 600;
-
-/// A hopper's fixed shapes, in millimetres from the vane's axle, with y up.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct SideView {
-    /// The corners of each wall.
-    pub walls: Vec<[[f64; 2]; 4]>,
-    /// The corners of the vane's bars, at rest.
-    pub vane: Vec<[[f64; 2]; 4]>,
-    /// Whether the balls are bodies. The statistical model only counts them.
-    pub has_bodies: bool,
-}
-
-impl SideView {
-    /// `settings` must have passed [`HopperSettings::check`].
-    pub fn of(settings: &HopperSettings) -> Self {
-        let Geometry { walls, vane, .. } = Geometry::new(settings);
-        let has_bodies = settings.model == HopperModel::Physics;
-        Self { walls: walls.into(), vane: vane.into(), has_bodies }
-    }
-}
 
 pub(crate) struct Physical {
     geometry: Geometry,

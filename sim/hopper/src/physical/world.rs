@@ -12,8 +12,8 @@ use bevy_rapier2d::{
     rapier::dynamics::{IntegrationParameters, SpringCoefficients},
 };
 
-use super::geometry::{Geometry, Outline, Point};
 use crate::HopperSettings;
+use crate::geometry::{Geometry, Outline, Point};
 
 /// In seconds.
 pub(crate) const TICK: f64 = 0.005;

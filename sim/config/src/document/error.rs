@@ -1,0 +1,224 @@
+//! Input that cannot be used, pointing at the text at fault.
+
+use std::{fmt, ops::Range, sync::Arc};
+
+use boardbench_units::OutOfRange;
+use miette::{Diagnostic, LabeledSpan, NamedSource, SourceCode};
+use serde::de;
+
+use super::origin::{Origin, Source};
+
+/// Lines longer than this are not quoted, since they would fill the terminal.
+const QUOTED_LINE_MAX: usize = 400;
+
+/// A scenario, or something that it names, cannot be used.
+///
+/// It displays as one line that starts with the file and line; `miette` can also quote the text.
+#[derive(Debug, Clone)]
+pub struct ScenarioError(Box<Details>);
+
+#[derive(Debug, Clone, Default)]
+struct Details {
+    message: String,
+    key: String,
+    place: Option<(Arc<Source>, Range<usize>)>,
+    unknown: Option<Unknown>,
+    range: Option<OutOfRange>,
+    /// Said for a program's source, where a line may hold much.
+    column: Option<u32>,
+}
+
+#[derive(Debug, Clone)]
+struct Unknown {
+    word: String,
+    known: Vec<String>,
+    is_key: bool,
+}
+
+impl ScenarioError {
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self(Box::new(Details { message: message.to_string(), ..Details::default() }))
+    }
+
+    /// `word` is no known `what`, such as "key" or "event".
+    pub fn unknown(what: &str, word: &str, known: impl IntoIterator<Item = impl ToString>) -> Self {
+        let word: String = word.chars().take(80).collect();
+        let mut error = Self::new(format!("unknown {what} `{word}`"));
+        let known = known.into_iter().map(|name| name.to_string()).collect();
+        error.0.unknown = Some(Unknown { word, known, is_key: what == "key" });
+        error
+    }
+
+    /// Adds keys that were taken out of `table` before the rest of it was read.
+    pub fn also_known(mut self, table: &Origin, keys: &[&str]) -> Self {
+        if let Some(unknown) = &mut self.0.unknown
+            && unknown.is_key
+            && self.0.key == table.child_key(&unknown.word)
+        {
+            unknown.known.extend(keys.iter().map(|&key| key.to_owned()));
+        }
+        self
+    }
+
+    /// Points at a value, unless the error already points at something within it.
+    pub fn at(mut self, origin: &Origin) -> Self {
+        if self.0.key.is_empty() && self.0.place.is_none() {
+            self.0.key.clone_from(&origin.key);
+        }
+        let is_key = self.0.unknown.as_ref().is_some_and(|unknown| unknown.is_key);
+        let span = if is_key { &origin.key_span } else { &origin.value_span };
+        self.0.place = self.0.place.or_else(|| Some((origin.source.clone()?, span.clone())));
+        self
+    }
+
+    /// Points at a place in a program's source, of which `text` is that line.
+    pub fn in_source(mut self, file: &str, line: u32, column: u32, text: &str) -> Self {
+        let above = "\n".repeat((line as usize).saturating_sub(1));
+        let rest = text
+            .char_indices()
+            .nth((column as usize).saturating_sub(1))
+            .map_or("", |(at, _)| &text[at..]);
+        let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let start = above.len() + text.len() - rest.len();
+        let span = start..start + word.max(rest.chars().next().map_or(0, char::len_utf8));
+        let source = Source {
+            text: NamedSource::new(file, above + text),
+            folder: Default::default(),
+            is_flag: false,
+        };
+        (self.0.place, self.0.column) = (Some((Arc::new(source), span)), Some(column));
+        self
+    }
+
+    /// The file or flag at fault, if it could be read.
+    pub fn file(&self) -> Option<&str> {
+        self.0.place.as_ref().map(|(source, _)| source.text.name())
+    }
+
+    /// The line in that file, from 1.
+    pub fn line(&self) -> Option<usize> {
+        let (source, span) = self.0.place.as_ref().filter(|(source, _)| !source.is_flag)?;
+        Some(source.text.inner().bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
+    }
+
+    /// If a name was unknown, the names that would do.
+    pub fn choices(&self) -> &[String] {
+        self.0.unknown.as_ref().map_or(&[], |unknown| &unknown.known)
+    }
+
+    pub(super) fn with_range(mut self, range: Option<OutOfRange>) -> Self {
+        self.0.range = range;
+        self
+    }
+
+    /// If a number was out of range, the range that it should be in.
+    pub(crate) fn range(&self) -> Option<&OutOfRange> {
+        self.0.range.as_ref()
+    }
+
+    fn quotable(&self) -> Option<&(Arc<Source>, Range<usize>)> {
+        let is_short =
+            |source: &Source| source.text.inner().lines().all(|line| line.len() <= QUOTED_LINE_MAX);
+        self.0.place.as_ref().filter(|(source, span)| {
+            !span.is_empty() && span.len() <= QUOTED_LINE_MAX && is_short(source)
+        })
+    }
+}
+
+impl fmt::Display for Unknown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let word = self.word.to_lowercase();
+        let likeness = |name: &&String| {
+            let name = name.to_lowercase();
+            strsim::normalized_damerau_levenshtein(&word, &name)
+                + strsim::jaro_winkler(&word, &name)
+        };
+        let nearest = self.known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        match nearest {
+            None => f.write_str("none is known here"),
+            Some(name) if likeness(&name) >= 1.2 => write!(f, "did you mean `{name}`?"),
+            Some(name) if self.known.len() > 20 => write!(f, "the nearest known is `{name}`"),
+            Some(_) => write!(f, "expected one of {}", self.known.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.file(), self.line(), self.0.column) {
+            (Some(file), Some(line), Some(column)) => write!(f, "{file}:{line}:{column}: ")?,
+            (Some(file), Some(line), None) => write!(f, "{file}:{line}: ")?,
+            (Some(flag), None, _) => write!(f, "{flag} ")?,
+            _ => {}
+        }
+        if !self.0.key.is_empty() {
+            write!(f, "{}: ", self.0.key)?;
+        }
+        f.write_str(&self.0.message)?;
+        self.0.unknown.iter().try_for_each(|unknown| write!(f, "; {unknown}"))
+    }
+}
+
+impl std::error::Error for ScenarioError {}
+
+impl Diagnostic for ScenarioError {
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        self.quotable().map(|(source, _)| &source.text as &dyn SourceCode)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        let (_, span) = self.quotable()?;
+        Some(Box::new(std::iter::once(LabeledSpan::underline(span.clone()))))
+    }
+}
+
+impl de::Error for ScenarioError {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Self::new(message)
+    }
+
+    fn invalid_type(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        Self::invalid_value(found, expected)
+    }
+
+    fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
+        let expected = expected.to_string();
+        let expected = in_plain_words(&expected);
+        // The type's own range would mislead, since the setting's is narrower.
+        let found = match found {
+            de::Unexpected::Signed(number @ ..0) if expected == WHOLE => {
+                return Self::new(format!("{number} is too small"));
+            }
+            de::Unexpected::Signed(number) if expected == WHOLE => {
+                return Self::new(format!("{number} is too large"));
+            }
+            de::Unexpected::Map => "a table".to_owned(),
+            de::Unexpected::Seq => "a list".to_owned(),
+            other => other.to_string(),
+        };
+        Self::new(format!("expected {expected}, found {found}"))
+    }
+
+    fn unknown_variant(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("value", word, known)
+    }
+
+    fn unknown_field(word: &str, known: &'static [&'static str]) -> Self {
+        Self::unknown("key", word, known)
+    }
+}
+
+const WHOLE: &str = "a whole number";
+
+/// Serde says what it expected in Rust's terms.
+fn in_plain_words(expected: &str) -> &str {
+    match expected {
+        "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" => WHOLE,
+        "f64" => "a number",
+        "a boolean" => "true or false",
+        "a sequence" => "a list",
+        "a map" => "a table",
+        _ if expected.starts_with("struct ") => "a table",
+        _ => expected,
+    }
+}

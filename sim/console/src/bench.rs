@@ -1,0 +1,303 @@
+//! A console that is running: its pins, its matrix and buttons, the human and the referee.
+
+use std::time::Duration;
+
+use boardbench_core::{
+    Bench, Control, Event, EventKind, Expectation, Fault, Input, Layout, Outcome, Picture, Record,
+    Refusal, Tape, ViolationKind,
+};
+use boardbench_hal::{Instant, console::Button};
+
+use crate::{
+    human::{Human, Stop},
+    machine::{self, Buttons, Matrix},
+    pins::{self, Driver, Pins, Step},
+    recording::{self, ConsoleLayout},
+    referee::{LOOK, Referee, View},
+    settings::ConsoleRig,
+    vocabulary::VOCABULARY,
+};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the program is a trace, which nobody can play")]
+struct TraceIsPlayed;
+
+pub(crate) struct ConsoleBench {
+    now: Instant,
+    driver: Box<dyn Driver>,
+    /// A trace is read to its end, whatever it shows.
+    is_trace: bool,
+    pins: Pins,
+    contacts: u8,
+    matrix: Matrix,
+    buttons: Buttons,
+    faults: Vec<machine::Fault>,
+    /// The buttons that are down, and when each is let go.
+    held: Vec<(Button, Instant)>,
+    default_hold: Duration,
+    human: Human,
+    referee: Referee,
+    picture: Picture,
+    next_look: Instant,
+    unplayable_move: Option<Expectation>,
+    over: bool,
+    layout: ConsoleLayout,
+    /// While it is recorded, the changes since the last sample.
+    changes: Option<Vec<(Instant, Pins)>>,
+    faults_changed: Vec<(Instant, Vec<machine::Fault>)>,
+}
+
+impl ConsoleBench {
+    pub(crate) fn new(rig: &ConsoleRig, seed: u64, control: Control) -> Self {
+        let trace = rig.program.trace();
+        let mapped = trace.map_or(Pins(u32::MAX), |trace| trace.map.mapped());
+        let [red, green] = [pins::RED, pins::GREEN].map(|columns| mapped.group(columns));
+        let view = View {
+            whole_matrix: red & green == u8::MAX,
+            reset_button: mapped.group(pins::BUTTONS) >> Button::Reset as u8 & 1 == 1,
+        };
+        let plays = control == Control::Human && trace.is_none();
+        let game = (plays || control == Control::Script && rig.game_is_stated).then_some(rig.game);
+        let pin_time = rig.hardware.pin_time.duration();
+        let divides_pin_time = |tick: &u64| pin_time.as_nanos().is_multiple_of((*tick).into());
+        let tick = [1000, 100, 10]
+            .into_iter()
+            .find(divides_pin_time)
+            .filter(|_| rig.program.keeps_pin_time());
+        let mut matrix = Matrix::new(&rig.hardware, !(red | green));
+        Self {
+            now: Instant::START,
+            driver: rig.program.start(pin_time, seed),
+            is_trace: trace.is_some(),
+            pins: Pins::default(),
+            contacts: 0,
+            picture: matrix.look(Instant::START),
+            matrix,
+            buttons: Buttons::new(&rig.hardware.bounce, seed),
+            faults: Vec::new(),
+            held: Vec::new(),
+            default_hold: rig.human.hold.duration(),
+            human: Human::new(&rig.human, game, plays.then_some(seed)),
+            referee: Referee::new(&rig.referee, view, game.map(|game| game.mode)),
+            next_look: Instant::START + LOOK,
+            unplayable_move: None,
+            over: false,
+            layout: ConsoleLayout {
+                hardware: rig.hardware.clone(),
+                unknown_columns: !(red | green),
+                tick_nanos: tick.unwrap_or(1),
+            },
+            changes: None,
+            faults_changed: Vec::new(),
+        }
+    }
+
+    /// When anything but the driver next does something.
+    fn next_due(&self) -> Instant {
+        let hands = self.held.iter().map(|&(_, until)| until);
+        let hands = hands.chain(self.human.next_press.map(|(time, _)| time));
+        hands.fold(self.next_look.min(self.buttons.next_edge()), Instant::min)
+    }
+
+    fn has_events(&self) -> bool {
+        self.over || !self.referee.log.is_empty()
+    }
+
+    #[inline]
+    fn step_driver(&mut self) {
+        match self.driver.step(self.contacts) {
+            Step::Nothing => {}
+            Step::Drive(pins) => {
+                self.pins = pins;
+                self.matrix.drive(self.now, pins.lines());
+                self.update_signals();
+            }
+            Step::ProgramEnded(Ok(())) => self.referee.log.add(self.now, EventKind::ProgramEnded),
+            Step::ProgramEnded(Err(error)) => {
+                self.referee.violate(self.now, ViolationKind::FirmwareFault, error.to_string());
+                self.stop();
+            }
+            Step::TraceEnded => self.stop(),
+        }
+    }
+
+    #[inline]
+    fn update_signals(&mut self) {
+        let pins = self.pins.with_contacts(self.buttons.closed());
+        let contacts = pins.group(pins::BUTTONS);
+        if contacts != self.contacts {
+            self.referee.touch(self.now, self.contacts, contacts);
+            self.contacts = contacts;
+        }
+        if let Some(changes) = &mut self.changes {
+            changes.push((self.now, pins));
+        }
+    }
+
+    fn move_hands(&mut self) {
+        let now = self.now;
+        while let Some(index) = self.held.iter().position(|&(_, until)| until <= now) {
+            let (button, _) = self.held.remove(index);
+            self.buttons.hold(now, button, false);
+            self.referee
+                .log
+                .add(now, EventKind::Released { key: VOCABULARY.keys[button as usize] });
+        }
+        if let Some((_, button)) = self.human.next_press.take_if(|(time, _)| *time <= now) {
+            self.press(button, self.default_hold);
+        }
+        self.buttons.advance(now);
+        self.update_signals();
+    }
+
+    fn press(&mut self, button: Button, hold: Duration) {
+        self.held.retain(|&(held, _)| held != button);
+        self.held.push((button, self.now + hold));
+        self.buttons.hold(self.now, button, true);
+        self.referee
+            .log
+            .add(self.now, EventKind::Pressed { key: VOCABULARY.keys[button as usize] });
+    }
+
+    fn look(&mut self) {
+        let now = self.now;
+        self.next_look = now + LOOK;
+        self.picture = self.matrix.look(now);
+        self.referee.look(now, self.picture.dots(), &self.matrix);
+        if self.is_trace {
+            return;
+        }
+        self.referee.check_progress(now, self.human.errand(), self.human.has_brain());
+        let stop = self.human.react(now, &mut self.referee).err();
+        let has_ended = match self.referee.outcome() {
+            Outcome::Unfinished => stop.is_some(),
+            Outcome::Aborted => true,
+            _ => stop.is_some() || self.human.has_brain(),
+        };
+        if let Some(Stop::Unplayable(unmet)) = stop {
+            self.unplayable_move = Some(*unmet);
+        }
+        if has_ended {
+            self.stop();
+        }
+    }
+
+    fn change_faults(&mut self, event: EventKind) {
+        self.referee.log.add(self.now, event);
+        self.matrix.set_faults(self.now, &self.faults);
+        self.buttons.set_faults(&self.faults);
+        self.faults_changed.push((self.now, self.faults.clone()));
+    }
+}
+
+impl Bench for ConsoleBench {
+    fn now(&self) -> Instant {
+        self.now
+    }
+
+    fn advance(&mut self, until: Instant) {
+        let mut due = self.next_due();
+        while !self.has_events() {
+            let driver_due = self.driver.next_due();
+            self.now = driver_due.min(due).min(until);
+            if due == self.now {
+                self.move_hands();
+                if self.next_look == self.now {
+                    self.look();
+                }
+                due = self.next_due();
+            } else if driver_due == self.now {
+                self.step_driver();
+            } else {
+                return;
+            }
+        }
+    }
+
+    fn take_events(&mut self, events: &mut Vec<Event>) {
+        self.referee.log.move_into(events);
+    }
+
+    fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
+        match input {
+            Input::Place(_) | Input::Press(..) if self.is_trace => {
+                return Err(Refusal::Rig(Box::new(TraceIsPlayed)));
+            }
+            Input::Place(cell) => self.human.play(self.now, *cell),
+            Input::Press(key, hold) => {
+                let index = VOCABULARY.keys.iter().position(|known| known == key);
+                let index = index.ok_or(Refusal::NoKey(*key))?;
+                self.press(Button::ALL[index], hold.unwrap_or(self.default_hold));
+            }
+            Input::Inject(fault) => {
+                self.faults.push(fault.downcast().cloned().ok_or(Refusal::NoFault(fault.kind()))?);
+                self.change_faults(EventKind::FaultInjected { kind: fault.kind().into() });
+            }
+            Input::Clear(fault) => {
+                let index = self.faults.iter().position(|active| Some(active) == fault.downcast());
+                self.faults.remove(index.ok_or_else(|| Refusal::NotActive(fault.kind().into()))?);
+                self.change_faults(EventKind::FaultCleared { kind: fault.kind().into() });
+            }
+            Input::ClearAll(kind) => {
+                let active = self.faults.iter().cloned().map(Fault::new);
+                Input::clearing(kind, active)?.iter().try_for_each(|one| self.apply(one))?;
+            }
+            Input::Remove(_) | Input::Action(..) => return Err(Refusal::NoAction),
+        }
+        self.move_hands();
+        Ok(())
+    }
+
+    fn is_humans_turn(&self) -> bool {
+        self.referee.humans_turn().is_some()
+    }
+
+    fn is_busy(&self) -> bool {
+        self.human.is_busy() && !self.over
+    }
+
+    fn is_over(&self) -> bool {
+        self.over
+    }
+
+    fn stop(&mut self) {
+        if !std::mem::replace(&mut self.over, true) {
+            self.picture = self.matrix.look(self.now);
+            self.referee.log.add(self.now, EventKind::RunEnded { outcome: self.referee.outcome() });
+        }
+    }
+
+    fn record(&self) -> Record {
+        self.referee.record(self.now, &VOCABULARY.metrics, self.matrix.readings(), &self.picture)
+    }
+
+    fn inspect(&self) -> &dyn std::any::Any {
+        &self.referee
+    }
+
+    fn unplayable_move(&self) -> Option<Expectation> {
+        self.unplayable_move.clone()
+    }
+
+    fn board_text(&self) -> String {
+        let shown = self.picture.dots();
+        let Some(game) = self.referee.discs().filter(|&game| game != shown) else {
+            return shown.to_string();
+        };
+        let [left, right] = [("the matrix", shown), ("the game", game)]
+            .map(|(title, dots)| format!("  {title}\n{dots}"));
+        let lines =
+            left.lines().zip(right.lines()).map(|(left, right)| format!("{left:22}{right}"));
+        Vec::from_iter(lines).join("\n")
+    }
+
+    fn start_recording(&mut self) -> Box<dyn Layout> {
+        self.changes = Some(Vec::new());
+        Box::new(self.layout.clone())
+    }
+
+    fn sample(&mut self, tape: &mut Tape) {
+        let changes = self.changes.iter_mut().flat_map(|changes| changes.drain(..));
+        recording::sample(tape, changes, self.faults_changed.drain(..));
+    }
+}

@@ -1,0 +1,127 @@
+//! The faults that can be injected.
+
+use boardbench_config::SettingError;
+use boardbench_hal::{Cell, console::Button};
+use boardbench_units::{Time, within};
+use serde::{Deserialize, Serialize};
+
+/// Which of a dot's LEDs.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum LedColour {
+    Red,
+    Green,
+    #[default]
+    Both,
+}
+
+/// An input of the decoder.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum AddressLine {
+    #[default]
+    A0,
+    A1,
+    A2,
+}
+
+/// A logic level.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Level {
+    #[default]
+    Low,
+    High,
+}
+
+/// Something that goes wrong, and stays so until it is cleared.
+#[derive(
+    Debug,
+    Clone,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Fault {
+    /// An LED is open: it takes no current and gives no light.
+    DeadLed {
+        /// Its dot (default `d4`).
+        #[serde(default = "a_middle_cell")]
+        cell: Cell,
+        /// Which of the dot's LEDs (default both).
+        #[serde(default)]
+        colour: LedColour,
+    },
+    /// The decoder sees one level on a line, whatever the pin does.
+    StuckAddress {
+        /// The address line (default `a0`).
+        #[serde(default)]
+        line: AddressLine,
+        /// The level that it sees (default low).
+        #[serde(default)]
+        level: Level,
+    },
+    /// A button's contact stays closed.
+    StuckButton {
+        /// The button (default `set`).
+        #[serde(default = "set")]
+        button: Button,
+    },
+    /// A button bounces for far longer than the others.
+    ChatteringButton {
+        /// The button (default `set`).
+        #[serde(default = "set")]
+        button: Button,
+        /// How long, after each press and each release (default 157 ms, the worst that Ganssle
+        /// measured).
+        #[serde(default = "worst_bounce")]
+        time: Time,
+    },
+}
+
+fn a_middle_cell() -> Cell {
+    const { Cell::new(4, 4).unwrap() }
+}
+
+fn set() -> Button {
+    Button::Set
+}
+
+fn worst_bounce() -> Time {
+    Time(0.157)
+}
+
+impl Fault {
+    /// Every kind's name.
+    pub const KINDS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
+
+    /// The name of its kind, such as `dead-led`.
+    pub fn kind(&self) -> &'static str {
+        self.into()
+    }
+
+    /// Refuses a fault that a console cannot have.
+    pub fn check(&self) -> Result<(), SettingError> {
+        match *self {
+            Self::DeadLed { cell, .. } if !cell.fits(8) => {
+                Err(SettingError::new("cell", format!("{cell} is off the matrix, a1 to h8")))
+            }
+            Self::ChatteringButton { time, .. } => Ok(within("time", time, 0.0..=60.0)?),
+            Self::DeadLed { .. } | Self::StuckAddress { .. } | Self::StuckButton { .. } => Ok(()),
+        }
+    }
+}

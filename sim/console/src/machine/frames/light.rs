@@ -1,0 +1,59 @@
+//! The brightness, evenness and ghosts of still pictures.
+
+use super::{Frame, Frames};
+use crate::machine::dies::{self, Each};
+
+/// How still pictures have looked.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Light {
+    /// The mean of the lit LEDs, in mcd.
+    pub brightness: f64,
+    /// The mean share of the time for which a lit LED conducts.
+    pub duty: f64,
+    /// At worst, the dimmest lit LED against the brightest of its colour.
+    pub evenness: f64,
+    /// At worst, the brightest LED that should be dark against the mean of the lit ones.
+    pub ghosting: f64,
+}
+
+impl Frames {
+    pub(super) fn sample(&mut self, now: u64, cycle: usize, lit: u128) {
+        let nanos = (now - self.past[cycle - 1].start) as f64;
+        let over_cycle = |figure: fn(&Frame) -> &Each<f64>, die: usize| -> f64 {
+            self.past.range(..cycle).map(|frame| figure(frame)[die] / nanos).sum()
+        };
+        let level = |die| over_cycle(|frame| &frame.light, die);
+        let count = f64::from(lit.count_ones());
+        let brightness = dies::each(lit).map(level).sum::<f64>() / count;
+        if brightness == 0.0 {
+            return;
+        }
+        let duty = dies::each(lit).map(|die| over_cycle(|frame| &frame.lit_nanos, die));
+        let duty = duty.sum::<f64>() / count;
+        let evenness = [dies::at(!0, !0, 0), dies::at(!0, 0, !0)].map(|colour| {
+            let levels = || dies::each(lit & colour).map(level);
+            let brightest = levels().fold(f64::MIN_POSITIVE, f64::max);
+            levels().fold(brightest, f64::min) / brightest
+        });
+        let ghost = dies::each(!lit).max_by(|&a, &b| level(a).total_cmp(&level(b)));
+        let ghosting = ghost.map_or(0.0, level) / brightness;
+
+        let none = Light { brightness: 0.0, duty: 0.0, evenness: 1.0, ghosting: 0.0 };
+        let (all, samples) = self.sampled.get_or_insert((none, 0));
+        *samples += 1;
+        all.brightness += brightness;
+        all.duty += duty;
+        all.evenness = evenness.into_iter().fold(all.evenness, f64::min);
+        if ghosting > all.ghosting {
+            (all.ghosting, self.ghost) = (ghosting, ghost.map(|die| (die, now)));
+        }
+        self.latest_brightness = brightness as f32;
+    }
+
+    pub(crate) fn light(&self) -> Option<Light> {
+        let (sums, samples) = self.sampled?;
+        let samples = f64::from(samples);
+        Some(Light { brightness: sums.brightness / samples, duty: sums.duty / samples, ..sums })
+    }
+}

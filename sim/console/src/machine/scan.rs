@@ -1,0 +1,109 @@
+//! Following the address lines: which visits to a row are meant, where frames end, and stalls.
+
+use boardbench_core::{Finding, FindingKind};
+
+use super::finding::{Findings, dark_finding, finding};
+
+const RECENT: usize = 16;
+/// Visits to see before any is judged.
+const WARM_UP: u64 = 8;
+/// A visit shorter than this is no stall, however it compares with the others.
+pub(super) const STALL_NANOS_MIN: u64 = 20_000_000;
+/// Visits through which an address line must keep its level to count as stuck.
+const STUCK_VISITS: u64 = 64;
+
+#[derive(Default)]
+pub(super) struct Scan {
+    address: u8,
+    since: u64,
+    /// The lengths of the last visits.
+    recent: [u64; RECENT],
+    visits: u64,
+    /// The rows of the frame so far.
+    seen: u8,
+    /// For each line, the number of visits at its last change.
+    changed: [u64; 3],
+    reported_lines: u8,
+    /// When the last stall ended.
+    pub stall_end: u64,
+}
+
+impl Scan {
+    /// Says whether the visit that this ends was the last of a frame. `row_was_lit` and
+    /// `has_shone` tell of the LEDs just now and at any time before.
+    #[inline]
+    pub(super) fn select(
+        &mut self,
+        now: u64,
+        address: u8,
+        [row_was_lit, has_shone]: [bool; 2],
+        findings: &mut Findings,
+    ) -> bool {
+        if let Some(stall) = self.stall(now, row_was_lit).filter(|_| has_shone) {
+            findings.add(stall);
+            self.stall_end = now;
+        }
+        let (row, length) = (self.address, now - self.since);
+        // Lines that change one at a time pass through other rows, which nobody means to show.
+        let much_longer = self.recent.iter().filter(|&&other| other / 8 >= length).count();
+        let is_meant = self.visits >= WARM_UP && much_longer < RECENT / 4;
+        self.recent[self.visits as usize % RECENT] = length;
+        self.visits += 1;
+        self.watch_lines(now, address, findings);
+        (self.address, self.since) = (address, now);
+        if !is_meant {
+            return false;
+        }
+        let ends_frame = self.seen == 0 || self.seen >> row & 1 == 1;
+        self.seen = 1 << row | if ends_frame { 0 } else { self.seen };
+        ends_frame
+    }
+
+    fn watch_lines(&mut self, now: u64, address: u8, findings: &mut Findings) {
+        for line in 0..3 {
+            if (self.address ^ address) >> line & 1 == 1 {
+                self.changed[line] = self.visits;
+            } else if self.visits - self.changed[line] == STUCK_VISITS
+                && self.reported_lines >> line & 1 == 0
+            {
+                self.reported_lines |= 1 << line;
+                let level = address >> line & 1;
+                let rows = (0..8).filter(|row| row >> line & 1 != level);
+                let rows = Vec::from_iter(rows.map(|row| (row + 1).to_string())).join(", ");
+                let message = format!(
+                    "address line a{line} stays {}, so rows {rows} are never selected",
+                    ["low", "high"][usize::from(level)]
+                );
+                findings.add(finding(FindingKind::StuckAddress, now, message));
+            }
+        }
+    }
+
+    pub(super) fn has_moved(&self) -> bool {
+        self.visits > 1
+    }
+
+    /// How long a row is usually selected.
+    pub(super) fn dwell(&self) -> u64 {
+        *self.recent.clone().select_nth_unstable(RECENT - RECENT / 4).1
+    }
+
+    /// The present visit as a stall, if it has become one.
+    #[inline]
+    pub(super) fn stall(&self, now: u64, row_is_lit: bool) -> Option<Finding> {
+        let length = now - self.since;
+        if length < STALL_NANOS_MIN || self.visits < WARM_UP {
+            return None;
+        }
+        let usual = self.dwell();
+        let cause = match row_is_lit {
+            true => format!("address lines idle, with row {} left lit", self.address + 1),
+            false => "address lines idle".to_owned(),
+        };
+        // A scan that rests after each frame is slow, not stalled.
+        let is_habit =
+            self.visits > RECENT as u64 && self.recent.iter().any(|&other| other >= length / 2);
+        (length / 4 >= usual && !is_habit)
+            .then(|| dark_finding(FindingKind::Stall, self.since + usual, now, &cause))
+    }
+}

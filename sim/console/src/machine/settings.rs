@@ -1,0 +1,222 @@
+//! The description of a console. The defaults are the board as its builder left it.
+
+use boardbench_config::SettingError;
+use boardbench_parts::Preset;
+use boardbench_units::{Current, Intensity, OutOfRange, Resistance, Share, Time, Voltage, within};
+use serde::{Deserialize, Serialize};
+
+/// A whole console.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ConsoleSettings {
+    /// In series with each of the 16 column pins (default 0 ohm). The builder removed his, and gave
+    /// no value.
+    pub column_resistor: Resistance,
+    /// The chip that picks a row (default `74hc138`).
+    pub decoder: Decoder,
+    /// What lies between the decoder and the rows (default `wires`).
+    pub row_driver: RowDriver,
+    /// How long firmware takes to read or write one pin (default 1 us, assumed).
+    pub pin_time: Time,
+    /// The power supply.
+    pub supply: SupplySettings,
+    /// A column pin of the processor.
+    pub pin: OutputSettings,
+    /// An output of the decoder.
+    pub decoder_output: OutputSettings,
+    /// One channel of the ULN2803, where that is the `row_driver`.
+    pub uln2803: UlnSettings,
+    /// The red LEDs.
+    pub red: LedSettings,
+    /// The green LEDs.
+    pub green: LedSettings,
+    /// The buttons' contacts.
+    pub bounce: BounceSettings,
+    /// Whoever looks at it.
+    pub eye: EyeSettings,
+}
+
+/// A 3-to-8 decoder.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[non_exhaustive]
+pub enum Decoder {
+    /// The selected output is low.
+    #[serde(rename = "74hc138")]
+    Hc138,
+    /// The selected output is high.
+    #[serde(rename = "74hc238")]
+    Hc238,
+}
+
+/// What sinks a row's current.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RowDriver {
+    /// The decoder itself, where its output is low.
+    Wires,
+    /// A Darlington array, where the decoder's output is high. Behind a 74HC138 it sinks the seven
+    /// other rows.
+    Uln2803,
+}
+
+/// The supply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct SupplySettings {
+    /// The supply's voltage (default 5 V).
+    pub voltage: Voltage,
+    /// The most that the processor's supply pin may carry (default 200 mA, sourced).
+    pub limit: Current,
+}
+
+/// A logic output.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OutputSettings {
+    /// Its own resistance (default 25 ohm for `pin`, 40 ohm for `decoder_output`, assumed).
+    pub resistance: Resistance,
+    /// Its absolute maximum rating (default 40 mA for `pin`, 25 mA for `decoder_output`, sourced).
+    pub limit: Current,
+}
+
+/// One channel of a ULN2803.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct UlnSettings {
+    /// Its drop at no current (default 0.7 V, fitted to the datasheet).
+    pub voltage: Voltage,
+    /// How the drop grows (default 2 ohm, fitted to the datasheet).
+    pub resistance: Resistance,
+    /// How long it goes on sinking after its input falls (default 2 us, assumed).
+    pub release: Time,
+    /// The most that it may sink (default 500 mA, sourced).
+    pub limit: Current,
+}
+
+/// An LED as a fixed drop and a resistance, whose light is proportional to its current.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct LedSettings {
+    /// Where it begins to conduct (default 1.8 V for `red`, 1.95 V for `green`, assumed).
+    pub voltage: Voltage,
+    /// How its drop grows with the current (default 12 ohm, assumed).
+    pub resistance: Resistance,
+    /// Its light at a steady 20 mA (default 2.2 mcd for `red`, 1.6 mcd for `green`, from a like
+    /// part).
+    pub intensity: Intensity,
+    /// The most current for longer than 0.1 ms (default 30 mA for `red`, 25 mA for `green`,
+    /// assumed).
+    pub limit: Current,
+    /// The most current for 0.1 ms or less (default 160 mA for `red`, 140 mA for `green`, assumed).
+    pub pulse_limit: Current,
+}
+
+/// How long a contact bounces, on closing and on opening.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BounceSettings {
+    /// How long a contact bounces: the mean of an exponential spread (default 1.56 ms, sourced).
+    pub mean: Time,
+    /// The longest that a contact bounces (default 6.2 ms, sourced).
+    pub max: Time,
+}
+
+/// The eye.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct EyeSettings {
+    /// The time constant of each of the eye's nine stages (default 4.94 ms, sourced).
+    pub time_constant: Time,
+    /// The flicker that can be seen (default 0.5 %, assumed).
+    pub flicker_threshold: Share,
+    /// The ghosting that can be seen (default 0.1 %, assumed).
+    pub ghost_threshold: Share,
+}
+
+impl ConsoleSettings {
+    /// A console in this state. The presets differ only in the buttons.
+    pub fn of(preset: Preset) -> ConsoleSettings {
+        let led = |voltage, intensity, limit, pulse_limit| LedSettings {
+            voltage: Voltage(voltage),
+            resistance: Resistance(12.0),
+            intensity: Intensity(intensity),
+            limit: Current(limit),
+            pulse_limit: Current(pulse_limit),
+        };
+        let (mean, max) = match preset {
+            Preset::Ideal => (0.0, 0.0),
+            Preset::Nominal => (0.00156, 0.0062),
+            Preset::Worn => (0.0062, 0.0113),
+        };
+        ConsoleSettings {
+            column_resistor: Resistance(0.0),
+            decoder: Decoder::Hc138,
+            row_driver: RowDriver::Wires,
+            pin_time: Time(1e-6),
+            supply: SupplySettings { voltage: Voltage(5.0), limit: Current(200.0) },
+            pin: OutputSettings { resistance: Resistance(25.0), limit: Current(40.0) },
+            decoder_output: OutputSettings { resistance: Resistance(40.0), limit: Current(25.0) },
+            uln2803: UlnSettings {
+                voltage: Voltage(0.7),
+                resistance: Resistance(2.0),
+                release: Time(2e-6),
+                limit: Current(500.0),
+            },
+            red: led(1.8, 2.2, 30.0, 160.0),
+            green: led(1.95, 1.6, 25.0, 140.0),
+            bounce: BounceSettings { mean: Time(mean), max: Time(max) },
+            eye: EyeSettings {
+                time_constant: Time(0.00494),
+                flicker_threshold: Share(0.005),
+                ghost_threshold: Share(0.001),
+            },
+        }
+    }
+
+    /// Whether the seven rows that are not selected conduct, and the selected one does not.
+    pub(super) fn rows_are_inverted(&self) -> bool {
+        (self.decoder == Decoder::Hc138) == (self.row_driver == RowDriver::Uln2803)
+    }
+
+    /// Refuses a console that cannot be simulated.
+    pub fn check(&self) -> Result<(), SettingError> {
+        within("column_resistor", self.column_resistor, 0.0..=1e5)?;
+        within("pin_time", self.pin_time, 1e-8..=1e-4)?;
+        within("supply.voltage", self.supply.voltage, 0.0..=12.0)?;
+        limit("supply.limit", self.supply.limit)?;
+        for (name, output) in [("pin", &self.pin), ("decoder_output", &self.decoder_output)] {
+            within("resistance", output.resistance, 0.0..=1e4)
+                .and(limit("limit", output.limit))
+                .map_err(SettingError::under(name))?;
+        }
+        within("uln2803.voltage", self.uln2803.voltage, 0.0..=5.0)?;
+        within("uln2803.resistance", self.uln2803.resistance, 0.0..=1e4)?;
+        within("uln2803.release", self.uln2803.release, 0.0..=1e-3)?;
+        limit("uln2803.limit", self.uln2803.limit)?;
+        for (name, led) in [("red", &self.red), ("green", &self.green)] {
+            within("voltage", led.voltage, 0.0..=5.0)
+                .and(within("resistance", led.resistance, 0.1..=1e4))
+                .and(within("intensity", led.intensity, 0.01..=1e5))
+                .and(limit("limit", led.limit))
+                .and(limit("pulse_limit", led.pulse_limit))
+                .map_err(SettingError::under(name))?;
+        }
+        within("bounce.mean", self.bounce.mean, 0.0..=1.0)?;
+        within("bounce.max", self.bounce.max, 0.0..=1.0)?;
+        within("eye.time_constant", self.eye.time_constant, 0.002..=0.007)?;
+        within("eye.flicker_threshold", self.eye.flicker_threshold, 0.001..=1.0)?;
+        Ok(within("eye.ghost_threshold", self.eye.ghost_threshold, 0.0..=1.0)?)
+    }
+}
+
+fn limit(key: &'static str, current: Current) -> Result<(), OutOfRange> {
+    within(key, current, 0.1..=1e5)
+}

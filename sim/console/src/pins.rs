@@ -1,0 +1,64 @@
+//! The console's pins as bits of one word, and whatever drives them.
+
+use std::ops::Range;
+
+use boardbench_core::firmware::FirmwareError;
+use boardbench_hal::Instant;
+
+use crate::machine::Lines;
+
+pub(crate) const RED: Range<u8> = 0..8;
+pub(crate) const GREEN: Range<u8> = 8..16;
+pub(crate) const ADDRESS: Range<u8> = 16..19;
+pub(crate) const BUTTONS: Range<u8> = 19..25;
+
+/// By bit. These are the names in a pin map too.
+#[rustfmt::skip]
+pub(crate) const NAMES: [&str; 25] = [
+    "red0", "red1", "red2", "red3",
+    "red4", "red5", "red6", "red7",
+    "green0", "green1", "green2", "green3",
+    "green4", "green5", "green6", "green7",
+    "a0", "a1", "a2",
+    "up", "down", "left", "right", "set", "reset",
+];
+
+/// A bit for each of [`NAMES`]. A button's bit is set while its contact is closed.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Pins(pub u32);
+
+impl Pins {
+    #[inline]
+    pub(crate) fn group(self, bits: Range<u8>) -> u8 {
+        (self.0 >> bits.start & ((1 << bits.len()) - 1)) as u8
+    }
+
+    #[inline]
+    pub(crate) fn lines(self) -> Lines {
+        Lines { red: self.group(RED), green: self.group(GREEN), address: self.group(ADDRESS) }
+    }
+
+    pub(crate) fn with_contacts(self, closed: u8) -> Self {
+        Self(self.0 | u32::from(closed) << BUTTONS.start)
+    }
+
+    /// From closed contacts to their levels, or back: a pressed button is low.
+    pub(crate) fn with_buttons_inverted(self) -> Self {
+        Self(self.0 ^ ((1 << BUTTONS.len()) - 1) << BUTTONS.start)
+    }
+}
+
+/// Running firmware, or a trace of it.
+pub(crate) trait Driver {
+    fn next_due(&self) -> Instant;
+
+    /// Does what is due. `contacts` has a bit for each closed button.
+    fn step(&mut self, contacts: u8) -> Step;
+}
+
+pub(crate) enum Step {
+    Nothing,
+    Drive(Pins),
+    ProgramEnded(Result<(), FirmwareError>),
+    TraceEnded,
+}

@@ -1,0 +1,78 @@
+//! The console's processor inside the simulator. Its writes wait in a queue until the world's time
+//! reaches them.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+    task::Waker,
+    time::Duration,
+};
+
+use boardbench_hal::{Instant, console::Console};
+use boardbench_link::chip::{Chip, Input, Output, Processor, Socket};
+
+use crate::pins::Pins;
+
+/// Calls of the HAL that firmware may make without giving way.
+const CALLS_MAX: u32 = 100_000;
+
+/// What firmware on the simulated console is given.
+pub type SimulatedConsole = Console<SimulatedOutput, SimulatedInput, SimulatedCpu>;
+/// A column or address pin of the simulated console.
+pub type SimulatedOutput = Output<SimulatedChip>;
+/// A button's pin on the simulated console. It has the level that it had at the last `await`.
+pub type SimulatedInput = Input<SimulatedChip>;
+/// The simulated console's processor.
+pub type SimulatedCpu = Processor<SimulatedChip>;
+
+#[derive(Clone)]
+pub struct SimulatedChip(pub(super) Rc<Shared>);
+
+pub(super) struct Shared {
+    pub chip: Chip,
+    pub writes: RefCell<VecDeque<(Instant, Pins)>>,
+    pub calls: Cell<u32>,
+    pub waker: Waker,
+    /// Those of combinators that poll only what was woken.
+    pub other_wakers: RefCell<Vec<Waker>>,
+}
+
+impl Shared {
+    pub(super) fn new(pin_time: Duration, waker: Waker) -> Self {
+        let (writes, calls, other_wakers) = Default::default();
+        Self { chip: Chip::new(pin_time), writes, calls, waker, other_wakers }
+    }
+
+    pub(super) fn is_hung(&self) -> bool {
+        self.calls.get() > CALLS_MAX
+    }
+}
+
+impl Socket for SimulatedChip {
+    #[inline]
+    fn chip(&self) -> &Chip {
+        &self.0.chip
+    }
+
+    #[inline]
+    fn drive(&self, at: Instant, levels: u32) {
+        self.0.writes.borrow_mut().push_back((at, Pins(levels)));
+    }
+
+    #[inline]
+    fn keep(&self, waker: &Waker) {
+        if !waker.will_wake(&self.0.waker) {
+            self.0.other_wakers.borrow_mut().push(waker.clone());
+        }
+    }
+
+    #[inline]
+    fn count_call(&self) {
+        self.0.calls.set(self.0.calls.get().saturating_add(1));
+        if self.0.is_hung() {
+            // The only way out of a loop that never awaits.
+            std::panic::resume_unwind(Box::new(()));
+        }
+    }
+}

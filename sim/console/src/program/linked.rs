@@ -1,0 +1,105 @@
+//! A controller at the console's pins. Like any firmware, it runs ahead until it sleeps.
+
+use std::{collections::VecDeque, time::Duration};
+
+use boardbench_core::firmware::FirmwareError;
+use boardbench_hal::Instant;
+use boardbench_link::{
+    Rig, Start,
+    message::{ToDevice, ToHost},
+};
+use boardbench_serial::{LinkError, Peer};
+
+use crate::pins::{BUTTONS, Driver, Pins, Step};
+
+/// Sleeps in a row that may end when they begin.
+const STILL_SLEEPS_MAX: u32 = 1_000;
+
+pub(super) struct Linked {
+    /// None once the program has ended.
+    peer: Option<Peer>,
+    has_started: bool,
+    writes: VecDeque<(Instant, Pins)>,
+    /// The latest time that it has named.
+    now: Instant,
+    still_sleeps: u32,
+    ending: Option<Result<(), FirmwareError>>,
+}
+
+impl Linked {
+    pub(super) fn new(peer: Result<Peer, LinkError>, pin_time: Duration, seed: u64) -> Self {
+        let rig = Rig::Console { pin_time: pin_time.as_nanos() as u32 };
+        let (peer, ending) = match peer {
+            Ok(peer) => (Some(peer.start(Start::new(seed, rig))), None),
+            Err(error) => (None, Some(Err(FirmwareError::stopped(error)))),
+        };
+        Self {
+            peer,
+            ending,
+            has_started: false,
+            writes: VecDeque::new(),
+            now: Instant::START,
+            still_sleeps: 0,
+        }
+    }
+
+    /// Says whether it sleeps, and has not ended.
+    fn run(&mut self, peer: &mut Peer, contacts: u8) -> Result<bool, LinkError> {
+        let woke = self.now;
+        if std::mem::replace(&mut self.has_started, true) {
+            peer.tell(&ToDevice::Run { now: woke, contacts });
+        }
+        loop {
+            for message in peer.exchange()?.messages().flatten() {
+                match message {
+                    ToHost::ReadSettings(_) => {}
+                    ToHost::Exit(error) => {
+                        return error
+                            .map_or(Ok(false), |why| Err(LinkError::Reported(why.to_owned())));
+                    }
+                    ToHost::Pins { at, levels } => {
+                        self.reach(at)?;
+                        self.writes.push_back((at, Pins(levels & ((1 << BUTTONS.start) - 1))));
+                    }
+                    ToHost::Sleep(until) => {
+                        self.still_sleeps = if until == woke { self.still_sleeps + 1 } else { 0 };
+                        if self.still_sleeps > STILL_SLEEPS_MAX {
+                            return Err(LinkError::ClockStopped(woke));
+                        }
+                        return self.reach(until).map(|()| true);
+                    }
+                    _ => return Err(LinkError::ExpectedPins),
+                }
+            }
+        }
+    }
+
+    fn reach(&mut self, time: Instant) -> Result<(), LinkError> {
+        if time < self.now {
+            return Err(LinkError::ClockReversed { from: self.now, to: time });
+        }
+        self.now = time;
+        Ok(())
+    }
+}
+
+impl Driver for Linked {
+    fn next_due(&self) -> Instant {
+        let is_left = self.peer.is_some() || self.ending.is_some();
+        self.writes.front().map_or(if is_left { self.now } else { Instant::NEVER }, |&(at, _)| at)
+    }
+
+    fn step(&mut self, contacts: u8) -> Step {
+        if let Some((_, pins)) = self.writes.pop_front() {
+            return Step::Drive(pins);
+        }
+        let Some(mut peer) = self.peer.take() else {
+            return self.ending.take().map_or(Step::Nothing, Step::ProgramEnded);
+        };
+        match self.run(&mut peer, contacts) {
+            Ok(true) => self.peer = Some(peer),
+            ending => self.ending = Some(ending.map(drop).map_err(FirmwareError::stopped)),
+        }
+        Step::Nothing
+    }
+}

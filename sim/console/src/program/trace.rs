@@ -1,0 +1,160 @@
+//! A VCD trace in the firmware's place. It is streamed, once to check it and once for each run.
+
+use std::{
+    io::{BufReader, Read},
+    path::{Path, PathBuf},
+};
+
+use boardbench_config::{Files, Keys, Node, ScenarioError, keys, of};
+use boardbench_core::{firmware::FirmwareError, limits};
+use boardbench_hal::Instant;
+use boardbench_trace::{Reader, Sample, Samples};
+use boardbench_units::{Time, within};
+use serde_json::json;
+
+use super::pin_map::PinMap;
+use crate::pins::{self, Driver, Pins, Step};
+
+#[derive(Debug, thiserror::Error)]
+#[error("the trace has changed: {0}")]
+struct TraceChanged(String);
+
+type Input = BufReader<Box<dyn Read>>;
+
+#[derive(Debug)]
+pub(crate) struct Trace {
+    pub path: PathBuf,
+    pub map_path: Option<PathBuf>,
+    files: Files,
+    pub map: PinMap,
+    end: Instant,
+    pub warnings: Vec<String>,
+    pub settings: serde_json::Value,
+}
+
+impl Trace {
+    pub(crate) const KEYS: Keys = keys! {
+        /// Reads a trace only this far (default: to its end).
+        until = of::<Time>(),
+    };
+
+    pub(crate) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
+        let program = table.section("program");
+        let path = program.path()?;
+        let name = path.display().to_string();
+        let until: Option<Time> = table.read_key("until")?;
+        let longest = limits::TIME.as_secs_f64();
+        until
+            .iter()
+            .try_for_each(|&time| within("until", time, 0.0..=longest))
+            .map_err(|error| table.blame(error))?;
+        if path.exists() && !path.is_file() {
+            return Err(program.error(format!("{name} is not a file; a trace is read twice")));
+        }
+        let reader = open(&path, files).map_err(|why| program.error(why))?;
+        let pin_table = PinMap::table(table, files)?;
+        let map = PinMap::read(&pin_table, &reader, &name)?;
+
+        let last = Instant::START + until.map_or(limits::TIME, Time::duration);
+        let (mut samples, mut ever_known) = (reader.follow(&map.bits()), 0);
+        while samples.end() <= last.nanos()
+            && let Some(sample) = samples.next()
+        {
+            match sample {
+                Ok(sample) => ever_known |= sample.known,
+                Err(_) if samples.end() > last.nanos() => {}
+                Err(error) if samples.end() == 0 => {
+                    return Err(program.error(format!("{name}: {error}")));
+                }
+                Err(error) => {
+                    return Err(program
+                        .error(format!("{name}: {error}; `until` reads only an earlier part")));
+                }
+            }
+        }
+        let end = Instant::from_nanos(samples.end());
+        if until.is_none() && end > last {
+            let hours = longest / 3600.0;
+            return Err(
+                program.error(format!("{name} is over the limit of {hours} h; give `until`"))
+            );
+        } else if ever_known == 0 {
+            return Err(program
+                .error(format!("{name} gives none of these signals a value; it may be cut off")));
+        }
+
+        let mut warnings = Vec::new();
+        if samples.ends_abruptly() {
+            warnings
+                .push(format!("{name} ends in the middle of a line at {end}, and may be cut off"));
+        }
+        if until.is_some() && end < last {
+            warnings.push(format!("{name} ends at {end}, before {last}"));
+        }
+        let unmapped = map.names(pins::RED.start..pins::GREEN.end, false);
+        if !unmapped.is_empty() {
+            warnings.push(format!(
+                "the pin map leaves out {}: they count as off, and no game is followed",
+                unmapped.join(", ")
+            ));
+        }
+        let mut settings =
+            json!({ "program": name, "pins": pin_table.read::<serde_json::Value>()? });
+        until.into_iter().for_each(|until| settings["until"] = json!(until));
+        let map_path = table.get("pin_map").map(Node::path).transpose()?;
+        Ok(Self { path, map_path, files, map, end: end.min(last), warnings, settings })
+    }
+
+    pub(crate) fn start(&self) -> Playback {
+        let samples = open(&self.path, self.files).map(|reader| reader.follow(&self.map.bits()));
+        let mut playback = Playback { samples, next: None, end: self.end };
+        playback.read_ahead();
+        playback
+    }
+}
+
+fn open(path: &Path, files: Files) -> Result<Reader<Input>, String> {
+    let name = path.display();
+    let file = files.open(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    Reader::new(BufReader::with_capacity(1 << 16, file)).map_err(|error| format!("{name}: {error}"))
+}
+
+pub(crate) struct Playback {
+    /// An error means that the file has changed since it was checked.
+    samples: Result<Samples<Input>, String>,
+    next: Option<Sample>,
+    end: Instant,
+}
+
+impl Playback {
+    fn read_ahead(&mut self) {
+        self.next = None;
+        let Ok(samples) = &mut self.samples else { return };
+        match samples.next() {
+            Some(Ok(sample)) if sample.nanos <= self.end.nanos() => self.next = Some(sample),
+            Some(Err(error)) if samples.end() <= self.end.nanos() => {
+                self.samples = Err(error.to_string())
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Driver for Playback {
+    fn next_due(&self) -> Instant {
+        self.next.map_or(self.end, |sample| Instant::from_nanos(sample.nanos))
+    }
+
+    fn step(&mut self, _: u8) -> Step {
+        match (self.next, &self.samples) {
+            (Some(Sample { levels, known, .. }), _) => {
+                self.read_ahead();
+                Step::Drive(Pins(Pins(levels).with_buttons_inverted().0 & known))
+            }
+            (None, Ok(_)) => Step::TraceEnded,
+            (None, Err(why)) => {
+                Step::ProgramEnded(Err(FirmwareError::stopped(TraceChanged(why.clone()))))
+            }
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The console as one of the rigs.
+
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use boardbench_config::{Keys, Node, ScenarioError};
+use boardbench_core::{
+    Assumption, Bench, Control, Fault, Rig, RigCheck, RigKind, Scenario, Tables, TuningDefaults,
+    Vocabulary,
+};
+use boardbench_firmware::console::Settings;
+use boardbench_hal::Cell;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    SimulatedConsole,
+    bench::ConsoleBench,
+    checks::MatrixCheck,
+    game::read_cell,
+    machine::{self, ConsoleSettings, RowDriver},
+    metrics,
+    recording::ConsoleLayout,
+    reference,
+    settings::ConsoleRig,
+    vocabulary::VOCABULARY,
+};
+
+/// The console's entry in the list of rigs.
+pub const RIG: RigKind = RigKind {
+    vocabulary: || &VOCABULARY,
+    read: |root, files| Ok(Arc::new(ConsoleRig::read(root, files)?)),
+    tables: Keys::NONE,
+    synonyms: &[],
+    sections: reference::sections,
+    example_files: |_| None,
+    read_layout: |json| {
+        let layout = ConsoleLayout::deserialize(json).ok()?;
+        layout.hardware.check().ok()?;
+        Some(Box::new(layout))
+    },
+};
+
+const TUNED: &[&str] = &["step=0.2ms..2ms:0.1ms", "debounce=0ms..30ms:1ms", "scan=row,dot"];
+const ASSUMPTIONS: &[Assumption] = &[
+    Assumption { name: "supply voltage", keys: &["hardware.supply.voltage"], factors: &[0.9, 1.1] },
+    Assumption { name: "pin time", keys: &["hardware.pin_time"], factors: &[0.5, 2.0] },
+    Assumption {
+        name: "contact bounce",
+        keys: &["hardware.bounce.mean", "hardware.bounce.max"],
+        factors: &[2.0],
+    },
+    Assumption {
+        name: "eye time constant",
+        keys: &["hardware.eye.time_constant"],
+        factors: &[0.8, 1.25],
+    },
+];
+
+/// The scenario with this firmware in place of its `program`. None if it is no console.
+pub fn with_firmware<F, E>(
+    scenario: &Scenario,
+    firmware: impl Fn(SimulatedConsole, Settings) -> F + Send + Sync + 'static,
+) -> Option<Scenario>
+where
+    F: Future<Output = Result<(), E>> + 'static,
+    E: Display,
+{
+    let rig: &ConsoleRig = scenario.rig_as()?;
+    Some(scenario.with_rig(ConsoleRig { program: rig.program.replaced(firmware), ..rig.clone() }))
+}
+
+impl Rig for ConsoleRig {
+    fn vocabulary(&self) -> &'static Vocabulary {
+        &VOCABULARY
+    }
+
+    fn unnoticed(&self, metric: &str) -> Option<f64> {
+        let eye = &self.hardware.eye;
+        [(metrics::FLICKER, eye.flicker_threshold), (metrics::GHOSTING, eye.ghost_threshold)]
+            .into_iter()
+            .find_map(|(known, threshold)| (known.name == metric).then_some(threshold.0))
+    }
+
+    fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError> {
+        let fault: machine::Fault = tagged.read()?;
+        fault.check().map_err(|error| tagged.section(fault.kind()).blame(error))?;
+        Ok(Fault::new(fault))
+    }
+
+    fn read_cell(&self, node: &Node) -> Result<Cell, ScenarioError> {
+        read_cell(node)
+    }
+
+    fn read_check(
+        &self,
+        key: &str,
+        node: &Node,
+    ) -> Result<Option<Box<dyn RigCheck>>, ScenarioError> {
+        Ok(MatrixCheck::read(key, node)?.map(|check| Box::new(check) as _))
+    }
+
+    /// The person chooses the game, in the menus.
+    fn by_hand(&self, written: &mut Tables) -> Arc<dyn Rig> {
+        written.shift_remove("game");
+        Arc::new(self.clone())
+    }
+
+    fn tuning(&self) -> TuningDefaults {
+        let is_built_in = self.program.settings()["program"] == "classic";
+        TuningDefaults {
+            reported: &["display.flicker", "display.brightness"],
+            goal: "display.latency.mean",
+            variables: if is_built_in { TUNED } else { &[] },
+            runs: 300,
+            assumptions: ASSUMPTIONS,
+        }
+    }
+
+    fn trace(&self) -> Option<&Path> {
+        self.program.trace().map(|trace| trace.path.as_path())
+    }
+
+    fn inline_files(&self, file: &mut Tables) {
+        if let Some(Value::Object(firmware)) = file.get_mut("firmware")
+            && firmware.shift_remove("pin_map").is_some()
+        {
+            firmware.insert("pins".into(), self.program.settings()["pins"].take());
+        }
+    }
+
+    fn default_hold(&self) -> Duration {
+        self.human.hold.duration()
+    }
+
+    fn settings(&self) -> Tables {
+        let mut hardware = json!(self.hardware);
+        hardware["preset"] = json!(self.preset);
+        let mut tables = vec![
+            ("firmware", self.program.settings()),
+            ("hardware", hardware),
+            ("referee", json!(self.referee)),
+        ];
+        if self.program.trace().is_none() {
+            tables.extend([("game", json!(self.game)), ("human", json!(self.human))]);
+        }
+        tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.program.files()
+    }
+
+    fn outside_programs(&self) -> Vec<String> {
+        self.program.outside_program().into_iter().collect()
+    }
+
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
+        Vec::from_iter(self.program.path().map(|(key, path)| (["firmware", key], path)))
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let usual = ConsoleSettings::of(self.preset);
+        let unused = match self.hardware.row_driver {
+            RowDriver::Uln2803 if self.hardware.decoder_output != usual.decoder_output => {
+                Some("hardware.decoder_output has no effect behind a ULN2803")
+            }
+            RowDriver::Wires if self.hardware.uln2803 != usual.uln2803 => {
+                Some("hardware.uln2803 has no effect unless it is the row_driver")
+            }
+            _ => None,
+        };
+        self.program.warnings().into_iter().chain(unused.map(str::to_owned)).collect()
+    }
+
+    fn start(&self, seed: u64, control: Control) -> Box<dyn Bench> {
+        Box::new(ConsoleBench::new(self, seed, control))
+    }
+}

@@ -1,0 +1,29 @@
+//! The names that a console scenario may use.
+
+use std::sync::LazyLock;
+
+use boardbench_config::Keys;
+use boardbench_core::{Key, Metric, Outcome::*, ViolationKind::*, Vocabulary};
+
+use crate::{checks, machine::Fault, metrics};
+
+#[rustfmt::skip]
+pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary {
+    name: "console",
+    metrics: Metric::with_fault_counts(metrics::ALL, Fault::KINDS),
+    faults: Fault::KINDS,
+    actions: &["wait_for", "wait", "place", "press", "inject", "clear", "expect"],
+    own_actions: Keys::NONE,
+    // In the order of the HAL's buttons.
+    keys: &[Key::Up, Key::Down, Key::Left, Key::Right, Key::Set, Key::Reset],
+    events: &[
+        "human-turn", "pressed", "released", "game-began", "turn-began", "cursor-seen",
+        "move-played", "passed", "game-over", "game-left", "picture-changed", "fault-injected",
+        "fault-cleared", "violation", "program-ended", "run-ended",
+    ],
+    outcomes: &[RedWin, GreenWin, Draw, Unfinished, Aborted],
+    violations: &[FirmwareFault, IllegalMove, WrongFlip, WrongPicture, Timeout],
+    turn_fields: &["robot", "human"],
+    checks: || checks::KEYS.fields(),
+    check_examples: checks::KEYS.names(),
+});

@@ -1,0 +1,48 @@
+//! What is wrong with a display.
+
+use serde::{Deserialize, Serialize};
+
+/// Something wrong that can be seen on the matrix.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// The kind of finding.
+    pub kind: FindingKind,
+    /// The time, in seconds from the start.
+    pub time: f64,
+    /// The facts, and the cause as far as the pins tell it.
+    pub message: String,
+}
+
+/// The kinds of finding.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum FindingKind {
+    /// The address lines stopped.
+    Stall,
+    /// The address lines ran on, and no column was driven.
+    Blackout,
+    /// A still picture's brightness varied enough to see.
+    Flicker,
+    /// An LED that should be dark glowed enough to see.
+    Ghosting,
+    /// One address line kept its level while the others ran.
+    StuckAddress,
+    /// The circuit lights every row but the selected one.
+    InvertedRows,
+    /// No LED ever lit, or no row was ever selected but one.
+    NoPicture,
+}

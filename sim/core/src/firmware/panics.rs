@@ -1,0 +1,41 @@
+//! Turning a panic in firmware into a message, without its noise on standard error.
+
+use std::{
+    cell::Cell,
+    panic::{self, AssertUnwindSafe},
+    sync::Once,
+};
+
+use super::FirmwareError;
+
+const NO_MESSAGE: &str = "no message";
+
+thread_local! {
+    static CATCHING: Cell<bool> = const { Cell::new(false) };
+    static CAUGHT: Cell<Option<FirmwareError>> = const { Cell::new(None) };
+}
+
+#[inline]
+pub(super) fn catch<T>(firmware: impl FnOnce() -> T) -> Result<T, FirmwareError> {
+    // Only the hook is told the source line. Other panics go on to the hook that was there.
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let outer = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !CATCHING.get() {
+                return outer(info);
+            }
+            let place = info.location().map(ToString::to_string);
+            let message = info.payload_as_str().unwrap_or(NO_MESSAGE).to_owned();
+            CAUGHT.set(Some(FirmwareError::Panicked { place, message }));
+        }));
+    });
+    CATCHING.set(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(firmware));
+    CATCHING.set(false);
+    result.map_err(|_| {
+        CAUGHT
+            .take()
+            .unwrap_or(FirmwareError::Panicked { place: None, message: NO_MESSAGE.to_owned() })
+    })
+}

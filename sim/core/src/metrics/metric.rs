@@ -1,0 +1,138 @@
+//! The declaration of a metric, from which all else about it follows.
+
+use boardbench_units::Dimension;
+use indexmap::IndexMap;
+
+use super::Statistic;
+
+/// Something that a rig's referee measures.
+#[derive(Debug, Clone, Copy)]
+pub struct Metric {
+    /// Its name in expectations and reports.
+    pub name: &'static str,
+    /// Its description, for editors and the manual.
+    pub about: &'static str,
+    /// What it measures, and so its unit.
+    pub dimension: Dimension,
+    /// How its samples are pooled.
+    pub shape: Shape,
+    /// Which way is better.
+    pub better: Better,
+    /// Whether a baseline watches its main figure by default. Counts of rare events should not be
+    /// watched, since any change reshuffles them.
+    pub is_watched: bool,
+}
+
+/// Which values of a figure are better.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Better {
+    /// Lower values are better.
+    Lower,
+    /// Higher values are better.
+    Higher,
+    /// A change either way is just a change.
+    Neither,
+}
+
+/// Declares a rig's metrics as constants, and `ALL` of them. Each line has the name, the
+/// [`Dimension`], the [`Shape`], which way is [`Better`], and `watched` if a baseline watches it.
+#[macro_export]
+macro_rules! metrics {
+    (@is_watched) => { false };
+    (@is_watched watched) => { true };
+    ($(
+        $(#[doc = $line:literal])+
+        $constant:ident = $name:literal, $dimension:ident, $shape:ident, $better:ident
+        $(, $watched:ident)?;
+    )*) => {
+        $(pub(crate) const $constant: $crate::Metric = $crate::Metric {
+            name: $name,
+            about: concat!($($line),+),
+            dimension: boardbench_units::Dimension::$dimension,
+            shape: $crate::Shape::$shape,
+            better: $crate::Better::$better,
+            is_watched: $crate::metrics!(@is_watched $($watched)?),
+        };)*
+        pub(crate) const ALL: &[$crate::Metric] = &[$($constant),*];
+    };
+}
+
+/// How a metric's samples become figures, in one run and over several seeds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// One figure for a run. Over several seeds it is their sum, and has statistics too.
+    Total,
+    /// The same, but left out of lists while it is zero.
+    Rare,
+    /// A sample for each turn, drop or reading; only its statistics have names.
+    Samples,
+    /// Samples whose mean goes by the metric's own name.
+    Mean,
+    /// At most one figure for a run. Over several seeds it is their mean, and has statistics too.
+    Level,
+    /// The same, but over several seeds it is the highest.
+    Peak,
+    /// The same, but the lowest.
+    Trough,
+}
+
+/// One run, or all the seeds of a scenario together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Run,
+    Overall,
+}
+
+impl Metric {
+    /// A rig's own metrics, followed by `faults` and a `faults.KIND` for each of its kinds of fault.
+    /// The names are leaked, so call this once for a rig.
+    pub fn with_fault_counts(own: &[Self], kinds: &[&str]) -> Vec<Self> {
+        let count = |name, about, shape| Self {
+            name,
+            about,
+            dimension: Dimension::NUMBER,
+            shape,
+            better: Better::Neither,
+            is_watched: false,
+        };
+        let of_kind =
+            |kind| count(format!("faults.{kind}").leak(), "Faults of this kind.", Shape::Rare);
+        let all = count("faults", "Faults injected.", Shape::Total);
+        own.iter().copied().chain([all]).chain(kinds.iter().map(of_kind)).collect()
+    }
+
+    /// Each figure that this metric gives: its name, its dimension and how it is worked out.
+    pub(crate) fn figures(
+        self,
+        scope: Scope,
+    ) -> impl Iterator<Item = (String, Dimension, Statistic)> {
+        use Statistic::{Count, Max, Mean, Min, P95, Sum};
+        let own = match self.shape {
+            Shape::Total | Shape::Rare => Some(("", Sum)),
+            Shape::Mean | Shape::Level => Some(("", Mean)),
+            Shape::Peak => Some(("", Max)),
+            Shape::Trough => Some(("", Min)),
+            Shape::Samples => None,
+        };
+        let has_statistics =
+            matches!(self.shape, Shape::Samples | Shape::Mean) || scope == Scope::Overall;
+        let statistics =
+            [(".mean", Mean), (".p95", P95), (".min", Min), (".max", Max), (".count", Count)];
+        own.into_iter().chain(statistics.into_iter().filter(move |_| has_statistics)).map(
+            move |(suffix, statistic)| {
+                let dimension =
+                    if matches!(statistic, Count) { Dimension::NUMBER } else { self.dimension };
+                (format!("{}{suffix}", self.name), dimension, statistic)
+            },
+        )
+    }
+}
+
+/// The names of all figures, with their dimensions.
+pub(crate) fn figure_names(metrics: &[Metric], scope: Scope) -> IndexMap<String, Dimension> {
+    metrics
+        .iter()
+        .flat_map(|metric| metric.figures(scope))
+        .map(|(name, dimension, _)| (name, dimension))
+        .collect()
+}

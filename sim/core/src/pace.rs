@@ -1,0 +1,23 @@
+//! A simulated human's timing.
+
+use std::time::Duration;
+
+use boardbench_units::Time;
+
+/// A fixed pause would lock in phase with the firmware's polling, and hit or miss it every time.
+/// Steps of the golden ratio spread evenly and never repeat.
+#[derive(Debug)]
+pub struct Pace(f64);
+
+impl Pace {
+    pub fn new() -> Self {
+        Self(0.5)
+    }
+
+    /// From half of `mean` to one and a half times.
+    pub fn pause(&mut self, mean: Time) -> Duration {
+        let time = Time(mean.0 * (0.5 + self.0));
+        self.0 = (self.0 + std::f64::consts::GOLDEN_RATIO).fract();
+        time.duration()
+    }
+}

@@ -1,0 +1,222 @@
+//! The referee's account of a run so far.
+
+use boardbench_hal::{Cell, nxt::Colour};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Finding, Picture, metrics::Measures};
+
+/// The referee's account of a run so far.
+#[derive(Debug, Clone)]
+pub struct Record {
+    /// How the run has ended, or would if it ended now.
+    pub outcome: Outcome,
+    /// The moves, in order.
+    pub placements: Vec<Placement>,
+    /// The turns from turn 0, which is the robot's opening.
+    pub turns: Vec<Turn>,
+    /// What the firmware did wrong.
+    pub violations: Vec<Violation>,
+    /// The samples of the rig's metrics.
+    pub measures: Measures,
+    /// What might pass unnoticed.
+    pub warnings: Vec<String>,
+    /// What is wrong with the display, if the rig has one.
+    pub findings: Vec<Finding>,
+    /// What that display shows.
+    pub picture: Option<Picture>,
+    /// Where the program's time went, if that is known.
+    pub functions: Vec<FunctionProfile>,
+}
+
+impl Record {
+    /// An account with nothing in it but this.
+    pub fn new(outcome: Outcome, measures: Measures) -> Self {
+        Self {
+            outcome,
+            measures,
+            placements: Vec::new(),
+            turns: Vec::new(),
+            violations: Vec::new(),
+            warnings: Vec::new(),
+            findings: Vec::new(),
+            picture: None,
+            functions: Vec::new(),
+        }
+    }
+
+    pub(crate) fn moves(&self) -> Vec<Cell> {
+        self.placements.iter().map(|placement| placement.cell).collect()
+    }
+}
+
+/// A stone or a disc that was played.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Placement {
+    /// The cell that it was played on.
+    pub cell: Cell,
+    /// Whether a human played it.
+    pub by_human: bool,
+    /// The turn in which it happened.
+    pub turn: u32,
+    /// The time, in seconds from the start.
+    pub time: f64,
+}
+
+/// The colour of a player's discs. Red moves first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[allow(missing_docs)]
+pub enum Disc {
+    Red,
+    Green,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The robot has five in a row, or the human has lost by a foul.
+    RobotWin,
+    /// The human has won.
+    HumanWin,
+    /// Red has more discs at the end.
+    RedWin,
+    /// Green has more discs at the end.
+    GreenWin,
+    /// Nobody has won, and nobody can move.
+    Draw,
+    /// The script or the list of moves ran out first.
+    Unfinished,
+    /// The firmware noted that it cannot go on.
+    GaveUp,
+    /// A violation stopped the run.
+    Aborted,
+}
+
+/// What firmware must not do.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    strum::Display,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ViolationKind {
+    /// It panicked, raised an exception or returned an error.
+    FirmwareFault,
+    /// It never found the human's stone, or replied without having seen it.
+    MissedStone,
+    /// It played on after a five or a foul.
+    MissedFive,
+    /// It asked for a move when none was left.
+    MissedDraw,
+    /// It claimed a result, with no five and room on the board.
+    FalseFive,
+    /// The program ended before the game did, and neither claimed a result nor gave up.
+    EarlyEnd,
+    /// It dropped a ball on a stone.
+    OccupiedCell,
+    /// It dropped a ball on a point that the rule forbids. Only Renju has them.
+    Foul,
+    /// Its ball came to rest in no cell, or in another than it noted.
+    Misdrop,
+    /// It owed a move, and handed the turn back with no ball played.
+    NoBall,
+    /// The same, because it had left the vane out of position.
+    VanePosition,
+    /// It played a second ball, or when it was not its move.
+    ExtraBall,
+    /// The matrix shows a disc where none may be played.
+    IllegalMove,
+    /// The matrix shows other discs turned over than the move turns.
+    WrongFlip,
+    /// The matrix shows something else than the game.
+    WrongPicture,
+    /// It drove an axis into its end stop. The run goes on.
+    EndStop,
+    /// It stood too near the stones as the human came to move. The run goes on.
+    InTheWay,
+    /// It made no progress within the limit.
+    Timeout,
+}
+
+impl ViolationKind {
+    /// Whether it ends the run.
+    pub fn aborts(self) -> bool {
+        !matches!(self, Self::EndStop | Self::InTheWay)
+    }
+}
+
+/// Something that the firmware did wrong.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Violation {
+    /// The kind of violation.
+    pub kind: ViolationKind,
+    /// The turn in which it happened.
+    pub turn: u32,
+    /// The time, in seconds from the start.
+    pub time: f64,
+    /// What happened, in words.
+    pub message: String,
+}
+
+/// In gomoku, a turn is the human's move and the robot's reply. In Othello it is one move, and the
+/// computer counts as the `robot`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Turn {
+    /// Its number; the human's first move is in turn 1.
+    pub turn: u32,
+    /// The human's stone; none if the button was pressed without one.
+    pub human: Option<Cell>,
+    /// The cell that the robot's ball fell on, taken or not.
+    pub robot: Option<Cell>,
+    /// The column and row that the dropper was nearest to at the button press.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub parked: Option<[i32; 2]>,
+    /// In Othello, the side whose move it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub disc: Option<Disc>,
+    /// Seconds from the press until a reading showed the stone.
+    pub scan_time: Option<f64>,
+    /// Seconds from the press until the robot's ball landed. In Othello, the time of the move.
+    pub turn_time: Option<f64>,
+    /// The cells under the sensor at each reading, with immediate repeats merged.
+    pub scan: Vec<ScanReading>,
+}
+
+/// One visit of the colour sensor to a cell.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct ScanReading {
+    /// The cell that was really under the sensor.
+    pub cell: Cell,
+    /// The reading that showed the new stone, or else the one nearest to the cell's centre.
+    pub colour: Colour,
+    /// The first reading's time, in seconds from the start.
+    pub time: f64,
+}
+
+/// One function or task of a program, over a run.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FunctionProfile {
+    /// Its name.
+    pub name: String,
+    /// How often it was called or started.
+    pub calls: u64,
+    /// Seconds from call to return, with its waits, its callees and the other tasks' turns.
+    pub time: f64,
+    /// Seconds spent on its own opcodes.
+    pub own_time: f64,
+}

@@ -1,0 +1,90 @@
+//! A recording's file: a signature, the format's number (32 bits), the body's length (64 bits)
+//! and BLAKE3 hash, and the body. The body is postcard: the contents as compressed JSON, and the
+//! tape.
+
+use std::path::Path;
+
+use boardbench_config::{Files, ReadError};
+
+use super::{Contents, Recording};
+use crate::{
+    RigKind, Tape,
+    limits::RECORDING_BYTES,
+    tape::{compress, expand},
+};
+
+const SIGNATURE: &[u8] = b"boardbench recording\0";
+/// The newest format that this release reads, and the one that it writes.
+const FORMAT: u32 = 1;
+
+/// Why a file is not a recording that can be opened. The message leaves out the file's name.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum RecordingError {
+    #[error("{0}")]
+    Read(#[from] ReadError),
+    #[error("this is not a boardbench recording; `run --record DIR` makes those")]
+    Foreign,
+    #[error(
+        "this recording has format {0}, and this release reads format {FORMAT}; get a newer one"
+    )]
+    Newer(u32),
+    #[error("this recording is cut off after {0} bytes")]
+    CutOff(usize),
+    #[error("this recording is damaged")]
+    Damaged,
+    #[error("this recording's events are over the limit of {} MiB", RECORDING_BYTES >> 20)]
+    TooLarge,
+    #[error("this recording is of a rig that this release does not have; get a newer one")]
+    UnknownRig,
+}
+
+impl Recording {
+    /// The ending of its files' names.
+    pub const EXTENSION: &str = "bbrec";
+
+    /// The content of its file.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let contents = compress(&serde_json::to_vec(&self.contents).expect("it is plain data"));
+        let body =
+            postcard::to_allocvec(&(contents, self.tape.closed())).expect("it is plain data");
+        let length = (body.len() as u64).to_le_bytes();
+        [SIGNATURE, &FORMAT.to_le_bytes(), &length, blake3::hash(&body).as_bytes(), &body].concat()
+    }
+
+    /// Reads the file of a recording of one of these rigs.
+    pub fn open(path: impl AsRef<Path>, rigs: &[RigKind]) -> Result<Self, RecordingError> {
+        Self::from_bytes(&Files::Disk.read(path.as_ref(), RECORDING_BYTES)?, rigs)
+    }
+
+    /// Reads the content of a file.
+    pub fn from_bytes(bytes: &[u8], rigs: &[RigKind]) -> Result<Self, RecordingError> {
+        use RecordingError::{CutOff, Damaged, Foreign, Newer, TooLarge};
+        let cut_off = || CutOff(bytes.len());
+        let not_ours = || if SIGNATURE.starts_with(bytes) { cut_off() } else { Foreign };
+        let rest = bytes.strip_prefix(SIGNATURE).ok_or_else(not_ours)?;
+        let (format, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
+        match u32::from_le_bytes(*format) {
+            FORMAT => {}
+            0 => return Err(Damaged),
+            newer => return Err(Newer(newer)),
+        }
+        let (length, rest) = rest.split_first_chunk().ok_or_else(cut_off)?;
+        let (hash, body) = rest.split_first_chunk::<32>().ok_or_else(cut_off)?;
+        if (body.len() as u64) < u64::from_le_bytes(*length) {
+            return Err(cut_off());
+        } else if body.len() as u64 != u64::from_le_bytes(*length) || blake3::hash(body) != *hash {
+            return Err(Damaged);
+        }
+        let (contents, tape): (Vec<u8>, Tape) = postcard::from_bytes(body).map_err(|_| Damaged)?;
+        let contents = expand(&contents, RECORDING_BYTES + 1).ok_or(Damaged)?;
+        if contents.len() as u64 > RECORDING_BYTES {
+            return Err(TooLarge);
+        }
+        let contents: Contents = serde_json::from_slice(&contents).map_err(|_| Damaged)?;
+        let read = |rig: &RigKind| contents.stage.get(rig.name()).map(rig.read_layout);
+        let layout =
+            rigs.iter().find_map(read).ok_or(RecordingError::UnknownRig)?.ok_or(Damaged)?;
+        Ok(Self { contents, layout, tape })
+    }
+}

@@ -1,0 +1,26 @@
+//! What a recording needs to know of a rig, besides its channels.
+
+use std::any::Any;
+
+/// The parts of a machine that stay the same through a run.
+pub trait Layout: Any + Send {
+    /// The layout as a recording's file has it.
+    fn to_json(&self) -> serde_json::Value;
+
+    /// The channels that go into a VCD file.
+    fn signals(&self) -> Signals;
+}
+
+/// How a rig's channels become the signals of a VCD file.
+pub struct Signals {
+    /// The nanoseconds in one unit of the file's time.
+    pub tick_nanos: u64,
+    /// The names of the wires, by bit.
+    pub wires: &'static [&'static str],
+    /// The channel that has the wires.
+    pub wire_channel: usize,
+    /// Turns a value of that channel into the wires' levels.
+    pub levels: fn(i64) -> u32,
+    /// The other signals: each name, with its channel and that channel's steps to one unit.
+    pub reals: Vec<(&'static str, (usize, f64))>,
+}

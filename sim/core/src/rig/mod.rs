@@ -1,0 +1,133 @@
+//! What a machine must provide. Each rig plugs in through these traits, and nowhere else.
+
+mod bench;
+mod layout;
+mod tuning;
+mod vocabulary;
+
+use std::{
+    any::Any,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use boardbench_config::{Files, Keys, Node, ScenarioError, Section, Synonyms, keys, of};
+use boardbench_hal::Cell;
+use boardbench_parts::Preset;
+
+pub use self::{
+    bench::{Bench, Control, Evidence, RigCheck},
+    layout::{Layout, Signals},
+    tuning::{Assumption, TuningDefaults},
+    vocabulary::Vocabulary,
+};
+use crate::{Fault, Placement};
+
+/// The tables of a scenario, by their keys.
+pub type Tables = serde_json::Map<String, serde_json::Value>;
+
+/// The key of `[hardware]` that is no part of a rig's settings.
+pub const PRESET: Keys = keys! {
+    /// The settings to start from (default `nominal`).
+    preset = of::<Preset>(),
+};
+
+/// A kind of machine: one entry in the list of rigs.
+#[derive(Debug, Clone, Copy)]
+pub struct RigKind {
+    /// Its name, and the other names that its scenarios may use.
+    pub vocabulary: fn() -> &'static Vocabulary,
+    /// Reads its tables of a scenario.
+    pub read: fn(&Node, Files) -> Result<Arc<dyn Rig>, ScenarioError>,
+    /// The top-level tables that only this rig has.
+    pub tables: Keys,
+    /// Its settings that have two keys.
+    pub synonyms: &'static [Synonyms],
+    /// Describes its keys, in the order of the manual.
+    pub sections: fn() -> Vec<Section>,
+    /// Finds the files that the examples in those sections name.
+    pub example_files: fn(&Path) -> Option<&'static [u8]>,
+    /// Reads the layout that it put in a recording. None if that is damaged.
+    pub read_layout: fn(&serde_json::Value) -> Option<Box<dyn Layout>>,
+}
+
+impl RigKind {
+    /// The value of `rig` that chooses it.
+    pub fn name(&self) -> &'static str {
+        (self.vocabulary)().name
+    }
+}
+
+/// A rig with its settings, its firmware and its human: the part of a scenario that is its own.
+pub trait Rig: Any + Send + Sync {
+    /// The names that its scenarios may use.
+    fn vocabulary(&self) -> &'static Vocabulary;
+
+    /// Powers the machine up.
+    fn start(&self, seed: u64, control: Control) -> Box<dyn Bench>;
+
+    /// Its tables of the scenario, with every default filled in.
+    fn settings(&self) -> Tables;
+
+    /// Reads a table whose one key is a kind of fault, and holds that fault's settings.
+    fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError>;
+
+    /// Reads a cell that is on this board.
+    fn read_cell(&self, node: &Node) -> Result<Cell, ScenarioError>;
+
+    /// Reads an expectation that only this rig has. None if the key is not one of those.
+    fn read_check(
+        &self,
+        key: &str,
+        node: &Node,
+    ) -> Result<Option<Box<dyn RigCheck>>, ScenarioError>;
+
+    /// Checks the value of one of [its own actions](Vocabulary::own_actions) in a step, and says in
+    /// words what is to be done.
+    fn read_action(&self, action: &str, _value: &Node) -> Result<String, ScenarioError> {
+        Ok(action.to_owned())
+    }
+
+    /// How long a key is held, unless a step says.
+    fn default_hold(&self) -> Duration;
+
+    /// The rig as a person plays it. It takes whatever would play for them out of `written`.
+    fn by_hand(&self, written: &mut Tables) -> Arc<dyn Rig>;
+
+    /// What `sweep` and `tune` do where the user does not say.
+    fn tuning(&self) -> TuningDefaults;
+
+    /// The files that it needs besides the scenario's own, with its firmware's first.
+    fn files(&self) -> Vec<PathBuf>;
+
+    /// Each table and key that names a file, and where that file is.
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)>;
+
+    /// The outside programs that a run starts, and the devices that it talks to, in words.
+    fn outside_programs(&self) -> Vec<String>;
+
+    /// The settings that were changed to no effect.
+    fn warnings(&self) -> Vec<String>;
+
+    /// The files of its firmware's source with their text, if it compiles that itself.
+    fn sources(&self) -> Vec<(PathBuf, String)> {
+        Vec::new()
+    }
+
+    /// The trace that it reads in place of running firmware. Nobody can play a trace.
+    fn trace(&self) -> Option<&Path> {
+        None
+    }
+
+    /// The value up to which nobody would notice this metric, if it has one.
+    fn unnoticed(&self, _metric: &str) -> Option<f64> {
+        None
+    }
+
+    /// Writes the settings that it reads from other files into a scenario that is being saved.
+    fn inline_files(&self, _file: &mut Tables) {}
+
+    /// Takes out of a scenario whatever another computer might not repeat of a run with these moves.
+    fn make_portable(&self, _file: &mut Tables, _moves: &[Placement]) {}
+}

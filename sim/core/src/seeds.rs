@@ -1,0 +1,100 @@
+//! Which seeds to run.
+
+use std::{fmt, ops::RangeInclusive, str::FromStr};
+
+use boardbench_config::{Node, ScenarioError, Value};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use crate::limits;
+
+/// A range of seeds, both ends included. As text, `20` is 1 to 20, and `100..200` a range.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+pub struct Seeds {
+    first: u64,
+    last: u64,
+}
+
+impl Seeds {
+    /// That seed alone.
+    pub fn one(seed: u64) -> Self {
+        Self { first: seed, last: seed }
+    }
+
+    /// So many from `first` on; at least one.
+    pub fn starting(first: u64, count: u64) -> Self {
+        Self { first, last: first + count.max(1) - 1 }
+    }
+
+    /// How many there are.
+    pub fn count(self) -> u64 {
+        self.last - self.first + 1
+    }
+
+    /// Each of them.
+    pub fn range(self) -> RangeInclusive<u64> {
+        self.first..=self.last
+    }
+
+    /// So many of them, after skipping some; none if that is none.
+    pub(crate) fn part(self, skipped: u64, count: u64) -> Option<Self> {
+        let more = count.checked_sub(1)?;
+        Some(Self { first: self.first + skipped, last: self.first + skipped + more })
+    }
+
+    pub(crate) fn read(root: &Node) -> Result<Self, ScenarioError> {
+        match (root.get("seed"), root.get("seeds")) {
+            (None, None) => Ok(Self::one(1)),
+            (Some(seed), None) => seed.read().map(Self::one),
+            (Some(_), Some(seeds)) => Err(seeds.error("give `seed` or `seeds`, not both")),
+            (None, Some(seeds)) => {
+                let text = match &seeds.value {
+                    Value::Integer(count) => count.to_string(),
+                    Value::Text(text) | Value::Untyped(text) => text.clone(),
+                    _ => String::new(),
+                };
+                text.parse().map_err(|error: ScenarioError| error.at(&seeds.origin))
+            }
+        }
+    }
+}
+
+impl FromStr for Seeds {
+    type Err = ScenarioError;
+
+    fn from_str(text: &str) -> Result<Self, ScenarioError> {
+        let (first, last) = text.split_once("..").unwrap_or(("1", text));
+        let (Ok(first), Ok(last)) =
+            (first.trim().parse::<u64>(), last.trim_start_matches('=').trim().parse::<u64>())
+        else {
+            return Err(ScenarioError::new(
+                "expected a number of seeds such as 20, or a range such as \"100..200\"",
+            ));
+        };
+        match last.checked_sub(first) {
+            None => Err(ScenarioError::new(format!("there are no seeds from {first} to {last}"))),
+            Some(more) if more >= limits::SEEDS => Err(ScenarioError::new(format!(
+                "too many seeds; the limit is {} at a time",
+                limits::SEEDS
+            ))),
+            Some(_) => Ok(Self { first, last }),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Seeds {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Ends {
+            first: u64,
+            last: u64,
+        }
+        let Ends { first, last } = Ends::deserialize(deserializer)?;
+        format!("{first}..{last}").parse().map_err(de::Error::custom)
+    }
+}
+
+impl fmt::Display for Seeds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}..{}", self.first, self.last)
+    }
+}

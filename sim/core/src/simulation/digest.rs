@@ -1,0 +1,26 @@
+//! The hash by which two runs are known to have done the same.
+
+use crate::Event;
+
+/// A hash of events, with their times to the microsecond.
+#[derive(Default)]
+pub(super) struct Digest {
+    hasher: blake3::Hasher,
+    /// BLAKE3 is several times faster on long input.
+    pending: Vec<u8>,
+}
+
+impl Digest {
+    pub(super) fn add(&mut self, event: &Event) {
+        self.pending.extend((event.time.nanos() / 1000).to_le_bytes());
+        serde_json::to_writer(&mut self.pending, &event.kind).expect("an event is plain data");
+        if self.pending.len() >= 1 << 16 {
+            self.hasher.update(&self.pending);
+            self.pending.clear();
+        }
+    }
+
+    pub(super) fn finish(&self) -> String {
+        self.hasher.clone().update(&self.pending).finalize().to_hex()[..32].to_owned()
+    }
+}

@@ -1,0 +1,11 @@
+//! Figures over many seeds, and how sure they are. Baselines, `sweep` and `tune` share these.
+
+mod interval;
+mod query;
+mod student;
+mod summary;
+
+pub use interval::{Interval, wilson};
+pub use query::{MetricName, MetricQuery, RATE_PASSED};
+pub use student::{CONFIDENCE, standard_errors};
+pub use summary::RunSummary;

@@ -1,0 +1,38 @@
+//! Figures with their margins.
+
+use boardbench_core::{CONFIDENCE, standard_errors};
+use serde::Serialize;
+
+/// A figure, and how far the truth may be from it, with 95 % confidence.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub struct Estimate {
+    pub value: f64,
+    pub margin: f64,
+}
+
+impl Estimate {
+    /// Of the mean of some samples.
+    pub(super) fn of_mean(samples: &[f64]) -> Self {
+        let count = samples.len() as f64;
+        let value = samples.iter().sum::<f64>() / count;
+        let squares = samples.iter().map(|sample| (sample - value).powi(2)).sum::<f64>();
+        Self {
+            value,
+            margin: student(count - 1.0) * (squares / (count - 1.0).max(1.0) / count).sqrt(),
+        }
+    }
+
+    pub(super) fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, margin: self.margin * factor }
+    }
+}
+
+/// Standard errors in a margin.
+pub(super) fn student(freedom: f64) -> f64 {
+    standard_errors(freedom.max(1.0), CONFIDENCE).unwrap_or(f64::INFINITY)
+}
+
+pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied()
+}

@@ -1,0 +1,100 @@
+//! Reading a log of measurements, from `identify` or from a spreadsheet.
+
+use std::path::Path;
+
+use boardbench_config::{Files, decode, stored};
+use boardbench_core::Axis;
+
+use super::{
+    columns::{Heading, Row},
+    median,
+};
+use crate::machine::GantrySettings;
+
+/// The largest log, and the longest time that one may span.
+const BYTES_MAX: u64 = 16 << 20;
+const SECONDS_MAX: f64 = 1800.0;
+
+/// With the format's number, this starts the logs that we write.
+pub(super) const SIGNATURE: &str = "# boardbench log";
+pub(super) const FORMAT: u32 = 1;
+
+pub(super) struct Log {
+    pub rows: Vec<Row>,
+    pub warnings: Vec<String>,
+}
+
+impl Log {
+    pub(super) fn read(path: &Path, hardware: &GantrySettings) -> Result<Self, String> {
+        let bytes = Files::Disk.read(path, BYTES_MAX).map_err(|why| why.to_string())?;
+        if bytes.starts_with(b"PK") || bytes.starts_with(b"\xD0\xCF") {
+            return Err("this is a workbook; save it as CSV".to_owned());
+        }
+
+        Self::parse(&decode(&bytes), hardware)
+    }
+
+    fn parse(text: &str, hardware: &GantrySettings) -> Result<Self, String> {
+        let stated = text
+            .split_once(SIGNATURE)
+            .and_then(|(_, rest)| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next());
+        if let Some(format) = stated.and_then(|digits| digits.parse().ok()) {
+            stored::check_format(format, FORMAT).map_err(|error| error.to_string())?;
+        }
+        let is_remark = |line: &str| {
+            let line = line.trim_start_matches([' ', '\t', '"', ',', ';']);
+            line.is_empty() || line.starts_with('#') || line.starts_with("sep=")
+        };
+        let first = text.split(['\r', '\n']).find(|line| !is_remark(line)).ok_or("it is empty")?;
+        let delimiter =
+            [b'\t', b';'].into_iter().find(|byte| first.as_bytes().contains(byte)).unwrap_or(b',');
+        let mut reader = csv::ReaderBuilder::new();
+        reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+        let (mut log, mut heading) = (Self { rows: Vec::new(), warnings: Vec::new() }, None);
+        let mut latest = [f64::MIN; 2];
+        for record in reader.from_reader(text.as_bytes()).records() {
+            let record = record.map_err(|error| error.to_string())?;
+            let at = |why: String| {
+                format!("line {}: {why}", record.position().map_or(0, csv::Position::line))
+            };
+            if is_remark(record.as_slice()) {
+                continue;
+            }
+            let Some(heading) = &heading else {
+                heading = Some(Heading::read(&record, &mut log.warnings).map_err(at)?);
+                continue;
+            };
+            let row = heading.row(&record, hardware).map_err(at)?;
+            if row.time < std::mem::replace(&mut latest[row.axis as usize], row.time) {
+                return Err(at("the time goes backwards, or has a thousands separator".to_owned()));
+            } else if log
+                .rows
+                .first()
+                .is_some_and(|first| (row.time - first.time).abs() > SECONDS_MAX)
+            {
+                let hint = "if the times are milliseconds, name the column `time (ms)`";
+                return Err(at(format!("a log may span {} s; {hint}", SECONDS_MAX)));
+            }
+            log.rows.push(row);
+        }
+        Ok(log)
+    }
+
+    pub(super) fn of(&self, axis: Axis) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(move |row| row.axis == axis)
+    }
+
+    /// From the rows at which no motor has power, or else the highest, since it sags under load.
+    pub(super) fn battery(&self) -> Option<f64> {
+        let mut powers = [0.0; 2];
+        let resting = self.rows.iter().filter_map(|row| {
+            powers[row.axis as usize] = row.power.unwrap_or(powers[row.axis as usize]);
+            row.battery.filter(|_| powers == [0.0; 2])
+        });
+        median(resting.collect()).or(self
+            .rows
+            .iter()
+            .filter_map(|row| row.battery)
+            .reduce(f64::max))
+    }
+}

@@ -1,0 +1,172 @@
+//! Gain, time constant and friction: those with which the simulator's motor moves as the log did.
+
+use boardbench_parts::MotorSettings;
+use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
+use nalgebra::{DVector, Dyn, Matrix3, MatrixXx3, Owned, U3, Vector3};
+
+use super::{
+    Estimate, MotorFit, median,
+    moves::{Moves, root_mean_square},
+    student,
+};
+use crate::machine::GantrySettings;
+
+/// The least from the weakest power to the strongest.
+const POWER_SPREAD_MIN: f64 = 15.0;
+const SAMPLES_MIN: usize = 12;
+/// The most that each figure's margin may be, as a share of it.
+const MARGINS_MAX: [(&str, f64); 3] = [("gain", 0.05), ("time constant", 0.25), ("friction", 0.5)];
+/// In time constants. Counts that are further apart miss how the speed changes.
+const STEP_MAX: f64 = 4.0;
+/// The most error, as a share of how far the counts spread within a move.
+const MISFIT_MAX: f64 = 0.15;
+/// The deviation of a count from its angle.
+const COUNT_NOISE: f64 = 0.29;
+/// Of the logarithm of a figure, for its slope.
+const NUDGE: f64 = 1e-3;
+
+/// The figures of a motor with the usual winding, from its gain, time constant and friction.
+pub(super) fn settings(
+    base: &MotorSettings,
+    [gain, time_constant, friction]: [f64; 3],
+) -> MotorSettings {
+    let torque_per_volt = base.torque_constant / base.resistance.0;
+    let damping = torque_per_volt / gain.to_radians();
+    let mut motor = base.clone();
+    motor.speed_constant = (damping - base.drag) / torque_per_volt;
+    (motor.inertia.0, motor.friction.0) = (time_constant * damping, friction * torque_per_volt);
+    motor
+}
+
+pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, String> {
+    let spread = spread(moves)?;
+    let start = Vector3::new(110.0, 0.05, 0.25).map(libm::log);
+    let (problem, _) = LevenbergMarquardt::new().with_patience(30).minimize(Problem {
+        moves,
+        base,
+        logarithms: start,
+    });
+    let errors = problem.errors(problem.logarithms);
+    let error = root_mean_square(errors.as_slice());
+    if error.is_nan() || error > MISFIT_MAX * spread {
+        return Err(format!(
+            "no motor moves like that (the best is {error:.0} counts out). The power must be unregulated, \
+                 brake at 0, and make the count rise when it is positive"
+        ));
+    }
+    let steps = moves.samples.iter().flat_map(|samples| samples.windows(2));
+    let step = median(steps.map(|pair| pair[1][0] - pair[0][0]).collect()).unwrap_or_default();
+    if step > STEP_MAX * libm::exp(problem.logarithms[1]) {
+        return Err(format!(
+            "counts that are {:.0} ms apart cannot show the time constant; log one every 50 ms or less",
+            1e3 * step
+        ));
+    }
+    let margins = margins(moves, &problem.slopes(), &errors);
+    if let Some(((name, most), margin)) =
+        MARGINS_MAX.iter().zip(margins).find(|((_, most), margin)| margin.is_nan() || margin > most)
+    {
+        let how = if margin < 10.0 {
+            format!("only to ±{:.1} %, where ±{:.0} % is needed", 100.0 * margin, 100.0 * most)
+        } else {
+            "not at all".to_owned()
+        };
+        return Err(format!(
+            "it shows the {name} {how}; log more starts and stops, eight at least, and at more powers"
+        ));
+    }
+    let [gain, time_constant, friction] = [0, 1, 2].map(|figure| {
+        Estimate { value: 1.0, margin: margins[figure] }
+            .times(libm::exp(problem.logarithms[figure]))
+    });
+    Ok(MotorFit { gain, time_constant, friction, error, error_before: error, samples: Vec::new() })
+}
+
+/// How far the counts spread within a move, if the moves can show anything.
+fn spread(moves: &Moves) -> Result<f64, String> {
+    let powers = || moves.powers.iter().map(|change| change[1].abs()).filter(|&power| power > 0.0);
+    let Some((weakest, strongest)) = powers().reduce(f64::min).zip(powers().reduce(f64::max))
+    else {
+        return Err("it is never given power".to_owned());
+    };
+    let deviations = Vec::from_iter(moves.samples.iter().flat_map(|samples| {
+        let mean = samples.iter().map(|sample| sample[1]).sum::<f64>() / samples.len() as f64;
+        samples.iter().map(move |sample| sample[1] - mean)
+    }));
+    match root_mean_square(&deviations) {
+        _ if deviations.len() < SAMPLES_MIN => {
+            Err(format!("it has fewer than {SAMPLES_MIN} counts in motion"))
+        }
+        ..2.0 => Err("it does not move".to_owned()),
+        _ if strongest - weakest < POWER_SPREAD_MIN => Err(format!(
+            "gain and friction cannot be told apart without two powers that differ by {POWER_SPREAD_MIN}"
+        )),
+        spread => Ok(spread),
+    }
+}
+
+/// As shares. A late order spoils a whole move alike, so with enough of them each counts as one
+/// sample; the larger of that margin and the usual one is taken.
+fn margins(moves: &Moves, slopes: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
+    let Some(inverse) = (slopes.transpose() * slopes).try_inverse() else {
+        return [f64::INFINITY; 3];
+    };
+    let starts = moves.samples.len() as f64;
+    let freedom = (errors.len() as f64 - starts - 3.0).max(1.0);
+    let usual = inverse * (errors.norm_squared() / freedom).max(COUNT_NOISE * COUNT_NOISE);
+    let (mut scatter, mut first) = (Matrix3::zeros(), 0);
+    for count in moves.samples.iter().map(Vec::len) {
+        let pull = slopes.rows(first, count).transpose() * errors.rows(first, count);
+        (scatter, first) = (scatter + pull * pull.transpose(), first + count);
+    }
+    let by_move =
+        inverse * scatter * inverse * if starts > 3.0 { starts / (starts - 3.0) } else { 0.0 };
+    [0, 1, 2].map(|n| {
+        (student(freedom) * usual[(n, n)].sqrt())
+            .max(student(starts - 3.0) * by_move[(n, n)].sqrt())
+    })
+}
+
+struct Problem<'a> {
+    moves: &'a Moves,
+    base: &'a GantrySettings,
+    /// Of gain, time constant and friction, which so stay above zero.
+    logarithms: Vector3<f64>,
+}
+
+impl Problem<'_> {
+    fn errors(&self, logarithms: Vector3<f64>) -> DVector<f64> {
+        let motor = settings(&self.base.motor, logarithms.map(libm::exp).into());
+        self.moves.errors(&motor, &self.base.battery).into()
+    }
+
+    fn slopes(&self) -> MatrixXx3<f64> {
+        MatrixXx3::from_columns(&[0, 1, 2].map(|figure| {
+            let nudge = Vector3::ith(figure, NUDGE);
+            (self.errors(self.logarithms + nudge) - self.errors(self.logarithms - nudge))
+                / (2.0 * NUDGE)
+        }))
+    }
+}
+
+impl LeastSquaresProblem<f64, Dyn, U3> for Problem<'_> {
+    type ResidualStorage = Owned<f64, Dyn>;
+    type JacobianStorage = Owned<f64, Dyn, U3>;
+    type ParameterStorage = Owned<f64, U3>;
+
+    fn set_params(&mut self, logarithms: &Vector3<f64>) {
+        self.logarithms = *logarithms;
+    }
+
+    fn params(&self) -> Vector3<f64> {
+        self.logarithms
+    }
+
+    fn residuals(&self) -> Option<DVector<f64>> {
+        Some(self.errors(self.logarithms))
+    }
+
+    fn jacobian(&self) -> Option<MatrixXx3<f64>> {
+        Some(self.slopes())
+    }
+}

@@ -1,0 +1,112 @@
+//! Counts a cell and the pins' widths, from where their switch closed and opened.
+
+use std::collections::BTreeMap;
+
+use boardbench_core::Axis;
+
+use super::{Estimate, PinFit, log::Log, median, student};
+use crate::machine::GantrySettings;
+
+/// Counts. A shorter contact or gap is a bounce.
+const BOUNCE: f64 = 4.0;
+/// The most, as a share of a pin, by which each of its edges may be unsure.
+const BLUR_MAX: f64 = 0.5;
+
+/// The switch changed, somewhere between two counts.
+#[derive(Clone, Copy)]
+struct Edge {
+    at: f64,
+    blur: f64,
+    /// 1 or -1.
+    way: f64,
+    closes: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Contact {
+    middle: f64,
+    width: f64,
+    /// The variance of the width that comes of sampling.
+    noise: f64,
+    way: f64,
+}
+
+pub(super) fn fit(log: &Log, axis: Axis, base: &GantrySettings) -> Result<PinFit, String> {
+    let contacts = contacts(&edges(log, axis));
+    let pairs = contacts.windows(2).filter(|pair| pair[0].way == pair[1].way);
+    let mut gaps =
+        Vec::from_iter(pairs.map(|pair| (pair[1].middle - pair[0].middle) * pair[0].way));
+    gaps.retain(|&gap| gap > BOUNCE);
+    let usual = median(gaps.clone()).filter(|_| gaps.len() > 1);
+    let usual =
+        usual.ok_or("it must cross three in a row, slowly enough for several samples on each")?;
+    // A missing pin makes a gap of two cells.
+    let counts_per_cell = Estimate::of_mean(&Vec::from_iter(
+        gaps.iter().map(|gap| gap / (gap / usual).round().max(1.0)),
+    ));
+    let millimetres = base.board.pitch.0 / counts_per_cell.value;
+
+    let mut pins = BTreeMap::<i64, Vec<Contact>>::new();
+    for contact in &contacts {
+        pins.entry(((contact.middle - contacts[0].middle) / counts_per_cell.value).round() as i64)
+            .or_default()
+            .push(*contact);
+    }
+    let mean = |pin: &[Contact], of: fn(&Contact) -> f64| {
+        pin.iter().map(of).sum::<f64>() / pin.len() as f64
+    };
+    let widths = Vec::from_iter(pins.values().map(|pin| mean(pin, |one| one.width)));
+    let count = widths.len() as f64;
+    let noise =
+        pins.values().map(|pin| mean(pin, |one| one.noise) / pin.len() as f64).sum::<f64>() / count;
+    let width = widths.iter().sum::<f64>() / count;
+    let variance = widths.iter().map(|one| (one - width).powi(2)).sum::<f64>() / (count - 1.0);
+    let real_share = if variance > noise { (1.0 - noise / variance).sqrt() } else { 0.0 };
+    Ok(PinFit {
+        counts_per_cell,
+        width: Estimate {
+            value: width,
+            margin: student(contacts.len() as f64) * (noise / count).sqrt(),
+        }
+        .times(millimetres),
+        widths: widths
+            .iter()
+            .map(|one| (width + (one - width) * real_share) * millimetres)
+            .collect(),
+    })
+}
+
+fn edges(log: &Log, axis: Axis) -> Vec<Edge> {
+    let counts = Vec::from_iter(log.of(axis).filter_map(|row| Some([row.time, row.count?])));
+    let count_at = |time: f64| {
+        let after = counts.partition_point(|sample| sample[0] < time);
+        let ([from, low], [to, high]) = (counts.get(after.saturating_sub(1))?, counts.get(after)?);
+        Some(if to > from { low + (high - low) * (time - from) / (to - from) } else { *high })
+    };
+    let samples =
+        log.of(axis).filter_map(|row| Some((row.count.or_else(|| count_at(row.time))?, row.pin?)));
+    let samples = Vec::from_iter(samples);
+    let mut edges = Vec::<Edge>::new();
+    for (index, pair) in samples.windows(2).enumerate().filter(|(_, pair)| pair[0].1 != pair[1].1) {
+        // Neighbouring samples may have the same count.
+        let [before, after] =
+            [index.saturating_sub(2), (index + 3).min(samples.len() - 1)].map(|at| samples[at].0);
+        let (at, blur) = ((pair[0].0 + pair[1].0) / 2.0, (pair[1].0 - pair[0].0).abs());
+        if edges.pop_if(|last| (last.at - at).abs() < BOUNCE).is_none() {
+            edges.push(Edge { at, blur, way: (after - before).signum(), closes: pair[1].1 });
+        }
+    }
+    edges
+}
+
+/// Those that were crossed from one side to the other.
+fn contacts(edges: &[Edge]) -> Vec<Contact> {
+    let crossings = edges.windows(2).filter_map(|pair| {
+        let (on, off) = (pair[0], pair[1]);
+        let width = (off.at - on.at) * on.way;
+        let is_clean = on.closes && on.way == off.way && on.blur.max(off.blur) <= BLUR_MAX * width;
+        let noise = (on.blur * on.blur + off.blur * off.blur + 2.0) / 12.0;
+        is_clean.then_some(Contact { middle: (on.at + off.at) / 2.0, width, noise, way: on.way })
+    });
+    crossings.collect()
+}

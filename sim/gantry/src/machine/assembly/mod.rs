@@ -1,0 +1,224 @@
+//! The parts of the gantry, put together and stepped.
+
+mod faults;
+mod truth;
+
+use boardbench_core::Axis;
+use boardbench_hal::{
+    Cell, Instant,
+    nxt::{Colour, ColourReading, SensorPort},
+};
+use boardbench_nxt::{BrickEvent, Ports, Telemetry};
+use boardbench_parts::{Detector, Load, Pose, Stream, TouchSensor};
+
+use super::{
+    Fault, GantryEvent, GantrySettings, Marks, colour_sensor::ColourSensor, dropper::Dropper,
+    line_sensor::LineSensor, rack::Rack, reloader::Reloader, table::Table,
+};
+
+/// A simulated gantry.
+pub struct Gantry {
+    settings: GantrySettings,
+    steps_per_tick: u32,
+    passes: u64,
+    passes_to_colour_sample: u32,
+    /// The brick's hardware.
+    pub ports: Ports,
+    telemetry: Telemetry,
+    /// The duty of the dropper's motor at the last tick, where no command tells of it.
+    dropper_duty: f64,
+    racks: [Rack; 2],
+    /// In the order of [`Touch`](super::Touch).
+    touch: [TouchSensor; 3],
+    button_pressed: bool,
+    colour: ColourSensor,
+    /// For an axis that has lines. Its switch is then not plugged in.
+    lines: [Option<LineSensor>; 2],
+    dropper: Dropper,
+    reloader: Option<Reloader>,
+    table: Table,
+    faults: Vec<Fault>,
+    events: Vec<GantryEvent>,
+}
+
+impl Gantry {
+    /// At power-up. The settings must have passed their `check`.
+    pub fn new(settings: &GantrySettings, seed: u64, telemetry: Telemetry) -> Self {
+        let ports = &settings.ports;
+        let mut loads = [Load::default(); 3];
+        for axis in Axis::BOTH {
+            loads[ports.motor(axis) as usize] = Rack::load(settings.axis(axis));
+        }
+        let mut brick =
+            Ports::new(&settings.battery, &settings.motor, loads, settings.brick.step.0);
+        let racks = Axis::BOTH.map(|axis| Rack::new(settings, axis, seed));
+        let [x_pin, y_pin] = racks.each_ref().map(|rack| rack.pins.presses_switch());
+        let has_lines = |axis| settings.axis(axis).marks == Marks::Lines;
+        brick.set_switch(ports.x_pin, x_pin && !has_lines(Axis::X));
+        brick.set_switch(ports.y_pin, y_pin && !has_lines(Axis::Y));
+        let pose = Pose { position: racks.each_ref().map(Rack::position), speed: [0.0; 2] };
+        Self {
+            settings: settings.clone(),
+            steps_per_tick: settings.brick.steps_per_tick(),
+            passes: 0,
+            passes_to_colour_sample: 0,
+            ports: brick,
+            telemetry,
+            dropper_duty: 0.0,
+            racks,
+            touch: [("x switch", x_pin), ("y switch", y_pin), ("button", false)].map(
+                |(name, pressed)| {
+                    TouchSensor::new(&settings.touch, pressed, Stream::new(seed, name))
+                },
+            ),
+            button_pressed: false,
+            colour: ColourSensor::new(settings, pose, Stream::new(seed, "colour sensor")),
+            lines: Axis::BOTH
+                .map(|axis| has_lines(axis).then(|| LineSensor::new(settings, axis, pose, seed))),
+            dropper: Dropper::new(settings, seed),
+            reloader: Reloader::new(settings),
+            table: Table::new(&settings.board),
+            faults: Vec::new(),
+            events: Vec::new(),
+        }
+    }
+
+    /// Advances by one pass of the brick, which ends at `now`.
+    #[inline]
+    pub fn tick(&mut self, now: Instant) {
+        self.passes += 1;
+        self.collect_brick_events();
+        if self.telemetry == Telemetry::None {
+            let duty = self.ports.duty(self.settings.ports.dropper);
+            if std::mem::replace(&mut self.dropper_duty, duty).partial_cmp(&0.0)
+                != duty.partial_cmp(&0.0)
+            {
+                self.dropper.follow_power(duty);
+            }
+        }
+        for _ in 0..self.steps_per_tick {
+            self.step_mechanics();
+        }
+        let ports = &self.settings.ports;
+        self.dropper.tick(
+            now,
+            &self.ports.motors[ports.dropper as usize],
+            self.ports.is_driven(ports.dropper),
+            &mut self.table,
+            &mut self.events,
+        );
+        if let Some(reloader) = &mut self.reloader {
+            let at = self.racks.each_ref().map(Rack::position);
+            reloader.tick(at, &mut self.dropper.hopper, &mut self.events);
+        }
+
+        let [x_pin, y_pin] = self.racks.each_ref().map(|rack| rack.pins.presses_switch());
+        let switches =
+            [(ports.x_pin, x_pin), (ports.y_pin, y_pin), (ports.button, self.button_pressed)];
+        for (index, (sensor, (port, pressed))) in self.touch.iter_mut().zip(switches).enumerate() {
+            if sensor.tick(self.passes, pressed)
+                && self.lines.get(index).is_none_or(Option::is_none)
+            {
+                self.ports.set_switch(port, sensor.closed());
+            }
+        }
+        if self.passes_to_colour_sample == 0 {
+            self.passes_to_colour_sample = self.colour.period_ms;
+            let (pose, supply) = (self.pose(), self.ports.supply());
+            self.detectors().for_each(|detector| detector.sample(pose, supply));
+        }
+        self.passes_to_colour_sample -= 1;
+    }
+
+    #[inline]
+    fn step_mechanics(&mut self) {
+        let supply = self.ports.update_supply();
+        let ports = &self.settings.ports;
+        for (rack, port) in self.racks.iter_mut().zip([ports.x_motor, ports.y_motor]) {
+            let motor = &mut self.ports.motors[port as usize];
+            if !motor.is_at_rest() {
+                motor.step(supply, 0.0);
+                rack.follow(motor, &mut self.events);
+            }
+        }
+        let motor = &mut self.ports.motors[ports.dropper as usize];
+        if !motor.is_at_rest() || self.dropper.load() != 0.0 {
+            motor.step(supply, self.dropper.load());
+        }
+        for _ in 0..self.dropper.follow(motor) {
+            self.dropper.release(self.pose(), &mut self.events);
+        }
+    }
+
+    #[inline]
+    fn detectors(&mut self) -> impl Iterator<Item = &mut Detector> {
+        let of_lines = self.lines.iter_mut().flatten().map(|sensor| &mut sensor.detector);
+        std::iter::once(&mut self.colour.detector).chain(of_lines)
+    }
+
+    #[inline]
+    fn pose(&self) -> Pose {
+        let speed = |axis| {
+            self.racks[axis as usize]
+                .speed(&self.ports.motors[self.settings.ports.motor(axis) as usize])
+        };
+        Pose { position: self.racks.each_ref().map(Rack::position), speed: Axis::BOTH.map(speed) }
+    }
+
+    /// The latest sample of the colour sensor on this input, if there is one.
+    #[inline]
+    pub fn light(&mut self, port: SensorPort) -> Option<ColourReading> {
+        let wiring = &self.settings.ports;
+        match Axis::BOTH.into_iter().position(|axis| wiring.pin(axis) == port) {
+            Some(axis) => Some(self.lines[axis].as_mut()?.read(&self.racks[axis].pins)),
+            None => (port == wiring.colour).then(|| self.colour.read(&self.table)),
+        }
+    }
+
+    /// Passes on what the brick has put out.
+    #[inline]
+    pub fn collect_brick_events(&mut self) {
+        if !self.ports.has_events() {
+            return;
+        }
+        for event in self.ports.take_events() {
+            self.events.push(GantryEvent::Brick(event.clone()));
+            if let BrickEvent::Motor { port, power, counts } = event
+                && port == self.settings.ports.dropper
+            {
+                match self.telemetry {
+                    Telemetry::Commands => {
+                        self.dropper.command(power, counts.is_some(), &mut self.events)
+                    }
+                    Telemetry::Reads | Telemetry::None => self.dropper.follow_power(power.into()),
+                }
+            }
+        }
+    }
+
+    /// What has happened since this was last called, if anything.
+    #[inline]
+    pub fn take_events(&mut self) -> Option<Vec<GantryEvent>> {
+        (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
+    }
+
+    /// Closes the count of a dropper stroke that is still open, as at the end of a run.
+    pub fn end_stroke(&mut self) {
+        self.dropper.finish(self.ports.is_driven(self.settings.ports.dropper), &mut self.events);
+    }
+
+    /// Puts a ball in a cell by hand, or takes it away.
+    pub fn set_ball(&mut self, cell: Cell, ball: Option<Colour>) {
+        self.table.set(cell, ball);
+    }
+
+    /// Holds the human's button down, or lets go.
+    pub fn hold_button(&mut self, pressed: bool) {
+        self.button_pressed = pressed;
+    }
+
+    /// Fills the hopper.
+    pub fn refill(&mut self) {
+        self.dropper.hopper.refill();
+    }
+}

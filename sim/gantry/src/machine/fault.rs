@@ -1,0 +1,183 @@
+//! The faults that can be injected, on top of what the mechanics do by themselves.
+
+use boardbench_config::SettingError;
+use boardbench_core::Axis;
+use boardbench_hal::{Cell, nxt::Colour};
+use boardbench_parts::BatterySettings;
+use boardbench_units::{Length, Voltage, within};
+use serde::{Deserialize, Serialize};
+
+use super::{GantrySettings, Marks};
+
+/// One of the three touch sensors, by its name among the ports.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[allow(missing_docs)]
+pub enum Touch {
+    #[default]
+    XPin,
+    YPin,
+    Button,
+}
+
+/// Something that goes wrong, and stays so until it is cleared unless it says otherwise.
+#[derive(
+    Debug,
+    Clone,
+    PartialEq,
+    Serialize,
+    Deserialize,
+    strum::IntoStaticStr,
+    strum::VariantNames,
+    schemars::JsonSchema,
+)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Fault {
+    /// The balls arch over the vane, and none comes out.
+    HopperJam {
+        /// Whether the vane is wedged too, so that its motor stalls (default false).
+        #[serde(default)]
+        stall: bool,
+    },
+    /// The balls are taken out, once. Clearing it fills the hopper.
+    EmptyHopper {},
+    /// Each stroke gives two balls.
+    DoubleDrop {},
+    /// One ball falls out, once, whatever the vane is doing.
+    LooseBall {},
+    /// A pin has fallen out, or a grid line is covered.
+    MissingPin {
+        /// Its axis (default X).
+        #[serde(default)]
+        axis: Axis,
+        /// Its number, which is that of its column or row (default 5).
+        #[serde(default = "middle_pin")]
+        pin: i32,
+    },
+    /// A touch sensor always reads as pressed.
+    StuckTouch {
+        /// The sensor (default `x_pin`).
+        #[serde(default)]
+        sensor: Touch,
+    },
+    /// A touch sensor never reads as pressed.
+    DeadTouch {
+        /// The sensor (default `x_pin`).
+        #[serde(default)]
+        sensor: Touch,
+    },
+    /// The sensor for the stones reports a wrong colour.
+    ColourMisread {
+        /// What it reports (default black).
+        #[serde(default = "black")]
+        colour: Colour,
+        /// The only cell on which it does (default: everywhere).
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        cell: Option<Cell>,
+    },
+    /// Strong light falls on every colour sensor: readings get noisy, and bright colours saturate.
+    AmbientLight {
+        /// As a multiple of room light (default 50, about direct sun).
+        #[serde(default = "sunlight")]
+        level: f64,
+    },
+    /// The pinion turns without moving the rack, once, as soon as it next moves.
+    GearSkip {
+        /// Its axis (default X).
+        #[serde(default)]
+        axis: Axis,
+        /// How many teeth of 3.2 mm (default 1).
+        #[serde(default = "one_tooth")]
+        teeth: u8,
+    },
+    /// An axis cannot move either way.
+    BlockedAxis {
+        /// Its axis (default X).
+        #[serde(default)]
+        axis: Axis,
+    },
+    /// The carriage is shoved, once, without the encoder seeing it.
+    CarriageKnocked {
+        /// Its axis (default X).
+        #[serde(default)]
+        axis: Axis,
+        /// How far; negative is towards lower numbers (default 16 mm).
+        #[serde(default = "one_cell")]
+        by: Length,
+    },
+    /// The battery's voltage drops.
+    FlatBattery {
+        /// What it drops to (default 6.5 V).
+        #[serde(default = "nearly_flat")]
+        voltage: Voltage,
+    },
+}
+
+fn middle_pin() -> i32 {
+    5
+}
+
+fn black() -> Colour {
+    Colour::Black
+}
+
+fn sunlight() -> f64 {
+    50.0
+}
+
+fn one_tooth() -> u8 {
+    1
+}
+
+fn one_cell() -> Length {
+    Length(16.0)
+}
+
+fn nearly_flat() -> Voltage {
+    Voltage(6.5)
+}
+
+impl Fault {
+    /// Every kind's name.
+    pub const KINDS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
+
+    /// The name of its kind, such as `hopper-jam`.
+    pub fn kind(&self) -> &'static str {
+        self.into()
+    }
+
+    /// Refuses a fault that this machine cannot have.
+    pub fn check(&self, gantry: &GantrySettings) -> Result<(), SettingError> {
+        match *self {
+            Self::MissingPin { axis, pin } => {
+                let pins = gantry.pin_numbers(axis);
+                within("pin", pin, f64::from(*pins.start())..=f64::from(*pins.end()))?;
+            }
+            Self::StuckTouch { sensor } | Self::DeadTouch { sensor } => {
+                let axis = Axis::BOTH.get(sensor as usize);
+                if let Some(axis) = axis.filter(|&&axis| gantry.axis(axis).marks != Marks::Pins) {
+                    let message =
+                        format!("the {axis} axis reads grid lines, and has no touch sensor");
+                    return Err(SettingError::new("sensor", message));
+                }
+            }
+            Self::ColourMisread { cell: Some(cell), .. } => {
+                gantry.board.check_cell("cell", cell)?
+            }
+            Self::AmbientLight { level } => within("level", level, 0.0..=1000.0)?,
+            Self::GearSkip { teeth, .. } => within("teeth", teeth, 1.0..=100.0)?,
+            Self::CarriageKnocked { by, .. } => within("by", by, -2000.0..=2000.0)?,
+            Self::FlatBattery { voltage } => within("voltage", voltage, BatterySettings::VOLTAGES)?,
+            Self::HopperJam { .. }
+            | Self::EmptyHopper {}
+            | Self::DoubleDrop {}
+            | Self::LooseBall {}
+            | Self::ColourMisread { cell: None, .. }
+            | Self::BlockedAxis { .. } => {}
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,117 @@
+//! A colour sensor that reads one axis's grid lines, where they run on past the edge of the board.
+//! It sees no ball there, and no line of the other axis.
+
+use std::f64::consts::PI;
+
+use boardbench_core::Axis;
+use boardbench_hal::nxt::ColourReading;
+use boardbench_parts::{Detector, MOMENTS, Pose, Stream};
+
+use super::{GantrySettings, pins::PinRow};
+
+#[derive(Debug)]
+pub(super) struct LineSensor {
+    axis: Axis,
+    shape: LineShape,
+    exposure: f64,
+    /// The levels of the board, and of a line.
+    levels: [[f64; 4]; 2],
+    pub(super) detector: Detector,
+}
+
+impl LineSensor {
+    pub(super) fn new(gantry: &GantrySettings, axis: Axis, pose: Pose, seed: u64) -> Self {
+        let colours = [gantry.board.colour, gantry.lines.colour];
+        Self {
+            axis,
+            shape: LineShape::of(gantry),
+            exposure: gantry.colour.exposure.0,
+            levels: colours.map(|colour| gantry.colour.levels.of(colour)),
+            detector: gantry.detector(pose, Stream::new(seed, &format!("{axis} lines"))),
+        }
+    }
+
+    pub(super) fn read(&mut self, lines: &PinRow) -> ColourReading {
+        self.detector.burst().unwrap_or_else(|| {
+            let (share, [board, line]) = (self.share(lines), self.levels);
+            let mixture = std::array::from_fn(|n| board[n] + share * (line[n] - board[n]));
+            self.detector.measure(mixture, self.detector.brightness())
+        })
+    }
+
+    /// Whether the latest sample was taken on a line.
+    pub(super) fn shows_line(&self, lines: &PinRow) -> bool {
+        self.share(lines) >= self.shape.covered(0.0) / 2.0
+    }
+
+    /// The share of the spot that lines fill, along the exposure.
+    fn share(&self, lines: &PinRow) -> f64 {
+        let (pose, axis) = (self.detector.pose, self.axis as usize);
+        let (place, speed) = (pose.position[axis], pose.speed[axis]);
+        let at = |moment: f64| {
+            let spot = place - speed * moment * self.exposure;
+            lines.centres().map(|centre| self.shape.covered(centre - spot)).sum::<f64>()
+        };
+        (MOMENTS.map(at).iter().sum::<f64>() / MOMENTS.len() as f64).min(1.0)
+    }
+}
+
+/// A round spot and a straight line.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct LineShape {
+    radius: f64,
+    half_width: f64,
+}
+
+impl LineShape {
+    pub(super) fn of(gantry: &GantrySettings) -> Self {
+        Self { radius: gantry.colour.spot.0 / 2.0, half_width: gantry.lines.width.0 / 2.0 }
+    }
+
+    /// The share of the spot that a line at this distance fills.
+    fn covered(self, distance: f64) -> f64 {
+        if distance.abs() >= self.radius + self.half_width {
+            return 0.0;
+        }
+        let from_middle = |edge: f64| {
+            let sine = (edge / self.radius).clamp(-1.0, 1.0);
+            (libm::asin(sine) + sine * (1.0 - sine * sine).sqrt()) / PI
+        };
+        from_middle(distance + self.half_width) - from_middle(distance - self.half_width)
+    }
+
+    /// How far from a line's middle it still fills half as much of the spot as it can. Within that
+    /// the sensor counts as on the line, as a switch is on a pin.
+    pub(super) fn reach(self) -> f64 {
+        let (mut near, mut far) = (0.0, self.radius + self.half_width);
+        for _ in 0..30 {
+            let middle = (near + far) / 2.0;
+            *if self.covered(middle) > self.covered(0.0) / 2.0 { &mut near } else { &mut far } =
+                middle;
+        }
+        near
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_share_is_that_of_points_counted_in_the_spot() {
+        let shape = LineShape { radius: 4.5, half_width: 2.0 };
+        let grid = || (-300..300).map(|step| (f64::from(step) + 0.5) * 0.015);
+        let points = grid().flat_map(|x| grid().map(move |y| (x, y)));
+        let spot = Vec::from_iter(points.filter(|(x, y)| x * x + y * y < 4.5 * 4.5));
+        for distance in [0.0, -1.0, 3.0, 5.5, 7.0] {
+            let on_line = spot.iter().filter(|(x, _)| (x - distance).abs() < 2.0).count();
+            let counted = on_line as f64 / spot.len() as f64;
+            assert!((shape.covered(distance) - counted).abs() < 0.003, "{distance}: {counted}");
+        }
+    }
+
+    #[test]
+    fn a_small_spot_is_on_a_wide_line_up_to_its_edge() {
+        assert!((LineShape { radius: 0.5, half_width: 3.0 }.reach() - 3.0).abs() < 1e-6);
+    }
+}

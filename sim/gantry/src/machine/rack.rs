@@ -1,0 +1,129 @@
+//! A carriage on a rack: backlash, skipped teeth and end stops. Nothing bends or rebounds.
+
+use std::ops::RangeInclusive;
+
+use boardbench_core::Axis;
+use boardbench_parts::{Load, Motor, Stream};
+
+use super::{AxisSettings, GantryEvent, GantrySettings, pins::PinRow};
+
+/// A start or stop is hard when the motor's torque passes this many newton metres.
+const HARD_TORQUE: f64 = 0.25;
+/// Millimetres that the carriage must back away before an end stop can be hit anew.
+const END_STOP_CLEARANCE: f64 = 0.5;
+
+#[derive(Debug)]
+pub(super) struct Rack {
+    axis: Axis,
+    /// Negative on a reversed axis.
+    millimetres_per_degree: f64,
+    half_backlash: f64,
+    travel: RangeInclusive<f64>,
+    skip_chance: f64,
+    /// The motor's angle at the last step.
+    angle: f64,
+    /// Where the carriage would be with no backlash.
+    driven: f64,
+    position: f64,
+    /// Millimetres that the pinion has yet to turn without moving the rack.
+    slipping: f64,
+    straining: bool,
+    at_end_stop: bool,
+    pub(super) blocked: bool,
+    pub(super) pins: PinRow,
+    random: Stream,
+}
+
+impl Rack {
+    pub(super) fn new(gantry: &GantrySettings, axis: Axis, seed: u64) -> Self {
+        let settings = gantry.axis(axis);
+        let start = settings.start.millimetres(gantry.board.pitch);
+        let direction = if settings.reversed { -1.0 } else { 1.0 };
+        Self {
+            axis,
+            millimetres_per_degree: direction * settings.millimetres_per_degree(),
+            half_backlash: settings.backlash.0 / 2.0,
+            travel: gantry.travel(axis),
+            skip_chance: settings.skip_chance.0,
+            angle: 0.0,
+            driven: start,
+            position: start,
+            slipping: 0.0,
+            straining: false,
+            at_end_stop: false,
+            blocked: false,
+            pins: PinRow::new(gantry, axis, start, Stream::new(seed, &format!("{axis} pins"))),
+            random: Stream::new(seed, &format!("{axis} gears")),
+        }
+    }
+
+    /// The carriage's mass and friction, as the motor feels them.
+    pub(super) fn load(settings: &AxisSettings) -> Load {
+        let metres_per_radian = settings.millimetres_per_degree().to_degrees() / 1000.0;
+        Load {
+            friction: settings.friction.0 * metres_per_radian,
+            inertia: settings.mass.0 / 1000.0 * metres_per_radian * metres_per_radian,
+        }
+    }
+
+    /// Millimetres.
+    #[inline]
+    pub(super) fn position(&self) -> f64 {
+        self.position
+    }
+
+    /// Millimetres a second: the pinion's speed, if it is pushing.
+    #[inline]
+    pub(super) fn speed(&self, motor: &Motor) -> f64 {
+        let speed = motor.speed() * self.millimetres_per_degree;
+        let slack = self.half_backlash - (self.driven - self.position) * speed.signum();
+        if slack < 1e-9 && self.slipping == 0.0 { speed } else { 0.0 }
+    }
+
+    pub(super) fn skip(&mut self, teeth: u8, events: &mut Vec<GantryEvent>) {
+        self.slipping += f64::from(teeth) * AxisSettings::TOOTH;
+        events.push(GantryEvent::GearSkipped { axis: self.axis });
+    }
+
+    /// Jumps the rack over the pinion, so that the encoder sees nothing.
+    pub(super) fn knock(&mut self, millimetres: f64, events: &mut Vec<GantryEvent>) {
+        let position =
+            (self.position + millimetres).clamp(*self.travel.start(), *self.travel.end());
+        self.driven += position - self.position;
+        self.position = position;
+        self.pins.follow(position, events);
+    }
+
+    /// Moves with the motor's latest step, or holds the motor back.
+    #[inline]
+    pub(super) fn follow(&mut self, motor: &mut Motor, events: &mut Vec<GantryEvent>) {
+        let straining = motor.torque().abs() > HARD_TORQUE;
+        if straining && !self.straining && self.random.chance(self.skip_chance) {
+            self.skip(1, events);
+        }
+        self.straining = straining;
+
+        let turned = (motor.angle() - self.angle) * self.millimetres_per_degree;
+        let slipped = turned.abs().min(self.slipping);
+        self.slipping -= slipped;
+        self.driven += turned - slipped.copysign(turned);
+
+        let pushed = self
+            .position
+            .max(self.driven - self.half_backlash)
+            .min(self.driven + self.half_backlash);
+        let (low, high) = (*self.travel.start(), *self.travel.end());
+        self.position = if self.blocked { self.position } else { pushed.max(low).min(high) };
+        if pushed != self.position {
+            self.driven -= pushed - self.position;
+            motor.block((pushed - self.position) / self.millimetres_per_degree);
+            if !self.blocked && !std::mem::replace(&mut self.at_end_stop, true) {
+                events.push(GantryEvent::EndStop { axis: self.axis });
+            }
+        } else if self.at_end_stop {
+            self.at_end_stop = (self.position - low).min(high - self.position) < END_STOP_CLEARANCE;
+        }
+        self.angle = motor.angle();
+        self.pins.follow(self.position, events);
+    }
+}

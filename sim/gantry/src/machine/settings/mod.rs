@@ -1,0 +1,205 @@
+//! The description of a gantry. Defaults in these comments are the `nominal` preset's.
+
+mod axis;
+mod options;
+mod sensors;
+
+use boardbench_config::SettingError;
+use boardbench_core::Axis;
+use boardbench_hal::{
+    Cell,
+    nxt::{Colour, MotorPort, SensorPort},
+};
+use boardbench_hopper::HopperSettings;
+use boardbench_nxt::BrickSettings;
+use boardbench_parts::{BatterySettings, MotorSettings, TouchSettings};
+use boardbench_units::{Length, within};
+use serde::{Deserialize, Serialize};
+
+pub use axis::AxisSettings;
+pub use options::{LineSettings, Marks, ReloaderSettings};
+pub use sensors::{ColourLevels, ColourSettings};
+
+/// A whole gantry. Start from a preset.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GantrySettings {
+    /// The playing surface.
+    pub board: BoardSettings,
+    /// The players' balls.
+    pub balls: BallSettings,
+    /// What is plugged in where.
+    pub ports: PortSettings,
+    /// The brick's own firmware, and how finely the mechanics are stepped.
+    pub brick: BrickSettings,
+    /// The battery. It does not run down during a game.
+    pub battery: BatterySettings,
+    /// An NXT servo, as seen at its output shaft. All three are alike.
+    pub motor: MotorSettings,
+    /// The axis along the rows: its rack, pinion and pins.
+    pub x: AxisSettings,
+    /// The axis along the columns: its rack, pinion and pins.
+    pub y: AxisSettings,
+    /// The three touch sensors.
+    pub touch: TouchSettings,
+    /// The colour sensor.
+    pub colour: ColourSettings,
+    /// The grid lines, for an axis whose `marks` they are.
+    pub lines: LineSettings,
+    /// The way from the vane to the board.
+    pub dropper: DropperSettings,
+    /// The funnel of balls, and its vane.
+    pub hopper: HopperSettings,
+    /// A fixed magazine that feeds the hopper while the carriage stands under it.
+    pub reloader: ReloaderSettings,
+}
+
+/// The playing surface.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BoardSettings {
+    /// Cells along each side (default 10, sourced). The racks and pins grow with it.
+    pub size: u8,
+    /// From one cell's centre to the next (default 16 mm, two studs, sourced).
+    pub pitch: Length,
+    /// The plates' colour (default white, assumed).
+    pub colour: Colour,
+}
+
+/// The players' balls.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct BallSettings {
+    /// The robot's colour (default red, sourced).
+    pub robot: Colour,
+    /// The human's colour (default green, sourced). Green is the weakest signal.
+    pub human: Colour,
+}
+
+/// What is plugged in where. The defaults are the 2012 robot's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PortSettings {
+    /// The human's button (default S1, sourced).
+    pub button: SensorPort,
+    /// The colour sensor (default S2, sourced).
+    pub colour: SensorPort,
+    /// The switch that feels the X pins, or the colour sensor for its lines (default S3, sourced).
+    pub x_pin: SensorPort,
+    /// The switch that feels the Y pins, or the colour sensor for its lines (default S4, sourced).
+    pub y_pin: SensorPort,
+    /// The X motor (default A, sourced).
+    pub x_motor: MotorPort,
+    /// The Y motor (default B, sourced).
+    pub y_motor: MotorPort,
+    /// The dropper's motor (default C, sourced).
+    pub dropper: MotorPort,
+}
+
+/// The way from the vane to the board.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct DropperSettings {
+    /// Whether negative power turns the vane forward (default false, sourced).
+    pub reversed: bool,
+    /// The fall, in which a ball keeps the carriage's speed (default 25 mm, assumed).
+    pub height: Length,
+    /// Standard deviation of where a ball lands (default 0.4 mm, assumed).
+    pub scatter: Length,
+    /// How far off centre, on either axis, a ball still settles in a cell (default 6 mm, assumed).
+    pub capture: Length,
+}
+
+impl GantrySettings {
+    /// The settings of one axis.
+    pub fn axis(&self, axis: Axis) -> &AxisSettings {
+        match axis {
+            Axis::X => &self.x,
+            Axis::Y => &self.y,
+        }
+    }
+
+    /// Refuses a machine that cannot be built or simulated.
+    pub fn check(&self) -> Result<(), SettingError> {
+        within("board.size", self.board.size, 5.0..=20.0)?;
+        within("board.pitch", self.board.pitch, 8.0..=100.0)?;
+        within("dropper.height", self.dropper.height, 0.0..=500.0)?;
+        within("dropper.scatter", self.dropper.scatter, 0.0..=50.0)?;
+        within("dropper.capture", self.dropper.capture, 0.0..=50.0)?;
+        self.ports.check().map_err(SettingError::under("ports"))?;
+        self.brick.check().map_err(SettingError::under("brick"))?;
+        self.battery.check().map_err(SettingError::under("battery"))?;
+        self.motor.check().map_err(SettingError::under("motor"))?;
+        self.touch.check().map_err(SettingError::under("touch"))?;
+        self.colour.check().map_err(SettingError::under("colour"))?;
+        self.hopper.check().map_err(SettingError::under("hopper"))?;
+        if !self.hopper.model.is_available() {
+            let message = "the physical hopper needs the cargo feature `physics`; turn that on, or set this to \"statistical\"";
+            return Err(SettingError::new("hopper.model", message));
+        }
+        Axis::BOTH.into_iter().try_for_each(|axis| {
+            self.check_axis(axis).map_err(SettingError::under(&axis.to_string()))
+        })?;
+        self.check_lines().map_err(SettingError::under("lines"))?;
+        self.check_reloader().map_err(SettingError::under("reloader"))
+    }
+}
+
+impl BoardSettings {
+    /// Refuses a cell that is off the board, as an error in the setting `key`.
+    pub fn check_cell(&self, key: &str, cell: Cell) -> Result<(), SettingError> {
+        if cell.fits(self.size) {
+            return Ok(());
+        }
+        let last = Cell::new(self.size.into(), self.size.into()).unwrap_or(cell);
+        Err(SettingError::new(
+            key,
+            format!("{cell} is off the board, which runs from a1 to {last}"),
+        ))
+    }
+}
+
+impl PortSettings {
+    /// The motor that moves an axis.
+    #[inline]
+    pub fn motor(&self, axis: Axis) -> MotorPort {
+        [self.x_motor, self.y_motor][axis as usize]
+    }
+
+    /// The sensor for an axis's pins or lines.
+    #[inline]
+    pub fn pin(&self, axis: Axis) -> SensorPort {
+        [self.x_pin, self.y_pin][axis as usize]
+    }
+
+    fn check(&self) -> Result<(), SettingError> {
+        let sensors = [
+            ("button", self.button),
+            ("colour", self.colour),
+            ("x_pin", self.x_pin),
+            ("y_pin", self.y_pin),
+        ];
+        distinct(&sensors, &SensorPort::ALL)?;
+        let motors =
+            [("x_motor", self.x_motor), ("y_motor", self.y_motor), ("dropper", self.dropper)];
+        distinct(&motors, &MotorPort::ALL)
+    }
+}
+
+/// Blames the plug that was moved from its `usual` socket, since that is the line someone wrote.
+fn distinct<P: PartialEq + std::fmt::Display>(
+    plugs: &[(&str, P)],
+    usual: &[P],
+) -> Result<(), SettingError> {
+    for ((name, port), _) in plugs.iter().zip(usual).filter(|((_, port), usual)| port != *usual) {
+        if let Some((other, _)) = plugs.iter().find(|(other, its)| other != name && its == port) {
+            return Err(SettingError::new(*name, format!("port {port} is also used by `{other}`")));
+        }
+    }
+    Ok(())
+}

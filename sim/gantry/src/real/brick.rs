@@ -1,0 +1,96 @@
+//! A scenario's firmware on a real brick, which has LEGO's firmware.
+
+use std::{cell::RefCell, ops::ControlFlow, rc::Rc, time::Duration};
+
+use boardbench_config::ScenarioError;
+use boardbench_core::{Event, Recorder, Recording, RunResult, Scenario, Simulation};
+use boardbench_nxt::LinkSettings;
+use boardbench_serial as serial;
+use boardbench_serial::{BrickError, Latency, Port};
+
+use super::RealBench;
+use crate::settings::GantryRig;
+
+/// The most from a break to the motors' stop.
+const SLICE: Duration = Duration::from_millis(20);
+
+/// A brick that has answered. When this is dropped, for a panic too, its motors are stopped.
+pub struct RealBrick {
+    port: Rc<RefCell<Port>>,
+    latency: Latency,
+    needs_stopping: bool,
+}
+
+/// A run on a real brick.
+pub struct Driven {
+    /// A failure of the program or the line is its violation `firmware-fault`.
+    pub run: RunResult,
+    /// What could be told of the machine.
+    pub recording: Recording,
+    /// An error if the brick did not confirm that its motors were stopped.
+    pub stopped: Result<(), BrickError>,
+}
+
+impl RealBrick {
+    /// Refuses a scenario that no brick can run, before any is looked for.
+    pub fn check(scenario: &Scenario) -> Result<(), ScenarioError> {
+        GantryRig::of(scenario).map(drop)
+    }
+
+    /// Makes sure that a brick is there, stops its motors, keeps it awake, and times the line.
+    pub fn greet(mut port: Port) -> Result<Self, BrickError> {
+        let latency = serial::greet(&mut port)?;
+        Ok(Self { port: Rc::new(port.into()), latency, needs_stopping: true })
+    }
+
+    /// As it was measured.
+    pub fn latency(&self) -> Latency {
+        self.latency
+    }
+
+    /// Runs the scenario's firmware until it ends, the line fails, or `watch` breaks. That is called
+    /// many times a second, with the latest events.
+    pub fn drive(
+        mut self,
+        scenario: &Scenario,
+        mut watch: impl FnMut(&[Event]) -> ControlFlow<()>,
+    ) -> Result<Driven, ScenarioError> {
+        let scenario =
+            over_link(scenario, self.latency)?.on_a_real_machine().expect("a gantry has no trace");
+        let seed = *scenario.seeds().range().start();
+        let bench = Box::new(RealBench::new(GantryRig::of(&scenario)?, seed, self.port.clone()));
+        let mut recorder = Recorder::new(Simulation::on_bench(&scenario, seed, |_| bench));
+        let mut seen = 0;
+        loop {
+            let events = recorder.recording().events();
+            let flow = watch(&events[std::mem::replace(&mut seen, events.len())..]);
+            let summary = recorder.recording().summary();
+            if flow.is_break() || summary.is_over {
+                let stopped = self.stop();
+                let (run, recording) = recorder.finish();
+                return Ok(Driven { run, recording, stopped });
+            }
+            recorder.advance_to(summary.end + SLICE);
+        }
+    }
+
+    fn stop(&mut self) -> Result<(), BrickError> {
+        self.needs_stopping = false;
+        let mut port = self.port.try_borrow_mut().map_err(|_| BrickError::Silent)?;
+        serial::stop_motors(&mut port)
+    }
+}
+
+impl Drop for RealBrick {
+    fn drop(&mut self) {
+        if self.needs_stopping {
+            self.stop().ok();
+        }
+    }
+}
+
+/// The scenario with its firmware on a host, over a line that is as slow as this.
+pub fn over_link(scenario: &Scenario, latency: Latency) -> Result<Scenario, ScenarioError> {
+    let link = Some(LinkSettings { round_trip: latency.round_trip, jitter: latency.jitter });
+    Ok(scenario.with_rig(GantryRig { link, ..GantryRig::of(scenario)?.clone() }))
+}

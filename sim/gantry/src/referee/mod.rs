@@ -1,0 +1,251 @@
+//! The referee. It works from the machine's truth, and from whatever the controller tells of its
+//! reads. `watching` keeps its account; `rules`, `handover` and `ending` judge by it.
+
+mod announcements;
+mod ending;
+mod handover;
+mod pins;
+mod rules;
+mod stones;
+mod turn;
+mod waiting;
+mod watching;
+
+use boardbench_config::{Node, ScenarioError, SettingError};
+use boardbench_core::{Axis, Control, EventKind, EventLog, Measures, Outcome, Record, Violation};
+use boardbench_hal::{Cell, Instant, nxt::Colour};
+use boardbench_nxt::Telemetry;
+use boardbench_units::{Time, within};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    game::{GameSettings, Player},
+    human::HumanSettings,
+    machine::{GantrySettings, PortSettings},
+    metrics,
+    vocabulary::VOCABULARY,
+};
+use announcements::Announcements;
+use ending::Ending;
+pub(crate) use handover::HumanAction;
+use pins::PinWatch;
+use stones::Stones;
+use turn::TurnWatch;
+use waiting::Waiting;
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RefereeSettings {
+    /// How long the robot may go without progress, which is also the time that it has to think
+    /// (default 60 s).
+    pub timeout: Time,
+    /// Rows that the carriage must leave in front of the stones (default 3).
+    clearance: u8,
+}
+
+impl RefereeSettings {
+    pub(crate) fn read(table: &Node, human: &HumanSettings) -> Result<Self, ScenarioError> {
+        let settings = table.read_over(&Self { timeout: Time(60.0), clearance: 3 })?;
+        within("timeout", settings.timeout, 0.1..=3600.0)
+            .and(within("clearance", settings.clearance, 0.0..=20.0))
+            .map_err(|error| table.blame(error))?;
+        if settings.timeout <= human.notice {
+            return Err(table.blame(SettingError::new(
+                "timeout",
+                format!("it must be longer than `human.notice`, {}", human.notice),
+            )));
+        }
+        Ok(settings)
+    }
+}
+
+/// What a referee is told before a run.
+pub(crate) struct Setup<'a> {
+    pub settings: &'a RefereeSettings,
+    pub hardware: &'a GantrySettings,
+    pub game: &'a GameSettings,
+    pub human: &'a HumanSettings,
+    pub is_judged: bool,
+    pub control: Control,
+    pub telemetry: Telemetry,
+}
+
+pub(crate) struct Referee {
+    /// Whether the controller tells of its reads. If not, every sensor counts as read all the time.
+    is_told_of_reads: bool,
+    settings: RefereeSettings,
+    /// If not, it only keeps its account.
+    is_judging: bool,
+    has_game: bool,
+    /// With no game, a script is all the time limit that a run needs.
+    is_timed: bool,
+    human_starts: bool,
+    board_colour: Colour,
+    ports: PortSettings,
+    human_colour: Colour,
+    pitch: f64,
+    /// The row that is always clear of the human: 0, unless the build has no pin there.
+    front_row: i32,
+    pub log: EventLog,
+    stones: Stones,
+    pins: [PinWatch; 2],
+    waiting: Waiting,
+    announcements: Announcements,
+    humans_turn: Option<HumanAction>,
+    /// Whether that turn has begun since the human was last told.
+    is_human_called: bool,
+    /// Whether the button was pressed while the robot was too busy for a turn to begin.
+    was_pressed_early: bool,
+    has_been_over_the_board: bool,
+    /// Whether it said anything unusual before the human played on.
+    has_announced_the_end: bool,
+    /// Whether it has waited in the human's way before.
+    parks_badly: bool,
+    /// Whether it has answered a stone after scanning on past it.
+    always_scans_on: bool,
+    /// Whether it reads the colour sensor in the human's turn too, as a background task does.
+    always_reads_colour: bool,
+    current: TurnWatch,
+    past: Vec<TurnWatch>,
+    /// The human's stones that no reading has shown yet.
+    unseen: Vec<Cell>,
+    /// The human's first stone for the turn that the next press begins.
+    next_stone: Option<Cell>,
+    /// The same for a stone that the human has played after the end of the game.
+    extra_stone: Option<Cell>,
+    aim: Option<Cell>,
+    believed: Option<[f64; 2]>,
+    /// Milliseconds since the robot last made progress, outside the human's turn.
+    idle_passes: u64,
+    timeout_passes: u64,
+    ending: Option<Ending>,
+    /// When the game ended, if the run went on to find out whether the robot knew.
+    finished: Option<Instant>,
+    verdict: Option<Outcome>,
+    violations: Vec<Violation>,
+    measures: Measures,
+}
+
+impl Referee {
+    pub(crate) fn new(setup: &Setup<'_>) -> Self {
+        let &Setup { settings, hardware, game, human, is_judged, control, telemetry } = setup;
+        let mut opening = TurnWatch::default();
+        opening.owes_ball = game.first == Player::Robot && game.is_played;
+        Self {
+            is_told_of_reads: telemetry != Telemetry::None,
+            settings: settings.clone(),
+            is_judging: is_judged,
+            has_game: game.is_played,
+            is_timed: game.is_played || control == Control::Human,
+            human_starts: game.first == Player::Human,
+            board_colour: hardware.board.colour,
+            ports: hardware.ports.clone(),
+            human_colour: hardware.balls.human,
+            pitch: hardware.board.pitch.0,
+            front_row: 0.max(*hardware.pin_numbers(Axis::Y).start()),
+            log: EventLog::default(),
+            stones: Stones::new(hardware.board.size, game),
+            pins: Axis::BOTH.map(PinWatch::new),
+            waiting: Waiting::new(human, telemetry == Telemetry::None),
+            announcements: Announcements::default(),
+            humans_turn: None,
+            is_human_called: false,
+            was_pressed_early: false,
+            has_been_over_the_board: false,
+            has_announced_the_end: false,
+            parks_badly: false,
+            always_scans_on: false,
+            always_reads_colour: telemetry == Telemetry::None,
+            current: opening,
+            past: Vec::new(),
+            unseen: Vec::new(),
+            next_stone: None,
+            extra_stone: None,
+            aim: None,
+            believed: None,
+            idle_passes: 0,
+            timeout_passes: settings.timeout.duration().as_millis() as u64,
+            ending: None,
+            finished: None,
+            verdict: None,
+            violations: Vec::new(),
+            measures: Measures::new(&VOCABULARY.metrics),
+        }
+    }
+
+    pub(crate) fn stones(&self) -> &Stones {
+        &self.stones
+    }
+
+    #[inline]
+    pub(crate) fn is_humans_turn(&self) -> bool {
+        self.humans_turn.is_some()
+    }
+
+    /// What the human should do, once for each turn of theirs.
+    #[inline]
+    pub(crate) fn take_call(&mut self) -> Option<HumanAction> {
+        self.humans_turn.filter(|_| std::mem::take(&mut self.is_human_called))
+    }
+
+    /// Whether the robot has yet to finish a turn that a press began, or the game.
+    pub(crate) fn is_in_mid_turn(&self) -> bool {
+        let has_begun = self.current.turn.turn > 0 || self.was_pressed_early;
+        self.is_decided() || self.has_game && has_begun && !self.is_humans_turn()
+    }
+
+    /// Whether the human's stone of this turn is still waiting to be found.
+    pub(crate) fn is_reply_overdue(&self) -> bool {
+        !self.current.has_seen_stone()
+            && self.current.turn.human.is_some_and(|cell| self.unseen.contains(&cell))
+    }
+
+    /// Whether the run will come to its end without the human.
+    pub(crate) fn is_decided(&self) -> bool {
+        self.ending.is_some() || self.is_game_over()
+    }
+
+    #[inline]
+    pub(crate) fn has_verdict(&self) -> bool {
+        self.verdict.is_some() && self.is_judging
+    }
+
+    fn outcome(&self) -> Outcome {
+        self.verdict
+            .or(self.stones.result().filter(|_| self.has_game))
+            .unwrap_or(Outcome::Unfinished)
+    }
+
+    pub(crate) fn close(&mut self, now: Instant) {
+        for missed in self.pins.each_ref().map(PinWatch::missed).into_iter().flatten() {
+            self.report(now, missed);
+        }
+        self.log.add(now, EventKind::RunEnded { outcome: self.outcome() });
+    }
+
+    pub(crate) fn record(&self, now: Instant) -> Record {
+        let turns =
+            || self.past.iter().chain([&self.current]).filter(|turn| !turn.is_after_the_game);
+        let mut measures = self.measures.clone();
+        measures.add(metrics::GAME_TIME, self.finished.unwrap_or(now).seconds());
+        for turn in turns() {
+            turn.measure(&mut measures);
+        }
+        if !self.is_told_of_reads {
+            for metric in metrics::OF_READS {
+                measures.set_unknown(
+                    metric,
+                    "no figure: this controller does not tell which sensors it reads",
+                );
+            }
+        }
+        Record {
+            placements: self.stones.placements(),
+            turns: turns().map(|watch| watch.turn.clone()).collect(),
+            violations: self.violations.clone(),
+            warnings: self.stones.win_without_five().into_iter().collect(),
+            ..Record::new(self.outcome(), measures)
+        }
+    }
+}

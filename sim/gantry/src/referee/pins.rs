@@ -1,0 +1,48 @@
+//! Calibrations and missed pins, from where an axis really went and what the firmware read.
+
+use boardbench_core::{Axis, EventKind};
+
+#[derive(Debug)]
+pub(super) struct PinWatch {
+    axis: Axis,
+    /// The latest pin that the switch was at.
+    pin: Option<i32>,
+    passed: bool,
+    contact_read: bool,
+}
+
+impl PinWatch {
+    pub(super) fn new(axis: Axis) -> Self {
+        Self { axis, pin: None, passed: false, contact_read: false }
+    }
+
+    pub(super) fn contact_read(&mut self) {
+        self.contact_read = true;
+    }
+
+    pub(super) fn left(&mut self, pin: i32, passed: bool) {
+        (self.pin, self.passed) = (Some(pin), passed);
+    }
+
+    /// A pin is judged only now, since its contact reaches the firmware after a delay.
+    pub(super) fn reached(
+        &mut self,
+        pin: i32,
+        present: bool,
+    ) -> impl Iterator<Item = EventKind> + use<> {
+        let axis = self.axis;
+        let missed = self.missed();
+        let again = present && self.pin == Some(pin);
+        *self = Self { pin: Some(pin), ..Self::new(axis) };
+        let reached = present.then_some(EventKind::PinReached { axis, pin });
+        [missed, reached, again.then_some(EventKind::Calibration { axis, pin })]
+            .into_iter()
+            .flatten()
+    }
+
+    /// The latest pin, if it was passed unread.
+    pub(super) fn missed(&self) -> Option<EventKind> {
+        let pin = self.pin.filter(|_| self.passed && !self.contact_read)?;
+        Some(EventKind::PinMissed { axis: self.axis, pin })
+    }
+}

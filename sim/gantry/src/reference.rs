@@ -1,0 +1,55 @@
+//! The gantry's keys, in the order of the manual.
+
+use boardbench_config::{Section, of};
+use boardbench_core::{PRESET, expect_section, fault_section, script_section};
+use boardbench_firmware::{gantry as classic, gantry::fast};
+use boardbench_nxt::{LinkSettings, RobotC};
+use boardbench_serial::ExternalController;
+
+use crate::{
+    game::GameSettings,
+    human::{HumanSettings, OpponentSettings},
+    machine::{Fault, GantrySettings},
+    program::Program,
+    referee::RefereeSettings,
+    vocabulary::VOCABULARY,
+};
+
+const RIG: &str = "gantry";
+
+pub(crate) fn sections() -> Vec<Section> {
+    let plain = "rig = 'gantry'";
+    let with = |line: &str| format!("{plain}\n{line}");
+    vec![
+        Section::new("Gantry: firmware", "With [a controller](lockstep.md), which the console may have too, `program` and `set` are checked as for that built-in program, and passed on.")
+            .within(RIG, plain)
+            .with("firmware", Program::KEYS.fields())
+            .within("", &with("firmware.port = 'COM1'"))
+            .with("firmware", ExternalController::KEYS.fields()),
+        Section::new("Gantry: `classic`", "The settings of [`classic`](firmware.md).")
+            .within("gantry's classic", plain)
+            .with("firmware.set", of::<classic::Settings>().fields()),
+        Section::new("Gantry: `fast`", "The settings of [`fast`](fast.md). `build` has the same keys as for `classic`.")
+            .within("fast", &with("firmware.program = 'fast'"))
+            .with("firmware.set", of::<fast::Settings>().fields())
+            .unlisted("firmware.set.build."),
+        Section::new("Gantry: ROBOTC", "For a `program` that is [a ROBOTC file](robotc.md).")
+            .within("ROBOTC", &with("firmware.program = 'robot.c'"))
+            .with("firmware", RobotC::KEYS.fields()),
+        Section::new("Gantry: hardware", "The figures of [the model](hardware.md), and of [its hopper](hopper.md).")
+            .within(RIG, plain)
+            .with("hardware", PRESET.fields())
+            .with("hardware", of::<GantrySettings>().fields()),
+        Section::new("Gantry: game and human", "See [the game](scenarios.md#the-game), [the referee](referee.md) and [the line](nxt.md#the-line-in-a-scenario).")
+            .within(RIG, plain)
+            .with("game", GameSettings::KEYS.fields())
+            .with("human", OpponentSettings::KEYS.fields())
+            .with("human", of::<HumanSettings>().fields())
+            .with("referee", of::<RefereeSettings>().fields())
+            .within(RIG, &with("[link]"))
+            .with("link", of::<LinkSettings>().fields()),
+        fault_section("Gantry: faults", &VOCABULARY, &of::<Fault>()),
+        script_section("Gantry: steps", &VOCABULARY),
+        expect_section("Gantry: expectations", &VOCABULARY),
+    ]
+}

@@ -1,0 +1,228 @@
+//! The gantry as one of the rigs.
+
+use std::{fmt::Display, path::PathBuf, sync::Arc, time::Duration};
+
+use boardbench_config::{Form, Keys, Node, ScenarioError, keys};
+use boardbench_core::{
+    Bench, Control, Fault, Placement, Rig, RigCheck, RigKind, Scenario, Tables, TuningDefaults,
+    Vocabulary,
+};
+use boardbench_firmware::gantry::Settings;
+use boardbench_hal::{Cell, nxt::Nxt};
+use boardbench_hopper::HopperModel;
+use boardbench_nxt::{FirmwareCheck, SimulatedBrick};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    bench::GantryBench,
+    game::Player,
+    machine::{self, GantrySettings},
+    recording::GantryLayout,
+    reference,
+    settings::GantryRig,
+    tuning,
+    vocabulary::VOCABULARY,
+};
+
+/// The gantry's entry in the list of rigs.
+pub const RIG: RigKind = RigKind {
+    vocabulary: || &VOCABULARY,
+    read: |root, files| Ok(Arc::new(GantryRig::read(root, files)?)),
+    tables: TABLES,
+    synonyms: &[["game.size", "hardware.board.size"]],
+    sections: reference::sections,
+    example_files: |path| path.ends_with("robot.c").then_some(b"task main() {}"),
+    read_layout: |json| Some(Box::new(GantryLayout::deserialize(json).ok()?)),
+};
+
+const TABLES: Keys = keys! {
+    /// Puts a gantry's firmware on a host, a serial line away from a brick with LEGO's firmware.
+    link = Form::Table(Vec::new()),
+};
+
+/// The scenario with this firmware in place of its `program`. An error if it is no gantry.
+pub fn with_firmware<F, E>(
+    scenario: &Scenario,
+    firmware: impl Fn(Nxt<SimulatedBrick>, Settings) -> F + Send + Sync + 'static,
+) -> Result<Scenario, ScenarioError>
+where
+    F: Future<Output = Result<(), E>> + 'static,
+    E: Display,
+{
+    let rig = GantryRig::of(scenario)?;
+    Ok(scenario.with_rig(GantryRig { program: rig.program.replaced(firmware), ..rig.clone() }))
+}
+
+impl GantryRig {
+    /// The rig of a scenario, which must be a gantry.
+    pub(crate) fn of(scenario: &Scenario) -> Result<&Self, ScenarioError> {
+        let (name, kind) = (scenario.name(), scenario.vocabulary().name);
+        scenario.rig_as().ok_or_else(|| {
+            ScenarioError::new(format!("{name} is a {kind}, and this needs a gantry"))
+        })
+    }
+}
+
+impl Rig for GantryRig {
+    fn vocabulary(&self) -> &'static Vocabulary {
+        &VOCABULARY
+    }
+
+    fn read_fault(&self, tagged: &Node) -> Result<Fault, ScenarioError> {
+        let fault: machine::Fault = tagged.read()?;
+        fault.check(&self.hardware).map_err(|error| tagged.section(fault.kind()).blame(error))?;
+        Ok(Fault::new(fault))
+    }
+
+    fn read_cell(&self, node: &Node) -> Result<Cell, ScenarioError> {
+        let cell = node.read()?;
+        self.hardware.board.check_cell("", cell).map_err(|error| node.error(error.message))?;
+        Ok(cell)
+    }
+
+    fn read_check(
+        &self,
+        key: &str,
+        node: &Node,
+    ) -> Result<Option<Box<dyn RigCheck>>, ScenarioError> {
+        Ok(FirmwareCheck::read(key, node, self.program.robotc())?.map(|check| Box::new(check) as _))
+    }
+
+    fn read_action(&self, _: &str, refills: &Node) -> Result<String, ScenarioError> {
+        if refills.read()? {
+            Ok("refill the hopper".to_owned())
+        } else {
+            Err(refills.error("expected true"))
+        }
+    }
+
+    /// A replayed game leaves its board and its rule, and the robot chooses its own moves.
+    fn by_hand(&self, written: &mut Tables) -> Arc<dyn Rig> {
+        let mut rig = self.clone();
+        if rig.game.replay.take().is_some() {
+            written["game"] = rig.game.table();
+            written["game"]["size"] = rig.hardware.board.size.into();
+        }
+        Arc::new(rig)
+    }
+
+    fn tuning(&self) -> TuningDefaults {
+        tuning::defaults(self)
+    }
+
+    fn sources(&self) -> Vec<(PathBuf, String)> {
+        let Some(program) = self.program.robotc() else { return Vec::new() };
+        program
+            .files()
+            .filter_map(|path| Some((path.to_owned(), program.source_text(path)?)))
+            .collect()
+    }
+
+    fn default_hold(&self) -> Duration {
+        self.human.hold.duration()
+    }
+
+    fn settings(&self) -> Tables {
+        let mut hardware = json!(self.hardware);
+        hardware["preset"] = json!(self.preset);
+        let mut firmware = self.program.settings();
+        if self.game.replay.is_some()
+            && let Some(set) = firmware["set"].as_object_mut()
+        {
+            set.shift_remove("engine");
+        }
+        let tables = [
+            ("firmware", firmware),
+            ("hardware", hardware),
+            ("game", self.game.table()),
+            ("human", self.human.table()),
+            ("referee", json!(self.referee)),
+        ];
+        let tables = tables.into_iter().chain(self.link.map(|link| ("link", json!(link))));
+        tables.map(|(name, table)| (name.to_owned(), table)).collect()
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        let sources = self.program.robotc().into_iter().flat_map(|program| program.files());
+        let named = self.paths().into_iter().filter(|([_, key], _)| *key != "folder");
+        let controllers = self.program.controller().into_iter().flat_map(|one| one.files());
+        sources.map(Into::into).chain(named.map(|(_, path)| path)).chain(controllers).collect()
+    }
+
+    fn outside_programs(&self) -> Vec<String> {
+        let controller = self.program.controller().map(|controller| controller.description());
+        controller.into_iter().chain(self.human.command_line()).collect()
+    }
+
+    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
+        let program = self.program.robotc().and_then(|program| program.files().next());
+        let paths = [
+            (["firmware", "program"], program.map(PathBuf::from)),
+            (["firmware", "folder"], self.program.controller().and_then(|one| one.folder())),
+            (["game", "replay"], self.game.replay.as_ref().map(|replay| replay.path.clone())),
+            (["human", "engine"], self.human.program().map(PathBuf::from)),
+        ];
+        paths.into_iter().filter_map(|(key, path)| Some((key, path?))).collect()
+    }
+
+    fn make_portable(&self, file: &mut Tables, moves: &[Placement]) {
+        if self.human.program().is_some()
+            && let Some(Value::Object(human)) = file.get_mut("human")
+        {
+            let moves = moves.iter().filter(|one| one.by_human).map(|one| one.cell);
+            human.retain(|key, _| !key.starts_with("engine"));
+            human.insert("moves".into(), json!(Vec::from_iter(moves)));
+        }
+        if self.hardware.hopper.model == HopperModel::Physics {
+            let hopper = &mut file.entry("hardware").or_insert(json!({}))["hopper"];
+            let unused = HopperModel::Statistical.unused_settings();
+            if let Value::Object(written) = hopper {
+                written.retain(|key, _| !unused.contains(&key.as_str()));
+            }
+            hopper["model"] = json!(HopperModel::Statistical);
+            (hopper["jam_rate"], hopper["double_rate"]) = (json!("0 %"), json!("0 %"));
+        }
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let (hopper, usual) =
+            (json!(self.hardware.hopper), json!(GantrySettings::of(self.preset).hopper));
+        let unused = self
+            .hardware
+            .hopper
+            .model
+            .unused_settings()
+            .iter()
+            .filter(|&&key| hopper[key] != usual[key]);
+        let hopper = unused.map(|key| {
+            format!("hardware.hopper.{key} has no effect with the hopper model {}", hopper["model"])
+        });
+        let opening = self.program.has_opening() && self.game.first == Player::Human;
+        let timeout = self.referee.timeout;
+        let thinking = self.program.think_time().filter(|&time| time >= timeout).map(|time| {
+            format!("firmware.set.think_time is {time}, so thinking alone can run into referee.timeout, {timeout}")
+        });
+        hopper
+            .chain(self.idle_options())
+            .chain(
+                opening
+                    .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),
+            )
+            .chain(thinking)
+            .chain(
+                self.program
+                    .robotc()
+                    .into_iter()
+                    .flat_map(|program| program.warnings())
+                    .map(ToString::to_string),
+            )
+            .chain(self.human.warnings())
+            .chain(self.game.replay.iter().flat_map(|replay| replay.warnings()))
+            .collect()
+    }
+
+    fn start(&self, seed: u64, control: Control) -> Box<dyn Bench> {
+        Box::new(GantryBench::new(self, seed, control))
+    }
+}

@@ -1,0 +1,102 @@
+//! The tables of a scenario that belong to the gantry.
+
+use std::time::Duration;
+
+use boardbench_config::{Files, Node, ScenarioError};
+use boardbench_core::Axis;
+use boardbench_nxt::LinkSettings;
+use boardbench_parts::Preset;
+
+use crate::{
+    game::GameSettings,
+    human::HumanSettings,
+    machine::{AxisSettings, GantrySettings, Marks},
+    program::Program,
+    referee::RefereeSettings,
+};
+
+#[derive(Clone)]
+pub(crate) struct GantryRig {
+    pub preset: Preset,
+    pub hardware: GantrySettings,
+    pub(crate) game: GameSettings,
+    pub(crate) human: HumanSettings,
+    pub(crate) referee: RefereeSettings,
+    pub(crate) program: Program,
+    /// If the firmware runs on a host.
+    pub link: Option<LinkSettings>,
+    /// If not, nothing that happens ends the run.
+    pub(crate) is_judged: bool,
+}
+
+impl GantryRig {
+    pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
+        let game = GameSettings::read(root, files)?;
+        let sized = |preset: Preset| {
+            let mut hardware = GantrySettings::of(preset);
+            hardware.board.size = game.size.unwrap_or(hardware.board.size);
+            hardware
+        };
+        let (preset, hardware) =
+            root.section("hardware").read_over_preset(sized, GantrySettings::check)?;
+        let human = HumanSettings::read(&root.section("human"), &hardware.board, &game)?;
+        Ok(Self {
+            referee: RefereeSettings::read(&root.section("referee"), &human)?,
+            human,
+            program: Program::read(&root.section("firmware"), &hardware, &game, files)?,
+            link: LinkSettings::read(root)?,
+            is_judged: true,
+            preset,
+            hardware,
+            game,
+        })
+    }
+
+    /// With no program of its own, for a client on its serial line.
+    pub(crate) fn for_a_client(&self, is_judged: bool) -> Self {
+        let link = self.link.or(Some(LinkSettings::INSTANT));
+        Self { program: self.program.left_to_a_client(), link, is_judged, ..self.clone() }
+    }
+
+    /// The VM charges its own opcodes, and those are what its calls cost.
+    pub(crate) fn call_time(&self) -> Duration {
+        self.program.robotc().map_or(self.hardware.brick.call_time.duration(), |_| Duration::ZERO)
+    }
+
+    /// Settings that were changed for a part that the machine lacks, or that defeat each other.
+    pub(crate) fn idle_options(&self) -> Vec<String> {
+        let (own, usual) = (&self.hardware, GantrySettings::of(self.preset));
+        let has_lines = |axis| own.axis(axis).marks == Marks::Lines;
+        let mut idle = Vec::new();
+        if own.lines != usual.lines && !Axis::BOTH.into_iter().any(has_lines) {
+            idle.push("hardware.lines has no effect, since no axis's `marks` are lines".to_owned());
+        }
+        if own.reloader != usual.reloader && own.reloader.balls == 0 {
+            idle.push("hardware.reloader has no effect without `balls`".to_owned());
+        }
+        let colours = [
+            ("balls.robot", own.balls.robot),
+            ("balls.human", own.balls.human),
+            ("board.colour", own.board.colour),
+        ];
+        for (one, other) in
+            [(0, 1), (0, 2), (1, 2)].map(|(one, other)| (colours[one], colours[other]))
+        {
+            if one.1 == other.1 {
+                idle.push(format!(
+                    "hardware.{} and {} are both {}, which no sensor can tell apart",
+                    one.0, other.0, one.1
+                ));
+            }
+        }
+        let shape = |axis: &AxisSettings| (axis.pin_width, axis.pin_narrowing);
+        for axis in Axis::BOTH {
+            if has_lines(axis) && shape(own.axis(axis)) != shape(usual.axis(axis)) {
+                idle.push(format!(
+                    "hardware.{axis}.pin_width and pin_narrowing have no effect on lines"
+                ));
+            }
+        }
+        idle
+    }
+}

@@ -1,0 +1,138 @@
+//! The simulated gantry in real time, as a brick with LEGO's firmware.
+
+use std::{ops::ControlFlow, time::Duration};
+
+use boardbench_config::ScenarioError;
+use boardbench_core::{Event, Input, Recorder, Recording, RunResult, Scenario, Seeds, Simulation};
+use boardbench_hal::Instant;
+use boardbench_nxt::TICK;
+use boardbench_serial::{Port, PortError, wall_clock};
+
+use crate::settings::GantryRig;
+
+/// How long a wait for the first client may keep the caller from stopping.
+const PATIENCE: Duration = Duration::from_millis(50);
+
+/// A gantry whose program is whoever connects. Its clock starts with the first byte.
+#[derive(Clone)]
+pub struct VirtualBrick {
+    scenario: Scenario,
+    seed: u64,
+}
+
+/// What reached a virtual brick in one pass. From all of them, a [`Follower`] repeats its run.
+#[derive(Debug, Clone)]
+pub struct TickInput {
+    time: Instant,
+    bytes: Vec<u8>,
+    input: Option<Input>,
+}
+
+impl TickInput {
+    /// Whether only time passed. A follower needs just the last such one.
+    pub fn is_quiet(&self) -> bool {
+        self.bytes.is_empty() && self.input.is_none()
+    }
+}
+
+impl VirtualBrick {
+    /// With the scenario's human, faults and referee, on its first seed.
+    pub fn judged(scenario: &Scenario) -> Result<Self, ScenarioError> {
+        Self::new(scenario, true)
+    }
+
+    /// With its machine and faults alone. Nothing ends the run.
+    pub fn unjudged(scenario: &Scenario) -> Result<Self, ScenarioError> {
+        Self::new(&scenario.by_hand().unwrap_or(scenario.clone()), false)
+    }
+
+    fn new(scenario: &Scenario, is_judged: bool) -> Result<Self, ScenarioError> {
+        let scenario = scenario.with_rig(GantryRig::of(scenario)?.for_a_client(is_judged));
+        let seed = *scenario.seeds().range().start();
+        Ok(Self { scenario: scenario.with_seeds(Seeds::one(seed)), seed })
+    }
+
+    /// The scenario that it runs, on its one seed.
+    pub fn scenario(&self) -> &Scenario {
+        &self.scenario
+    }
+
+    /// Another machine like it, at power-up.
+    pub fn follower(&self) -> Follower {
+        Follower(Recorder::new(Simulation::new(&self.scenario, self.seed)))
+    }
+
+    /// Serves until the run ends, the line is lost, or `attend` breaks. That is called after each
+    /// pass with its events, and may give an input for the next.
+    pub fn serve(
+        &self,
+        port: &mut Port,
+        mut attend: impl FnMut(Option<TickInput>, &[Event]) -> ControlFlow<(), Option<Input>>,
+    ) -> (RunResult, Result<(), PortError>) {
+        let mut simulation = Simulation::new(&self.scenario, self.seed);
+        let ending = Self::exchange(&mut simulation, port, &mut attend);
+        simulation.bench().stop();
+        (simulation.finish(), ending)
+    }
+
+    fn exchange(
+        simulation: &mut Simulation,
+        port: &mut Port,
+        attend: &mut impl FnMut(Option<TickInput>, &[Event]) -> ControlFlow<(), Option<Input>>,
+    ) -> Result<(), PortError> {
+        let mut bytes = Vec::new();
+        while bytes.is_empty() {
+            if attend(None, &[]).is_break() {
+                return Ok(());
+            }
+            bytes = port.receive(PATIENCE)?;
+        }
+        let (began, mut input) = (wall_clock::now(), None);
+        while !simulation.is_over() {
+            let input_now = input.take().filter(|input| simulation.apply(input).is_ok());
+            let tick = TickInput { time: simulation.now(), bytes, input: input_now };
+            let (mut replies, mut events) = (simulation.bench().talk(&tick.bytes), Vec::new());
+            simulation.advance_to(tick.time + TICK, |event| events.push(event.clone()));
+            replies.extend(simulation.bench().talk(&[]));
+            port.send(&replies)?;
+            let ControlFlow::Continue(next) = attend(Some(tick), &events) else { break };
+            // A request is taken in the pass in which it came, so one that is behind reads nothing.
+            let wall = Instant::START + began.elapsed();
+            std::thread::sleep(simulation.now() - wall);
+            let is_behind = wall > simulation.now() + TICK;
+            (input, bytes) =
+                (next, if is_behind { Vec::new() } else { port.receive(Duration::ZERO)? });
+        }
+        Ok(())
+    }
+}
+
+/// A second simulation, which records. That can then be watched, and hold nothing up.
+pub struct Follower(Recorder);
+
+impl Follower {
+    /// Takes the brick's passes, in their order.
+    pub fn follow(&mut self, ticks: impl IntoIterator<Item = TickInput>) {
+        let mut end = self.0.simulation().now();
+        for TickInput { time, bytes, input } in ticks {
+            if input.is_some() || !bytes.is_empty() {
+                self.0.advance_to(time);
+                input.inspect(|input| _ = self.0.simulation().apply(input));
+                self.0.simulation().bench().talk(&bytes);
+            }
+            end = time + TICK;
+        }
+        self.0.advance_to(end);
+    }
+
+    /// The run so far.
+    pub fn recording(&self) -> &Recording {
+        self.0.recording()
+    }
+
+    /// Ends the run as it stands.
+    pub fn finish(mut self) -> Recording {
+        self.0.stop();
+        self.0.into_recording()
+    }
+}

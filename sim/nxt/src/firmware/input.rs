@@ -1,0 +1,188 @@
+//! One input socket: what the brick makes of the level on it.
+
+use std::time::Duration;
+
+use boardbench_hal::{
+    Instant,
+    nxt::{ColourReading, Lamp, Reading, SensorKind, SensorMode},
+};
+
+const OPEN: u16 = 1023;
+/// A touch sensor's 2.2 kohm against the brick's 10 kohm.
+const CLOSED: u16 = 184;
+const NO_ECHO: i16 = 255;
+const COUNT_DEBOUNCE: Duration = Duration::from_millis(100);
+
+#[derive(Debug, Clone)]
+pub(super) struct Input {
+    kind: SensorKind,
+    mode: SensorMode,
+    valid_from: Instant,
+    closed: bool,
+    /// Whether the last light level that was read was dark.
+    dark: bool,
+    counted: i16,
+    counts_from: Instant,
+}
+
+impl Default for Input {
+    fn default() -> Self {
+        Self {
+            kind: SensorKind::None,
+            mode: SensorMode::Raw,
+            valid_from: Instant::START,
+            closed: false,
+            dark: false,
+            counted: 0,
+            counts_from: Instant::START,
+        }
+    }
+}
+
+impl Input {
+    pub(super) fn configure(&mut self, now: Instant, kind: SensorKind, mode: SensorMode) {
+        let start_up_ms = match (self.kind, kind) {
+            (SensorKind::Colour(_), SensorKind::Colour(_)) if self.kind != kind => 20,
+            (old, new) if old == new => 0,
+            (_, SensorKind::Colour(_)) => 170,
+            _ => 20,
+        };
+        self.valid_from = self.valid_from.max(now + Duration::from_millis(start_up_ms));
+        if (kind, mode) != (self.kind, self.mode) {
+            self.reset();
+        }
+        (self.kind, self.mode) = (kind, mode);
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.counted = 0;
+    }
+
+    pub(super) fn set_closed(&mut self, now: Instant, closed: bool) {
+        if std::mem::replace(&mut self.closed, closed) != closed {
+            self.count_change(now, closed);
+        }
+    }
+
+    fn count_change(&mut self, now: Instant, is_true: bool) {
+        if now >= self.counts_from.max(self.valid_from) {
+            self.counts_from = now + COUNT_DEBOUNCE;
+            let counts = self.mode == SensorMode::Edges || !is_true;
+            self.counted = self.counted.wrapping_add(counts.into());
+        }
+    }
+
+    /// `light` is the colour sensor's burst, if that is what is plugged in here.
+    #[inline]
+    pub(super) fn read(
+        &mut self,
+        now: Instant,
+        light: impl FnOnce() -> Option<ColourReading>,
+    ) -> Reading {
+        // No other analogue sensor is modelled, so one that is asked for reads as unplugged.
+        let closed = self.closed && matches!(self.kind, SensorKind::Touch | SensorKind::None);
+        let raw = if closed { CLOSED } else { OPEN };
+        let value = match self.kind {
+            _ if now < self.valid_from => None,
+            SensorKind::Colour(lamp) => match light() {
+                Some(burst) => return self.read_colour_sensor(now, lamp, burst),
+                None => None,
+            },
+            SensorKind::Sonar => Some(NO_ECHO),
+            SensorKind::Digital => None,
+            _ => Some(match self.mode {
+                SensorMode::Boolean => closed.into(),
+                SensorMode::Edges | SensorMode::Pulses => self.counted,
+                SensorMode::Percent => percent(OPEN - raw),
+                _ => raw as i16,
+            }),
+        };
+        Reading { valid: value.is_some(), raw, value: value.unwrap_or(0) }
+    }
+
+    fn read_colour_sensor(&mut self, now: Instant, lamp: Lamp, burst: ColourReading) -> Reading {
+        let raw = match lamp {
+            Lamp::Full => return Reading { valid: true, raw: OPEN, value: burst.colour as i16 },
+            Lamp::Red => burst.raw.red,
+            Lamp::Green => burst.raw.green,
+            Lamp::Blue => burst.raw.blue,
+            Lamp::Off => burst.raw.blank,
+        };
+        let unscaled = Reading { valid: true, raw, value: 0 };
+        if self.dark != unscaled.is_dark() {
+            self.dark = unscaled.is_dark();
+            self.count_change(now, self.dark);
+        }
+        let value = match self.mode {
+            SensorMode::Boolean => self.dark.into(),
+            SensorMode::Edges | SensorMode::Pulses => self.counted,
+            SensorMode::Percent => percent(unscaled.light_level()),
+            _ => unscaled.light_level() as i16,
+        };
+        Reading { value, ..unscaled }
+    }
+
+    /// The brick measures all four channels only while the lamp flashes.
+    pub(super) fn reads_colour(&self, now: Instant) -> bool {
+        self.names_colours() && now >= self.valid_from
+    }
+
+    pub(super) fn names_colours(&self) -> bool {
+        self.kind == SensorKind::Colour(Lamp::Full)
+    }
+
+    #[inline]
+    pub(super) fn measures_light(&self) -> bool {
+        matches!(self.kind, SensorKind::Colour(lamp) if lamp != Lamp::Full)
+    }
+
+    #[inline]
+    pub(super) fn counts_light_changes(&self) -> bool {
+        self.measures_light() && matches!(self.mode, SensorMode::Edges | SensorMode::Pulses)
+    }
+}
+
+fn percent(level: u16) -> i16 {
+    (u32::from(level) * 100 / u32::from(OPEN)) as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ms(ms: u64) -> Instant {
+        Instant::START + Duration::from_millis(ms)
+    }
+
+    fn touch(mode: SensorMode) -> Input {
+        let mut input = Input::default();
+        input.configure(ms(0), SensorKind::Touch, mode);
+        input
+    }
+
+    #[test]
+    fn a_new_kind_is_invalid_for_a_while_and_the_same_kind_is_not() {
+        let mut input = touch(SensorMode::Boolean);
+        assert_eq!([19, 20].map(|at| input.read(ms(at), || None).valid), [false, true]);
+        input.configure(ms(50), SensorKind::Touch, SensorMode::Raw);
+        assert_eq!(input.read(ms(50), || None), Reading { valid: true, raw: 1023, value: 1023 });
+    }
+
+    #[test]
+    fn counting_modes_ignore_bounce() {
+        for (mode, count) in [(SensorMode::Edges, 2), (SensorMode::Pulses, 1)] {
+            let mut input = touch(mode);
+            for (at, closed) in [(100, true), (103, false), (106, true), (400, false)] {
+                input.set_closed(ms(at), closed);
+            }
+            assert_eq!(input.read(ms(500), || None).value, count, "{mode:?}");
+        }
+    }
+
+    #[test]
+    fn a_colour_sensor_that_is_not_there_never_becomes_valid() {
+        let mut input = Input::default();
+        input.configure(ms(0), SensorKind::Colour(Lamp::Full), SensorMode::Raw);
+        assert!(!input.read(ms(1000), || None).valid);
+    }
+}

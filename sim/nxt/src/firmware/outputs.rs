@@ -1,0 +1,141 @@
+//! The three outputs, under either firmware's motor control.
+
+use boardbench_hal::nxt::{Drive, MotorPort, MotorState, RunState, Travel};
+
+use super::{
+    regulator::{Feedback, Regulator},
+    stock_motor::{self, StockCommand, StockMotor},
+};
+use crate::{BrickEvent, Ports};
+
+pub(super) struct Outputs {
+    pub regulators: [Regulator; 3],
+    /// On a stock brick, these drive the motors in the regulators' place.
+    stock: Option<Box<[StockMotor; 3]>>,
+    /// The power that each was last given.
+    powers: [i8; 3],
+    /// The encoder's count when the program last reset it.
+    zeros: [i32; 3],
+}
+
+impl Outputs {
+    pub(super) fn robotc() -> Self {
+        Self {
+            regulators: std::array::from_fn(Regulator::new),
+            stock: None,
+            powers: [0; 3],
+            zeros: [0; 3],
+        }
+    }
+
+    pub(super) fn stock() -> Self {
+        Self { stock: Some(Box::default()), ..Self::robotc() }
+    }
+
+    #[inline]
+    pub(super) fn tick(&mut self, ports: &mut Ports) {
+        if self.stock.is_some() {
+            return self.tick_stock(ports);
+        }
+        let busy = ports.busy();
+        if busy == [false; 3] {
+            return;
+        }
+        let feedback = feedback(ports);
+        for (regulator, port) in self.regulators.iter_mut().zip(MotorPort::ALL) {
+            if busy[port as usize] {
+                let (duty, stop) = regulator.tick(&feedback);
+                ports.set_output(port, duty, stop);
+                ports.set_busy(port, regulator.state() != RunState::Idle);
+            }
+        }
+    }
+
+    pub(super) fn drive(&mut self, port: MotorPort, drive: Drive, ports: &mut Ports) {
+        let regulator = &mut self.regulators[port as usize];
+        let power = drive.power.clamp(-100, 100);
+        let counts = match drive.travel {
+            Travel::Counts(counts) if power != 0 => Some(counts),
+            _ => None,
+        };
+        let before = std::mem::replace(&mut self.powers[port as usize], power);
+        if counts.is_some()
+            || power != if regulator.state() == RunState::Running { before } else { 0 }
+        {
+            ports.report(BrickEvent::Motor { port, power, counts });
+        }
+        regulator.command(drive, &feedback(ports));
+        ports.set_busy(port, true);
+    }
+
+    #[inline]
+    pub(super) fn state(&self, port: MotorPort, ports: &Ports) -> MotorState {
+        MotorState {
+            count: ports.encoder(port).wrapping_sub(self.zeros[port as usize]),
+            state: self.regulators[port as usize].state(),
+            duty: ports.duty(port) as i8,
+        }
+    }
+
+    pub(super) fn reset_count(&mut self, port: MotorPort, ports: &Ports) {
+        self.zeros[port as usize] = ports.encoder(port);
+    }
+
+    pub(super) fn brake_all(&mut self, ports: &mut Ports) {
+        for port in MotorPort::ALL {
+            match self.stock {
+                Some(_) => self.command_stock(port, StockCommand::BRAKE, ports),
+                None => self.drive(port, Drive::BRAKE, ports),
+            }
+        }
+    }
+
+    /// The motor, with its counts brought up to date.
+    pub(super) fn stock_motor(&mut self, port: MotorPort, ports: &Ports) -> &mut StockMotor {
+        let motor = &mut self.stock.as_mut().expect("the brick is a stock one")[port as usize];
+        motor.count(ports.encoder(port));
+        motor
+    }
+
+    pub(super) fn command_stock(
+        &mut self,
+        port: MotorPort,
+        command: StockCommand,
+        ports: &mut Ports,
+    ) {
+        self.stock_motor(port, ports).obey(command);
+        ports.set_busy(port, true);
+        self.report_stock(port, Some(command.limit).filter(|&limit| limit > 0), ports);
+    }
+
+    fn report_stock(&mut self, port: MotorPort, counts: Option<u32>, ports: &mut Ports) {
+        let power = self.stock_motor(port, ports).commanded_power();
+        if std::mem::replace(&mut self.powers[port as usize], power) != power {
+            ports.report(BrickEvent::Motor { port, power, counts });
+        }
+    }
+
+    fn tick_stock(&mut self, ports: &mut Ports) {
+        if ports.is_at_rest() {
+            return;
+        }
+        for port in MotorPort::ALL {
+            self.stock_motor(port, ports);
+        }
+        if let Some(motors) = &mut self.stock {
+            stock_motor::tick(motors);
+        }
+        for port in MotorPort::ALL {
+            let motor = self.stock_motor(port, ports);
+            let (duty, stop) = motor.output();
+            ports.set_output(port, duty, stop);
+            ports.set_busy(port, motor.is_awake());
+            self.report_stock(port, None, ports);
+        }
+    }
+}
+
+#[inline]
+fn feedback(ports: &Ports) -> [Feedback; 3] {
+    MotorPort::ALL.map(|port| Feedback { count: ports.encoder(port), duty: ports.duty(port) })
+}

@@ -1,0 +1,212 @@
+//! Motor control as ROBOTC's firmware is described.
+//!
+//! That firmware is closed. Its period, top speed and run states are documented; the gains here
+//! are assumptions that give the reported behaviour: a speed that settles in under a second, and
+//! a smooth stop that begins 50 to 100 counts before a target.
+
+use std::time::Duration;
+
+use boardbench_hal::nxt::{Drive, Ramp, Regulation, RunState, Stop, Travel};
+
+use super::ramp::RampedPower;
+
+/// Duty for each count a second that is wanted.
+const FEED_FORWARD: f64 = 0.105;
+/// Duty for each count a second of error.
+const SPEED_GAIN: f64 = 0.05;
+/// Duty for each count that the motor has fallen behind.
+const LAG_GAIN: f64 = 0.5;
+/// Near a target: counts a second for each count that is left, and the least speed.
+const APPROACH_GAIN: f64 = 10.0;
+const APPROACH_SPEED_MIN: f64 = 50.0;
+/// Duty for each count off a position that is held or followed.
+const POSITION_GAIN: f64 = 5.0;
+/// Holding ends after so many passes on the target, or so many in all.
+const HOLD_SETTLED_PASSES: u32 = 100;
+const HOLD_PASSES_MAX: u32 = 600;
+
+/// What a regulator can know of a motor.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Feedback {
+    pub count: i32,
+    /// -100 to 100.
+    pub duty: f64,
+}
+
+/// Turns one motor's orders into a duty. It is told of all three, since one may follow another.
+pub(super) struct Regulator {
+    motor: usize,
+    period_passes: u32,
+    top_speed: f64,
+    drive: Drive,
+    phase: Phase,
+    ramped: RampedPower,
+    /// The power that the speed loop is working on; an order undone within a pass never gets there.
+    regulated_power: i8,
+    speed_loop: SpeedLoop,
+}
+
+#[derive(Clone, Copy)]
+enum Phase {
+    Idle,
+    Running { target: Option<i64> },
+    Holding { target: i64, passes: u32, settled: u32 },
+    Following { master: usize, master_start: i32, start: i32 },
+}
+
+#[derive(Default)]
+struct SpeedLoop {
+    passes: u32,
+    count: i32,
+    /// The counts that it should have moved in this period.
+    wanted: f64,
+    lag: f64,
+    correction: f64,
+}
+
+impl Regulator {
+    pub(super) fn new(motor: usize) -> Self {
+        Self {
+            motor,
+            period_passes: 25,
+            top_speed: 1000.0,
+            drive: Drive::BRAKE,
+            phase: Phase::Idle,
+            ramped: RampedPower::default(),
+            regulated_power: 0,
+            speed_loop: SpeedLoop::default(),
+        }
+    }
+
+    pub(super) fn command(&mut self, mut drive: Drive, motors: &[Feedback; 3]) {
+        drive.power = drive.power.clamp(-100, 100);
+        let count = motors[self.motor].count;
+        let same_way = drive.power.signum() == self.drive.power.signum();
+        self.phase = match (drive.regulation, drive.travel, self.phase) {
+            (Regulation::Follow(_), _, Phase::Following { .. }) if drive == self.drive => {
+                self.phase
+            }
+            (Regulation::Follow(master), ..) => {
+                let master = master as usize;
+                Phase::Following { master, master_start: motors[master].count, start: count }
+            }
+            _ if drive.power == 0 && self.ramped.stops_gradually() => {
+                Phase::Running { target: None }
+            }
+            _ if drive.power == 0 => Phase::Idle,
+            (_, Travel::Counts(counts), _) => {
+                let distance = i64::from(counts) * i64::from(drive.power.signum());
+                Phase::Running { target: Some(i64::from(count) + distance) }
+            }
+            (_, Travel::Unchanged, Phase::Running { .. }) if same_way => self.phase,
+            _ => Phase::Running { target: None },
+        };
+        self.drive = drive;
+    }
+
+    pub(super) fn configure(&mut self, period: Duration, top_speed: u16) {
+        self.period_passes = period.as_millis().clamp(1, 1000) as u32;
+        self.top_speed = top_speed.into();
+    }
+
+    pub(super) fn set_ramp(&mut self, ramp: Ramp) {
+        self.ramped.ramp = ramp;
+    }
+
+    /// Changes with the order, without waiting for a pass.
+    pub(super) fn state(&self) -> RunState {
+        match self.phase {
+            Phase::Idle => RunState::Idle,
+            Phase::Running { .. } | Phase::Following { .. } => RunState::Running,
+            Phase::Holding { .. } => RunState::Holding,
+        }
+    }
+
+    /// Called each millisecond from an order until the state is idle. The duty is -100 to 100.
+    pub(super) fn tick(&mut self, motors: &[Feedback; 3]) -> (f64, Stop) {
+        let count = motors[self.motor].count;
+        if let Phase::Running { target: Some(target) } = self.phase
+            && (target - i64::from(count)) * i64::from(self.drive.power) <= 0
+        {
+            self.phase = Phase::Holding { target, passes: 0, settled: 0 };
+        }
+        let duty = match self.phase {
+            Phase::Idle => 0.0,
+            Phase::Running { target } => self.run(count, target),
+            Phase::Holding { passes, settled, .. }
+                if passes >= HOLD_PASSES_MAX || settled >= HOLD_SETTLED_PASSES =>
+            {
+                self.phase = Phase::Idle;
+                0.0
+            }
+            Phase::Holding { target, passes, settled } => {
+                let error = target - i64::from(count);
+                let settled = if error == 0 { settled + 1 } else { 0 };
+                self.phase = Phase::Holding { target, passes: passes + 1, settled };
+                POSITION_GAIN * error as f64
+            }
+            Phase::Following { master, master_start, start } => {
+                let ratio = f64::from(self.drive.power) / 100.0;
+                let wanted = ratio * f64::from(motors[master].count.wrapping_sub(master_start));
+                let lag = wanted - f64::from(count.wrapping_sub(start));
+                ratio * motors[master].duty + POSITION_GAIN * lag
+            }
+        };
+        if !matches!(self.phase, Phase::Running { .. }) {
+            self.regulated_power = 0;
+            self.ramped.cut();
+        }
+        (duty.clamp(-100.0, 100.0), self.drive.stop)
+    }
+
+    fn run(&mut self, count: i32, target: Option<i64>) -> f64 {
+        let power = self.ramped.tick(self.drive.power);
+        if power == 0 {
+            self.phase = Phase::Idle;
+            return 0.0;
+        }
+        let direction = f64::from(power.signum());
+        let cruise = f64::from(power.abs()) * self.top_speed / 100.0;
+        let left = target.map_or(f64::INFINITY, |at| (at - i64::from(count)) as f64 * direction);
+        let approach = (left * APPROACH_GAIN).max(APPROACH_SPEED_MIN);
+        let slowing = approach < cruise;
+        if self.drive.regulation == Regulation::None && !slowing {
+            self.regulated_power = 0;
+            return power.into();
+        }
+        if self.regulated_power != power {
+            // What it has learnt of the load holds only in the same direction.
+            let lag = if self.regulated_power.signum() == power.signum() {
+                self.speed_loop.lag
+            } else {
+                0.0
+            };
+            self.speed_loop =
+                SpeedLoop { count, lag, correction: LAG_GAIN * lag, ..SpeedLoop::default() };
+            self.regulated_power = power;
+        }
+        self.speed_loop.tick(cruise.min(approach) * direction, count, self.period_passes, slowing)
+    }
+}
+
+impl SpeedLoop {
+    fn tick(&mut self, speed: f64, count: i32, period_passes: u32, slowing: bool) -> f64 {
+        if self.passes >= period_passes {
+            let error = self.wanted - f64::from(count.wrapping_sub(self.count));
+            let saturated = (FEED_FORWARD * speed + self.correction).abs() >= 100.0;
+            if !(saturated && error * speed > 0.0) {
+                self.lag += error;
+            }
+            // Being ahead while slowing down must not wind up into a stall short of the target.
+            if slowing && self.lag * speed < 0.0 {
+                self.lag = 0.0;
+            }
+            let speed_error = error * 1000.0 / f64::from(self.passes);
+            self.correction = SPEED_GAIN * speed_error + LAG_GAIN * self.lag;
+            (self.passes, self.count, self.wanted) = (0, count, 0.0);
+        }
+        self.passes += 1;
+        self.wanted += speed * 1e-3;
+        FEED_FORWARD * speed + self.correction
+    }
+}

@@ -1,0 +1,231 @@
+//! Motor control as LEGO's own firmware does it, in whole numbers.
+//!
+//! Ramps and the synchronising of two motors are simplified; the rest follows firmware 1.29.
+
+use boardbench_hal::nxt::Stop;
+
+/// Passes from one step of the regulator to the next.
+const PERIOD: u32 = 101;
+const LAG_MAX: i32 = 333;
+/// The power at which a ramp starts or ends.
+const RAMP_FLOOR: i32 = 10;
+
+/// What a motor is doing.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum StockState {
+    /// It always floats.
+    #[default]
+    Idle,
+    RampUp,
+    Running,
+    RampDown,
+}
+
+/// What is regulated.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum StockRegulation {
+    /// Nothing.
+    #[default]
+    None,
+    /// The speed: a count every 101 ms for each unit of power.
+    Speed,
+    /// The distance to another such motor, which grows if the turn is not 0.
+    Sync(i8),
+}
+
+/// An order to a motor.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct StockCommand {
+    pub state: StockState,
+    pub power: i8,
+    pub brakes: bool,
+    pub regulation: StockRegulation,
+    /// Added to the last target, not to the position. With 0 it runs for ever.
+    pub limit: u32,
+}
+
+impl StockCommand {
+    pub(in crate::firmware) const BRAKE: Self = Self {
+        state: StockState::Running,
+        power: 0,
+        brakes: true,
+        regulation: StockRegulation::None,
+        limit: 0,
+    };
+}
+
+/// One output.
+#[derive(Debug, Clone, Default)]
+pub struct StockMotor {
+    /// The last order, but for its state.
+    pub order: StockCommand,
+    /// The count that limits go by.
+    tacho: i32,
+    /// The count that synchronising goes by.
+    pub block: i32,
+    /// A count for the program's own use.
+    pub rotation: i32,
+    encoder: i32,
+    target: i32,
+    has_limit: bool,
+    /// The power that is in force, and where and from what its ramp began.
+    power: i32,
+    ramp_start: (i32, i32),
+    duty: i32,
+    passes: u32,
+    moved: i32,
+    lag: i32,
+    smoothed_lag: i32,
+    turned: i32,
+}
+
+impl StockMotor {
+    /// The count that limits go by.
+    pub fn tacho(&self) -> i32 {
+        self.tacho
+    }
+
+    /// Zeroes that count and the target, which ends a move that is under way.
+    pub fn reset_tacho(&mut self) {
+        (self.tacho, self.target, self.has_limit) = (0, 0, true);
+    }
+
+    pub(in crate::firmware) fn obey(&mut self, mut order: StockCommand) {
+        let power = i32::from(order.power);
+        let is_faster = power.abs() > self.power.abs();
+        if order.state == if is_faster { StockState::RampDown } else { StockState::RampUp } {
+            order.state = StockState::Running;
+        }
+        let is_news = (order.state, order.power) != (self.order.state, self.order.power);
+        let stops = order.state == StockState::Running && power == 0;
+        if is_news && (self.power == 0 || stops) {
+            (self.passes, self.moved) = (0, 0);
+            self.duty = if stops { 0 } else { self.duty };
+        }
+        if self.power == 0 || stops || matches!(order.regulation, StockRegulation::Sync(_)) {
+            (self.lag, self.smoothed_lag, self.turned) = (0, 0, 0);
+        }
+        self.ramp_start = (self.tacho, self.power);
+        if order.state == StockState::Running {
+            self.power = power;
+        }
+        let is_forwards = if power == 0 { self.power > 0 } else { power > 0 };
+        let distance = if is_forwards { order.limit } else { order.limit.wrapping_neg() };
+        self.target = self.target.wrapping_add_unsigned(distance);
+        (self.order, self.has_limit) = (order, order.limit != 0);
+    }
+
+    /// The power that it is getting, or on its way to. It is 0 when idle.
+    pub(in crate::firmware) fn commanded_power(&self) -> i8 {
+        if self.order.state == StockState::Idle { 0 } else { self.order.power }
+    }
+
+    pub(in crate::firmware) fn is_awake(&self) -> bool {
+        let holds =
+            self.order.state != StockState::Idle && self.order.regulation != StockRegulation::None;
+        holds || self.power != 0 || self.duty != 0 || self.commanded_power() != 0
+    }
+
+    pub(in crate::firmware) fn output(&self) -> (f64, Stop) {
+        let brakes = self.order.brakes && self.order.state != StockState::Idle;
+        (self.duty.clamp(-100, 100).into(), if brakes { Stop::Brake } else { Stop::Float })
+    }
+
+    pub(in crate::firmware) fn count(&mut self, encoder: i32) {
+        let step = encoder.wrapping_sub(std::mem::replace(&mut self.encoder, encoder));
+        for count in [&mut self.tacho, &mut self.block, &mut self.rotation, &mut self.moved] {
+            *count = count.wrapping_add(step);
+        }
+    }
+
+    /// Says whether a step of the regulator is due.
+    fn tick(&mut self) -> bool {
+        match self.order.state {
+            StockState::Idle => {
+                self.power -= self.power.signum();
+                self.duty -= self.duty.signum();
+                return false;
+            }
+            StockState::Running if !self.has_limit && self.power != 0 => self.target = self.tacho,
+            StockState::Running if !self.has_limit => {}
+            StockState::Running => self.check_limit(),
+            StockState::RampUp | StockState::RampDown => self.ramp(),
+        }
+        if self.order.regulation == StockRegulation::None {
+            self.duty = self.power;
+        }
+        self.passes = (self.passes + 1) % PERIOD;
+        self.passes == 0 && self.order.state != StockState::Idle
+    }
+
+    fn check_limit(&mut self) {
+        let left = self.target.wrapping_sub(self.tacho);
+        if self.power != 0 && left.signum() != self.power.signum() {
+            self.order.state = StockState::Idle;
+        }
+    }
+
+    fn ramp(&mut self) {
+        let ((start, from), to) = (self.ramp_start, i32::from(self.order.power));
+        let direction = if from == 0 { to } else { from }.signum();
+        let [from, end] = [from, to].map(|power| power.abs().max(RAMP_FLOOR));
+        let [gone, whole] = [self.tacho, self.target].map(|at| f64::from(at) - f64::from(start));
+        let share = (gone / whole).clamp(0.0, 1.0);
+        self.power = direction * (from + (f64::from(end - from) * share) as i32);
+        self.check_limit();
+        if self.order.state == StockState::Idle && to == 0 {
+            (self.power, self.duty) = (0, 0);
+        }
+    }
+
+    fn regulate_speed(&mut self) {
+        let lag = (self.lag + self.power - self.moved).clamp(-LAG_MAX, LAG_MAX);
+        let change = lag - std::mem::replace(&mut self.lag, lag);
+        self.smoothed_lag = (3 * self.smoothed_lag + lag) / 4;
+        let sum = (3 * lag).clamp(-100, 100) + self.smoothed_lag.clamp(-100, 100) + change;
+        self.duty = (sum / 2).clamp(-100, 100);
+    }
+
+    fn keep_in_step(&mut self, other: &mut Self, turn: i8) {
+        self.turned = (self.turned + 2 * i32::from(turn) * self.power.abs() / 100) % (1 << 30);
+        let lead =
+            self.block.wrapping_sub(other.block).saturating_add(self.turned).clamp(-500, 500);
+        let change = lead - std::mem::replace(&mut self.lag, lead);
+        self.smoothed_lag = (self.smoothed_lag + lead).clamp(-900, 900);
+        let correction = (3 * lead + self.smoothed_lag + change) / 4;
+        for (motor, correction) in [(self, -correction), (other, correction)] {
+            let most = if turn == 0 { 100 } else { motor.power.abs() };
+            motor.duty = (motor.power + correction).clamp(-most, most);
+        }
+    }
+
+    fn sync_turn(&self) -> Option<i8> {
+        let StockRegulation::Sync(turn) = self.order.regulation else { return None };
+        (self.order.state != StockState::Idle).then_some(turn)
+    }
+}
+
+/// One millisecond of all three.
+pub(in crate::firmware) fn tick(motors: &mut [StockMotor; 3]) {
+    let mut synced = (0..3).filter_map(|port| Some((port, motors[port].sync_turn()?)));
+    let pair = synced.next().zip(synced.next());
+    let due = motors.each_mut().map(StockMotor::tick);
+    for (motor, _) in motors.iter_mut().zip(due).filter(|&(_, is_due)| is_due) {
+        if motor.order.regulation == StockRegulation::Speed {
+            motor.regulate_speed();
+        }
+        motor.moved = 0;
+    }
+    let Some(((first, turn), (second, _))) = pair else { return };
+    let [one, other] = motors.get_disjoint_mut([first, second]).expect("they are two ports");
+    if one.sync_turn().and(other.sync_turn()).is_none() {
+        (one.order.state, other.order.state) = (StockState::Idle, StockState::Idle);
+    } else if due[first] {
+        one.keep_in_step(other, turn);
+    }
+}
+
+#[cfg(test)]
+mod tests;

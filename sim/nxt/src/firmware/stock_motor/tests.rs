@@ -1,0 +1,104 @@
+//! The figures are worked out from LEGO's source, for a free motor at 8 V.
+
+use boardbench_hal::{
+    Instant,
+    nxt::MotorPort::{A, B},
+};
+
+use super::{StockRegulation::*, StockState::*, *};
+use crate::{BareWorld, Brick};
+
+fn brick() -> Brick<BareWorld> {
+    let mut brick = Brick::stock(BareWorld::default());
+    brick.world.ports.battery_voltage = 8.0;
+    brick
+}
+
+fn order(power: i8, regulation: StockRegulation, limit: u32) -> StockCommand {
+    StockCommand { state: Running, power, brakes: true, regulation, limit }
+}
+
+/// Gives motor A an order, and then its count after so many milliseconds.
+fn after(brick: &mut Brick<BareWorld>, order: StockCommand, passes: u32) -> i32 {
+    brick.command_stock(A, order);
+    (0..passes).for_each(|_| brick.tick(Instant::START));
+    brick.stock_motor(A).tacho()
+}
+
+#[test]
+fn a_regulated_start_gives_no_drive_for_100_ms_and_then_the_known_duty() {
+    for (power, duty) in [(30, 63), (90, 100)] {
+        let mut brick = brick();
+        assert_eq!(after(&mut brick, order(power, Speed, 0), 100), 0);
+        brick.tick(Instant::START);
+        assert_eq!(brick.stock_motor(A).duty, duty);
+    }
+}
+
+#[test]
+fn a_unit_of_regulated_power_is_a_count_every_101_ms() {
+    let mut brick = brick();
+    let settled = after(&mut brick, order(40, Speed, 0), 3000);
+    let moved = after(&mut brick, order(40, Speed, 0), 20 * PERIOD) - settled;
+    assert!(moved.abs_diff(800) <= 3, "{moved}");
+}
+
+#[test]
+fn a_limit_ends_in_coasting_which_comes_off_the_next_move() {
+    let mut brick = brick();
+    let first = after(&mut brick, order(40, None, 350), 3000);
+    assert!(first.abs_diff(350 + 140) <= 15, "{first}");
+    assert_eq!(brick.stock_motor(A).order.state, Idle);
+    after(&mut brick, order(40, None, 100), 2);
+    assert_eq!(brick.stock_motor(A).order.state, Idle, "it is past 450 already");
+}
+
+#[test]
+fn a_regulated_stop_pulls_back_to_where_the_order_came() {
+    let mut brick = brick();
+    let at = after(&mut brick, order(30, Speed, 0), 3000);
+    let past = after(&mut brick, order(0, Speed, 0), 100) - at;
+    (0..3000).for_each(|_| brick.tick(Instant::START));
+    assert!((10..=16).contains(&past), "{past}");
+    assert!(brick.stock_motor(A).tacho().abs_diff(at) <= 1);
+}
+
+#[test]
+fn idle_floats_whatever_the_brake_bit_says() {
+    let rolled = |state| {
+        let mut brick = brick();
+        let at = after(&mut brick, order(90, None, 0), 1000);
+        after(&mut brick, StockCommand { state, ..order(0, None, 0) }, 3000) - at
+    };
+    let [braked, idle] = [Running, Idle].map(rolled);
+    // A brake leaves the battery out of the circuit, so of 7.46 ohm only 6.26 count.
+    assert!((f64::from(braked) - 43.0 * 6.26 / 7.46).abs() < 2.0 && idle > 578, "{braked} {idle}");
+}
+
+#[test]
+fn ramps_reach_their_power_at_the_limit() {
+    let mut brick = brick();
+    brick.command_stock(A, StockCommand { state: RampUp, ..order(70, None, 300) });
+    while brick.stock_motor(A).tacho() < 150 {
+        brick.tick(Instant::START);
+    }
+    assert!(brick.stock_motor(A).duty.abs_diff(40) <= 1);
+    after(&mut brick, order(70, None, 0), 500);
+    let start = brick.stock_motor(A).tacho();
+    let end = after(&mut brick, StockCommand { state: RampDown, ..order(0, None, 400) }, 4000);
+    assert!((400..440).contains(&(end - start)), "{}", end - start);
+}
+
+#[test]
+fn two_motors_keep_in_step_or_turn_and_stop_together() {
+    let counts = |turn, limit| {
+        let mut brick = brick();
+        brick.command_stock(B, order(50, Sync(turn), limit));
+        after(&mut brick, order(50, Sync(turn), limit), 4000);
+        [A, B].map(|port| brick.world.ports.encoder(port))
+    };
+    let [a, b] = counts(0, 500);
+    assert!(a.abs_diff(b) <= 3 && (500..800).contains(&a), "{a} {b}");
+    let [a, b] = counts(100, 0);
+    assert!(a < -1000 && b > 1000, "{a} {b}");
+}

@@ -1,0 +1,135 @@
+//! Requests to a brick and its replies, one at a time, and finding the thread again after noise.
+
+use std::{
+    cell::{OnceCell, RefCell},
+    collections::VecDeque,
+    rc::Rc,
+    task::Waker,
+    time::Duration,
+};
+
+use boardbench_hal::Instant;
+use boardbench_nxt_protocol::{Deframer, REPLY_TIME, framed, kind, opcode};
+
+const GIVE_UP_TIME: Duration = Duration::from_secs(3);
+
+/// Why a program on a host has lost its brick.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum LineError {
+    #[error("this brick has no serial line")]
+    NoLine,
+    #[error("the brick has given no answer for {} s", GIVE_UP_TIME.as_secs())]
+    Silent,
+    #[error("the brick has given a garbled answer for {} s", GIVE_UP_TIME.as_secs())]
+    Garbled,
+    #[error(transparent)]
+    Port(Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// A request that is answered.
+#[derive(Default)]
+pub(super) struct Ask {
+    pub telegram: Vec<u8>,
+    /// Of a reply with no error. The protocol has no checksum, so this is all that shows damage.
+    pub reply_length: usize,
+    /// From the status on.
+    pub reply: OnceCell<Vec<u8>>,
+    pub waker: RefCell<Option<Waker>>,
+}
+
+#[derive(Default)]
+pub(super) struct Line {
+    unsent: Vec<u8>,
+    asks: VecDeque<Rc<Ask>>,
+    waiting: Option<Waiting>,
+    deframer: Deframer,
+}
+
+struct Waiting {
+    since: Instant,
+    /// When it is tried again.
+    retry: Instant,
+    /// Whether replies are thrown away until a marker's, since a late one could pass for a new one.
+    is_resyncing: bool,
+    has_heard_noise: bool,
+}
+
+impl Line {
+    pub(super) fn tell(&mut self, telegram: &[u8]) {
+        self.unsent.extend(framed(telegram));
+    }
+
+    pub(super) fn ask(&mut self, ask: Rc<Ask>) {
+        self.asks.push_back(ask);
+    }
+
+    pub(super) fn has_asked(&self, telegram: &[u8]) -> bool {
+        self.asks.iter().any(|ask| ask.telegram == telegram)
+    }
+
+    /// The bytes to send now, and the request if one is among them.
+    pub(super) fn speak(&mut self, now: Instant) -> Result<(Vec<u8>, Option<Rc<Ask>>), LineError> {
+        let retry = now + REPLY_TIME;
+        let mut sent = None;
+        match &mut self.waiting {
+            Some(waiting) if now - waiting.since >= GIVE_UP_TIME => {
+                return Err(if waiting.has_heard_noise {
+                    LineError::Garbled
+                } else {
+                    LineError::Silent
+                });
+            }
+            Some(waiting) if now >= waiting.retry => {
+                (waiting.retry, waiting.is_resyncing) = (retry, true);
+                self.deframer = Deframer::default();
+                return Ok((framed(&[kind::DIRECT, opcode::KEEP_ALIVE]).collect(), None));
+            }
+            // Orders are held back, so that the brick gets its pause.
+            Some(waiting) if waiting.is_resyncing => return Ok((Vec::new(), None)),
+            Some(_) => {}
+            None => sent = self.asks.front().cloned(),
+        }
+        if let Some(ask) = &sent {
+            self.tell(&ask.telegram);
+            self.waiting =
+                Some(Waiting { since: now, retry, is_resyncing: false, has_heard_noise: false });
+        }
+        Ok((std::mem::take(&mut self.unsent), sent))
+    }
+
+    /// Gives the request that these bytes answer, and whether that was at the first try.
+    pub(super) fn hear(&mut self, now: Instant, bytes: &[u8]) -> Option<(Rc<Ask>, bool)> {
+        let mut answered = None;
+        for &byte in bytes {
+            if let Some(telegram) = self.deframer.push(byte) {
+                answered = answered.or(self.take(now, &telegram.unwrap_or_default()));
+            }
+        }
+        answered
+    }
+
+    fn take(&mut self, now: Instant, reply: &[u8]) -> Option<(Rc<Ask>, bool)> {
+        let (waiting, ask) = (self.waiting.as_mut()?, self.asks.front()?.clone());
+        match *reply {
+            [kind::REPLY, opcode::KEEP_ALIVE, ..] if std::mem::take(&mut waiting.is_resyncing) => {
+                waiting.retry = now + REPLY_TIME;
+                self.tell(&ask.telegram);
+            }
+            [kind::REPLY, opcode::KEEP_ALIVE, ..] => {}
+            [kind::REPLY, opcode, ref rest @ ..]
+                if !waiting.is_resyncing
+                    && opcode == ask.telegram[1]
+                    && (reply.len() == ask.reply_length || rest.first() > Some(&0)) =>
+            {
+                let is_first_try = waiting.retry == waiting.since + REPLY_TIME;
+                ask.reply.get_or_init(|| rest.into());
+                ask.waker.take().into_iter().for_each(Waker::wake);
+                self.waiting = None;
+                return Some((self.asks.pop_front()?, is_first_try));
+            }
+            _ => waiting.has_heard_noise = true,
+        }
+        None
+    }
+}

@@ -1,0 +1,213 @@
+//! The HAL on a host, over the serial line to a brick with LEGO's firmware.
+//!
+//! The clock, the screen, the debug stream and notes stay on the host.
+
+mod line;
+mod motor;
+mod requests;
+
+use std::{
+    cell::{Cell, RefCell},
+    future::poll_fn,
+    rc::Rc,
+    task::Poll,
+    time::Duration,
+};
+
+use boardbench_core::firmware::{Firmware, FirmwareError};
+use boardbench_hal::{
+    Instant,
+    nxt::{Backend, MotorPort, Request},
+};
+use boardbench_nxt_protocol::{
+    COMMAND, OutputCommand, OutputState, STOP_ALL, kind, opcode, reply_bytes, status,
+};
+use embassy_futures::select::{Either, select};
+
+pub use self::{line::LineError, motor::Estimate};
+use self::{
+    line::{Ask, Line},
+    motor::Motor,
+};
+use super::{Device, backend::Local};
+use crate::TICK;
+
+/// A brick that is left alone switches itself off, after two minutes at the soonest.
+const KEEP_ALIVE_PERIOD: Duration = Duration::from_secs(60);
+
+pub(super) struct Remote {
+    local: Local,
+    is_real: bool,
+    line: RefCell<Line>,
+    motors: RefCell<[Motor; 3]>,
+    /// The motors when the request that is under way was sent.
+    when_asked: Cell<[Estimate; 3]>,
+    /// While the firmware is thinking, its other calls wait, but the motors are still steered.
+    busy_until: Cell<Instant>,
+    failure: RefCell<Option<LineError>>,
+}
+
+impl Remote {
+    pub(super) fn new(local: Local, is_real: bool) -> Self {
+        Self {
+            local,
+            is_real,
+            line: RefCell::default(),
+            motors: RefCell::default(),
+            when_asked: Cell::default(),
+            busy_until: Cell::default(),
+            failure: RefCell::default(),
+        }
+    }
+
+    /// However it ends, the motors are told to stop.
+    pub(super) async fn run(&self, firmware: Firmware) -> Result<(), FirmwareError> {
+        let program = async {
+            self.tell(&STOP_ALL);
+            for port in MotorPort::ALL {
+                self.tell(&[COMMAND, opcode::RESET_TACHO, port as u8]);
+                self.read_motor(port).await;
+            }
+            firmware.await
+        };
+        let result = match select(program, self.attend()).await {
+            Either::First(result) => result,
+            Either::Second(failure) => Err(FirmwareError::stopped(failure)),
+        };
+        self.tell(&STOP_ALL);
+        result
+    }
+
+    /// Keeps the line and the motors going, until the line fails.
+    async fn attend(&self) -> LineError {
+        let (mut ticked, mut kept_alive) = (self.now(), self.now());
+        if self.is_real {
+            // The trial in simulation may have taken a while since the greeting.
+            self.tell(&[COMMAND, opcode::KEEP_ALIVE]);
+        }
+        loop {
+            self.sleep_until(ticked + TICK).await;
+            while ticked + TICK <= self.now() {
+                ticked = ticked + TICK;
+                self.motors.borrow_mut().iter_mut().for_each(Motor::tick);
+            }
+            if ticked - kept_alive >= KEEP_ALIVE_PERIOD {
+                kept_alive = ticked;
+                self.tell(&[COMMAND, opcode::KEEP_ALIVE]);
+            }
+            self.steer();
+            self.with_device(|device, _| device.host_estimated(self.estimates()));
+            if let Some(failure) = self.failure.take() {
+                return failure;
+            }
+        }
+    }
+
+    /// Says whether any order was sent.
+    fn steer(&self) -> bool {
+        let (all, mut has_sent) = (self.estimates(), false);
+        for (port, motor) in self.motors.borrow_mut().iter_mut().enumerate() {
+            let mut line = self.line.borrow_mut();
+            if let Some(order) = motor.steer(&all) {
+                let order = (
+                    COMMAND,
+                    opcode::SET_OUTPUT_STATE,
+                    OutputCommand { port: port as u8, ..order },
+                );
+                line.tell(&postcard::to_allocvec(&order).expect("it is plain data"));
+                has_sent = true;
+            }
+            for port in [Some(port), motor.master()].into_iter().flatten() {
+                if motor.wants_reading() && !line.has_asked(&motor_reading(port)) {
+                    let telegram = motor_reading(port).into();
+                    let reply_length = reply_bytes::OUTPUT_STATE;
+                    line.ask(Rc::new(Ask { telegram, reply_length, ..Ask::default() }));
+                }
+            }
+        }
+        self.talk();
+        has_sent
+    }
+
+    /// Sends what is due and takes in what has come, until there is no more of either.
+    fn talk(&self) {
+        let now = self.now();
+        let exchange = || -> Result<bool, LineError> {
+            let (bytes, ask) = self.line.borrow_mut().speak(now)?;
+            ask.inspect(|_| self.when_asked.set(self.estimates()));
+            let heard = self.with_device(|device, now| device.talk(now, &bytes))?;
+            let answered = self.line.borrow_mut().hear(now, &heard);
+            answered.inspect(|(ask, is_first_try)| self.note_motor(ask, *is_first_try));
+            Ok(!heard.is_empty())
+        };
+        // A peer that never stops talking must not hold the program up.
+        for _ in 0..4 {
+            match exchange() {
+                Ok(true) => {}
+                Ok(false) => return,
+                Err(failure) => return drop(self.failure.replace(Some(failure))),
+            }
+        }
+    }
+
+    /// Orders get no reply, so only a reading, or trouble on the line, shows that one was lost.
+    fn note_motor(&self, ask: &Ask, is_first_try: bool) {
+        let mut may_have_lost = [!is_first_try; 3];
+        if let [_, opcode::GET_OUTPUT_STATE, port] = *ask.telegram
+            && let Some([status::OK, state @ ..]) = ask.reply.get().map(Vec::as_slice)
+            && let Ok(OutputState { order, rotation, .. }) = postcard::from_bytes(state)
+        {
+            let port = usize::from(port);
+            let then = if is_first_try { self.when_asked.get() } else { self.estimates() }[port];
+            self.motors.borrow_mut()[port].read(rotation, then);
+            may_have_lost[port] |= order.power != then.power;
+        }
+        for port in (0..3).filter(|&port| may_have_lost[port]) {
+            self.line.borrow_mut().tell(&[COMMAND, opcode::RESET_TACHO, port as u8]);
+            self.motors.borrow_mut()[port].start_afresh();
+        }
+    }
+
+    fn tell(&self, telegram: &[u8]) {
+        self.line.borrow_mut().tell(telegram);
+        self.talk();
+    }
+
+    /// Gives the reply from its status on. If the line fails, the program ends while this waits.
+    async fn ask(&self, telegram: &[u8], reply_length: usize) -> Vec<u8> {
+        let ask = Rc::new(Ask { telegram: telegram.into(), reply_length, ..Ask::default() });
+        self.line.borrow_mut().ask(ask.clone());
+        self.talk();
+        poll_fn(|context| {
+            ask.waker.replace(Some(context.waker().clone()));
+            ask.reply.get().cloned().map_or(Poll::Pending, Poll::Ready)
+        })
+        .await
+    }
+
+    /// Whoever asks, the reply goes to the motor's model.
+    async fn read_motor(&self, port: MotorPort) {
+        self.ask(&motor_reading(port as usize), reply_bytes::OUTPUT_STATE).await;
+    }
+
+    fn estimates(&self) -> [Estimate; 3] {
+        self.motors.borrow().each_ref().map(|motor| motor.model)
+    }
+
+    fn now(&self) -> Instant {
+        self.local.0.borrow().now
+    }
+
+    async fn sleep_until(&self, wake: Instant) {
+        self.local.call(Request::SleepUntil(wake)).await.ok();
+    }
+
+    fn with_device<T>(&self, work: impl FnOnce(&mut dyn Device, Instant) -> T) -> T {
+        let clock = &mut *self.local.0.borrow_mut();
+        work(&mut clock.device, clock.now)
+    }
+}
+
+fn motor_reading(port: usize) -> [u8; 3] {
+    [kind::DIRECT, opcode::GET_OUTPUT_STATE, port as u8]
+}

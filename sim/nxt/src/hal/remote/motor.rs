@@ -1,0 +1,324 @@
+//! ROBOTC's motor control, supplied from the host to a brick that has none.
+//!
+//! A reading is a round trip old, so the host steers a model of the motor and corrects that by each
+//! reading. Orders and readings are equally late, so the model runs on the times at which both are
+//! sent. Every order has a limit, at which the brick cuts the power by itself if the line is lost.
+
+use boardbench_hal::nxt::{Drive, MotorState, Regulation, RunState, Stop, Travel};
+use boardbench_nxt_protocol::OutputCommand;
+
+use crate::firmware::RampedPower;
+
+/// The model: counts a second for each unit of duty, the time constant, and the duty that friction takes.
+const GAIN: f64 = 9.5;
+const TIME_CONSTANT: f64 = 0.06;
+const FRICTION: f64 = 3.0;
+const TICK_SECONDS: f64 = 0.001;
+/// Counts a second for each unit of power under the brick's own regulator.
+const STOCK_SPEED: f64 = 9.9;
+/// The least speed towards a target, and the most at which friction is learnt.
+const CREEP: f64 = 30.0;
+const SLOW: f64 = 150.0;
+/// Counts from a target at which it has arrived, and at which it is left alone.
+const NEAR: f64 = 5.0;
+const ON_TARGET: f64 = 1.0;
+/// Seconds of travel for which an unlimited order holds without the host.
+const LEASH: f64 = 0.8;
+/// The share by which the model's travel may be wrong.
+const MODEL_ERROR: f64 = 0.4;
+
+/// What the host takes a motor to be doing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Estimate {
+    /// Counts since the program began.
+    pub position: f64,
+    /// Counts a second.
+    pub speed: f64,
+    /// The duty, from -100 to 100.
+    pub duty: f64,
+    /// In its last order.
+    pub power: i8,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+enum Goal {
+    #[default]
+    Rest,
+    Free,
+    Target(Target),
+    Follow {
+        master: usize,
+        master_start: f64,
+        start: f64,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Target {
+    at: f64,
+    /// Seconds since a reading showed it there.
+    held: Option<f64>,
+    /// Braked, until readings show where it has stopped.
+    is_settling: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Motor {
+    pub ramp: RampedPower,
+    /// Counts a second at regulated power 100.
+    pub top_speed: f64,
+    /// The brick's count at the program's start; and ours at the last reset.
+    origin: Option<i32>,
+    zero: i32,
+    drive: Drive,
+    power: i8,
+    goal: Goal,
+    /// Where the last measured move should have ended. The next goes on from there, so that small
+    /// errors do not add up; unless the firmware reads the count and keeps its own books.
+    pub promised: Option<f64>,
+    pub model: Estimate,
+    friction: f64,
+    sent: OutputCommand,
+    /// Where the brick's limit lies.
+    limit: f64,
+    reading: i32,
+    /// Whether the last reading was taken at rest.
+    is_still: bool,
+    /// Since the last reading: seconds, and the model's travel.
+    age: f64,
+    unread: f64,
+    /// The usual seconds between readings.
+    interval: f64,
+}
+
+impl Default for Motor {
+    fn default() -> Self {
+        Self {
+            ramp: RampedPower::default(),
+            top_speed: 1000.0,
+            origin: None,
+            zero: 0,
+            drive: Drive::BRAKE,
+            power: 0,
+            goal: Goal::Rest,
+            promised: None,
+            model: Estimate::default(),
+            friction: FRICTION,
+            sent: OutputCommand::default(),
+            limit: 0.0,
+            reading: 0,
+            is_still: true,
+            age: 0.0,
+            unread: 0.0,
+            interval: 0.06,
+        }
+    }
+}
+
+impl Motor {
+    pub(super) fn state(&self) -> MotorState {
+        let state = match self.goal {
+            Goal::Rest => RunState::Idle,
+            Goal::Target(Target { held: Some(_), .. }) => RunState::Holding,
+            _ => RunState::Running,
+        };
+        MotorState { count: self.reading.wrapping_sub(self.zero), state, duty: self.sent.power }
+    }
+
+    pub(super) fn reset_count(&mut self) {
+        self.zero = self.reading;
+    }
+
+    /// Whether the model may be too far out to measure a move from.
+    pub(super) fn is_adrift(&self) -> bool {
+        !matches!(self.goal, Goal::Target(_)) && self.unread > NEAR
+    }
+
+    /// An unlimited move is read only once it is over, to leave the line to the firmware.
+    pub(super) fn wants_reading(&self) -> bool {
+        match self.goal {
+            Goal::Free => false,
+            Goal::Rest => self.unread > 0.0 && self.model.speed == 0.0,
+            _ => self.age >= 5.0 * TICK_SECONDS,
+        }
+    }
+
+    /// An order may have been lost, so the brick's limit has been reset, and the last goes again.
+    pub(super) fn start_afresh(&mut self) {
+        (self.sent, self.limit) = (OutputCommand::default(), self.model.position);
+    }
+
+    pub(super) fn master(&self) -> Option<usize> {
+        let Goal::Follow { master, .. } = self.goal else { return None };
+        Some(master)
+    }
+
+    pub(super) fn order(&mut self, mut drive: Drive, all: &[Estimate; 3]) {
+        drive.power = drive.power.clamp(-100, 100);
+        let way = f64::from(drive.power.signum());
+        let same_way = drive.power.signum() == self.drive.power.signum();
+        let promised = self.promised.take();
+        self.goal = match (drive.regulation, drive.travel, self.goal) {
+            (Regulation::Follow(_), _, Goal::Follow { .. }) if drive == self.drive => self.goal,
+            (Regulation::Follow(master), ..) => {
+                let (master, start) = (master as usize, self.model.position);
+                Goal::Follow { master, master_start: all[master].position, start }
+            }
+            _ if drive.power == 0 => Goal::Free,
+            (_, Travel::Counts(counts), _) => {
+                let has_arrived = self.state().state != RunState::Running;
+                let from = promised.filter(|_| has_arrived).unwrap_or(self.model.position.round());
+                let at = *self.promised.insert(from + way * f64::from(counts));
+                self.friction = self.friction.min(4.0 * FRICTION);
+                Goal::Target(Target { at, held: None, is_settling: false })
+            }
+            (_, Travel::Unchanged, Goal::Target(Target { held: None, .. })) if same_way => {
+                self.goal
+            }
+            _ => Goal::Free,
+        };
+        self.age = if self.is_still { 0.0 } else { self.age };
+        self.drive = drive;
+        self.follow_ramp();
+    }
+
+    fn follow_ramp(&mut self) {
+        self.power = self.ramp.tick(if self.goal == Goal::Rest { 0 } else { self.drive.power });
+        if self.goal == Goal::Free && self.power == 0 {
+            self.goal = Goal::Rest;
+        }
+    }
+
+    /// A millisecond passes.
+    pub(super) fn tick(&mut self) {
+        self.follow_ramp();
+        let Estimate { position, speed, duty, .. } = &mut self.model;
+        let heading = if *speed == 0.0 { *duty } else { *speed };
+        let settled = GAIN * (*duty - self.friction.copysign(heading));
+        let next = *speed + (settled - *speed) * TICK_SECONDS / TIME_CONSTANT;
+        *speed = if duty.abs() <= self.friction && next * heading <= 0.0 { 0.0 } else { next };
+        *position += *speed * TICK_SECONDS;
+        (self.age, self.unread) =
+            (self.age + TICK_SECONDS, self.unread + speed.abs() * TICK_SECONDS);
+        if let Goal::Target(Target { held: Some(held), .. }) = &mut self.goal {
+            *held += TICK_SECONDS;
+            // Something may be in the way of the last few counts.
+            if *held > 0.6 + 15.0 * self.interval {
+                self.goal = Goal::Rest;
+            }
+        }
+    }
+
+    /// The brick had this count when the model was as `then`.
+    pub(super) fn read(&mut self, rotation: i32, then: Estimate) {
+        let count = rotation.wrapping_sub(*self.origin.get_or_insert(rotation));
+        let error = f64::from(count) - then.position;
+        self.model.position += error;
+        self.unread = (self.model.position - f64::from(count)).abs().round();
+        let is_resting = then.speed == 0.0 && then.duty == 0.0 && self.model.duty == 0.0;
+        self.is_still = is_resting && std::mem::replace(&mut self.reading, count) == count;
+        self.reading = count;
+        let age = std::mem::take(&mut self.age);
+        let Goal::Target(target) = &mut self.goal else { return };
+        self.interval += 0.3 * (age.min(1.0) - self.interval);
+        if then.duty != 0.0
+            && then.speed.abs() < SLOW
+            && then.duty.abs() < self.friction + SLOW / GAIN
+        {
+            let surplus = error * then.duty.signum() / (GAIN * (age + 0.15));
+            self.friction = (self.friction - surplus).clamp(1.0, 100.0);
+        }
+        let left = target.at - f64::from(count);
+        if left * f64::from(self.drive.power.signum()) <= NEAR {
+            target.held.get_or_insert(0.0);
+        }
+        target.is_settling &= !self.is_still && left.abs() < 4.0 * NEAR;
+        if self.is_still && left.abs() <= ON_TARGET {
+            self.goal = Goal::Rest;
+        }
+    }
+
+    /// The order to send now, if the last will no longer do.
+    pub(super) fn steer(&mut self, all: &[Estimate; 3]) -> Option<OutputCommand> {
+        let is_regulated = self.drive.regulation == Regulation::Speed;
+        let speed = f64::from(self.power) * self.top_speed / 100.0;
+        let cruise = if is_regulated { self.duty_for(speed) } else { self.power.into() };
+        let (duty, end) = match self.goal {
+            Goal::Rest => (0.0, None),
+            Goal::Free => (cruise, None),
+            Goal::Target(target) => (self.approach(target, cruise.abs()), Some(target.at)),
+            Goal::Follow { master, master_start, start } => {
+                let (ratio, master) = (f64::from(self.drive.power) / 100.0, all[master]);
+                let lag = start + ratio * (master.position - master_start) - self.model.position;
+                let correction =
+                    if lag.abs() > NEAR { self.duty_for(lag / self.horizon()) } else { 0.0 };
+                (ratio * master.duty + correction, None)
+            }
+        };
+        let mut order =
+            OutputCommand { power: duty.round().clamp(-100.0, 100.0) as i8, ..self.sent };
+        (order.run_state, order.regulation) = (OutputCommand::RUNNING, 0);
+        let floats = self.drive.stop == Stop::Float && matches!(self.goal, Goal::Rest | Goal::Free);
+        order.mode = OutputCommand::ON | if floats { 0 } else { OutputCommand::BRAKE };
+        if is_regulated && self.goal == Goal::Free {
+            order.power = (speed / STOCK_SPEED).round().clamp(-100.0, 100.0) as i8;
+            (order.mode, order.regulation) =
+                (order.mode | OutputCommand::REGULATED, OutputCommand::SPEED);
+        }
+        self.send(order, duty.clamp(-100.0, 100.0).round(), end, duty == cruise)
+    }
+
+    fn send(
+        &mut self,
+        mut order: OutputCommand,
+        duty: f64,
+        end: Option<f64>,
+        is_exact: bool,
+    ) -> Option<OutputCommand> {
+        let way = f64::from(order.power.signum());
+        let leash = 4.0 * NEAR + LEASH * GAIN * f64::from(order.power.unsigned_abs());
+        let (end, slack) = match end {
+            Some(target) => (target + way * 4.0 * NEAR, NEAR),
+            None => (self.model.position + way * (leash + MODEL_ERROR * self.unread), leash / 2.0),
+        };
+        let further = (end - self.limit) * way;
+        // Each order takes up the line, so a small change waits until it has grown.
+        let change = order.power.abs_diff(self.sent.power);
+        let least = if is_exact { 1 } else { (self.sent.power.unsigned_abs() / 5).max(1) };
+        let is_like_last = order.mode == self.sent.mode
+            && order.power.signum() == self.sent.power.signum()
+            && change < least;
+        if is_like_last && further <= slack {
+            return None;
+        }
+        order.limit = if order.power == 0 { 0 } else { further.max(1.0) as u32 };
+        self.limit += way * f64::from(order.limit);
+        (self.sent, self.model.duty, self.model.power) = (order, duty, order.power);
+        self.is_still &= order.power == 0;
+        Some(order)
+    }
+
+    /// The duty that brings it to rest on its target.
+    fn approach(&mut self, mut target: Target, cruise: f64) -> f64 {
+        let (speed, drag) = (self.model.speed.abs(), GAIN * self.friction);
+        let braking = TIME_CONSTANT * (speed - drag * libm::log1p(speed / drag));
+        let left = target.at - self.model.position - braking.copysign(self.model.speed);
+        let has_passed = left * self.model.duty < 0.0 && left.abs() < 4.0 * NEAR;
+        target.is_settling |= left.abs() < 0.5 || has_passed;
+        self.goal = Goal::Target(target);
+        if target.is_settling {
+            return 0.0;
+        }
+        let duty = self.duty_for((left.abs() / self.horizon()).max(CREEP));
+        duty.min(cruise.max(self.duty_for(CREEP).min(4.0 * FRICTION))).copysign(left)
+    }
+
+    /// Seconds in which it means to close a gap: long enough for a reading to come first.
+    fn horizon(&self) -> f64 {
+        0.03 + self.interval
+    }
+
+    fn duty_for(&self, speed: f64) -> f64 {
+        if speed == 0.0 { 0.0 } else { speed / GAIN + self.friction.copysign(speed) }
+    }
+}

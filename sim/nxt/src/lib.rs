@@ -1,0 +1,28 @@
+//! The NXT brick: its ports, and the controllers that drive them.
+//!
+//! A machine that is built around a brick is a [`World`], and sees only the [`Ports`]. A
+//! [`Controller`] drives those ports: the HAL with ROBOTC's regulator, or our model of LEGO's
+//! firmware behind a serial line.
+//!
+//! This crate is internal to boardbench, and its API may change in any release.
+
+mod checks;
+mod firmware;
+mod hal;
+mod ports;
+mod robotc;
+mod settings;
+mod telegrams;
+
+pub use checks::FirmwareCheck;
+pub use firmware::Brick;
+pub use hal::{Device, Estimate, LineError, Runner, SimulatedBrick, on_host, with_sensor_check};
+pub use ports::{
+    BareWorld, BrickEvent, Controller, Observation, Ports, Screen, TICK, Telemetry, World,
+};
+pub use robotc::{
+    BareEnd, BareResult, BareRun, Globals, ProgramFrame, RobotC, TaskLine, VmInspector,
+    compile_error,
+};
+pub use settings::BrickSettings;
+pub use telegrams::{ClientController, LinkSettings, LinkedBrick};

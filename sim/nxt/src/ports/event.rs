@@ -1,0 +1,29 @@
+//! What the brick puts out, besides the power at its motors.
+
+use boardbench_core::EventKind;
+use boardbench_hal::nxt::MotorPort;
+
+/// Something that the program made the brick do.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum BrickEvent {
+    /// A motor was given another power, or a new distance to go.
+    Motor { port: MotorPort, power: i8, counts: Option<u32> },
+    /// A line of the screen now has other text.
+    Text { line: u8, text: String },
+    /// A sound was queued.
+    Sound(String),
+    /// Text for the debug stream.
+    Print(String),
+}
+
+impl From<BrickEvent> for EventKind {
+    fn from(event: BrickEvent) -> Self {
+        match event {
+            BrickEvent::Motor { port, power, counts } => Self::Motor { port, power, counts },
+            BrickEvent::Text { line, text } => Self::Lcd { line, text },
+            BrickEvent::Sound(name) => Self::Sound { name },
+            BrickEvent::Print(text) => Self::Print { text },
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Compiling a scenario's ROBOTC file with the changes that the scenario asks for.
+
+use boardbench_config::{Files, Node, ScenarioError, Value};
+use boardbench_robotc::{CompileError, OptionIndex, Options, Program, compile};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Patch {
+    /// Text of the source. It must match exactly once.
+    find: String,
+    /// What takes its place.
+    replace: String,
+}
+
+/// Where each option was written, for its errors.
+struct Written {
+    program: Node,
+    defines: Vec<Node>,
+    patches: Vec<Node>,
+    sets: Vec<Node>,
+}
+
+pub(super) fn compile_firmware(table: &Node, files: Files) -> Result<Program, ScenarioError> {
+    let (defines, sets) = (table.section("define"), table.section("set"));
+    let written = Written {
+        program: table.section("program"),
+        defines: defines.entries()?.values().cloned().collect(),
+        patches: table.get("patch").map(Node::items).unwrap_or_default(),
+        sets: sets.entries()?.values().cloned().collect(),
+    };
+    let path = written.program.path()?;
+    let mut options = Options::default();
+    options.embedded = files.embedded();
+    for (name, node) in defines.entries()? {
+        options.defines.push((name.clone(), source_text(node, false)?));
+    }
+    for node in &written.patches {
+        let Patch { find, replace } = node.read()?;
+        options.patches.push((find, replace));
+    }
+    // Whether `"motorB"` is a string or a name depends on the variable, so the program is asked.
+    let unchanged = compile(&path, &options);
+    if written.sets.is_empty() {
+        return written.accept(unchanged);
+    }
+    for (name, node) in sets.entries()? {
+        let is_text = unchanged
+            .as_ref()
+            .is_ok_and(|program| program.global(name).is_ok_and(|global| global.is_text()));
+        options.sets.push((name.clone(), source_text(node, is_text)?));
+    }
+    written.accept(compile(&path, &options))
+}
+
+/// A value as ROBOTC would spell it.
+fn source_text(node: &Node, is_text: bool) -> Result<String, ScenarioError> {
+    Ok(match &node.value {
+        Value::Text(text) | Value::Untyped(text) if is_text => {
+            format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+        }
+        Value::Text(text) | Value::Untyped(text) => text.clone(),
+        Value::Integer(number) => number.to_string(),
+        Value::Float(number) => format!("{number:?}"),
+        Value::Bool(flag) => flag.to_string(),
+        Value::List(items) => {
+            let items = items
+                .iter()
+                .map(|item| source_text(item, is_text))
+                .collect::<Result<Vec<_>, _>>()?;
+            format!("{{{}}}", items.join(", "))
+        }
+        Value::Table(_) => {
+            return Err(node.error("expected a value; give a struct's fields as a list, in order"));
+        }
+    })
+}
+
+impl Written {
+    fn accept(&self, compiled: Result<Program, CompileError>) -> Result<Program, ScenarioError> {
+        let program = compiled.map_err(|error| self.blame(&error))?;
+        match program.unused_options().first() {
+            Some(unused) => Err(self.blame(unused)),
+            None => Ok(program),
+        }
+    }
+
+    fn blame(&self, error: &CompileError) -> ScenarioError {
+        let option = match error.option {
+            Some(OptionIndex::Define(index)) => self.defines.get(index),
+            Some(OptionIndex::Patch(index)) => self.patches.get(index),
+            Some(OptionIndex::Set(index)) => self.sets.get(index),
+            _ => None,
+        };
+        match (option, &error.location) {
+            (Some(node), _) => node.error(&error.message),
+            (None, Some(_)) => compile_error(error),
+            (None, None) => self.program.error(&error.message),
+        }
+    }
+}
+
+/// The same error, pointing at its place in the source.
+pub fn compile_error(error: &CompileError) -> ScenarioError {
+    let plain = ScenarioError::new(&error.message);
+    let Some(at) = &error.location else { return plain };
+    plain.in_source(&at.file, at.line, at.column, error.source_line.as_deref().unwrap_or_default())
+}

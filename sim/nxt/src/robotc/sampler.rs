@@ -1,0 +1,115 @@
+//! A ROBOTC program's channels: the line of each task, and the globals.
+
+use boardbench_core::Tape;
+use boardbench_hal::Instant;
+use boardbench_robotc::{Global, Probe, Program, Value};
+use serde::{Deserialize, Serialize};
+
+/// Texts: a task's name, its file, its line's number and that line, with line breaks between.
+const TASKS: usize = 1000;
+const TASKS_MAX: usize = 24;
+const GLOBALS: usize = TASKS + TASKS_MAX;
+const GLOBALS_MAX: usize = 2000;
+const PERIOD_NANOS: u64 = 50_000_000;
+
+/// How a global's channel is read.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    Integer,
+    /// The bits of a single.
+    Float,
+    Text,
+}
+
+pub(crate) struct VmSampler {
+    program: Program,
+    globals: Vec<(String, Global)>,
+}
+
+impl VmSampler {
+    pub(crate) fn new(program: &Program) -> Self {
+        let names = program.global_names(GLOBALS_MAX).into_iter();
+        let globals =
+            names.filter_map(|name| program.global(&name).ok().map(|global| (name, global)));
+        Self { program: program.clone(), globals: globals.collect() }
+    }
+
+    pub(crate) fn globals(&self, probe: &Probe) -> Globals {
+        let kind = |global| match probe.read(global) {
+            Value::Float(_) => Kind::Float,
+            Value::Text(_) => Kind::Text,
+            _ => Kind::Integer,
+        };
+        Globals(self.globals.iter().map(|(name, global)| (name.clone(), kind(global))).collect())
+    }
+
+    pub(crate) fn sample(&self, tape: &mut Tape, now: Instant, is_last: bool, probe: &Probe) {
+        let nanos = now.nanos();
+        if !is_last && !nanos.is_multiple_of(PERIOD_NANOS) {
+            return;
+        }
+        let mut tasks = probe.tasks().into_iter().map(|(task, at)| {
+            let code = self.program.source_line(&at).unwrap_or_default();
+            format!("{task}\n{}\n{}\n{}", at.file, at.line, code.trim())
+        });
+        (TASKS..GLOBALS)
+            .for_each(|channel| tape.set_text(channel, nanos, &tasks.next().unwrap_or_default()));
+        for (channel, (_, global)) in (GLOBALS..).zip(&self.globals) {
+            match probe.read(global) {
+                Value::Integer(number) => tape.set(channel, nanos, number),
+                Value::Float(number) => tape.set(channel, nanos, (number as f32).to_bits().into()),
+                Value::Text(text) => tape.set_text(channel, nanos, &text),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// A ROBOTC program at one moment.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct ProgramFrame {
+    /// The tasks that are alive.
+    pub tasks: Vec<TaskLine>,
+    /// Each number or string by its full name, such as `board[2][3]`, with its value as text.
+    pub globals: Vec<(String, String)>,
+}
+
+/// Where a task is running or waiting.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct TaskLine {
+    pub task: String,
+    pub file: String,
+    pub line: u32,
+    pub code: String,
+}
+
+/// The names of the globals in a recording, and how each one's channel is read.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Globals(Vec<(String, Kind)>);
+
+impl Globals {
+    /// The program as it was last sampled before this moment.
+    pub fn frame(&self, tape: &Tape, time: Instant) -> ProgramFrame {
+        let nanos = time.nanos();
+        let task = |channel| {
+            let mut parts = tape.text(channel, nanos).splitn(4, '\n').map(str::to_owned);
+            let (task, file, line) = (parts.next()?, parts.next()?, parts.next()?.parse().ok()?);
+            Some(TaskLine { task, file, line, code: parts.next()? })
+        };
+        let value = |channel, kind| match kind {
+            Kind::Integer => tape.value(channel, nanos).to_string(),
+            Kind::Float => format!("{:?}", f32::from_bits(tape.value(channel, nanos) as u32)),
+            Kind::Text => format!("{:?}", tape.text(channel, nanos)),
+        };
+        ProgramFrame {
+            tasks: (TASKS..GLOBALS).filter_map(task).collect(),
+            globals: (GLOBALS..)
+                .zip(&self.0)
+                .map(|(channel, (name, kind))| (name.clone(), value(channel, *kind)))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,155 @@
+//! The direct commands for motors and sensors.
+
+use boardbench_hal::nxt::{
+    Lamp, MotorPort, Reading, Reply, Request, SensorKind, SensorMode, SensorPort,
+};
+use boardbench_nxt_protocol::{
+    ALL_PORTS, InputValues, OutputCommand, OutputState, SENSOR_MODES, opcode::*, sensor_kind,
+    status,
+};
+
+use super::{Call, Outcome, StockFirmware};
+use crate::firmware::{StockCommand, StockRegulation, StockState};
+
+const RUN_STATES: [(StockState, u8); 4] = [
+    (StockState::Idle, 0),
+    (StockState::RampUp, OutputCommand::RAMP_UP),
+    (StockState::Running, OutputCommand::RUNNING),
+    (StockState::RampDown, OutputCommand::RAMP_DOWN),
+];
+const MODE_BITS: u8 = 0xE0;
+const I2C_BYTES_MAX: u8 = 16;
+
+impl StockFirmware {
+    pub(super) fn port_command(&mut self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+        match opcode {
+            SET_OUTPUT_STATE => match call.take()? {
+                order @ OutputCommand { port: ALL_PORTS, .. } => {
+                    MotorPort::ALL.into_iter().for_each(|port| self.order(call, port, order));
+                }
+                order => self.order(call, among(&MotorPort::ALL, order.port)?, order),
+            },
+            GET_OUTPUT_STATE => {
+                let port = among(&MotorPort::ALL, call.take()?)?;
+                let motor = call.brick.stock_motor(port).clone();
+                let state = RUN_STATES.iter().find(|(state, _)| *state == motor.order.state);
+                let run_state = state.map_or(0, |&(_, code)| code);
+                let order =
+                    OutputCommand { port: port as u8, run_state, ..self.orders[port as usize] };
+                let (tacho, block, rotation) = (motor.tacho(), motor.block, motor.rotation);
+                call.give(&OutputState { order, tacho, block, rotation });
+            }
+            RESET_MOTOR_POSITION => {
+                let [port, is_relative] = call.array()?;
+                let motor = call.brick.stock_motor(among(&MotorPort::ALL, port)?);
+                *if is_relative == 0 { &mut motor.rotation } else { &mut motor.block } = 0;
+            }
+            RESET_TACHO => {
+                let port = among(&MotorPort::ALL, call.take()?)?;
+                call.brick.stock_motor(port).reset_tacho();
+            }
+            SET_INPUT_MODE => {
+                let [port, kind, mode] = call.array()?;
+                self.set_sensor(call, among(&SensorPort::ALL, port)?, [kind, mode]);
+            }
+            GET_INPUT_VALUES => {
+                let port = among(&SensorPort::ALL, call.take()?)?;
+                self.read_sensor(call, port);
+            }
+            RESET_INPUT_VALUE => {
+                let port = among(&SensorPort::ALL, call.take()?)?;
+                call.serve(Request::ResetSensor(port));
+            }
+            LS_WRITE | LS_GET_STATUS | LS_READ => self.talk_to_empty_bus(opcode, call)?,
+            _ => return Err(status::UNKNOWN_OPCODE),
+        }
+        Ok(())
+    }
+
+    /// As at a program's start or end.
+    pub(super) fn reset_ports(&mut self, call: &mut Call<'_>) {
+        for port in MotorPort::ALL {
+            self.order(call, port, OutputCommand::default());
+            let motor = call.brick.stock_motor(port);
+            motor.reset_tacho();
+            (motor.block, motor.rotation) = (0, 0);
+        }
+        SensorPort::ALL.into_iter().for_each(|port| self.set_sensor(call, port, [0; 2]));
+    }
+
+    fn order(&mut self, call: &mut Call<'_>, port: MotorPort, order: OutputCommand) {
+        self.orders[port as usize] = order;
+        let has = |bit| order.mode & bit != 0;
+        let state = RUN_STATES.iter().find(|&&(_, code)| code == order.run_state);
+        let stock = StockCommand {
+            state: state
+                .filter(|_| has(OutputCommand::ON))
+                .map_or(StockState::Idle, |found| found.0),
+            power: order.power,
+            brakes: has(OutputCommand::BRAKE),
+            regulation: match order.regulation {
+                _ if !has(OutputCommand::REGULATED) => StockRegulation::None,
+                OutputCommand::SPEED => StockRegulation::Speed,
+                OutputCommand::SYNC => StockRegulation::Sync(order.turn),
+                _ => StockRegulation::None,
+            },
+            limit: order.limit,
+        };
+        call.brick.command_stock(port, stock);
+    }
+
+    fn set_sensor(&mut self, call: &mut Call<'_>, port: SensorPort, codes: [u8; 2]) {
+        self.sensors[port as usize] = codes;
+        let mode = SENSOR_MODES.iter().find(|&&(_, code)| code == codes[1] & MODE_BITS);
+        let mode = mode.map_or(SensorMode::Raw, |found| found.0);
+        call.serve(Request::SetSensor(port, self.kind(port), mode));
+    }
+
+    fn kind(&self, port: SensorPort) -> SensorKind {
+        sensor_kind(self.sensors[port as usize][0])
+    }
+
+    fn read_sensor(&mut self, call: &mut Call<'_>, port: SensorPort) {
+        let reading = match call.serve(Request::ReadSensor(port)) {
+            Some(Reply::Sensor(reading)) => reading,
+            _ => Reading { valid: false, raw: 0, value: 0 },
+        };
+        let [kind, mode] = self.sensors[port as usize];
+        let (raw, normalised) = match self.kind(port) {
+            SensorKind::Colour(Lamp::Full) => (0, 0),
+            SensorKind::Colour(_) => (reading.raw, reading.light_level()),
+            _ => (reading.raw, reading.raw),
+        };
+        call.give(&InputValues {
+            port: port as u8,
+            valid: reading.valid.into(),
+            calibrated: 0,
+            kind,
+            mode,
+            raw,
+            normalised,
+            scaled: reading.value,
+            normalised_again: normalised,
+        });
+    }
+
+    /// The gantry has no I2C sensor, so nothing ever answers.
+    fn talk_to_empty_bus(&self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+        let port = among(&SensorPort::ALL, call.take()?)?;
+        let is_bus = matches!(self.kind(port), SensorKind::Sonar | SensorKind::Digital);
+        match opcode {
+            LS_WRITE if call.array::<2>()?.iter().any(|&count| count > I2C_BYTES_MAX) => {
+                return Err(status::BAD_SIZE);
+            }
+            LS_WRITE if is_bus => return Ok(()),
+            LS_WRITE => {}
+            LS_READ => call.give_padded(&[], 1 + usize::from(I2C_BYTES_MAX)),
+            _ => call.give(&0_u8),
+        }
+        Err(if is_bus { status::BUS_ERROR } else { status::CHANNEL_NOT_READY })
+    }
+}
+
+fn among<P: Copy>(ports: &[P], number: u8) -> Outcome<P> {
+    ports.get(usize::from(number)).copied().ok_or(status::OUT_OF_RANGE)
+}

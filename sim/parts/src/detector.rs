@@ -1,0 +1,83 @@
+//! The lamp and the detector of a colour sensor: from what fills its spot to what the brick reads.
+
+use boardbench_hal::nxt::{Channels, ColourReading};
+
+use crate::{classifier::classify, random::Stream};
+
+/// Calibrated units for each converter count: red, green, blue and blank, from a real sensor.
+const GAINS: [f64; 4] = [0.665, 0.83, 0.71, 1.26];
+const DARK_LEVEL: f64 = 71.0;
+const FULL_SCALE: f64 = 1023.0;
+/// The share of extra room light that changes between the blank sample and the others.
+const FLICKER: f64 = 0.05;
+/// The shares of the exposure at which a moving spot is looked at.
+pub const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
+
+/// The carriage at the moment of a sample.
+#[derive(Debug, Clone, Copy)]
+pub struct Pose {
+    pub position: [f64; 2],
+    pub speed: [f64; 2],
+}
+
+#[derive(Debug)]
+pub struct Detector {
+    noise: f64,
+    lamp_cutoff: f64,
+    /// At the latest sample.
+    pub pose: Pose,
+    supply: f64,
+    /// Worked out on the first read, since most samples are never read.
+    burst: Option<ColourReading>,
+    /// Room light, as a multiple of the usual.
+    pub ambient: f64,
+    random: Stream,
+}
+
+impl Detector {
+    /// `noise` is the standard deviation of each channel. The other two are in volts.
+    pub fn new(noise: f64, lamp_cutoff: f64, supply: f64, pose: Pose, random: Stream) -> Self {
+        Self { noise, lamp_cutoff, pose, supply, burst: None, ambient: 1.0, random }
+    }
+
+    #[inline]
+    pub fn sample(&mut self, pose: Pose, supply: f64) {
+        (self.pose, self.supply, self.burst) = (pose, supply, None);
+    }
+
+    /// The latest sample, once it has been measured.
+    pub fn burst(&self) -> Option<ColourReading> {
+        self.burst
+    }
+
+    /// Of the lamp, at the latest sample.
+    pub fn brightness(&self) -> f64 {
+        lamp_brightness(self.supply, self.lamp_cutoff)
+    }
+
+    pub fn measure(&mut self, levels: [f64; 4], brightness: f64) -> ColourReading {
+        let blank = levels[3] * self.ambient;
+        let noise = self.noise + FLICKER * (blank - levels[3]).max(0.0);
+        let lit = [levels[0] * brightness, levels[1] * brightness, levels[2] * brightness, blank];
+        let noisy = lit.map(|level| (level + self.random.normal(noise)).max(0.0));
+
+        let floor = (DARK_LEVEL + noisy[3] / GAINS[3]).min(FULL_SCALE);
+        let raw =
+            [0, 1, 2].map(|channel| (floor + noisy[channel] / GAINS[channel]).min(FULL_SCALE));
+        let [red, green, blue] = [0, 1, 2].map(|channel| (raw[channel] - floor) * GAINS[channel]);
+        let calibrated = channels([red, green, blue, (floor - DARK_LEVEL) * GAINS[3]]);
+        let raw = channels([raw[0], raw[1], raw[2], floor]);
+        *self.burst.insert(ColourReading { colour: classify(calibrated), raw, calibrated })
+    }
+}
+
+fn channels(levels: [f64; 4]) -> Channels {
+    let [red, green, blue, blank] = levels.map(|level| level.round() as u16);
+    Channels { red, green, blue, blank }
+}
+
+/// The lamp's brightness at this voltage, where 1 is its brightness at 7.4 V. Its current follows
+/// the voltage above its cut-off.
+pub fn lamp_brightness(volts: f64, cutoff: f64) -> f64 {
+    (volts - cutoff).max(0.0) / (7.4 - cutoff)
+}

@@ -1,0 +1,74 @@
+//! The settings of a battery and of a motor.
+
+use boardbench_units::{Inertia, OutOfRange, Resistance, Torque, Voltage, within};
+use serde::{Deserialize, Serialize};
+
+/// The battery. It does not run down during a game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BatterySettings {
+    /// With no load (default 8.5 V, assumed). Fresh alkaline cells give 9 V, and rechargeables 7.2
+    /// to 7.4 V.
+    pub voltage: Voltage,
+    /// Makes the voltage sag under load (default 1.2 ohm, assumed). Rechargeables have some 0.3
+    /// ohm.
+    pub resistance: Resistance,
+}
+
+/// An NXT servo, as seen at its output shaft. All three are alike.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MotorSettings {
+    /// Winding, cable and driver (default 6.26 ohm, derived).
+    pub resistance: Resistance,
+    /// Newton metres an ampere, gearbox losses included (default 0.3234, sourced).
+    pub torque_constant: f64,
+    /// Volts for each radian a second (default 0.4953, sourced).
+    pub speed_constant: f64,
+    /// Newton metres of drag for each radian a second (default 0.0006, sourced).
+    pub drag: f64,
+    /// Dry friction, which also holds the shaft at rest (default 0.73 Ncm, sourced).
+    pub friction: Torque,
+    /// Sets the overshoot (default 0.00132 kg m2, sourced). It is the least certain figure: try
+    /// 0.0009 to 0.0022.
+    pub inertia: Inertia,
+}
+
+impl Default for BatterySettings {
+    fn default() -> Self {
+        Self { voltage: Voltage(8.5), resistance: Resistance(1.2) }
+    }
+}
+
+impl Default for MotorSettings {
+    fn default() -> Self {
+        Self {
+            resistance: Resistance(6.26),
+            torque_constant: 0.3234,
+            speed_constant: 0.4953,
+            drag: 0.0006,
+            friction: Torque(0.0073),
+            inertia: Inertia(0.00132),
+        }
+    }
+}
+
+impl BatterySettings {
+    pub const VOLTAGES: std::ops::RangeInclusive<f64> = 0.0..=12.0;
+
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("voltage", self.voltage, Self::VOLTAGES)?;
+        within("resistance", self.resistance, 0.0..=20.0)
+    }
+}
+
+impl MotorSettings {
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("resistance", self.resistance, 1.0..=100.0)?;
+        within("torque_constant", self.torque_constant, 0.03..=3.0)?;
+        within("speed_constant", self.speed_constant, 0.05..=5.0)?;
+        within("drag", self.drag, 1e-6..=0.1)?;
+        within("friction", self.friction, 0.0..=0.5)?;
+        within("inertia", self.inertia, 0.0002..=0.02)
+    }
+}

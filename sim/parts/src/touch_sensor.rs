@@ -1,0 +1,121 @@
+//! A switch that bounces, as the brick samples it.
+
+use boardbench_units::{OutOfRange, Time, within};
+use serde::{Deserialize, Serialize};
+
+use crate::Stream;
+
+/// The three touch sensors. Times count in whole milliseconds, but for the bounce.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TouchSettings {
+    /// How often the brick samples them (default 3 ms, sourced). A shorter contact can be missed.
+    pub period: Time,
+    /// From a sample until the program can read it (default 2 ms, derived).
+    pub delay: Time,
+    /// The longest that a contact chatters after a change (default 2 ms, assumed). The brick does
+    /// not debounce.
+    pub bounce: Time,
+}
+
+impl TouchSettings {
+    pub fn check(&self) -> Result<(), OutOfRange> {
+        within("period", self.period, 0.001..=0.1)?;
+        within("delay", self.delay, 0.0..=0.06)?;
+        within("bounce", self.bounce, 0.0..=0.1)
+    }
+}
+
+/// A touch sensor, as the brick samples it.
+#[derive(Debug)]
+pub struct TouchSensor {
+    period_ms: u64,
+    delay_ms: u32,
+    bounce_ms: f64,
+    pressed: bool,
+    /// Milliseconds of chatter to come.
+    bouncing: f64,
+    /// The sample held in each of the last milliseconds, the latest in bit 0.
+    held: u64,
+    /// A fault's answer in place of the switch's.
+    pub forced: Option<bool>,
+    random: Stream,
+}
+
+impl TouchSensor {
+    pub fn new(settings: &TouchSettings, pressed: bool, random: Stream) -> Self {
+        Self {
+            period_ms: (settings.period.0 * 1000.0).round() as u64,
+            delay_ms: (settings.delay.0 * 1000.0).round() as u32,
+            bounce_ms: settings.bounce.0 * 1000.0,
+            pressed,
+            bouncing: 0.0,
+            held: if pressed { u64::MAX } else { 0 },
+            forced: None,
+            random,
+        }
+    }
+
+    /// What the program would read now.
+    #[inline]
+    pub fn closed(&self) -> bool {
+        self.held >> self.delay_ms & 1 == 1
+    }
+
+    /// Advances to millisecond `pass`, and tells whether [`closed`](Self::closed) changed.
+    #[inline]
+    pub fn tick(&mut self, pass: u64, pressed: bool) -> bool {
+        let steady = if self.forced.unwrap_or(pressed) { u64::MAX } else { 0 };
+        let is_quiet = pressed == self.pressed && self.held == steady && self.bouncing <= 0.0;
+        !is_quiet && self.settle(pass, pressed)
+    }
+
+    fn settle(&mut self, pass: u64, pressed: bool) -> bool {
+        let before = self.closed();
+        if pressed != self.pressed {
+            self.pressed = pressed;
+            // The change came somewhere in the last millisecond, and some chatter is already over.
+            self.bouncing = self.random.fraction() * self.bounce_ms - self.random.fraction();
+        }
+        let sample = if pass.is_multiple_of(self.period_ms) {
+            let contact = if self.bouncing > 0.0 { self.random.chance(0.5) } else { pressed };
+            self.forced.unwrap_or(contact)
+        } else {
+            self.held & 1 == 1
+        };
+        self.bouncing -= 1.0;
+        self.held = self.held << 1 | u64::from(sample);
+        self.closed() != before
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The passes at which the reading changes, for a press over the given ones.
+    fn changes(bounce: f64, press: std::ops::Range<u64>, seed: u64) -> Vec<u64> {
+        let settings =
+            TouchSettings { period: Time(0.003), delay: Time(0.002), bounce: Time(bounce) };
+        let mut sensor = TouchSensor::new(&settings, false, Stream::new(seed, "test"));
+        (0..400).filter(|pass| sensor.tick(*pass, press.contains(pass))).collect()
+    }
+
+    #[test]
+    fn a_press_shows_after_the_next_sample_and_the_delay() {
+        assert_eq!(changes(0.0, 10..200, 1), [14, 203]);
+    }
+
+    #[test]
+    fn a_contact_between_two_samples_is_missed() {
+        assert!(changes(0.0, 10..12, 1).is_empty());
+    }
+
+    #[test]
+    fn only_bounce_longer_than_the_period_shows_as_extra_edges() {
+        let noisy =
+            |bounce| (0..200).filter(|&seed| changes(bounce, 12..201, seed).len() > 2).count();
+        assert_eq!(noisy(0.002), 0);
+        assert!(noisy(0.01) > 50);
+    }
+}

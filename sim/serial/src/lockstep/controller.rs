@@ -1,0 +1,200 @@
+//! The keys of `[firmware]` that put a controller in the program's place.
+
+use std::{
+    path::{self, PathBuf},
+    process::Command,
+    sync::{Condvar, Mutex, PoisonError},
+    thread::{self, ThreadId},
+    time::Duration,
+};
+
+use boardbench_config::{Form, Keys, Node, ScenarioError, keys, of};
+use boardbench_units::{Time, within};
+use serde_json::{Value, json};
+
+use super::{LinkError, Peer, Pipes, Wire};
+use crate::{
+    Port,
+    executable::{command_line, on_path},
+};
+
+const BAUD: u32 = 115_200;
+
+#[derive(Debug, Clone)]
+pub struct ExternalController {
+    way: Way,
+    timeout: Time,
+    /// Its keys, with their defaults.
+    written: serde_json::Map<String, Value>,
+}
+
+#[derive(Debug, Clone)]
+enum Way {
+    Process { program: PathBuf, arguments: Vec<String>, folder: PathBuf },
+    Port { name: String, baud: u32 },
+}
+
+impl ExternalController {
+    pub const KEYS: Keys = keys! {
+        /// A controller's program and its arguments, with no shell. Each run starts it, and talks
+        /// on its standard input and output.
+        command = of::<Vec<String>>(),
+        /// Where the `command` runs (default: the folder of the file that gives it).
+        folder = Form::path(),
+        /// A controller's serial port, in place of a `command`. Runs take turns at it.
+        port = of::<String>(),
+        /// The speed of the `port` (default 115200).
+        baud = of::<u32>(),
+        /// The real time that a controller has for an answer (default 5 s).
+        timeout = of::<Time>(),
+        /// Anything, for the controller to read.
+        options = Form::Open,
+    };
+
+    pub fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
+        let mut written = serde_json::Map::new();
+        let way = match (table.get("command"), table.read_key::<String>("port")?) {
+            (None, None) => {
+                let why = "this is for a controller, which `command` or `port` names";
+                return table.refuse(&Self::KEYS.names(), why).map(|()| None);
+            }
+            (Some(command), _) => {
+                table.refuse(
+                    &["port", "baud"],
+                    "a controller has a `command` or a `port`, and not both",
+                )?;
+                written.insert("command".into(), json!(command.read::<Vec<String>>()?));
+                Way::process(command, table.get("folder"))?
+            }
+            (None, Some(name)) => {
+                table.refuse(&["folder"], "this is for a `command`")?;
+                let baud = table.read_key("baud")?.unwrap_or(BAUD);
+                within("baud", baud, 300.0..=12e6).map_err(|error| table.blame(error))?;
+                written.extend([("port".into(), json!(name)), ("baud".into(), json!(baud))]);
+                Way::Port { name, baud }
+            }
+        };
+        if table.names_a_file("program")? {
+            return Err(table
+                .section("program")
+                .error("a controller takes the program's place; name its file in `command`"));
+        }
+        let timeout = table.read_key("timeout")?.unwrap_or(Time(5.0));
+        within("timeout", timeout, 0.1..=60.0).map_err(|error| table.blame(error))?;
+        let options = table.section("options");
+        options.entries()?;
+        written.extend([("timeout".into(), json!(timeout)), ("options".into(), options.read()?)]);
+        Ok(Some(Self { way, timeout, written }))
+    }
+
+    /// The `[firmware]` table, with its keys too.
+    pub fn added_to(&self, mut table: Value) -> Value {
+        self.written.iter().for_each(|(key, value)| table[key] = value.clone());
+        table
+    }
+
+    /// Where its command runs.
+    pub fn folder(&self) -> Option<PathBuf> {
+        let Way::Process { folder, .. } = &self.way else { return None };
+        Some(folder.clone())
+    }
+
+    pub fn description(&self) -> String {
+        match &self.way {
+            Way::Process { program, arguments, .. } => command_line(program, arguments),
+            Way::Port { name, .. } => format!("the controller on the serial port {name:?}"),
+        }
+    }
+
+    /// Its program, and those arguments that are files.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let Way::Process { program, arguments, folder } = &self.way else { return Vec::new() };
+        let named = arguments.iter().map(|argument| folder.join(argument));
+        [program.clone()].into_iter().chain(named.filter(|path| path.is_file())).collect()
+    }
+
+    /// `settings` is what it is told, if it asks.
+    pub fn connect(&self, settings: &Value) -> Result<Peer, LinkError> {
+        let wire: Box<dyn Wire> = match &self.way {
+            Way::Process { program, arguments, folder } => {
+                let mut command = Command::new(program);
+                let pipes = Pipes::start(command.args(arguments).current_dir(folder));
+                Box::new(pipes.map_err(|cause| LinkError::Start {
+                    program: program.display().to_string(),
+                    cause,
+                })?)
+            }
+            Way::Port { name, baud } => {
+                let turn = Turn::wait()?;
+                let port = Port::open(name, *baud)?;
+                Box::new(SharedPort { port, _turn: turn })
+            }
+        };
+        Ok(Peer::new(wire, self.timeout, settings.to_string()))
+    }
+}
+
+impl Way {
+    fn process(command: &Node, folder: Option<&Node>) -> Result<Self, ScenarioError> {
+        let mut words = command.read::<Vec<String>>()?.into_iter();
+        let name = words.next().ok_or_else(|| command.error("it needs at least a program"))?;
+        let beside = command.origin.source.as_ref().map(|source| source.folder.clone());
+        let folder = folder.map(Node::path).transpose()?.or(beside).unwrap_or_default();
+        let folder = path::absolute(PathBuf::from(".").join(folder))
+            .map_err(|error| command.error(error))?;
+        let file =
+            Some(folder.join(&name)).filter(|file| name.contains(['/', '\\']) && file.is_file());
+        let Some(program) = file.or_else(|| on_path(&name)) else {
+            let hint = match name.contains(' ') {
+                true => "; give a list, such as [\"python3\", \"mine.py\"]".to_owned(),
+                false if folder.join(&name).is_file() => {
+                    format!("; for the file here, write ./{name}")
+                }
+                false => String::new(),
+            };
+            return Err(command.error(format!("there is no program `{name}`{hint}")));
+        };
+        Ok(Self::Process { program, arguments: words.collect(), folder })
+    }
+}
+
+/// The thread whose run has the controller. There is one board, and may be many jobs.
+static HOLDER: Mutex<Option<ThreadId>> = Mutex::new(None);
+static RELEASED: Condvar = Condvar::new();
+
+struct Turn;
+
+impl Turn {
+    fn wait() -> Result<Self, LinkError> {
+        let own = Some(thread::current().id());
+        let holder = HOLDER.lock().unwrap_or_else(PoisonError::into_inner);
+        let holder = RELEASED.wait_while(holder, |holder| holder.is_some() && *holder != own);
+        match holder.unwrap_or_else(PoisonError::into_inner).replace(thread::current().id()) {
+            Some(_) => Err(LinkError::PortInUse),
+            None => Ok(Self),
+        }
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        HOLDER.lock().unwrap_or_else(PoisonError::into_inner).take();
+        RELEASED.notify_one();
+    }
+}
+
+/// The port closes before the next run's turn.
+struct SharedPort {
+    port: Port,
+    _turn: Turn,
+}
+
+impl Wire for SharedPort {
+    fn send(&mut self, bytes: &[u8]) -> Result<(), LinkError> {
+        Ok(self.port.send(bytes)?)
+    }
+
+    fn receive(&mut self, wait: Duration) -> Result<Vec<u8>, LinkError> {
+        Ok(self.port.receive(wait)?)
+    }
+}

@@ -1,0 +1,9 @@
+//! The one place that reads the wall clock.
+
+use std::time::Instant;
+
+/// The time now.
+#[expect(clippy::disallowed_methods, reason = "serial lines and outside programs run in real time")]
+pub fn now() -> Instant {
+    Instant::now()
+}

@@ -1,0 +1,100 @@
+//! Finished runs on disk, a line each, so that a study that was stopped can go on.
+
+use std::{
+    collections::BTreeMap,
+    fs::{self, File},
+    io::{self, BufRead, BufReader, Write},
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use boardbench_config::{
+    ScenarioError,
+    stored::{self, VERSION},
+};
+use boardbench_core::RunSummary;
+use serde::{Deserialize, Serialize};
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Line {
+    format: u32,
+    /// A hash of all that the run depends on, apart from its seed.
+    key: String,
+    run: RunSummary,
+}
+
+/// By key and seed.
+type Runs = BTreeMap<(String, u64), RunSummary>;
+
+pub(super) struct Journal {
+    path: PathBuf,
+    file: Mutex<File>,
+    runs: Runs,
+}
+
+impl Journal {
+    /// Opens the file that this build has for `key`: a hash of the scenario as written.
+    pub(super) fn open(folder: &Path, key: &str, metrics: usize) -> Result<Self, ScenarioError> {
+        let name = blake3::hash(format!("{VERSION} {} {key}", build()).as_bytes());
+        let path = folder.join(format!("{}.jsonl", &name.to_hex()[..24]));
+        let open = || {
+            if !folder.exists() {
+                fs::create_dir_all(folder)?;
+                fs::write(folder.join(".gitignore"), "*\n")?;
+            }
+            let mut file = File::options().read(true).append(true).create(true).open(&path)?;
+            // A line that a kill tore must not take the next one with it.
+            let (runs, is_torn) = read(&file, metrics)?;
+            if is_torn {
+                file.write_all(b"\n")?;
+            }
+            Ok((file, runs))
+        };
+        let (file, runs) = open().map_err(|error| unusable(&path, &error))?;
+        Ok(Self { runs, path, file: Mutex::new(file) })
+    }
+
+    pub(super) fn find(&self, key: &str, seed: u64) -> Option<RunSummary> {
+        self.runs.get(&(key.to_owned(), seed)).cloned()
+    }
+
+    /// In one write, so that two processes can share the file.
+    pub(super) fn add(&self, key: &str, run: &RunSummary) -> Result<(), ScenarioError> {
+        let line = Line { format: FORMAT, key: key.to_owned(), run: run.clone() };
+        let text = serde_json::to_string(&line).expect("a summary is plain data") + "\n";
+        let mut file = self.file.lock().expect("writing does not panic");
+        file.write_all(text.as_bytes()).map_err(|error| unusable(&self.path, &error))
+    }
+}
+
+/// Also says whether the last line lacks its end. A damaged line only costs its run again.
+fn read(file: &File, metrics: usize) -> io::Result<(Runs, bool)> {
+    let (mut reader, mut text) = (BufReader::new(file), Vec::new());
+    let (mut runs, mut is_torn) = (Runs::new(), false);
+    while reader.read_until(b'\n', &mut text)? > 0 {
+        match serde_json::from_slice::<Line>(&text) {
+            Ok(Line { format: FORMAT, key, run }) if run.series.len() == metrics => {
+                runs.insert((key, run.seed), run);
+            }
+            _ => stored::check_json_format(&text, FORMAT).map_err(io::Error::other)?,
+        }
+        is_torn = !text.ends_with(b"\n");
+        text.clear();
+    }
+    Ok((runs, is_torn))
+}
+
+/// Tells two builds of one release apart, whose models may differ.
+fn build() -> String {
+    let program = std::env::current_exe().and_then(fs::metadata);
+    format!("{:?}", program.map(|file| (file.len(), file.modified().ok())).ok())
+}
+
+fn unusable(path: &Path, error: &io::Error) -> ScenarioError {
+    ScenarioError::new(format!(
+        "cannot use the journal {}: {error}; give another --journal folder, or --no-journal",
+        path.display()
+    ))
+}

@@ -1,0 +1,145 @@
+//! Finding a varied value in the user's ROBOTC files, to say which lines to change.
+
+use std::{ops::Range, path::PathBuf};
+
+use serde::Serialize;
+
+use crate::{
+    declaration::{code_only, initialiser},
+    study::Study,
+    variable::Variable,
+};
+
+/// A change to make in a ROBOTC file.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct LineChange {
+    /// The file.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// That line as it is.
+    pub before: String,
+    /// As it should be.
+    pub after: String,
+}
+
+/// The files as they are on disk, with no patch. There are none for other firmware.
+pub(super) struct ProgramText(Vec<File>);
+
+struct File {
+    name: String,
+    text: String,
+}
+
+/// Text in a file to replace; `lead` goes before a value where there was none.
+struct Place {
+    file: usize,
+    span: Range<usize>,
+    lead: &'static str,
+}
+
+impl ProgramText {
+    pub(super) fn read(study: &Study) -> Self {
+        let file =
+            |(path, text): (PathBuf, String)| File { name: path.display().to_string(), text };
+        Self(study.scenario().rig().sources().into_iter().map(file).collect())
+    }
+
+    /// What the program itself gives the global or macro of this key.
+    pub(super) fn initial_value(&self, key: &str) -> Option<String> {
+        let place = self.declaration(key).filter(|place| place.lead.is_empty())?;
+        Some(self.0[place.file].text[place.span].to_owned())
+    }
+
+    /// The lines that give the program these values, and the keys that no line holds.
+    pub(super) fn changes<'a>(
+        &self,
+        values: impl Iterator<Item = (&'a Variable, &'a str)>,
+    ) -> (Vec<LineChange>, Vec<String>) {
+        let (mut edits, mut unplaced) = (Vec::new(), Vec::new());
+        for (variable, value) in values.filter(|_| !self.0.is_empty()) {
+            let edit = match variable.slot() {
+                Some(slot) => self.only(&slot.filled(slot.number)).zip(Some(slot.filled(value))),
+                None => self.declaration(&variable.key).zip(Some(value.to_owned())),
+            };
+            // A value that the file has already only undoes one that the scenario sets.
+            match edit
+                .filter(|(place, value)| self.0[place.file].text[place.span.clone()] != **value)
+            {
+                Some(edit) => edits.push(edit),
+                None => unplaced.push(variable.key.clone()),
+            }
+        }
+        // From the end, so that two changes in one line do not move each other.
+        edits.sort_by_key(|(place, _)| std::cmp::Reverse((place.file, place.span.start)));
+        let mut changes = Vec::<LineChange>::new();
+        for (Place { file, span, lead }, value) in edits {
+            let File { name, text } = &self.0[file];
+            let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+            let line = text[..start].matches('\n').count() + 1;
+            if changes.last().is_none_or(|last| (&last.file, last.line) != (name, line)) {
+                let end = text[span.end..].find('\n').map_or(text.len(), |at| span.end + at);
+                let (before, after) = (text[start..end].to_owned(), text[start..end].to_owned());
+                changes.push(LineChange { file: name.clone(), line, before, after });
+            }
+            let within = span.start - start..span.end - start;
+            if let Some(last) =
+                changes.last_mut().filter(|last| last.after.get(within.clone()).is_some())
+            {
+                last.after.replace_range(within, &format!("{lead}{value}"));
+            }
+        }
+        changes.reverse();
+        (changes, unplaced)
+    }
+
+    fn only(&self, wanted: &str) -> Option<Place> {
+        let mut found = self.0.iter().enumerate().flat_map(|(file, File { text, .. })| {
+            let place = move |(at, _)| Place { file, span: at..at + wanted.len(), lead: "" };
+            text.match_indices(wanted).map(place)
+        });
+        found.next().filter(|_| found.next().is_none())
+    }
+
+    fn declaration(&self, key: &str) -> Option<Place> {
+        let name = key.strip_prefix("firmware.set.").or(key.strip_prefix("firmware.define."))?;
+        // ROBOTC forgives the wrong case where no name has the right one.
+        [str::eq as fn(&str, &str) -> bool, str::eq_ignore_ascii_case].iter().find_map(|same| {
+            self.0.iter().enumerate().find_map(|(file, File { text, .. })| {
+                let (span, lead) = initialiser(&code_only(text), |word| same(word, name))?;
+                Some(Place { file, span, lead })
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROGRAM: &str = "// int power = 1; é\n/* power = 2; */ string s = \"power = 3;\";\n\
+        #ifndef POLL\n#define POLL  600 // ms\n#endif\n\
+        void f(int power) { int pause = 4; }\n\
+        int power=-90, pause = min(1, 2), spare;\n\
+        task main() { power = 5; wait1Msec(600); }\n";
+
+    #[test]
+    fn values_go_into_the_declarations_and_not_into_comments_or_functions() {
+        let program = ProgramText(vec![File { name: "a.c".into(), text: PROGRAM.into() }]);
+        assert_eq!(program.initial_value("firmware.set.power").unwrap(), "-90");
+        let keys = ["set.POWER", "set.pause", "set.spare", "define.POLL", "define.DEBUG"];
+        let texts = keys.map(|key| format!("firmware.{key}=7")).into_iter();
+        let texts = texts.chain(["wait1Msec({600})=7".to_owned()]);
+        let variables = Vec::from_iter(texts.map(|text| Variable::parse(&text, 1).unwrap()));
+        let (changes, unplaced) = program.changes(variables.iter().map(|one| (one, "7")));
+        assert_eq!(
+            Vec::from_iter(changes.iter().map(|change| (change.line, change.after.as_str()))),
+            [
+                (4, "#define POLL  7 // ms"),
+                (7, "int power=7, pause = 7, spare = 7;"),
+                (8, "task main() { power = 5; wait1Msec(7); }")
+            ]
+        );
+        assert_eq!(unplaced, ["firmware.define.DEBUG"]);
+    }
+}

@@ -1,0 +1,21 @@
+//! The `boardbench` command, run as its users run it.
+
+mod analyze;
+mod baseline;
+mod capture;
+mod cli;
+mod common;
+mod engine;
+mod failures;
+mod html;
+mod init;
+mod manual;
+mod matches;
+mod recordings;
+mod robotc;
+mod schema;
+mod sweep;
+mod terminal;
+mod tune;
+mod verdicts;
+mod window;

@@ -1,0 +1,116 @@
+//! What a page of the manual tells its reader to save, type or follow.
+
+use std::{fs, path::PathBuf};
+
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+
+use super::ROOT;
+
+#[derive(Default)]
+pub(crate) struct Page {
+    pub path: PathBuf,
+    pub text: String,
+    /// In the page's order.
+    pub steps: Vec<Step>,
+    pub links: Vec<String>,
+    pub anchors: Vec<String>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Step {
+    /// A `toml` block, with the name that its `title` gives it.
+    Scenario {
+        name: Option<String>,
+        text: String,
+    },
+    /// A line of an `sh` block, or a command within the text.
+    Command {
+        line: String,
+        is_for_figures: bool,
+    },
+    Python(String),
+}
+
+impl Step {
+    pub(crate) fn text(&self) -> &str {
+        let (Self::Scenario { text, .. } | Self::Command { line: text, .. } | Self::Python(text)) =
+            self;
+        text
+    }
+}
+
+impl Page {
+    pub(crate) fn all() -> Vec<Self> {
+        let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
+        let mut paths = Vec::from_iter(docs.chain([format!("{ROOT}/README.md").into()]));
+        paths.sort();
+        paths.into_iter().map(Self::read).collect()
+    }
+
+    pub(crate) fn read(path: PathBuf) -> Self {
+        let text = fs::read_to_string(&path).unwrap();
+        let mut page = Self { path, text: text.clone(), ..Self::default() };
+        let (mut info, mut inside) = (String::new(), String::new());
+        for event in Parser::new_ext(&text, Options::ENABLE_TABLES) {
+            match event {
+                Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(fence))) => {
+                    (info, inside) = (fence.to_string(), String::new());
+                }
+                Event::Start(Tag::Heading { .. }) => inside.clear(),
+                Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
+                    page.links.push(dest_url.to_string());
+                }
+                Event::Text(text) => inside += &text,
+                Event::Code(code) => {
+                    inside += &code;
+                    if code.starts_with("boardbench ") || code.starts_with("cargo ") {
+                        page.steps
+                            .push(Step::Command { line: in_full(&code), is_for_figures: false });
+                    }
+                }
+                Event::End(TagEnd::CodeBlock) => page.add_block(&info, &inside),
+                Event::End(TagEnd::Heading(_)) => page.anchors.push(anchor(&inside)),
+                _ => {}
+            }
+        }
+        page
+    }
+
+    fn add_block(&mut self, info: &str, text: &str) {
+        match info.split_once(' ').unwrap_or((info, "")) {
+            ("toml", title) => self.steps.push(Step::Scenario {
+                name: title.split('"').nth(1).map(str::to_owned),
+                text: text.to_owned(),
+            }),
+            ("sh", mark) => self.steps.extend(text.replace("\\\n", " ").lines().map(|line| {
+                Step::Command { line: line.to_owned(), is_for_figures: mark == "figures" }
+            })),
+            ("python", _) => self.steps.push(Step::Python(text.to_owned())),
+            // The example crate's doc tests run the Rust.
+            ("rust", _) => assert!(self.path.ends_with("own-firmware.md")),
+            ("text", _) => {}
+            _ => panic!("{:?} has a block of `{info}`, which no test runs", self.path),
+        }
+    }
+}
+
+/// A command within the text may have placeholders, or be a mere name.
+fn in_full(code: &str) -> String {
+    let words =
+        Vec::from_iter(code.split(' ').filter(|word| !word.starts_with('[')).map(
+            |word| match word {
+                "SCENARIO" => "mine.toml",
+                "DIR" => "runs",
+                "NAME" => "search",
+                word => word,
+            },
+        ));
+    let is_name = words[0] == "boardbench" && words.len() == 2;
+    words.join(" ") + if is_name { " --help" } else { "" }
+}
+
+/// As GitHub makes it.
+fn anchor(heading: &str) -> String {
+    let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
+    String::from_iter(kept).to_lowercase().replace(' ', "-")
+}

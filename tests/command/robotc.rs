@@ -1,0 +1,161 @@
+//! The `robotc` commands.
+
+use std::fs;
+
+use crate::common::{Output, boardbench};
+
+/// Runs a command on a file `robot.c` with this source.
+fn robotc(command: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("robot.c"), source).unwrap();
+    boardbench(&folder, &[&["robotc", command, "robot.c"], flags].concat())
+}
+
+#[test]
+fn the_shipped_program_compiles_without_a_warning() {
+    let output = boardbench(
+        env!("CARGO_MANIFEST_DIR"),
+        &["robotc", "check", "scenarios/gantry/robotc/gomoku.c"],
+    );
+    assert_eq!((output.status, output.err.as_str()), (0, ""));
+}
+
+#[test]
+fn a_compile_error_is_quoted_with_status_2() {
+    for command in ["check", "run"] {
+        let output = robotc(command, "task main()\n{\n  wait1Msec(pause);\n}\n", &[]);
+        assert_eq!((output.status, output.out.as_str()), (2, ""));
+        assert!(
+            output.err.contains("robot.c:3:13") && output.err.contains("wait1Msec(pause);"),
+            "{}",
+            output.err
+        );
+    }
+    assert_eq!(boardbench(".", &["robotc", "check", "no-such-file.c"]).status, 2);
+}
+
+#[test]
+fn the_debug_stream_is_alone_on_standard_output() {
+    let source = r#"int counts = 90;
+        task main() {
+          nMotorEncoderTarget[motorB] = counts;
+          motor[motorB] = POWER;
+          while (nMotorRunState[motorB] != runStateIdle) {}
+          nxtDisplayTextLine(2, "there");
+          writeDebugStreamLine("at %d", nMotorEncoder[motorB]);
+        }"#;
+    let output = robotc("run", source, &["-D", "POWER=50", "--set", "counts=360"]);
+    assert_eq!((output.status, output.out.as_str()), (0, "at 360\n"));
+    assert!(
+        ["ended", "B 360", "screen 2: there"].iter().all(|part| output.err.contains(part)),
+        "{}",
+        output.err
+    );
+}
+
+#[test]
+fn the_time_limit_is_said_and_is_no_failure() {
+    let output = robotc("run", "task main() { while (true) {} }", &["--time-limit", "2 s"]);
+    assert!(output.status == 0 && output.err.contains("time limit, 2.000 s"), "{}", output.err);
+}
+
+#[test]
+fn an_exception_is_status_1_after_what_was_printed() {
+    let output = robotc(
+        "run",
+        "int a[2];\ntask main() {\n  int i = 2;\n  writeDebugStream(\"before\");\n  a[i] = 1;\n}",
+        &[],
+    );
+    assert_eq!((output.status, output.out.as_str()), (1, "before"));
+    assert!(output.err.contains("robot.c:5:"), "{}", output.err);
+}
+
+#[test]
+fn keys_can_be_pressed_on_time() {
+    let source = "task main() { while (nNxtButtonPressed != kEnterButton) {} writeDebugStream(\"%d\", nPgmTime / 100); }";
+    assert_eq!(robotc("run", source, &["--press", "left@1s", "--press", "Enter@2.5s"]).out, "25");
+}
+
+#[test]
+fn files_as_windows_saves_them_run_the_same() {
+    let program = b"task main()\r\n{\r\n  writeDebugStream(\"ok\");\r\n}\r\n";
+    // The last of these GBK characters ends in the byte of a backslash.
+    for start in
+        [&b"\xef\xbb\xbf"[..], b"// caf\xe9\r\n", b"// \xce\xe5\xd7\xd3\xc6\xe5\x95\x5c\r\n"]
+    {
+        assert_eq!(robotc("run", [start, program].concat(), &[]).out, "ok", "{start:?}");
+    }
+}
+
+#[test]
+fn a_define_wins_over_the_programs_own() {
+    let source = "#define DEBUG 0\ntask main() { writeDebugStream(\"%d\", DEBUG); }";
+    assert_eq!(robotc("run", source, &["-D", "DEBUG=1"]).out, "1");
+}
+
+#[test]
+fn an_error_with_no_line_names_its_file_and_flag() {
+    for (source, flags, wanted) in [
+        ("int a;", &[][..], "robot.c: the program has no `task main()`"),
+        ("int a; task main() {}", &["--set", "a=1e9"], "robot.c, --set a: 1000000000 does not fit"),
+        (
+            "#ifdef ORDER\n#endif\ntask main() {}",
+            &["-D", "ODER=1"],
+            "robot.c, --define ODER=1: the program never uses the macro `ODER`; did you mean `ORDER`?",
+        ),
+        (
+            "task main() {}",
+            &["-D", "A", "-D", "1=2"],
+            "robot.c, --define 1=2: `#define` needs a name",
+        ),
+    ] {
+        let output = robotc("check", source, flags);
+        assert!(output.status == 2 && output.err.contains(wanted), "{}", output.err);
+    }
+}
+
+#[test]
+fn both_commands_give_the_warnings() {
+    for command in ["check", "run"] {
+        let output = robotc(command, "byte power = 200; task main() {}", &[]);
+        assert_eq!(output.status, 0);
+        assert!(output.err.starts_with("warning: robot.c:1:14: 200 does not"), "{}", output.err);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_debug_stream_that_cannot_be_saved_is_an_error() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.c"), "task main() { writeDebugStream(\"a\"); }").unwrap();
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    command.current_dir(&folder).args(["robotc", "run", "a.c"]);
+    let output = command.stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(output.stderr.starts_with(b"error: cannot write the debug stream"));
+}
+
+#[test]
+fn a_define_must_be_used_by_one_of_the_programs() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.c"), "task main() {}").unwrap();
+    fs::write(folder.path().join("b.c"), "task main() { wait1Msec(PAUSE); }").unwrap();
+    for (command, status) in
+        [("check a.c b.c", 0), ("check a.c", 2), ("run a.c", 2), ("run b.c", 0)]
+    {
+        let line = format!("robotc {command} -D PAUSE=5");
+        let args: Vec<_> = line.split(' ').collect();
+        assert_eq!(boardbench(&folder, &args).status, status, "{command}");
+    }
+}
+
+#[test]
+fn a_bare_brick_takes_any_sensor_and_switches_itself_off() {
+    let source = "task main() { SensorType[S2] = sensorSONAR; wait1Msec(700000); }";
+    let run = |flags: &[&str]| robotc("run", source, &[&["--time-limit", "1 h"], flags].concat());
+    let output = run(&[]);
+    assert_eq!(output.status, 1);
+    assert!(output.err.contains("600.001 s: the brick switched itself off"), "{}", output.err);
+    assert_eq!(run(&["--power-down-delay", "0"]).status, 0);
+    assert_eq!(run(&["--press", "enter@5min"]).status, 0);
+}
