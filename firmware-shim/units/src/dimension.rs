@@ -17,7 +17,7 @@ use core::fmt;
 pub struct Dimension {
     name: &'static str,
     example: &'static str,
-    /// Each spelling with its size in the stored unit. The first is the one printed.
+    /// Each unit's spelling, with its size in the stored unit. The first is used for printing.
     units: &'static [(&'static str, f64)],
 }
 
@@ -25,15 +25,16 @@ pub struct Dimension {
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum UnitError {
-    /// It does not start with a finite number.
+    /// The text does not start with a finite number.
     #[error("expected {}, such as \"{}\"", .0.name, .0.example)]
     NotANumber(Dimension),
-    /// `1,500` is one and a half in some countries and fifteen hundred in others.
+    /// The number has a comma: `1,500` is one and a half in some countries and fifteen hundred in
+    /// others.
     #[error("a comma in a number is ambiguous; write decimals with a point, and no separators")]
     Comma,
-    /// `0.5` may be a half, or half of one per cent.
+    /// A percentage has no `%` sign: `0.5` may be a half, or half of one per cent.
     #[error("a share with no % is ambiguous; write it in per cent, such as \"50 %\" or \"0.5 %\"")]
-    BareShare,
+    MissingPercentSign,
     /// The unit is left out.
     #[error("the unit is missing; expected {}, such as \"{}\"", .0.name, .0.example)]
     MissingUnit(Dimension),
@@ -132,18 +133,20 @@ impl Dimension {
     }
 
     /// Takes a number that was written with no unit, where that is unambiguous.
-    pub(crate) fn bare(self, number: f64) -> Result<f64, UnitError> {
+    pub(crate) fn read_unitless(self, number: f64) -> Result<f64, UnitError> {
         self.scale(number, "")
     }
 
     fn scale(self, number: f64, unit: &str) -> Result<f64, UnitError> {
-        let known = self.units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
-        let value = match known {
+        let matching = self.units.iter().find(|(name, _)| name.eq_ignore_ascii_case(unit));
+        let value = match matching {
             // Dividing by a whole number keeps "600 ms" equal to "0.6 s".
-            Some(&(_, size)) if size < 1.0 => number / whole(1.0 / size),
+            Some(&(_, size)) if size < 1.0 => number / round(1.0 / size),
             Some(&(_, size)) => number * size,
             None if unit.is_empty() && number == 0.0 => 0.0,
-            None if unit.is_empty() && self == Self::SHARE => return Err(UnitError::BareShare),
+            None if unit.is_empty() && self == Self::SHARE => {
+                return Err(UnitError::MissingPercentSign);
+            }
             None if unit.is_empty() => return Err(UnitError::MissingUnit(self)),
             None => return Err(UnitError::WrongUnit(self)),
         };
@@ -169,7 +172,7 @@ impl Dimension {
         schemars::json_schema!({
             "title": self.name,
             "type": ["string", "number"],
-            // Only zero goes without a unit.
+            // Only zero may be written without a unit.
             "maximum": 0,
             "examples": [self.example],
         })
@@ -180,7 +183,7 @@ impl Dimension {
     }
 }
 
-fn whole(positive: f64) -> f64 {
+fn round(positive: f64) -> f64 {
     (positive + 0.5) as u64 as f64
 }
 
@@ -197,7 +200,7 @@ mod tests {
     }
 
     #[test]
-    fn doubtful_texts_are_refused_with_their_cause() {
+    fn ambiguous_texts_are_refused_with_their_cause() {
         let time = Dimension::TIME;
         assert_eq!(time.parse("8"), Err(UnitError::MissingUnit(time)));
         assert_eq!(time.parse("8 V"), Err(UnitError::WrongUnit(time)));
@@ -208,13 +211,13 @@ mod tests {
     }
 
     #[test]
-    fn a_share_needs_its_per_cent_sign() {
-        let share = Dimension::SHARE;
-        assert_eq!(share.parse("90 %"), Ok(0.9));
-        assert_eq!(share.parse("0"), Ok(0.0));
+    fn a_percentage_needs_its_sign() {
+        let fraction = Dimension::SHARE;
+        assert_eq!(fraction.parse("90 %"), Ok(0.9));
+        assert_eq!(fraction.parse("0"), Ok(0.0));
         for text in ["0.9", "1", "90"] {
-            assert_eq!(share.parse(text), Err(UnitError::BareShare), "{text}");
+            assert_eq!(fraction.parse(text), Err(UnitError::MissingPercentSign), "{text}");
         }
-        assert_eq!(share.display(0.07).to_string(), "7 %");
+        assert_eq!(fraction.display(0.07).to_string(), "7 %");
     }
 }

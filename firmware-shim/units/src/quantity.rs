@@ -8,7 +8,7 @@ use crate::{Dimension, UnitError};
 
 /// A number of a known [`Dimension`].
 pub trait Quantity: Copy {
-    /// What it measures.
+    /// What the quantity measures.
     const DIMENSION: Dimension;
 
     /// The number, in the dimension's stored unit.
@@ -51,7 +51,7 @@ macro_rules! quantities {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_any(Reader(Self::DIMENSION)).map(Self)
+                deserializer.deserialize_any(QuantityVisitor(Self::DIMENSION)).map(Self)
             }
         }
 
@@ -112,15 +112,15 @@ macro_rules! plain_numbers {
 plain_numbers!(u8, i8, u16, i16, u32, i32, f64);
 
 impl Time {
-    /// The nearest whole number of nanoseconds; zero if negative.
+    /// Converts to the nearest whole number of nanoseconds. A negative time gives zero.
     pub fn duration(self) -> Duration {
         Duration::from_nanos((self.0 * 1e9 + 0.5) as u64)
     }
 }
 
-struct Reader(Dimension);
+struct QuantityVisitor(Dimension);
 
-impl de::Visitor<'_> for Reader {
+impl de::Visitor<'_> for QuantityVisitor {
     type Value = f64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -132,7 +132,7 @@ impl de::Visitor<'_> for Reader {
     }
 
     fn visit_f64<E: de::Error>(self, number: f64) -> Result<f64, E> {
-        self.0.bare(number).map_err(E::custom)
+        self.0.read_unitless(number).map_err(E::custom)
     }
 
     fn visit_i64<E: de::Error>(self, number: i64) -> Result<f64, E> {
