@@ -28,7 +28,7 @@ pub struct Cell {
 pub struct CellError;
 
 impl Cell {
-    /// The cell in column `x` (1 to 26) and row `y` (1 to 99), if there is such a name.
+    /// The cell in column `x` (1 to 26) and row `y` (1 to 99), or `None` outside those ranges.
     #[inline]
     pub const fn new(x: i32, y: i32) -> Option<Self> {
         match (x, y) {
@@ -61,7 +61,8 @@ impl Cell {
         self.y as i32
     }
 
-    /// King's moves to another cell. A gantry runs both axes at once, so its time follows this.
+    /// The distance to another cell in king's moves. A gantry runs both axes at once, so its travel
+    /// time depends on this distance.
     #[inline]
     pub fn steps_to(self, other: Self) -> u32 {
         self.x.abs_diff(other.x).max(self.y.abs_diff(other.y)).into()
@@ -101,9 +102,9 @@ impl Serialize for Cell {
 
 impl<'de> Deserialize<'de> for Cell {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Name;
+        struct CellVisitor;
 
-        impl de::Visitor<'_> for Name {
+        impl de::Visitor<'_> for CellVisitor {
             type Value = Cell;
 
             fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -115,7 +116,7 @@ impl<'de> Deserialize<'de> for Cell {
             }
         }
 
-        deserializer.deserialize_str(Name)
+        deserializer.deserialize_str(CellVisitor)
     }
 }
 
@@ -147,7 +148,7 @@ mod tests {
     }
 
     #[test]
-    fn other_texts_are_no_cells() {
+    fn other_texts_are_not_cells() {
         for text in ["", "e", "5e", "e0", "e+5", "e-1", "é5", "ee5", "e5x", "e99999999999"] {
             assert_eq!(text.parse::<Cell>(), Err(CellError), "{text}");
         }

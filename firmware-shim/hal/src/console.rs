@@ -34,7 +34,7 @@ use crate::Instant;
 pub struct Console<O, I, C> {
     /// The pins of the LEDs.
     pub matrix: Matrix<O>,
-    /// In the order of [`Button::ALL`]. A pressed button reads low, and bounces.
+    /// The buttons' pins, in the order of [`Button::ALL`]. A pressed button reads low, and bounces.
     pub buttons: [I; 6],
     /// The clock, delays and the timer.
     pub cpu: C,
@@ -43,15 +43,15 @@ pub struct Console<O, I, C> {
 /// The 19 pins that drive the LEDs. All start low.
 #[derive(Debug)]
 pub struct Matrix<O> {
-    /// From the left. High lights that column's red LED in the selected row.
+    /// The red columns, from the left. High lights that column's red LED in the selected row.
     pub red: [O; 8],
-    /// The same for green.
+    /// The green columns, which work in the same way.
     pub green: [O; 8],
     /// The selected row's number, lowest bit first. Row 0 is at the top.
     pub address: [O; 3],
 }
 
-/// A button of the joystick. `button as usize` is its place in [`Console::buttons`].
+/// A button of the joystick. `button as usize` is its index in [`Console::buttons`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -77,7 +77,7 @@ impl fmt::Display for Button {
     }
 }
 
-/// The processor. Clones are handles to the same one.
+/// The processor. All clones are handles to the same processor.
 #[allow(async_fn_in_trait, reason = "firmware has one thread")]
 pub trait Cpu: DelayNs + Clone {
     /// The time since power-up.
@@ -86,7 +86,8 @@ pub trait Cpu: DelayNs + Clone {
     /// Waits without letting anything else run, as an interrupt handler must.
     fn busy_wait(&self, time: Duration);
 
-    /// Computes for this long. No delay ends meanwhile, but the timer still interrupts.
+    /// Simulates a computation that takes this long. No delay ends meanwhile, but the timer still
+    /// interrupts.
     async fn spend(&self, work: Duration);
 
     /// Calls `handler` from the timer's interrupt, every `period`, until it returns an error.

@@ -1,10 +1,11 @@
-//! What firmware may tell the bench about its intentions.
+//! What firmware may tell the simulator about its intentions.
 
 use serde::{Deserialize, Serialize};
 
 use crate::Cell;
 
-/// An optional remark. It takes no time and moves nothing; the referee holds firmware to it.
+/// An optional message to the referee, which checks it against what really happens. A note takes no
+/// time and moves nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Note<'a> {
@@ -19,6 +20,6 @@ pub enum Note<'a> {
     },
     /// The game is over. The run ends once the machine is at rest.
     GameOver,
-    /// The firmware cannot go on, and why.
+    /// The firmware cannot continue, for the given reason.
     GaveUp(&'a str),
 }

@@ -36,8 +36,8 @@ pub struct Nxt<B> {
     backend: B,
 }
 
-/// Sends a request, and unwraps the one kind of reply that fits it.
-macro_rules! ask {
+/// Sends a request, and unwraps the kind of reply that belongs to it.
+macro_rules! query {
     ($nxt:ident, $request:expr, $reply:path) => {
         match $nxt.backend.call($request).await? {
             $reply(answer) => Ok(answer),
@@ -52,116 +52,120 @@ impl<B: Backend> Nxt<B> {
         Self { backend }
     }
 
-    async fn order(&self, request: Request<'_>) -> Result<(), Error> {
+    async fn send(&self, request: Request<'_>) -> Result<(), Error> {
         self.backend.call(request).await.map(drop)
     }
 
-    /// The time.
+    /// The current time.
     pub async fn now(&self) -> Result<Instant, Error> {
-        ask!(self, Request::Now, Reply::Time)
+        query!(self, Request::Now, Reply::Time)
     }
 
-    /// Waits, while other tasks go on.
+    /// Waits for `duration`. Other tasks keep running.
     pub async fn sleep(&self, duration: Duration) -> Result<(), Error> {
         self.sleep_until(self.now().await? + duration).await.map(drop)
     }
 
-    /// Waits until `wake`, while other tasks go on, and gives the time on waking.
+    /// Waits until `wake`, and returns the time on waking. Other tasks keep running.
     pub async fn sleep_until(&self, wake: Instant) -> Result<Instant, Error> {
-        ask!(self, Request::SleepUntil(wake), Reply::Time)
+        query!(self, Request::SleepUntil(wake), Reply::Time)
     }
 
-    /// Checks `condition` every millisecond. True once it holds, false if `deadline` comes first.
+    /// Checks `condition` every millisecond. Returns true once it is met, or false if `deadline`
+    /// comes first.
     ///
     /// The brick does the polling, which is far cheaper than a loop of reads.
     pub async fn wait_until(&self, condition: Condition, deadline: Instant) -> Result<bool, Error> {
         self.poll_until(condition, Duration::from_millis(1), deadline).await
     }
 
-    /// Like [`wait_until`](Self::wait_until), but checks now and then only `every` so often.
+    /// Like [`wait_until`](Self::wait_until), but checks immediately and then at intervals of
+    /// `every`.
     pub async fn poll_until(
         &self,
         condition: Condition,
         every: Duration,
         deadline: Instant,
     ) -> Result<bool, Error> {
-        ask!(self, Request::PollUntil { condition, every, deadline }, Reply::Met)
+        query!(self, Request::PollUntil { condition, every, deadline }, Reply::Met)
     }
 
     /// Charges the time that a computation takes on the brick. No other task runs meanwhile.
     pub async fn spend(&self, work: Duration) -> Result<Instant, Error> {
-        ask!(self, Request::Spend(work), Reply::Time)
+        query!(self, Request::Spend(work), Reply::Time)
     }
 
     /// Tells the referee what the firmware means to do.
     pub async fn note(&self, note: Note<'_>) -> Result<(), Error> {
-        self.order(Request::Note(note)).await
+        self.send(Request::Note(note)).await
     }
 
-    /// Gives a motor an order, and returns at once. Repeating an unlimited order changes nothing.
+    /// Sends a motor a command, and returns at once. Repeating a command with unlimited travel has
+    /// no effect.
     pub async fn drive(&self, port: MotorPort, drive: Drive) -> Result<(), Error> {
-        self.order(Request::Drive(port, drive)).await
+        self.send(Request::Drive(port, drive)).await
     }
 
     /// A motor's encoder count and state.
     pub async fn read_motor(&self, port: MotorPort) -> Result<MotorState, Error> {
-        ask!(self, Request::ReadMotor(port), Reply::Motor)
+        query!(self, Request::ReadMotor(port), Reply::Motor)
     }
 
-    /// Counts from zero again. A move that is under way still ends where it would have.
+    /// Resets the encoder count to zero. A move that is under way still ends where it would have.
     pub async fn reset_count(&self, port: MotorPort) -> Result<(), Error> {
-        self.order(Request::ResetCount(port)).await
+        self.send(Request::ResetCount(port)).await
     }
 
     /// Sets how often speeds are regulated, and the counts a second that power 100 stands for.
     pub async fn set_regulator(&self, period: Duration, top_speed: u16) -> Result<(), Error> {
-        self.order(Request::SetRegulator { period, top_speed }).await
+        self.send(Request::SetRegulator { period, top_speed }).await
     }
 
-    /// Makes a motor's power follow its later orders gradually.
+    /// Makes a motor's power follow later commands gradually.
     pub async fn set_ramp(&self, port: MotorPort, ramp: Ramp) -> Result<(), Error> {
-        self.order(Request::SetRamp(port, ramp)).await
+        self.send(Request::SetRamp(port, ramp)).await
     }
 
-    /// Says what is on an input. Setting the same kind again does not restart the sensor.
+    /// Tells the brick which sensor is on an input. Setting the same kind again does not restart
+    /// the sensor.
     pub async fn set_sensor(
         &self,
         port: SensorPort,
         kind: SensorKind,
         mode: SensorMode,
     ) -> Result<(), Error> {
-        self.order(Request::SetSensor(port, kind, mode)).await
+        self.send(Request::SetSensor(port, kind, mode)).await
     }
 
     /// An input's latest sample.
     pub async fn read_sensor(&self, port: SensorPort) -> Result<Reading, Error> {
-        ask!(self, Request::ReadSensor(port), Reply::Sensor)
+        query!(self, Request::ReadSensor(port), Reply::Sensor)
     }
 
-    /// The colour sensor's latest burst in full, or `None` while its reading is invalid or its lamp
-    /// is not [`Lamp::Full`](super::Lamp::Full).
+    /// All channels of the colour sensor's latest measurement, or `None` while its reading is
+    /// invalid or its lamp is not [`Lamp::Full`](super::Lamp::Full).
     pub async fn read_colour(&self, port: SensorPort) -> Result<Option<ColourReading>, Error> {
-        ask!(self, Request::ReadColour(port), Reply::Colour)
+        query!(self, Request::ReadColour(port), Reply::Colour)
     }
 
     /// Zeroes an input's count of edges or pulses.
     pub async fn reset_sensor(&self, port: SensorPort) -> Result<(), Error> {
-        self.order(Request::ResetSensor(port)).await
+        self.send(Request::ResetSensor(port)).await
     }
 
-    /// The key of the brick that is down. It can tell only one at a time.
+    /// The button that is pressed on the brick, if any. The brick can detect only one at a time.
     pub async fn read_button(&self) -> Result<Option<Button>, Error> {
-        ask!(self, Request::ReadButton, Reply::Button)
+        query!(self, Request::ReadButton, Reply::Button)
     }
 
     /// The battery's voltage under its present load, in millivolts.
     pub async fn read_battery(&self) -> Result<u16, Error> {
-        ask!(self, Request::ReadBattery, Reply::Millivolts)
+        query!(self, Request::ReadBattery, Reply::Millivolts)
     }
 
     /// Changes the screen.
     pub async fn draw(&self, draw: Draw<'_>) -> Result<(), Error> {
-        self.order(Request::Draw(draw)).await
+        self.send(Request::Draw(draw)).await
     }
 
     /// Replaces a line of text on the screen; 0 is the top one.
@@ -169,33 +173,33 @@ impl<B: Backend> Nxt<B> {
         self.draw(Draw::TextLine { line, text }).await
     }
 
-    /// Queues a sound and returns at once. With ten waiting, it is dropped.
+    /// Queues a sound and returns at once. The sound is dropped if ten are already waiting.
     pub async fn play(&self, sound: Sound<'_>) -> Result<(), Error> {
-        self.order(Request::Play(sound)).await
+        self.send(Request::Play(sound)).await
     }
 
     /// Stops the sound that is playing, and empties the queue.
     pub async fn silence(&self) -> Result<(), Error> {
-        self.order(Request::Silence).await
+        self.send(Request::Silence).await
     }
 
-    /// What the speaker has left to do.
+    /// The state of the speaker's queue.
     pub async fn read_sound_queue(&self) -> Result<SoundQueue, Error> {
-        ask!(self, Request::ReadSoundQueue, Reply::SoundQueue)
+        query!(self, Request::ReadSoundQueue, Reply::SoundQueue)
     }
 
     /// Adds a message to a mailbox, 0 to 19. A sixth message pushes out the oldest.
     pub async fn write_mailbox(&self, mailbox: u8, message: &[u8]) -> Result<(), Error> {
-        self.order(Request::WriteMailbox(mailbox, message)).await
+        self.send(Request::WriteMailbox(mailbox, message)).await
     }
 
     /// Takes the oldest message out of a mailbox.
     pub async fn read_mailbox(&self, mailbox: u8) -> Result<Option<Message>, Error> {
-        ask!(self, Request::ReadMailbox(mailbox), Reply::Message)
+        query!(self, Request::ReadMailbox(mailbox), Reply::Message)
     }
 
     /// Writes to the debug stream. No line break is added.
     pub async fn print(&self, text: &str) -> Result<(), Error> {
-        self.order(Request::Print(text)).await
+        self.send(Request::Print(text)).await
     }
 }

@@ -1,10 +1,10 @@
-//! What a motor is told, and what it reports.
+//! Motor commands, and the state that a motor reports.
 
 use serde::{Deserialize, Serialize};
 
 use super::MotorPort;
 
-/// An order to a motor, which takes effect at the brick's next 1 ms pass.
+/// A command to a motor, which takes effect at the brick's next 1 ms tick.
 ///
 /// ```
 /// use boardbench_hal::nxt::Drive;
@@ -14,9 +14,9 @@ use super::MotorPort;
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[must_use = "an order does nothing until it is given to `Nxt::drive`"]
+#[must_use = "a command does nothing until it is given to `Nxt::drive`"]
 pub struct Drive {
-    /// -100 to 100; more is clamped. The sign is the direction.
+    /// The power, from -100 to 100; larger values are clamped. The sign gives the direction.
     pub power: i8,
     /// What the power is a percentage of.
     pub regulation: Regulation,
@@ -30,7 +30,7 @@ pub struct Drive {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Regulation {
-    /// The battery's voltage: load and a tired battery slow the motor.
+    /// The battery's voltage. A load or a weak battery slows the motor.
     None,
     /// The regulator's top speed, as far as the battery can reach it.
     Speed,
@@ -51,11 +51,12 @@ pub enum Stop {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Travel {
-    /// Until told otherwise.
+    /// It runs until the next command.
     Unlimited,
-    /// This many encoder counts from where it is, slowing before the end.
+    /// It turns this many encoder counts from where it is, and slows before the end.
     Counts(u32),
-    /// To the end of the measured move that is under way, if there is one; else unlimited.
+    /// It keeps the target of the move that is under way. If there is no target, travel is
+    /// unlimited.
     Unchanged,
 }
 
@@ -65,29 +66,29 @@ impl Drive {
     /// Cuts the power and lets the motor roll.
     pub const FLOAT: Self = Self::power(0).then(Stop::Float);
 
-    /// Unregulated, without limit, and braking when the power is 0.
+    /// An unregulated command with unlimited travel. The motor brakes when the power is 0.
     pub const fn power(power: i8) -> Self {
         Self { power, regulation: Regulation::None, stop: Stop::Brake, travel: Travel::Unlimited }
     }
 
-    /// The same, with the speed regulated.
+    /// Turns on speed regulation.
     pub const fn regulated(self) -> Self {
         Self { regulation: Regulation::Speed, ..self }
     }
 
-    /// The same, for this many encoder counts.
+    /// Limits the travel to this many encoder counts.
     pub const fn counts(self, counts: u32) -> Self {
         Self { travel: Travel::Counts(counts), ..self }
     }
 
-    /// The same, with another way to stop.
+    /// Sets how the motor stops.
     pub const fn then(self, stop: Stop) -> Self {
         Self { stop, ..self }
     }
 }
 
-/// How gently a motor's power follows its orders, in steps 25 ms apart. A rate of 0, the default,
-/// is no ramp in that direction.
+/// How gradually a motor's power follows its commands, in steps 25 ms apart. A rate of 0, the
+/// default, turns off the ramp in that direction.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ramp {
     /// The power that a start or a reversal begins with.
@@ -100,7 +101,7 @@ pub struct Ramp {
     pub down: u8,
 }
 
-/// Where a motor is in its order.
+/// How far a motor has got with its command.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum RunState {
@@ -117,8 +118,8 @@ pub enum RunState {
 pub struct MotorState {
     /// Whole degrees since the last reset. It cannot see backlash or a skipped tooth.
     pub count: i32,
-    /// Where it is in its order.
+    /// How far the motor has got with its command.
     pub state: RunState,
-    /// The share of the battery's voltage that it is getting, -100 to 100.
+    /// The percentage of the battery's voltage that the motor is getting, from -100 to 100.
     pub duty: i8,
 }

@@ -1,10 +1,10 @@
-//! The brick's sockets and keys.
+//! The brick's ports and buttons.
 
 use core::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// An output socket.
+/// An output port.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[allow(missing_docs)]
@@ -14,7 +14,7 @@ pub enum MotorPort {
     C,
 }
 
-/// An input socket.
+/// An input port.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[allow(missing_docs)]
@@ -25,17 +25,17 @@ pub enum SensorPort {
     S4,
 }
 
-/// A key on the brick, in the order of its number in the brick's own firmware.
+/// A button on the brick. The variants are in the order that the brick's own firmware numbers them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Button {
-    /// The dark grey one.
+    /// The dark grey button.
     Exit,
     /// The right arrow.
     Right,
     /// The left arrow.
     Left,
-    /// The orange one.
+    /// The orange button.
     Enter,
 }
 

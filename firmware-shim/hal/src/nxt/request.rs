@@ -1,4 +1,4 @@
-//! The one seam between firmware and whatever stands for the brick.
+//! The interface between firmware and a real or simulated brick.
 
 use core::time::Duration;
 
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{Instant, Note};
 
-/// Whatever answers for a brick. Clones speak to the same one.
+/// Carries out requests on behalf of a brick. All clones talk to the same brick.
 ///
 /// A backend answers [`Error::Unsupported`] to a request that it does not know, so that more can be
 /// added. A small one is enough to test a piece of firmware:
@@ -36,11 +36,12 @@ use crate::{Instant, Note};
 /// assert_eq!(block_on(nxt.now()), Err(Error::Unsupported));
 /// ```
 pub trait Backend: Clone {
-    /// Carries out a request. Several may be under way at once; dropping one gives up its wait.
+    /// Carries out a request. Several may be under way at once; dropping the future cancels its
+    /// wait.
     fn call(&self, request: Request<'_>) -> impl Future<Output = Result<Reply, Error>>;
 }
 
-/// The bytes of one mailbox message, at most 58. It reads as a `[u8]`.
+/// The bytes of one mailbox message, at most 58. It dereferences to `[u8]`.
 pub type Message = heapless::Vec<u8, 58>;
 
 /// One call to the brick. The [`Nxt`](super::Nxt) method of the same name explains each.
@@ -78,11 +79,11 @@ pub enum Request<'a> {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Reply {
-    /// For every request that only gives an order.
+    /// For every request that returns no data.
     Done,
     /// For `Now`, `SleepUntil` and `Spend`: the time when the call ended.
     Time(Instant),
-    /// For `PollUntil`: whether the condition held before the deadline.
+    /// For `PollUntil`: whether the condition was met before the deadline.
     Met(bool),
     Motor(MotorState),
     Sensor(Reading),

@@ -41,7 +41,7 @@ pub enum Draw<'a> {
     Text { at: Point, text: &'a str, big: bool },
     /// Moves everything up by one line of text, and blanks the bottom line.
     Scroll,
-    /// A straight line with both its ends; one pixel if they are the same.
+    /// A straight line, including both ends. If they are the same, it is one pixel.
     Line { from: Point, to: Point, ink: Ink },
     /// The rectangle between two opposite corners.
     Rectangle { from: Point, to: Point, ink: Ink, filled: bool },

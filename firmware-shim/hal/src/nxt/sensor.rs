@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SensorKind {
-    /// Nothing; the raw level is still measured.
+    /// No sensor. The raw level is still measured.
     None,
     /// A touch sensor; invalid for 20 ms.
     Touch,
@@ -40,9 +40,9 @@ pub enum Lamp {
     Full,
     /// Steady red, to measure the reflected light.
     Red,
-    /// Steady green, likewise.
+    /// Steady green, to measure the reflected light.
     Green,
-    /// Steady blue, likewise.
+    /// Steady blue, to measure the reflected light.
     Blue,
     /// Dark, to measure the ambient light.
     Off,
@@ -52,13 +52,13 @@ pub enum Lamp {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SensorMode {
-    /// Unchanged; or for a colour sensor, its light level.
+    /// The raw level itself, or for a colour sensor, its light level.
     Raw,
     /// 1 when pressed or dark, else 0, with no debouncing.
     Boolean,
     /// Presses and releases so far; changes within 100 ms of the last are ignored.
     Edges,
-    /// Releases so far, debounced likewise.
+    /// The number of releases so far, debounced as for `Edges`.
     Pulses,
     /// 0 to 100. It rises as the raw level falls, or for a colour sensor, with the light level.
     Percent,
@@ -76,25 +76,25 @@ pub struct Reading {
     pub value: i16,
 }
 
-/// The brick takes a level up to this for true.
+/// The brick reads a level up to this as true.
 const BOOLEAN_THRESHOLD: u16 = 460;
 
 impl Reading {
-    /// Whether the brick takes the level for a closed touch sensor.
+    /// Whether the brick reads the level as a closed touch sensor.
     #[inline]
     pub fn pressed(self) -> bool {
         self.valid && self.raw <= BOOLEAN_THRESHOLD
     }
 
-    /// For a colour sensor with a steady lamp or none: the light, from 0 to 1023. As in LEGO's
-    /// firmware, it is the raw level less that of darkness, stretched to fill the range.
+    /// The light level, from 0 to 1023, of a colour sensor whose lamp is steady or off. As in
+    /// LEGO's firmware, it is the raw level minus the dark level, scaled to fill the range.
     pub fn light_level(self) -> u16 {
         const DARKNESS: u32 = 71;
         const USED_PERCENT: u32 = 93;
         (u32::from(self.raw).saturating_sub(DARKNESS) * 100 / USED_PERCENT).min(1023) as u16
     }
 
-    /// For such a sensor: whether [`SensorMode::Boolean`] gives 1.
+    /// Whether [`SensorMode::Boolean`] gives 1, for a colour sensor whose lamp is steady or off.
     pub fn is_dark(self) -> bool {
         self.valid && self.light_level() <= BOOLEAN_THRESHOLD
     }
@@ -105,7 +105,7 @@ impl Reading {
     }
 }
 
-/// The six answers of the colour sensor. Too little light reads as black.
+/// The six colours that the colour sensor reports. Too little light reads as black.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -120,7 +120,7 @@ pub enum Colour {
 }
 
 impl Colour {
-    /// In the order of their codes.
+    /// Every colour, in the order of their codes.
     pub const ALL: [Self; 6] =
         [Self::Black, Self::Blue, Self::Green, Self::Yellow, Self::Red, Self::White];
 }
@@ -144,10 +144,10 @@ pub struct Channels {
 /// All that the colour sensor measured in one burst.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ColourReading {
-    /// The brick's verdict.
+    /// The colour as the brick classifies it.
     pub colour: Colour,
     /// Converter levels, 0 to 1023.
     pub raw: Channels,
-    /// With the blank level taken off and the factory gains applied.
+    /// The levels after subtracting the blank level and applying the factory gains.
     pub calibrated: Channels,
 }

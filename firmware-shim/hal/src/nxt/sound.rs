@@ -35,7 +35,7 @@ pub enum SystemSound {
 }
 
 impl SystemSound {
-    /// In the order of their numbers in ROBOTC.
+    /// Every sound, in the order of their numbers in ROBOTC.
     pub const ALL: [Self; 9] = [
         Self::Blip,
         Self::BeepBeep,
@@ -55,12 +55,12 @@ impl fmt::Display for SystemSound {
     }
 }
 
-/// What the speaker has left to do.
+/// The state of the speaker's queue.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SoundQueue {
     /// Whether a sound is playing.
     pub playing: bool,
-    /// Whether another sound would be taken; if not, it is dropped.
+    /// Whether the queue has room for another sound. If not, a new sound is dropped.
     pub has_room: bool,
 }
 

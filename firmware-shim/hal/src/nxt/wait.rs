@@ -1,4 +1,4 @@
-//! What firmware can leave the brick to watch for.
+//! Conditions that the brick can poll on the firmware's behalf.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +17,7 @@ pub enum Condition {
     Count { port: MotorPort, min: i32, max: i32 },
     /// A motor has reached its target, or has no power.
     Arrived(MotorPort),
-    /// This key of the brick is down; or, for `None`, no key is.
+    /// This button is pressed on the brick. `None` means that no button is.
     Button(Option<Button>),
 }
 
