@@ -1,6 +1,6 @@
 //! The console's processor and its timing, the same inside the simulator and on a controller.
 //!
-//! Between two `await`s firmware runs ahead of the world, on a clock of its own.
+//! Between two `await`s, firmware runs ahead of the simulated world on its own clock.
 
 use core::{
     cell::Cell,
@@ -21,7 +21,7 @@ pub struct Chip {
     pub pin_time: Duration,
     /// The firmware's own clock.
     pub now: Cell<Instant>,
-    /// The first moment that any of its waits ends.
+    /// The earliest time at which one of the firmware's waits ends.
     pub next_due: Cell<Instant>,
     pub contacts: Cell<u8>,
     /// When the main program's `spend` ends.
@@ -35,14 +35,15 @@ impl Chip {
     }
 }
 
-/// A handle on a chip, and on the way from it to the world.
+/// A handle on a chip, and on its connection to the simulated world.
 pub trait Socket: Clone {
     fn chip(&self) -> &Chip;
 
-    /// The levels have eight bits each for red and green, and then the address.
+    /// Sets the output pins. `levels` has eight bits for red, eight for green, and then the
+    /// address.
     fn drive(&self, at: Instant, levels: u32);
 
-    /// To be woken before the firmware is next polled.
+    /// Registers a waker, which is woken before the firmware is next polled.
     fn keep(&self, waker: &Waker);
 
     fn count_call(&self) {}
@@ -63,6 +64,8 @@ pub fn console<S: Socket>(socket: &S) -> Console<Output<S>, Input<S>, Processor<
     }
 }
 
+/// Counts a HAL call, advances the firmware's clock by the time that it takes, and returns the new
+/// time.
 #[inline]
 fn call(socket: &impl Socket, takes: Duration) -> Instant {
     socket.count_call();
@@ -146,7 +149,7 @@ impl<S: Socket> Processor<S> {
         Poll::Pending
     }
 
-    /// A wait of the main program, which takes at least as long as any other call.
+    /// Waits in the main program. A wait takes at least as long as any other call.
     async fn wait(&self, time: Duration) {
         let chip = self.0.chip();
         let due = self.now() + time.max(chip.pin_time);
@@ -190,7 +193,8 @@ impl<S: Socket> Cpu for Processor<S> {
             if chip.busy_until.get() > start {
                 chip.busy_until.set(chip.busy_until.get() + (self.now() - start));
             }
-            // As on an AVR, a late interrupt waits one instruction, and the ones behind it are lost.
+            // As on an AVR, a late interrupt runs after one more instruction, and any others that
+            // fell due meanwhile are lost.
             due = (due + period).max(self.now() + Duration::from_nanos(1));
         }
     }

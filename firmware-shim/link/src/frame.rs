@@ -2,15 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Of the frames, and of the messages in them.
+/// The version of the frame format and of the messages in it.
 pub const VERSION: u8 = 1;
-/// The most bytes of messages in a frame.
+/// The maximum size of a frame's messages, in bytes.
 pub const BODY_MAX: usize = 500;
 const PLAIN_MAX: usize = 2 + BODY_MAX + 4;
 const WIRE_MAX: usize = cobs::max_encoding_length(PLAIN_MAX) + 2;
 static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 
-/// Why some bytes are no frame.
+/// Why some bytes are not a valid frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum FrameError {
     #[error("bytes that are no frame, or fail their checksum")]
@@ -39,7 +39,8 @@ impl Frame {
         added.is_ok()
     }
 
-    /// Ends after the first that cannot be read, and gives its bytes.
+    /// The frame's messages. The first one that cannot be decoded yields its bytes as an error, and
+    /// ends the iteration.
     pub fn messages<'a, T: Deserialize<'a>>(&'a self) -> impl Iterator<Item = Result<T, &'a [u8]>> {
         let mut rest = self.body.as_slice();
         core::iter::from_fn(move || {
@@ -52,7 +53,7 @@ impl Frame {
         })
     }
 
-    /// The first zero ends whatever noise came before.
+    /// Encodes the frame for the wire. The leading zero terminates any noise that came before.
     pub fn encode(&self) -> heapless::Vec<u8, WIRE_MAX> {
         let mut plain = heapless::Vec::<u8, PLAIN_MAX>::from_array([VERSION, self.number]);
         plain.extend(self.body.iter().copied());
@@ -78,7 +79,7 @@ impl Frame {
     }
 }
 
-/// Finds frames in a stream, however it is cut up.
+/// Finds frames in a byte stream, however the stream is split into reads.
 #[derive(Debug, Default)]
 pub struct Decoder {
     wire: heapless::Vec<u8, WIRE_MAX>,
@@ -86,15 +87,16 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    /// Gives something at the end of each frame, and as soon as one is too long.
+    /// Takes the next byte. Returns a result at the end of each frame, or as soon as a frame is too
+    /// long.
     pub fn push(&mut self, byte: u8) -> Option<Result<Frame, FrameError>> {
         if byte != 0 {
             let is_full = self.wire.push(byte).is_err();
-            let is_news = is_full && !core::mem::replace(&mut self.is_skipping, true);
-            return is_news.then_some(Err(FrameError::Oversized));
+            let just_overflowed = is_full && !core::mem::replace(&mut self.is_skipping, true);
+            return just_overflowed.then_some(Err(FrameError::Oversized));
         }
-        let is_whole = !core::mem::take(&mut self.is_skipping) && !self.wire.is_empty();
-        let frame = is_whole.then(|| Frame::decode(&mut self.wire));
+        let is_complete = !core::mem::take(&mut self.is_skipping) && !self.wire.is_empty();
+        let frame = is_complete.then(|| Frame::decode(&mut self.wire));
         self.wire.clear();
         frame
     }

@@ -45,7 +45,8 @@
 
 mod device;
 
-// What the simulator's end shares. The manual's description of the wire is promised; these are not.
+// These modules are shared with the simulator's end. Only the wire format that the manual describes
+// is stable.
 #[doc(hidden)]
 pub mod chip;
 #[doc(hidden)]

@@ -1,4 +1,5 @@
-//! What lockstep frames hold. The order of variants and fields, here and in the HAL, is the wire's.
+//! The messages in lockstep frames. The order of variants and fields, here and in the HAL, defines
+//! the wire format.
 
 use boardbench_hal::{
     Instant, Note,
@@ -6,14 +7,14 @@ use boardbench_hal::{
 };
 use serde::{Deserialize, Serialize};
 
-/// Calls that may be under way at once.
+/// The maximum number of calls under way at once.
 pub const CALLS_MAX: usize = 16;
 
 /// The beginning of a run.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Start {
-    /// For whatever the firmware leaves to chance.
+    /// The seed for the firmware's random numbers.
     pub seed: u64,
     /// The machine.
     pub rig: Rig,
@@ -42,9 +43,9 @@ pub enum Rig {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ToDevice<'a> {
     Start(Start),
-    /// It is not answered.
+    /// Ends the run. The device does not answer this.
     Stop,
-    /// A piece of the JSON; an empty one is past its end.
+    /// A chunk of the settings' JSON. An empty chunk marks the end.
     Settings(&'a [u8]),
     Reply {
         call: u8,
@@ -59,17 +60,17 @@ pub enum ToDevice<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ToHost<'a> {
-    /// With an error, if it failed.
+    /// The firmware has ended, with an error message if it failed.
     Exit(Option<&'a str>),
-    /// From this offset.
+    /// Asks for the settings' JSON from this offset.
     ReadSettings(u32),
     Call {
         call: u8,
         request: Request<'a>,
     },
-    /// Until a call ends.
+    /// Waits until a call ends.
     Wait,
-    /// For as long as one call takes.
+    /// Waits for as long as one call takes.
     Yield,
     Cancel(u8),
     Note(Note<'a>),

@@ -14,22 +14,24 @@ use rand_chacha::ChaCha8Rng;
 fn hex(message: &impl serde::Serialize) -> String {
     let mut buffer = [0; 64];
     let bytes = postcard::to_slice(message, &mut buffer).unwrap();
-    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).join(" ")
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect::<Vec<_>>().join(" ")
 }
 
-fn bytes(random: &mut ChaCha8Rng, most: usize) -> Vec<u8> {
-    // Runs of zeros, and long runs without, are where COBS goes wrong.
-    let zeros = [0.0, 0.01, 0.5][random.random_range(0..3)];
-    let length = random.random_range(0..=most);
+fn bytes(rng: &mut ChaCha8Rng, length_max: usize) -> Vec<u8> {
+    // COBS is most likely to go wrong on runs of zeros, and on long runs without a zero.
+    let zeros = [0.0, 0.01, 0.5][rng.random_range(0..3)];
+    let length = rng.random_range(0..=length_max);
     (0..length)
-        .map(|_| if random.random_bool(zeros) { 0 } else { random.random_range(1..=255) })
+        .map(|_| if rng.random_bool(zeros) { 0 } else { rng.random_range(1..=255) })
         .collect()
 }
 
-fn frame(random: &mut ChaCha8Rng) -> Frame {
+fn frame(rng: &mut ChaCha8Rng) -> Frame {
     let mut frame = Frame::default();
-    frame.number = random.random();
-    bytes(random, BODY_MAX).iter().for_each(|byte| assert!(frame.push(byte)));
+    frame.number = rng.random();
+    for byte in bytes(rng, BODY_MAX) {
+        assert!(frame.push(&byte));
+    }
     frame
 }
 
@@ -39,7 +41,7 @@ fn decode(stream: &[u8]) -> Vec<Result<Frame, FrameError>> {
 }
 
 #[test]
-fn a_frame_has_the_bytes_that_pythons_zlib_and_cobs_by_hand_give() {
+fn a_frame_matches_bytes_computed_with_pythons_zlib_and_cobs_by_hand() {
     let mut frame = Frame::default();
     assert!(frame.push(&ToDevice::Start(Start::new(300, Rig::Gantry))));
     assert_eq!(
@@ -48,13 +50,13 @@ fn a_frame_has_the_bytes_that_pythons_zlib_and_cobs_by_hand_give() {
     );
 }
 
-/// Controllers in other languages are written to these numbers, so a new variant goes last.
+/// Controllers in other languages depend on these bytes, so a new variant must go last.
 #[test]
 fn every_message_keeps_its_bytes() {
     let (a, s3, soon) = (MotorPort::A, SensorPort::S3, Instant::from_nanos(300));
     let (every, at) = (Duration::from_millis(1), Point { x: -1, y: 2 });
     let poll = |condition| Request::PollUntil { condition, every, deadline: soon };
-    for (request, wanted) in [
+    for (request, expected) in [
         (Request::Now, "00"),
         (Request::SleepUntil(soon), "01 ac 02"),
         (poll(Condition::pressed(s3)), "02 00 02 01 00 c0 84 3d ac 02"),
@@ -87,10 +89,10 @@ fn every_message_keeps_its_bytes() {
         (Request::ReadMailbox(1), "15 01"),
         (Request::Print("A"), "16 01 41"),
     ] {
-        assert_eq!(hex(&ToHost::Call { call: 9, request }), format!("02 09 {wanted}"));
+        assert_eq!(hex(&ToHost::Call { call: 9, request }), format!("02 09 {expected}"));
     }
     let (raw, colour) = (Channels { red: 1, green: 2, blue: 3, blank: 4 }, Colour::White);
-    for (result, wanted) in [
+    for (result, expected) in [
         (Ok(Reply::Done), "00 00"),
         (Ok(Reply::Time(soon)), "00 01 ac 02"),
         (Ok(Reply::Met(true)), "00 02 01"),
@@ -110,7 +112,7 @@ fn every_message_keeps_its_bytes() {
         (Err(Error::NoSuchMailbox(20)), "01 00 14"),
         (Err(Error::Unsupported), "01 03"),
     ] {
-        assert_eq!(hex(&ToDevice::Reply { call: 9, result }), format!("03 09 {wanted}"));
+        assert_eq!(hex(&ToDevice::Reply { call: 9, result }), format!("03 09 {expected}"));
     }
     let to_host = [
         ToHost::Exit(Some("A")),
@@ -123,7 +125,7 @@ fn every_message_keeps_its_bytes() {
         ToHost::Pins { at: soon, levels: 1 },
         ToHost::Sleep(soon),
     ];
-    let wanted = [
+    let expected = [
         "00 01 01 41",
         "01 ac 02",
         "03",
@@ -134,7 +136,7 @@ fn every_message_keeps_its_bytes() {
         "07 ac 02 01",
         "08 ac 02",
     ];
-    assert_eq!(to_host.each_ref().map(hex), wanted);
+    assert_eq!(to_host.each_ref().map(hex), expected);
     let start = Start::new(7, Rig::Console { pin_time: 1 });
     let to_device = [
         ToDevice::Start(start),
@@ -147,32 +149,31 @@ fn every_message_keeps_its_bytes() {
 
 #[test]
 fn frames_come_out_as_they_went_in_whatever_noise_lies_between() {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     for _ in 0..300 {
-        let frames = Vec::from_iter((0..4).map(|_| frame(&mut random)));
-        let stream = Vec::from_iter(
-            frames
-                .iter()
-                .flat_map(|frame| [bytes(&mut random, 900), frame.encode().to_vec()].concat()),
-        );
-        assert_eq!(Vec::from_iter(decode(&stream).into_iter().flatten()), frames);
+        let frames: Vec<_> = (0..4).map(|_| frame(&mut rng)).collect();
+        let stream: Vec<_> = frames
+            .iter()
+            .flat_map(|frame| [bytes(&mut rng, 900), frame.encode().to_vec()].concat())
+            .collect();
+        assert_eq!(decode(&stream).into_iter().flatten().collect::<Vec<_>>(), frames);
     }
 }
 
 #[test]
-fn a_damaged_frame_is_never_taken_and_costs_no_other() {
-    let mut random = ChaCha8Rng::seed_from_u64(2);
+fn a_damaged_frame_is_rejected_and_the_next_still_decodes() {
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
     for _ in 0..3000 {
-        let (damaged, next) = (frame(&mut random), frame(&mut random));
+        let (damaged, next) = (frame(&mut rng), frame(&mut rng));
         let mut wire = damaged.encode().to_vec();
-        let at = random.random_range(1..wire.len() - 1);
-        match random.random_range(0..3) {
-            0 => wire[at] ^= 1 << random.random_range(0..8),
+        let at = rng.random_range(1..wire.len() - 1);
+        match rng.random_range(0..3) {
+            0 => wire[at] ^= 1 << rng.random_range(0..8),
             1 => _ = wire.remove(at),
             _ => wire.truncate(at),
         }
         let found = decode(&[wire, next.encode().to_vec()].concat());
-        assert_eq!(Vec::from_iter(found.into_iter().flatten()), [next]);
+        assert_eq!(found.into_iter().flatten().collect::<Vec<_>>(), [next]);
     }
 }
 
@@ -181,17 +182,18 @@ fn an_oversized_frame_is_refused_before_its_end_and_cannot_be_made() {
     assert_eq!(decode(&[1; 100_000]), [Err(FrameError::Oversized)]);
     let (mut frame, text) = (Frame::default(), "x".repeat(BODY_MAX));
     assert!(frame.push(&ToHost::Wait) && !frame.push(&ToHost::Exit(Some(&text))));
-    assert_eq!(Vec::from_iter(frame.messages()), [Ok(ToHost::Wait)]);
+    assert_eq!(frame.messages().collect::<Vec<_>>(), [Ok(ToHost::Wait)]);
 }
 
 #[test]
 fn any_body_gives_messages_or_an_error_and_ends() {
-    let mut random = ChaCha8Rng::seed_from_u64(3);
+    let mut rng = ChaCha8Rng::seed_from_u64(3);
     let mut read = 0;
     for _ in 0..20_000 {
         let mut frame = Frame::default();
-        (0..random.random_range(1..40))
-            .for_each(|_| assert!(frame.push(&random.random_range(0..10_u8))));
+        for _ in 0..rng.random_range(1..40) {
+            assert!(frame.push(&rng.random_range(0..10_u8)));
+        }
         assert!(frame.messages::<ToDevice<'_>>().count() <= 40);
         read += frame.messages::<ToHost<'_>>().flatten().count();
     }

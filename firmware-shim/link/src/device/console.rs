@@ -18,11 +18,12 @@ use crate::{
     message::{CALLS_MAX, ToDevice, ToHost},
 };
 
-/// Firmware that waits for no time may have yielded, so it is polled again after this long.
+/// Firmware that is pending without a deadline may have yielded, so it is polled again after this
+/// long.
 const YIELD_TIME: Duration = Duration::from_micros(100);
 
-/// What firmware gets from [`Device::run_console`]. Use its parts by the HAL's traits: the names of
-/// their types are not promised.
+/// What firmware gets from [`Device::run_console`]. Use its parts through the HAL's traits, because
+/// the names of their types may change.
 pub type LinkedConsole<'a, S> =
     Console<Output<LinkedChip<'a, S>>, Input<LinkedChip<'a, S>>, Processor<LinkedChip<'a, S>>>;
 
@@ -33,8 +34,8 @@ pub struct LinkedChip<'a, S: Read + Write> {
 }
 
 impl<S: Read + Write> Device<S> {
-    /// Runs firmware on the console, until it or the run ends. Its error is the violation
-    /// `firmware-fault`.
+    /// Runs firmware on the console, until it returns or the run ends. An error from the firmware
+    /// is reported as the violation `firmware-fault`.
     ///
     /// ```
     /// use boardbench_hal::console::{DelayNs, OutputPin};
@@ -58,18 +59,20 @@ impl<S: Read + Write> Device<S> {
         let (chip, wakers) = (Chip::new(Duration::from_nanos(pin_time.into())), RefCell::default());
         let socket = LinkedChip { line: &self.line, chip: &chip, wakers: &wakers };
         let mut firmware = pin!(firmware(chip::console(&socket)));
-        let mut ending = None;
+        let mut outcome = None;
         while socket.sleep().is_some() {
-            if let Some(result) = ending {
+            if let Some(result) = outcome {
                 return self.exit(result);
             }
-            wakers.take().into_iter().for_each(Waker::wake);
+            for waker in wakers.take() {
+                waker.wake();
+            }
             match firmware.as_mut().poll(&mut Context::from_waker(Waker::noop())) {
                 Poll::Pending if chip.next_due.get() < Instant::NEVER => {}
                 Poll::Pending => chip.next_due.set(chip.now.get() + YIELD_TIME),
                 Poll::Ready(result) => {
                     chip.next_due.set(chip.now.get());
-                    ending = Some(result);
+                    outcome = Some(result);
                 }
             }
         }
@@ -77,10 +80,10 @@ impl<S: Read + Write> Device<S> {
 }
 
 impl<S: Read + Write> LinkedChip<'_, S> {
-    /// Lets the world catch up. None once the run is over.
+    /// Lets the simulated world catch up. Returns `None` once the run is over.
     fn sleep(&self) -> Option<()> {
         let due = self.chip.next_due.replace(Instant::NEVER).max(self.chip.now.get());
-        let frame = self.line.borrow_mut().ask(&ToHost::Sleep(due))?;
+        let frame = self.line.borrow_mut().request_frame(&ToHost::Sleep(due))?;
         let ToDevice::Run { now, contacts } = frame.messages().next()?.ok()? else { return None };
         self.chip.now.set(now);
         self.chip.contacts.set(contacts);
@@ -100,11 +103,11 @@ impl<S: Read + Write> Socket for LinkedChip<'_, S> {
     }
 
     fn drive(&self, at: Instant, levels: u32) {
-        self.line.borrow_mut().tell(&ToHost::Pins { at, levels });
+        self.line.borrow_mut().queue(&ToHost::Pins { at, levels });
     }
 
     fn keep(&self, waker: &Waker) {
-        // One that there is no room for is woken early, and asks again.
+        // If the list is full, the task is woken early and registers again.
         self.wakers.borrow_mut().push(waker.clone()).unwrap_or_else(Waker::wake);
     }
 }

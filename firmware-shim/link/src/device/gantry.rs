@@ -14,23 +14,23 @@ use embedded_io::{Read, Write};
 use super::{Device, Line};
 use crate::message::{CALLS_MAX, ToDevice, ToHost};
 
-type Calls = RefCell<[Option<Progress>; CALLS_MAX]>;
+type Calls = RefCell<[Option<CallState>; CALLS_MAX]>;
 
-enum Progress {
-    Open(Waker),
-    Ended(Result<Reply, Error>),
+enum CallState {
+    Pending(Waker),
+    Finished(Result<Reply, Error>),
 }
 
-/// The [`Backend`] that firmware gets from [`Device::run_gantry`]. A request that no frame can
-/// hold, or one too many at once, gives [`Error::TooMuchForLink`].
+/// The [`Backend`] that firmware gets from [`Device::run_gantry`]. It returns
+/// [`Error::TooMuchForLink`] if a request is too large for a frame, or too many are under way.
 pub struct LinkedBrick<'a, S: Read + Write> {
     line: &'a RefCell<Line<S>>,
     calls: &'a Calls,
 }
 
 impl<S: Read + Write> Device<S> {
-    /// Runs firmware on the gantry, until it or the run ends. Its error is the violation
-    /// `firmware-fault`. [The crate's example](crate) shows it.
+    /// Runs firmware on the gantry, until it returns or the run ends. An error from the firmware is
+    /// reported as the violation `firmware-fault`. See [the crate's example](crate).
     pub fn run_gantry<E: Display>(
         &mut self,
         firmware: impl AsyncFnOnce(Nxt<LinkedBrick<'_, S>>) -> Result<(), E>,
@@ -45,14 +45,14 @@ impl<S: Read + Write> Device<S> {
                 return self.exit(result);
             }
             let is_waiting =
-                calls.borrow().iter().any(|call| matches!(call, Some(Progress::Open(_))));
+                calls.borrow().iter().any(|call| matches!(call, Some(CallState::Pending(_))));
             let pause = if is_waiting { ToHost::Wait } else { ToHost::Yield };
-            let Some(frame) = self.line.borrow_mut().ask(&pause) else { return };
+            let Some(frame) = self.line.borrow_mut().request_frame(&pause) else { return };
             for message in frame.messages() {
                 if let Ok(ToDevice::Reply { call, result }) = message
-                    && let Some(Some(progress)) = calls.borrow_mut().get_mut(usize::from(call))
-                    && let Progress::Open(waker) =
-                        core::mem::replace(progress, Progress::Ended(result))
+                    && let Some(Some(state)) = calls.borrow_mut().get_mut(usize::from(call))
+                    && let CallState::Pending(waker) =
+                        core::mem::replace(state, CallState::Finished(result))
                 {
                     waker.wake();
                 }
@@ -69,37 +69,37 @@ impl<S: Read + Write> Clone for LinkedBrick<'_, S> {
 
 impl<S: Read + Write> Backend for LinkedBrick<'_, S> {
     async fn call(&self, request: Request<'_>) -> Result<Reply, Error> {
-        let tell = |message| self.line.borrow_mut().tell(&message);
+        let queue = |message| self.line.borrow_mut().queue(&message);
         if let Request::Note(note) = request {
-            return tell(ToHost::Note(note)).then_some(Reply::Done).ok_or(Error::TooMuchForLink);
+            return queue(ToHost::Note(note)).then_some(Reply::Done).ok_or(Error::TooMuchForLink);
         }
         let free = self.calls.borrow().iter().position(Option::is_none);
-        let place = free.filter(|&place| tell(ToHost::Call { call: place as u8, request }));
-        let call = Call { brick: self, place: place.ok_or(Error::TooMuchForLink)? };
+        let slot = free.filter(|&slot| queue(ToHost::Call { call: slot as u8, request }));
+        let call = Call { brick: self, slot: slot.ok_or(Error::TooMuchForLink)? };
         poll_fn(|context| call.poll(context)).await
     }
 }
 
 struct Call<'a, S: Read + Write> {
     brick: &'a LinkedBrick<'a, S>,
-    place: usize,
+    slot: usize,
 }
 
 impl<S: Read + Write> Call<'_, S> {
     fn poll(&self, context: &Context<'_>) -> Poll<Result<Reply, Error>> {
-        let progress = &mut self.brick.calls.borrow_mut()[self.place];
-        if let Some(Progress::Ended(result)) = progress.take() {
+        let state = &mut self.brick.calls.borrow_mut()[self.slot];
+        if let Some(CallState::Finished(result)) = state.take() {
             return Poll::Ready(result);
         }
-        *progress = Some(Progress::Open(context.waker().clone()));
+        *state = Some(CallState::Pending(context.waker().clone()));
         Poll::Pending
     }
 }
 
 impl<S: Read + Write> Drop for Call<'_, S> {
     fn drop(&mut self) {
-        if let Some(Progress::Open(_)) = self.brick.calls.borrow_mut()[self.place].take() {
-            self.brick.line.borrow_mut().tell(&ToHost::Cancel(self.place as u8));
+        if let Some(CallState::Pending(_)) = self.brick.calls.borrow_mut()[self.slot].take() {
+            self.brick.line.borrow_mut().queue(&ToHost::Cancel(self.slot as u8));
         }
     }
 }

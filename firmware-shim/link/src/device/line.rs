@@ -1,4 +1,4 @@
-//! Answering each of the simulator's frames once, however often it comes.
+//! Answers each of the simulator's frames. A repeated frame gets the same answer again.
 
 use core::ops::Range;
 
@@ -10,7 +10,7 @@ use crate::{
     message::{ToDevice, ToHost},
 };
 
-/// Why no further run can come.
+/// Why the line can deliver no more runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum LineError<E> {
@@ -35,8 +35,9 @@ pub(super) struct Line<S: Read + Write> {
     chunk: [u8; 64],
     unread: Range<usize>,
     state: State<S::Error>,
-    /// The answer that is being put together, and the one before.
+    /// The answer that is being assembled.
     next: Frame,
+    /// The previous answer, kept in case it must be sent again.
     last: Frame,
 }
 
@@ -58,22 +59,23 @@ impl<S: Read + Write> Line<S> {
             match core::mem::replace(&mut self.state, State::Running) {
                 State::Starting(start) => return Ok(start),
                 State::Broken(error) => return Err(error),
-                State::Idle | State::Running => drop(self.listen()?),
+                State::Idle | State::Running => drop(self.receive()?),
             }
         }
     }
 
-    /// Adds to the answer. False if no frame could hold it.
-    pub(super) fn tell(&mut self, message: &ToHost<'_>) -> bool {
+    /// Adds a message to the answer. Returns false if it is too large for any frame.
+    pub(super) fn queue(&mut self, message: &ToHost<'_>) -> bool {
         self.next.push(message) || {
             self.exchange();
             self.next.push(message)
         }
     }
 
-    /// Ends the answer, and gives the simulator's next frame; or none, once the run is over.
-    pub(super) fn ask(&mut self, message: &ToHost<'_>) -> Option<Frame> {
-        self.tell(message);
+    /// Sends the answer with this last message, and returns the simulator's next frame, or `None`
+    /// once the run is over.
+    pub(super) fn request_frame(&mut self, message: &ToHost<'_>) -> Option<Frame> {
+        self.queue(message);
         self.exchange()
     }
 
@@ -84,7 +86,7 @@ impl<S: Read + Write> Line<S> {
             return None;
         }
         self.last = answer;
-        match self.repeat().and_then(|()| self.listen()) {
+        match self.send_last().and_then(|()| self.receive()) {
             Ok(frame) => matches!(self.state, State::Running).then_some(frame),
             Err(error) => {
                 self.state = State::Broken(error);
@@ -93,19 +95,19 @@ impl<S: Read + Write> Line<S> {
         }
     }
 
-    fn repeat(&mut self) -> Result<(), LineError<S::Error>> {
+    fn send_last(&mut self) -> Result<(), LineError<S::Error>> {
         let sent = self.serial.write_all(&self.last.encode()).and_then(|()| self.serial.flush());
         sent.map_err(LineError::Serial)
     }
 
-    /// The next frame that is news.
-    fn listen(&mut self) -> Result<Frame, LineError<S::Error>> {
+    /// Returns the next frame that is not a repeat.
+    fn receive(&mut self) -> Result<Frame, LineError<S::Error>> {
         loop {
             let frame = match self.read_frame()? {
                 Ok(frame) => frame,
-                // From any frame, the simulator can tell that the versions differ.
+                // Any frame will do as a reply: it shows the simulator that the versions differ.
                 Err(FrameError::Version(_)) => {
-                    self.repeat()?;
+                    self.send_last()?;
                     continue;
                 }
                 Err(_) => continue,
@@ -114,7 +116,7 @@ impl<S: Read + Write> Line<S> {
                 Some(Ok(ToDevice::Start(start))) => self.state = State::Starting(start),
                 Some(Ok(ToDevice::Stop)) => self.state = State::Idle,
                 _ if frame.number == self.last.number => {
-                    self.repeat()?;
+                    self.send_last()?;
                     continue;
                 }
                 _ => {}

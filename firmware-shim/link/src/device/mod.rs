@@ -18,8 +18,8 @@ use crate::{
     message::{ToDevice, ToHost},
 };
 
-/// Firmware's way to a simulator. It blocks on `serial`, and needs no timer: the simulator repeats
-/// whatever is lost.
+/// The firmware's connection to a simulator. It blocks on `serial`, and needs no timer, because the
+/// simulator resends whatever is lost.
 ///
 /// Answer each run that [`accept`](Self::accept) gives with [`run_gantry`](Self::run_gantry),
 /// [`run_console`](Self::run_console) or [`fail`](Self::fail). These poll the firmware themselves,
@@ -30,18 +30,18 @@ pub struct Device<S: Read + Write> {
 }
 
 impl<S: Read + Write> Device<S> {
-    /// On a UART, or on a process's standard input and output.
+    /// Connects through `serial`, such as a UART or a process's standard input and output.
     pub fn new(serial: S) -> Self {
         Self { line: RefCell::new(Line::new(serial)), start: None }
     }
 
-    /// Waits for the next run. Trouble with the line ends a run quietly, and is reported here.
+    /// Waits for the next run. A line error ends the current run silently, and is reported here.
     pub fn accept(&mut self) -> Result<Start, LineError<S::Error>> {
         Ok(*self.start.insert(self.line.get_mut().await_start()?))
     }
 
-    /// The scenario's `[firmware]` table as JSON. None if it does not fit, or the run has ended.
-    /// Ask for it before the firmware runs.
+    /// Reads the scenario's `[firmware]` table as JSON. Returns `None` if it does not fit in
+    /// `buffer`, or the run has ended. Call this before running the firmware.
     ///
     /// ```
     /// # use embedded_io::{Read, Write};
@@ -59,33 +59,33 @@ impl<S: Read + Write> Device<S> {
     pub fn settings<'b>(&mut self, buffer: &'b mut [u8]) -> Option<&'b str> {
         let (line, mut length) = (self.line.get_mut(), 0);
         loop {
-            let frame = line.ask(&ToHost::ReadSettings(length as u32))?;
-            let ToDevice::Settings(piece) = frame.messages().next()?.ok()? else { return None };
-            if piece.is_empty() {
+            let frame = line.request_frame(&ToHost::ReadSettings(length as u32))?;
+            let ToDevice::Settings(chunk) = frame.messages().next()?.ok()? else { return None };
+            if chunk.is_empty() {
                 return str::from_utf8(&buffer[..length]).ok();
             }
-            buffer.get_mut(length..length + piece.len())?.copy_from_slice(piece);
-            length += piece.len();
+            buffer.get_mut(length..length + chunk.len())?.copy_from_slice(chunk);
+            length += chunk.len();
         }
     }
 
-    /// Ends the run with the violation `firmware-fault`. A long reason is cut.
-    pub fn fail(&mut self, why: impl Display) {
-        self.exit(Err(why));
+    /// Ends the run with the violation `firmware-fault`. A long reason is truncated.
+    pub fn fail(&mut self, reason: impl Display) {
+        self.exit(Err(reason));
     }
 
     fn exit(&self, result: Result<(), impl Display>) {
-        let mut text = Cut::default();
-        let why = result.err().map(|why| write!(text, "{why}"));
-        self.line.borrow_mut().ask(&ToHost::Exit(why.map(|_| text.0.as_str())));
+        let mut text = TruncatedText::default();
+        let reason = result.err().map(|reason| write!(text, "{reason}"));
+        self.line.borrow_mut().request_frame(&ToHost::Exit(reason.map(|_| text.0.as_str())));
     }
 }
 
 #[derive(Default)]
-struct Cut(heapless::String<400>);
+struct TruncatedText(heapless::String<400>);
 
-impl core::fmt::Write for Cut {
+impl core::fmt::Write for TruncatedText {
     fn write_str(&mut self, text: &str) -> core::fmt::Result {
-        text.chars().try_for_each(|letter| self.0.push(letter)).map_err(|_| core::fmt::Error)
+        text.chars().try_for_each(|character| self.0.push(character)).map_err(|_| core::fmt::Error)
     }
 }
