@@ -1,4 +1,4 @@
-//! Whether a unit of work is the same for every engine: `cargo bench --bench engines`.
+//! Checks that a unit of work takes a similar time in every engine: `cargo bench --bench engines`.
 
 #[path = "../tests/gomoku/games.rs"]
 mod games;

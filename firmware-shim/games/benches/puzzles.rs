@@ -1,4 +1,4 @@
-//! How long the shortest VCF of each outside puzzle takes: `cargo bench --bench puzzles`.
+//! Times the search for the shortest VCF of each third-party puzzle: `cargo bench --bench puzzles`.
 
 #[path = "../tests/gomoku/puzzles.rs"]
 mod puzzles;

@@ -1,16 +1,16 @@
 //! The search for a win by threats alone, on a fixed stack.
 //!
-//! Every move of the attacker is a four (VCF), or a four or an open three (VCT). Every answer that
-//! could hold is tried: the blocks, and the defender's own fours.
+//! Every move of the attacker is a four (VCF), or a four or an open three (VCT). Every reply that
+//! could defend is tried: the blocks, and the defender's own fours.
 
 use super::{
     Board, Stone,
-    budget::{Meter, NODE_WORK, Spent},
-    position::{Demand, Point, Position, Threat, scramble},
+    budget::{Meter, NODE_WORK, OutOfBudget},
+    position::{Point, Position, Priority, Threat, scramble},
     table::{Bound, Entry, Table},
 };
 
-/// Moves of both sides, the attacker's first.
+/// The moves of both sides in turn, starting with the attacker.
 pub(super) type Moves = heapless::Vec<Point, { Board::MAX_CELLS }>;
 
 #[derive(Debug, Clone, Copy)]
@@ -20,8 +20,8 @@ pub(super) struct Plan {
     pub threats: u8,
     /// Whether open threes count, as well as fours.
     pub threes: bool,
-    /// Whether each threat must share a line with an earlier one. That is far quicker, and misses
-    /// the wins that join two attacks.
+    /// Whether each threat must share a line with an earlier one. That is much faster, but misses
+    /// wins that join two separate attacks.
     pub linked: bool,
 }
 
@@ -39,15 +39,15 @@ impl Plan {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Finding {
-    /// See [`Attack::line`].
+pub(super) enum Outcome {
+    /// The attacker wins; [`Attack::line`] shows how.
     Win,
     /// More threats might win.
     TooShort,
     NoWin,
 }
 
-/// The points that a frame goes through, in order: the attacker's threats, best first, or the
+/// The kinds of point that a frame tries, in order: the attacker's threats, best first, or the
 /// defender's fours and then its blocks.
 const KINDS: [Threat; 7] = [
     Threat::OpenFour,
@@ -68,12 +68,12 @@ struct Frame {
     next: Point,
     kind: u8,
     threats: u8,
-    choice: Choice,
+    move_set: MoveSet,
     too_short: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Choice {
+enum MoveSet {
     /// `next` is the only move.
     Forced,
     Fours,
@@ -91,23 +91,23 @@ pub(super) struct Attack {
 }
 
 impl Attack {
-    /// After a [`Finding::Win`], one way that it goes, up to the last threat.
+    /// After an [`Outcome::Win`], one winning line, up to the last threat.
     pub(super) fn line(&self) -> &Moves {
         &self.line
     }
 
-    /// With the attacker to move. The position is left as it was.
+    /// Searches with the attacker to move. The position is restored afterwards.
     pub(super) fn search(
         &mut self,
         position: &mut Position,
         table: &mut Table,
         meter: &mut Meter,
         plan: Plan,
-    ) -> Result<Finding, Spent> {
+    ) -> Result<Outcome, OutOfBudget> {
         let mut walk = Walk { stack: &mut self.stack, line: &mut self.line, position, table, plan };
-        let finding = walk.run(meter);
+        let outcome = walk.run(meter);
         while walk.take_back().is_some() {}
-        finding
+        outcome
     }
 }
 
@@ -127,7 +127,7 @@ impl Walk<'_, '_> {
         if self.stack.len().is_multiple_of(2) { attacker } else { attacker.other() }
     }
 
-    fn run(&mut self, meter: &mut Meter) -> Result<Finding, Spent> {
+    fn run(&mut self, meter: &mut Meter) -> Result<Outcome, OutOfBudget> {
         let attacker = self.plan.attacker;
         let mut state = self.enter(self.plan.threats);
         loop {
@@ -143,11 +143,11 @@ impl Walk<'_, '_> {
                     }
                     None => Err(self.exhausted(frame)),
                 },
-                Err(finding) => {
-                    let Some(mut frame) = self.take_back() else { return Ok(finding) };
-                    frame.too_short |= finding == Finding::TooShort;
-                    let settles = (finding == Finding::Win) == (self.mover() == attacker);
-                    if settles { Err(finding) } else { Ok(frame) }
+                Err(outcome) => {
+                    let Some(mut frame) = self.take_back() else { return Ok(outcome) };
+                    frame.too_short |= outcome == Outcome::TooShort;
+                    let is_cutoff = (outcome == Outcome::Win) == (self.mover() == attacker);
+                    if is_cutoff { Err(outcome) } else { Ok(frame) }
                 }
             }
         }
@@ -155,96 +155,100 @@ impl Walk<'_, '_> {
 
     fn take_back(&mut self) -> Option<Frame> {
         let frame = self.stack.pop()?;
-        self.position.lift(frame.played, self.mover());
+        self.position.remove(frame.played, self.mover());
         Some(frame)
     }
 
-    /// The moves to try, or what is known without trying any.
-    fn enter(&mut self, threats: u8) -> Result<Frame, Finding> {
+    /// Enters a position. Returns a frame of moves to try, or the outcome if it is already known.
+    fn enter(&mut self, threats: u8) -> Result<Frame, Outcome> {
         let (position, plan, mover) = (&*self.position, self.plan, self.mover());
-        let frame =
-            |choice, next| Frame { played: next, next, kind: 0, threats, choice, too_short: false };
-        let demand = position.demand(mover);
+        let frame = |move_set, next| Frame {
+            played: next,
+            next,
+            kind: 0,
+            threats,
+            move_set,
+            too_short: false,
+        };
+        let priority = position.priority(mover);
         if mover != plan.attacker {
-            return match demand {
-                Demand::Lost => Err(self.win(None)),
-                Demand::Block(block) => Ok(frame(Choice::Forced, block)),
-                Demand::Defend if plan.threes => {
-                    // The line, should there be no legal answer at all.
+            return match priority {
+                Priority::Lost => Err(self.win(None)),
+                Priority::Block(block) => Ok(frame(MoveSet::Forced, block)),
+                Priority::Defend if plan.threes => {
+                    // Record the line now, in case the defender has no legal reply at all.
                     self.win(None);
-                    Ok(frame(Choice::FoursAndBlocks, Point(0)))
+                    Ok(frame(MoveSet::FoursAndBlocks, Point(0)))
                 }
-                _ => Err(Finding::NoWin),
+                _ => Err(Outcome::NoWin),
             };
         }
-        let frame = match demand {
-            Demand::Five(point) => return Err(self.win(Some(point))),
-            Demand::Lost => return Err(Finding::NoWin),
-            _ if threats == 0 => return Err(Finding::TooShort),
-            Demand::OpenFour(point) => return Err(self.win(Some(point))),
-            Demand::Block(block)
+        let frame = match priority {
+            Priority::Five(point) => return Err(self.win(Some(point))),
+            Priority::Lost => return Err(Outcome::NoWin),
+            _ if threats == 0 => return Err(Outcome::TooShort),
+            Priority::OpenFour(point) => return Err(self.win(Some(point))),
+            Priority::Block(block)
                 if plan.threes || position.prospect(block, mover).threat >= Threat::Four =>
             {
-                return Ok(frame(Choice::Forced, block));
+                return Ok(frame(MoveSet::Forced, block));
             }
-            Demand::Block(_) => return Err(Finding::NoWin),
-            _ if !plan.threes && !position.can_make_four(mover) => return Err(Finding::NoWin),
+            Priority::Block(_) => return Err(Outcome::NoWin),
+            _ if !plan.threes && !position.can_make_four(mover) => return Err(Outcome::NoWin),
             // The last threat wins only as an open four, or by a block that is a foul.
             _ if threats == 1 && !position.can_foul(mover.other()) => {
-                return Err(Finding::TooShort);
+                return Err(Outcome::TooShort);
             }
-            Demand::Defend if plan.threes => frame(Choice::FoursAndBlocks, Point(0)),
-            _ if plan.threes => frame(Choice::FoursAndThrees, Point(0)),
-            _ => frame(Choice::Fours, Point(0)),
+            Priority::Defend if plan.threes => frame(MoveSet::FoursAndBlocks, Point(0)),
+            _ if plan.threes => frame(MoveSet::FoursAndThrees, Point(0)),
+            _ => frame(MoveSet::Fours, Point(0)),
         };
-        // The first threat needs no link, so a failure from inside a linked search says too little.
-        let is_wider = plan.linked && self.stack.is_empty();
-        match self.table.get(self.key()).filter(|_| !is_wider).map(|entry| entry.depth) {
-            Some(Plan::ANY_LENGTH) => Err(Finding::NoWin),
-            Some(tried) if tried >= threats => Err(Finding::TooShort),
+        // The first threat needs no link, so a failure stored from inside a linked search does not
+        // apply at the root.
+        let is_linked_root = plan.linked && self.stack.is_empty();
+        match self.table.get(self.key()).filter(|_| !is_linked_root).map(|entry| entry.depth) {
+            Some(Plan::ANY_LENGTH) => Err(Outcome::NoWin),
+            Some(tried) if tried >= threats => Err(Outcome::TooShort),
             _ => Ok(frame),
         }
     }
 
-    fn win(&mut self, last: Option<Point>) -> Finding {
+    fn win(&mut self, last: Option<Point>) -> Outcome {
         self.line.clear();
         self.line.extend(self.stack.iter().map(|frame| frame.played).chain(last));
-        Finding::Win
+        Outcome::Win
     }
 
-    fn exhausted(&mut self, frame: Frame) -> Finding {
+    fn exhausted(&mut self, frame: Frame) -> Outcome {
         if self.mover() != self.plan.attacker {
-            return Finding::Win;
+            return Outcome::Win;
         }
         let depth = if frame.too_short { frame.threats } else { Plan::ANY_LENGTH };
         self.table.put(self.key(), Entry { depth, bound: Bound::AtMost, score: 0, best: None });
-        if frame.too_short { Finding::TooShort } else { Finding::NoWin }
+        if frame.too_short { Outcome::TooShort } else { Outcome::NoWin }
     }
 
     fn next_move(&self, frame: &mut Frame) -> Option<Point> {
         let (position, mover) = (&*self.position, self.mover());
         let is_defender = mover != self.plan.attacker;
         loop {
-            let (point, wanted) = match (frame.choice, frame.kind) {
-                (Choice::Forced, _) => {
-                    frame.choice = Choice::Done;
+            let (point, wanted) = match (frame.move_set, frame.kind) {
+                (MoveSet::Forced, _) => {
+                    frame.move_set = MoveSet::Done;
                     return Some(frame.next);
                 }
-                (Choice::FoursAndBlocks, FOUR_KINDS) => {
+                (MoveSet::FoursAndBlocks, FOUR_KINDS) => {
                     let block = position.blocks(mover.other()).first_from(frame.next)?;
                     let threat = position.prospect(block, mover).threat;
                     // The fours have been tried, and the attacker has to keep threatening.
-                    let keeps_pace = is_defender || threat >= Threat::Three;
-                    (Some(block), threat < Threat::Four && keeps_pace)
+                    let keeps_initiative = is_defender || threat >= Threat::Three;
+                    (Some(block), threat < Threat::Four && keeps_initiative)
                 }
-                (Choice::Done, _) | (Choice::Fours, FOUR_KINDS) => return None,
+                (MoveSet::Done, _) | (MoveSet::Fours, FOUR_KINDS) => return None,
                 (_, kind) => {
                     let threat = *KINDS.get(usize::from(kind))?;
                     let point = position.points(mover, threat).first_from(frame.next);
-                    (
-                        point,
-                        point.is_some_and(|point| is_defender || self.follows_on(point, threat)),
-                    )
+                    (point, point.is_some_and(|point| is_defender || self.is_linked(point, threat)))
                 }
             };
             let Some(point) = point else {
@@ -258,7 +262,7 @@ impl Walk<'_, '_> {
         }
     }
 
-    fn follows_on(&self, point: Point, threat: Threat) -> bool {
+    fn is_linked(&self, point: Point, threat: Threat) -> bool {
         let mut last_two = self.stack.iter().rev().skip(1).step_by(2).take(2);
         !self.plan.linked
             || self.stack.is_empty()
@@ -266,7 +270,8 @@ impl Walk<'_, '_> {
             || last_two.any(|frame| frame.played.link(point).is_some())
     }
 
-    /// Each kind of plan keeps its failures apart from the others' and from alpha-beta's scores.
+    /// The table key. It keeps each kind of plan's failures apart from the others', and from
+    /// alpha-beta's scores.
     fn key(&self) -> u64 {
         let Plan { attacker, threes, linked, .. } = self.plan;
         self.position.key(attacker) ^ scramble(1 << 20 | u64::from(threes) << 1 | u64::from(linked))
@@ -278,13 +283,13 @@ mod tests {
     use super::*;
     use crate::gomoku::{AnyEngine, Budget, Engine, EngineKind, Rule, Slot};
 
-    /// Whether the attacker's search goes on winning against every legal reply, not just the ones
-    /// that it thought of.
-    fn holds(board: &Board, plan: Plan, memory: &mut [Slot]) -> bool {
+    /// Whether the search finds a win. If so, asserts that it still wins after every legal reply,
+    /// not just those that it tried.
+    fn wins_against_every_reply(board: &Board, plan: Plan, memory: &mut [Slot]) -> bool {
         let (mut position, mut attack) = (Position::new(), Attack::default());
         let mut meter = Meter::new(Budget::UNLIMITED);
-        position.follow(board, &mut meter);
-        attack.search(&mut position, &mut Table(memory), &mut meter, plan) == Ok(Finding::Win) && {
+        position.sync_to(board, &mut meter);
+        attack.search(&mut position, &mut Table(memory), &mut meter, plan) == Ok(Outcome::Win) && {
             let (mut board, defender) = (board.clone(), plan.attacker.other());
             let verdict = board.play(attack.line()[0].cell(), plan.attacker);
             assert!(verdict.is_none_or(|verdict| verdict.winner() == Some(plan.attacker)));
@@ -292,9 +297,9 @@ mod tests {
                 let mut board = board.clone();
                 assert_eq!(board.play(reply, defender), None);
                 let (mut position, meter) = (Position::new(), &mut Meter::new(Budget::UNLIMITED));
-                position.follow(&board, meter);
+                position.sync_to(&board, meter);
                 let rest = attack.search(&mut position, &mut Table(memory), meter, plan);
-                assert_eq!(rest, Ok(Finding::Win), "{reply} holds on {board:?}");
+                assert_eq!(rest, Ok(Outcome::Win), "{reply} defends on {board:?}");
             }
             true
         }
@@ -310,8 +315,9 @@ mod tests {
                 board.set(player.choose(&board, side).unwrap().cell, Some(side));
                 side = side.other();
             }
-            let [fours, threes] = [Plan::vcf(side, 4), Plan::vct(side, 4)]
-                .map(|plan| holds(&board, Plan { linked: false, ..plan }, &mut memory));
+            let [fours, threes] = [Plan::vcf(side, 4), Plan::vct(side, 4)].map(|plan| {
+                wins_against_every_reply(&board, Plan { linked: false, ..plan }, &mut memory)
+            });
             wins_by_threes += usize::from(threes && !fours);
         }
         assert!(wins_by_threes >= 10, "{wins_by_threes}");

@@ -119,7 +119,7 @@ impl Board {
         self.cell(middle, middle).expect("the middle is on the board")
     }
 
-    /// The stone on a cell; none off the board.
+    /// The stone on a cell, or `None` if the cell is empty or off the board.
     pub fn get(&self, cell: Cell) -> Option<Stone> {
         *self.rows.get(cell.y() as usize - 1)?.get(cell.x() as usize - 1)?
     }
@@ -147,7 +147,7 @@ impl Board {
         self.cells().filter(|&cell| self.is_free(cell))
     }
 
-    /// Whether `stone` may be played on `cell`: it is free, and no foul.
+    /// Whether `stone` may be played on `cell`: the cell is free, and the move is not a foul.
     pub fn is_legal(&self, cell: Cell, stone: Stone) -> bool {
         self.is_free(cell) && (stone == Stone::White || self.foul(cell).is_none())
     }
@@ -157,7 +157,8 @@ impl Board {
         self.cells().filter(move |&cell| self.is_legal(cell, stone))
     }
 
-    /// Puts a stone on a free cell, foul or not, and says whether that ends the game.
+    /// Puts a stone on a free cell, even if that is a foul, and returns the verdict if it ends the
+    /// game.
     pub fn play(&mut self, cell: Cell, stone: Stone) -> Option<Verdict> {
         let foul = (stone == Stone::Black).then(|| self.foul(cell)).flatten();
         self.set(cell, Some(stone));
@@ -188,7 +189,7 @@ impl Board {
         self.free_cells().next().is_none()
     }
 
-    /// The side that has a winning row. Only [`play`](Self::play) can tell of a loss by a foul.
+    /// The side that has a winning row. Only [`play`](Self::play) reports a loss by a foul.
     pub fn winner(&self) -> Option<Stone> {
         self.stones().find(|&(cell, stone)| self.makes_five(cell, stone)).map(|(_, stone)| stone)
     }
@@ -199,7 +200,8 @@ impl Board {
         self.runs(cell, stone).any(|run| run.stones == 4 || (run.stones > 4 && longer_wins))
     }
 
-    /// What a `stone` on `cell` would make in one direction, if `get` told what is on each cell.
+    /// The shape that a `stone` on `cell` would make in one direction, with `get` supplying each
+    /// cell's contents.
     pub(super) fn shape_with(
         &self,
         cell: Cell,
@@ -244,7 +246,7 @@ impl Board {
         self.rows[span(cell.y())].iter().any(|row| row[span(cell.x())].iter().any(Option::is_some))
     }
 
-    /// King's moves from `cell` to the nearest stone.
+    /// The distance from `cell` to the nearest stone, in king's moves.
     pub(super) fn distance_to_stones(&self, cell: Cell) -> Option<u32> {
         self.stones().map(|(at, _)| at.steps_to(cell)).min()
     }
@@ -282,7 +284,7 @@ pub(super) mod tests {
     #[test]
     fn what_six_in_a_row_do_depends_on_the_rule_and_the_side() {
         let (black, white) = (Some(Verdict::Five(Stone::Black)), Some(Verdict::Five(Stone::White)));
-        for (rule, wanted) in [
+        for (rule, expected) in [
             (Rule::Freestyle, [black, white]),
             (Rule::Standard, [None, None]),
             (Rule::Renju, [Some(Verdict::Foul(Foul::Overline)), white]),
@@ -290,13 +292,13 @@ pub(super) mod tests {
             let board = board("a1 b1 c1 e1 f1", "a3 b3 c3 e3 f3").with_rule(rule);
             let verdicts = [("d1", Stone::Black), ("d3", Stone::White)]
                 .map(|(cell, stone)| board.clone().play(cell.parse().unwrap(), stone));
-            assert_eq!(verdicts, wanted, "{rule}");
+            assert_eq!(verdicts, expected, "{rule}");
         }
     }
 
     #[test]
     fn black_with_only_a_foul_left_draws_unless_it_is_the_block_of_a_four() {
-        for (block, wanted) in [("c3", Verdict::Draw), ("c6", Verdict::Foul(Foul::Overline))] {
+        for (block, expected) in [("c3", Verdict::Draw), ("c6", Verdict::Foul(Foul::Overline))] {
             let mut board = Board::new(6).unwrap().with_rule(Rule::Renju);
             for cell in board.cells().filter(|cell| cell.y() > 1) {
                 let is_black = cell.x() != 3 && (cell.x() / 2 + cell.y()) % 2 == 0;
@@ -304,7 +306,7 @@ pub(super) mod tests {
             }
             let mut board = with_stones(board, &format!("a1 b1 d1 e1 f1 {block}"), "");
             board.set("c5".parse().unwrap(), None);
-            assert_eq!(board.play("c5".parse().unwrap(), Stone::White), Some(wanted));
+            assert_eq!(board.play("c5".parse().unwrap(), Stone::White), Some(expected));
         }
     }
 

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// Units of work that putting a stone down and taking it back costs a search.
+/// The units of work that a search is charged for placing a stone and taking it back.
 pub(super) const NODE_WORK: u32 = 20;
 
 /// How long a search may go on. The same budget gives the same move on any machine.
@@ -22,20 +22,20 @@ pub struct Budget<'a> {
 }
 
 impl Budget<'_> {
-    /// As good as no limit: about 200 million nodes.
+    /// Effectively no limit: about 200 million nodes.
     pub const UNLIMITED: Budget<'static> = Budget::work(u32::MAX);
 
-    /// So many of the units that [`Choice::work`](super::Choice::work) counts.
+    /// A budget in the units that [`Choice::work`](super::Choice::work) counts.
     pub const fn work(units: u32) -> Budget<'static> {
         Budget { work: units, interrupt: None }
     }
 
-    /// The work of trying so many moves.
+    /// A budget for trying this many moves.
     pub const fn nodes(nodes: u32) -> Budget<'static> {
         Budget::work(nodes.saturating_mul(NODE_WORK))
     }
 
-    /// Also stops once `interrupt` returns true. It is asked every hundred nodes or so.
+    /// Also stops once `interrupt` returns true. It is called about every hundred nodes.
     #[must_use]
     pub fn or_until(self, interrupt: &dyn Fn() -> bool) -> Budget<'_> {
         Budget { work: self.work, interrupt: Some(interrupt) }
@@ -48,24 +48,24 @@ impl fmt::Debug for Budget<'_> {
     }
 }
 
-/// Work between two questions to the interrupt, which may be as slow as reading a clock.
+/// The work between calls to the interrupt, which may be as slow as reading a clock.
 const INTERRUPT_PERIOD: u32 = 100 * NODE_WORK;
 
 /// The budget has run out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Spent;
+pub(super) struct OutOfBudget;
 
 /// Counts work against a budget.
 pub(super) struct Meter<'a> {
     budget: Budget<'a>,
     work: u32,
-    next_question: u32,
+    next_interrupt_check: u32,
     interrupted: bool,
 }
 
 impl<'a> Meter<'a> {
     pub(super) fn new(budget: Budget<'a>) -> Self {
-        Self { budget, work: 0, next_question: 0, interrupted: false }
+        Self { budget, work: 0, next_interrupt_check: 0, interrupted: false }
     }
 
     pub(super) fn work(&self) -> u32 {
@@ -83,24 +83,24 @@ impl<'a> Meter<'a> {
 
     /// Counts work that is about to be done, unless the budget has no room for it.
     #[inline]
-    pub(super) fn spend(&mut self, work: u32) -> Result<(), Spent> {
-        if self.work >= self.next_question && !self.interrupted {
-            self.next_question = self.work.saturating_add(INTERRUPT_PERIOD);
+    pub(super) fn spend(&mut self, work: u32) -> Result<(), OutOfBudget> {
+        if self.work >= self.next_interrupt_check && !self.interrupted {
+            self.next_interrupt_check = self.work.saturating_add(INTERRUPT_PERIOD);
             self.interrupted = self.budget.interrupt.is_some_and(|interrupt| interrupt());
         }
         if self.interrupted || work > self.left() {
-            return Err(Spent);
+            return Err(OutOfBudget);
         }
         self.work += work;
         Ok(())
     }
 
-    /// Lets `part` use no more than `work` of what is left.
-    pub(super) fn allow<T>(&mut self, work: u32, part: impl FnOnce(&mut Self) -> T) -> T {
-        let whole = self.budget.work;
-        self.budget.work = whole.min(self.work.saturating_add(work));
-        let result = part(self);
-        self.budget.work = whole;
+    /// Runs `task`, letting it use at most `work` of the remaining budget.
+    pub(super) fn allow<T>(&mut self, work: u32, task: impl FnOnce(&mut Self) -> T) -> T {
+        let total = self.budget.work;
+        self.budget.work = total.min(self.work.saturating_add(work));
+        let result = task(self);
+        self.budget.work = total;
         result
     }
 }

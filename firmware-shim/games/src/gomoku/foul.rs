@@ -9,7 +9,7 @@ impl Board {
         if !self.rule().restricts(Stone::Black) || !self.is_free(cell) {
             return None;
         }
-        judge(&Imagined { board: self, cell, earlier: None }).foul()
+        judge(&TrialStone { board: self, cell, earlier: None }).foul()
     }
 
     /// Every cell that Black may not play, in the order of [`cells`](Self::cells).
@@ -18,11 +18,11 @@ impl Board {
     }
 }
 
-/// A black stone on trial, with those that the trials above it have put down.
-struct Imagined<'a> {
+/// A black stone that is being tested, linked to those placed by the enclosing tests.
+struct TrialStone<'a> {
     board: &'a Board,
     cell: Cell,
-    earlier: Option<&'a Imagined<'a>>,
+    earlier: Option<&'a TrialStone<'a>>,
 }
 
 #[derive(PartialEq)]
@@ -38,7 +38,7 @@ impl Judgement {
     }
 }
 
-impl Imagined<'_> {
+impl TrialStone<'_> {
     fn get(&self, cell: Cell) -> Option<Stone> {
         let mut stones = core::iter::successors(Some(self), |stone| stone.earlier);
         stones.any(|stone| stone.cell == cell).then_some(Stone::Black).or(self.board.get(cell))
@@ -50,7 +50,7 @@ impl Imagined<'_> {
 }
 
 // Each level adds a stone, so the recursion ends.
-fn judge(stone: &Imagined) -> Judgement {
+fn judge(stone: &TrialStone) -> Judgement {
     let shapes = DIRECTIONS.map(|direction| stone.shape(stone.cell, direction));
     let fours = shapes.iter().filter(|shape| matches!(shape, Shape::Four | Shape::OpenFour));
     let threes = || DIRECTIONS.into_iter().zip(shapes).filter(|(_, shape)| shape.is_three());
@@ -70,7 +70,7 @@ fn judge(stone: &Imagined) -> Judgement {
 }
 
 /// Whether some legal move that is not itself a five makes a straight four of this three.
-fn is_real_three(stone: &Imagined, (dx, dy): (i32, i32)) -> bool {
+fn is_real_three(stone: &TrialStone, (dx, dy): (i32, i32)) -> bool {
     let first_gap = |sign: i32| {
         stone
             .board
@@ -79,7 +79,7 @@ fn is_real_three(stone: &Imagined, (dx, dy): (i32, i32)) -> bool {
             .filter(|&cell| stone.get(cell).is_none())
     };
     [1, -1].into_iter().filter_map(first_gap).any(|cell| {
-        let next = Imagined { board: stone.board, cell, earlier: Some(stone) };
+        let next = TrialStone { board: stone.board, cell, earlier: Some(stone) };
         next.shape(stone.cell, (dx, dy)) == Shape::OpenFour && judge(&next) == Judgement::Plain
     })
 }
@@ -90,7 +90,7 @@ mod tests {
 
     #[test]
     fn each_kind_is_told_apart_and_a_five_outranks_them() {
-        for (black, white, wanted) in [
+        for (black, white, expected) in [
             ("f8 g8 h6 h7", "", Some(DoubleThree)),
             ("f8 g8 h6 h7", "d8 j8", None),
             ("f8 g8 h6 h7 c8 k8", "", None),
@@ -101,7 +101,7 @@ mod tests {
             ("e8 f8 g8 i8 j8", "", Some(Overline)),
             ("d8 e8 f8 g8 h5 h6 h7 h9 h10", "", None),
         ] {
-            assert_eq!(renju(black, white).foul("h8".parse().unwrap()), wanted, "{black}");
+            assert_eq!(renju(black, white).foul("h8".parse().unwrap()), expected, "{black}");
         }
     }
 

@@ -15,7 +15,7 @@ pub enum Rule {
     /// Five or more in a row win.
     #[default]
     Freestyle,
-    /// Exactly five win; more do nothing.
+    /// Exactly five in a row win; longer rows do not count.
     Standard,
     /// White wins with five or more, Black with exactly five, and Black loses by a foul: a double
     /// three, a double four or an overline.
@@ -62,7 +62,7 @@ pub(super) enum Overline {
     Loses,
 }
 
-/// Why Renju forbids a point to Black. Of several reasons, the first here is given.
+/// Why Renju forbids a point to Black. If several reasons apply, the first in this list is given.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Foul {
@@ -96,7 +96,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// None in a draw.
+    /// The winner, or `None` for a draw.
     pub fn winner(self) -> Option<Stone> {
         match self {
             Self::Five(stone) => Some(stone),

@@ -1,4 +1,4 @@
-//! What a stone would make along one line, looked up in tables that the compiler works out.
+//! The shape that a stone would make along one line, looked up in tables built at compile time.
 
 use super::{Stone, rule::Overline};
 
@@ -26,9 +26,9 @@ pub(super) enum Shape {
     /// Two points make five.
     OpenFour,
     Five,
-    /// Only where it is a foul; elsewhere it is an `OpenFour`.
+    /// Two fours on one line, for a side to which that is a foul. Otherwise it is an `OpenFour`.
     TwoFours,
-    /// Only where it is a foul.
+    /// Six or more in a row, for a side to which that is a foul.
     Overline,
 }
 
@@ -109,7 +109,8 @@ const fn arm(window: Window, stone: Stone, backwards: bool) -> Arm {
     own | 1 << distance
 }
 
-/// A stone more gives a higher arm, so going down finds every such shape already known.
+/// Adding a stone gives a larger arm value, so in descending order every shape that can be grown
+/// into is already known.
 const fn shape_table(overline: Overline) -> [[Shape; ARMS]; ARMS] {
     let mut table = [[Shape::Dead; ARMS]; ARMS];
     let mut pair = ARMS * ARMS;
@@ -186,7 +187,7 @@ mod tests {
 
     #[test]
     fn shapes_have_their_textbook_names() {
-        for (line, wanted) in [
+        for (line, expected) in [
             ("O.X*.O", Dead),
             ("O*....", ClosedOne),
             ("...*...", One),
@@ -206,7 +207,7 @@ mod tests {
         ] {
             assert_eq!(
                 [Wins, DoesNothing, Loses].map(|rule| shape(line, rule)),
-                [wanted; 3],
+                [expected; 3],
                 "{line}"
             );
         }
@@ -214,7 +215,7 @@ mod tests {
 
     #[test]
     fn the_rule_decides_what_leads_to_six() {
-        for (line, wanted) in [
+        for (line, expected) in [
             ("XXX*XX", [Five, Dead, Shape::Overline]),
             ("*XXXXX", [Five, Dead, Shape::Overline]),
             ("X.XXX*.", [OpenFour, Four, Four]),
@@ -223,7 +224,11 @@ mod tests {
             ("XX.*X.XX", [OpenFour, OpenFour, TwoFours]),
             ("XXX.*.XXX", [OpenFour, OpenFour, TwoFours]),
         ] {
-            assert_eq!([Wins, DoesNothing, Loses].map(|rule| shape(line, rule)), wanted, "{line}");
+            assert_eq!(
+                [Wins, DoesNothing, Loses].map(|rule| shape(line, rule)),
+                expected,
+                "{line}"
+            );
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::position::Point;
 
-/// Eight bytes of a search's memory. The default is an empty one.
+/// One eight-byte slot of a search's transposition table. The default is an empty slot.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Slot(u64);
 
@@ -22,11 +22,11 @@ pub(super) struct Entry {
     pub best: Option<Point>,
 }
 
-/// The bits of a slot below these hold the entry, and the rest tell which position it is for.
+/// This many low bits of a slot hold the entry, and the rest identify its position.
 const ENTRY_BITS: u32 = 35;
 const NO_POINT: u16 = 511;
 
-/// Any number of slots, none included. A new entry takes the place of an old one.
+/// A table with any number of slots, including zero. A new entry always replaces the old one.
 pub(super) struct Table<'a>(pub &'a mut [Slot]);
 
 impl Table<'_> {

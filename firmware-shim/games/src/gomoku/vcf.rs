@@ -4,15 +4,15 @@ use core::ops::Deref;
 
 use super::{
     Board, Budget, Slot, Stone,
-    attack::{Attack, Finding, Plan},
-    budget::{Meter, NODE_WORK, Spent},
+    attack::{Attack, Outcome, Plan},
+    budget::{Meter, NODE_WORK, OutOfBudget},
     position::Position,
     table::Table,
 };
 use crate::Cell;
 
-/// The most work for finding any win, before the shortest is sought.
-const QUICK_LOOK: u32 = 100_000 * NODE_WORK;
+/// The work allowed for finding any win, before searching for the shortest.
+const QUICK_SEARCH_WORK: u32 = 100_000 * NODE_WORK;
 
 /// What [`shortest_vcf`] found.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -29,8 +29,8 @@ pub enum Vcf {
 
 /// The attacker's fours and the forced blocks in turn.
 ///
-/// It reads as a `[Cell]`. It ends on a four that cannot be blocked, or is a single move that makes
-/// five.
+/// It dereferences to `[Cell]`. It ends on a four that cannot be blocked, or is a single move that
+/// makes five.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Line(heapless::Vec<Cell, { Board::MAX_CELLS }>);
 
@@ -62,25 +62,25 @@ impl Deref for Line {
 pub fn shortest_vcf(board: &Board, side: Stone, memory: &mut [Slot], budget: Budget) -> Vcf {
     let (mut position, mut attack) = (Position::new(), Attack::default());
     let (mut table, mut meter) = (Table(memory), Meter::new(budget));
-    position.follow(board, &mut meter);
+    position.sync_to(board, &mut meter);
     let mut search = |meter: &mut Meter, plan| {
-        let finding = attack.search(&mut position, &mut table, meter, plan)?;
+        let outcome = attack.search(&mut position, &mut table, meter, plan)?;
         let line = || Line(attack.line().iter().map(|point| point.cell()).collect());
-        Ok((finding, (finding == Finding::Win).then(line)))
+        Ok((outcome, (outcome == Outcome::Win).then(line)))
     };
-    // A quick look first, so that there is something to show if the budget runs out.
+    // A quick search comes first, so that there is a result even if the budget runs out.
     let any = Plan::vcf(side, Plan::ANY_LENGTH);
-    let quick = meter.allow(QUICK_LOOK.min(meter.left() / 4), |meter| search(meter, any));
+    let quick = meter.allow(QUICK_SEARCH_WORK.min(meter.left() / 4), |meter| search(meter, any));
     let found = quick.ok().and_then(|(_, line)| line);
     for fours in 1..Plan::ANY_LENGTH {
         match (search(&mut meter, Plan { threats: fours, linked: false, ..any }), &found) {
             (Ok((_, Some(line))), _) => return Vcf::Shortest(line),
-            (Ok((Finding::NoWin, _)), _) => break,
+            (Ok((Outcome::NoWin, _)), _) => break,
             (Ok(_), Some(line)) if line.len() <= 2 * usize::from(fours) + 1 => {
                 return Vcf::Shortest(line.clone());
             }
             (Ok(_), _) => {}
-            (Err(Spent), _) => return found.map_or(Vcf::Unknown, Vcf::Found),
+            (Err(OutOfBudget), _) => return found.map_or(Vcf::Unknown, Vcf::Found),
         }
     }
     Vcf::None

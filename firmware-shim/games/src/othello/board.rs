@@ -90,16 +90,17 @@ impl Board {
 
     /// The cells that a side may play.
     pub fn moves(self, side: Side) -> u64 {
-        let ends = DIRECTIONS.map(|way| step(self.run(side, self.discs(side), way), way));
+        let ends = DIRECTIONS
+            .map(|direction| step(self.run(side, self.discs(side), direction), direction));
         ends.into_iter().fold(0, |all, end| all | end) & self.empty()
     }
 
     /// The discs that a move would turn over; 0 if it is not legal.
     pub fn flips(self, side: Side, cell: Cell) -> u64 {
         let start = bit(cell) & self.empty();
-        DIRECTIONS.into_iter().fold(0, |all, way| {
-            let run = self.run(side, start, way);
-            if step(run, way) & self.discs(side) == 0 { all } else { all | run }
+        DIRECTIONS.into_iter().fold(0, |all, direction| {
+            let run = self.run(side, start, direction);
+            if step(run, direction) & self.discs(side) == 0 { all } else { all | run }
         })
     }
 
@@ -111,9 +112,9 @@ impl Board {
         (flips != 0).then_some(self)
     }
 
-    /// The opponent's discs in unbroken lines from next to `start`.
-    fn run(self, side: Side, start: u64, way: (i8, u64)) -> u64 {
-        (0..6).fold(0, |run, _| run | step(run | start, way) & self.discs(side.other()))
+    /// The opponent's discs that form unbroken lines starting next to `start`.
+    fn run(self, side: Side, start: u64, direction: (i8, u64)) -> u64 {
+        (0..6).fold(0, |run, _| run | step(run | start, direction) & self.discs(side.other()))
     }
 }
 
@@ -139,14 +140,17 @@ mod tests {
     #[test]
     fn the_game_tree_has_its_published_size() {
         let leaves = (1..=9).map(|depth| perft(Board::START, Side::Black, depth, 1));
-        assert_eq!(Vec::from_iter(leaves), [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288]);
+        assert_eq!(
+            leaves.collect::<Vec<_>>(),
+            [4, 12, 56, 244, 1396, 8200, 55092, 390216, 3005288]
+        );
         assert_eq!(perft(Board::START, Side::Black, 9, 0), 3005320);
     }
 
     #[test]
     fn black_has_the_four_usual_openings_and_no_other() {
         let names = cells(Board::START.moves(Side::Black)).map(|cell| cell.to_string());
-        assert_eq!(Vec::from_iter(names), ["d3", "c4", "f5", "e6"]);
+        assert_eq!(names.collect::<Vec<_>>(), ["d3", "c4", "f5", "e6"]);
         for name in ["e3", "d4", "a1", "i4", "d9"] {
             assert_eq!(Board::START.play(Side::Black, name.parse().unwrap()), None, "{name}");
         }

@@ -1,4 +1,5 @@
-//! Players that look one move ahead: a cell's worth plus the discs that it turns over.
+//! Players that look one move ahead. A move's score is its cell's value plus the discs that it
+//! flips.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -12,7 +13,7 @@ const WEIGHTS: [i32; 8] = [4, -2, 2, 0, 0, 2, -2, 4];
 /// The most that `casual` misjudges a move by.
 const MISJUDGEMENT: i32 = 4;
 
-/// What a cell is worth. Of equal moves, the first from `a1` by rows is played.
+/// How an engine values a cell. On a tie, it plays the first move by rows from `a1`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -24,7 +25,7 @@ pub enum EngineKind {
     Edges,
     /// A cell is worth, for its row and for its column: 4, -2, 2 and 0, from the edge inwards.
     Weights,
-    /// As `weights`, plus a random number from 0 to 4.
+    /// Like `weights`, plus a random number from 0 to 4.
     Casual,
 }
 
@@ -32,30 +33,30 @@ pub enum EngineKind {
 #[derive(Debug, Clone)]
 pub struct Engine {
     kind: EngineKind,
-    random: ChaCha8Rng,
+    rng: ChaCha8Rng,
 }
 
 impl Engine {
     /// The same seed gives the same moves on any machine.
     pub fn new(kind: EngineKind, seed: u64) -> Self {
-        Self { kind, random: ChaCha8Rng::seed_from_u64(seed) }
+        Self { kind, rng: ChaCha8Rng::seed_from_u64(seed) }
     }
 
     /// A legal move, or `None` if the game is over.
     pub fn choose(&mut self, game: Game) -> Option<Cell> {
         let side = game.to_move()?;
         cells(game.moves()).min_by_key(|&cell| {
-            -(self.worth(cell) + game.board().flips(side, cell).count_ones() as i32)
+            -(self.cell_value(cell) + game.board().flips(side, cell).count_ones() as i32)
         })
     }
 
-    fn worth(&mut self, cell: Cell) -> i32 {
+    fn cell_value(&mut self, cell: Cell) -> i32 {
         let by_line = |line: [i32; 8]| line[cell.x() as usize - 1] + line[cell.y() as usize - 1];
         match self.kind {
-            EngineKind::Random => self.random.random::<u8>().into(),
+            EngineKind::Random => self.rng.random::<u8>().into(),
             EngineKind::Edges => by_line(EDGES),
             EngineKind::Weights => by_line(WEIGHTS),
-            EngineKind::Casual => by_line(WEIGHTS) + self.random.random_range(0..=MISJUDGEMENT),
+            EngineKind::Casual => by_line(WEIGHTS) + self.rng.random_range(0..=MISJUDGEMENT),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Board, Side};
 use crate::Cell;
 
-/// A board and the side to move. Passes happen by themselves.
+/// A board and the side to move. A side with no legal move passes automatically.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Game {
     board: Board,
@@ -11,7 +11,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Before the first move.
+    /// The game before the first move.
     pub const START: Self = Self { board: Board::START, to_move: Some(Side::Black) };
 
     /// The discs.
@@ -19,7 +19,8 @@ impl Game {
         self.board
     }
 
-    /// None once neither side can move, which may be before the board is full.
+    /// The side to move, or `None` once neither side can move, which may be before the board is
+    /// full.
     pub fn to_move(self) -> Option<Side> {
         self.to_move
     }

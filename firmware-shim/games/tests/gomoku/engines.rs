@@ -85,30 +85,30 @@ fn a_search_keeps_to_its_budget_and_uses_a_larger_one() {
 }
 
 #[test]
-fn just_the_engines_that_search_heed_a_budget_even_when_lent() {
+fn only_engines_that_search_use_a_budget_even_when_borrowed() {
     fn work(mut engine: impl Engine, (board, side): &(Board, Stone), units: u32) -> u32 {
         engine.choose_within(board, *side, Budget::work(units)).unwrap().work
     }
-    let games = Vec::from_iter((0..20).filter_map(|seed| middle_game(15, Rule::Renju, 12, seed)));
+    let games: Vec<_> = (0..20).filter_map(|seed| middle_game(15, Rule::Renju, 12, seed)).collect();
     for &kind in EngineKind::ALL {
-        let heeds = games.iter().any(|game| {
+        let uses_budget = games.iter().any(|game| {
             let [least, more] =
                 [0, 5_000].map(|units| work(&mut AnyEngine::new(kind, 1), game, units));
             least != more
         });
-        assert_eq!(heeds, kind.searches(), "{kind}");
+        assert_eq!(uses_budget, kind.searches(), "{kind}");
     }
 }
 
 #[test]
 fn an_interrupt_stops_a_search_that_has_no_other_limit() {
     let (board, side) = middle_game(15, Rule::Freestyle, 4, 1).unwrap();
-    let asked = Cell::new(0);
-    let interrupt = || asked.replace(asked.get() + 1) == 20;
+    let calls = Cell::new(0);
+    let interrupt = || calls.replace(calls.get() + 1) == 20;
     let choice = Search::brick()
         .choose_within(&board, side, Budget::UNLIMITED.or_until(&interrupt))
         .unwrap();
-    assert_eq!(asked.get(), 21);
+    assert_eq!(calls.get(), 21);
     assert!((35_000..50_000).contains(&choice.work), "{}", choice.work);
 }
 
@@ -125,12 +125,12 @@ fn renju_plays_a_saved_line_without_searching_again() {
         choice.cell
     });
     assert_eq!(verdict, Verdict::Five(Stone::Black));
-    // Following the two new stones is all the work that is left.
+    // The only work left is to add the two new stones to the position.
     assert!(works.len() > 3 && works[1..].iter().all(|&work| work == works[1]), "{works:?}");
 }
 
 #[test]
-fn renju_drops_its_saved_line_when_the_position_is_another() {
+fn renju_drops_its_saved_line_in_a_different_position() {
     let mut renju = Renju::new();
     let mut board = position(Rule::Freestyle, LONG_VCF[0], LONG_VCF[1]);
     let first = renju.choose(&board, Stone::Black).unwrap().cell;
@@ -147,7 +147,7 @@ fn renju_and_search_win_by_threes_where_fours_do_not() {
     for kind in [EngineKind::Renju, EngineKind::Search] {
         let mut engines = [AnyEngine::new(EngineKind::Search, 1), AnyEngine::new(kind, 1)];
         let verdict = play_out(board.clone(), Stone::White, |board, side| {
-            assert!(board.stones().count() < 25, "{kind:?} let go");
+            assert!(board.stones().count() < 25, "{kind:?} did not force the win");
             engines[side as usize].choose(board, side).unwrap().cell
         });
         assert_eq!(verdict.winner(), Some(Stone::White));
@@ -191,7 +191,7 @@ fn search_proves_the_same_wins_with_less_work_in_more_memory() {
     assert!(large < small * 4 / 5, "{large} against {small}");
 }
 
-/// Two seconds at the default `work_time`.
+/// The budget is two seconds at the default `work_time`.
 #[test]
 fn search_on_a_brick_never_loses_moving_first_on_the_gantrys_board() {
     for (kind, seed) in [EngineKind::Classic, EngineKind::Casual]

@@ -1,4 +1,4 @@
-//! The rules, the VCF solver and the engines, from outside.
+//! Tests of the rules, the VCF solver and the engines through the public API.
 
 mod engines;
 mod games;

@@ -39,7 +39,7 @@ fn all_1052_vcf_puzzles_are_solved_in_the_fewest_fours() {
         let mut memory = vec![Slot::default(); 1 << 16];
         let found = shortest_vcf(&puzzle.board, attacker, &mut memory, Budget::nodes(200_000));
         let Vcf::Shortest(line) = found else { panic!("{name}: {found:?}") };
-        assert_eq!(replay::verify(&puzzle.board, attacker, &line), Ok(()), "{name}");
+        replay::assert_valid_vcf(&puzzle.board, attacker, &line);
         assert_eq!(line.len().div_ceil(2).to_string(), puzzle.answer[1], "{name}");
     }
 }

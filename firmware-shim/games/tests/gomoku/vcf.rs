@@ -2,7 +2,7 @@ use boardbench_games::gomoku::{Board, Budget, Rule, Slot, Stone, Vcf, shortest_v
 
 use crate::{
     games::middle_game,
-    replay::{fives, verify},
+    replay::{assert_valid_vcf, fives},
 };
 
 /// Black's and White's stones. Black wins with fours on e2, e6 and f6, and in no shorter way.
@@ -11,7 +11,9 @@ pub(crate) const LONG_VCF: [&str; 2] = ["b2 c2 d2 e4 e5 g6 h6", "a2 e1 d3 d4 f4"
 pub(crate) fn position(rule: Rule, black: &str, white: &str) -> Board {
     let mut board = Board::new(15).unwrap().with_rule(rule);
     for (names, stone) in [(black, Stone::Black), (white, Stone::White)] {
-        names.split_whitespace().for_each(|name| board.set(name.parse().unwrap(), Some(stone)));
+        for name in names.split_whitespace() {
+            board.set(name.parse().unwrap(), Some(stone));
+        }
     }
     board
 }
@@ -19,7 +21,7 @@ pub(crate) fn position(rule: Rule, black: &str, white: &str) -> Board {
 fn solve(board: &Board, side: Stone) -> Option<String> {
     match shortest_vcf(board, side, &mut [Slot::default(); 1024], Budget::UNLIMITED) {
         Vcf::Shortest(line) => {
-            assert_eq!(verify(board, side, &line), Ok(()), "{board:?}");
+            assert_valid_vcf(board, side, &line);
             Some(line.iter().map(ToString::to_string).collect::<Vec<_>>().join(" "))
         }
         Vcf::None => None,
@@ -94,7 +96,10 @@ fn a_budget_that_runs_out_is_never_taken_for_no_win() {
     let board = position(Rule::Freestyle, LONG_VCF[0], LONG_VCF[1]);
     let mut answers: Vec<_> = (0..400)
         .map(|nodes| match shortest_vcf(&board, Stone::Black, &mut [], Budget::nodes(nodes)) {
-            Vcf::Found(line) | Vcf::Shortest(line) => verify(&board, Stone::Black, &line).is_ok(),
+            Vcf::Found(line) | Vcf::Shortest(line) => {
+                assert_valid_vcf(&board, Stone::Black, &line);
+                true
+            }
             Vcf::Unknown => false,
             Vcf::None => panic!("no win in {nodes} nodes"),
         })

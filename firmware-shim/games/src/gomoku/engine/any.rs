@@ -5,7 +5,8 @@ use core::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Casual, Choice, Classic, Engine, Greedy, Lookahead, Random, Renju, Search, turned::Turned,
+    Casual, Choice, Classic, Engine, Greedy, Lookahead, Random, Renju, Search,
+    symmetry::RandomSymmetry,
 };
 use crate::gomoku::{Board, Budget, Stone};
 
@@ -15,19 +16,19 @@ use crate::gomoku::{Board, Budget, Stone};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum EngineKind {
-    /// As the 2012 robot: the cell that joins the most stones of one side.
+    /// Plays as the 2012 robot does: the cell that joins the most stones of one side.
     Classic,
-    /// Like an imperfect person, who sometimes strays or overlooks a threat.
+    /// Plays like an imperfect person, who sometimes strays or overlooks a threat.
     Casual,
-    /// Any legal cell.
+    /// Plays any legal cell.
     Random,
-    /// The best cell by tables of open and blocked runs.
+    /// Plays the best cell according to tables of open and blocked runs.
     Greedy,
-    /// Along a few forcing moves, to a double threat.
+    /// Looks a few forcing moves ahead for a double threat.
     Lookahead,
-    /// A forced win by fours or threes, if either side has one.
+    /// Looks for a forced win by fours or threes, for either side.
     Renju,
-    /// By alpha-beta and threat search; the strongest.
+    /// Uses alpha-beta and threat search. This is the strongest engine.
     Search,
 }
 
@@ -56,7 +57,8 @@ impl EngineKind {
         }
     }
 
-    /// Whether it looks ahead, and so plays better on a larger [`Budget`]. The others ignore one.
+    /// Whether the engine looks ahead, and so plays better with a larger [`Budget`]. The others
+    /// ignore the budget.
     pub fn searches(self) -> bool {
         matches!(self, Self::Lookahead | Self::Renju | Self::Search)
     }
@@ -80,11 +82,11 @@ impl fmt::Display for EngineKind {
 /// }
 /// ```
 #[derive(Debug, Clone)]
-pub struct AnyEngine(Chosen);
+pub struct AnyEngine(Inner);
 
 #[derive(Debug, Clone)]
 #[expect(clippy::large_enum_variant, reason = "there is no allocator to box with")]
-enum Chosen {
+enum Inner {
     Classic(Classic),
     Casual(Casual),
     Random(Random),
@@ -99,42 +101,43 @@ impl AnyEngine {
     /// on any machine.
     pub fn new(kind: EngineKind, seed: u64) -> Self {
         Self(match kind {
-            EngineKind::Classic => Chosen::Classic(Classic),
-            EngineKind::Casual => Chosen::Casual(Casual::new(seed)),
-            EngineKind::Random => Chosen::Random(Random::new(seed)),
-            EngineKind::Greedy => Chosen::Greedy(Greedy),
-            EngineKind::Lookahead => Chosen::Lookahead(Lookahead),
-            EngineKind::Renju => Chosen::Renju(Renju::new()),
-            EngineKind::Search => Chosen::Search(Search::brick()),
+            EngineKind::Classic => Inner::Classic(Classic),
+            EngineKind::Casual => Inner::Casual(Casual::new(seed)),
+            EngineKind::Random => Inner::Random(Random::new(seed)),
+            EngineKind::Greedy => Inner::Greedy(Greedy),
+            EngineKind::Lookahead => Inner::Lookahead(Lookahead),
+            EngineKind::Renju => Inner::Renju(Renju::new()),
+            EngineKind::Search => Inner::Search(Search::brick()),
         })
     }
 
-    /// The same for a simulated human, who breaks ties by the seed where a robot takes the first.
+    /// An engine for a simulated human. It uses the seed to break ties, where a robot takes the
+    /// first move.
     pub fn human(kind: EngineKind, seed: u64) -> impl Engine + use<> {
-        let remembers = matches!(kind, EngineKind::Renju | EngineKind::Search);
-        Turned::new(Self::new(kind, seed), seed, remembers)
+        let is_stateful = matches!(kind, EngineKind::Renju | EngineKind::Search);
+        RandomSymmetry::new(Self::new(kind, seed), seed, is_stateful)
     }
 
-    fn chosen(&mut self) -> &mut dyn Engine {
+    fn inner(&mut self) -> &mut dyn Engine {
         match &mut self.0 {
-            Chosen::Classic(engine) => engine,
-            Chosen::Casual(engine) => engine,
-            Chosen::Random(engine) => engine,
-            Chosen::Greedy(engine) => engine,
-            Chosen::Lookahead(engine) => engine,
-            Chosen::Renju(engine) => engine,
-            Chosen::Search(engine) => engine,
+            Inner::Classic(engine) => engine,
+            Inner::Casual(engine) => engine,
+            Inner::Random(engine) => engine,
+            Inner::Greedy(engine) => engine,
+            Inner::Lookahead(engine) => engine,
+            Inner::Renju(engine) => engine,
+            Inner::Search(engine) => engine,
         }
     }
 }
 
 impl Engine for AnyEngine {
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
-        self.chosen().choose(board, side)
+        self.inner().choose(board, side)
     }
 
     fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
-        self.chosen().choose_within(board, side, budget)
+        self.inner().choose_within(board, side, budget)
     }
 }
 
@@ -166,6 +169,6 @@ mod tests {
             .map(|seed| AnyEngine::human(EngineKind::Classic, seed).choose(&board, Stone::White))
             .map(|choice| choice.unwrap().cell.to_string())
             .collect();
-        assert_eq!(Vec::from_iter(replies), ["c5", "g5"]);
+        assert_eq!(replies.into_iter().collect::<Vec<_>>(), ["c5", "g5"]);
     }
 }

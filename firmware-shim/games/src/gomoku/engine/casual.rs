@@ -3,7 +3,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     Choice, Engine,
-    random::{generator, pick},
+    random::{pick, seeded_rng},
 };
 use crate::{
     Cell,
@@ -12,36 +12,36 @@ use crate::{
 
 /// A move is far when it is at least this many king's moves from every stone.
 const FAR: u32 = 3;
-/// Of 100 moves, how many are far.
-const FAR_MOVES: u32 = 10;
-/// Of 100 moves, how many pay no attention to the opponent's lines.
-const CARELESS_MOVES: u32 = 10;
+/// The percentage of moves that are far.
+const FAR_PERCENT: u32 = 10;
+/// The percentage of moves that ignore the opponent's lines.
+const CARELESS_PERCENT: u32 = 10;
 
 /// A plausible, imperfect person.
 ///
 /// It completes its own five when it can. Otherwise one move in ten is far from all stones, and
-/// the rest build or block lines by eye, with a wavering judgement and the odd oversight.
+/// the rest build or block lines, with noisy scores and an occasional oversight.
 #[derive(Debug, Clone)]
 pub struct Casual(ChaCha8Rng);
 
 impl Casual {
     /// The same seed gives the same moves on any machine.
     pub fn new(seed: u64) -> Self {
-        Self(generator(seed))
+        Self(seeded_rng(seed))
     }
 
-    fn wander(&mut self, board: &Board, side: Stone) -> Option<Cell> {
+    fn far_move(&mut self, board: &Board, side: Stone) -> Option<Cell> {
         let is_far =
             |&cell: &Cell| board.distance_to_stones(cell).is_some_and(|steps| steps >= FAR);
         pick(&mut self.0, || board.legal_cells(side).filter(is_far))
     }
 
-    fn judge(&mut self, board: &Board, side: Stone) -> Option<Cell> {
-        let defence_percent = if self.0.random_ratio(CARELESS_MOVES, 100) { 0 } else { 90 };
+    fn best_move(&mut self, board: &Board, side: Stone) -> Option<Cell> {
+        let defence_percent = if self.0.random_ratio(CARELESS_PERCENT, 100) { 0 } else { 90 };
         let centre = board.centre();
         board.legal_cells(side).max_by_key(|&cell| {
-            let lines = 100 * appeal(board, cell, side)
-                + defence_percent * appeal(board, cell, side.other());
+            let lines = 100 * line_score(board, cell, side)
+                + defence_percent * line_score(board, cell, side.other());
             let off_centre = cell.x().abs_diff(centre.x()) + cell.y().abs_diff(centre.y());
             (lines + 40 - off_centre) * self.0.random_range(75..=125)
         })
@@ -53,17 +53,17 @@ impl Engine for Casual {
         let cell =
             pick(&mut self.0, || board.free_cells().filter(|&at| board.makes_five(at, side)))
                 .or_else(|| {
-                    self.0.random_ratio(FAR_MOVES, 100).then(|| self.wander(board, side))?
+                    self.0.random_ratio(FAR_PERCENT, 100).then(|| self.far_move(board, side))?
                 })
-                .or_else(|| self.judge(board, side))?;
+                .or_else(|| self.best_move(board, side))?;
         Some(Choice { cell, work: 2 * board.free_cells().count() as u32 })
     }
 }
 
-fn appeal(board: &Board, cell: Cell, stone: Stone) -> u32 {
-    /// By the stones joined, then by the ends left open.
-    const APPEAL: [[u32; 3]; 5] = [[0; 3], [1, 2, 5], [1, 8, 30], [1, 40, 300], [3_000; 3]];
-    board.runs(cell, stone).map(|run| APPEAL[run.stones.min(4)][run.open_ends]).sum()
+fn line_score(board: &Board, cell: Cell, stone: Stone) -> u32 {
+    /// Indexed by the number of stones joined, then by the number of open ends.
+    const SCORES: [[u32; 3]; 5] = [[0; 3], [1, 2, 5], [1, 8, 30], [1, 40, 300], [3_000; 3]];
+    board.runs(cell, stone).map(|run| SCORES[run.stones.min(4)][run.open_ends]).sum()
 }
 
 #[cfg(test)]

@@ -5,12 +5,12 @@ use crate::{
 };
 
 /// What a cell is worth for joining this many stones in one direction. More count as four.
-const WORTH: [u32; 5] = [0, 100, 400, 2_000, 10_000];
+const SCORES: [u32; 5] = [0, 100, 400, 2_000, 10_000];
 
 /// The 2012 robot's player: it takes the cell that joins the most stones of one side.
 ///
-/// It does not look ahead, or at whether a line is blocked. Of equal cells it takes its own
-/// before the opponent's, and then the first, column by column.
+/// It does not look ahead, or check whether a line is blocked. On a tie it prefers its own lines to
+/// the opponent's, and then the first cell, column by column.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Classic;
 
@@ -18,13 +18,13 @@ impl Engine for Classic {
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
         let centre = Some(board.centre()).filter(|&cell| board.is_legal(cell, side));
         let mut best = Choice { cell: centre.or_else(|| board.legal_cells(side).next())?, work: 0 };
-        let mut best_worth = 0;
+        let mut best_score = 0;
         for stone in [side, side.other()] {
             for cell in board.free_cells() {
                 best.work += 1;
-                let worth = worth(board, cell, stone);
-                if worth > best_worth && board.is_legal(cell, side) {
-                    (best.cell, best_worth) = (cell, worth);
+                let cell_score = score(board, cell, stone);
+                if cell_score > best_score && board.is_legal(cell, side) {
+                    (best.cell, best_score) = (cell, cell_score);
                 }
             }
         }
@@ -32,8 +32,8 @@ impl Engine for Classic {
     }
 }
 
-fn worth(board: &Board, cell: Cell, stone: Stone) -> u32 {
-    board.runs(cell, stone).map(|run| WORTH[run.stones.min(4)]).sum()
+fn score(board: &Board, cell: Cell, stone: Stone) -> u32 {
+    board.runs(cell, stone).map(|run| SCORES[run.stones.min(4)]).sum()
 }
 
 #[cfg(test)]

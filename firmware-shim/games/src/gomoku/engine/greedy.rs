@@ -4,20 +4,21 @@ use crate::{
     gomoku::{Board, Stone, board::DIRECTIONS},
 };
 
-/// What a run is worth, by the stones that the move joins: with both ends open, and with one.
+/// The score of a run with both ends open, by the number of stones that the move joins.
 const OPEN: [u32; 4] = [4, 10, 80, 1_000];
+/// The score of a run with one end open.
 const BLOCKED: [u32; 4] = [1, 3, 5, 90];
 /// A pair with a third stone one gap away is nearly an open three.
 const SPLIT_THREE: u32 = OPEN[2] - 5;
 
-/// The ladder: its own five, the opponent's, its own open four, the opponent's.
+/// Scores in order of priority: its own five, the opponent's, its own open four, the opponent's.
 const FIVE: [u32; 2] = [20_000, 19_000];
 const OPEN_FOUR: [u32; 2] = [18_000, 17_000];
 /// One side's runs are worth more than this only if two of them are threats.
 const DOUBLE_THREAT: u32 = 150;
 const DOUBLE_THREAT_BONUS: u32 = 1_000;
 
-/// Two sides, and three looks along each line.
+/// Each cell is scored for two sides, with three passes along each line.
 const CELL_WORK: u32 = 6;
 
 /// A one-move player from 1998, which scores the runs that a cell would join for either side.
@@ -60,16 +61,16 @@ impl View {
         let five = board.makes_five(cell, stone);
         let (mut view, mut threes) = (Self { five, is_hi_point: five, ..Self::default() }, 0);
         for (run, direction) in board.runs(cell, stone).zip(DIRECTIONS) {
-            let worth = match (run.stones, run.open_ends) {
+            let score = match (run.stones, run.open_ends) {
                 (4.., _) | (_, 0) => 0,
                 (1, 2) if has_stone_past_a_gap(board, cell, stone, direction) => SPLIT_THREE,
                 (stones, 2) => OPEN[stones],
                 (stones, _) => BLOCKED[stones],
             };
-            threes += u32::from(worth == OPEN[2] || worth == SPLIT_THREE);
-            view.open_four |= worth == OPEN[3];
-            view.is_hi_point |= worth >= BLOCKED[3] || threes >= 2;
-            view.runs += worth;
+            threes += u32::from(score == OPEN[2] || score == SPLIT_THREE);
+            view.open_four |= score == OPEN[3];
+            view.is_hi_point |= score >= BLOCKED[3] || threes >= 2;
+            view.runs += score;
         }
         view
     }
@@ -87,11 +88,11 @@ fn has_stone_past_a_gap(board: &Board, cell: Cell, stone: Stone, (dx, dy): (i32,
 }
 
 fn score(views: &[View; 2]) -> u32 {
-    let rung =
-        |rungs: [u32; 2], has: fn(&View) -> bool| views.iter().position(has).map(|n| rungs[n]);
+    let priority_score =
+        |scores: [u32; 2], has: fn(&View) -> bool| views.iter().position(has).map(|n| scores[n]);
     let double_threat = views.iter().find(|view| view.runs > DOUBLE_THREAT);
-    rung(FIVE, |view| view.five)
-        .or(rung(OPEN_FOUR, |view| view.open_four))
+    priority_score(FIVE, |view| view.five)
+        .or(priority_score(OPEN_FOUR, |view| view.open_four))
         .or(double_threat.map(|view| DOUBLE_THREAT_BONUS + view.runs))
         .unwrap_or(views[0].runs + views[1].runs)
 }
@@ -111,7 +112,7 @@ mod tests {
     }
 
     #[test]
-    fn climbs_its_ladder_from_the_top() {
+    fn takes_fives_and_open_fours_in_order_of_priority() {
         assert_eq!(reply("g9 h9 i9 j9", "a1 b1 c1 d1"), "f9");
         assert_eq!(reply("f9 g9 h9", "a1 b1 c1 d1"), "e1");
         assert_eq!(reply("f9 g9 h9", "c2 d2 e2"), "e9");

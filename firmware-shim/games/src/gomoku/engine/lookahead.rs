@@ -6,7 +6,7 @@ use crate::{
     gomoku::{
         Board, Budget, Stone,
         board::DIRECTIONS,
-        budget::{Meter, Spent},
+        budget::{Meter, OutOfBudget},
         shape::Shape,
     },
 };
@@ -19,10 +19,11 @@ const CANDIDATES: usize = 5;
 const STEPS: u8 = 3;
 /// No four or three can be made further than this from every stone.
 const NEAR: i32 = 2;
-/// Two sides, and lines read whole where a plain score stops at the first gap.
+/// Each cell is scored for two sides, and its lines are read in full rather than up to the first
+/// gap.
 const CELL_WORK: u32 = 8;
 
-/// Predicts a few moves along fours and open threes, supposing the natural block each time, until
+/// Looks a few moves ahead along fours and open threes, assuming the natural block each time, until
 /// it can make a four-three, a double three or a double four.
 ///
 /// Failing that, it does the same for the opponent and takes the point where that attack would
@@ -36,21 +37,21 @@ impl Engine for Lookahead {
     }
 
     fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
-        let mut forecast = Forecast { board: board.clone(), meter: Meter::new(budget) };
-        let cell = forecast.decide(side).or_else(|| opening_move(board, side))?;
-        Some(Choice { cell, work: forecast.meter.work().max(1) })
+        let mut searcher = Searcher { board: board.clone(), meter: Meter::new(budget) };
+        let cell = searcher.decide(side).or_else(|| opening_move(board, side))?;
+        Some(Choice { cell, work: searcher.meter.work().max(1) })
     }
 }
 
-/// What a move makes, from least to most.
+/// The threat that a move makes, from weakest to strongest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Force {
+enum Threat {
     None,
     Three,
     Four,
     DoubleThree,
     FourThree,
-    /// Or a double four.
+    /// An open four or a double four.
     OpenFour,
     Five,
 }
@@ -58,71 +59,79 @@ enum Force {
 #[derive(Debug, Clone, Copy)]
 struct Candidate {
     cell: Cell,
-    force: Force,
+    threat: Threat,
     weight: u32,
 }
 
 /// One side's best few cells, most forcing first and then by weight.
-type Best = heapless::Vec<Candidate, CANDIDATES>;
+type Candidates = heapless::Vec<Candidate, CANDIDATES>;
 
-fn top(best: &Best) -> Force {
-    best.first().map_or(Force::None, |candidate| candidate.force)
+fn top_threat(best: &Candidates) -> Threat {
+    best.first().map_or(Threat::None, |candidate| candidate.threat)
 }
 
-struct Forecast<'a> {
+struct Searcher<'a> {
     board: Board,
     meter: Meter<'a>,
 }
 
-impl Forecast<'_> {
+impl Searcher<'_> {
     fn decide(&mut self, side: Stone) -> Option<Cell> {
         let other = side.other();
-        self.meter.add(self.survey_work());
-        let [own, theirs] = self.survey(side);
+        self.meter.add(self.candidates_work());
+        let [own, theirs] = self.candidates(side);
         let playable = |cell: &Cell| self.board.is_legal(*cell, side);
-        let block =
-            |force| theirs.iter().filter(|it| it.force == force).map(|it| it.cell).find(playable);
-        let (five, open_four) = (block(Force::Five), block(Force::OpenFour));
-        if top(&own) == Force::Five || (top(&own) == Force::OpenFour && five.is_none()) {
+        let block = |threat| {
+            theirs
+                .iter()
+                .filter(|candidate| candidate.threat == threat)
+                .map(|candidate| candidate.cell)
+                .find(playable)
+        };
+        let (five, open_four) = (block(Threat::Five), block(Threat::OpenFour));
+        if top_threat(&own) == Threat::Five
+            || (top_threat(&own) == Threat::OpenFour && five.is_none())
+        {
             return Some(own[0].cell);
         } else if five.is_some() {
             return five;
         }
         let plain = self.heaviest(side);
-        let mut start = |stone, best: [&Best; 2]| self.predict(stone, best, 0).ok().flatten();
+        let mut start =
+            |stone, best: [&Candidates; 2]| self.find_attack(stone, best, 0).ok().flatten();
         let (at_once, their_at_once) =
             (start(side, [&own, &theirs]), start(other, [&theirs, &own]));
         let mut defence = open_four.or(their_at_once);
-        // Deeper only while the budget lasts, and for both sides alike.
+        // Search deeper only while the budget lasts, and to the same depth for both sides.
         for steps in 1..=STEPS * u8::from(at_once.is_none()) {
-            if let Ok(Some(attack)) = self.predict(side, [&own, &theirs], steps) {
+            if let Ok(Some(attack)) = self.find_attack(side, [&own, &theirs], steps) {
                 return Some(attack);
             } else if defence.is_none() {
-                defence = self.predict(other, [&theirs, &own], steps).ok().flatten();
+                defence = self.find_attack(other, [&theirs, &own], steps).ok().flatten();
             }
         }
         at_once.or(defence.filter(|&cell| self.board.is_legal(cell, side))).or(plain)
     }
 
     /// The first move of an attack that reaches a winning point within `steps` forcing moves.
-    fn predict(
+    fn find_attack(
         &mut self,
         attacker: Stone,
-        [own, theirs]: [&Best; 2],
+        [own, theirs]: [&Candidates; 2],
         steps: u8,
-    ) -> Result<Option<Cell>, Spent> {
+    ) -> Result<Option<Cell>, OutOfBudget> {
         // A three is too slow against one that is already on the board.
-        let is_quick = |force| match top(theirs) {
-            Force::Five => force == Force::Five,
-            Force::OpenFour => force == Force::Four || force >= Force::FourThree,
-            _ => force > Force::None,
+        let is_quick = |threat| match top_threat(theirs) {
+            Threat::Five => threat == Threat::Five,
+            Threat::OpenFour => threat == Threat::Four || threat >= Threat::FourThree,
+            _ => threat > Threat::None,
         };
-        for candidate in own.iter().filter(|candidate| is_quick(candidate.force)) {
-            if candidate.force >= Force::DoubleThree {
+        for candidate in own.iter().filter(|candidate| is_quick(candidate.threat)) {
+            if candidate.threat >= Threat::DoubleThree {
                 return Ok(Some(candidate.cell));
             } else if steps > 0 {
                 self.board.set(candidate.cell, Some(attacker));
-                let wins = self.predict_after_block(attacker, steps - 1);
+                let wins = self.wins_after_block(attacker, steps - 1);
                 self.board.set(candidate.cell, None);
                 if wins? {
                     return Ok(Some(candidate.cell));
@@ -132,17 +141,18 @@ impl Forecast<'_> {
         Ok(None)
     }
 
-    fn predict_after_block(&mut self, attacker: Stone, steps: u8) -> Result<bool, Spent> {
-        self.meter.spend(2 * self.survey_work())?;
-        let [threats, _] = self.survey(attacker);
-        let mut blocks = threats.iter().filter(|threat| threat.force == top(&threats));
+    fn wins_after_block(&mut self, attacker: Stone, steps: u8) -> Result<bool, OutOfBudget> {
+        self.meter.spend(2 * self.candidates_work())?;
+        let [threats, _] = self.candidates(attacker);
+        let mut blocks =
+            threats.iter().filter(|candidate| candidate.threat == top_threat(&threats));
         let Some(block) = blocks.find(|block| self.board.is_legal(block.cell, attacker.other()))
         else {
-            return Ok(top(&threats) == Force::Five);
+            return Ok(top_threat(&threats) == Threat::Five);
         };
         self.board.set(block.cell, Some(attacker.other()));
-        let [own, theirs] = self.survey(attacker);
-        let start = self.predict(attacker, [&own, &theirs], steps);
+        let [own, theirs] = self.candidates(attacker);
+        let start = self.find_attack(attacker, [&own, &theirs], steps);
         self.board.set(block.cell, None);
         Ok(start?.is_some())
     }
@@ -151,41 +161,41 @@ impl Forecast<'_> {
         self.board.free_cells().filter(|&cell| self.board.has_stone_within(cell, NEAR))
     }
 
-    fn survey_work(&self) -> u32 {
+    fn candidates_work(&self) -> u32 {
         CELL_WORK * self.near_cells().count() as u32
     }
 
-    /// Fills in both sides' tables: `first`'s, and then the other's.
-    fn survey(&self, first: Stone) -> [Best; 2] {
-        let mut tables = [Best::new(), Best::new()];
+    /// Returns each side's best candidates: those of `first`, and then the other side's.
+    fn candidates(&self, first: Stone) -> [Candidates; 2] {
+        let mut tables = [Candidates::new(), Candidates::new()];
         for cell in self.near_cells() {
             for (best, stone) in tables.iter_mut().zip([first, first.other()]) {
-                let force = self.force(cell, stone);
-                if force == Force::None || !self.board.is_legal(cell, stone) {
+                let threat = self.threat(cell, stone);
+                if threat == Threat::None || !self.board.is_legal(cell, stone) {
                     continue;
                 }
                 let weight = self.weight(cell, stone) + self.weight(cell, stone.other());
-                keep_best(best, Candidate { cell, force, weight }, |it| {
-                    Reverse((it.force, it.weight))
+                keep_best(best, Candidate { cell, threat, weight }, |candidate| {
+                    Reverse((candidate.threat, candidate.weight))
                 });
             }
         }
         tables
     }
 
-    fn force(&self, cell: Cell, stone: Stone) -> Force {
+    fn threat(&self, cell: Cell, stone: Stone) -> Threat {
         let shapes = DIRECTIONS
             .map(|along| self.board.shape_with(cell, along, stone, |at| self.board.get(at)));
         let fours = shapes.iter().filter(|&&shape| shape == Shape::Four).count();
         match (fours, shapes.iter().filter(|shape| shape.is_three()).count()) {
-            _ if shapes.contains(&Shape::Five) => Force::Five,
-            _ if shapes.contains(&Shape::OpenFour) => Force::OpenFour,
-            (2.., _) => Force::OpenFour,
-            (1, 1..) => Force::FourThree,
-            (1, 0) => Force::Four,
-            (0, 2..) => Force::DoubleThree,
-            (0, 1) => Force::Three,
-            (0, 0) => Force::None,
+            _ if shapes.contains(&Shape::Five) => Threat::Five,
+            _ if shapes.contains(&Shape::OpenFour) => Threat::OpenFour,
+            (2.., _) => Threat::OpenFour,
+            (1, 1..) => Threat::FourThree,
+            (1, 0) => Threat::Four,
+            (0, 2..) => Threat::DoubleThree,
+            (0, 1) => Threat::Three,
+            (0, 0) => Threat::None,
         }
     }
 
@@ -222,9 +232,9 @@ mod tests {
     #[test]
     fn weighs_each_direction_by_its_stones_unless_both_ends_are_shut() {
         let weight = |white| {
-            let forecast =
-                Forecast { board: board("d5 e5 f6", white), meter: Meter::new(Budget::UNLIMITED) };
-            forecast.weight("f5".parse().unwrap(), Stone::Black)
+            let searcher =
+                Searcher { board: board("d5 e5 f6", white), meter: Meter::new(Budget::UNLIMITED) };
+            searcher.weight("f5".parse().unwrap(), Stone::Black)
         };
         assert_eq!([weight(""), weight("c5"), weight("c5 g5")], [6_400, 6_400, 1_400]);
     }
@@ -240,18 +250,21 @@ mod tests {
     fn keeps_only_the_best_few_of_many_forcing_moves() {
         let board = board("b2 c2 d2 c8 d8 h5 h6", "a2");
         let [best, _] =
-            Forecast { board, meter: Meter::new(Budget::UNLIMITED) }.survey(Stone::Black);
-        let forces: Vec<_> = best.iter().map(|candidate| candidate.force).collect();
-        assert_eq!(forces, [Force::Four, Force::Four, Force::Three, Force::Three, Force::Three]);
+            Searcher { board, meter: Meter::new(Budget::UNLIMITED) }.candidates(Stone::Black);
+        let threats: Vec<_> = best.iter().map(|candidate| candidate.threat).collect();
+        assert_eq!(
+            threats,
+            [Threat::Four, Threat::Four, Threat::Three, Threat::Three, Threat::Three]
+        );
     }
 
     #[test]
     fn follows_forcing_moves_to_a_winning_point() {
-        let mut forecast =
-            Forecast { board: board(ATTACKER, DEFENDER), meter: Meter::new(Budget::UNLIMITED) };
-        let [own, theirs] = forecast.survey(Stone::Black);
+        let mut searcher =
+            Searcher { board: board(ATTACKER, DEFENDER), meter: Meter::new(Budget::UNLIMITED) };
+        let [own, theirs] = searcher.candidates(Stone::Black);
         let starts =
-            [0, 1].map(|steps| forecast.predict(Stone::Black, [&own, &theirs], steps).unwrap());
+            [0, 1].map(|steps| searcher.find_attack(Stone::Black, [&own, &theirs], steps).unwrap());
         assert_eq!(starts[0], None);
         assert_eq!(starts[1].unwrap().to_string(), reply(ATTACKER, DEFENDER, Budget::UNLIMITED));
     }

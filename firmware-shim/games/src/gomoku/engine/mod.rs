@@ -1,4 +1,4 @@
-//! Players. Any of them can be the robot's brain or the simulated human.
+//! Engines, which pick moves. Any of them can play for the robot or for the simulated human.
 
 mod any;
 mod casual;
@@ -8,7 +8,7 @@ mod lookahead;
 mod random;
 mod renju;
 mod search;
-mod turned;
+mod symmetry;
 
 pub use any::{AnyEngine, EngineKind};
 pub use casual::Casual;
@@ -31,9 +31,9 @@ use crate::Cell;
 /// };
 ///
 /// /// Takes a five if it has one, and otherwise keeps to the middle.
-/// struct Homely;
+/// struct Central;
 ///
-/// impl Engine for Homely {
+/// impl Engine for Central {
 ///     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
 ///         let rank = |&cell: &Cell| (!board.makes_five(cell, side), cell.steps_to(board.centre()));
 ///         let cell = board.legal_cells(side).min_by_key(rank)?;
@@ -42,20 +42,21 @@ use crate::Cell;
 /// }
 ///
 /// let board = Board::new(15).unwrap();
-/// assert_eq!(Homely.choose(&board, Stone::Black).unwrap().cell, board.centre());
+/// assert_eq!(Central.choose(&board, Stone::Black).unwrap().cell, board.centre());
 /// ```
 pub trait Engine {
     /// A legal cell for `side` to play, or `None` if there is none.
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice>;
 
-    /// The same, with `budget` in place of the engine's own. One that does not search ignores it.
+    /// Like [`choose`](Self::choose), but with `budget` in place of the engine's own. An engine
+    /// that does not search ignores it.
     fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
         let _ = budget;
         self.choose(board, side)
     }
 }
 
-/// So that an engine can be lent to a program, or be a `&mut dyn Engine`.
+/// Lets a program borrow an engine, including as a `&mut dyn Engine`.
 impl<E: Engine + ?Sized> Engine for &mut E {
     fn choose(&mut self, board: &Board, side: Stone) -> Option<Choice> {
         (**self).choose(board, side)
@@ -71,11 +72,13 @@ impl<E: Engine + ?Sized> Engine for &mut E {
 pub struct Choice {
     /// Where to play.
     pub cell: Cell,
-    /// Units of work, each about the cost of scoring one cell for one side. A search's node is 20.
+    /// Units of work, each about the cost of scoring one cell for one side. A node of a search
+    /// costs 20.
     pub work: u32,
 }
 
-/// Adds to a list of the few with the lowest `rank`, in order. Of equals, the earlier stays ahead.
+/// Inserts into a sorted list that keeps the `N` items with the lowest `rank`. On a tie, the
+/// earlier item stays ahead.
 fn keep_best<T, R: Ord, const N: usize>(
     best: &mut heapless::Vec<T, N>,
     new: T,

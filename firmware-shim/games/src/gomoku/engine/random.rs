@@ -7,14 +7,15 @@ use crate::{
     gomoku::{Board, Stone},
 };
 
-/// Plays any legal cell, all equally likely: the worst case for a scan that guesses.
+/// Plays any legal cell with equal probability. This is the worst case for a scan that predicts
+/// moves.
 #[derive(Debug, Clone)]
 pub struct Random(ChaCha8Rng);
 
 impl Random {
     /// The same seed gives the same moves on any machine.
     pub fn new(seed: u64) -> Self {
-        Self(generator(seed))
+        Self(seeded_rng(seed))
     }
 }
 
@@ -24,15 +25,15 @@ impl Engine for Random {
     }
 }
 
-pub(super) fn generator(seed: u64) -> ChaCha8Rng {
+pub(super) fn seeded_rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
 }
 
-/// One of the cells, all equally likely.
+/// Picks one of the cells uniformly at random.
 pub(super) fn pick<I: Iterator<Item = Cell>>(
-    random: &mut ChaCha8Rng,
+    rng: &mut ChaCha8Rng,
     cells: impl Fn() -> I,
 ) -> Option<Cell> {
     let count = cells().count() as u32;
-    cells().nth(random.random_range(0..count.max(1)) as usize)
+    cells().nth(rng.random_range(0..count.max(1)) as usize)
 }

@@ -3,15 +3,15 @@ use core::cmp::Reverse;
 use super::{Choice, Engine, keep_best, opening_move};
 use crate::gomoku::{
     Board, Budget, Stone,
-    attack::{Attack, Finding, Moves, Plan},
-    budget::{Meter, Spent},
-    position::{Demand, Point, Position, Threat},
+    attack::{Attack, Moves, Outcome, Plan},
+    budget::{Meter, OutOfBudget},
+    position::{Point, Position, Priority, Threat},
     table::Table,
 };
 
-/// Where neither side has a forced win, a point is worth this to the side that would make it.
+/// The score of each kind of point for the side that would play it, when neither has a forced win.
 /// Fours are worth little, since one that does not win is wasted.
-const WORTH: [i32; Threat::COUNT] = [0, 0, 10, 12, 30, 36, 25, 60, 200, 8, 40, 300, 1_000, 10_000];
+const SCORES: [i32; Threat::COUNT] = [0, 0, 10, 12, 30, 36, 25, 60, 200, 8, 40, 300, 1_000, 10_000];
 /// How many of the best points are tested against the opponent's attack.
 const DEFENCES: usize = 16;
 /// The most threats in a VCT.
@@ -20,14 +20,16 @@ const VCT_LENGTH: u8 = 10;
 /// A threat searcher: it keeps both sides' threat points by kind, looks for a win by fours (VCF) and
 /// then by fours and threes (VCT), and saves the winning line to play it out.
 ///
-/// Without one, it takes the best point that leaves the opponent none. Its own budget is 10,000 nodes.
+/// If it has no forced win, it takes the best point that leaves the opponent none. Its default
+/// budget is 10,000 nodes.
 #[derive(Debug, Clone)]
 pub struct Renju {
     position: Position,
     attack: Attack,
     /// What is left of the winning line, last move first.
     saved: Moves,
-    /// The position in which it goes on: after the opponent's expected reply.
+    /// The key of the position in which the saved line continues, after the opponent's expected
+    /// reply.
     expected: u64,
 }
 
@@ -49,22 +51,22 @@ impl Renju {
         if self.position.key(side) != self.expected {
             self.saved.clear();
         }
-        let demand = self.position.demand(side);
-        match demand {
-            Demand::Five(point) | Demand::OpenFour(point) => return Some(point),
+        let priority = self.position.priority(side);
+        match priority {
+            Priority::Five(point) | Priority::OpenFour(point) => return Some(point),
             _ if !self.saved.is_empty() => return self.play_saved(side),
-            Demand::Block(point) => return Some(point),
-            Demand::Lost => return self.position.last_stand(side),
-            Demand::Defend | Demand::Nothing => {}
+            Priority::Block(point) => return Some(point),
+            Priority::Lost => return self.position.best_losing_move(side),
+            Priority::Defend | Priority::Nothing => {}
         }
-        let candidates = self.candidates(side, demand, meter);
+        let candidates = self.candidates(side, priority, meter);
         let mut safest = 0;
         match self.deepen(side, &candidates, &mut safest, meter) {
             Ok(true) => {
                 self.saved = self.attack.line().iter().rev().copied().collect();
                 self.play_saved(side)
             }
-            _ => candidates.get(safest).copied().or_else(|| self.position.last_stand(side)),
+            _ => candidates.get(safest).copied().or_else(|| self.position.best_losing_move(side)),
         }
     }
 
@@ -75,15 +77,16 @@ impl Renju {
         Some(point)
     }
 
-    /// Looks for its own win and for the opponent's in step, so that any budget is shared fairly.
-    /// True if it has a win; otherwise `safest` is the first candidate not known to lose.
+    /// Deepens the searches for its own win and the opponent's together, so that they split any
+    /// budget fairly. Returns true if it has a win; otherwise `safest` is the first candidate not
+    /// known to lose.
     fn deepen(
         &mut self,
         side: Stone,
         candidates: &[Point],
         safest: &mut usize,
         meter: &mut Meter,
-    ) -> Result<bool, Spent> {
+    ) -> Result<bool, OutOfBudget> {
         let mut can_defend = true;
         let vcf = Plan::vcf(side, Plan::ANY_LENGTH);
         for plan in
@@ -92,15 +95,15 @@ impl Renju {
             if self.wins(plan, meter)? {
                 return Ok(true);
             }
-            let longest_to_hold = *safest;
+            let longest_defence = *safest;
             while can_defend {
                 let Some(&point) = candidates.get(*safest) else {
-                    (*safest, can_defend) = (longest_to_hold, false);
+                    (*safest, can_defend) = (longest_defence, false);
                     break;
                 };
                 self.position.place(point, side);
                 let loses = self.wins(Plan { attacker: side.other(), ..plan }, meter);
-                self.position.lift(point, side);
+                self.position.remove(point, side);
                 if !loses? {
                     break;
                 }
@@ -110,21 +113,21 @@ impl Renju {
         Ok(false)
     }
 
-    fn wins(&mut self, plan: Plan, meter: &mut Meter) -> Result<bool, Spent> {
-        let finding = self.attack.search(&mut self.position, &mut Table(&mut []), meter, plan)?;
-        Ok(finding == Finding::Win)
+    fn wins(&mut self, plan: Plan, meter: &mut Meter) -> Result<bool, OutOfBudget> {
+        let outcome = self.attack.search(&mut self.position, &mut Table(&mut []), meter, plan)?;
+        Ok(outcome == Outcome::Win)
     }
 
     fn candidates(
         &self,
         side: Stone,
-        demand: Demand,
+        priority: Priority,
         meter: &mut Meter,
     ) -> heapless::Vec<Point, DEFENCES> {
         let position = &self.position;
-        let points = match demand {
-            Demand::Defend => position.blocks(side.other()),
-            _ => position.lively_points(),
+        let points = match priority {
+            Priority::Defend => position.blocks(side.other()),
+            _ => position.active_points(),
         };
         let centre = position.board().centre();
         let rank = |point: Point| {
@@ -134,7 +137,7 @@ impl Renju {
             let cell = point.cell();
             let off_centre = (cell.x() - centre.x()).abs() + (cell.y() - centre.y()).abs();
             (
-                Reverse(WORTH[own.threat as usize] + WORTH[theirs.threat as usize] + lines),
+                Reverse(SCORES[own.threat as usize] + SCORES[theirs.threat as usize] + lines),
                 off_centre,
             )
         };
@@ -160,7 +163,7 @@ impl Engine for Renju {
 
     fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
         let mut meter = Meter::new(budget);
-        self.position.follow(board, &mut meter);
+        self.position.sync_to(board, &mut meter);
         let cell =
             self.decide(side, &mut meter).map(Point::cell).or_else(|| opening_move(board, side))?;
         Some(Choice { cell, work: meter.work() })

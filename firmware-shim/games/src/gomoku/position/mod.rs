@@ -1,12 +1,12 @@
-//! A board for searching: tables of its lines, and each side's threat points by kind, all brought
-//! up to date as a stone is put down or taken back.
+//! A board for searching. It has tables of its lines and of each side's threat points by kind,
+//! which are updated incrementally as stones are placed and removed.
 
 mod point;
 mod tactics;
 mod threat;
 
 pub(super) use point::{Point, Points};
-pub(super) use tactics::Demand;
+pub(super) use tactics::Priority;
 pub(super) use threat::{Prospect, Threat};
 
 use super::{
@@ -21,9 +21,10 @@ const STONES: [Stone; 2] = [Stone::Black, Stone::White];
 pub(super) struct Position {
     board: Board,
     key: u64,
-    /// By direction and line, with walls at both ends.
+    /// The cells of each line, by direction, with walls at both ends.
     lines: [[Window; 2 * point::SIDE - 1]; 4],
-    /// Under a stone they stay as they were, which is right again when it is taken back.
+    /// An entry is left unchanged while its point has a stone, so it is correct again once the
+    /// stone is removed.
     prospects: [[Prospect; 2]; Board::MAX_CELLS],
     sides: [Side; 2],
 }
@@ -58,11 +59,19 @@ impl Side {
     #[inline]
     fn count(&mut self, point: Point, prospect: &Prospect, change: i16) {
         self.count_threat(point, prospect.threat, change);
-        prospect.shapes.iter().for_each(|&shape| self.shapes[shape as usize] += change);
+        for &shape in &prospect.shapes {
+            self.shapes[shape as usize] += change;
+        }
     }
 
     #[inline]
-    fn look(&mut self, point: Point, prospect: &mut Prospect, direction: usize, window: Window) {
+    fn update_shape(
+        &mut self,
+        point: Point,
+        prospect: &mut Prospect,
+        direction: usize,
+        window: Window,
+    ) {
         let (shape, before) = (self.reader.shape(window), *prospect);
         if shape != before.shapes[direction] {
             self.shapes[before.shapes[direction] as usize] -= 1;
@@ -75,7 +84,7 @@ impl Side {
 }
 
 impl Position {
-    /// Has no points until it has followed a board.
+    /// An empty position, which has no points until [`sync_to`](Self::sync_to) is called.
     pub(super) fn new() -> Self {
         let board = Board::new(Board::MIN_SIZE).expect("the smallest size is a size");
         Self {
@@ -87,8 +96,8 @@ impl Position {
         }
     }
 
-    /// Becomes `board`: by adding its new stones, if that is all that has changed.
-    pub(super) fn follow(&mut self, board: &Board, meter: &mut Meter) {
+    /// Updates the position to match `board`. If stones have only been added, this is incremental.
+    pub(super) fn sync_to(&mut self, board: &Board, meter: &mut Meter) {
         let cells = u32::from(board.size()).pow(2);
         let has_only_grown = self.key != 0
             && (self.board.size(), self.board.rule()) == (board.size(), board.rule())
@@ -106,22 +115,23 @@ impl Position {
         }
     }
 
-    fn clear(&mut self, like: &Board) {
-        self.board = Board::new(like.size()).expect("a board has this size").with_rule(like.rule());
-        self.key = scramble(1 << 16 | u64::from(like.size()) << 8 | like.rule() as u64);
-        self.sides = STONES.map(|stone| Side::new(stone, like.rule()));
+    fn clear(&mut self, template: &Board) {
+        self.board =
+            Board::new(template.size()).expect("a board has this size").with_rule(template.rule());
+        self.key = scramble(1 << 16 | u64::from(template.size()) << 8 | template.rule() as u64);
+        self.sides = STONES.map(|stone| Side::new(stone, template.rule()));
         self.lines.as_flattened_mut().fill(Window::MAX);
-        for point in like.cells().map(Point::of) {
+        for point in template.cells().map(Point::of) {
             for (direction, (line, along)) in point.lines().into_iter().enumerate() {
                 self.lines[direction][line] ^= WALL << (2 * (along + REACH));
             }
         }
-        for point in like.cells().map(Point::of) {
+        for point in template.cells().map(Point::of) {
             for (side, prospect) in self.sides.iter_mut().zip(&mut self.prospects[point.index()]) {
                 *prospect = Prospect::DEAD;
                 side.count(point, prospect, 1);
                 for (direction, (line, along)) in point.lines().into_iter().enumerate() {
-                    side.look(
+                    side.update_shape(
                         point,
                         prospect,
                         direction,
@@ -138,7 +148,7 @@ impl Position {
     }
 
     /// Takes back the last stone placed.
-    pub(super) fn lift(&mut self, point: Point, stone: Stone) {
+    pub(super) fn remove(&mut self, point: Point, stone: Stone) {
         self.board.set(point.cell(), None);
         self.toggle(point, stone, 1);
     }
@@ -163,7 +173,7 @@ impl Position {
                 for (side, prospect) in
                     self.sides.iter_mut().zip(&mut self.prospects[neighbour.index()])
                 {
-                    side.look(neighbour, prospect, direction, window);
+                    side.update_shape(neighbour, prospect, direction, window);
                 }
             }
         }
@@ -173,7 +183,7 @@ impl Position {
         &self.board
     }
 
-    /// Stands for the size, the rule, the stones and the side to move.
+    /// A hash of the size, the rule, the stones and the side to move.
     pub(super) fn key(&self, to_move: Stone) -> u64 {
         if to_move == Stone::Black { self.key } else { !self.key }
     }
@@ -199,13 +209,13 @@ impl Position {
         &self.side(stone).points[threat as usize]
     }
 
-    pub(super) fn points_from(&self, stone: Stone, least: Threat) -> Points {
-        let kinds = &self.side(stone).points[least as usize..];
+    pub(super) fn points_from(&self, stone: Stone, weakest: Threat) -> Points {
+        let kinds = &self.side(stone).points[weakest as usize..];
         kinds.iter().fold(Points::default(), |all, &kind| all | kind)
     }
 
     /// Where either side would make a two or more.
-    pub(super) fn lively_points(&self) -> Points {
+    pub(super) fn active_points(&self) -> Points {
         self.points_from(Stone::Black, Threat::Two) | self.points_from(Stone::White, Threat::Two)
     }
 
@@ -217,7 +227,7 @@ impl Position {
         self.side(stone).restricted
     }
 
-    /// For an empty point.
+    /// Whether `stone` may be played on `point`, which must be empty.
     #[inline]
     pub(super) fn is_legal(&self, point: Point, stone: Stone) -> bool {
         !self.can_foul(stone)

@@ -19,7 +19,7 @@ impl Point {
     }
 
     pub(in crate::gomoku) fn cell(self) -> Cell {
-        let (x, y) = self.place();
+        let (x, y) = self.coordinates();
         Cell::new(x as i32 + 1, y as i32 + 1).expect("a point is on the largest board")
     }
 
@@ -27,13 +27,13 @@ impl Point {
         self.0.into()
     }
 
-    fn place(self) -> (usize, usize) {
+    fn coordinates(self) -> (usize, usize) {
         (self.index() % SIDE, self.index() / SIDE)
     }
 
     /// For each direction, which line the point is on and how far along it.
     pub(super) fn lines(self) -> [(usize, usize); 4] {
-        let (x, y) = self.place();
+        let (x, y) = self.coordinates();
         [(y, x), (x, y), (x + SIDE - 1 - y, x), (x + y, x)]
     }
 
@@ -83,7 +83,9 @@ impl Points {
 
 impl BitOrAssign for Points {
     fn bitor_assign(&mut self, other: Self) {
-        self.0.iter_mut().zip(other.0).for_each(|(word, other)| *word |= other);
+        for (word, other) in self.0.iter_mut().zip(other.0) {
+            *word |= other;
+        }
     }
 }
 
@@ -99,7 +101,9 @@ impl BitOr for Points {
 impl FromIterator<Point> for Points {
     fn from_iter<I: IntoIterator<Item = Point>>(points: I) -> Self {
         let mut set = Self::default();
-        points.into_iter().for_each(|point| set.0[point.index() / 64] |= 1 << (point.0 % 64));
+        for point in points {
+            set.0[point.index() / 64] |= 1 << (point.0 % 64);
+        }
         set
     }
 }

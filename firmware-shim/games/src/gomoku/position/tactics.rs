@@ -5,10 +5,12 @@ use crate::gomoku::{Stone, shape::Shape};
 
 impl Position {
     /// Whether `stone` would make a four on either point, along the line that joins them.
-    fn share_a_four(&self, stone: Stone, one: Point, other: Point) -> bool {
+    fn share_a_four(&self, stone: Stone, first: Point, second: Point) -> bool {
         let makes_four =
             |point, along: usize| self.prospect(point, stone).shapes[along] >= Shape::Four;
-        one.link(other).is_some_and(|along| makes_four(one, along) && makes_four(other, along))
+        first
+            .link(second)
+            .is_some_and(|along| makes_four(first, along) && makes_four(second, along))
     }
 
     /// Whether `mover`, with no four to block, has a double threat that no four can interrupt.
@@ -17,7 +19,8 @@ impl Position {
         if self.count(mover, Threat::DoubleThree) > 0 && !self.can_make_four(other) {
             return true;
         }
-        // Whether the three of a side that can foul is real is known only once the four is played.
+        // For a side that can foul, whether its three is real is known only after the four is
+        // played.
         self.count(mover, Threat::FourThree) > 0 && !self.can_foul(mover) && {
             let counters = self.points_from(other, Threat::Four);
             self.points(mover, Threat::FourThree).iter().any(|fork| {
@@ -40,40 +43,40 @@ impl Position {
     }
 
     /// In a lost position, a point that at least stops one of the opponent's ways to win.
-    pub(in crate::gomoku) fn last_stand(&self, mover: Stone) -> Option<Point> {
+    pub(in crate::gomoku) fn best_losing_move(&self, mover: Stone) -> Option<Point> {
         let threats =
             [Threat::Five, Threat::OpenFour].map(|threat| *self.points(mover.other(), threat));
         threats.into_iter().flat_map(Points::iter).find(|&point| self.is_legal(point, mover))
     }
 
-    /// What the position demands of the side to move.
+    /// The most urgent thing for the side to move to do.
     #[inline]
-    pub(in crate::gomoku) fn demand(&self, mover: Stone) -> Demand {
+    pub(in crate::gomoku) fn priority(&self, mover: Stone) -> Priority {
         let other = mover.other();
         if let Some(five) = self.find(mover, Threat::Five) {
-            Demand::Five(five)
+            Priority::Five(five)
         } else if let Some(block) = self.find(other, Threat::Five) {
-            let holds = self.count(other, Threat::Five) == 1 && self.is_legal(block, mover);
-            if holds { Demand::Block(block) } else { Demand::Lost }
+            let can_block = self.count(other, Threat::Five) == 1 && self.is_legal(block, mover);
+            if can_block { Priority::Block(block) } else { Priority::Lost }
         } else if let Some(four) = self.find(mover, Threat::OpenFour) {
-            Demand::OpenFour(four)
+            Priority::OpenFour(four)
         } else if self.find(other, Threat::OpenFour).is_some() {
-            Demand::Defend
+            Priority::Defend
         } else {
-            Demand::Nothing
+            Priority::Nothing
         }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(in crate::gomoku) enum Demand {
+pub(in crate::gomoku) enum Priority {
     /// Win at once.
     Five(Point),
     /// The opponent makes five, whatever is played.
     Lost,
-    /// The only move.
+    /// Block the opponent's four, which is the only move.
     Block(Point),
-    /// Win with the move after this one.
+    /// Win with the move after this first.
     OpenFour(Point),
     /// Make a four, or stop the opponent's open four.
     Defend,

@@ -7,9 +7,9 @@ use crate::gomoku::{
     board::{DIRECTIONS, tests::board},
 };
 
-fn following(board: &Board) -> Position {
+fn position_of(board: &Board) -> Position {
     let mut position = Position::new();
-    position.follow(board, &mut Meter::new(Budget::UNLIMITED));
+    position.sync_to(board, &mut Meter::new(Budget::UNLIMITED));
     position
 }
 
@@ -19,13 +19,15 @@ fn assert_tables_match_the_board(position: &Position) {
         let mut shapes = [0; Shape::COUNT];
         for cell in board.free_cells() {
             let (point, prospect) = (Point::of(cell), position.prospect(Point::of(cell), stone));
-            let wanted =
+            let expected =
                 DIRECTIONS.map(|along| board.shape_with(cell, along, stone, |at| board.get(at)));
-            assert_eq!(prospect.shapes, wanted, "{cell} in {board:?}");
+            assert_eq!(prospect.shapes, expected, "{cell} in {board:?}");
             assert_eq!(prospect.threat == Threat::Five, board.makes_five(cell, stone));
             assert_eq!(position.is_legal(point, stone), board.is_legal(cell, stone));
             assert_eq!(position.points(stone, prospect.threat).first_from(point), Some(point));
-            wanted.iter().for_each(|&shape| shapes[shape as usize] += 1);
+            for shape in expected {
+                shapes[shape as usize] += 1;
+            }
         }
         let side = position.side(stone);
         assert_eq!(side.shapes, shapes);
@@ -36,26 +38,26 @@ fn assert_tables_match_the_board(position: &Position) {
 
 #[test]
 fn the_tables_stay_true_as_stones_come_and_go() {
-    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     let mut position = Position::new();
     for (size, &rule) in [5, 6, 9, 11, 15, 20]
         .into_iter()
         .flat_map(|size| Rule::ALL.iter().map(move |rule| (size, rule)))
     {
         let empty = Board::new(size).unwrap().with_rule(rule);
-        position.follow(&empty, &mut Meter::new(Budget::UNLIMITED));
+        position.sync_to(&empty, &mut Meter::new(Budget::UNLIMITED));
         let (start, mut placed) = (position.key(Stone::Black), Vec::new());
         for _ in 0..usize::from(size).pow(2) * 2 / 3 {
             let free: Vec<_> = position.board().free_cells().map(Point::of).collect();
-            placed.push((
-                free[random.random_range(0..free.len())],
-                STONES[random.random_range(0..3) / 2],
-            ));
+            placed
+                .push((free[rng.random_range(0..free.len())], STONES[rng.random_range(0..3) / 2]));
             position.place(placed[placed.len() - 1].0, placed[placed.len() - 1].1);
             assert_tables_match_the_board(&position);
         }
-        assert_eq!(position.key(Stone::Black), following(position.board()).key(Stone::Black));
-        placed.iter().rev().for_each(|&(point, stone)| position.lift(point, stone));
+        assert_eq!(position.key(Stone::Black), position_of(position.board()).key(Stone::Black));
+        for &(point, stone) in placed.iter().rev() {
+            position.remove(point, stone);
+        }
         assert_tables_match_the_board(&position);
         assert_eq!(position.key(Stone::Black), start);
     }
@@ -63,24 +65,24 @@ fn the_tables_stay_true_as_stones_come_and_go() {
 
 #[test]
 fn a_three_is_stopped_at_its_ends_its_gap_or_past_its_only_room() {
-    for (black, white, wanted) in [
+    for (black, white, expected) in [
         ("d5 e5 f5", "", "c5 g5"),
         ("d5 e5 g5", "", "c5 f5 h5"),
         ("d5 e5 f5", "b5", "c5 g5 h5"),
         ("d5 e5 f5 d8 e8 f8", "", ""),
     ] {
-        let blocks = following(&board(black, white)).blocks(Stone::Black);
+        let blocks = position_of(&board(black, white)).blocks(Stone::Black);
         let names: Vec<_> = blocks.iter().map(|point| point.cell().to_string()).collect();
-        assert_eq!(names.join(" "), wanted);
+        assert_eq!(names.join(" "), expected);
     }
 }
 
 #[test]
-fn following_a_game_costs_less_than_starting_over() {
-    let mut position = following(&board("e5", ""));
+fn an_incremental_update_costs_less_than_starting_over() {
+    let mut position = position_of(&board("e5", ""));
     let mut cost = |board| {
         let mut meter = Meter::new(Budget::UNLIMITED);
-        position.follow(&board, &mut meter);
+        position.sync_to(&board, &mut meter);
         assert_eq!(position.board(), &board);
         meter.work()
     };
@@ -98,7 +100,7 @@ fn a_fork_wins_unless_a_four_interrupts_it() {
         ("c5 d5 e7 e8", "h1 i1 j1", false),
     ] {
         assert_eq!(
-            following(&board(black, white)).has_winning_fork(Stone::Black),
+            position_of(&board(black, white)).has_winning_fork(Stone::Black),
             wins,
             "{black} / {white}"
         );

@@ -2,10 +2,12 @@
 
 use crate::gomoku::shape::Shape;
 
-/// The kinds of point, from least to most forcing. `Plus` is a two or closed three on another line.
+/// The kinds of point, from least to most forcing. `Plus` means that there is also a two or a
+/// closed three on another line.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::gomoku) enum Threat {
-    /// Looks forbidden. Only recursion can tell whether two threes really are.
+    /// The point looks forbidden. Only a recursive check can tell whether two threes really are a
+    /// foul.
     Foul,
     Quiet,
     Two,
@@ -57,7 +59,7 @@ const DIGITS: [u16; Shape::COUNT] = {
     digits
 };
 
-/// By whether the side can foul, and then by a tally with nothing decisive in it.
+/// Indexed by whether the side can foul, and then by a tally with nothing decisive in it.
 static THREATS: [[Threat; DECISIVE as usize]; 2] = [threats(false), threats(true)];
 
 const fn digit(tally: u16, kind: u16) -> u16 {
@@ -118,7 +120,7 @@ impl Prospect {
         }
     }
 
-    /// False only if the point is surely no foul.
+    /// Returns false only if the point is certainly not a foul.
     pub(super) fn may_be_foul(&self) -> bool {
         self.threat == Threat::Foul || digit(self.tally, THREE) >= 2
     }

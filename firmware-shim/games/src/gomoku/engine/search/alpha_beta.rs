@@ -3,28 +3,30 @@
 use super::{moves::Moves, weights::evaluate};
 use crate::gomoku::{
     Stone,
-    attack::{Attack, Finding, Plan},
-    budget::{Meter, NODE_WORK, Spent},
-    position::{Demand, Point, Position, Threat},
+    attack::{Attack, Outcome, Plan},
+    budget::{Meter, NODE_WORK, OutOfBudget},
+    position::{Point, Position, Priority, Threat},
     table::{Bound, Entry, Table},
 };
 
-/// A win with the next move. Each move more is worth one less.
+/// The score of a win on the next move. Each further move lowers it by one.
 pub(super) const WIN: i32 = 30_000;
 /// Beyond this, a score is a forced result.
 pub(super) const DECIDED: i32 = 29_000;
-/// The depth that a free move costs.
+/// The depth that an unforced move costs.
 pub(super) const PLY: i32 = 4;
 /// Bounds the call stack.
 const MAX_HEIGHT: i32 = 40;
 
 // These were tuned by games between near copies of the engine.
-/// Moves tried at no depth. Each unit of depth adds one.
+/// The number of moves tried at depth 0. Each unit of depth adds one.
 const WIDTH: i32 = 5;
-/// For each unit of depth: a lead that is taken on trust, and a gap that no move is expected to close.
-const SAFE_LEAD: i32 = 16;
-const HOPELESS_GAP: i32 = 220;
-const PASS_COST: i32 = 14;
+/// The margin for reverse futility pruning, per unit of depth: a lead this large is not searched.
+const REVERSE_FUTILITY_MARGIN: i32 = 16;
+/// The margin for futility pruning, per unit of depth: no move is expected to close this gap.
+const FUTILITY_MARGIN: i32 = 220;
+/// The depth reduction for a null move.
+const NULL_MOVE_REDUCTION: i32 = 14;
 const VCF_LENGTH: u8 = 8;
 
 pub(super) struct AlphaBeta<'a, 'b> {
@@ -34,7 +36,7 @@ pub(super) struct AlphaBeta<'a, 'b> {
     pub meter: &'a mut Meter<'b>,
 }
 
-/// What is asked of a position.
+/// The parameters for searching one position.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Node {
     pub mover: Stone,
@@ -62,60 +64,65 @@ impl Node {
 }
 
 impl AlphaBeta<'_, '_> {
-    fn score(&mut self, node: Node) -> Result<i32, Spent> {
-        let demand = self.position.demand(node.mover);
-        match demand {
-            Demand::Five(_) => return Ok(node.win_in(1)),
-            Demand::Lost => return Ok(-node.win_in(2)),
-            Demand::OpenFour(_) => return Ok(node.win_in(3)),
-            _ if node.height >= MAX_HEIGHT => return Ok(self.guess(node.mover)),
-            Demand::Block(block) => return self.score_after(block, node, node.depth),
+    fn score(&mut self, node: Node) -> Result<i32, OutOfBudget> {
+        let priority = self.position.priority(node.mover);
+        match priority {
+            Priority::Five(_) => return Ok(node.win_in(1)),
+            Priority::Lost => return Ok(-node.win_in(2)),
+            Priority::OpenFour(_) => return Ok(node.win_in(3)),
+            _ if node.height >= MAX_HEIGHT => return Ok(self.static_score(node.mover)),
+            Priority::Block(block) => return self.score_after(block, node, node.depth),
             _ if self.position.has_winning_fork(node.mover) => return Ok(node.win_in(5)),
-            Demand::Defend | Demand::Nothing => {}
+            Priority::Defend | Priority::Nothing => {}
         }
         let key = self.position.key(node.mover);
-        let known = self.table.get(key);
-        if let Some(score) = known.and_then(|entry| recall(entry, node)) {
+        let stored = self.table.get(key);
+        if let Some(score) = stored.and_then(|entry| cutoff_score(entry, node)) {
             return Ok(score);
         }
-        let (guess, is_calm) = (self.guess(node.mover), demand == Demand::Nothing);
-        let is_ahead = is_calm && guess >= node.beta && node.beta > -DECIDED;
-        if is_ahead && guess >= node.beta + SAFE_LEAD * node.depth.max(0) {
-            return Ok(guess);
+        let (static_score, is_quiet) =
+            (self.static_score(node.mover), priority == Priority::Nothing);
+        let is_ahead = is_quiet && static_score >= node.beta && node.beta > -DECIDED;
+        if is_ahead && static_score >= node.beta + REVERSE_FUTILITY_MARGIN * node.depth.max(0) {
+            return Ok(static_score);
         }
-        if known.is_none()
+        if stored.is_none()
             && let Some(moves) = self.vcf(node.mover)?
         {
             return Ok(node.win_in(moves));
         }
-        let is_test = node.beta - node.alpha == 1;
-        let is_hopeless =
-            is_test && guess + HOPELESS_GAP * node.depth < node.alpha && node.alpha < DECIDED;
-        if is_calm && (node.depth <= 0 || is_hopeless) {
-            return Ok(guess);
+        let is_null_window = node.beta - node.alpha == 1;
+        let is_futile = is_null_window
+            && static_score + FUTILITY_MARGIN * node.depth < node.alpha
+            && node.alpha < DECIDED;
+        if is_quiet && (node.depth <= 0 || is_futile) {
+            return Ok(static_score);
         }
-        if is_ahead && is_test && node.depth >= PLY {
-            // A move is better than none, so if passing is good enough, so is the position.
-            let passed = -self.score(node.child(node.depth * 3 / 4 - PASS_COST))?;
-            if passed >= node.beta {
-                return Ok(passed.min(DECIDED - 1));
+        if is_ahead && is_null_window && node.depth >= PLY {
+            // Null-move pruning: any move is better than none, so if passing is good enough, so is
+            // the position.
+            let null_move_score =
+                -self.score(node.child(node.depth * 3 / 4 - NULL_MOVE_REDUCTION))?;
+            if null_move_score >= node.beta {
+                return Ok(null_move_score.min(DECIDED - 1));
             }
         }
-        let (score, best) = self.best_move(node, demand, known.and_then(|entry| entry.best))?;
-        self.table.put(key, remember(score, best, node));
+        let (score, best) = self.best_move(node, priority, stored.and_then(|entry| entry.best))?;
+        self.table.put(key, table_entry(score, best, node));
         Ok(score)
     }
 
     fn best_move(
         &mut self,
         mut node: Node,
-        demand: Demand,
+        priority: Priority,
         hint: Option<Point>,
-    ) -> Result<(i32, Option<Point>), Spent> {
+    ) -> Result<(i32, Option<Point>), OutOfBudget> {
         let (mut moves, mut tried) = (Moves::new(hint), 0);
         let (mut best_score, mut best) = (-node.win_in(4), hint);
-        while let Some(point) = moves.next(self.position, node.mover, demand, self.meter)? {
-            // While every move loses, more are tried. Fours only put the loss off, in endless orders.
+        while let Some(point) = moves.next(self.position, node.mover, priority, self.meter)? {
+            // While every move loses, more are tried. Fours only delay the loss, and can be played
+            // in very many orders.
             let has_way_out = best_score > -DECIDED;
             let last_depth_for_fours = if has_way_out { 0 } else { -2 * PLY - 1 };
             if has_way_out && tried >= WIDTH + node.depth.max(0) {
@@ -123,7 +130,7 @@ impl AlphaBeta<'_, '_> {
             } else if node.depth <= last_depth_for_fours && self.makes_four(point, node.mover) {
                 continue;
             }
-            let score = self.try_move(point, node, demand, tried)?;
+            let score = self.try_move(point, node, priority, tried)?;
             tried += 1;
             best_score = best_score.max(score);
             if score > node.alpha {
@@ -133,26 +140,27 @@ impl AlphaBeta<'_, '_> {
                 }
             }
         }
-        let has_no_move = tried == 0 && demand == Demand::Nothing;
+        let has_no_move = tried == 0 && priority == Priority::Nothing;
         Ok((if has_no_move { 0 } else { best_score }, best))
     }
 
-    /// Later moves get a shallow test first, and the full depth only if they pass it.
+    /// Scores a move. Later moves get a reduced null-window search first, and a full one only if
+    /// they beat alpha.
     pub(super) fn try_move(
         &mut self,
         point: Point,
         node: Node,
-        demand: Demand,
+        priority: Priority,
         tried: i32,
-    ) -> Result<i32, Spent> {
-        let is_block = demand == Demand::Defend && !self.makes_four(point, node.mover);
+    ) -> Result<i32, OutOfBudget> {
+        let is_block = priority == Priority::Defend && !self.makes_four(point, node.mover);
         let depth = node.depth - if is_block { PLY / 2 } else { PLY };
         if tried > 0 {
-            let test = Node { beta: node.alpha + 1, ..node };
+            let null_window = Node { beta: node.alpha + 1, ..node };
             let reduction = ((tried + 1).ilog2() * (node.depth.max(1).ilog2() + 1)) as i32 * 7 / 8;
-            let mut score = self.score_after(point, test, depth - reduction)?;
+            let mut score = self.score_after(point, null_window, depth - reduction)?;
             if score > node.alpha && depth > 0 && score < DECIDED {
-                score = self.score_after(point, test, depth)?;
+                score = self.score_after(point, null_window, depth)?;
             }
             if score <= node.alpha || score >= node.beta || score > DECIDED {
                 return Ok(score);
@@ -165,37 +173,38 @@ impl AlphaBeta<'_, '_> {
         self.position.prospect(point, mover).threat >= Threat::Four
     }
 
-    fn score_after(&mut self, point: Point, node: Node, depth: i32) -> Result<i32, Spent> {
+    fn score_after(&mut self, point: Point, node: Node, depth: i32) -> Result<i32, OutOfBudget> {
         self.meter.spend(NODE_WORK)?;
         self.position.place(point, node.mover);
         let score = self.score(node.child(depth));
-        self.position.lift(point, node.mover);
+        self.position.remove(point, node.mover);
         Ok(-score?)
     }
 
-    fn guess(&self, mover: Stone) -> i32 {
+    fn static_score(&self, mover: Stone) -> i32 {
         evaluate(self.position, mover).clamp(-DECIDED / 2, DECIDED / 2)
     }
 
-    /// The moves to the five, if a short run of fours wins.
-    fn vcf(&mut self, mover: Stone) -> Result<Option<i32>, Spent> {
+    /// The number of moves to a five, if a short sequence of fours wins.
+    fn vcf(&mut self, mover: Stone) -> Result<Option<i32>, OutOfBudget> {
         let promising =
             [Threat::FourPlus, Threat::FourThree].map(|threat| self.position.count(mover, threat));
         if promising == [0, 0] && !self.position.can_foul(mover.other()) {
             return Ok(None);
         }
         let plan = Plan::vcf(mover, VCF_LENGTH);
-        let finding = self.attack.search(self.position, &mut self.table, self.meter, plan)?;
-        Ok((finding == Finding::Win).then(|| self.attack.line().len() as i32 + 2))
+        let outcome = self.attack.search(self.position, &mut self.table, self.meter, plan)?;
+        Ok((outcome == Outcome::Win).then(|| self.attack.line().len() as i32 + 2))
     }
 }
 
-/// A forced result is stored as moves from its own position, since the root changes.
+/// Converts a stored score to one relative to the root. A forced result is stored relative to its
+/// own position, since the root changes.
 fn from_root(score: i32, height: i32) -> i32 {
     if score.abs() > DECIDED { score - score.signum() * height } else { score }
 }
 
-fn remember(score: i32, best: Option<Point>, node: Node) -> Entry {
+fn table_entry(score: i32, best: Option<Point>, node: Node) -> Entry {
     let bound = if score <= node.alpha {
         Bound::AtMost
     } else if score >= node.beta {
@@ -211,13 +220,13 @@ fn remember(score: i32, best: Option<Point>, node: Node) -> Entry {
     }
 }
 
-fn recall(entry: Entry, node: Node) -> Option<i32> {
+fn cutoff_score(entry: Entry, node: Node) -> Option<i32> {
     let score = from_root(entry.score.into(), node.height);
     let is_deep_enough = i32::from(entry.depth) >= node.depth;
-    let settles = match entry.bound {
+    let is_cutoff = match entry.bound {
         Bound::AtLeast => score >= node.beta && (is_deep_enough || score > DECIDED),
         Bound::AtMost => score <= node.alpha && (is_deep_enough || score < -DECIDED),
         Bound::Exact => is_deep_enough || score.abs() > DECIDED,
     };
-    settles.then_some(score)
+    is_cutoff.then_some(score)
 }

@@ -19,7 +19,7 @@ pub type BrickMemory = [Slot; 1_280];
 
 /// Alpha-beta with a transposition table and threat search: the strongest engine here.
 ///
-/// Its own budget is 15,000 nodes.
+/// Its default budget is 15,000 nodes.
 ///
 /// ```
 /// use boardbench_games::gomoku::{Board, Budget, Engine, Search, Slot, Stone};
@@ -41,7 +41,7 @@ impl Search {
     /// What [`Engine::choose`] may spend on a move.
     const BUDGET: Budget<'static> = Budget::nodes(15_000);
 
-    /// The engine in under 32 KB, half the memory of an NXT.
+    /// An engine that fits in 32 KB, half the memory of an NXT.
     pub fn brick() -> Self {
         Self::new([Slot::default(); _])
     }
@@ -64,7 +64,7 @@ impl<M: AsMut<[Slot]>> Engine for Search<M> {
 
     fn choose_within(&mut self, board: &Board, side: Stone, budget: Budget) -> Option<Choice> {
         let mut meter = Meter::new(budget);
-        self.position.follow(board, &mut meter);
+        self.position.sync_to(board, &mut meter);
         let mut tree = AlphaBeta {
             position: &mut self.position,
             attack: &mut self.attack,

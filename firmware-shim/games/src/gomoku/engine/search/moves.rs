@@ -1,10 +1,10 @@
-//! The moves of a position, best first, a few at a time.
+//! Generates a position's moves, best first, a few at a time.
 
-use super::weights::promise;
+use super::weights::move_score;
 use crate::gomoku::{
     Stone,
-    budget::{Meter, Spent},
-    position::{Demand, Point, Points, Position, Threat},
+    budget::{Meter, OutOfBudget},
+    position::{Point, Points, Position, Priority, Threat},
 };
 
 /// Most positions need no more, and a short list keeps the call stack small.
@@ -12,11 +12,11 @@ const BATCH: usize = 8;
 /// Points that can be ranked for one unit of work.
 const RANKED_PER_UNIT: u32 = 4;
 
-/// A move's promise above its point, so that no two are equal.
+/// A move's score in the high bits and its point in the low bits, so that no two are equal.
 type Rank = i32;
 
 pub(super) struct Moves {
-    /// The best that have not been given out, worst first.
+    /// The best moves that have not been returned yet, worst first.
     batch: heapless::Vec<Rank, BATCH>,
     below: Option<Rank>,
     hint: Option<Point>,
@@ -24,7 +24,7 @@ pub(super) struct Moves {
 }
 
 impl Moves {
-    /// `hint` comes first, if it is a move at all.
+    /// `hint` is returned first, if it is a legal move.
     pub(super) fn new(hint: Option<Point>) -> Self {
         Self { batch: heapless::Vec::new(), below: Some(Rank::MAX), hint, hint_given: false }
     }
@@ -34,9 +34,9 @@ impl Moves {
         &mut self,
         position: &Position,
         mover: Stone,
-        demand: Demand,
+        priority: Priority,
         meter: &mut Meter,
-    ) -> Result<Option<Point>, Spent> {
+    ) -> Result<Option<Point>, OutOfBudget> {
         if !core::mem::replace(&mut self.hint_given, true)
             && let Some(hint) = self.hint.filter(|hint| position.board().is_free(hint.cell()))
             && position.is_legal(hint, mover)
@@ -46,7 +46,7 @@ impl Moves {
         loop {
             if self.batch.is_empty() {
                 let Some(below) = self.below else { return Ok(None) };
-                let points = candidates(position, mover, demand);
+                let points = candidates(position, mover, priority);
                 meter.spend(points.len().div_ceil(RANKED_PER_UNIT))?;
                 self.refill(position, mover, points, below);
             }
@@ -62,11 +62,12 @@ impl Moves {
     fn refill(&mut self, position: &Position, mover: Stone, points: Points, below: Rank) {
         let mut best = [Rank::MIN; BATCH];
         for point in points.iter() {
-            let rank = Rank::from(promise(position, point, mover)) << 16 | Rank::from(point.0);
+            let rank = Rank::from(move_score(position, point, mover)) << 16 | Rank::from(point.0);
             if rank > best[0] && rank < below {
-                // The least falls out; no branch, since the order cannot be predicted.
-                for place in 0..BATCH {
-                    best[place] = best[place].max(rank.min(*best.get(place + 1).unwrap_or(&rank)));
+                // Insert the rank and drop the lowest. This avoids branches, which would be
+                // unpredictable.
+                for index in 0..BATCH {
+                    best[index] = best[index].max(rank.min(*best.get(index + 1).unwrap_or(&rank)));
                 }
             }
         }
@@ -75,10 +76,10 @@ impl Moves {
     }
 }
 
-fn candidates(position: &Position, mover: Stone, demand: Demand) -> Points {
-    if demand == Demand::Defend {
+fn candidates(position: &Position, mover: Stone, priority: Priority) -> Points {
+    if priority == Priority::Defend {
         return position.blocks(mover.other()) | position.points_from(mover, Threat::Four);
     }
-    let lively = position.lively_points();
-    if lively == Points::default() { position.points_from(mover, Threat::Foul) } else { lively }
+    let active = position.active_points();
+    if active == Points::default() { position.points_from(mover, Threat::Foul) } else { active }
 }
