@@ -4,7 +4,7 @@ use core::ops::BitOr;
 
 use boardbench_games::othello::{Board, Side};
 
-/// Two words laid out as a board is.
+/// One bit for each LED of each colour, in the same layout as a board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Frame {
     pub red: u64,

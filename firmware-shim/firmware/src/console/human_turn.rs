@@ -22,7 +22,7 @@ impl HumanTurn {
         Self { game, side, legal: game.moves(), cursor, began: now, cursor_moved: now }
     }
 
-    /// The cursor stops at the edges.
+    /// Moves the cursor, which stops at the edges.
     pub(super) fn steer(&mut self, button: Button, now: Instant) {
         let (right, down) = match button {
             Button::Up => (0, -1),

@@ -1,4 +1,4 @@
-//! From bouncing contacts to presses.
+//! Debounces the buttons' contacts into presses.
 
 use core::time::Duration;
 

@@ -12,7 +12,8 @@ const MODES: [Mode; 4] =
     [Mode::HumanComputer, Mode::ComputerHuman, Mode::HumanHuman, Mode::ComputerComputer];
 const LEVELS: [EngineKind; 3] = [EngineKind::Random, EngineKind::Edges, EngineKind::Weights];
 
-/// Who plays red, and who green. `mode as usize` is its place on the mode screen, from the top.
+/// Who plays red and who plays green. `mode as usize` is its position on the mode screen, from the
+/// top.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -43,7 +44,7 @@ impl fmt::Display for Mode {
     }
 }
 
-/// The mode screen, and the level screen once there is a `level`.
+/// The menu's state. It shows the mode screen until `level` is set, and then the level screen.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Menu {
     mode: usize,
@@ -55,7 +56,7 @@ impl Menu {
         self.level.map_or_else(|| screens::mode(MODES[self.mode]), screens::level)
     }
 
-    /// The choice, once it is complete.
+    /// Handles a press, and returns the choice once it is complete.
     pub(super) fn press(&mut self, button: Button) -> Option<(Mode, EngineKind)> {
         let mode = MODES[self.mode];
         match (button, &mut self.level) {

@@ -1,4 +1,4 @@
-//! The Othello console's program: [`play`] runs it, as its [`Settings`] say.
+//! The Othello console's program. [`play`] runs it with the given [`Settings`].
 
 mod frame;
 mod human_turn;

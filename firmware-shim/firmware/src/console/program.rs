@@ -1,4 +1,4 @@
-//! From the menus through a game to its result, and round again.
+//! The main loop: the menus, a game and its result, repeated for ever.
 
 use core::{
     cell::{self, RefCell},
@@ -19,12 +19,12 @@ use super::{
 };
 
 const FIRST_CURSOR: Cell = Cell::new(4, 4).unwrap();
-/// How often the main program looks up, while the timer refreshes.
+/// How often the main program checks for presses while the timer refreshes the matrix.
 const IDLE_STEP: Duration = Duration::from_millis(1);
-/// How long the final board and the result each show, by turns.
+/// The final board and the result alternate, each for this long.
 const RESULT_TIME: Duration = Duration::from_millis(1500);
-/// Eight directions, for each side since either may have to pass.
-const WORK_FOR_A_FREE_CELL: u32 = 16;
+/// Each free cell is checked in eight directions for both sides, since either may have to pass.
+const WORK_PER_FREE_CELL: u32 = 16;
 
 /// Runs the console until a pin fails. `seed` is for the random level. The settings must have passed
 /// [`Settings::check`].
@@ -81,7 +81,7 @@ impl<O: OutputPin, I: InputPin<Error = O::Error>, C: Cpu> Program<'_, O, I, C> {
         self.joystick.borrow_mut().sample(self.cpu.now())
     }
 
-    /// One round of the main loop.
+    /// Shows `frame` for one pass of the main loop, and returns the next press, if any.
     async fn show(&self, frame: Frame) -> Result<Option<Button>, O::Error> {
         self.frame.set(frame);
         let wait = match self.settings.refresh {
@@ -111,7 +111,7 @@ impl<O: OutputPin, I: InputPin<Error = O::Error>, C: Cpu> Program<'_, O, I, C> {
         }
     }
 
-    /// The finished game, or `None` after RESET.
+    /// Plays a game and returns it finished, or `None` if RESET was pressed.
     async fn game(&self, mode: Mode, mut engine: Engine) -> Result<Option<Game>, O::Error> {
         let (mut game, mut cursor) = (Game::START, FIRST_CURSOR);
         while let Some(side) = game.to_move() {
@@ -146,7 +146,7 @@ impl<O: OutputPin, I: InputPin<Error = O::Error>, C: Cpu> Program<'_, O, I, C> {
         }
     }
 
-    /// Every button is locked meanwhile: a press is dropped, not kept for later.
+    /// Plays the computer's move. Any press meanwhile is dropped, not kept for later.
     async fn computer_move(
         &self,
         game: Game,
@@ -156,7 +156,7 @@ impl<O: OutputPin, I: InputPin<Error = O::Error>, C: Cpu> Program<'_, O, I, C> {
         while self.cpu.now() < until {
             self.show(Frame::of(game.board())).await?;
         }
-        let work = game.board().empty().count_ones() * WORK_FOR_A_FREE_CELL;
+        let work = game.board().empty().count_ones() * WORK_PER_FREE_CELL;
         self.cpu.spend(self.settings.work_time.duration() * work).await;
         while self.joystick.borrow_mut().take_press().is_some() {}
         Ok(engine.choose(game).and_then(|cell| game.play(cell)))

@@ -52,7 +52,7 @@ struct Port<O, const N: usize> {
 }
 
 impl<O: OutputPin, const N: usize> Port<O, N> {
-    /// Touches only the pins that change, since each write takes time from the light.
+    /// Writes only the pins that change, since each write shortens the time that the LEDs are lit.
     fn write(&mut self, levels: u8) -> Result<(), O::Error> {
         while self.levels != levels {
             let index = (self.levels ^ levels).trailing_zeros();

@@ -23,7 +23,7 @@ fn draw(glyph: Glyph, column: u8) -> u64 {
     u64::from_le_bytes([0, a, b, c, d, e, 0, 0])
 }
 
-/// H or C for each player, in its colour, and down the right edge the place in the list.
+/// Draws H or C for each player in its colour, with the position in the list down the right edge.
 pub(super) fn mode(mode: Mode) -> Frame {
     let player = |side, column| {
         Frame::coloured(side, draw(if mode.is_human(side) { HUMAN } else { COMPUTER }, column))
@@ -31,7 +31,7 @@ pub(super) fn mode(mode: Mode) -> Frame {
     player(Side::Black, 3) | player(Side::White, 7) | Frame::orange(0x8080 << (16 * mode as u8))
 }
 
-/// The level's number, and along the bottom its place in the list. `index` counts from 0.
+/// Draws the level's number, with its position in the list along the bottom. `index` counts from 0.
 pub(super) fn level(index: usize) -> Frame {
     Frame::coloured(Side::White, draw(DIGITS[index], 5)) | Frame::orange(0b11 << (56 + 3 * index))
 }

@@ -1,4 +1,4 @@
-//! Every choice and number in the program.
+//! The settings of the console's program.
 
 use boardbench_units::{OutOfRange, Time, within};
 use serde::{Deserialize, Serialize};
@@ -15,7 +15,7 @@ pub enum Scan {
     Dot,
 }
 
-/// What takes the next step of the scan, and reads the buttons.
+/// What advances the scan and reads the buttons.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
@@ -23,11 +23,11 @@ pub enum Scan {
 pub enum Refresh {
     /// The timer's interrupt.
     Timer,
-    /// The main loop, which cannot while it thinks.
+    /// The main loop, which stops scanning while the computer thinks.
     MainLoop,
 }
 
-/// The program's parts and numbers.
+/// The settings of the console's program.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -39,7 +39,7 @@ pub struct Settings {
     pub step: Time,
     /// Whether the columns are switched off while the row changes (default true).
     pub blanking: bool,
-    /// With blanking, the wait for the last row to let go, up to `step` (default 0 s).
+    /// With blanking, the wait for the previous row to switch off, at most `step` (default 0 s).
     pub blanking_time: Time,
     /// What drives the scan (default `timer`).
     pub refresh: Refresh,
@@ -48,7 +48,7 @@ pub struct Settings {
     pub debounce: Time,
     /// How long the cursor shows each of its two colours (default 400 ms).
     pub blink: Time,
-    /// From one flash of the legal moves to the next (default 2 s).
+    /// The time from one flash of the legal moves to the next (default 2 s).
     pub hint_period: Time,
     /// How long a flash of the legal moves lasts, up to `hint_period` (default 300 ms).
     pub hint_time: Time,
@@ -78,7 +78,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Refuses numbers that the program cannot work with.
+    /// Checks that every number is in the range that the program can work with.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("step", self.step, 2e-5..=0.1)?;
         within("blanking_time", self.blanking_time, 0.0..=self.step.0)?;

@@ -46,10 +46,10 @@ impl<'a, B: Backend> Axis<'a, B> {
         self.at.get()
     }
 
-    /// Complains until someone puts the carriage on its first pin.
-    pub(super) async fn await_start(&self, complaint: SystemSound) -> Result<(), Error> {
+    /// Sounds `warning` repeatedly until someone puts the carriage on its first pin.
+    pub(super) async fn await_start(&self, warning: SystemSound) -> Result<(), Error> {
         while self.settings.positioning != Positioning::Encoder && !self.on_pin().await? {
-            self.nxt.play(Sound::System(complaint)).await?;
+            self.nxt.play(Sound::System(warning)).await?;
             self.nxt.sleep(core::time::Duration::from_secs(3)).await?;
         }
         Ok(())
@@ -71,7 +71,8 @@ impl<'a, B: Backend> Axis<'a, B> {
     }
 
     async fn count_pins(&self, pins: u32, upwards: bool) -> Result<(), Error> {
-        // Still rolling, it could run off its pin after the check below, and count it on the way back.
+        // An axis that is still rolling could leave its pin after the check below, and then count
+        // that pin on the way back.
         if upwards != self.came_upwards.get() {
             self.nxt
                 .sleep_until(self.braked.get() + self.settings.reverse_pause.duration())
@@ -108,7 +109,8 @@ impl<'a, B: Backend> Axis<'a, B> {
         Ok(reading.valid && !self.touch(false).is_met_by(&Reply::Sensor(reading)))
     }
 
-    /// Coming onto a mark, or off it. Between the two levels of a line, it is still on.
+    /// The condition for coming onto a mark (`pressed`) or off it. Between a line's two thresholds,
+    /// the axis still counts as on the line.
     fn touch(&self, pressed: bool) -> Condition {
         let (port, level) = (self.build.pin, i16::from(self.settings.line_level));
         match (self.build.marks, pressed) {
@@ -122,7 +124,7 @@ impl<'a, B: Backend> Axis<'a, B> {
     }
 
     async fn await_touch(&self, pressed: bool) -> Result<(), Error> {
-        // The pin has only just been read, so the next look is a whole period away.
+        // The pin has only just been read, so the next reading is a whole period away.
         let every = self.settings.pin_poll.duration();
         self.nxt.sleep(every).await?;
         self.nxt.poll_until(self.touch(pressed), every, Instant::NEVER).await.map(drop)

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 pub struct Build {
     /// Cells along each side of the board (default 10).
     pub size: u8,
-    /// What wins, and what Black may not play (default `freestyle`).
+    /// The rule that decides what wins and what Black may not play (default `freestyle`).
     #[serde(default)]
     pub rule: Rule,
     /// Whether the robot makes the first move (default true).
@@ -21,10 +21,10 @@ pub struct Build {
     /// The colour that the human's balls read as (default green).
     pub human_colour: Colour,
     /// The colour that the robot's balls read as (default red).
-    #[serde(default = "usual_robot_colour")]
+    #[serde(default = "default_robot_colour")]
     pub robot_colour: Colour,
     /// The colour that an empty cell reads as (default white).
-    #[serde(default = "usual_board_colour")]
+    #[serde(default = "default_board_colour")]
     pub board_colour: Colour,
     /// The touch sensor that the human presses after moving (default S1).
     pub button: SensorPort,
@@ -56,7 +56,7 @@ pub struct AxisBuild {
     pub motor: MotorPort,
     /// The sensor for its marks (default S3 for X, S4 for Y).
     pub pin: SensorPort,
-    /// What it has at each column or row (default `pins`).
+    /// The kind of mark at each column or row (default `pins`).
     #[serde(default)]
     pub marks: Marks,
     /// Whether positive power moves towards lower numbers (default true for X, false for Y).
@@ -68,10 +68,10 @@ pub struct AxisBuild {
     /// The lowest pin (default 1 for X, 0 for Y).
     pub first_pin: i8,
     /// The highest pin (default 11 for X, 10 for Y).
-    #[serde(default = "usual_last_pin")]
+    #[serde(default = "default_last_pin")]
     pub last_pin: i8,
     /// Cells from an end pin to the end stop beyond it (default 0.5).
-    #[serde(default = "usual_end_margin")]
+    #[serde(default = "default_end_margin")]
     pub end_margin: f64,
     /// Cells from the dropper to the colour sensor (default -1 for X, 0 for Y).
     pub sensor_offset: i8,
@@ -102,7 +102,7 @@ pub struct HopperBuild {
     pub first_load: u8,
 }
 
-/// A magazine that feeds the hopper, until that is full, while the dropper stands at one place.
+/// A magazine that feeds the hopper until it is full, while the dropper stands at a fixed place.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
@@ -118,19 +118,19 @@ pub struct ReloaderBuild {
     pub interval: Time,
 }
 
-fn usual_robot_colour() -> Colour {
+fn default_robot_colour() -> Colour {
     Colour::Red
 }
 
-fn usual_board_colour() -> Colour {
+fn default_board_colour() -> Colour {
     Colour::White
 }
 
-fn usual_last_pin() -> i8 {
+fn default_last_pin() -> i8 {
     10
 }
 
-fn usual_end_margin() -> f64 {
+fn default_end_margin() -> f64 {
     0.5
 }
 
@@ -156,8 +156,8 @@ impl Default for Build {
             counts_per_cell: 225.0,
             start: 0,
             first_pin: 0,
-            last_pin: usual_last_pin(),
-            end_margin: usual_end_margin(),
+            last_pin: default_last_pin(),
+            end_margin: default_end_margin(),
             sensor_offset: 0,
         };
         let x = AxisBuild {
@@ -175,8 +175,8 @@ impl Default for Build {
             rule: Rule::Freestyle,
             robot_starts: true,
             human_colour: Colour::Green,
-            robot_colour: usual_robot_colour(),
-            board_colour: usual_board_colour(),
+            robot_colour: default_robot_colour(),
+            board_colour: default_board_colour(),
             button: SensorPort::S1,
             colour: SensorPort::S2,
             dropper: MotorPort::C,

@@ -53,7 +53,7 @@ impl<'a, B: Backend> Carriage<'a, B> {
         self.nxt.sleep_until(noticed).await.map(drop)
     }
 
-    /// When a loop that began at `started` and sleeps for `move_poll` next looks.
+    /// The time of the next poll, for a loop that began at `started` and sleeps for `move_poll`.
     fn next_poll(&self, started: Instant, now: Instant) -> Instant {
         let period = (self.settings.move_poll.duration().as_nanos() as u64).max(1);
         let elapsed = now.nanos().saturating_sub(started.nanos());

@@ -11,20 +11,20 @@ use boardbench_hal::{
 
 use super::{
     ScanOrder, ScanPlan, ScanView, Settings,
+    ball_count::BallCount,
     carriage::Carriage,
     dropper, parking,
     power_up::power_up,
     screen::{self, STATUS_LINE, beep, give_up},
-    stock::Stock,
 };
 
 /// Plays one game of gomoku as the `classic` program.
 ///
-/// `scan` and `engine` stand in for the settings of those names, so that either can be your own: see
+/// `scan` and `engine` replace the settings of those names, so you can supply your own: see
 /// [`ScanOrder`] and [`Engine`]. The settings must have passed [`Settings::check`].
 ///
-/// It returns once the game is over or it has given up, and tells which by a [`Note`]. An error
-/// is the brick's.
+/// It returns once the game is over or it has given up, and reports which with a [`Note`]. An error
+/// means that a call to the brick failed.
 ///
 /// ```
 /// use boardbench_firmware::gantry::{Scan, Settings, play};
@@ -52,7 +52,7 @@ pub async fn play(
         nxt: &nxt,
         settings,
         carriage,
-        stock: Stock::new(build),
+        balls: BallCount::new(build),
         board,
         robot,
         last_move: None,
@@ -81,7 +81,7 @@ struct Game<'a, B> {
     nxt: &'a Nxt<B>,
     settings: &'a Settings,
     carriage: Carriage<'a, B>,
-    stock: Stock<'a>,
+    balls: BallCount<'a>,
     board: Board,
     robot: Stone,
     last_move: Option<Cell>,
@@ -97,13 +97,13 @@ impl<B: Backend> Game<'_, B> {
         screen::show_robots_move(self.nxt, cell).await?;
         self.carriage.move_to((cell.x(), cell.y())).await?;
         dropper::release(self.nxt, self.settings).await?;
-        self.stock.use_ball();
+        self.balls.use_ball();
         self.last_move = Some(cell);
         Ok(Some(cell))
     }
 
     async fn reload(&mut self) -> Result<(), Error> {
-        let Some((place, time)) = self.stock.reload(self.settings.reload_below) else {
+        let Some((place, time)) = self.balls.reload(self.settings.reload_below) else {
             return Ok(());
         };
         self.nxt.show(STATUS_LINE, "Reloading").await?;

@@ -1,7 +1,8 @@
 //! The gomoku robot's programs. [`play`] is `classic`, built from parts that [`Settings`] choose,
-//! and [`fast::play`] is `fast`. Both are told of their machine by a [`Build`].
+//! and [`fast::play`] is `fast`. A [`Build`] describes the machine to both.
 
 mod axis;
+mod ball_count;
 mod build;
 mod carriage;
 mod dropper;
@@ -12,7 +13,6 @@ mod power_up;
 mod scan;
 mod screen;
 mod settings;
-mod stock;
 mod thinking;
 
 pub use build::{AxisBuild, Build, HopperBuild, Marks, ReloaderBuild};

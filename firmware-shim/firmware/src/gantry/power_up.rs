@@ -1,4 +1,4 @@
-//! How either program begins.
+//! The start-up that both programs share.
 
 use boardbench_games::gomoku::{Board, Stone};
 use boardbench_hal::{
@@ -8,7 +8,8 @@ use boardbench_hal::{
 
 use super::{Build, Marks, screen};
 
-/// Starts the sensors, and gives the empty board and the robot's side. None if it had to give up.
+/// Starts the sensors, and returns the empty board and the robot's side, or `None` if it had to
+/// give up.
 pub(super) async fn power_up(
     nxt: &Nxt<impl Backend>,
     build: &Build,

@@ -31,7 +31,7 @@ pub trait ScanOrder {
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub struct ScanView<'a> {
-    /// The stones that it knows of.
+    /// The stones that the program knows about.
     pub board: &'a Board,
     /// The robot's latest stone.
     pub last_move: Option<Cell>,
@@ -41,7 +41,7 @@ pub struct ScanView<'a> {
     pub reach: u8,
 }
 
-/// Cells to read, in order. A cell off the board, or one that is already there, is ignored.
+/// Cells to read, in order. Cells that are off the board or already in the plan are ignored.
 #[derive(Debug, Clone)]
 pub struct ScanPlan {
     size: u8,
@@ -91,7 +91,7 @@ pub enum Scan {
     Box,
     /// Every free cell.
     Full,
-    /// The free ones of these cells.
+    /// The cells of this list that are free.
     #[serde(untagged)]
     #[cfg_attr(feature = "schema", schemars(with = "&'static [Cell]"))]
     List(heapless::Vec<Cell, { Board::MAX_CELLS }>),
@@ -171,8 +171,8 @@ impl<'de> Deserialize<'de> for Scan {
 
             fn visit_str<E: de::Error>(self, text: &str) -> Result<Scan, E> {
                 const NAMES: &[&str] = &["lines", "box", "full"];
-                let mut known = NAMES.iter().zip([Scan::Lines, Scan::Box, Scan::Full]);
-                let found = known.find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
+                let mut named = NAMES.iter().zip([Scan::Lines, Scan::Box, Scan::Full]);
+                let found = named.find(|(name, _)| name.eq_ignore_ascii_case(text.trim()));
                 found.map(|(_, scan)| scan).ok_or_else(|| E::unknown_variant(text, NAMES))
             }
 

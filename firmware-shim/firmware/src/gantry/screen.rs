@@ -14,7 +14,7 @@ use boardbench_hal::{
 pub(super) const STATUS_LINE: u8 = 0;
 const ROBOT_LINE: u8 = 2;
 const HUMAN_LINE: u8 = 3;
-/// For what the human should see to.
+/// The line for anything that needs the human's attention.
 pub(super) const NOTICE_LINE: u8 = 5;
 
 pub(super) fn line(text: impl fmt::Display) -> heapless::String<SCREEN_COLUMNS> {
@@ -52,8 +52,8 @@ pub(super) async fn announce(
     beep(nxt, SystemSound::DownwardTones).await
 }
 
-pub(super) async fn give_up(nxt: &Nxt<impl Backend>, why: &str) -> Result<(), Error> {
-    nxt.show(STATUS_LINE, why).await?;
+pub(super) async fn give_up(nxt: &Nxt<impl Backend>, reason: &str) -> Result<(), Error> {
+    nxt.show(STATUS_LINE, reason).await?;
     beep(nxt, SystemSound::Exception).await?;
-    nxt.note(Note::GaveUp(why)).await
+    nxt.note(Note::GaveUp(reason)).await
 }

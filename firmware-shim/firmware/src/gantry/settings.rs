@@ -1,4 +1,4 @@
-//! Every choice and number in the program.
+//! The settings of the `classic` program.
 
 use boardbench_games::{Cell, gomoku::EngineKind};
 use boardbench_units::{OutOfRange, Time, within};
@@ -16,11 +16,11 @@ pub enum Positioning {
     Pins,
     /// Turns each motor by a number of counts from wherever it is, and never checks.
     Encoder,
-    /// As `pins`, but by the grid lines on an axis that has those.
+    /// Like `pins`, but counts grid lines on an axis that has them.
     Lines,
 }
 
-/// The program's parts and numbers. The defaults are the 2012 program's.
+/// The settings of the `classic` program. The defaults are those of the 2012 program.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -34,9 +34,10 @@ pub struct Settings {
     pub y_power: u8,
     /// Power for backing up to an overrun pin (default 30).
     pub calibration_power: u8,
-    /// How often the pins or lines are read (default 3.3 ms, or 7 ms with lines). It is derived: an
-    /// axis task of the 2012 program is blind for the other's time slice. Slower stops later; faster
-    /// sees contact bounce, or the lamp's flicker on a line.
+    /// How often the pins or lines are read (default 3.3 ms, or 7 ms with lines). The default comes
+    /// from the 2012 program, where each axis task cannot read during the other's time slice.
+    /// Slower polling stops later; faster polling picks up contact bounce, or the lamp's flicker on
+    /// a line.
     pub pin_poll: Time,
     /// The reflected red light, in per cent, at or below which a line begins (default 24). It is
     /// fixed, so it suits one range of battery and room light.
@@ -47,13 +48,13 @@ pub struct Settings {
     /// The least time from braking to setting off the other way (default 200 ms). The 2012 program
     /// has no such pause, and on a narrow pin can lose count.
     pub reverse_pause: Time,
-    /// How often the end of a move is looked for (default 600 ms). This, not power, sets the scan
-    /// time. At 0 s nothing settles.
+    /// How often the program checks whether a move has ended (default 600 ms). This, not power,
+    /// sets the scan time. At 0 s the carriage has no time to settle.
     pub move_poll: Time,
     /// The order in which the human's stone is looked for, by name or as a list of cells (default
     /// `lines`). The other free cells near the stones follow, and then the rest.
     pub scan: Scan,
-    /// Cells from a stone that `lines` and `box` reach (default 2).
+    /// How many cells from a stone the `lines` and `box` scans reach (default 2).
     pub scan_reach: u8,
     /// What picks the robot's moves (default `classic`).
     pub engine: EngineKind,
@@ -72,18 +73,19 @@ pub struct Settings {
     pub dropper_counts: u16,
     /// The wait after a drop, before the carriage moves (default 300 ms).
     pub dropper_pause: Time,
-    /// With fewer balls than this, it goes to the reloader, if there is one (default 3). 0 is never.
+    /// The robot visits the reloader, if there is one, when it has fewer balls than this
+    /// (default 3). 0 means never.
     pub reload_below: u8,
     /// Where the carriage waits for the human (default `front`).
     pub parking: Parking,
-    /// Rows that `front` leaves before the nearest stone (default 3).
+    /// Rows that `front` leaves clear between the carriage and the nearest stone (default 3).
     pub parking_rows: u8,
     /// The wait after parking, before the button is watched (default 500 ms).
     pub parking_pause: Time,
     /// How often the button is read (default 200 ms). A shorter press can be lost.
     pub button_poll: Time,
-    /// What the program is told of the machine. It follows `[hardware]` and `[game]`, so set it
-    /// only to see what a wrong belief does.
+    /// What the program is told about the machine. It follows `[hardware]` and `[game]`, so set it
+    /// only to see the effect of a mismatch.
     pub build: Build,
 }
 
@@ -120,7 +122,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Refuses numbers that the program cannot work with.
+    /// Checks that every number is in the range that the program can work with.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("x_power", self.x_power, 1.0..=100.0)?;
         within("y_power", self.y_power, 1.0..=100.0)?;

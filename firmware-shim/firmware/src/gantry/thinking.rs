@@ -10,7 +10,7 @@ use boardbench_units::{OutOfRange, Time, within};
 /// The most work for one move, so that a very short `work_time` cannot make a run take hours.
 const WORK_MAX: u32 = 5_000_000;
 
-/// The settings of these names, which every program has.
+/// The settings of these names, which both programs have.
 pub(super) struct Thinking {
     pub opening: Option<Cell>,
     pub work_time: Time,
@@ -46,7 +46,7 @@ impl Thinking {
         nxt.spend(self.work_time.duration() * work).await.map(drop)
     }
 
-    /// The work that fits in `think_time`; none where work takes no time.
+    /// The work that fits in `think_time`, or `None` if work takes no time.
     fn budget(&self) -> Option<Budget<'static>> {
         let [think, work] =
             [self.think_time, self.work_time].map(|time| time.duration().as_nanos());

@@ -9,15 +9,16 @@ use boardbench_hal::{
 
 use super::{
     Settings,
+    fault::Fault,
     mark::MarkSensor,
     motor::Motor,
-    track::{Doubt, Track, nearest},
-    trouble::Trouble,
+    tracker::{Discrepancy, Tracker, round},
 };
 use crate::gantry::AxisBuild;
 
-/// The furthest that the encoder is trusted alone: it bridges two missing pins.
-const BLIND_MAX: f32 = 3.6;
+/// The furthest that the encoder is trusted without meeting a pin. It is enough to cross two
+/// missing pins.
+const DEAD_RECKONING_MAX: f32 = 3.6;
 /// Power gained every 25 ms of a start.
 const RAMP: u8 = 25;
 
@@ -28,9 +29,9 @@ pub(super) struct Axis<'a, B> {
     pub name: char,
     motor: Motor<'a, B>,
     mark: MarkSensor<'a>,
-    pub track: Track,
-    /// The worst since this was last taken.
-    pub doubt: Doubt,
+    pub tracker: Tracker,
+    /// The worst discrepancy since this was last reset.
+    pub discrepancy: Discrepancy,
 }
 
 impl<'a, B: Backend> Axis<'a, B> {
@@ -44,13 +45,22 @@ impl<'a, B: Backend> Axis<'a, B> {
         nxt.set_ramp(build.motor, ramp).await?;
         let mut motor = Motor::new(nxt, build.motor, settings.stall_time.duration());
         let mut mark = MarkSensor::new(build, settings.line_level);
-        let track = Track::new(
+        let tracker = Tracker::new(
             build.counts_per_cell as f32 * if build.reversed { -1.0 } else { 1.0 },
             build.start.into(),
             motor.read(nxt.now().await?).await?,
             mark.is_on_mark(nxt).await?,
         );
-        Ok(Self { nxt, settings, build, name, motor, mark, track, doubt: Doubt::None })
+        Ok(Self {
+            nxt,
+            settings,
+            build,
+            name,
+            motor,
+            mark,
+            tracker,
+            discrepancy: Discrepancy::None,
+        })
     }
 
     pub(super) fn pins(&self) -> RangeInclusive<i32> {
@@ -58,15 +68,15 @@ impl<'a, B: Backend> Axis<'a, B> {
     }
 
     pub(super) fn nearest_pin(&self) -> i32 {
-        nearest(self.track.position())
+        round(self.tracker.position())
     }
 
     pub(super) fn is_at(&self, target: f32) -> bool {
-        self.motor.is_at(self.track.count_at(target))
+        self.motor.is_at(self.tracker.count_at(target))
     }
 
     pub(super) async fn steer(&mut self, target: f32, power: u8) -> Result<(), Error> {
-        self.motor.send(self.track.count_at(target), power).await
+        self.motor.send(self.tracker.count_at(target), power).await
     }
 
     pub(super) async fn brake(&mut self) -> Result<(), Error> {
@@ -74,24 +84,26 @@ impl<'a, B: Backend> Axis<'a, B> {
     }
 
     /// Reads the encoder and the mark sensor.
-    pub(super) async fn sense(&mut self, now: Instant) -> Result<(), Trouble> {
-        let was_blind = self.track.blind();
+    pub(super) async fn sense(&mut self, now: Instant) -> Result<(), Fault> {
+        let distance_before = self.tracker.distance_from_contact();
         let count = self.motor.read(now).await?;
-        let doubt = self.track.sample(now, count, self.mark.is_on_mark(self.nxt).await?);
-        self.doubt = self.doubt.max(doubt);
-        let trouble = if self.motor.is_stalled(now) {
-            Trouble::Stalled(self.name)
-        } else if was_blind <= BLIND_MAX && self.track.blind() > BLIND_MAX {
-            Trouble::NoPins(self.name)
+        let discrepancy = self.tracker.sample(now, count, self.mark.is_on_mark(self.nxt).await?);
+        self.discrepancy = self.discrepancy.max(discrepancy);
+        let fault = if self.motor.is_stalled(now) {
+            Fault::Stalled(self.name)
+        } else if distance_before <= DEAD_RECKONING_MAX
+            && self.tracker.distance_from_contact() > DEAD_RECKONING_MAX
+        {
+            Fault::NoPins(self.name)
         } else {
             return Ok(());
         };
         self.brake().await?;
-        Err(trouble)
+        Err(fault)
     }
 
-    /// Goes gently to a position, by itself.
-    pub(super) async fn creep_to(&mut self, target: f32) -> Result<(), Trouble> {
+    /// Moves slowly to a position, independently of the other axis.
+    pub(super) async fn creep_to(&mut self, target: f32) -> Result<(), Fault> {
         self.sense(self.nxt.now().await?).await?;
         while !self.is_at(target) {
             self.steer(target, self.settings.homing_power).await?;
@@ -101,56 +113,57 @@ impl<'a, B: Backend> Axis<'a, B> {
         Ok(())
     }
 
-    /// 1 or -1: the way that leads away from the nearer end stop.
+    /// The direction, 1 or -1, that leads away from the nearer end stop.
     pub(super) fn inwards(&self) -> f32 {
         let middle = (self.pins().start() + self.pins().end()) as f32 / 2.0;
-        (middle - self.track.position()).signum()
+        (middle - self.tracker.position()).signum()
     }
 
-    /// Makes sure that it stands on a pin, or where a missing one belongs.
-    pub(super) async fn seat(&mut self) -> Result<(), Trouble> {
-        if self.track.is_on_pin() { Ok(()) } else { self.feel_for_pins().await }
+    /// Makes sure that the axis stands on a pin, or where a missing one belongs.
+    pub(super) async fn settle_on_pin(&mut self) -> Result<(), Fault> {
+        if self.tracker.is_on_pin() { Ok(()) } else { self.search_for_pin().await }
     }
 
-    /// From between two pins, goes to the one further from the end stop, and seats itself there.
-    pub(super) async fn centre(&mut self) -> Result<(), Trouble> {
-        self.creep_to(nearest(self.track.position() + 0.4 * self.inwards()) as f32).await?;
-        self.seat().await
+    /// From between two pins, moves to the one further from the end stop, and settles on it.
+    pub(super) async fn centre(&mut self) -> Result<(), Fault> {
+        self.creep_to(round(self.tracker.position() + 0.4 * self.inwards()) as f32).await?;
+        self.settle_on_pin().await
     }
 
-    /// After a stall: whether it is free one way, and stalls again on the way back. A block holds
-    /// both ways, so that is an end stop where none was expected.
+    /// After a stall, tests whether the axis is free in one direction and stalls again in the
+    /// other. A jam would stop it in both, so this means an end stop where none was expected.
     pub(super) async fn is_at_an_end_stop(&mut self) -> bool {
-        let (here, inwards) = (self.track.position(), self.inwards());
-        // By an end pin, a step outwards leads into the stop that is expected.
-        if !self.pins().contains(&nearest(here - inwards)) {
+        let (here, inwards) = (self.tracker.position(), self.inwards());
+        // Next to an end pin, a step outwards would only meet the expected stop.
+        if !self.pins().contains(&round(here - inwards)) {
             return false;
         }
         for step in [0.3 * inwards, -0.3 * inwards] {
             if self.creep_to(here + step).await.is_ok() {
-                return matches!(self.creep_to(here - step).await, Err(Trouble::Stalled(_)));
+                return matches!(self.creep_to(here - step).await, Err(Fault::Stalled(_)));
             }
         }
         false
     }
 
-    /// Goes inwards until it has crossed a pin, and comes back by what that has taught it.
-    pub(super) async fn feel_for_pins(&mut self) -> Result<(), Trouble> {
+    /// Moves inwards until it has crossed a pin, and then returns using the corrected position.
+    pub(super) async fn search_for_pin(&mut self) -> Result<(), Fault> {
         let (pins, inwards) = (self.pins(), self.inwards());
         let home = self.nearest_pin().min(*pins.end()).max(*pins.start()) as f32;
-        let contacts = self.track.contacts();
-        // Never past the middle by much: there, a wrong position could mean the other end stop.
+        let contacts = self.tracker.contacts();
+        // Never go far past the middle: if the position is wrong, the other end stop could be
+        // there.
         let furthest = ((pins.end() - pins.start()) / 3).clamp(1, 3);
         for cells in 1..=furthest {
             self.creep_to(home + inwards * (cells as f32 + 0.4)).await?;
-            if self.track.contacts() != contacts {
-                // If that may have been the end pin, the way back leads into the end stop.
-                let met = self.track.position() - inwards * self.track.blind();
-                let is_unsure = self.doubt == Doubt::Grave;
-                return self.creep_to(if is_unsure { nearest(met) as f32 } else { home }).await;
+            if self.tracker.contacts() != contacts {
+                // If that may have been the end pin, going back would run into the end stop.
+                let met = self.tracker.position() - inwards * self.tracker.distance_from_contact();
+                let is_unsure = self.discrepancy == Discrepancy::Major;
+                return self.creep_to(if is_unsure { round(met) as f32 } else { home }).await;
             }
         }
         self.creep_to(home).await?;
-        Err(Trouble::NoPins(self.name))
+        Err(Fault::NoPins(self.name))
     }
 }

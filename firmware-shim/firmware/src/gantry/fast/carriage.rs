@@ -1,4 +1,4 @@
-//! Moving both axes at once, with the eye open. Places are the colour sensor's.
+//! Moving both axes at once while reading the cells below. Places are those of the colour sensor.
 
 use boardbench_games::Cell;
 use boardbench_hal::{
@@ -10,21 +10,22 @@ use embassy_futures::join::join;
 use super::{
     Settings,
     axis::Axis,
-    bearings::Span,
-    eye::{Eye, Sight},
+    cell_reader::{CellReader, Observation},
+    fault::Fault,
     grid::Place,
-    track::Doubt,
-    trouble::Trouble,
+    localiser::Rect,
+    tracker::Discrepancy,
 };
 
-/// Cells from a place at which it turns for the next. It rolls on for about as far.
+/// How many cells before a place the carriage turns towards the next one. It rolls on for about as
+/// far.
 const CORNER: f32 = 0.2;
 
 pub(super) struct Carriage<'a, B> {
     nxt: &'a Nxt<B>,
     settings: &'a Settings,
     axes: [Axis<'a, B>; 2],
-    pub eye: Eye<'a>,
+    pub reader: CellReader<'a>,
     /// The time of the latest reading.
     pub now: Instant,
     noted: Option<Place>,
@@ -35,8 +36,8 @@ impl<'a, B: Backend> Carriage<'a, B> {
         let build = &settings.build;
         let x = Axis::new(nxt, settings, &build.x, 'X').await?;
         let y = Axis::new(nxt, settings, &build.y, 'Y').await?;
-        let (eye, now) = (Eye::new(build), nxt.now().await?);
-        Ok(Self { nxt, settings, axes: [x, y], eye, now, noted: None })
+        let (reader, now) = (CellReader::new(build), nxt.now().await?);
+        Ok(Self { nxt, settings, axes: [x, y], reader, now, noted: None })
     }
 
     fn offset(&self, axis: usize) -> i32 {
@@ -49,56 +50,58 @@ impl<'a, B: Backend> Carriage<'a, B> {
     }
 
     fn position(&self) -> [f32; 2] {
-        [0, 1].map(|axis| self.axes[axis].track.position() + self.offset(axis) as f32)
+        [0, 1].map(|axis| self.axes[axis].tracker.position() + self.offset(axis) as f32)
     }
 
     pub(super) fn place(&self) -> Place {
         self.for_dropper(self.axes.each_ref().map(Axis::nearest_pin))
     }
 
-    /// The places that have pins.
-    pub(super) fn rails(&self) -> Span {
+    /// The rectangle of places that have pins.
+    pub(super) fn rails(&self) -> Rect {
         let pins = self.axes.each_ref().map(Axis::pins);
-        Span {
+        Rect {
             low: self.for_dropper(pins.each_ref().map(|pins| *pins.start())),
             high: self.for_dropper(pins.each_ref().map(|pins| *pins.end())),
         }
     }
 
-    fn way_to(&self, place: Place) -> [f32; 2] {
+    fn offset_to(&self, place: Place) -> [f32; 2] {
         [0, 1].map(|axis| place[axis] as f32 - self.position()[axis])
     }
 
     pub(super) fn is_passing(&self, place: Place) -> bool {
-        let [dx, dy] = self.way_to(place);
+        let [dx, dy] = self.offset_to(place);
         dx * dx + dy * dy <= CORNER * CORNER
     }
 
-    /// Whether both axes are past the edges of a place's pins, if not yet still.
+    /// Whether both axes are well onto a place's pins, although they may still be moving.
     pub(super) fn is_centred(&self, place: Place) -> bool {
-        self.way_to(place).iter().all(|way| way.abs() <= 0.08)
+        self.offset_to(place).iter().all(|remaining| remaining.abs() <= 0.08)
     }
 
     pub(super) fn is_at(&self, place: Place) -> bool {
         (0..2).all(|axis| self.axes[axis].is_at((place[axis] - self.offset(axis)) as f32))
     }
 
-    /// The worst since this was last called.
-    pub(super) fn take_doubt(&mut self) -> Doubt {
-        let [x, y] =
-            self.axes.each_mut().map(|axis| core::mem::replace(&mut axis.doubt, Doubt::None));
+    /// Returns the worst discrepancy since the last call.
+    pub(super) fn take_discrepancy(&mut self) -> Discrepancy {
+        let [x, y] = self
+            .axes
+            .each_mut()
+            .map(|axis| core::mem::replace(&mut axis.discrepancy, Discrepancy::None));
         x.max(y)
     }
 
     /// Heads for `to`. An axis that has further to go for `then` does not slow down.
     pub(super) async fn steer(&mut self, to: Place, then: Option<Place>) -> Result<(), Error> {
-        let way = self.way_to(to);
+        let remaining = self.offset_to(to);
         for (axis, power) in [self.settings.x_power, self.settings.y_power].into_iter().enumerate()
         {
-            // It may run on only if the other axis will be there in time.
+            // An axis may run on only if the other will reach `to` in time.
             let runs_on = |then: &Place| {
-                let left = way[axis] * (then[axis] - to[axis]).signum() as f32;
-                left > 0.0 && way[1 - axis].abs() < left + CORNER * 0.7
+                let left = remaining[axis] * (then[axis] - to[axis]).signum() as f32;
+                left > 0.0 && remaining[1 - axis].abs() < left + CORNER * 0.7
             };
             let target = then.filter(runs_on).unwrap_or(to)[axis] - self.offset(axis);
             self.axes[axis].steer(target as f32, power).await?;
@@ -107,7 +110,7 @@ impl<'a, B: Backend> Carriage<'a, B> {
     }
 
     /// Waits for the next poll, and reads both axes.
-    pub(super) async fn feel(&mut self) -> Result<(), Trouble> {
+    pub(super) async fn poll_axes(&mut self) -> Result<(), Fault> {
         self.now = self.nxt.sleep_until(self.now + self.settings.poll.duration()).await?;
         for axis in &mut self.axes {
             axis.sense(self.now).await?;
@@ -115,42 +118,44 @@ impl<'a, B: Backend> Carriage<'a, B> {
         Ok(())
     }
 
-    /// Gives what is on a cell, once each time that the sensor passes over one.
-    pub(super) async fn look(&mut self) -> Result<Option<(Cell, Sight)>, Error> {
+    /// Returns what is on a cell, once for each pass of the sensor over it.
+    pub(super) async fn read_cell(&mut self) -> Result<Option<(Cell, Observation)>, Error> {
         let [x, y] = self.axes.each_ref().map(Axis::nearest_pin);
         if self.noted.replace([x, y]) != Some([x, y]) {
             self.nxt.note(Note::At { x: x as i16, y: y as i16 }).await?;
         }
-        self.eye.sample(self.nxt, self.position()).await
+        self.reader.sample(self.nxt, self.position()).await
     }
 
-    /// Stops wherever it is, and follows the axes until they have rolled out.
-    pub(super) async fn halt(&mut self) -> Result<(), Trouble> {
+    /// Brakes, and tracks the axes until they have come to rest.
+    pub(super) async fn halt(&mut self) -> Result<(), Fault> {
         for axis in &mut self.axes {
             axis.brake().await?;
         }
-        while !self.axes.iter().all(|axis| axis.track.is_at_rest(self.now)) {
-            self.feel().await?;
+        while !self.axes.iter().all(|axis| axis.tracker.is_at_rest(self.now)) {
+            self.poll_axes().await?;
         }
-        self.eye.blink();
+        self.reader.reset();
         Ok(())
     }
 
-    /// Has both axes do something at once, each by itself.
+    /// Runs `work` on both axes concurrently.
     pub(super) async fn on_both(
         &mut self,
-        work: impl AsyncFn(&mut Axis<'a, B>) -> Result<(), Trouble>,
-    ) -> Result<(), Trouble> {
+        work: impl AsyncFn(&mut Axis<'a, B>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let [x, y] = &mut self.axes;
         let (x_done, y_done) = join(work(x), work(y)).await;
         self.now = self.nxt.now().await?;
-        self.eye.blink();
+        self.reader.reset();
         x_done.and(y_done)
     }
 
-    /// The carriage turns out to be so many cells further on than was believed.
+    /// Corrects the position: the carriage is `by` cells further on than was believed.
     pub(super) fn shift(&mut self, by: Place) {
-        (0..2).for_each(|axis| self.axes[axis].track.shift(by[axis] as f32));
-        self.eye.blink();
+        for (axis, cells) in self.axes.iter_mut().zip(by) {
+            axis.tracker.shift(cells as f32);
+        }
+        self.reader.reset();
     }
 }

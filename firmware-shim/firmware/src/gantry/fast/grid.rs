@@ -1,4 +1,4 @@
-//! A value for each cell of a board, and steps between places.
+//! A value for each cell of a board, and distances between places.
 
 use core::ops::{Index, IndexMut};
 
@@ -13,7 +13,7 @@ pub(super) fn place_of(cell: Cell) -> Place {
     [cell.x(), cell.y()]
 }
 
-/// King's moves. Both axes run at once, so this is what a journey's time follows.
+/// The distance in king's moves. Both axes run at once, so travel time depends on this distance.
 pub(super) fn steps(from: Place, to: Place) -> i32 {
     (from[0] - to[0]).abs().max((from[1] - to[1]).abs())
 }

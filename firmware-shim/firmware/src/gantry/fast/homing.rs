@@ -1,22 +1,23 @@
-//! Finding out which pin is which, with nothing on the board to go by.
+//! Homing: finding out which pin is which, without using the stones.
 //!
-//! Only an end stop tells one pin from another. So the axis drives to where it believes its last
-//! pin to be. If it gets there, it was no further on than it believed, and has touched nothing.
-//! If not, it has gently met the end stop, and knows where it is from that.
+//! The pins are all alike, so only an end stop can identify them. The axis drives to where it
+//! believes its last pin is. If it arrives, it was no further on than it believed, and has touched
+//! nothing. Otherwise it has gently met the end stop, which gives its position.
 
 use boardbench_hal::nxt::Backend;
 
-use super::{axis::Axis, track::nearest, trouble::Trouble};
+use super::{axis::Axis, fault::Fault, tracker::round};
 
-/// Cells that it backs off before it touches a second time: past a pin, to know where they lie.
+/// How many cells the axis backs off before touching the stop again. This crosses a pin, which
+/// shows where the pins lie.
 const BACK_OFF: f32 = 1.9;
 /// An end stop is met again within this many cells of the first time.
 const SAME_PLACE: f32 = 0.4;
 
 impl<B: Backend> Axis<'_, B> {
-    /// `is_at_start` says that it cannot be further back than it believes, if it believes that it
-    /// is on its first pin.
-    pub(super) async fn home(&mut self, is_at_start: bool) -> Result<(), Trouble> {
+    /// Homes the axis. `is_at_start` means that it has not moved since power-up, so if it starts on
+    /// its first pin, it cannot be further back than it believes.
+    pub(super) async fn home(&mut self, is_at_start: bool) -> Result<(), Fault> {
         let (first, last) = self.pins().into_inner();
         let is_at_first = is_at_start && i32::from(self.build.start) == first;
         if !self.try_end(last, 1.0).await? && !is_at_first {
@@ -25,30 +26,31 @@ impl<B: Backend> Axis<'_, B> {
         Ok(())
     }
 
-    /// Ends on the end pin, and says whether it met the stop on the way.
-    async fn try_end(&mut self, pin: i32, outwards: f32) -> Result<bool, Trouble> {
+    /// Drives to an end pin, and returns whether it met the end stop on the way.
+    async fn try_end(&mut self, pin: i32, outwards: f32) -> Result<bool, Fault> {
         let (end, margin) = (pin as f32, self.build.end_margin as f32);
         if !self.stalls_before(end).await? {
-            self.seat().await?;
+            self.settle_on_pin().await?;
             // Only a long margin has room for the carriage to stand a whole cell past the last pin.
             let furthest = end + outwards * (margin + 1.0);
-            if margin < 1.0 || self.track.is_on_pin() || !self.stalls_before(furthest).await? {
+            if margin < 1.0 || self.tracker.is_on_pin() || !self.stalls_before(furthest).await? {
                 return self.creep_to(end).await.map(|()| false);
             }
         }
         // A blocked axis cannot back off, and an obstacle that has gone is not met again.
-        let stopped_at = self.track.count();
-        self.creep_to(self.track.position() - outwards * BACK_OFF).await?;
-        if !self.stalls_before(self.track.position_at(stopped_at) + outwards * SAME_PLACE).await? {
-            return Err(Trouble::Stalled(self.name));
+        let stopped_at = self.tracker.count();
+        self.creep_to(self.tracker.position() - outwards * BACK_OFF).await?;
+        if !self.stalls_before(self.tracker.position_at(stopped_at) + outwards * SAME_PLACE).await?
+        {
+            return Err(Fault::Stalled(self.name));
         }
-        self.track.shift(nearest(end + outwards * margin - self.track.position()) as f32);
+        self.tracker.shift(round(end + outwards * margin - self.tracker.position()) as f32);
         self.creep_to(end).await.map(|()| true)
     }
 
-    async fn stalls_before(&mut self, target: f32) -> Result<bool, Trouble> {
+    async fn stalls_before(&mut self, target: f32) -> Result<bool, Fault> {
         match self.creep_to(target).await {
-            Err(Trouble::Stalled(_)) => Ok(true),
+            Err(Fault::Stalled(_)) => Ok(true),
             other => other.map(|()| false),
         }
     }

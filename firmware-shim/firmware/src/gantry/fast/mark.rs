@@ -4,16 +4,18 @@ use boardbench_hal::nxt::{Backend, Error, Nxt};
 
 use crate::gantry::{AxisBuild, Marks};
 
-/// A colour sensor's lamp gives light in step with the battery's millivolts above this.
+/// A colour sensor's lamp gives light in proportion to the battery's millivolts above this.
 const LAMP_CUTOFF: u16 = 4700;
-/// A line ends at this much more of the board's light than it began, so that noise makes no edges.
+/// The threshold for leaving a line is higher by this fraction of the board's light, so that noise
+/// makes no false edges.
 const LINE_MARGIN: f32 = 0.1;
 
 pub(super) struct MarkSensor<'a> {
     build: &'a AxisBuild,
     line_level: f32,
-    /// The light between the lines, and the latest light, both for the lamp's strength.
+    /// The light between the lines, relative to the lamp's strength.
     board: f32,
+    /// The latest light, smoothed, on the same scale.
     light: f32,
     on_line: bool,
 }
@@ -29,7 +31,7 @@ impl<'a> MarkSensor<'a> {
         if self.build.marks == Marks::Pins {
             return Ok(reading.pressed());
         }
-        // Motors that set off dim the lamp as much as a line does.
+        // Starting motors dim the lamp as much as a line dims the reading.
         let lamp = nxt.read_battery().await?.saturating_sub(LAMP_CUTOFF).max(1);
         self.light += 0.4 * (f32::from(reading.value) / f32::from(lamp) - self.light);
         if self.light > 0.9 * self.board {

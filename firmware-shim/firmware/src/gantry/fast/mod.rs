@@ -2,25 +2,25 @@
 //! the move, and checks everything that it does.
 
 mod axis;
-mod bearings;
+mod board_model;
 mod carriage;
-mod eye;
+mod cell_reader;
+mod fault;
 mod game;
 mod grid;
-mod guess;
 mod homing;
-mod known;
+mod localiser;
 mod mark;
 mod motor;
 mod parking;
-mod patience;
+mod predictor;
 mod recovery;
+mod retries;
 mod robot;
 mod route;
 mod settings;
 mod survey;
-mod track;
-mod trouble;
+mod tracker;
 mod turn;
 mod vane;
 

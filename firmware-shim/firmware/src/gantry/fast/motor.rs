@@ -9,18 +9,18 @@ use boardbench_hal::{
 
 use crate::gantry::settings::signed;
 
-/// Counts that are too few to drive for, or to call a movement.
-const PLAY: u32 = 3;
+/// A difference of this many counts is too small to drive for, or to count as movement.
+const DEADBAND: u32 = 3;
 
 pub(super) struct Motor<'a, B> {
     nxt: &'a Nxt<B>,
     port: MotorPort,
     stall_time: Duration,
     count: i32,
-    /// Where it was last sent.
+    /// The count that the motor was last sent to.
     goal: Option<i32>,
     running: bool,
-    /// When and where it was last seen to move, or was not meant to.
+    /// The last time and count at which the motor was either moving or not meant to move.
     moved: (Instant, i32),
 }
 
@@ -33,7 +33,7 @@ impl<'a, B: Backend> Motor<'a, B> {
     pub(super) async fn read(&mut self, now: Instant) -> Result<i32, Error> {
         let motor = self.nxt.read_motor(self.port).await?;
         let was_running = core::mem::replace(&mut self.running, motor.state == RunState::Running);
-        if !was_running || !self.running || motor.count.abs_diff(self.moved.1) >= PLAY {
+        if !was_running || !self.running || motor.count.abs_diff(self.moved.1) >= DEADBAND {
             self.moved = (now, motor.count);
         }
         self.count = motor.count;
@@ -46,13 +46,14 @@ impl<'a, B: Backend> Motor<'a, B> {
 
     /// Whether it has got to `goal`. The brick may still be settling it there.
     pub(super) fn is_at(&self, goal: i32) -> bool {
-        !self.running && self.count.abs_diff(goal) <= 2 * PLAY
+        !self.running && self.count.abs_diff(goal) <= 2 * DEADBAND
     }
 
-    /// Call it after each reading: it gives an order only when the goal has changed. The brick
-    /// slows the motor before the end.
+    /// Drives towards `goal`. Call this after each reading; it sends a command only when the goal
+    /// has changed. The brick slows the motor before the end.
     pub(super) async fn send(&mut self, goal: i32, power: u8) -> Result<(), Error> {
-        let is_under_way = self.running && self.goal.is_some_and(|old| old.abs_diff(goal) <= PLAY);
+        let is_under_way =
+            self.running && self.goal.is_some_and(|old| old.abs_diff(goal) <= DEADBAND);
         if is_under_way || self.is_at(goal) {
             return Ok(());
         }

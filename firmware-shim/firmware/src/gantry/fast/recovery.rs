@@ -1,4 +1,4 @@
-//! Mending what has gone wrong, for as long as that seems worth it.
+//! Recovering from faults, until the time allowed for that runs out.
 
 use core::cell::Cell as Flag;
 
@@ -7,101 +7,104 @@ use boardbench_hal::nxt::{Backend, SystemSound};
 
 use super::{
     axis::Axis,
-    bearings::{Bearings, NO_SHIFT, shifted},
-    eye::Sight,
+    cell_reader::Observation,
+    fault::Fault,
     grid::place_of,
+    localiser::{Localiser, NO_SHIFT, shifted},
     robot::Robot,
     survey::Survey,
-    trouble::Trouble,
 };
 use crate::gantry::screen::{self, NOTICE_LINE};
 
 impl<B: Backend> Robot<'_, B> {
-    /// Does `work` again after each trouble that can be mended, so it must keep its own progress.
-    pub(super) async fn persist<T>(
+    /// Runs `work` again after recovering from each fault, so `work` must keep track of its own
+    /// progress.
+    pub(super) async fn with_recovery<T>(
         &mut self,
-        mut work: impl AsyncFnMut(&mut Self) -> Result<T, Trouble>,
-    ) -> Result<T, Trouble> {
+        mut work: impl AsyncFnMut(&mut Self) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         loop {
             match work(self).await {
                 Ok(done) => return Ok(done),
-                Err(trouble) => self.mend(trouble).await?,
+                Err(fault) => self.recover(fault).await?,
             }
         }
     }
 
-    async fn mend(&mut self, mut trouble: Trouble) -> Result<(), Trouble> {
+    async fn recover(&mut self, mut fault: Fault) -> Result<(), Fault> {
         let (mut is_lost, mut avoid) = (false, None);
         loop {
-            self.await_retry(trouble).await?;
-            match self.try_to_mend(trouble, &mut is_lost, &mut avoid).await {
-                // That stays on the screen until a ball has come.
-                Ok(()) if matches!(trouble, Trouble::NoBall) => return Ok(()),
+            self.await_retry(fault).await?;
+            match self.try_to_recover(fault, &mut is_lost, &mut avoid).await {
+                // The notice stays on the screen until a ball has dropped.
+                Ok(()) if matches!(fault, Fault::NoBall) => return Ok(()),
                 Ok(()) => return Ok(self.nxt.show(NOTICE_LINE, "").await?),
-                Err(next) => trouble = next,
+                Err(next) => fault = next,
             }
         }
     }
 
-    /// Stops, tells the human, and gives a fault that has just come back some time to pass. The
-    /// trouble is handed back if it is not worth another try.
-    pub(super) async fn await_retry(&mut self, trouble: Trouble) -> Result<(), Trouble> {
+    /// Stops and tells the human. If the fault is a repeat, it also waits for it to clear. Returns
+    /// the fault as an error if it is not worth another try.
+    pub(super) async fn await_retry(&mut self, fault: Fault) -> Result<(), Fault> {
         self.carriage.halt().await?;
-        let is_repeat = self.patience.meet_trouble(self.nxt.now().await?);
-        if matches!(trouble, Trouble::Brick(_) | Trouble::Hopeless(_))
-            || self.patience.used >= self.settings.patience.duration()
+        let is_repeat = self.retries.record_fault(self.nxt.now().await?);
+        if matches!(fault, Fault::Brick(_) | Fault::Fatal(_))
+            || self.retries.used >= self.settings.patience.duration()
         {
-            return Err(trouble);
+            return Err(fault);
         }
-        match trouble {
-            Trouble::NoBall if is_repeat || self.stock.is_empty() => self.ask_for_balls().await?,
-            _ => self.nxt.show(NOTICE_LINE, &screen::line(trouble)).await?,
+        match fault {
+            Fault::NoBall if is_repeat || self.balls.is_empty() => self.ask_for_balls().await?,
+            _ => self.nxt.show(NOTICE_LINE, &screen::line(fault)).await?,
         }
-        if is_repeat || matches!(trouble, Trouble::NoBall) {
+        if is_repeat || matches!(fault, Fault::NoBall) {
             self.nxt.sleep(self.settings.retry_pause.duration()).await?;
         }
         Ok(())
     }
 
-    pub(super) async fn ask_for_balls(&mut self) -> Result<(), Trouble> {
-        self.stock.ran_out();
+    pub(super) async fn ask_for_balls(&mut self) -> Result<(), Fault> {
+        self.balls.mark_empty();
         self.nxt.show(NOTICE_LINE, "Refill, please").await?;
         Ok(screen::beep(self.nxt, SystemSound::LowBuzzShort).await?)
     }
 
-    async fn try_to_mend(
+    async fn try_to_recover(
         &mut self,
-        trouble: Trouble,
+        fault: Fault,
         is_lost: &mut bool,
         avoid: &mut Option<Cell>,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Fault> {
         let was_lost = *is_lost;
-        *is_lost |= !matches!(trouble, Trouble::Unconfirmed | Trouble::VaneStuck | Trouble::NoBall);
+        *is_lost |= !matches!(fault, Fault::Unconfirmed | Fault::VaneStuck | Fault::NoBall);
         self.vane.settle(&mut self.carriage).await?;
-        match trouble {
-            // The switch alone proves nothing: a blocked axis may stand on a pin, a stuck one anywhere.
-            Trouble::Stalled(name) | Trouble::NoPins(name) => {
+        match fault {
+            // The switch alone proves nothing: a blocked axis may stand on a pin, and a stuck
+            // switch is closed everywhere.
+            Fault::Stalled(name) | Fault::NoPins(name) => {
                 let is_at_an_end = Flag::new(false);
                 let test = async |axis: &mut Axis<'_, B>| match axis.name == name {
-                    true => match axis.feel_for_pins().await {
-                        Err(Trouble::Stalled(_)) if axis.is_at_an_end_stop().await => {
+                    true => match axis.search_for_pin().await {
+                        Err(Fault::Stalled(_)) if axis.is_at_an_end_stop().await => {
                             is_at_an_end.set(true);
                             Ok(())
                         }
                         result => result,
                     },
-                    false => axis.seat().await,
+                    false => axis.settle_on_pin().await,
                 };
                 self.carriage.on_both(test).await?;
-                // A free axis that stalls again has met its end stop, further off than stones can show.
-                let is_again = matches!(trouble, Trouble::Stalled(_))
-                    && self.patience.bumped.replace(name) == Some(name);
-                if is_at_an_end.get() || is_again && !self.patience.has_homed {
-                    self.misled = true;
+                // A free axis that stalls again has met its end stop, so it is further off than the
+                // stones can reveal.
+                let is_again = matches!(fault, Fault::Stalled(_))
+                    && self.retries.last_stalled_axis.replace(name) == Some(name);
+                if is_at_an_end.get() || is_again && !self.retries.has_homed {
+                    self.needs_rescan = true;
                     return self.home_again().await;
                 }
             }
-            Trouble::Misfit(cell) if !was_lost && self.was_only_blurred(cell).await? => {
+            Fault::Mismatch(cell) if !was_lost && self.was_only_blurred(cell).await? => {
                 return Ok(());
             }
             _ if *is_lost => self.carriage.on_both(Axis::centre).await?,
@@ -110,65 +113,65 @@ impl<B: Backend> Robot<'_, B> {
         self.relocate(avoid).await
     }
 
-    /// Whether a doubtful reading becomes a fitting one with the carriage at rest on its pins.
-    async fn was_only_blurred(&mut self, cell: Cell) -> Result<bool, Trouble> {
-        if self.latest_sight != Sight::Unclear {
+    /// Whether an unclear reading turns into a valid one once the carriage is at rest on its pins.
+    async fn was_only_blurred(&mut self, cell: Cell) -> Result<bool, Fault> {
+        if self.latest_observation != Observation::Unclear {
             return Ok(false);
         }
         let place = place_of(cell);
         self.explore(cell, None, &mut None).await?;
         self.carriage.on_both(Axis::centre).await?;
-        self.forget_bearings();
-        let sight = self.explore(cell, None, &mut None).await?;
-        Ok(sight != Sight::Unclear && self.known.allows(place, sight))
+        self.mark_unconfirmed();
+        let seen = self.explore(cell, None, &mut None).await?;
+        Ok(seen != Observation::Unclear && self.model.allows(place, seen))
     }
 
     /// Finds the position again from the stones, or failing that from the end stops.
-    async fn relocate(&mut self, avoid: &mut Option<Cell>) -> Result<(), Trouble> {
-        self.misled = true;
+    async fn relocate(&mut self, avoid: &mut Option<Cell>) -> Result<(), Fault> {
+        self.needs_rescan = true;
         let avoided = avoid.take();
         let survey = self.survey(avoided).await?;
-        let is_late = self.patience.used > self.settings.patience.duration() / 2;
+        let is_late = self.retries.used > self.settings.patience.duration() / 2;
         let shift = match survey {
             Survey::Shifted(shift) => shift,
-            Survey::Undecided if avoided.is_some() => return Err(Trouble::Lost),
+            Survey::Undecided if avoided.is_some() => return Err(Fault::Lost),
             Survey::Undecided => return self.home_again().await,
-            Survey::Contradicted(_) if is_late && !self.patience.has_homed => {
+            Survey::Contradicted(_) if is_late && !self.retries.has_homed => {
                 return self.home_again().await;
             }
-            Survey::Contradicted(misfit) => {
-                *avoid = misfit;
-                return Err(misfit.map_or(Trouble::Lost, Trouble::Misfit));
+            Survey::Contradicted(mismatch) => {
+                *avoid = mismatch;
+                return Err(mismatch.map_or(Fault::Lost, Fault::Mismatch));
             }
         };
         self.carriage.shift(shift);
-        self.bearings = Bearings::certain(self.carriage.place());
+        self.localiser = Localiser::certain(self.carriage.place());
         if shift != NO_SHIFT {
-            let board = &self.known.board;
-            let moved = self.suspects.iter().chain(&self.found).map(|&cell| shifted(cell, shift));
+            let board = &self.model.board;
+            let moved = self.candidates.iter().chain(&self.found).map(|&cell| shifted(cell, shift));
             let free = moved.filter_map(|[x, y]| board.cell(x, y)).filter(|&at| board.is_free(at));
-            self.suspects = free.take(self.suspects.capacity()).collect();
+            self.candidates = free.take(self.candidates.capacity()).collect();
             self.found.clear();
         } else if let Some(cell) = avoided {
             // The position is right and the sensor works, so the fault is this cell's own.
-            let sight = self.explore(cell, avoided, &mut None).await?;
-            self.known.odd[cell] = !self.known.allows(place_of(cell), sight);
+            let seen = self.explore(cell, avoided, &mut None).await?;
+            self.model.unreliable[cell] = !self.model.allows(place_of(cell), seen);
         }
         Ok(())
     }
 
-    async fn home_again(&mut self) -> Result<(), Trouble> {
-        self.patience.has_homed = true;
+    async fn home_again(&mut self) -> Result<(), Fault> {
+        self.retries.has_homed = true;
         self.home(false).await?;
         self.found.clear();
         Ok(())
     }
 
-    pub(super) async fn home(&mut self, is_at_start: bool) -> Result<(), Trouble> {
+    pub(super) async fn home(&mut self, is_at_start: bool) -> Result<(), Fault> {
         self.nxt.show(NOTICE_LINE, "Homing").await?;
         self.carriage.on_both(async |axis| axis.home(is_at_start).await).await?;
-        self.carriage.take_doubt();
-        self.bearings = Bearings::certain(self.carriage.place());
+        self.carriage.take_discrepancy();
+        self.localiser = Localiser::certain(self.carriage.place());
         Ok(self.nxt.show(NOTICE_LINE, "").await?)
     }
 }

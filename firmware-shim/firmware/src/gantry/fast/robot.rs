@@ -1,4 +1,4 @@
-//! Driving over the board, and holding each reading against what is known.
+//! Driving over the board, and checking each reading against the board model.
 
 use boardbench_games::Cell;
 use boardbench_hal::{
@@ -9,19 +9,19 @@ use boardbench_hal::{
 use super::{
     Settings,
     axis::Axis,
-    bearings::Bearings,
+    board_model::BoardModel,
     carriage::Carriage,
-    eye::Sight,
+    cell_reader::Observation,
+    fault::Fault,
     grid::{Place, place_of, steps},
-    known::Known,
-    patience::Patience,
-    track::Doubt,
-    trouble::Trouble,
+    localiser::Localiser,
+    retries::Retries,
+    tracker::Discrepancy,
     vane::Vane,
 };
-use crate::gantry::stock::Stock;
+use crate::gantry::ball_count::BallCount;
 
-/// How often one journey to an edge is broken off to confirm the position.
+/// How many times a drive towards an edge may be interrupted to confirm the position.
 const CONFIRMATIONS_MAX: u8 = 2;
 
 pub(super) type Cells = heapless::Vec<Cell, 8>;
@@ -31,110 +31,111 @@ pub(super) struct Robot<'a, B> {
     pub settings: &'a Settings,
     pub carriage: Carriage<'a, B>,
     pub vane: Vane<'a, B>,
-    pub stock: Stock<'a>,
-    pub known: Known,
-    pub bearings: Bearings,
-    /// Until then a hand may be on the machine, so a reading confirms nothing.
+    pub balls: BallCount<'a>,
+    pub model: BoardModel,
+    pub localiser: Localiser,
+    /// Until this time a hand may be on the machine, so readings do not confirm the position.
     pub hands_off: Instant,
     /// Free cells that have shown the human's colour, and have yet to be read again.
-    pub suspects: Cells,
-    /// Those that showed it again. They go on the board once the position is confirmed.
+    pub candidates: Cells,
+    /// Candidates that showed the human's colour again. They go on the board once the position is
+    /// confirmed.
     pub found: Cells,
-    pub latest_sight: Sight,
+    pub latest_observation: Observation,
     /// Whether there is reason to distrust the readings of the search so far.
-    pub misled: bool,
-    pub patience: Patience,
+    pub needs_rescan: bool,
+    pub retries: Retries,
 }
 
 impl<'a, B: Backend> Robot<'a, B> {
     pub(super) async fn new(
         nxt: &'a Nxt<B>,
         settings: &'a Settings,
-        known: Known,
+        model: BoardModel,
     ) -> Result<Self, Error> {
         let carriage = Carriage::new(nxt, settings).await?;
         Ok(Self {
             nxt,
             settings,
-            bearings: Bearings::certain(carriage.place()),
+            localiser: Localiser::certain(carriage.place()),
             carriage,
             vane: Vane::new(nxt, settings).await?,
-            stock: Stock::new(&settings.build),
-            known,
+            balls: BallCount::new(&settings.build),
+            model,
             hands_off: Instant::START,
-            suspects: Cells::new(),
+            candidates: Cells::new(),
             found: Cells::new(),
-            latest_sight: Sight::Empty,
-            misled: false,
-            patience: Patience::default(),
+            latest_observation: Observation::Empty,
+            needs_rescan: false,
+            retries: Retries::default(),
         })
     }
 
-    /// From now on, only fresh readings vouch for the position.
-    pub(super) fn forget_bearings(&mut self) {
+    /// Discards earlier readings, so that only new ones can confirm the position.
+    pub(super) fn mark_unconfirmed(&mut self) {
         let reach = self.settings.knock_reach.into();
-        self.bearings = Bearings::unconfirmed(self.carriage.place(), reach);
+        self.localiser = Localiser::unconfirmed(self.carriage.place(), reach);
     }
 
-    fn heed_pins(&mut self) -> Result<(), Trouble> {
-        match self.carriage.take_doubt() {
-            Doubt::None => {}
-            Doubt::Slight => self.forget_bearings(),
-            Doubt::Grave => return Err(Trouble::Slipped),
+    fn check_pins(&mut self) -> Result<(), Fault> {
+        match self.carriage.take_discrepancy() {
+            Discrepancy::None => {}
+            Discrepancy::Minor => self.mark_unconfirmed(),
+            Discrepancy::Major => return Err(Fault::Slipped),
         }
         Ok(())
     }
 
-    /// One poll on the way to a place. It gives what was read, whether that fits or not.
+    /// Polls once on the way to a place. Returns any reading, whether or not it fits the model.
     pub(super) async fn poll(
         &mut self,
         to: Place,
         then: Option<Place>,
-    ) -> Result<Option<(Cell, Sight)>, Trouble> {
+    ) -> Result<Option<(Cell, Observation)>, Fault> {
         self.carriage.steer(to, then).await?;
-        self.carriage.feel().await?;
-        let reading = self.carriage.look().await?;
+        self.carriage.poll_axes().await?;
+        let reading = self.carriage.read_cell().await?;
         if self.carriage.is_passing(self.carriage.place()) {
-            self.bearings.visit(self.carriage.place());
+            self.localiser.visit(self.carriage.place());
         }
-        if let Some((cell, sight)) = reading {
-            self.latest_sight = sight;
+        if let Some((cell, seen)) = reading {
+            self.latest_observation = seen;
             if self.carriage.now >= self.hands_off {
-                self.bearings.see(&self.known, cell, sight);
+                self.localiser.observe(&self.model, cell, seen);
             }
-            let is_new = !self.suspects.contains(&cell) && !self.found.contains(&cell);
-            if sight == Sight::Human && self.known.board.is_free(cell) && is_new {
-                // With no room, the cell is read again later.
-                self.misled |= self.suspects.push(cell).is_err();
+            let is_new = !self.candidates.contains(&cell) && !self.found.contains(&cell);
+            if seen == Observation::Human && self.model.board.is_free(cell) && is_new {
+                // If the list is full, the cell is read again later.
+                self.needs_rescan |= self.candidates.push(cell).is_err();
             }
         }
         Ok(reading)
     }
 
-    /// The same, where anything unexpected is trouble.
+    /// Like `poll`, but anything unexpected is a fault.
     pub(super) async fn poll_strictly(
         &mut self,
         to: Place,
         then: Option<Place>,
-    ) -> Result<Option<(Cell, Sight)>, Trouble> {
+    ) -> Result<Option<(Cell, Observation)>, Fault> {
         let reading = self.poll(to, then).await?;
-        self.heed_pins()?;
-        if let Some((cell, sight)) = reading {
-            self.known.odd[cell] &= sight != self.known.content(cell);
-            if !self.known.allows(place_of(cell), sight) {
-                return Err(Trouble::Misfit(cell));
+        self.check_pins()?;
+        if let Some((cell, seen)) = reading {
+            self.model.unreliable[cell] &= seen != self.model.content(cell);
+            if !self.model.allows(place_of(cell), seen) {
+                return Err(Fault::Mismatch(cell));
             }
         }
         Ok(reading)
     }
 
-    /// Goes to a cell whatever the danger, and reads it.
-    pub(super) async fn venture(&mut self, cell: Cell) -> Result<Sight, Trouble> {
-        self.carriage.eye.blink();
+    /// Drives to a cell and reads it, even at the risk of meeting an end stop.
+    pub(super) async fn read_unguarded(&mut self, cell: Cell) -> Result<Observation, Fault> {
+        self.carriage.reader.reset();
         loop {
             let reading = self.poll_strictly(place_of(cell), None).await?;
-            if let Some((_, sight)) = reading.filter(|&(read, _)| read == cell) {
-                return Ok(sight);
+            if let Some((_, seen)) = reading.filter(|&(read, _)| read == cell) {
+                return Ok(seen);
             }
         }
     }
@@ -145,58 +146,62 @@ impl<'a, B: Backend> Robot<'a, B> {
         to: Place,
         then: Option<Place>,
         has_ended: impl Fn(&Self) -> bool,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Fault> {
         let (rails, mut confirmations) = (self.carriage.rails(), 0);
         while !has_ended(self) {
-            if self.bearings.dangers(rails, to) > 0 && confirmations < CONFIRMATIONS_MAX {
+            if self.localiser.overruns(rails, to) > 0 && confirmations < CONFIRMATIONS_MAX {
                 confirmations += 1;
                 self.confirm(to).await?;
             } else {
-                let then = then.filter(|&then| self.bearings.dangers(rails, then) == 0);
+                let then = then.filter(|&then| self.localiser.overruns(rails, then) == 0);
                 self.poll_strictly(to, then).await?;
             }
         }
         Ok(())
     }
 
-    pub(super) async fn read(&mut self, cell: Cell) -> Result<Sight, Trouble> {
+    pub(super) async fn read(&mut self, cell: Cell) -> Result<Observation, Fault> {
         let to = place_of(cell);
         self.drive(to, None, |robot| robot.carriage.is_passing(to)).await?;
-        self.venture(cell).await
+        self.read_unguarded(cell).await
     }
 
     /// Comes to rest at a place, on the pins of both axes.
-    pub(super) async fn stop_at(&mut self, to: Place) -> Result<(), Trouble> {
+    pub(super) async fn stop_at(&mut self, to: Place) -> Result<(), Fault> {
         self.drive(to, None, |robot| robot.carriage.is_at(to)).await?;
-        self.carriage.on_both(Axis::seat).await?;
-        self.heed_pins()
+        self.carriage.on_both(Axis::settle_on_pin).await?;
+        self.check_pins()
     }
 
-    /// Whether a cell that has shown `sight` shows it again after another cell has not. A sensor
-    /// that is misled for a while shows the same everywhere.
-    pub(super) async fn shows_again(&mut self, cell: Cell, sight: Sight) -> Result<bool, Trouble> {
+    /// Reads a cell that should differ, and then checks that `cell` still shows `seen`. This
+    /// catches a sensor that is temporarily reporting the same thing everywhere.
+    pub(super) async fn shows_again(
+        &mut self,
+        cell: Cell,
+        seen: Observation,
+    ) -> Result<bool, Fault> {
         let (here, rails) = (self.carriage.place(), self.carriage.rails());
         let differs = |other: &Cell| {
-            let is_new = self.suspects.contains(other) || self.found.contains(other);
-            let expected = self.known.expected(place_of(*other)).filter(|_| !is_new);
+            let is_new = self.candidates.contains(other) || self.found.contains(other);
+            let expected = self.model.expected(place_of(*other)).filter(|_| !is_new);
             *other != cell
-                && rails.holds(place_of(*other))
-                && expected.is_some_and(|it| it != sight)
+                && rails.contains(place_of(*other))
+                && expected.is_some_and(|expected| expected != seen)
         };
         let cost = |other: &Cell| {
             let place = place_of(*other);
-            let way = steps(here, place) + steps(place, place_of(cell));
+            let distance = steps(here, place) + steps(place, place_of(cell));
             (
-                self.bearings.dangers(rails, place) > 0,
-                way,
-                self.known.content(*other) != Sight::Robot,
+                self.localiser.overruns(rails, place) > 0,
+                distance,
+                self.model.content(*other) != Observation::Robot,
             )
         };
-        if let Some(other) = self.known.board.cells().filter(differs).min_by_key(cost)
-            && self.read(other).await? == sight
+        if let Some(other) = self.model.board.cells().filter(differs).min_by_key(cost)
+            && self.read(other).await? == seen
         {
-            return Err(Trouble::Misfit(other));
+            return Err(Fault::Mismatch(other));
         }
-        Ok(self.read(cell).await? == sight)
+        Ok(self.read(cell).await? == seen)
     }
 }

@@ -1,39 +1,41 @@
-//! The way over the board that finds the stone soonest.
+//! Planning the route over the board that finds the human's stone soonest.
 //!
-//! It is made leg by leg. Each leg is the one that passes over the most likelihood for its time,
-//! of all the quickest ways to any cell.
+//! The route is built leg by leg. Of all the shortest paths to any cell, each leg is the one that
+//! covers the most likelihood per unit of time.
 
 use boardbench_games::{Cell, gomoku::Board};
 
 use super::grid::{Grid, Place, place_of, steps};
 
-/// The time of one step is 1. An axis that sets off or turns round adds this much.
-const SETTING_OFF: f32 = 0.08;
-const TURNING_ROUND: f32 = 0.35;
-/// Ways weighed for the cost of a unit of an engine's work, which is some 36 looks at the board.
-const WAYS_IN_A_UNIT: u32 = 12;
+/// The extra time for an axis to start moving, where one step takes 1.
+const START_COST: f32 = 0.08;
+/// The extra time for an axis to reverse.
+const REVERSAL_COST: f32 = 0.35;
+/// Evaluating this many paths costs one unit of an engine's work, which is about 36 board lookups.
+const PATHS_PER_WORK_UNIT: u32 = 12;
 
-/// Cells to pass over in turn. Stones on the way are left out, so two need not be neighbours.
+/// The cells to pass over, in order. Occupied cells are left out, so consecutive cells need not be
+/// neighbours.
 pub(super) type Route = heapless::Vec<Cell, { Board::MAX_CELLS }>;
 
-/// The best of the quickest ways to a cell.
+/// The best of the shortest paths to a cell.
 #[derive(Debug, Clone, Copy, Default)]
-struct Way {
+struct Path {
     gain: f32,
     time: f32,
-    /// Its last step.
+    /// The direction of the last step.
     heading: [i8; 2],
 }
 
-impl Way {
+impl Path {
     fn rate(&self) -> f32 {
         self.gain / self.time
     }
 
     fn then(self, heading: [i8; 2], gain: f32) -> Self {
         let turn = |axis: usize| match (self.heading[axis], heading[axis]) {
-            (0, 1 | -1) => SETTING_OFF,
-            (was, is) if was * is < 0 => TURNING_ROUND,
+            (0, 1 | -1) => START_COST,
+            (was, is) if was * is < 0 => REVERSAL_COST,
             _ => 0.0,
         };
         Self { gain: self.gain + gain, time: self.time + 1.0 + turn(0).max(turn(1)), heading }
@@ -42,43 +44,44 @@ impl Way {
 
 struct Planner<'a> {
     board: &'a Board,
-    /// 0 once a cell is on the route.
-    odds: Grid<f32>,
-    ways: Grid<Way>,
-    weighed: u32,
+    /// A cell's likelihood is set to 0 once it is on the route.
+    likelihoods: Grid<f32>,
+    paths: Grid<Path>,
+    evaluated: u32,
 }
 
-/// A route from the sensor's place over every cell with odds, and the work that it took.
-pub(super) fn plan(board: &Board, odds: Grid<f32>, mut from: Place) -> (Route, u32) {
-    let mut planner = Planner { board, odds, ways: Grid::default(), weighed: 0 };
+/// Plans a route from the sensor's place over every cell with a likelihood above 0. Also returns
+/// the work that it took.
+pub(super) fn plan(board: &Board, likelihoods: Grid<f32>, mut from: Place) -> (Route, u32) {
+    let mut planner = Planner { board, likelihoods, paths: Grid::default(), evaluated: 0 };
     let (mut route, mut heading) = (Route::new(), [0; 2]);
     route.extend(board.cell(from[0], from[1]).filter(|&cell| planner.take(cell)));
     while let Some(end) = planner.best_leg(from, heading) {
         let (begun, mut at) = (route.len(), place_of(end));
         while let Some(cell) = board.cell(at[0], at[1]).filter(|_| at != from) {
             route.extend(Some(cell).filter(|&cell| planner.take(cell)));
-            at = [0, 1].map(|axis| at[axis] - i32::from(planner.ways[cell].heading[axis]));
+            at = [0, 1].map(|axis| at[axis] - i32::from(planner.paths[cell].heading[axis]));
         }
         route[begun..].reverse();
-        (from, heading) = (place_of(end), planner.ways[end].heading);
+        (from, heading) = (place_of(end), planner.paths[end].heading);
     }
-    (route, planner.weighed / WAYS_IN_A_UNIT)
+    (route, planner.evaluated / PATHS_PER_WORK_UNIT)
 }
 
 impl Planner<'_> {
-    /// Says whether the cell was still to be read.
+    /// Marks a cell as on the route, and returns whether it still had to be read.
     fn take(&mut self, cell: Cell) -> bool {
-        core::mem::take(&mut self.odds[cell]) > 0.0
+        core::mem::take(&mut self.likelihoods[cell]) > 0.0
     }
 
-    /// Fills `ways` ring by ring, and gives the end of the best.
+    /// Fills `paths` ring by ring, and returns the cell at which the best one ends.
     fn best_leg(&mut self, from: Place, heading: [i8; 2]) -> Option<Cell> {
         let mut best: Option<Cell> = None;
         for distance in 1..=2 * i32::from(self.board.size()) {
             for cell in ring(self.board, from, distance) {
-                self.ways[cell] = self.best_way(from, heading, cell);
-                let is_best = |best| self.ways[cell].rate() > self.ways[best].rate();
-                if self.odds[cell] > 0.0 && best.is_none_or(is_best) {
+                self.paths[cell] = self.best_path(from, heading, cell);
+                let is_best = |best| self.paths[cell].rate() > self.paths[best].rate();
+                if self.likelihoods[cell] > 0.0 && best.is_none_or(is_best) {
                     best = Some(cell);
                 }
             }
@@ -86,26 +89,26 @@ impl Planner<'_> {
         best
     }
 
-    fn best_way(&mut self, from: Place, heading: [i8; 2], cell: Cell) -> Way {
-        let gain = self.odds[cell];
+    fn best_path(&mut self, from: Place, heading: [i8; 2], cell: Cell) -> Path {
+        let gain = self.likelihoods[cell];
         let (to, distance) = (place_of(cell), steps(from, place_of(cell)));
-        // From beside the board, or from next door, the way is straight.
-        let straight = Way { gain: 0.0, time: (distance - 1) as f32, heading };
+        // From beside the board, or from a neighbouring cell, the path is straight.
+        let straight = Path { gain: 0.0, time: (distance - 1) as f32, heading };
         let step = |before: Place| [0, 1].map(|axis| (to[axis] - before[axis]).signum() as i8);
-        let mut best = None::<Way>;
+        let mut best = None::<Path>;
         for before in ring(self.board, to, 1) {
             if distance > 1 && steps(from, place_of(before)) == distance - 1 {
-                self.weighed += 1;
-                let way = self.ways[before].then(step(place_of(before)), gain);
-                let order = |way: Way| (way.rate(), -way.time);
-                best = best.filter(|&best| order(best) >= order(way)).or(Some(way));
+                self.evaluated += 1;
+                let path = self.paths[before].then(step(place_of(before)), gain);
+                let rank = |path: Path| (path.rate(), -path.time);
+                best = best.filter(|&best| rank(best) >= rank(path)).or(Some(path));
             }
         }
         best.unwrap_or_else(|| straight.then(step(from), gain))
     }
 }
 
-/// The cells that are exactly so many steps from a place.
+/// The cells that are exactly `distance` steps from a place.
 fn ring(board: &Board, [x, y]: Place, distance: i32) -> impl Iterator<Item = Cell> + use<> {
     let size = board.size();
     (-distance..distance)
@@ -119,10 +122,12 @@ mod tests {
 
     use super::*;
 
-    fn route(board: &Board, from: Place, odds_of: impl Fn(Cell) -> f32) -> Route {
-        let mut odds = Grid::default();
-        board.free_cells().for_each(|cell| odds[cell] = odds_of(cell));
-        plan(board, odds, from).0
+    fn route(board: &Board, from: Place, likelihood_of: impl Fn(Cell) -> f32) -> Route {
+        let mut likelihoods = Grid::default();
+        for cell in board.free_cells() {
+            likelihoods[cell] = likelihood_of(cell);
+        }
+        plan(board, likelihoods, from).0
     }
 
     #[test]
@@ -137,13 +142,13 @@ mod tests {
     }
 
     #[test]
-    fn a_likely_cell_is_reached_by_a_quickest_way_that_takes_in_another() {
-        let odds = |cell: Cell| match place_of(cell) {
+    fn a_likely_cell_is_reached_by_a_shortest_path_through_another() {
+        let likelihoods = |cell: Cell| match place_of(cell) {
             [5, 6] => 1.0,
             [7, 3] => 0.1,
             _ => 0.001,
         };
-        let cells = route(&Board::new(10).unwrap(), [5, 0], odds);
+        let cells = route(&Board::new(10).unwrap(), [5, 0], likelihoods);
         assert_eq!([cells[2], cells[5]].map(place_of), [[7, 3], [5, 6]]);
     }
 }

@@ -1,10 +1,10 @@
-//! Every choice and number in the `fast` program.
+//! The settings of the `fast` program.
 
 use boardbench_games::{Cell, gomoku::EngineKind};
 use boardbench_units::{OutOfRange, Time, within};
 use serde::{Deserialize, Serialize};
 
-use super::bearings::REACH;
+use super::localiser::REACH;
 use crate::gantry::{Build, thinking::Thinking};
 
 /// Which cells `fast` goes to first.
@@ -13,13 +13,13 @@ use crate::gantry::{Build, thinking::Thinking};
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Scan {
-    /// Those where the human is likeliest to play, for the time that it takes to reach them.
+    /// The cells where the human is likeliest to play, weighed against the time to reach them.
     Likely,
     /// The nearest: every free cell counts as equally likely.
     Nearest,
 }
 
-/// The program's parts and numbers.
+/// The settings of the `fast` program.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
@@ -31,14 +31,14 @@ pub struct Settings {
     pub y_power: u8,
     /// The power that a move begins with (default 55). More is quicker, and skips more teeth.
     pub start_power: u8,
-    /// Whether the position is proved at power-up (default true). If not, it must be `build`'s
-    /// start.
+    /// Whether the carriage is homed at power-up (default true). If not, it must stand at the start
+    /// that `build` gives.
     pub homing: bool,
-    /// Power for homing, and for feeling for a pin (default 50).
+    /// Power for homing, and for searching for a pin (default 50).
     pub homing_power: u8,
     /// How often encoders and sensors are read during a move (default 3 ms).
     pub poll: Time,
-    /// The share of the board's light, in per cent, below which a grid line begins (default 64).
+    /// The percentage of the board's light below which a grid line begins (default 64).
     pub line_level: u8,
     /// Which cells are read first (default `likely`).
     pub scan: Scan,
@@ -47,14 +47,15 @@ pub struct Settings {
     /// Whole cells by which a knock may shift an axis unnoticed by its pins (default 2). With 0 the
     /// position is checked only when something is seen to be wrong.
     pub knock_reach: u8,
-    /// How long after the press a hand may still be on the machine, so that a reading vouches for
-    /// nothing (default 1 s).
+    /// How long after the press a hand may still be on the machine (default 1 s). Until then,
+    /// readings do not confirm the position.
     pub hands_off: Time,
-    /// How long a powered motor may stand still (default 300 ms).
+    /// How long a powered motor may stand still before it counts as stalled (default 300 ms).
     pub stall_time: Time,
     /// The wait before something that failed is tried again (default 1 s).
     pub retry_pause: Time,
-    /// How long in a turn it tries to mend things before it gives up (default 40 s).
+    /// How long the program tries to recover from faults in one turn before it gives up
+    /// (default 40 s).
     pub patience: Time,
     /// What picks the robot's moves (default `classic`).
     pub engine: EngineKind,
@@ -69,12 +70,13 @@ pub struct Settings {
     pub dropper_power: u8,
     /// Encoder counts in a stroke of the dropper (default 350).
     pub dropper_counts: u16,
-    /// With fewer balls than this, it goes to the reloader, if there is one (default 3). 0 is never.
+    /// The robot visits the reloader, if there is one, when it has fewer balls than this
+    /// (default 3). 0 means never.
     pub reload_below: u8,
-    /// Rows that it leaves before the nearest stone while it waits (default 3).
+    /// Rows left clear between the parked carriage and the nearest stone (default 3).
     pub parking_rows: u8,
-    /// What the program is told of the machine. It follows `[hardware]` and `[game]`, so set it
-    /// only to see what a wrong belief does.
+    /// What the program is told about the machine. It follows `[hardware]` and `[game]`, so set it
+    /// only to see the effect of a mismatch.
     pub build: Build,
 }
 
@@ -110,7 +112,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Refuses numbers that the program cannot work with.
+    /// Checks that every number is in the range that the program can work with.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("x_power", self.x_power, 1.0..=100.0)?;
         within("y_power", self.y_power, 1.0..=100.0)?;

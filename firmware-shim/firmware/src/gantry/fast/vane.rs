@@ -2,10 +2,11 @@
 
 use boardbench_hal::nxt::{Backend, Error, Nxt};
 
-use super::{Settings, carriage::Carriage, motor::Motor, track::Doubt, trouble::Trouble};
+use super::{Settings, carriage::Carriage, fault::Fault, motor::Motor, tracker::Discrepancy};
 
-/// The share of a stroke that it turns the other way to free a wedged ball: too little to drop one.
-const NUDGE: i32 = 6;
+/// To free a wedged ball, the vane turns the other way by a stroke divided by this, which is too
+/// little to drop one.
+const NUDGE_DIVISOR: i32 = 6;
 
 pub(super) struct Vane<'a, B> {
     settings: &'a Settings,
@@ -27,23 +28,24 @@ impl<'a, B: Backend> Vane<'a, B> {
         Ok(Self { settings, motor, stroke, rest: count, count })
     }
 
-    /// Makes the next stroke begin with one backwards, which stirs the balls and drops none.
+    /// Makes the next release begin with a backward stroke, which stirs the balls and drops none.
     pub(super) fn stir(&mut self) {
         self.rest -= self.stroke;
     }
 
-    /// A stroke out and back. It is broken off if the carriage slips before the ball can have left.
-    pub(super) async fn release(&mut self, carriage: &mut Carriage<'_, B>) -> Result<(), Trouble> {
+    /// Makes a stroke out and back. It is abandoned if the carriage slips before the ball can have
+    /// left.
+    pub(super) async fn release(&mut self, carriage: &mut Carriage<'_, B>) -> Result<(), Fault> {
         self.settle(carriage).await?;
         let out = self.turn_to(self.rest + self.stroke, carriage, true).await;
         out.and(self.settle(carriage).await)
     }
 
-    /// Back to rest, where no ball can work loose while the carriage moves.
-    pub(super) async fn settle(&mut self, carriage: &mut Carriage<'_, B>) -> Result<(), Trouble> {
+    /// Returns the vane to rest, where no ball can work loose while the carriage moves.
+    pub(super) async fn settle(&mut self, carriage: &mut Carriage<'_, B>) -> Result<(), Fault> {
         match self.turn_to(self.rest, carriage, false).await {
-            Err(Trouble::VaneStuck) => {
-                self.turn_to(self.count + self.stroke / NUDGE, carriage, false).await?;
+            Err(Fault::VaneStuck) => {
+                self.turn_to(self.count + self.stroke / NUDGE_DIVISOR, carriage, false).await?;
                 self.turn_to(self.rest, carriage, false).await
             }
             other => other,
@@ -55,15 +57,15 @@ impl<'a, B: Backend> Vane<'a, B> {
         goal: i32,
         carriage: &mut Carriage<'_, B>,
         is_dropping: bool,
-    ) -> Result<(), Trouble> {
+    ) -> Result<(), Fault> {
         loop {
-            carriage.feel().await?;
+            carriage.poll_axes().await?;
             self.count = self.motor.read(carriage.now).await?;
             if self.motor.is_stalled(carriage.now) {
                 self.motor.brake().await?;
-                return Err(Trouble::VaneStuck);
-            } else if is_dropping && carriage.take_doubt() != Doubt::None {
-                return Err(Trouble::Slipped);
+                return Err(Fault::VaneStuck);
+            } else if is_dropping && carriage.take_discrepancy() != Discrepancy::None {
+                return Err(Fault::Slipped);
             } else if self.motor.is_at(goal) {
                 return Ok(());
             }

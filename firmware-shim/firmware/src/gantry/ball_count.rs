@@ -1,4 +1,4 @@
-//! Counting balls. No sensor sees them, so each stroke is taken to use one.
+//! Counting balls. No sensor detects them, so each stroke is assumed to use one.
 
 use core::time::Duration;
 
@@ -6,13 +6,13 @@ use super::Build;
 
 /// The balls that the program believes it has.
 #[derive(Clone)]
-pub(super) struct Stock<'a> {
+pub(super) struct BallCount<'a> {
     build: &'a Build,
     hopper: u16,
     magazine: u16,
 }
 
-impl<'a> Stock<'a> {
+impl<'a> BallCount<'a> {
     pub(super) fn new(build: &'a Build) -> Self {
         let magazine = build.reloader.as_ref().map_or(0, |reloader| reloader.balls);
         Self { build, hopper: build.hopper.first_load.into(), magazine }
@@ -26,20 +26,20 @@ impl<'a> Stock<'a> {
         self.hopper == 0
     }
 
-    /// No ball comes, whatever the count was.
-    pub(super) fn ran_out(&mut self) {
+    /// Records that no ball came out, whatever the count was.
+    pub(super) fn mark_empty(&mut self) {
         self.hopper = 0;
     }
 
-    /// Someone who was asked for balls is taken to have filled the hopper.
-    pub(super) fn count_on_refill(&mut self) {
+    /// Assumes that someone who was asked for balls has filled the hopper.
+    pub(super) fn assume_refilled(&mut self) {
         if self.is_empty() {
             self.hopper = self.build.hopper.capacity.into();
         }
     }
 
-    /// If the hopper has fewer balls than `below` and the reloader has any: where to stand and for
-    /// how long. They are counted as loaded from then on.
+    /// If the hopper has fewer balls than `below` and the reloader has any, returns where to stand
+    /// and for how long. The balls count as loaded from then on.
     pub(super) fn reload(&mut self, below: u8) -> Option<((i32, i32), Duration)> {
         let reloader = self.build.reloader.as_ref().filter(|_| self.hopper < below.into())?;
         let room = u16::from(self.build.hopper.capacity).saturating_sub(self.hopper);
