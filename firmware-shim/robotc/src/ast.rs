@@ -1,5 +1,5 @@
-//! A program as it is written. Runs of operators and of `else if` are flat lists, so that the
-//! depth of the tree is bounded by the nesting limit however long they are.
+//! The syntax tree. Sequences of operators and of `else if` are flat lists, so that however long
+//! they are, the depth of the tree is bounded by the nesting limit.
 
 use std::rc::Rc;
 
@@ -40,7 +40,7 @@ pub(crate) struct Declaration {
 /// The part of a type that comes before the names.
 #[derive(Debug)]
 pub(crate) struct Base {
-    pub(crate) form: BaseForm,
+    pub(crate) kind: BaseKind,
     pub(crate) is_const: bool,
     pub(crate) is_static: bool,
     pub(crate) is_extern: bool,
@@ -49,7 +49,7 @@ pub(crate) struct Base {
 }
 
 #[derive(Debug)]
-pub(crate) enum BaseForm {
+pub(crate) enum BaseKind {
     BuiltIn(Type),
     Named(Name),
     Record { tag: Option<Name>, is_union: bool, fields: Option<Vec<Declaration>> },
@@ -69,12 +69,12 @@ pub(crate) struct Declarator {
 
 #[derive(Debug)]
 pub(crate) struct Statement {
-    pub(crate) action: Action,
+    pub(crate) kind: StatementKind,
     pub(crate) at: Position,
 }
 
 #[derive(Debug)]
-pub(crate) enum Action {
+pub(crate) enum StatementKind {
     Declare(Box<Declaration>),
     Evaluate(Expression),
     Block(Vec<Statement>),
@@ -85,7 +85,7 @@ pub(crate) enum Action {
     Loop(Box<Loop>),
     Repeat(Expression, Box<Statement>),
     Switch(Expression, Vec<Statement>),
-    /// `None` is `default`.
+    /// A `case` label, or `default` if there is no value.
     Case(Option<Expression>),
     Label(Name),
     Goto(Name),
@@ -106,12 +106,12 @@ pub(crate) struct Loop {
 
 #[derive(Debug)]
 pub(crate) struct Expression {
-    pub(crate) form: Form,
+    pub(crate) kind: ExprKind,
     pub(crate) at: Position,
 }
 
 #[derive(Debug)]
-pub(crate) enum Form {
+pub(crate) enum ExprKind {
     Integer(i64),
     /// A number written with `L`.
     Long(i64),
@@ -121,14 +121,15 @@ pub(crate) enum Form {
     Name(Name),
     Prefix(Prefix, Box<Expression>),
     /// `++` and `--`.
-    Step {
+    Increment {
         operator: Operator,
-        gives_old: bool,
+        is_postfix: bool,
         target: Box<Expression>,
     },
     /// Operators applied from left to right.
     Chain(Box<Expression>, Vec<Link>),
-    /// `||` if an operand that is true is decisive, and `&&` if one that is false is.
+    /// A sequence of `||` or `&&`. `decisive` is the operand value that short-circuits it: true for
+    /// `||`, and false for `&&`.
     Logical {
         decisive: bool,
         operands: Vec<Expression>,

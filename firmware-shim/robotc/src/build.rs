@@ -8,7 +8,7 @@ use crate::{
     ast::{Expression, Item},
     compiler::{self, Output},
     disk,
-    error::{Checked, Diagnostic, refuse},
+    error::{CompileResult, Diagnostic, fail},
     lexer::{Kind, Token, tokenize},
     names::{Names, suggestion},
     parser,
@@ -18,10 +18,10 @@ use crate::{
     unused::unused_options,
 };
 
-/// Compiles the program in a file. Includes are looked for beside the file that names them.
+/// Compiles the program in a file. Includes are searched for beside the file that names them.
 pub fn compile(path: &Path, options: &Options) -> Result<Program, CompileError> {
     let bytes = disk::read(path, options).map_err(|error| {
-        CompileError::unplaced(format!("cannot read {}: {error}", path.display()), None)
+        CompileError::without_location(format!("cannot read {}: {error}", path.display()), None)
     })?;
     build(path, &bytes, options)
 }
@@ -37,7 +37,7 @@ pub fn compile_source(
 
 /// An entry of [`Options::sets`].
 struct Set {
-    /// As the program spells it, once that is known.
+    /// The name, in the program's own spelling once that is known.
     name: String,
     tokens: Vec<Token>,
     at: Position,
@@ -52,23 +52,23 @@ fn build(path: &Path, bytes: &[u8], options: &Options) -> Result<Program, Compil
         let at = Position { file, line: 1, column: 1 };
         sets.push(Set { name: name.clone(), tokens: tokenize(sources.text(file), file), at });
     }
-    let text = read_text(&mut sources, main, options, &sets);
+    let text = preprocess_with_sets(&mut sources, main, options, &sets);
     sources.check_patches(text.is_ok())?;
     let compiled = text.and_then(|mut text| {
         let mut items = parser::parse_program(&text.tokens, &mut text.warnings)?;
-        if respell(&mut sets, &text, &items)? {
-            text = read_text(&mut sources, main, options, &sets)?;
+        if resolve_set_names(&mut sets, &text, &items)? {
+            text = preprocess_with_sets(&mut sources, main, options, &sets)?;
             items = parser::parse_program(&text.tokens, &mut text.warnings)?;
         }
         let values = initial_values(&sets, &text)?;
         let output = compiler::compile(&items, &text.config, &values);
-        Ok((blame_macro_sets(output, &text, &sources)?, text))
+        Ok((attribute_to_macro_sets(output, &text, &sources)?, text))
     });
     let (output, text) = compiled.map_err(|diagnostic| sources.explain(diagnostic))?;
     let analysis = analyse(&output.code, &text.config, &sources);
     let unused_options = unused_options(options, sets.iter().map(|set| &*set.name), &text);
-    let idle_sets = sets_of_unused_globals(&sets, &text);
-    let warnings = [text.warnings, output.warnings, analysis.warnings, idle_sets];
+    let unused_sets = sets_of_unused_globals(&sets, &text);
+    let warnings = [text.warnings, output.warnings, analysis.warnings, unused_sets];
     Ok(Program(Arc::new(Compiled {
         warnings: warnings.into_iter().flatten().map(|warning| sources.explain(warning)).collect(),
         unused_options,
@@ -83,12 +83,12 @@ fn build(path: &Path, bytes: &[u8], options: &Options) -> Result<Program, Compil
     })))
 }
 
-fn read_text(
+fn preprocess_with_sets(
     sources: &mut Sources,
     main: u32,
     options: &Options,
     sets: &[Set],
-) -> Checked<Preprocessed> {
+) -> CompileResult<Preprocessed> {
     let mut overrides = BTreeMap::new();
     // A macro that the caller defines keeps that body, even where the program defines it too.
     for (index, (name, text)) in options.defines.iter().enumerate() {
@@ -98,7 +98,7 @@ fn read_text(
     for set in sets {
         parser::parse_value(&set.tokens, set.at)?;
         let mut body = set.tokens.clone();
-        // It stays one value, whatever operators stand beside the macro.
+        // Parentheses keep it a single value, whatever operators surround the macro.
         if body.len() > 1 && !body[0].is("{") {
             body.insert(0, Token::new(Kind::Symbol, "(", set.at));
             body.push(Token::new(Kind::Symbol, ")", set.at));
@@ -108,22 +108,26 @@ fn read_text(
     preprocess(sources, main, options, &overrides)
 }
 
-/// Gives each set the program's own spelling. True if that changed one.
-fn respell(sets: &mut [Set], text: &Preprocessed, items: &[Item]) -> Checked<bool> {
+/// Changes the name of each set to the program's own spelling. Returns whether any name changed.
+fn resolve_set_names(sets: &mut [Set], text: &Preprocessed, items: &[Item]) -> CompileResult<bool> {
     let mut known = Names::default();
     for item in items {
         if let Item::Declaration(declaration) = item
             && !declaration.base.is_typedef
         {
-            declaration.declarators.iter().for_each(|global| known.insert(&global.name, ()));
+            for global in &declaration.declarators {
+                known.insert(&global.name, ());
+            }
         }
     }
-    text.macro_names.iter().for_each(|name| known.insert(name, ()));
+    for name in &text.macro_names {
+        known.insert(name, ());
+    }
     let mut has_changed = false;
     for set in sets.iter_mut().filter(|set| known.exact(&set.name).is_none()) {
         let Some(spelling) = known.spelling(&set.name) else {
             let (name, hint) = (&set.name, suggestion(&set.name, known.names()));
-            return refuse(set.at, format!("the program has no global or macro `{name}`{hint}"));
+            return fail(set.at, format!("the program has no global or macro `{name}`{hint}"));
         };
         set.name = spelling.to_owned();
         has_changed = true;
@@ -149,25 +153,33 @@ fn sets_of_unused_globals(sets: &[Set], text: &Preprocessed) -> Vec<Diagnostic> 
     warnings
 }
 
-/// A macro has no type, so a value that is set for one is judged where the macro is used.
-fn blame_macro_sets(
-    output: Checked<Output>,
+/// Reports a problem at the use of a macro as an error in the option that set the macro. A macro
+/// has no type, so its value can be checked only where it is used.
+fn attribute_to_macro_sets(
+    output: CompileResult<Output>,
     text: &Preprocessed,
     sources: &Sources,
-) -> Checked<Output> {
-    let blame = |fault: &Diagnostic, is_near: fn(Position, Position) -> bool| {
-        let (_, set) = text.overridden_uses.iter().find(|(used, _)| is_near(*used, fault.at))?;
-        let message = format!("{} (at {})", fault.message, sources.locate(fault.at));
+) -> CompileResult<Output> {
+    let attribute = |diagnostic: &Diagnostic, is_near: fn(Position, Position) -> bool| {
+        let (_, set) =
+            text.overridden_uses.iter().find(|(used, _)| is_near(*used, diagnostic.at))?;
+        let message = format!("{} (at {})", diagnostic.message, sources.locate(diagnostic.at));
         Some(Diagnostic { at: *set, message })
     };
     let output =
-        output.map_err(|error| blame(&error, |one, other| one == other).unwrap_or(error))?;
-    let same_line =
-        |one: Position, other: Position| (one.file, one.line) == (other.file, other.line);
-    output.misfits.iter().find_map(|misfit| blame(misfit, same_line)).map_or(Ok(output), Err)
+        output.map_err(|error| attribute(&error, |used, at| used == at).unwrap_or(error))?;
+    let same_line = |used: Position, at: Position| (used.file, used.line) == (at.file, at.line);
+    output
+        .range_warnings
+        .iter()
+        .find_map(|warning| attribute(warning, same_line))
+        .map_or(Ok(output), Err)
 }
 
-fn initial_values(sets: &[Set], text: &Preprocessed) -> Checked<BTreeMap<String, Rc<Expression>>> {
+fn initial_values(
+    sets: &[Set],
+    text: &Preprocessed,
+) -> CompileResult<BTreeMap<String, Rc<Expression>>> {
     (sets.iter().filter_map(|set| Some((set, text.values.get(&set.name)?))))
         .map(|(set, value)| Ok((set.name.clone(), Rc::new(parser::parse_value(value, set.at)?))))
         .collect()

@@ -7,7 +7,7 @@ use std::{
 
 use crate::{intrinsics::Native, operator::Operator, source::Position, types::Scalar};
 
-/// All of memory. A 16-bit address cannot miss it, so operands need no bounds check.
+/// The size of memory. Every 16-bit address is inside it, so operands need no bounds check.
 pub(crate) const MEMORY_SLOTS: usize = 1 << 16;
 /// Addresses below this are never used, so that a null pointer is caught.
 pub(crate) const FIRST_ADDRESS: usize = 1;
@@ -46,7 +46,7 @@ impl Slot {
     }
 }
 
-/// One opcode. Most put something made of `a` and `b` into `to`.
+/// One instruction. Most compute a result from `a` and `b`, and store it in `to`.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Op {
     pub(crate) code: Code,
@@ -66,7 +66,7 @@ pub(crate) enum Code {
     Float(Operator),
     Absolute,
     ToFloat,
-    /// Saturates at `b` below and `extra` above.
+    /// Converts a float, saturating at `b` below and at `extra` above.
     ToInteger,
     Jump,
     JumpIfEqual,
@@ -77,32 +77,32 @@ pub(crate) enum Code {
     /// Element `b` of the array at address `a`. `extra` is the length (0 if unknown) in its high
     /// half and the element's size in its low half.
     Index,
-    /// From address `a` plus `extra`.
+    /// Loads from address `a` plus `extra`.
     Load,
-    /// `b` to address `a` plus `extra`.
+    /// Stores `b` at address `a` plus `extra`.
     Store,
-    /// `extra` slots from address `b` to address `a`.
+    /// Copies `extra` slots from address `b` to address `a`.
     Copy,
     /// Zeroes `extra` slots from `to` on.
     Clear,
-    /// Function `extra`, whose frame starts at `to` with its result and then its parameters.
+    /// Calls function `extra`, whose frame starts at `to` with its result and then its parameters.
     Call,
     Return,
     /// Puts `a` at the start of the frame, and returns.
     ReturnValue,
-    /// The intrinsic of site `extra`.
+    /// Calls the intrinsic of site `extra`.
     Intrinsic,
-    /// These three are `Intrinsic` with a short cut for busy loops; `a` is the port.
+    /// This and the next two are `Intrinsic` with a fast path for busy loops; `a` is the port.
     SensorValue,
     RunState,
     SetPower,
 }
 
 impl Code {
-    /// Whether more [`Op::spare_bits`] make its result that of a narrower type.
+    /// Whether raising [`Op::spare_bits`] is enough to narrow this op's result to a smaller type.
     pub(crate) fn narrows(self) -> bool {
         match self {
-            Self::Integer(operator) => !operator.compares(),
+            Self::Integer(operator) => !operator.is_comparison(),
             _ => matches!(self, Self::Move | Self::Absolute),
         }
     }
@@ -145,7 +145,7 @@ pub(crate) struct Routine {
     pub(crate) frame_slots: usize,
 }
 
-/// The routine that works out the globals whose initial values are not constant.
+/// The routine that computes the initial values of globals that are not constants.
 pub(crate) const START_UP: usize = 0;
 
 #[derive(Debug, Default)]
@@ -163,7 +163,7 @@ pub(crate) struct Bytecode {
     pub(crate) image: Vec<i32>,
     /// The part of the image that each variable takes.
     pub(crate) variables: Vec<Range<usize>>,
-    /// The places in the image whose address is taken.
+    /// The addresses in the image that the program takes pointers to.
     pub(crate) addressed: BTreeSet<usize>,
 }
 

@@ -4,7 +4,7 @@ use boardbench_hal::nxt::{SensorKind, SensorPort};
 
 use crate::{
     Location,
-    error::{Checked, Diagnostic, refuse},
+    error::{CompileResult, Diagnostic, fail},
     intrinsics,
     lexer::Token,
     source::{Position, Sources, decode},
@@ -17,7 +17,7 @@ pub(crate) const SENSOR_PORTS: [&str; 4] = ["S1", "S2", "S3", "S4"];
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct SensorConfig {
-    /// Where the program expects it.
+    /// The port that the program expects the sensor on.
     pub port: SensorPort,
     /// The program's name for the port, which may be empty.
     pub name: String,
@@ -25,7 +25,7 @@ pub struct SensorConfig {
     pub type_name: String,
     /// That type, as the HAL knows it.
     pub kind: SensorKind,
-    /// The pragma or the statement.
+    /// The location of the pragma or statement.
     pub location: Location,
 }
 
@@ -41,13 +41,13 @@ pub(crate) struct Config {
 }
 
 impl Config {
-    /// Pragmas that only steer ROBOTC's editor and debugger are passed over. An unknown kind of
-    /// `config` gives a warning, since it may have set up a port.
+    /// Handles a pragma. Those that only affect ROBOTC's editor and debugger are ignored. An
+    /// unknown kind of `config` gives a warning, since it may have been meant to set up a port.
     pub(crate) fn pragma(
         &mut self,
         tokens: &[Token],
         sources: &Sources,
-    ) -> Checked<Option<Diagnostic>> {
+    ) -> CompileResult<Option<Diagnostic>> {
         let Some((word, rest)) = tokens.split_first() else { return Ok(None) };
         let inside = rest.get(1..).unwrap_or_default().split(|token| token.is(")")).next();
         let fields: Vec<&str> = (inside.unwrap_or_default().split(|token| token.is(",")))
@@ -61,7 +61,7 @@ impl Config {
             }
             ("config", "motor", [port, name, flags @ ..]) => {
                 let Some(index) = position(port, &MOTOR_PORTS) else {
-                    return refuse(at, format!("the NXT has no motor port `{port}`"));
+                    return fail(at, format!("the NXT has no motor port `{port}`"));
                 };
                 self.reversed[index] = position("reversed", flags).is_some();
                 self.open_loop[index] = position("openLoop", flags).is_some();
@@ -71,19 +71,23 @@ impl Config {
             ("config", "renamedstdmodelmotor", [port, name, ..]) => {
                 let index = position(port, &MOTOR_PORTS);
                 let renamed = self.motors.iter_mut().filter(|(port, _)| Some(*port) == index);
-                renamed.for_each(|(_, old)| *old = (*name).into());
+                for (_, old) in renamed {
+                    *old = (*name).into();
+                }
             }
             ("config", "renamedstdmodelsensor", [port, name, ..]) => {
                 let index = position(port, &SENSOR_PORTS);
                 let renamed =
                     self.sensors.iter_mut().filter(|sensor| Some(sensor.port as usize) == index);
-                renamed.for_each(|sensor| sensor.name = (*name).into());
+                for sensor in renamed {
+                    sensor.name = (*name).into();
+                }
             }
             ("config", "sensor" | "motor", _) => {
-                return refuse(at, "this `#pragma config` needs a port, a name and a type");
+                return fail(at, "this `#pragma config` needs a port, a name and a type");
             }
             ("config", "hubs" | "servo", _) => {
-                return refuse(at, "TETRIX motor and servo controllers are not implemented");
+                return fail(at, "TETRIX motor and servo controllers are not implemented");
             }
             ("config", "standardmodel", [model, ..]) if model.to_uppercase().contains("REMBOT") => {
                 self.rem_bot(at, sources)?;
@@ -92,7 +96,7 @@ impl Config {
                 let message = format!(
                     "the standard model \"{model}\" is not implemented; configure each port by a pragma"
                 );
-                return refuse(at, message);
+                return fail(at, message);
             }
             ("config", kind, _) if kind != "datalogseries" => {
                 let message =
@@ -105,7 +109,7 @@ impl Config {
     }
 
     /// Before it had pragmas, ROBOTC kept a sensor's type in a comment.
-    pub(crate) fn wizard_comments(&mut self, file: u32, sources: &Sources) -> Checked<()> {
+    pub(crate) fn wizard_comments(&mut self, file: u32, sources: &Sources) -> CompileResult<()> {
         for (text, line) in sources.text(file).split(|&byte| byte == b'\n').zip(1..) {
             let Some(rest) = text.strip_prefix(b"//*!!Sensor,") else { continue };
             let rest = decode(rest);
@@ -125,12 +129,12 @@ impl Config {
         type_name: &str,
         at: Position,
         sources: &Sources,
-    ) -> Checked<()> {
+    ) -> CompileResult<()> {
         let Some(index) = position(port, &SENSOR_PORTS) else {
-            return refuse(at, format!("the NXT has no sensor port `{port}`"));
+            return fail(at, format!("the NXT has no sensor port `{port}`"));
         };
         let Some(code) = intrinsics::sensor_type(type_name) else {
-            return refuse(at, format!("there is no sensor type `{type_name}`"));
+            return fail(at, format!("there is no sensor type `{type_name}`"));
         };
         self.sensor_types[index] = code;
         let port = SensorPort::ALL[index];
@@ -146,7 +150,7 @@ impl Config {
     }
 
     /// The standard robot of ROBOTC's curriculum.
-    fn rem_bot(&mut self, at: Position, sources: &Sources) -> Checked<()> {
+    fn rem_bot(&mut self, at: Position, sources: &Sources) -> CompileResult<()> {
         self.motors.extend((0..).zip(["gripperMotor", "rightMotor", "leftMotor"].map(Into::into)));
         self.sensor("S1", "touch", "sensorTouch", at, sources)?;
         self.sensor("S3", "light", "sensorLightActive", at, sources)?;

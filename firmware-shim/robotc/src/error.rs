@@ -1,4 +1,4 @@
-//! What goes wrong, and where in the user's text.
+//! Compile-time and run-time errors, and their locations in the user's source.
 
 use std::fmt;
 
@@ -10,23 +10,23 @@ use crate::{OptionIndex, limits, source::Position};
 pub struct Location {
     /// The file's path, as it was given or found.
     pub file: String,
-    /// From 1.
+    /// The line number, from 1.
     pub line: u32,
-    /// From 1, in bytes.
+    /// The column in bytes, from 1.
     pub column: u32,
 }
 
-/// Why a program was refused, or a warning about one that was not.
+/// An error that stopped a program from compiling, or a warning about one that compiled.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CompileError {
     /// What is wrong.
     pub message: String,
-    /// Where, if one place is at fault.
+    /// The location, if the problem has one.
     pub location: Option<Location>,
     /// The text of that line, for quoting.
     pub source_line: Option<String>,
-    /// The option at fault, if it is one.
+    /// The option that caused the problem, if any.
     pub option: Option<OptionIndex>,
 }
 
@@ -38,7 +38,7 @@ pub struct RunError {
     pub message: String,
     /// The task that was running.
     pub task: String,
-    /// Each open function and where it had got to, innermost first.
+    /// Each active function and its current location, innermost first.
     pub stack: Vec<(String, Location)>,
 }
 
@@ -49,18 +49,18 @@ pub(crate) struct Diagnostic {
     pub(crate) message: String,
 }
 
-pub(crate) type Checked<T> = Result<T, Diagnostic>;
+pub(crate) type CompileResult<T> = Result<T, Diagnostic>;
 
-pub(crate) fn refuse<T>(at: Position, message: impl Into<String>) -> Checked<T> {
+pub(crate) fn fail<T>(at: Position, message: impl Into<String>) -> CompileResult<T> {
     Err(Diagnostic { at, message: message.into() })
 }
 
-pub(crate) fn too_deep<T>(at: Position) -> Checked<T> {
-    refuse(at, format!("this is nested over the limit of {} deep", limits::NESTING))
+pub(crate) fn too_deep<T>(at: Position) -> CompileResult<T> {
+    fail(at, format!("this is nested over the limit of {} deep", limits::NESTING))
 }
 
 impl CompileError {
-    pub(crate) fn unplaced(message: String, option: Option<OptionIndex>) -> Self {
+    pub(crate) fn without_location(message: String, option: Option<OptionIndex>) -> Self {
         Self { message, location: None, source_line: None, option }
     }
 }

@@ -9,7 +9,7 @@ use crate::{
     types::{Records, STRING_SLOTS, Scalar, Type},
 };
 
-/// A number or text in a program's globals. It means nothing to another program.
+/// A number or string in a program's globals. It is valid only for the program that it came from.
 #[derive(Debug, Clone)]
 pub struct Global {
     address: usize,
@@ -37,16 +37,17 @@ pub enum Value {
 }
 
 impl Program {
-    /// The name of each number and string in its globals, the simple ones first, for
-    /// [`global`](Self::global). A global is left out whole if it would take the list past `most`.
-    pub fn global_names(&self, most: usize) -> Vec<String> {
+    /// The name of each number and string in the program's globals, simplest first, for use with
+    /// [`global`](Self::global). A global is left out entirely if it would make the list longer
+    /// than `limit`.
+    pub fn global_names(&self, limit: usize) -> Vec<String> {
         let Compiled { globals, records, .. } = &*self.0;
         let roots = globals.names().filter_map(|name| Some((name, &globals.exact(name)?.1)));
-        let mut roots = Vec::from_iter(roots);
+        let mut roots: Vec<_> = roots.collect();
         roots.sort_by_key(|(_, ty)| if **ty == Type::String { 1 } else { records.slots(ty) });
         let mut names = Vec::new();
         for (name, ty) in roots {
-            if names.len() + records.slots(ty) <= most {
+            if names.len() + records.slots(ty) <= limit {
                 add_parts(name.to_owned(), ty, records, &mut names);
             }
         }
@@ -66,11 +67,12 @@ impl Program {
         while !rest.is_empty() {
             if let Some(after) = rest.strip_prefix('.') {
                 let (name, after) = split_name(after);
-                let field = records.field(ty, name)?;
+                let field = records.field(ty, name).map_err(|error| error.to_string())?;
                 (address, ty, rest) = (address + field.offset, &field.ty, after);
                 continue;
             }
-            let Some((index, after)) = rest.strip_prefix('[').and_then(|r| r.split_once(']'))
+            let Some((index, after)) =
+                rest.strip_prefix('[').and_then(|inside| inside.split_once(']'))
             else {
                 return Err(format!("expected `.field` or `[index]` at `{rest}`"));
             };
@@ -106,7 +108,9 @@ fn add_parts(name: String, ty: &Type, records: &Records, names: &mut Vec<String>
         Type::Scalar(_) | Type::String => names.push(name),
         Type::Array(element, _) if **element == Type::CHAR => names.push(name),
         Type::Array(element, length) => {
-            (0..*length).for_each(|n| add_parts(format!("{name}[{n}]"), element, records, names));
+            for index in 0..*length {
+                add_parts(format!("{name}[{index}]"), element, records, names);
+            }
         }
         Type::Record(index) => {
             for part in records.0[*index].field_indices.names() {
@@ -130,14 +134,14 @@ impl Global {
         matches!(self.shape, Shape::Text { .. })
     }
 
-    /// False if nothing in the program writes to it, even in text that is switched off.
+    /// Whether anything in the program writes to the global, including code that `#if` leaves out.
     pub fn can_change(&self) -> bool {
         self.can_change
     }
 
-    /// The number without its fraction, or the first character of a text.
+    /// The number truncated to an integer, or the first character of a string.
     #[inline]
-    pub(crate) fn whole(&self, memory: &[i32]) -> i32 {
+    pub(crate) fn as_integer(&self, memory: &[i32]) -> i32 {
         match self.shape {
             Shape::Float => to_float(memory[self.address]) as i32,
             _ => memory[self.address],

@@ -1,4 +1,4 @@
-//! Bytes into tokens. Comments and strings may be in any encoding that keeps ASCII.
+//! The lexer. Comments and strings may be in any ASCII-compatible encoding.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ pub(crate) enum Kind {
     /// A string literal. The token's text has a character for each of its bytes.
     Text,
     Symbol,
-    /// An error, unless it is in text that is skipped. The token's text is the message.
+    /// An error, unless `#if` skips it. The token's text is the message.
     Invalid,
     End,
 }
@@ -72,7 +72,7 @@ fn blank_length(rest: &[u8]) -> Option<usize> {
         // 0x1A ends a DOS file, and 0xA0 is the no-break space that comes with pasted code.
         [b' ' | b'\t'..=b'\r' | 0x1A | 0xA0, ..] => Some(1),
         [0xC2, 0xA0, ..] => Some(2),
-        // A backslash does not carry the comment on: it may be half of a GBK character.
+        // A backslash does not continue the comment, because it may be half of a GBK character.
         [b'/', b'/', ..] => Some(line(rest).len()),
         [b'/', b'*', body @ ..] => body.windows(2).position(|two| two == b"*/").map(|end| end + 4),
         [b'\\', after @ ..] => {
@@ -83,7 +83,8 @@ fn blank_length(rest: &[u8]) -> Option<usize> {
     }
 }
 
-/// Names what `rest` starts with. Code from a web page or a word processor brings look-alikes.
+/// Describes the stray character at the start of `rest`. Code pasted from a web page or a word
+/// processor often has look-alikes of ASCII characters.
 fn stray(rest: &[u8]) -> String {
     let start = &rest[..rest.len().min(4)];
     match start.utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next()) {
@@ -135,7 +136,7 @@ impl Lexer<'_> {
             [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.number(),
             [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => (
                 Kind::Name,
-                self.take_while(usize::MAX, |b| b.is_ascii_alphanumeric() || b == b'_'),
+                self.take_while(usize::MAX, |byte| byte.is_ascii_alphanumeric() || byte == b'_'),
             ),
             [b'"' | b'\'', ..] => self.quoted(first),
             [b'/', b'*', ..] => {
@@ -145,7 +146,10 @@ impl Lexer<'_> {
             _ => {
                 let symbol = SYMBOLS.split(' ').find(|symbol| rest.starts_with(symbol.as_bytes()));
                 self.next += symbol.map_or(1, str::len);
-                symbol.map_or_else(|| (Kind::Invalid, stray(rest)), |it| (Kind::Symbol, it.into()))
+                symbol.map_or_else(
+                    || (Kind::Invalid, stray(rest)),
+                    |symbol| (Kind::Symbol, symbol.into()),
+                )
             }
         }
     }
@@ -193,13 +197,14 @@ impl Lexer<'_> {
         }
         match (quote, &bytes[..]) {
             (b'\'', &[byte]) => (Kind::Character(byte as i8), format!("'{}'", char::from(byte))),
-            // ROBOTC takes longer text in single quotes for a string.
+            // ROBOTC treats longer text in single quotes as a string.
             _ => (Kind::Text, bytes.into_iter().map(char::from).collect()),
         }
     }
 
-    /// Whether the backslash just read is a trail byte. After a Latin-1 letter it could as well
-    /// start an escape, so before a quotation mark it is one only if the string could end there.
+    /// Whether the backslash just read is the second byte of a GBK character. After a Latin-1
+    /// letter it could also start an escape, so before a quotation mark it counts as a second byte
+    /// only if the string could end there.
     fn ends_gbk_character(&self) -> bool {
         let before = self.text[..self.next - 1].iter().rev();
         if before.take_while(|byte| !byte.is_ascii()).count() % 2 == 0 {
@@ -231,7 +236,7 @@ impl Lexer<'_> {
             b'b' => 8,
             b'f' => 12,
             b'v' => 11,
-            b'x' => u8::from_str_radix(&self.take_while(2, |b| b.is_ascii_hexdigit()), 16)
+            b'x' => u8::from_str_radix(&self.take_while(2, |byte| byte.is_ascii_hexdigit()), 16)
                 .unwrap_or(letter),
             _ => letter,
         })

@@ -1,9 +1,9 @@
-//! What a program may not exceed. Each is far beyond what fits on a brick.
+//! The limits on a program. Each is far beyond what fits on a brick.
 //! `docs/limits.md` states them for users.
 
 /// Bytes in the main file and all its includes together.
 pub(crate) const SOURCE_BYTES: usize = 2 << 20;
-/// Files open inside one another.
+/// The nesting depth of includes.
 pub(crate) const INCLUDE_DEPTH: usize = 32;
 /// `#include` lines that are followed.
 pub(crate) const INCLUDES: usize = 1000;
@@ -13,7 +13,7 @@ pub(crate) const MACRO_TOKENS: usize = 500_000;
 pub(crate) const MACRO_PARAMETERS: usize = 128;
 /// Bytes in one token that `#` or `##` makes.
 pub(crate) const MACRO_TOKEN_BYTES: usize = 1024;
-/// Blocks, brackets, prefix operators and macro calls inside one another.
+/// The nesting depth of blocks, brackets, prefix operators and macro calls.
 pub(crate) const NESTING: usize = 100;
 /// Array dimensions and levels of pointer in one type.
 pub(crate) const TYPE_DEPTH: usize = 16;
@@ -23,15 +23,15 @@ pub(crate) const VARIABLE_SLOTS: usize = 32_000;
 pub(crate) const OPCODES: usize = 500_000;
 /// Functions in the whole program.
 pub(crate) const FUNCTIONS: usize = 2000;
-/// Tasks, with `main`.
+/// Tasks, including `main`.
 pub(crate) const TASKS: usize = 20;
-/// Calls that one task has open.
+/// The depth of one task's call stack.
 pub(crate) const CALL_DEPTH: usize = 256;
 /// Warnings that are kept.
 pub(crate) const WARNINGS: usize = 100;
 /// Bytes in all the files that a running program makes.
 pub(crate) const FILE_BYTES: usize = 128 << 10;
-/// Files that it has open.
+/// Files that a running program has open at once.
 pub(crate) const OPEN_FILES: usize = 16;
-/// A width or a precision in a format. A larger one counts as this.
+/// A width or a precision in a format. Larger values are clamped to this.
 pub(crate) const FORMAT_FIELD: usize = 100;

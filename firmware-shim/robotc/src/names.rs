@@ -1,8 +1,9 @@
-//! ROBOTC's way of matching names: exactly, and failing that whatever their case.
+//! ROBOTC's way of matching names: exactly if possible, and otherwise ignoring case.
 
 use std::collections::BTreeMap;
 
-/// Things by name. Of two that differ only in case, a case-blind match finds the first declared.
+/// A map from names to items. If two names differ only in case, a case-insensitive match finds the
+/// one that was declared first.
 #[derive(Debug, Clone)]
 pub(crate) struct Names<T> {
     exact: BTreeMap<String, T>,
@@ -25,7 +26,7 @@ impl<T> Names<T> {
         self.exact.get(name)
     }
 
-    /// The declared spelling of a name that matches but for case.
+    /// The declared spelling of a name, matched ignoring case.
     pub(crate) fn spelling(&self, name: &str) -> Option<&str> {
         self.spellings.get(&name.to_ascii_lowercase()).map(String::as_str)
     }
@@ -39,7 +40,8 @@ impl<T> Names<T> {
     }
 }
 
-/// The end of a message that offers the nearest of `known`, or nothing if none is near.
+/// A "did you mean" suffix for a message, naming the nearest of `known`. It is empty if none is
+/// near.
 pub(crate) fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
     const LENGTH_MAX: usize = 100;
 

@@ -1,4 +1,5 @@
-//! The binary operators, and what they give: in `#if`, in constants and in a running program.
+//! The binary operators and their results, shared by `#if`, constant folding and the running
+//! program.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Operator {
@@ -21,22 +22,22 @@ pub(crate) enum Operator {
 }
 
 impl Operator {
-    pub(crate) fn compares(self) -> bool {
+    pub(crate) fn is_comparison(self) -> bool {
         use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
         matches!(self, Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual)
     }
 
-    pub(crate) fn shifts(self) -> bool {
+    pub(crate) fn is_shift(self) -> bool {
         matches!(self, Self::ShiftLeft | Self::ShiftRight)
     }
 
     pub(crate) fn takes_floats(self) -> bool {
-        !self.shifts() && !matches!(self, Self::And | Self::Or | Self::Xor)
+        !self.is_shift() && !matches!(self, Self::And | Self::Or | Self::Xor)
     }
 
     /// The exact result, or `None` for a division by zero or a shift count outside 0 to 31.
     #[inline(always)]
-    pub(crate) fn of_integers(self, left: i32, right: i32) -> Option<i64> {
+    pub(crate) fn apply_to_integers(self, left: i32, right: i32) -> Option<i64> {
         let (a, b) = (i64::from(left), i64::from(right));
         let count = || (0..32).contains(&b).then_some(b);
         Some(match self {
@@ -50,13 +51,13 @@ impl Operator {
             Self::Xor => a ^ b,
             Self::ShiftLeft => a << count()?,
             Self::ShiftRight => a >> count()?,
-            _ => self.holds(a, b).into(),
+            _ => self.compare(a, b).into(),
         })
     }
 
-    /// `None` for a division by zero, and for an operator whose result is no float.
+    /// The result, or `None` for a division by zero or an operator whose result is not a float.
     #[inline(always)]
-    pub(crate) fn of_floats(self, a: f32, b: f32) -> Option<f32> {
+    pub(crate) fn apply_to_floats(self, a: f32, b: f32) -> Option<f32> {
         match self {
             Self::Add => Some(a + b),
             Self::Subtract => Some(a - b),
@@ -67,9 +68,9 @@ impl Operator {
         }
     }
 
-    /// For an operator that compares.
+    /// The result of a comparison operator.
     #[inline(always)]
-    pub(crate) fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+    pub(crate) fn compare<T: PartialOrd>(self, a: T, b: T) -> bool {
         match self {
             Self::Equal => a == b,
             Self::Less => a < b,

@@ -16,11 +16,11 @@ pub struct Options {
     /// A global, constant or object-like macro, and its new initial value as ROBOTC text, such as
     /// `-70`, `"text"`, `motorB` or `{1, 2}`. A value that does not fit its type is refused.
     pub sets: Vec<(String, String)>,
-    /// Files that are built in. It is asked before the disk.
+    /// Looks up built-in files. It is tried before the disk.
     pub embedded: Option<Embedded>,
 }
 
-/// An entry of [`Options`], by its list and its place there.
+/// An entry of [`Options`], identified by its list and its index there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OptionIndex {

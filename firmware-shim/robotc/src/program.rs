@@ -24,7 +24,7 @@ pub(crate) struct Compiled {
     pub(crate) unused_options: Vec<CompileError>,
     pub(crate) constants: Constants,
     pub(crate) sensors_set_in_code: Vec<SensorConfig>,
-    /// The names in text that is switched off, and that other macros could switch on.
+    /// The names in skipped text that other macros could enable.
     pub(crate) skipped_names: BTreeSet<String>,
     pub(crate) records: Records,
     /// The address and type of each global.
@@ -32,7 +32,7 @@ pub(crate) struct Compiled {
 }
 
 impl Program {
-    /// What was accepted but may be a mistake.
+    /// Warnings about code that compiled but may be a mistake.
     pub fn warnings(&self) -> &[CompileError] {
         &self.0.warnings
     }
@@ -53,7 +53,7 @@ impl Program {
         &self.0.config.sensors
     }
 
-    /// Its functions and tasks in the order of their declarations, overloads once.
+    /// The names of its functions and tasks, in declaration order. Overloads appear once.
     pub fn function_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for routine in &self.0.code.routines[START_UP + 1..] {
@@ -69,7 +69,7 @@ impl Program {
         self.0.sources.paths()
     }
 
-    /// The text of one of its [files](Self::files) with no patch, and `\n` at each line's end.
+    /// The unpatched text of one of its [files](Self::files), with `\n` line endings.
     pub fn source_text(&self, file: &Path) -> Option<String> {
         self.0.sources.unpatched(file)
     }

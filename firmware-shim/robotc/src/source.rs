@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic};
 
-/// The name of a text that is no file.
+/// The path given to a text that is not a file.
 const BUILT_IN: &str = "(built in)";
 
 /// A place in a file's patched text.
@@ -16,7 +16,7 @@ pub(crate) struct Position {
 }
 
 impl Position {
-    /// For what is wrong with the program as a whole.
+    /// The position of an error in the program as a whole.
     pub(crate) const NOWHERE: Self = Self { file: 0, line: 0, column: 0 };
 }
 
@@ -34,7 +34,7 @@ struct File {
     unpatched: Vec<u8>,
     /// For each line of the patched text, its number before patching.
     line_numbers: Vec<u32>,
-    /// Set if this is no file but the text of an option.
+    /// The option that this text came from, if it is not a file.
     option: Option<OptionIndex>,
 }
 
@@ -69,7 +69,7 @@ impl Sources {
         &self.files[file as usize].path
     }
 
-    /// A patch that matched too often or, once `all_read`, not at all.
+    /// Fails if a patch matched more than once or, when `all_read` is true, not at all.
     pub(crate) fn check_patches(&self, all_read: bool) -> Result<(), CompileError> {
         for (index, &matches) in self.patch_matches.iter().enumerate() {
             let message = match matches {
@@ -77,7 +77,7 @@ impl Sources {
                 0 | 1 => continue,
                 _ => format!("the text to find is in the program {matches} times, not once"),
             };
-            return Err(CompileError::unplaced(message, Some(OptionIndex::Patch(index))));
+            return Err(CompileError::without_location(message, Some(OptionIndex::Patch(index))));
         }
         Ok(())
     }
@@ -113,10 +113,10 @@ impl Sources {
 
     pub(crate) fn explain(&self, Diagnostic { at, message }: Diagnostic) -> CompileError {
         if at == Position::NOWHERE {
-            return CompileError::unplaced(message, None);
+            return CompileError::without_location(message, None);
         }
         match self.files[at.file as usize].option {
-            option @ Some(_) => CompileError::unplaced(message, option),
+            option @ Some(_) => CompileError::without_location(message, option),
             None => CompileError {
                 message,
                 location: Some(self.locate(at)),
@@ -134,7 +134,7 @@ impl File {
         Self { path: path.to_owned(), unpatched: text.clone(), text, line_numbers, option }
     }
 
-    /// Replaces `find` if it occurs once, and says how often it does.
+    /// Replaces `find` if it occurs exactly once, and returns how many times it occurs.
     fn patch(&mut self, find: &[u8], replace: &[u8]) -> usize {
         let windows = self.text.windows(find.len().max(1)).enumerate();
         let starts: Vec<_> =

@@ -1,9 +1,9 @@
-//! Types, and how they lie in memory. Every scalar has a 32-bit slot of its own, whatever its
-//! size on the brick; sizes in bytes matter only to `sizeof`, `memset` and their like.
+//! Types and their memory layout. Every scalar has its own 32-bit slot, whatever its size on the
+//! brick; sizes in bytes matter only to `sizeof`, `memset` and similar functions.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
-use crate::names::Names;
+use crate::names::{Names, suggestion};
 
 /// Characters in a `string`, with the terminator.
 pub(crate) const STRING_SLOTS: usize = 20;
@@ -29,7 +29,7 @@ pub(crate) enum Type {
     String,
     Pointer(Arc<Type>),
     Array(Arc<Type>, usize),
-    /// A struct or union, by its place in [`Records`].
+    /// A struct or union, by its index in [`Records`].
     Record(usize),
 }
 
@@ -51,6 +51,26 @@ pub(crate) struct Field {
 #[derive(Debug, Default)]
 pub(crate) struct Records(pub(crate) Vec<Record>);
 
+/// Why a field could not be looked up.
+#[derive(Debug)]
+pub(crate) enum FieldError {
+    NotARecord { ty: String },
+    NoSuchField { record: String, name: String, hint: String },
+}
+
+impl fmt::Display for FieldError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotARecord { ty } => write!(f, "{ty} has no fields"),
+            Self::NoSuchField { record, name, hint } => {
+                write!(f, "`{record}` has no field `{name}`{hint}")
+            }
+        }
+    }
+}
+
+impl std::error::Error for FieldError {}
+
 impl Scalar {
     pub(crate) fn bytes(self) -> usize {
         match self {
@@ -65,7 +85,7 @@ impl Scalar {
         32 - 8 * self.bytes() as u8
     }
 
-    /// What is left of a whole number when it is stored in this type.
+    /// Wraps an integer to this type.
     pub(crate) fn wrap(self, value: i32) -> i32 {
         match self {
             Self::Bool => (value != 0).into(),
@@ -74,12 +94,12 @@ impl Scalar {
         }
     }
 
-    /// What is left of a float when it is stored in this type of whole number.
+    /// Converts a float to this integer type, saturating at its limits.
     pub(crate) fn saturate(self, value: f32) -> i32 {
         (value as i32).clamp(self.range().0, self.range().1)
     }
 
-    /// The least and greatest whole numbers that it holds.
+    /// The smallest and largest integers that the type can hold.
     pub(crate) fn range(self) -> (i32, i32) {
         match self {
             Self::Bool => (0, 1),
@@ -110,7 +130,7 @@ impl Type {
     pub(crate) const MOTOR: Self = Self::Scalar(Scalar::Enum(0));
     pub(crate) const SENSOR: Self = Self::Scalar(Scalar::Enum(1));
 
-    /// The program's own enumeration of this number.
+    /// The type of the program's enumeration with this number.
     pub(crate) fn enumeration(number: u16) -> Self {
         Self::Scalar(Scalar::Enum(number.saturating_add(2)))
     }
@@ -124,7 +144,7 @@ impl Type {
         matches!(self, Self::Scalar(_) | Self::Pointer(_))
     }
 
-    /// What indexing gives.
+    /// The type that indexing gives.
     pub(crate) fn element(&self) -> Option<&Self> {
         match self {
             Self::Pointer(element) | Self::Array(element, _) => Some(element),
@@ -180,14 +200,14 @@ impl Records {
         self.pattern(ty).into_iter().cycle().take(self.slots(ty))
     }
 
-    pub(crate) fn field(&self, ty: &Type, name: &str) -> Result<&Field, String> {
+    pub(crate) fn field(&self, ty: &Type, name: &str) -> Result<&Field, FieldError> {
         let Type::Record(index) = ty else {
-            return Err(format!("{} has no fields", self.describe(ty)));
+            return Err(FieldError::NotARecord { ty: self.describe(ty) });
         };
         let record = &self.0[*index];
         record.field_indices.find(name).map(|&index| &record.fields[index]).ok_or_else(|| {
-            let hint = crate::names::suggestion(name, record.field_indices.names());
-            format!("`{}` has no field `{name}`{hint}", record.name)
+            let hint = suggestion(name, record.field_indices.names());
+            FieldError::NoSuchField { record: record.name.clone(), name: name.to_owned(), hint }
         })
     }
 

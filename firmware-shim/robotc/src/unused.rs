@@ -16,19 +16,19 @@ pub(crate) fn unused_options<'a>(
         let name = written.split_once('(').map_or(&**written, |(name, _)| name);
         if !usage.uses_value(name) && !usage.is_tested(name) {
             let message = format!("the program never uses the macro `{name}`{}", hint(name, text));
-            unused.push(CompileError::unplaced(message, Some(OptionIndex::Define(index))));
+            unused.push(CompileError::without_location(message, Some(OptionIndex::Define(index))));
         }
     }
     for (index, name) in set_names.enumerate() {
         if text.macro_names.contains(name) && !usage.uses_value(name) {
             let message = format!("the program never uses the value of the macro `{name}`");
-            unused.push(CompileError::unplaced(message, Some(OptionIndex::Set(index))));
+            unused.push(CompileError::without_location(message, Some(OptionIndex::Set(index))));
         }
     }
     unused
 }
 
-/// Offers the nearest macro, or failing that the nearest name of any kind.
+/// Suggests the nearest macro, or failing that the nearest name of any kind.
 fn hint(name: &str, text: &Preprocessed) -> String {
     let is_other = |other: &&str| *other != name;
     let of_macros = suggestion(name, text.usage.macro_names().filter(is_other));

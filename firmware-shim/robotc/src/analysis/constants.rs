@@ -1,4 +1,4 @@
-//! The globals that nothing in a program can change.
+//! Finds the globals that nothing in a program can change.
 
 use crate::bytecode::{Bytecode, MEMORY_SLOTS, Slot};
 
@@ -13,7 +13,7 @@ impl Constants {
         for op in code.ops.iter().filter(|op| !op.to.is_local()) {
             can_change[usize::from(op.to.offset)] = true;
         }
-        // The address of any part leads to the rest of its variable.
+        // A pointer to any part of a variable can reach the rest of it.
         for variable in &code.variables {
             if code.addressed.range(variable.clone()).next().is_some() {
                 can_change[variable.clone()].fill(true);

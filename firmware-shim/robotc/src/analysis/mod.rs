@@ -1,4 +1,4 @@
-//! What can be told from a program's bytecode without running it.
+//! Static analysis of a program's bytecode.
 
 mod constants;
 mod paths;
@@ -26,7 +26,8 @@ pub(crate) struct Analysis {
 pub(crate) fn analyse(code: &Bytecode, config: &Config, sources: &Sources) -> Analysis {
     let constants = Constants::of(code);
     let reached = reachable_intrinsics(code, &constants, config.starts_all_tasks, false);
-    // A type that is set after some output is refused as it happens, so that the output is seen.
+    // A sensor type that is set after some output is checked at run time instead, so that the
+    // output is still seen.
     let before_output = reachable_intrinsics(code, &constants, config.starts_all_tasks, true);
     let sensors = before_output.iter().filter_map(|call| sensor_set(call, code, sources)).collect();
     let slave_writes = reached.iter().filter_map(|call| slave_write(call, code));

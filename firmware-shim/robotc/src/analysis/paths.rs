@@ -22,8 +22,8 @@ pub(super) struct Reached {
     pub(super) pair: Pair,
 }
 
-/// The calls in the order of their ops, each once for every pair that it can be reached with.
-/// With `until_output`, a path ends where it writes to the debug stream.
+/// Returns the reachable calls in the order of their ops, each once for every pair that it can be
+/// reached with. With `until_output`, a path ends where it writes to the debug stream.
 pub(super) fn reachable_intrinsics(
     code: &Bytecode,
     constants: &Constants,
@@ -55,7 +55,7 @@ impl Walk<'_> {
         }
         let entry = self.code.routines[routine].entry.filter(|_| depth < limits::CALL_DEPTH);
         let Some(entry) = entry else { return BTreeSet::new() };
-        // A recursive call is taken to return, with the pair unknown.
+        // A recursive call is assumed to return, with the pair unknown.
         self.exits.insert((routine, pair), BTreeSet::from([None]));
         let (mut seen, mut exits) = (BTreeSet::new(), BTreeSet::new());
         let mut pending = vec![(entry as usize, pair)];
@@ -104,7 +104,7 @@ impl Walk<'_> {
         Some(test(&a?, &b?))
     }
 
-    /// Gives the pair after the call, or `None` if the call ends the program.
+    /// Returns the pair after the call, or `None` if the call ends the program.
     fn intrinsic(&mut self, op: usize, pair: Pair, depth: usize) -> Option<Pair> {
         let code = self.code;
         let site = &code.sites[code.ops[op].extra as usize];

@@ -2,24 +2,28 @@
 
 use super::{Compiler, Value, operator::wider};
 use crate::{
-    ast::{Expression, Form, Prefix},
+    ast::{ExprKind, Expression, Prefix},
     bytecode::{Code, Slot},
-    error::Checked,
+    error::CompileResult,
     operator::Operator,
     types::Type,
 };
 
-/// What a condition came to.
+/// The result of compiling a condition.
 enum Test {
     /// Its truth is known, and no code was emitted.
     Known(bool),
-    /// Jumps that have yet to be aimed.
+    /// Jumps whose targets have yet to be patched.
     Jumps(Vec<usize>),
 }
 
 impl Compiler {
     /// Emits jumps that are taken if the condition's truth is `when`.
-    pub(super) fn jump_if(&mut self, condition: &Expression, when: bool) -> Checked<Vec<usize>> {
+    pub(super) fn jump_if(
+        &mut self,
+        condition: &Expression,
+        when: bool,
+    ) -> CompileResult<Vec<usize>> {
         let top = self.top;
         let test = self.test(condition, when)?;
         self.top = top;
@@ -34,26 +38,28 @@ impl Compiler {
         }
     }
 
-    fn test(&mut self, condition: &Expression, when: bool) -> Checked<Test> {
+    fn test(&mut self, condition: &Expression, when: bool) -> CompileResult<Test> {
         self.at = condition.at;
         self.descend()?;
-        let test = match &condition.form {
-            Form::Prefix(Prefix::Not, operand) => match self.test(operand, !when)? {
+        let test = match &condition.kind {
+            ExprKind::Prefix(Prefix::Not, operand) => match self.test(operand, !when)? {
                 Test::Known(truth) => Test::Known(!truth),
                 jumps => jumps,
             },
-            Form::Logical { decisive, operands } => self.test_logical(*decisive, operands, when)?,
+            ExprKind::Logical { decisive, operands } => {
+                self.test_logical(*decisive, operands, when)?
+            }
             _ => self.test_value(condition, when)?,
         };
         self.depth -= 1;
         Ok(test)
     }
 
-    fn test_value(&mut self, condition: &Expression, when: bool) -> Checked<Test> {
+    fn test_value(&mut self, condition: &Expression, when: bool) -> CompileResult<Test> {
         let start = self.code.ops.len();
         let value = self.expression(condition)?;
         let value = self.cast(value, &Type::BOOL)?;
-        if let Some(known) = value.known().filter(|_| self.code.ops.len() == start) {
+        if let Some(known) = value.as_constant().filter(|_| self.code.ops.len() == start) {
             return Ok(Test::Known(known != 0));
         }
         if let Some(op) = self.producer(&value)
@@ -63,7 +69,7 @@ impl Compiler {
             return Ok(Test::Jumps(vec![self.label() - 1]));
         }
         let code = if when { Code::JumpIfNotEqual } else { Code::JumpIfEqual };
-        let operands = [Slot::NONE, self.operand(value)?, self.pooled(0)];
+        let operands = [Slot::NONE, self.operand(value)?, self.constant_slot(0)];
         Ok(Test::Jumps(vec![self.emit(code, operands, 0)]))
     }
 
@@ -72,7 +78,7 @@ impl Compiler {
         decisive: bool,
         operands: &[Expression],
         when: bool,
-    ) -> Checked<Test> {
+    ) -> CompileResult<Test> {
         let (start, top) = (self.code.ops.len(), self.top);
         let (mut taken, mut passed) = (Vec::new(), Vec::new());
         // The truth of the whole, while every operand that matters has been a constant.
@@ -90,7 +96,7 @@ impl Compiler {
             self.discard(start);
             return Ok(Test::Known(truth));
         }
-        self.land(passed);
+        self.patch_to_here(passed);
         Ok(Test::Jumps(taken))
     }
 
@@ -98,33 +104,36 @@ impl Compiler {
         &mut self,
         decisive: bool,
         operands: &[Expression],
-    ) -> Checked<Value> {
+    ) -> CompileResult<Value> {
         let if_false = match self.test_logical(decisive, operands, false)? {
             Test::Known(truth) => return Ok(Value::constant(Type::BOOL, truth.into())),
             Test::Jumps(jumps) => jumps,
         };
-        let (result, one) = (self.reserve(1), self.pooled(1));
+        let (result, one) = (self.reserve(1), self.constant_slot(1));
         self.emit(Code::Move, [result, one, Slot::NONE], 0);
         let done = self.emit_plain(Code::Jump, 0);
-        self.land(if_false);
+        self.patch_to_here(if_false);
         self.emit(Code::Clear, [result; 3], 1);
-        self.land([done]);
+        self.patch_to_here([done]);
         Ok(Value::result(Type::BOOL, result))
     }
 
-    pub(super) fn conditional(&mut self, [condition, yes, no]: &[Expression; 3]) -> Checked<Value> {
+    pub(super) fn conditional(
+        &mut self,
+        [condition, yes, no]: &[Expression; 3],
+    ) -> CompileResult<Value> {
         let start = self.code.ops.len();
         let test = self.test(condition, false)?;
         let known = if let Test::Known(truth) = test { Some(truth) } else { None };
         let (if_false, result) = (self.jumps(test, false), self.reserve(1));
         let (yes, first_move) = self.arm(yes, result)?;
         let done = self.emit_plain(Code::Jump, 0);
-        self.land(if_false);
+        self.patch_to_here(if_false);
         let (no, second_move) = self.arm(no, result)?;
-        self.land([done]);
+        self.patch_to_here([done]);
         let ty = match (&yes.ty, &no.ty) {
             (Type::Void, _) | (_, Type::Void) => return Ok(Value::VOID),
-            (one, other) if one == other => one.clone(),
+            (yes_type, no_type) if yes_type == no_type => yes_type.clone(),
             (Type::Scalar(_), Type::Scalar(_)) => wider(&yes.ty, &no.ty),
             (Type::Pointer(_), _) if no.ty != Type::FLOAT => yes.ty.clone(),
             (_, Type::Pointer(_)) if yes.ty != Type::FLOAT => no.ty.clone(),
@@ -132,7 +141,7 @@ impl Compiler {
         };
         let chosen = known.map(|truth| if truth { &yes } else { &no });
         let only_moves = self.code.ops.len() - start <= 3 + usize::from(known == Some(false));
-        if let Some(chosen) = chosen.filter(|value| value.known().is_some() && only_moves) {
+        if let Some(chosen) = chosen.filter(|value| value.as_constant().is_some() && only_moves) {
             self.discard(start);
             return self.cast(chosen.clone(), &ty);
         }
@@ -144,8 +153,9 @@ impl Compiler {
         Ok(Value::result(ty, result))
     }
 
-    /// One side of `?:`, and its move into `result`, which may yet have to convert.
-    fn arm(&mut self, expression: &Expression, result: Slot) -> Checked<(Value, usize)> {
+    /// Compiles one branch of `?:`. Also returns its move into `result`, which may later become a
+    /// conversion.
+    fn arm(&mut self, expression: &Expression, result: Slot) -> CompileResult<(Value, usize)> {
         let value = self.expression(expression)?;
         if value.ty == Type::Void {
             return Ok((value, 0));
@@ -156,7 +166,8 @@ impl Compiler {
     }
 }
 
-/// The jump for a comparison being `when`, and whether its operands change places.
+/// The jump that is taken when a comparison's result is `when`, and whether its operands must be
+/// swapped.
 fn fused(comparison: Code, when: bool) -> Option<(Code, bool)> {
     use Operator::{Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual};
     let Code::Integer(operator) = comparison else { return None };

@@ -8,17 +8,17 @@ use super::{
 use crate::{
     ast::Expression,
     bytecode::{Code, START_UP, Slot},
-    error::{Checked, refuse},
+    error::{CompileResult, fail},
     intrinsics,
     source::Position,
     types::{Scalar, Type},
 };
 
 impl Compiler {
-    pub(super) fn call(&mut self, name: &str, arguments: &[Expression]) -> Checked<Value> {
+    pub(super) fn call(&mut self, name: &str, arguments: &[Expression]) -> CompileResult<Value> {
         let (at, intrinsic) = (self.at, intrinsics::find(name));
         let own = match self.overloads.exact(name) {
-            None if intrinsics::is_spelt_exactly(name) => None,
+            None if intrinsics::matches_exactly(name) => None,
             _ => self.overloads.find(name),
         };
         let mut candidates = own.cloned().unwrap_or_default();
@@ -42,20 +42,21 @@ impl Compiler {
         let distance = |routine: &usize| {
             let Signature { parameters, defined, .. } = &self.signatures[*routine];
             let pairs = values.iter().zip(parameters);
-            (!defined, pairs.map(|((value, _), wanted)| distance(value, wanted)).sum::<u64>())
+            (!defined, pairs.map(|((value, _), expected)| distance(value, expected)).sum::<u64>())
         };
         let routine = candidates.into_iter().min_by_key(distance).unwrap_or_default();
         self.at = at;
         self.call_routine(routine, values)
     }
 
-    pub(super) fn wrong_count<T>(&self, name: &str, count: usize) -> Checked<T> {
+    pub(super) fn wrong_count<T>(&self, name: &str, count: usize) -> CompileResult<T> {
         let plural = if count == 1 { "" } else { "s" };
-        self.refuse(format!("`{name}` does not take {count} argument{plural}"))
+        self.fail(format!("`{name}` does not take {count} argument{plural}"))
     }
 
-    /// Sensors and timers are read in the order of the arguments.
-    pub(super) fn argument(&mut self, argument: &Expression) -> Checked<Value> {
+    /// Compiles an argument. Sensors and timers are read at once, so that they are read in argument
+    /// order.
+    pub(super) fn argument(&mut self, argument: &Expression) -> CompileResult<Value> {
         let value = self.expression(argument)?;
         if matches!(value.place, Place::Property(..)) { self.load(value) } else { Ok(value) }
     }
@@ -64,18 +65,20 @@ impl Compiler {
         &mut self,
         routine: usize,
         mut values: Vec<(Value, Position)>,
-    ) -> Checked<Value> {
+    ) -> CompileResult<Value> {
         let (at, signature) = (self.at, self.signatures[routine].clone());
         let name = &self.code.routines[routine].name;
         if signature.task.is_some() {
-            return self.refuse(format!("`{name}` is a task; start it with `StartTask({name})`"));
+            return self.fail(format!("`{name}` is a task; start it with `StartTask({name})`"));
         }
         // Definitions further down are not known yet while globals are being declared.
         if !signature.defined && self.routine != START_UP {
-            return self.refuse(format!("`{name}` is declared but never defined"));
+            return self.fail(format!("`{name}` is declared but never defined"));
         }
         self.called.insert(routine);
-        for default in signature.parameters[values.len()..].iter().flat_map(|p| &p.default) {
+        for default in
+            signature.parameters[values.len()..].iter().flat_map(|parameter| &parameter.default)
+        {
             let locals = self.scopes.split_off(1);
             values.push((self.argument(default)?, at));
             self.scopes.extend(locals);
@@ -108,13 +111,14 @@ impl Compiler {
         })
     }
 
-    /// The address for a reference to hold. What is not a variable is copied into one.
+    /// Returns the address for a reference to hold. A value that is not a variable is copied to a
+    /// temporary.
     pub(super) fn bind_reference(
         &mut self,
         value: Value,
         ty: &Type,
         is_const: bool,
-    ) -> Checked<Value> {
+    ) -> CompileResult<Value> {
         let in_memory = matches!(value.place, Place::Direct(_) | Place::Indirect(..));
         if in_memory && value.access != Access::Literal && can_alias(&value.ty, ty) {
             return self.address(&value);
@@ -123,8 +127,8 @@ impl Compiler {
             return self.load(value);
         }
         if value.access == Access::Writable && !is_const {
-            let (wanted, found) = (self.describe(ty), self.describe(&value.ty));
-            return refuse(self.at, format!("a reference to {wanted} cannot refer to {found}"));
+            let (expected, found) = (self.describe(ty), self.describe(&value.ty));
+            return fail(self.at, format!("a reference to {expected} cannot refer to {found}"));
         }
         let copy = self.temporary(ty);
         self.store(&copy, value)?;
@@ -134,29 +138,27 @@ impl Compiler {
 
 fn can_alias(variable: &Type, reference: &Type) -> bool {
     match (variable, reference) {
-        (Type::Array(have, length), Type::Array(want, least)) => {
-            have.matches(want) && length >= least
-        }
+        (Type::Array(have, length), Type::Array(want, min)) => have.matches(want) && length >= min,
         _ => variable.matches(reference),
     }
 }
 
-/// How badly an argument suits a parameter; the overload with the least sum is called.
+/// How poorly an argument matches a parameter. The overload with the lowest sum is called.
 fn distance(value: &Value, parameter: &Parameter) -> u64 {
     const UNSUITABLE: u64 = 1 << 20;
 
     match (&value.ty, &parameter.ty) {
-        (found, wanted) if found == wanted => 0,
+        (found, expected) if found == expected => 0,
         (_, Type::Scalar(Scalar::Enum(_))) if matches!(value.ty, Type::Scalar(_)) => 50,
-        (found, wanted) if can_alias(found, wanted) => 1,
+        (found, expected) if can_alias(found, expected) => 1,
         _ if parameter.is_reference && !parameter.is_const && value.access == Access::Writable => {
             UNSUITABLE
         }
-        (Type::Scalar(Scalar::Float), Type::Scalar(wanted)) => 40 - wanted.bytes() as u64,
+        (Type::Scalar(Scalar::Float), Type::Scalar(expected)) => 40 - expected.bytes() as u64,
         (Type::Scalar(_), Type::Scalar(Scalar::Bool)) => 30,
         (Type::Scalar(_), Type::Scalar(Scalar::Float)) => 10,
-        (Type::Scalar(found), Type::Scalar(wanted)) => {
-            wanted.bytes().checked_sub(found.bytes()).map_or(20, |wider| 2 + wider as u64)
+        (Type::Scalar(found), Type::Scalar(expected)) => {
+            expected.bytes().checked_sub(found.bytes()).map_or(20, |wider| 2 + wider as u64)
         }
         (found, Type::Pointer(target)) if found.element() == Some(target) => 1,
         (found, Type::Pointer(target)) if points_to(found, target) || found == &**target => 2,

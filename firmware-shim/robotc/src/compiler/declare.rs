@@ -2,16 +2,16 @@
 
 use super::{Access, Compiler, Place, Value};
 use crate::{
-    ast::{Base, BaseForm, Declaration, Declarator, Expression, Form, Name, Parameter},
+    ast::{Base, BaseKind, Declaration, Declarator, ExprKind, Expression, Name, Parameter},
     bytecode::{Code, Slot},
-    error::Checked,
+    error::CompileResult,
     intrinsics, limits,
     names::suggestion,
     types::{Field, Record, Scalar, Type},
 };
 
 impl Compiler {
-    pub(super) fn declaration(&mut self, declaration: &Declaration) -> Checked<()> {
+    pub(super) fn declaration(&mut self, declaration: &Declaration) -> CompileResult<()> {
         let Declaration { base, declarators } = declaration;
         let base_type = self.base_type(base)?;
         for declarator in declarators {
@@ -28,14 +28,19 @@ impl Compiler {
         Ok(())
     }
 
-    fn variable(&mut self, base: &Base, base_type: &Type, declarator: &Declarator) -> Checked<()> {
+    fn variable(
+        &mut self,
+        base: &Base,
+        base_type: &Type,
+        declarator: &Declarator,
+    ) -> CompileResult<()> {
         let (name, is_global) = (&*declarator.name, self.scopes.len() == 1);
         let set = self.sets.get(name).filter(|_| is_global).cloned();
         let is_set = set.is_some();
         let initialiser = set.or_else(|| declarator.initialiser.clone());
         let ty = self.full_type(base_type, declarator, initialiser.as_deref())?;
         if self.records.slots(&ty) == 0 {
-            return self.refuse(format!("a variable cannot be of type {}", self.describe(&ty)));
+            return self.fail(format!("a variable cannot be of type {}", self.describe(&ty)));
         }
         if declarator.is_reference {
             return self.reference(name, ty, initialiser.as_deref());
@@ -46,10 +51,10 @@ impl Compiler {
         let slot = match earlier {
             Some(address) => Slot::global(address),
             None if !is_global && self.scope().values.exact(name).is_some() => {
-                return self.refuse(format!("`{name}` is already declared in this block"));
+                return self.fail(format!("`{name}` is already declared in this block"));
             }
             None if is_global && self.globals.exact(name).is_some() => {
-                return self.refuse(format!("`{name}` is already declared with another type"));
+                return self.fail(format!("`{name}` is already declared with another type"));
             }
             None if is_global || base.is_static => self.reserve_global(self.records.slots(&ty))?,
             None => self.reserve(self.records.slots(&ty)),
@@ -81,9 +86,9 @@ impl Compiler {
         Ok(())
     }
 
-    fn reference(&mut self, name: &str, ty: Type, to: Option<&Expression>) -> Checked<()> {
+    fn reference(&mut self, name: &str, ty: Type, to: Option<&Expression>) -> CompileResult<()> {
         let Some(to) = to else {
-            return self.refuse(format!("the reference `{name}` needs a variable to refer to"));
+            return self.fail(format!("the reference `{name}` needs a variable to refer to"));
         };
         let slot = if self.scopes.len() == 1 { self.reserve_global(1)? } else { self.reserve(1) };
         let target = self.expression(to)?;
@@ -95,24 +100,24 @@ impl Compiler {
     }
 
     /// The type in a cast or `sizeof`.
-    pub(super) fn written_type(&mut self, written: &Parameter) -> Checked<Type> {
+    pub(super) fn written_type(&mut self, written: &Parameter) -> CompileResult<Type> {
         let base = self.base_type(&written.base)?;
         self.full_type(&base, &written.declarator, None)
     }
 
-    pub(super) fn base_type(&mut self, base: &Base) -> Checked<Type> {
+    pub(super) fn base_type(&mut self, base: &Base) -> CompileResult<Type> {
         self.at = base.at;
-        match &base.form {
-            BaseForm::BuiltIn(ty) => Ok(ty.clone()),
-            BaseForm::Named(name) => self.named_type(name),
-            BaseForm::Record { tag, is_union, fields } => {
+        match &base.kind {
+            BaseKind::BuiltIn(ty) => Ok(ty.clone()),
+            BaseKind::Named(name) => self.named_type(name),
+            BaseKind::Record { tag, is_union, fields } => {
                 let index = self.tagged_record(tag.as_ref(), fields.is_some());
                 if let Some(fields) = fields {
                     self.define_record(index, fields, *is_union)?;
                 }
                 Ok(Type::Record(index))
             }
-            BaseForm::Enum { tag, base, members } => {
+            BaseKind::Enum { tag, base, members } => {
                 let widest = self.enum_members(members)?;
                 let ty = base.clone().filter(|base| *base != Type::INT).unwrap_or(widest);
                 if let Some(tag) = tag {
@@ -123,19 +128,20 @@ impl Compiler {
         }
     }
 
-    fn named_type(&self, name: &str) -> Checked<Type> {
+    fn named_type(&self, name: &str) -> CompileResult<Type> {
         let scopes = || self.scopes.iter().rev().map(|scope| &scope.types);
         let declared = scopes().find_map(|types| types.exact(name));
         let declared = declared.or_else(|| scopes().find_map(|types| types.find(name)));
         declared.cloned().or_else(|| intrinsics::named_type(name)).map(Ok).unwrap_or_else(|| {
             let built_in = ["int", "long", "float", "bool", "byte", "string", "void", "task"];
             let hint = suggestion(name, scopes().flat_map(|types| types.names()).chain(built_in));
-            self.refuse(format!("there is no type `{name}`{hint}"))
+            self.fail(format!("there is no type `{name}`{hint}"))
         })
     }
 
     fn tagged_record(&mut self, tag: Option<&Name>, defines: bool) -> usize {
-        let earlier = tag.and_then(|tag| self.scopes.iter().rev().find_map(|s| s.types.exact(tag)));
+        let earlier =
+            tag.and_then(|tag| self.scopes.iter().rev().find_map(|scope| scope.types.exact(tag)));
         if let Some(&Type::Record(index)) = earlier
             && (!defines || self.records.0[index].layout.is_empty())
         {
@@ -155,20 +161,20 @@ impl Compiler {
         index: usize,
         fields: &[Declaration],
         is_union: bool,
-    ) -> Checked<()> {
+    ) -> CompileResult<()> {
         let mut record = Record { name: self.records.0[index].name.clone(), ..Record::default() };
         for Declaration { base, declarators } in fields {
             let base = self.base_type(base)?;
             for declarator in declarators {
                 let ty = self.full_type(&base, declarator, None)?;
                 if self.records.slots(&ty) == 0 {
-                    return self.refuse(format!("a field cannot be {}", self.describe(&ty)));
+                    return self.fail(format!("a field cannot be {}", self.describe(&ty)));
                 }
                 let layout: Vec<Scalar> = self.records.layout(&ty).collect();
                 let offset = if is_union { 0 } else { record.layout.len() };
                 let shared = &record.layout[offset..];
-                if shared.iter().zip(&layout).any(|(one, other)| one.bytes() != other.bytes()) {
-                    return self.refuse("a union of numbers of different sizes is not implemented");
+                if shared.iter().zip(&layout).any(|(old, new)| old.bytes() != new.bytes()) {
+                    return self.fail("a union of numbers of different sizes is not implemented");
                 }
                 record.layout.extend(layout.iter().skip(shared.len()));
                 record.field_indices.insert(&declarator.name, record.fields.len());
@@ -180,25 +186,25 @@ impl Compiler {
             }
         }
         if record.layout.is_empty() {
-            return self.refuse("a struct needs at least one field");
+            return self.fail("a struct needs at least one field");
         }
         if !self.records.0[index].layout.is_empty() {
-            return self.refuse(format!("`{}` is defined inside itself", record.name));
+            return self.fail(format!("`{}` is defined inside itself", record.name));
         }
         self.records.0[index] = record;
         Ok(())
     }
 
-    /// Declares the members, and gives a type that holds them all.
-    fn enum_members(&mut self, members: &[Declarator]) -> Checked<Type> {
+    /// Declares the members, and returns a type that can hold them all.
+    fn enum_members(&mut self, members: &[Declarator]) -> CompileResult<Type> {
         let own = Type::enumeration(self.enumerations);
         self.enumerations = self.enumerations.saturating_add(1);
         let (mut next, mut widest) = (0, own.clone());
         for member in members {
             if let Some(value) = &member.initialiser {
-                next = self.whole_constant(value)?;
+                next = self.integer_constant(value)?;
             }
-            let mut value = Value::whole(next);
+            let mut value = Value::integer(next);
             if value.ty == Type::LONG {
                 widest = Type::LONG;
             } else {
@@ -210,30 +216,31 @@ impl Compiler {
         Ok(widest)
     }
 
-    /// A first dimension that is left out comes from `initialiser`, or else makes a pointer.
+    /// Applies a declarator's pointers and dimensions to `base`. An omitted first dimension comes
+    /// from `initialiser`, or else makes a pointer.
     pub(super) fn full_type(
         &mut self,
         base: &Type,
         declarator: &Declarator,
         initialiser: Option<&Expression>,
-    ) -> Checked<Type> {
+    ) -> CompileResult<Type> {
         self.at = declarator.at;
         if base.depth() + declarator.pointers + declarator.dimensions.len() > limits::TYPE_DEPTH {
             let limit = limits::TYPE_DEPTH;
-            return self.refuse(format!("this type is over the limit of {limit} dimensions"));
+            return self.fail(format!("this type is over the limit of {limit} dimensions"));
         }
         let mut ty = (0..declarator.pointers).fold(base.clone(), |ty, _| ty.pointer());
         for (place, dimension) in declarator.dimensions.iter().enumerate().rev() {
-            let length = match (dimension, initialiser.map(|value| &value.form)) {
-                (Some(length), _) => self.whole_constant(length)?.max(0) as usize,
-                _ if place > 0 => return self.refuse("only an array's first size may be left out"),
-                (None, Some(Form::Text(bytes))) => bytes.len() + 1,
-                (None, Some(Form::List(items))) => self.count_elements(&ty, items),
+            let length = match (dimension, initialiser.map(|value| &value.kind)) {
+                (Some(length), _) => self.integer_constant(length)?.max(0) as usize,
+                _ if place > 0 => return self.fail("only an array's first size may be left out"),
+                (None, Some(ExprKind::Text(bytes))) => bytes.len() + 1,
+                (None, Some(ExprKind::List(items))) => self.count_elements(&ty, items),
                 _ => return Ok(ty.pointer()),
             };
             self.at = declarator.at;
             if length == 0 || self.records.slots(&ty) == 0 {
-                return self.refuse(format!("the array `{}` holds nothing", declarator.name));
+                return self.fail(format!("the array `{}` holds nothing", declarator.name));
             }
             ty = Type::Array(ty.into(), length);
             if self.records.slots(&ty) > limits::VARIABLE_SLOTS {
@@ -243,10 +250,10 @@ impl Compiler {
         Ok(ty)
     }
 
-    pub(super) fn whole_constant(&mut self, expression: &Expression) -> Checked<i32> {
+    pub(super) fn integer_constant(&mut self, expression: &Expression) -> CompileResult<i32> {
         let value = self.expression(expression)?;
         self.at = expression.at;
-        let known = self.convert(value, &Type::LONG)?.known();
-        known.map_or_else(|| self.refuse("this must be a constant"), Ok)
+        let known = self.convert(value, &Type::LONG)?.as_constant();
+        known.map_or_else(|| self.fail("this must be a constant"), Ok)
     }
 }

@@ -3,7 +3,7 @@
 use super::{Access, Compiler, Place, Value};
 use crate::{
     bytecode::{Code, Op, Slot},
-    error::Checked,
+    error::CompileResult,
     types::Type,
 };
 
@@ -48,16 +48,18 @@ impl Compiler {
         self.code.ops.len()
     }
 
-    pub(super) fn aim(&mut self, jumps: impl IntoIterator<Item = usize>, target: usize) {
-        jumps.into_iter().for_each(|jump| self.code.ops[jump].extra = target as u32);
+    pub(super) fn patch_jumps(&mut self, jumps: impl IntoIterator<Item = usize>, target: usize) {
+        for jump in jumps {
+            self.code.ops[jump].extra = target as u32;
+        }
     }
 
-    pub(super) fn land(&mut self, jumps: impl IntoIterator<Item = usize>) {
+    pub(super) fn patch_to_here(&mut self, jumps: impl IntoIterator<Item = usize>) {
         let here = self.label();
-        self.aim(jumps, here);
+        self.patch_jumps(jumps, here);
     }
 
-    /// Takes back the ops from `start` on.
+    /// Removes the ops from `start` onwards.
     pub(super) fn discard(&mut self, start: usize) {
         self.fresh = None;
         self.code.ops.truncate(start);
@@ -75,14 +77,14 @@ impl Compiler {
         Value::variable(ty.clone(), self.reserve(self.records.slots(ty)))
     }
 
-    pub(super) fn reserve_global(&mut self, slots: usize) -> Checked<Slot> {
+    pub(super) fn reserve_global(&mut self, slots: usize) -> CompileResult<Slot> {
         let address = self.code.image.len();
         self.code.image.resize(address + slots, 0);
         self.code.variables.push(address..address + slots);
         self.check_size().map(|()| Slot::global(address))
     }
 
-    pub(super) fn pooled(&mut self, value: i32) -> Slot {
+    pub(super) fn constant_slot(&mut self, value: i32) -> Slot {
         let image = &mut self.code.image;
         *self.constants.entry(value).or_insert_with(|| {
             image.push(value);
@@ -90,7 +92,7 @@ impl Compiler {
         })
     }
 
-    pub(super) fn literal(&mut self, bytes: &[u8]) -> Checked<Value> {
+    pub(super) fn literal(&mut self, bytes: &[u8]) -> CompileResult<Value> {
         let image = &mut self.code.image;
         let slot = *self.literals.entry(bytes.to_vec()).or_insert_with(|| {
             let slot = Slot::global(image.len());
@@ -103,9 +105,9 @@ impl Compiler {
     }
 
     /// Reads a number or pointer, so that it can be an operand. An array gives its address.
-    pub(super) fn load(&mut self, value: Value) -> Checked<Value> {
+    pub(super) fn load(&mut self, value: Value) -> CompileResult<Value> {
         match (&value.ty, value.place) {
-            (Type::Void, _) => self.refuse("this gives no value"),
+            (Type::Void, _) => self.fail("this gives no value"),
             (Type::Record(_), _) => self.not_a_number(&value.ty),
             (Type::Array(..) | Type::String, _) => {
                 let element = value.ty.element().cloned().unwrap_or(Type::Void);
@@ -119,15 +121,15 @@ impl Compiler {
         }
     }
 
-    pub(super) fn operand(&mut self, value: Value) -> Checked<Slot> {
+    pub(super) fn operand(&mut self, value: Value) -> CompileResult<Slot> {
         match self.load(value)?.place {
-            Place::Constant(constant) => Ok(self.pooled(constant)),
+            Place::Constant(constant) => Ok(self.constant_slot(constant)),
             Place::Direct(slot) => Ok(slot),
             _ => unreachable!("a loaded value is a constant or in a slot"),
         }
     }
 
-    pub(super) fn address(&mut self, value: &Value) -> Checked<Value> {
+    pub(super) fn address(&mut self, value: &Value) -> CompileResult<Value> {
         let ty = value.ty.clone().pointer();
         Ok(match value.place {
             Place::Direct(slot) if slot.is_local() => {
@@ -139,20 +141,20 @@ impl Compiler {
             }
             Place::Indirect(pointer, 0) => Value::result(ty, pointer),
             Place::Indirect(pointer, offset) => {
-                let offset = self.pooled(offset as i32);
+                let offset = self.constant_slot(offset as i32);
                 self.compute(Code::Index, ty, [pointer, offset], 1)
             }
-            _ => return self.refuse("this is not a variable in memory, so it has no address"),
+            _ => return self.fail("this is not a variable in memory, so it has no address"),
         })
     }
 
-    pub(super) fn address_operand(&mut self, value: &Value) -> Checked<Slot> {
+    pub(super) fn address_operand(&mut self, value: &Value) -> CompileResult<Slot> {
         let address = self.address(value)?;
         self.operand(address)
     }
 
     /// Converts `value` and writes it, whether or not `target` is `const`.
-    pub(super) fn store(&mut self, target: &Value, value: Value) -> Checked<()> {
+    pub(super) fn store(&mut self, target: &Value, value: Value) -> CompileResult<()> {
         if !target.ty.is_simple() {
             return self.store_aggregate(target, value);
         }
@@ -173,12 +175,12 @@ impl Compiler {
                 self.emit(Code::Store, [Slot::NONE, to, from], offset);
             }
             Place::Property(property, index) => self.write_property(property, index, from)?,
-            Place::Constant(_) => return self.refuse("a constant cannot be assigned to"),
+            Place::Constant(_) => return self.fail("a constant cannot be assigned to"),
         }
         Ok(())
     }
 
-    fn store_aggregate(&mut self, target: &Value, value: Value) -> Checked<()> {
+    fn store_aggregate(&mut self, target: &Value, value: Value) -> CompileResult<()> {
         if target.ty == value.ty && target.ty != Type::Void {
             let (to, from) = (self.address_operand(target)?, self.address_operand(&value)?);
             self.emit(Code::Copy, [Slot::NONE, to, from], self.records.slots(&target.ty));

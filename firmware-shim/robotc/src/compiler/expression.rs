@@ -2,31 +2,32 @@
 
 use super::{Access, Compiler, Place, Value};
 use crate::{
-    ast::{Expression, Form, Parameter, Prefix},
+    ast::{ExprKind, Expression, Parameter, Prefix},
     bytecode::{Code, from_float},
-    error::{Checked, too_deep},
+    error::{CompileResult, too_deep},
     intrinsics::{self, Intrinsic},
     limits,
     operator::Operator,
     types::{Scalar, Type},
 };
 
-enum Meaning {
+enum Resolved {
     Declared(Value),
     BuiltIn(Intrinsic),
 }
 
 impl Compiler {
-    pub(super) fn expression(&mut self, expression: &Expression) -> Checked<Value> {
+    pub(super) fn expression(&mut self, expression: &Expression) -> CompileResult<Value> {
         self.at = expression.at;
         self.descend()?;
-        let value = self.form(&expression.form);
+        let value = self.expression_kind(&expression.kind);
         self.depth -= 1;
         value
     }
 
-    /// The parser bounds nesting, but a default argument can call its own function.
-    pub(super) fn descend(&mut self) -> Checked<()> {
+    /// Counts a level of nesting. The parser limits nesting too, but a default argument can call
+    /// its own function.
+    pub(super) fn descend(&mut self) -> CompileResult<()> {
         self.depth += 1;
         self.expressions += 1;
         if self.depth > 2 * limits::NESTING {
@@ -35,44 +36,48 @@ impl Compiler {
         self.check_size()
     }
 
-    fn form(&mut self, form: &Form) -> Checked<Value> {
-        match form {
-            Form::Integer(value) => self.folded(*value),
-            Form::Long(value) => {
+    fn expression_kind(&mut self, kind: &ExprKind) -> CompileResult<Value> {
+        match kind {
+            ExprKind::Integer(value) => self.folded(*value),
+            ExprKind::Long(value) => {
                 self.folded(*value).and_then(|value| self.cast(value, &Type::Scalar(Scalar::Long)))
             }
-            Form::Float(value) => Ok(Value::constant(Type::FLOAT, from_float(*value))),
-            Form::Character(value) => Ok(Value::constant(Type::CHAR, (*value).into())),
-            Form::Text(bytes) => self.literal(bytes),
-            Form::Name(name) => self.name(name),
-            Form::Prefix(prefix, operand) => self.prefix(*prefix, operand),
-            Form::Step { operator, gives_old, target } => self.step(*operator, *gives_old, target),
-            Form::Chain(first, links) => self.chain(first, links),
-            Form::Logical { decisive, operands } => self.logical_value(*decisive, operands),
-            Form::Conditional(parts) => self.conditional(parts),
-            Form::Assign(operator, sides) => self.assign(*operator, sides),
-            Form::Sequence(parts) => {
+            ExprKind::Float(value) => Ok(Value::constant(Type::FLOAT, from_float(*value))),
+            ExprKind::Character(value) => Ok(Value::constant(Type::CHAR, (*value).into())),
+            ExprKind::Text(bytes) => self.literal(bytes),
+            ExprKind::Name(name) => self.name(name),
+            ExprKind::Prefix(prefix, operand) => self.prefix(*prefix, operand),
+            ExprKind::Increment { operator, is_postfix, target } => {
+                self.step(*operator, *is_postfix, target)
+            }
+            ExprKind::Chain(first, links) => self.chain(first, links),
+            ExprKind::Logical { decisive, operands } => self.logical_value(*decisive, operands),
+            ExprKind::Conditional(parts) => self.conditional(parts),
+            ExprKind::Assign(operator, sides) => self.assign(*operator, sides),
+            ExprKind::Sequence(parts) => {
                 parts.iter().try_fold(Value::VOID, |_, part| self.expression(part))
             }
-            Form::Call(name, arguments) => self.call(name, arguments),
-            Form::Index(parts) => self.index(parts),
-            Form::Field(record, name) => self.field(record, name),
-            Form::Cast(ty, operand) => self.explicit_cast(ty, operand),
-            Form::SizeOfType(ty) => self.written_type(ty).map(|ty| self.size_of(&ty)),
-            Form::List(_) => self.refuse("braces can only give a variable its initial value"),
+            ExprKind::Call(name, arguments) => self.call(name, arguments),
+            ExprKind::Index(parts) => self.index(parts),
+            ExprKind::Field(record, name) => self.field(record, name),
+            ExprKind::Cast(ty, operand) => self.explicit_cast(ty, operand),
+            ExprKind::SizeOfType(ty) => self.written_type(ty).map(|ty| self.size_of(&ty)),
+            ExprKind::List(_) => self.fail("braces can only give a variable its initial value"),
         }
     }
 
-    /// An expression whose value is not used.
-    pub(super) fn effect(&mut self, expression: &Expression) -> Checked<()> {
+    /// Compiles an expression whose value is not used.
+    pub(super) fn expression_statement(&mut self, expression: &Expression) -> CompileResult<()> {
         self.at = expression.at;
-        match &expression.form {
-            Form::Step { operator, target, .. } => self.step(*operator, false, target).map(drop),
+        match &expression.kind {
+            ExprKind::Increment { operator, target, .. } => {
+                self.step(*operator, false, target).map(drop)
+            }
             _ => self.expression(expression).map(drop),
         }
     }
 
-    pub(super) fn number(&mut self, expression: &Expression) -> Checked<Value> {
+    pub(super) fn number(&mut self, expression: &Expression) -> CompileResult<Value> {
         let value = self.expression(expression)?;
         self.at = expression.at;
         match value.ty {
@@ -81,36 +86,37 @@ impl Compiler {
         }
     }
 
-    /// A whole number that is known now, which wraps at 32 bits.
-    pub(super) fn folded(&self, value: i64) -> Checked<Value> {
+    /// An integer constant, which wraps at 32 bits.
+    pub(super) fn folded(&self, value: i64) -> CompileResult<Value> {
         if self.strict && i32::try_from(value).is_err() {
-            return self.refuse(format!("{value} does not fit `long`"));
+            return self.fail(format!("{value} does not fit `long`"));
         }
-        Ok(Value::whole(value as i32))
+        Ok(Value::integer(value as i32))
     }
 
-    /// An exact match anywhere comes before a case-blind one.
-    fn meaning(&mut self, name: &str) -> Option<Meaning> {
+    /// Resolves a name. An exact match in any scope takes priority over a case-insensitive one.
+    fn resolve(&mut self, name: &str) -> Option<Resolved> {
         let scopes = || self.scopes.iter().rev().map(|scope| &scope.values);
         if let Some(value) = scopes().find_map(|values| values.exact(name)) {
-            return Some(Meaning::Declared(value.clone()));
+            return Some(Resolved::Declared(value.clone()));
         }
-        let alike = scopes().find_map(|values| values.spelling(name).zip(values.find(name)));
+        let case_insensitive =
+            scopes().find_map(|values| values.spelling(name).zip(values.find(name)));
         let built_in = intrinsics::find(name);
-        let is_rival =
-            intrinsics::is_spelt_exactly(name) && !matches!(built_in, Some(Intrinsic::Function(_)));
-        let Some((spelling, value)) = alike.filter(|_| !is_rival) else {
-            return built_in.map(Meaning::BuiltIn);
+        let prefers_built_in =
+            intrinsics::matches_exactly(name) && !matches!(built_in, Some(Intrinsic::Function(_)));
+        let Some((spelling, value)) = case_insensitive.filter(|_| !prefers_built_in) else {
+            return built_in.map(Resolved::BuiltIn);
         };
         let (message, value) = (format!("`{name}` is taken to mean `{spelling}`"), value.clone());
         self.warn(message);
-        Some(Meaning::Declared(value))
+        Some(Resolved::Declared(value))
     }
 
-    fn name(&mut self, name: &str) -> Checked<Value> {
-        match self.meaning(name) {
-            Some(Meaning::Declared(value)) => Ok(value),
-            Some(Meaning::BuiltIn(intrinsic)) => self.bare_intrinsic(name, intrinsic),
+    fn name(&mut self, name: &str) -> CompileResult<Value> {
+        match self.resolve(name) {
+            Some(Resolved::Declared(value)) => Ok(value),
+            Some(Resolved::BuiltIn(intrinsic)) => self.bare_intrinsic(name, intrinsic),
             None if self.overloads.find(name).is_some() => {
                 self.warn(format!("`{name}` has no `()`, and is taken to be a call"));
                 self.call(name, &[])
@@ -119,8 +125,8 @@ impl Compiler {
         }
     }
 
-    fn prefix(&mut self, prefix: Prefix, operand: &Expression) -> Checked<Value> {
-        if let (Prefix::Negate, Form::Integer(value)) = (prefix, &operand.form) {
+    fn prefix(&mut self, prefix: Prefix, operand: &Expression) -> CompileResult<Value> {
+        if let (Prefix::Negate, ExprKind::Integer(value)) = (prefix, &operand.kind) {
             return self.folded(-value);
         }
         let (at, start) = (self.at, self.code.ops.len());
@@ -128,17 +134,17 @@ impl Compiler {
         self.at = at;
         match prefix {
             Prefix::Negate if value.ty == Type::FLOAT => {
-                self.binary(Operator::Multiply, value, Value::whole(-1))
+                self.binary(Operator::Multiply, value, Value::integer(-1))
             }
-            Prefix::Negate => self.binary(Operator::Subtract, Value::whole(0), value),
-            Prefix::Complement => self.binary(Operator::Xor, value, Value::whole(-1)),
+            Prefix::Negate => self.binary(Operator::Subtract, Value::integer(0), value),
+            Prefix::Complement => self.binary(Operator::Xor, value, Value::integer(-1)),
             Prefix::Not => {
                 let value = self.load(value)?;
-                self.binary(Operator::Equal, value, Value::whole(0))
+                self.binary(Operator::Equal, value, Value::integer(0))
             }
             Prefix::Dereference => self.dereference(value),
             Prefix::AddressOf if value.ty.depth() >= limits::TYPE_DEPTH => self
-                .refuse(format!("this pointer is over the limit of {} levels", limits::TYPE_DEPTH)),
+                .fail(format!("this pointer is over the limit of {} levels", limits::TYPE_DEPTH)),
             Prefix::AddressOf => self.address(&value),
             Prefix::SizeOf => {
                 self.discard(start);
@@ -150,10 +156,10 @@ impl Compiler {
     fn size_of(&self, ty: &Type) -> Value {
         let pattern = self.records.pattern(ty);
         let bytes: usize = pattern.iter().copied().map(Scalar::bytes).sum();
-        Value::whole((self.records.slots(ty) / pattern.len() * bytes) as i32)
+        Value::integer((self.records.slots(ty) / pattern.len() * bytes) as i32)
     }
 
-    fn explicit_cast(&mut self, ty: &Parameter, operand: &Expression) -> Checked<Value> {
+    fn explicit_cast(&mut self, ty: &Parameter, operand: &Expression) -> CompileResult<Value> {
         let (at, ty) = (self.at, self.written_type(ty)?);
         let value = self.expression(operand)?;
         self.at = at;
@@ -167,42 +173,44 @@ impl Compiler {
         }
     }
 
-    fn dereference(&mut self, pointer: Value) -> Checked<Value> {
+    fn dereference(&mut self, pointer: Value) -> CompileResult<Value> {
         let Some(ty) = pointer.ty.element().filter(|ty| self.records.slots(ty) > 0).cloned() else {
-            return self.refuse(format!("{} points to no value", self.describe(&pointer.ty)));
+            return self.fail(format!("{} points to no value", self.describe(&pointer.ty)));
         };
         let place = Place::Indirect(self.operand(pointer)?, 0);
         self.fresh = None;
         Ok(Value { ty, place, access: Access::Writable })
     }
 
-    fn field(&mut self, record: &Expression, name: &str) -> Checked<Value> {
+    fn field(&mut self, record: &Expression, name: &str) -> CompileResult<Value> {
         let mut value = self.expression(record)?;
         if matches!(value.ty, Type::Pointer(_)) {
             value = self.dereference(value)?;
         }
         match self.records.field(&value.ty, name) {
             Ok(field) => Ok(value.part(field.ty.clone(), field.offset)),
-            Err(message) => self.refuse(message),
+            Err(error) => self.fail(error.to_string()),
         }
     }
 
-    fn index(&mut self, [array, index]: &[Expression; 2]) -> Checked<Value> {
-        if let Form::Name(name) = &array.form
-            && let Some(Meaning::BuiltIn(intrinsic)) = self.meaning(name)
+    fn index(&mut self, [array, index]: &[Expression; 2]) -> CompileResult<Value> {
+        if let ExprKind::Name(name) = &array.kind
+            && let Some(Resolved::BuiltIn(intrinsic)) = self.resolve(name)
         {
             return self.call_intrinsic(name, intrinsic, std::slice::from_ref(index));
         }
         let whole = self.expression(array)?;
         let Some(ty) = whole.ty.element().filter(|ty| self.records.slots(ty) > 0).cloned() else {
-            return self.refuse(format!("{} cannot be indexed", self.describe(&whole.ty)));
+            return self.fail(format!("{} cannot be indexed", self.describe(&whole.ty)));
         };
         let stride = self.records.slots(&ty);
         let length = if whole.ty.is_simple() { 0 } else { self.records.slots(&whole.ty) / stride };
         let position = self.number(index)?;
         let position = self.cast(position, &Type::LONG)?;
         self.at = array.at;
-        if let Some(known) = position.known().filter(|known| (0..length as i32).contains(known)) {
+        if let Some(known) =
+            position.as_constant().filter(|known| (0..length as i32).contains(known))
+        {
             return Ok(whole.part(ty, known as usize * stride));
         }
         let access = if whole.ty.is_simple() { Access::Writable } else { whole.access };
@@ -212,13 +220,13 @@ impl Compiler {
         Ok(Value { access, ..self.dereference(pointer)? })
     }
 
-    fn writable(&mut self, target: &Expression) -> Checked<Value> {
+    fn writable(&mut self, target: &Expression) -> CompileResult<Value> {
         let value = self.expression(target)?;
         self.at = target.at;
-        match (&target.form, value.access) {
+        match (&target.kind, value.access) {
             (_, Access::Writable) => Ok(value),
-            (Form::Name(name), _) => self.refuse(format!("`{name}` cannot be assigned to")),
-            _ => self.refuse("this cannot be assigned to"),
+            (ExprKind::Name(name), _) => self.fail(format!("`{name}` cannot be assigned to")),
+            _ => self.fail("this cannot be assigned to"),
         }
     }
 
@@ -226,7 +234,7 @@ impl Compiler {
         &mut self,
         operator: Option<Operator>,
         [target, source]: &[Expression; 2],
-    ) -> Checked<Value> {
+    ) -> CompileResult<Value> {
         let variable = self.writable(target)?;
         let mut value = self.expression(source)?;
         self.at = target.at;
@@ -241,14 +249,19 @@ impl Compiler {
         self.store(&variable, value).map(|()| variable)
     }
 
-    fn step(&mut self, operator: Operator, gives_old: bool, target: &Expression) -> Checked<Value> {
+    fn step(
+        &mut self,
+        operator: Operator,
+        is_postfix: bool,
+        target: &Expression,
+    ) -> CompileResult<Value> {
         let variable = self.writable(target)?;
         let mut result = variable.clone();
-        if gives_old {
+        if is_postfix {
             result = self.temporary(&variable.ty);
             self.store(&result, variable.clone())?;
         }
-        let stepped = self.binary(operator, result.clone(), Value::whole(1))?;
+        let stepped = self.binary(operator, result.clone(), Value::integer(1))?;
         self.store(&variable, stepped)?;
         Ok(Value { access: Access::ReadOnly, ..result })
     }
@@ -256,10 +269,10 @@ impl Compiler {
 
 /// How an exception names the array: `board[]` for a row of `board`.
 fn describe_array(array: &Expression) -> String {
-    match &array.form {
-        Form::Name(name) => name.to_string(),
-        Form::Field(record, name) => format!("{}.{name}", describe_array(record)),
-        Form::Index(parts) => format!("{}[]", describe_array(&parts[0])),
+    match &array.kind {
+        ExprKind::Name(name) => name.to_string(),
+        ExprKind::Field(record, name) => format!("{}.{name}", describe_array(record)),
+        ExprKind::Index(parts) => format!("{}[]", describe_array(&parts[0])),
         _ => "(...)".into(),
     }
 }

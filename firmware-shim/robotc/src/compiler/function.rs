@@ -6,7 +6,7 @@ use super::{Access, Compiler, Place, Value};
 use crate::{
     ast::{self, Expression, Function},
     bytecode::{Code, Routine, Slot},
-    error::Checked,
+    error::CompileResult,
     limits,
     types::Type,
 };
@@ -15,7 +15,7 @@ use crate::{
 pub(super) struct Signature {
     pub(super) result: Type,
     pub(super) parameters: Vec<Parameter>,
-    /// Its number, if it is a task.
+    /// The task's number, if this is a task.
     pub(super) task: Option<usize>,
     pub(super) defined: bool,
 }
@@ -35,30 +35,30 @@ impl Signature {
 }
 
 impl Compiler {
-    /// Declares a function, or finds its prototype, and gives its routine.
-    pub(super) fn header(&mut self, function: &Function) -> Checked<usize> {
+    /// Declares a function, or finds its prototype, and returns its routine.
+    pub(super) fn header(&mut self, function: &Function) -> CompileResult<usize> {
         let name = &*function.declarator.name;
         let base = self.base_type(&function.result)?;
         let result = self.full_type(&base, &function.declarator, None)?;
         let parameters = function.parameters.iter().map(|parameter| self.parameter(parameter));
-        let mut parameters = parameters.collect::<Checked<Vec<_>>>()?;
+        let mut parameters = parameters.collect::<CompileResult<Vec<_>>>()?;
         self.at = function.declarator.at;
         if function.declarator.is_reference {
-            return self.refuse("returning a reference is not implemented; return a pointer");
+            return self.fail("returning a reference is not implemented; return a pointer");
         }
         if function.is_task && !parameters.is_empty() {
-            return self.refuse("a task takes no parameters");
+            return self.fail("a task takes no parameters");
         }
         let mut overloads = self.overloads.exact(name).cloned().unwrap_or_default();
         let is_same = |routine: &usize| {
             let earlier = &self.signatures[*routine].parameters;
-            earlier.iter().map(|one| &one.ty).eq(parameters.iter().map(|other| &other.ty))
+            earlier.iter().map(|old| &old.ty).eq(parameters.iter().map(|new| &new.ty))
         };
         let defined = function.body.is_some();
         let Some(routine) = overloads.iter().copied().find(is_same) else {
             let routine = self.signatures.len();
             if routine > limits::FUNCTIONS {
-                return self.refuse(format!("over the limit of {} functions", limits::FUNCTIONS));
+                return self.fail(format!("over the limit of {} functions", limits::FUNCTIONS));
             }
             let task = function.is_task.then(|| self.number_task(name, routine)).transpose()?;
             self.signatures.push(Signature { result, parameters, task, defined });
@@ -69,7 +69,7 @@ impl Compiler {
         };
         let earlier = &mut self.signatures[routine];
         if earlier.defined && defined {
-            return self.refuse(format!("`{name}` is already defined"));
+            return self.fail(format!("`{name}` is already defined"));
         }
         for (new, old) in parameters.iter_mut().zip(&mut earlier.parameters) {
             old.default = old.default.take().or(new.default.take());
@@ -84,29 +84,29 @@ impl Compiler {
             *earlier = Signature { result, parameters, task: earlier.task, defined };
         }
         if differs && self.called.contains(&routine) {
-            return self.refuse(format!("`{name}` differs from the prototype that was called"));
+            return self.fail(format!("`{name}` differs from the prototype that was called"));
         }
         Ok(routine)
     }
 
-    fn number_task(&mut self, name: &str, routine: usize) -> Checked<usize> {
+    fn number_task(&mut self, name: &str, routine: usize) -> CompileResult<usize> {
         if name == "main" || (name.eq_ignore_ascii_case("main") && self.code.tasks[0] == 0) {
             self.code.tasks[0] = routine;
             return Ok(0);
         }
         if self.code.tasks.len() >= limits::TASKS {
-            return self.refuse(format!("over the limit of {} tasks", limits::TASKS));
+            return self.fail(format!("over the limit of {} tasks", limits::TASKS));
         }
         self.code.tasks.push(routine);
         Ok(self.code.tasks.len() - 1)
     }
 
-    fn parameter(&mut self, parameter: &ast::Parameter) -> Checked<Parameter> {
+    fn parameter(&mut self, parameter: &ast::Parameter) -> CompileResult<Parameter> {
         let ast::Declarator { is_reference, pointers, initialiser, .. } = &parameter.declarator;
         let ty = match self.written_type(parameter)? {
             Type::Array(element, _) if !is_reference => Type::Pointer(element),
             ty if self.records.slots(&ty) == 0 && !is_reference => {
-                return self.refuse(format!("a parameter cannot be {}", self.describe(&ty)));
+                return self.fail(format!("a parameter cannot be {}", self.describe(&ty)));
             }
             ty => ty,
         };
@@ -116,7 +116,7 @@ impl Compiler {
         Ok(Parameter { ty, is_reference, is_const, default: initialiser.clone() })
     }
 
-    pub(super) fn body(&mut self, routine: usize, function: &Function) -> Checked<()> {
+    pub(super) fn body(&mut self, routine: usize, function: &Function) -> CompileResult<()> {
         let Some((statements, end)) = &function.body else { return Ok(()) };
         let Signature { result, parameters, .. } = self.signatures[routine].clone();
         (self.routine, self.top, self.frame_slots) = (routine, 0, 0);
@@ -139,14 +139,14 @@ impl Compiler {
             compiler.block(statements)
         })?;
         self.at = *end;
-        self.leave(None)?;
+        self.emit_return(None)?;
         self.code.routines[routine].frame_slots = self.frame_slots;
         self.resolve_gotos()?;
         self.check_size()
     }
 
-    /// A function that ends without a value gives zero.
-    pub(super) fn leave(&mut self, value: Option<&Expression>) -> Checked<()> {
+    /// Emits a return. A function that ends without a value returns zero.
+    pub(super) fn emit_return(&mut self, value: Option<&Expression>) -> CompileResult<()> {
         let (at, result) = (self.at, self.signatures[self.routine].result.clone());
         let value = value.map(|value| self.expression(value)).transpose()?;
         self.at = at;

@@ -1,12 +1,12 @@
-//! Initial values. A constant one for a global goes straight into the memory image.
+//! Initial values. A global's constant initial value goes straight into the memory image.
 
 use std::{iter::Peekable, slice};
 
 use super::{Compiler, Place, Value};
 use crate::{
-    ast::{Expression, Form},
+    ast::{ExprKind, Expression},
     bytecode::{Code, Slot},
-    error::{Checked, refuse, too_deep},
+    error::{CompileResult, fail, too_deep},
     limits,
     types::Type,
 };
@@ -14,12 +14,12 @@ use crate::{
 type Items<'a> = Peekable<slice::Iter<'a, Expression>>;
 
 impl Compiler {
-    /// Gives the value, if it is one number that is known now.
+    /// Initialises a variable, and returns the value if it is a single constant.
     pub(super) fn initialise(
         &mut self,
         target: &Value,
         value: &Expression,
-    ) -> Checked<Option<i32>> {
+    ) -> CompileResult<Option<i32>> {
         if let Place::Direct(slot) = target.place
             && slot.is_local()
             && !target.ty.is_simple()
@@ -29,35 +29,35 @@ impl Compiler {
         self.fill(target, value)
     }
 
-    /// For a `static` local, whose value is worked out when it is first reached.
+    /// Initialises a `static` local, whose value is computed when it is first reached.
     pub(super) fn initialise_once(
         &mut self,
         target: &Value,
         value: &Expression,
-    ) -> Checked<Option<i32>> {
-        let (done, one) = (self.reserve_global(1)?, self.pooled(1));
+    ) -> CompileResult<Option<i32>> {
+        let (done, one) = (self.reserve_global(1)?, self.constant_slot(1));
         let guard = self.emit(Code::JumpIfEqual, [Slot::NONE, done, one], 0);
         let known = self.initialise(target, value)?;
         if self.label() == guard + 1 {
             self.discard(guard);
         } else {
             self.emit(Code::Move, [done, one, Slot::NONE], 0);
-            self.land([guard]);
+            self.patch_to_here([guard]);
         }
         Ok(known)
     }
 
-    fn fill(&mut self, target: &Value, value: &Expression) -> Checked<Option<i32>> {
+    fn fill(&mut self, target: &Value, value: &Expression) -> CompileResult<Option<i32>> {
         self.at = value.at;
-        match &value.form {
-            Form::List(items) => {
+        match &value.kind {
+            ExprKind::List(items) => {
                 let mut items = items.iter().peekable();
                 self.fill_parts(target, &mut items)?;
                 items.next().map_or(Ok(None), |extra| {
-                    refuse(extra.at, format!("too many values for {}", self.describe(&target.ty)))
+                    fail(extra.at, format!("too many values for {}", self.describe(&target.ty)))
                 })
             }
-            Form::Text(bytes) if target.ty.is_text() && !target.ty.is_simple() => {
+            ExprKind::Text(bytes) if target.ty.is_text() && !target.ty.is_simple() => {
                 self.fill_text(target, bytes).map(|()| None)
             }
             _ => {
@@ -69,7 +69,7 @@ impl Compiler {
                 } else if self.strict && !result.ty.is_text() {
                     return self.mismatch(&result.ty, &target.ty);
                 }
-                let known = result.known().filter(|_| target.ty.is_simple());
+                let known = result.as_constant().filter(|_| target.ty.is_simple());
                 match (known, global_address(target)) {
                     (Some(known), Some(address)) => self.code.image[address] = known,
                     _ => self.store(target, result)?,
@@ -80,12 +80,12 @@ impl Compiler {
         }
     }
 
-    fn fill_text(&mut self, target: &Value, bytes: &[u8]) -> Checked<()> {
+    fn fill_text(&mut self, target: &Value, bytes: &[u8]) -> CompileResult<()> {
         let room = self.records.slots(&target.ty) - usize::from(target.ty == Type::String);
         if bytes.len() > room {
             let ty = self.describe(&target.ty);
             let message = format!("{} characters do not fit {ty}, which holds {room}", bytes.len());
-            self.misfit(message)?;
+            self.out_of_range(message)?;
         }
         let element = target.ty.element().cloned().unwrap_or(Type::CHAR);
         let scalar = self.records.pattern(&element)[0];
@@ -103,7 +103,7 @@ impl Compiler {
     }
 
     /// Takes as many items as `target` has parts for; inner braces may be left out.
-    fn fill_parts(&mut self, target: &Value, items: &mut Items<'_>) -> Checked<()> {
+    fn fill_parts(&mut self, target: &Value, items: &mut Items<'_>) -> CompileResult<()> {
         let is_whole = |item: &&Expression| takes_whole(&target.ty, item) && !is_list(item);
         if let Some(item) = items.next_if(|item| target.ty.is_simple() || is_whole(item)) {
             return self.fill(target, item).map(drop);
@@ -138,7 +138,7 @@ impl Compiler {
     /// The length of an array whose size is left out.
     pub(super) fn count_elements(&self, element: &Type, items: &[Expression]) -> usize {
         match items {
-            [Expression { form: Form::Text(bytes), .. }] if element.matches(&Type::CHAR) => {
+            [Expression { kind: ExprKind::Text(bytes), .. }] if element.matches(&Type::CHAR) => {
                 bytes.len() + 1
             }
             _ if items.iter().all(|item| takes_whole(element, item)) => items.len(),
@@ -148,15 +148,15 @@ impl Compiler {
 }
 
 fn is_list(item: &Expression) -> bool {
-    matches!(item.form, Form::List(_))
+    matches!(item.kind, ExprKind::List(_))
 }
 
-/// Whether `item` is the value of all of a `ty`, and not just of its first part.
+/// Whether `item` initialises a whole value of type `ty`, rather than just its first part.
 fn takes_whole(ty: &Type, item: &Expression) -> bool {
     is_list(item)
         || ty.is_simple()
         || *ty == Type::String
-        || (ty.is_text() && matches!(item.form, Form::Text(_)))
+        || (ty.is_text() && matches!(item.kind, ExprKind::Text(_)))
 }
 
 fn global_address(target: &Value) -> Option<usize> {

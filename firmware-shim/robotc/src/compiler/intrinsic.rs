@@ -2,9 +2,9 @@
 
 use super::{Access, Compiler, Place, Value};
 use crate::{
-    ast::{Expression, Form},
+    ast::{ExprKind, Expression},
     bytecode::{Argument, Code, Passed, Site, Slot, from_float},
-    error::{Checked, Diagnostic},
+    error::{CompileResult, Diagnostic},
     intrinsics::{self, Function, Intrinsic, Property},
     limits,
     names::suggestion,
@@ -13,39 +13,41 @@ use crate::{
 };
 
 impl Compiler {
-    pub(super) fn unknown<T>(&self, name: &str) -> Checked<T> {
+    pub(super) fn unknown<T>(&self, name: &str) -> CompileResult<T> {
         if intrinsics::is_missing(name) {
-            return self.refuse(format!("the ROBOTC intrinsic `{name}` is not implemented"));
+            return self.fail(format!("the ROBOTC intrinsic `{name}` is not implemented"));
         }
         let values = self.scopes.iter().flat_map(|scope| scope.values.names());
         let built_in = intrinsics::names().map(|name| -> &str { name });
         let hint = suggestion(name, values.chain(self.overloads.names()).chain(built_in));
-        self.refuse(format!("`{name}` is not declared{hint}"))
+        self.fail(format!("`{name}` is not declared{hint}"))
     }
 
-    /// An intrinsic's name with no brackets after it.
-    pub(super) fn bare_intrinsic(&mut self, name: &str, intrinsic: Intrinsic) -> Checked<Value> {
+    /// Compiles an intrinsic's name with no brackets after it.
+    pub(super) fn bare_intrinsic(
+        &mut self,
+        name: &str,
+        intrinsic: Intrinsic,
+    ) -> CompileResult<Value> {
         match intrinsic {
-            Intrinsic::Integer(value) => Ok(Value::whole(value)),
+            Intrinsic::Integer(value) => Ok(Value::integer(value)),
             Intrinsic::Motor(port) => Ok(Value::constant(Type::MOTOR, port)),
             Intrinsic::Sensor(port) => Ok(Value::constant(Type::SENSOR, port)),
             Intrinsic::Bool(value) => Ok(Value::constant(Type::BOOL, value.into())),
             Intrinsic::Float(value) => Ok(Value::constant(Type::FLOAT, from_float(value))),
             Intrinsic::Property(property) if !property.is_indexed => Ok(place(property, None)),
-            Intrinsic::Property(_) => {
-                self.refuse(format!("`{name}` needs an index: `{name}[...]`"))
-            }
+            Intrinsic::Property(_) => self.fail(format!("`{name}` needs an index: `{name}[...]`")),
             _ => self.call_intrinsic(name, intrinsic, &[]),
         }
     }
 
-    /// An intrinsic's name with `()` or `[]` after it.
+    /// Compiles an intrinsic's name with `()` or `[]` after it.
     pub(super) fn call_intrinsic(
         &mut self,
         name: &str,
         intrinsic: Intrinsic,
         arguments: &[Expression],
-    ) -> Checked<Value> {
+    ) -> CompileResult<Value> {
         match (intrinsic, arguments) {
             (Intrinsic::Function(function), _) => self.call_native(name, function, arguments),
             (Intrinsic::Absolute, [argument]) => self.absolute(argument),
@@ -62,18 +64,18 @@ impl Compiler {
         }
     }
 
-    /// Its result is signed, and as wide as its argument.
-    fn absolute(&mut self, argument: &Expression) -> Checked<Value> {
+    /// Compiles `abs`, whose result is signed and as wide as its argument.
+    fn absolute(&mut self, argument: &Expression) -> CompileResult<Value> {
         let value = self.number(argument)?;
         if value.ty == Type::FLOAT {
-            if let Some(bits) = value.known() {
+            if let Some(bits) = value.as_constant() {
                 return Ok(Value::constant(Type::FLOAT, bits & i32::MAX));
             }
-            let operands = [self.operand(value)?, self.pooled(i32::MAX)];
+            let operands = [self.operand(value)?, self.constant_slot(i32::MAX)];
             return Ok(self.compute(Code::Integer(Operator::And), Type::FLOAT, operands, 0));
         }
-        if let Some(known) = value.known() {
-            return Ok(Value::whole(known.wrapping_abs()));
+        if let Some(known) = value.as_constant() {
+            return Ok(Value::integer(known.wrapping_abs()));
         }
         let ty = if value.ty == Type::LONG { Type::LONG } else { Type::INT };
         let operand = self.operand(value)?;
@@ -85,7 +87,7 @@ impl Compiler {
         name: &str,
         function: &Function,
         given: &[Expression],
-    ) -> Checked<Value> {
+    ) -> CompileResult<Value> {
         let (required, optional) =
             function.parameters.split_once('?').unwrap_or((function.parameters, ""));
         let kinds = required.bytes().chain(optional.bytes());
@@ -110,10 +112,10 @@ impl Compiler {
 
     /// Some versions of ROBOTC's firmware convert a number of the wrong kind, and some do not.
     fn check_format(&mut self, format: &Expression, values: &[Expression], passed: &[Argument]) {
-        let Form::Text(template) = &format.form else { return };
+        let ExprKind::Text(template) = &format.kind else { return };
         let letters = intrinsics::conversions(template);
         for ((letter, value), argument) in letters.into_iter().zip(values).zip(passed) {
-            let (found, wanted) = match (&argument.passed, letter) {
+            let (found, expected) = match (&argument.passed, letter) {
                 (Passed::Float, b'd' | b'i' | b'u' | b'x' | b'X' | b'o' | b'b' | b'c') => {
                     ("a float", "long")
                 }
@@ -124,7 +126,7 @@ impl Compiler {
             };
             let message = format!(
                 "`%{}` is given {found}, which is converted here but may print as nonsense on a \
-                 real brick; cast it to `{wanted}`",
+                 real brick; cast it to `{expected}`",
                 char::from(letter)
             );
             if self.warnings.len() < limits::WARNINGS {
@@ -134,13 +136,13 @@ impl Compiler {
     }
 
     /// `kind` is a letter of [`Function::parameters`].
-    fn native_argument(&mut self, kind: u8, argument: &Expression) -> Checked<Argument> {
+    fn native_argument(&mut self, kind: u8, argument: &Expression) -> CompileResult<Argument> {
         self.at = argument.at;
         let value = if kind == b't' { self.task(argument)? } else { self.argument(argument)? };
         self.at = argument.at;
         // Before it had pointers, ROBOTC took an element to stand for the rest of its array.
         let is_element =
-            matches!(argument.form, Form::Index(_)) && matches!(value.ty, Type::Scalar(_));
+            matches!(argument.kind, ExprKind::Index(_)) && matches!(value.ty, Type::Scalar(_));
         let value = match kind {
             b'w' | b'm' | b'b' if is_element && value.access == Access::Writable => {
                 self.address(&value)?
@@ -150,7 +152,7 @@ impl Compiler {
             b'f' => self.cast_number(value, &Type::FLOAT)?,
             b's' if !value.ty.is_text() => return self.mismatch(&value.ty, &Type::String),
             b'w' if value.access != Access::Writable && !matches!(value.ty, Type::Pointer(_)) => {
-                return self.refuse("expected a variable, since this is written to");
+                return self.fail("expected a variable, since this is written to");
             }
             b'w' | b'm' => return self.pass_memory(value),
             _ => value,
@@ -158,27 +160,27 @@ impl Compiler {
         self.pass(value)
     }
 
-    fn cast_number(&mut self, value: Value, ty: &Type) -> Checked<Value> {
+    fn cast_number(&mut self, value: Value, ty: &Type) -> CompileResult<Value> {
         match value.ty {
             Type::Scalar(_) | Type::Void => self.cast(value, ty),
             _ => self.not_a_number(&value.ty),
         }
     }
 
-    fn task(&mut self, argument: &Expression) -> Checked<Value> {
-        let Form::Name(name) = &argument.form else {
-            return self.refuse("expected the name of a task");
+    fn task(&mut self, argument: &Expression) -> CompileResult<Value> {
+        let ExprKind::Name(name) = &argument.kind else {
+            return self.fail("expected the name of a task");
         };
         let Some(routines) = self.overloads.find(name) else { return self.unknown(name) };
         let mut signatures = routines.iter().map(|&routine| &self.signatures[routine]);
         match signatures.find_map(|signature| Some((signature.task?, signature.defined))) {
-            Some((task, true)) => Ok(Value::whole(task as i32)),
-            Some(_) => self.refuse(format!("`{name}` is declared but never defined")),
-            None => self.refuse(format!("`{name}` is a function, not a task")),
+            Some((task, true)) => Ok(Value::integer(task as i32)),
+            Some(_) => self.fail(format!("`{name}` is declared but never defined")),
+            None => self.fail(format!("`{name}` is a function, not a task")),
         }
     }
 
-    fn pass(&mut self, value: Value) -> Checked<Argument> {
+    fn pass(&mut self, value: Value) -> CompileResult<Argument> {
         let passed = match value.ty {
             Type::FLOAT => Passed::Float,
             Type::Scalar(_) | Type::Void => Passed::Integer,
@@ -187,8 +189,8 @@ impl Compiler {
         Ok(Argument { slot: self.operand(value)?, passed })
     }
 
-    /// A variable and a pointer to it come to the same.
-    fn pass_memory(&mut self, value: Value) -> Checked<Argument> {
+    /// Passes an argument by address. A variable and a pointer to it are equivalent here.
+    fn pass_memory(&mut self, value: Value) -> CompileResult<Argument> {
         if let Type::Pointer(target) = &value.ty {
             let pattern = self.records.pattern(target);
             self.type_slots += pattern.len();
@@ -223,16 +225,16 @@ impl Compiler {
         property: &Property,
         index: Option<Slot>,
         value: Slot,
-    ) -> Checked<()> {
-        let Some(write) = property.write else { return self.refuse("this can only be read") };
+    ) -> CompileResult<()> {
+        let Some(write) = property.write else { return self.fail("this can only be read") };
         let arguments = index.into_iter().chain([value]).map(integer).collect();
         let site = Site { name: property.name(), native: write, arguments };
         self.emit_native(property.write_code, site, Type::Void);
         Ok(())
     }
 
-    /// Writes texts and numbers one after another into `target`.
-    pub(super) fn join_text(&mut self, target: &Value, pieces: Vec<Value>) -> Checked<()> {
+    /// Concatenates strings and numbers into `target`.
+    pub(super) fn join_text(&mut self, target: &Value, pieces: Vec<Value>) -> CompileResult<()> {
         let mut arguments = vec![self.pass_memory(target.clone())?];
         for piece in pieces {
             let piece = self.as_text(piece)?;
@@ -243,16 +245,16 @@ impl Compiler {
         Ok(())
     }
 
-    /// Less than, equal to or greater than zero, as `strcmp` gives.
-    pub(super) fn compare_text(&mut self, left: Value, right: Value) -> Checked<Value> {
+    /// Compares strings. As with `strcmp`, the result is less than, equal to or greater than zero.
+    pub(super) fn compare_text(&mut self, left: Value, right: Value) -> CompileResult<Value> {
         let (left, right) = (self.as_text(left)?, self.as_text(right)?);
         let arguments = vec![self.pass(left)?, self.pass(right)?];
         let site = Site { name: "", native: intrinsics::COMPARE_TEXT, arguments };
         Ok(self.emit_native(Code::Intrinsic, site, Type::INT))
     }
 
-    /// A `char` becomes a text of one character; other numbers are spelt out when running.
-    fn as_text(&mut self, value: Value) -> Checked<Value> {
+    /// A `char` becomes a string of one character. Other numbers are formatted at run time.
+    fn as_text(&mut self, value: Value) -> CompileResult<Value> {
         if value.ty == Type::CHAR {
             let text = self.temporary(&Type::Array(Type::CHAR.into(), 1));
             self.store(&text.part(Type::CHAR, 0), value)?;

@@ -1,6 +1,6 @@
 //! Checks types and emits bytecode in one walk of the tree.
 //!
-//! Types, globals and function headers are taken first and bodies afterwards, so a function may
+//! Types, globals and function headers are compiled first and bodies afterwards, so a function may
 //! be called above its definition without a prototype.
 
 mod branch;
@@ -25,7 +25,7 @@ use crate::{
     ast::{Expression, Item},
     bytecode::{Bytecode, Code, FIRST_ADDRESS, Routine, START_UP, Slot},
     config::Config,
-    error::{Checked, Diagnostic, refuse},
+    error::{CompileResult, Diagnostic, fail},
     intrinsics::Property,
     limits,
     names::Names,
@@ -39,7 +39,7 @@ pub(crate) struct Output {
     pub(crate) globals: Names<(usize, Type)>,
     pub(crate) warnings: Vec<Diagnostic>,
     /// The warnings about constants that do not fit their types.
-    pub(crate) misfits: Vec<Diagnostic>,
+    pub(crate) range_warnings: Vec<Diagnostic>,
 }
 
 /// `sets` are the initial values that globals get in place of their own.
@@ -47,7 +47,7 @@ pub(crate) fn compile(
     items: &[Item],
     config: &Config,
     sets: &BTreeMap<String, Rc<Expression>>,
-) -> Checked<Output> {
+) -> CompileResult<Output> {
     let mut compiler = Compiler { sets: sets.clone(), ..Compiler::default() };
     compiler.begin(config);
     let mut bodies = Vec::new();
@@ -63,11 +63,11 @@ pub(crate) fn compile(
         compiler.body(routine, function)?;
     }
     if compiler.code.tasks[0] == START_UP || !compiler.signatures[compiler.code.tasks[0]].defined {
-        return refuse(Position::NOWHERE, "the program has no `task main()`");
+        return fail(Position::NOWHERE, "the program has no `task main()`");
     }
     compiler.check_size()?;
-    let Compiler { code, records, globals, warnings, misfits, .. } = compiler;
-    Ok(Output { code, records, globals, warnings, misfits })
+    let Compiler { code, records, globals, warnings, range_warnings, .. } = compiler;
+    Ok(Output { code, records, globals, warnings, range_warnings })
 }
 
 #[derive(Default)]
@@ -76,11 +76,11 @@ struct Compiler {
     records: Records,
     globals: Names<(usize, Type)>,
     warnings: Vec<Diagnostic>,
-    misfits: Vec<Diagnostic>,
+    range_warnings: Vec<Diagnostic>,
     sets: BTreeMap<String, Rc<Expression>>,
-    /// Whether the value at hand is from `sets`, so that what would wrap is refused.
+    /// Whether the current value comes from `sets`, in which case overflow is an error.
     strict: bool,
-    /// The first holds the globals.
+    /// The open scopes. The first holds the globals.
     scopes: Vec<Scope>,
     /// The routines of each name.
     overloads: Names<Vec<usize>>,
@@ -88,16 +88,18 @@ struct Compiler {
     called: BTreeSet<usize>,
     constants: BTreeMap<i32, Slot>,
     literals: BTreeMap<Vec<u8>, Slot>,
-    /// What is being compiled, for errors and for the ops that are emitted.
+    /// The position being compiled, for errors and for the ops that are emitted.
     at: Position,
     depth: usize,
-    /// Work done so far, which default arguments and nested structs could otherwise multiply.
+    /// This and `type_slots` count work, to limit it: default arguments and nested structs can
+    /// multiply it.
     expressions: usize,
     type_slots: usize,
     enumerations: u16,
     routine: usize,
-    /// The first free slot of the frame, and the highest that has been.
+    /// The first free slot of the frame.
     top: usize,
+    /// The highest that `top` has been in this routine.
     frame_slots: usize,
     /// The temporary that the last op wrote, while that op can still be redirected.
     fresh: Option<Slot>,
@@ -120,10 +122,10 @@ struct Value {
 
 #[derive(Clone, Copy)]
 enum Place {
-    /// Known when compiling; a float as its bits.
+    /// A value that is known at compile time. A float is stored as its bits.
     Constant(i32),
     Direct(Slot),
-    /// So many slots past the address that a slot holds.
+    /// An offset in slots from the address that a slot holds.
     Indirect(Slot, usize),
     /// An intrinsic variable, with its index if it has one.
     Property(&'static Property, Option<Slot>),
@@ -144,7 +146,7 @@ impl Value {
     }
 
     /// An `int` if it fits, and otherwise a `long`.
-    fn whole(value: i32) -> Self {
+    fn integer(value: i32) -> Self {
         Self::constant(if i16::try_from(value).is_ok() { Type::INT } else { Type::LONG }, value)
     }
 
@@ -156,14 +158,14 @@ impl Value {
         Self { ty, place: Place::Direct(slot), access: Access::Writable }
     }
 
-    fn known(&self) -> Option<i32> {
+    fn as_constant(&self) -> Option<i32> {
         match self.place {
             Place::Constant(value) => Some(value),
             _ => None,
         }
     }
 
-    /// The field or element that starts so many slots in.
+    /// The field or element that starts `offset` slots in.
     fn part(&self, ty: Type, offset: usize) -> Self {
         let place = match self.place {
             Place::Direct(slot) => Place::Direct(slot.plus(offset)),
@@ -199,8 +201,11 @@ impl Compiler {
         self.scopes.last_mut().expect("the scope of the globals is never left")
     }
 
-    /// Locals declared inside give up their slots afterwards.
-    fn scoped(&mut self, compile: impl FnOnce(&mut Self) -> Checked<()>) -> Checked<()> {
+    /// Runs `compile` in a new scope. The slots of locals declared in it are freed afterwards.
+    fn scoped(
+        &mut self,
+        compile: impl FnOnce(&mut Self) -> CompileResult<()>,
+    ) -> CompileResult<()> {
         let top = self.top;
         self.scopes.push(Scope::default());
         compile(self)?;
@@ -209,8 +214,8 @@ impl Compiler {
         Ok(())
     }
 
-    fn refuse<T>(&self, message: impl Into<String>) -> Checked<T> {
-        refuse(self.at, message)
+    fn fail<T>(&self, message: impl Into<String>) -> CompileResult<T> {
+        fail(self.at, message)
     }
 
     fn warn(&mut self, message: String) {
@@ -221,12 +226,12 @@ impl Compiler {
     }
 
     /// A constant that does not fit is a warning in the program, and an error in a set.
-    fn misfit(&mut self, message: String) -> Checked<()> {
+    fn out_of_range(&mut self, message: String) -> CompileResult<()> {
         if self.strict {
-            return self.refuse(message);
+            return self.fail(message);
         }
-        if self.misfits.len() < limits::WARNINGS {
-            self.misfits.push(Diagnostic { at: self.at, message: message.clone() });
+        if self.range_warnings.len() < limits::WARNINGS {
+            self.range_warnings.push(Diagnostic { at: self.at, message: message.clone() });
         }
         self.warn(message);
         Ok(())
@@ -237,7 +242,7 @@ impl Compiler {
     }
 
     /// Slot numbers wrap when there are too many, so this must pass before the code is used.
-    fn check_size(&self) -> Checked<()> {
+    fn check_size(&self) -> CompileResult<()> {
         if self.code.image.len().max(self.frame_slots).max(self.type_slots / 1000)
             > limits::VARIABLE_SLOTS
         {
@@ -245,12 +250,12 @@ impl Compiler {
         }
         if self.code.ops.len().max(self.expressions / 4) > limits::OPCODES {
             let limit = limits::OPCODES;
-            return self.refuse(format!("the program is over the limit of {limit} opcodes"));
+            return self.fail(format!("the program is over the limit of {limit} opcodes"));
         }
         Ok(())
     }
 
-    fn too_much_memory<T>(&self) -> Checked<T> {
-        self.refuse(format!("variables are over the limit of {} values", limits::VARIABLE_SLOTS))
+    fn too_much_memory<T>(&self) -> CompileResult<T> {
+        self.fail(format!("variables are over the limit of {} values", limits::VARIABLE_SLOTS))
     }
 }

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::{Compiler, Value};
 use crate::{
-    ast::{Action, Expression, Loop, Name, Statement},
+    ast::{Expression, Loop, Name, Statement, StatementKind},
     bytecode::{Code, Slot},
-    error::{Checked, refuse},
+    error::{CompileResult, fail},
     operator::Operator,
     types::Type,
 };
@@ -23,38 +23,40 @@ pub(super) struct Flow {
 }
 
 impl Compiler {
-    pub(super) fn block(&mut self, statements: &[Statement]) -> Checked<()> {
-        self.scoped(|compiler| statements.iter().try_for_each(|one| compiler.statement(one)))
+    pub(super) fn block(&mut self, statements: &[Statement]) -> CompileResult<()> {
+        self.scoped(|compiler| {
+            statements.iter().try_for_each(|statement| compiler.statement(statement))
+        })
     }
 
-    fn inner(&mut self, statement: &Statement) -> Checked<()> {
-        match &statement.action {
-            Action::Block(statements) => self.block(statements),
+    fn substatement(&mut self, statement: &Statement) -> CompileResult<()> {
+        match &statement.kind {
+            StatementKind::Block(statements) => self.block(statements),
             _ => self.block(std::slice::from_ref(statement)),
         }
     }
 
-    fn statement(&mut self, statement: &Statement) -> Checked<()> {
+    fn statement(&mut self, statement: &Statement) -> CompileResult<()> {
         let top = self.top;
         (self.at, self.fresh) = (statement.at, None);
-        match &statement.action {
-            Action::Declare(declaration) => return self.declaration(declaration),
-            Action::Evaluate(expression) => self.effect(expression),
-            Action::Block(statements) => self.block(statements),
-            Action::If { arms, otherwise } => self.if_chain(arms, otherwise.as_deref()),
-            Action::Loop(looped) => self.scoped(|compiler| compiler.any_loop(looped)),
-            Action::Repeat(count, body) => self.repeat(count, body),
-            Action::Switch(value, body) => self.switch(value, body),
-            Action::Case(value) => self.case(value.as_ref()),
-            Action::Label(name) => self.named_label(name),
-            Action::Goto(name) => {
+        match &statement.kind {
+            StatementKind::Declare(declaration) => return self.declaration(declaration),
+            StatementKind::Evaluate(expression) => self.expression_statement(expression),
+            StatementKind::Block(statements) => self.block(statements),
+            StatementKind::If { arms, otherwise } => self.if_chain(arms, otherwise.as_deref()),
+            StatementKind::Loop(looped) => self.scoped(|compiler| compiler.loop_statement(looped)),
+            StatementKind::Repeat(count, body) => self.repeat(count, body),
+            StatementKind::Switch(value, body) => self.switch(value, body),
+            StatementKind::Case(value) => self.case(value.as_ref()),
+            StatementKind::Label(name) => self.named_label(name),
+            StatementKind::Goto(name) => {
                 let jump = self.emit_plain(Code::Jump, 0);
                 self.flow.gotos.push((name.clone(), jump));
                 Ok(())
             }
-            Action::Break => self.jump_out("break", |flow| &mut flow.breaks),
-            Action::Continue => self.jump_out("continue", |flow| &mut flow.continues),
-            Action::Return(value) => self.leave(value.as_ref()),
+            StatementKind::Break => self.jump_out("break", |flow| &mut flow.breaks),
+            StatementKind::Continue => self.jump_out("continue", |flow| &mut flow.continues),
+            StatementKind::Return(value) => self.emit_return(value.as_ref()),
         }?;
         self.top = top;
         Ok(())
@@ -64,10 +66,10 @@ impl Compiler {
         &mut self,
         word: &str,
         stack: fn(&mut Flow) -> &mut Vec<Vec<usize>>,
-    ) -> Checked<()> {
+    ) -> CompileResult<()> {
         let (at, jump) = (self.at, self.emit_plain(Code::Jump, 0));
         let Some(jumps) = stack(&mut self.flow).last_mut() else {
-            return refuse(at, format!("this `{word}` is not in a loop"));
+            return fail(at, format!("this `{word}` is not in a loop"));
         };
         jumps.push(jump);
         Ok(())
@@ -77,73 +79,79 @@ impl Compiler {
         &mut self,
         arms: &[(Expression, Statement)],
         otherwise: Option<&Statement>,
-    ) -> Checked<()> {
+    ) -> CompileResult<()> {
         let mut done = Vec::new();
         for (index, (condition, body)) in arms.iter().enumerate() {
             let skip = self.jump_if(condition, false)?;
-            self.inner(body)?;
+            self.substatement(body)?;
             if otherwise.is_some() || index + 1 < arms.len() {
                 done.push(self.emit_plain(Code::Jump, 0));
             }
-            self.land(skip);
+            self.patch_to_here(skip);
         }
-        otherwise.map_or(Ok(()), |body| self.inner(body))?;
-        self.land(done);
+        if let Some(body) = otherwise {
+            self.substatement(body)?;
+        }
+        self.patch_to_here(done);
         Ok(())
     }
 
-    /// The test comes after the body, so that each turn takes one jump.
-    fn any_loop(&mut self, looped: &Loop) -> Checked<()> {
+    /// The test comes after the body, so that each iteration takes one jump.
+    fn loop_statement(&mut self, looped: &Loop) -> CompileResult<()> {
         let at = self.at;
-        looped.start.iter().try_for_each(|start| self.statement(start))?;
+        if let Some(start) = &looped.start {
+            self.statement(start)?;
+        }
         self.at = at;
         let entry = looped.tests_first.then(|| self.emit_plain(Code::Jump, 0));
         let body = self.loop_body(&looped.body)?;
-        looped.step.iter().try_for_each(|step| self.effect(step))?;
-        self.land(entry);
+        if let Some(step) = &looped.step {
+            self.expression_statement(step)?;
+        }
+        self.patch_to_here(entry);
         self.at = at;
         let again = match &looped.condition {
             Some(condition) => self.jump_if(condition, true)?,
             None => vec![self.emit_plain(Code::Jump, 0)],
         };
-        self.aim(again, body);
-        self.land_breaks();
+        self.patch_jumps(again, body);
+        self.patch_breaks();
         Ok(())
     }
 
-    /// Gives the body's first op, and leaves its breaks open.
-    fn loop_body(&mut self, body: &Statement) -> Checked<usize> {
+    /// Compiles a loop's body and returns its first op. The caller must patch its breaks.
+    fn loop_body(&mut self, body: &Statement) -> CompileResult<usize> {
         let start = self.label();
         self.flow.breaks.push(Vec::new());
         self.flow.continues.push(Vec::new());
-        self.inner(body)?;
+        self.substatement(body)?;
         let continues = self.flow.continues.pop().unwrap_or_default();
-        self.land(continues);
+        self.patch_to_here(continues);
         Ok(start)
     }
 
-    fn land_breaks(&mut self) {
+    fn patch_breaks(&mut self) {
         let breaks = self.flow.breaks.pop().unwrap_or_default();
-        self.land(breaks);
+        self.patch_to_here(breaks);
     }
 
-    fn repeat(&mut self, count: &Expression, body: &Statement) -> Checked<()> {
+    fn repeat(&mut self, count: &Expression, body: &Statement) -> CompileResult<()> {
         let (at, left) = (self.at, self.reserve(1));
         let count = self.number(count)?;
         self.store(&Value::variable(Type::LONG, left), count)?;
         let entry = self.emit_plain(Code::Jump, 0);
         let body = self.loop_body(body)?;
-        let (zero, one) = (self.pooled(0), self.pooled(1));
+        let (zero, one) = (self.constant_slot(0), self.constant_slot(1));
         self.at = at;
         self.emit(Code::Integer(Operator::Subtract), [left, left, one], 0);
-        self.land([entry]);
+        self.patch_to_here([entry]);
         self.emit(Code::JumpIfLess, [Slot::NONE, zero, left], body);
-        self.land_breaks();
+        self.patch_breaks();
         Ok(())
     }
 
     /// The comparisons come after the body, once its cases are known.
-    fn switch(&mut self, value: &Expression, body: &[Statement]) -> Checked<()> {
+    fn switch(&mut self, value: &Expression, body: &[Statement]) -> CompileResult<()> {
         let (at, value) = (self.at, self.number(value)?);
         let value = self.cast(value, &Type::LONG)?;
         let value = self.operand(value)?;
@@ -153,41 +161,41 @@ impl Compiler {
         self.block(body)?;
         self.at = at;
         let done = self.emit_plain(Code::Jump, 0);
-        self.land([entry]);
+        self.patch_to_here([entry]);
         for (case, start) in self.flow.cases.pop().unwrap_or_default().into_iter().rev() {
-            match case.map(|case| self.pooled(case)) {
+            match case.map(|case| self.constant_slot(case)) {
                 Some(case) => self.emit(Code::JumpIfEqual, [Slot::NONE, value, case], start),
                 None => self.emit_plain(Code::Jump, start),
             };
         }
-        self.land([done]);
-        self.land_breaks();
+        self.patch_to_here([done]);
+        self.patch_breaks();
         Ok(())
     }
 
-    fn case(&mut self, value: Option<&Expression>) -> Checked<()> {
-        let value = value.map(|value| self.whole_constant(value)).transpose()?;
+    fn case(&mut self, value: Option<&Expression>) -> CompileResult<()> {
+        let value = value.map(|value| self.integer_constant(value)).transpose()?;
         let here = self.label();
         match self.flow.cases.last_mut().map(|cases| cases.insert(value, here)) {
-            None => self.refuse("this case is not in a `switch`"),
-            Some(Some(_)) => self.refuse("this `switch` already has this case"),
+            None => self.fail("this case is not in a `switch`"),
+            Some(Some(_)) => self.fail("this `switch` already has this case"),
             Some(None) => Ok(()),
         }
     }
 
-    fn named_label(&mut self, name: &Name) -> Checked<()> {
+    fn named_label(&mut self, name: &Name) -> CompileResult<()> {
         let here = self.label();
         let earlier = self.flow.labels.insert(name.clone(), here);
-        earlier.map_or(Ok(()), |_| self.refuse(format!("there is already a label `{name}`")))
+        earlier.map_or(Ok(()), |_| self.fail(format!("there is already a label `{name}`")))
     }
 
-    pub(super) fn resolve_gotos(&mut self) -> Checked<()> {
+    pub(super) fn resolve_gotos(&mut self) -> CompileResult<()> {
         let Flow { labels, gotos, .. } = std::mem::take(&mut self.flow);
         for (name, jump) in gotos {
             let Some(&target) = labels.get(&name) else {
-                return refuse(self.code.positions[jump], format!("there is no label `{name}`"));
+                return fail(self.code.positions[jump], format!("there is no label `{name}`"));
             };
-            self.aim([jump], target);
+            self.patch_jumps([jump], target);
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use crate::{
     source::decode,
     types::Scalar,
     vm::{
-        brick::Order,
+        brick::Command,
         interpreter::{bad_pointer, span},
         machine::{Machine, Pause},
     },
@@ -17,14 +17,14 @@ pub(crate) struct Call<'a> {
     pub(crate) machine: &'a mut Machine,
     pub(crate) arguments: &'a [Argument],
     pub(crate) frame: u16,
-    /// Tells this use of the intrinsic from all others.
+    /// Identifies this call site.
     pub(crate) site: u32,
 }
 
 /// The variable that an argument stands for.
 struct Region<'a> {
     start: usize,
-    /// To the end of memory, if only a pointer was given.
+    /// The variable's size, or the slots up to the end of memory if only a pointer was given.
     slots: usize,
     pattern: &'a [Scalar],
 }
@@ -40,8 +40,8 @@ impl<'a> Call<'a> {
         &mut self.machine.devices
     }
 
-    pub(super) fn order(&mut self, order: Order) -> Outcome {
-        self.machine.orders.push(order);
+    pub(super) fn send(&mut self, command: Command) -> Outcome {
+        self.machine.commands.push(command);
         Ok(0)
     }
 
@@ -65,7 +65,7 @@ impl<'a> Call<'a> {
         to_float(self.int(index))
     }
 
-    /// The first argument, as an index of `count` things such as motors.
+    /// The first argument, checked as an index into `count` things, such as motors.
     pub(super) fn index(&self, count: usize, things: &str) -> Result<usize, Pause> {
         match self.int(0) {
             index if (0..count as i32).contains(&index) => Ok(index as usize),
@@ -95,7 +95,7 @@ impl<'a> Call<'a> {
         Ok(decode(&self.bytes_of_text(index)?))
     }
 
-    /// Cuts off what does not fit, and always ends the text.
+    /// Writes a string, truncated to fit and always terminated.
     pub(super) fn write_text(&mut self, index: usize, text: &[u8]) -> Outcome {
         let region = self.region(index)?;
         let bytes = text.iter().take(region.slots - 1).chain(&[0]);
@@ -111,7 +111,7 @@ impl<'a> Call<'a> {
         Ok(if pattern[0] == Scalar::Float { to_float(slot) as i32 } else { slot })
     }
 
-    /// Fills a variable, or an array as far as there are numbers.
+    /// Writes to a variable, or to as many elements of an array as there are numbers.
     pub(super) fn write_numbers(&mut self, index: usize, numbers: &[i32]) -> Outcome {
         for ((address, scalar), &number) in self.region(index)?.cells().zip(numbers) {
             let is_float = scalar == Scalar::Float;

@@ -2,7 +2,8 @@
 
 use crate::types::{Scalar, Type};
 
-/// Runs of names, each numbered on from its first value. A slash joins two spellings.
+/// Runs of names that are numbered consecutively from a first value. A slash joins two spellings of
+/// one name.
 type Runs = &'static [(i32, &'static str)];
 
 const GENERAL: Runs = &[
@@ -105,7 +106,7 @@ pub(crate) fn is_type_name(name: &str) -> bool {
     ENUMERATIONS.contains(&name)
 }
 
-/// A built-in type, whatever its case.
+/// Looks up a built-in type, ignoring case.
 pub(crate) fn named_type(name: &str) -> Option<Type> {
     Some(match &*name.to_ascii_lowercase() {
         "string" => Type::String,

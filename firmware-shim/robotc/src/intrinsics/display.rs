@@ -11,7 +11,7 @@ use super::{Call, Function, Outcome, format::format, procedure};
 use crate::{
     bytecode::Passed,
     source::decode,
-    vm::{brick::Order, machine::Pause},
+    vm::{brick::Command, machine::Pause},
 };
 
 const LINE_HEIGHT: i16 = 8;
@@ -56,10 +56,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("nxtDisplayBigStringAt displayBigStringAt", "iis?*", |call| text_at(call, true)),
     procedure("nxtScrollText scrollText", "s?*", |call| {
         let text = formatted(call, 0)?;
-        draw(call, Order::Draw(Draw::Scroll))?;
-        call.order(Order::Line(SCREEN_LINES as u8 - 1, text))
+        draw(call, Command::Draw(Draw::Scroll))?;
+        call.send(Command::Line(SCREEN_LINES as u8 - 1, text))
     }),
-    procedure("eraseDisplay", "", |call| draw(call, Order::Draw(Draw::Clear))),
+    procedure("eraseDisplay", "", |call| draw(call, Command::Draw(Draw::Clear))),
     procedure("nxtSetPixel setPixel", "ii", |call| line(call, 0, Ink::Set)),
     procedure("nxtClearPixel clearPixel", "ii", |call| line(call, 0, Ink::Clear)),
     procedure("nxtInvertPixel invertPixel", "ii", |call| line(call, 0, Ink::Invert)),
@@ -77,12 +77,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("nxtDrawCircle drawCircle", "iii", |call| {
         let (from, size) = (point(call, 0), (call.int(2) as i16).saturating_sub(1));
         let to = Point { x: from.x.saturating_add(size), y: from.y.saturating_sub(size) };
-        draw(call, Order::Draw(Draw::Ellipse { from, to, ink: Ink::Set, filled: false }))
+        draw(call, Command::Draw(Draw::Ellipse { from, to, ink: Ink::Set, filled: false }))
     }),
 ];
 
-/// Every opcode is billed as one; this is the rest.
-fn bill(call: &mut Call<'_>) {
+/// Charges the extra cost of a display call, beyond the one opcode that every call is charged.
+fn charge(call: &mut Call<'_>) {
     call.machine.charge((call.machine.display_opcodes - 1).max(0));
 }
 
@@ -91,7 +91,7 @@ fn formatted(call: &Call<'_>, index: usize) -> Result<String, Pause> {
 }
 
 fn show(call: &mut Call<'_>, style: Style) -> Outcome {
-    bill(call);
+    charge(call);
     let line = call.int(0) as usize;
     let Some(shown) = call.machine.devices.screen.0.get(line) else { return Ok(0) };
     if let Some(Shown { call: Some((site, values)), .. }) = shown
@@ -102,7 +102,8 @@ fn show(call: &mut Call<'_>, style: Style) -> Outcome {
     }
     let text = formatted(call, 1)?;
     let is_same = shown.as_ref().is_some_and(|shown| shown.style == style && shown.text == text);
-    let reads_memory = call.arguments.iter().any(|one| matches!(one.passed, Passed::Memory { .. }));
+    let reads_memory =
+        call.arguments.iter().any(|argument| matches!(argument.passed, Passed::Memory { .. }));
     let values = (0..call.arguments.len()).map(|index| call.int(index)).collect();
     let key = (!reads_memory).then_some((call.site, values));
     if !is_same {
@@ -121,27 +122,27 @@ fn write_line(call: &mut Call<'_>, line: usize, style: Style, text: &str) {
     if has_second_line {
         lines[line + 1] = None;
     }
-    let orders = &mut call.machine.orders;
+    let commands = &mut call.machine.commands;
     if style.pads && !style.big {
         let indent =
             if style.centred { SCREEN_COLUMNS.saturating_sub(text.chars().count()) / 2 } else { 0 };
-        return orders.push(Order::Line(line as u8, " ".repeat(indent) + text));
+        return commands.push(Command::Line(line as u8, " ".repeat(indent) + text));
     }
     if style.pads {
         let covered = line..=line + usize::from(has_second_line);
-        orders.extend(covered.map(|line| Order::Line(line as u8, String::new())));
+        commands.extend(covered.map(|line| Command::Line(line as u8, String::new())));
     }
     let width = text.chars().take(SCREEN_COLUMNS).count() as i16 * CHARACTER_WIDTH * 2;
     let x = if style.centred { (SCREEN_WIDTH as i16 - width).max(0) / 2 } else { 0 };
     let at = Point { x, y: SCREEN_HEIGHT as i16 - 1 - LINE_HEIGHT * line as i16 };
-    orders.push(Order::Text { at, text: text.into(), big: style.big });
+    commands.push(Command::Text { at, text: text.into(), big: style.big });
 }
 
-/// For whatever may touch any line.
-fn draw(call: &mut Call<'_>, order: Order) -> Outcome {
-    bill(call);
+/// Sends a command that may change any line, and so forgets what the lines show.
+fn draw(call: &mut Call<'_>, command: Command) -> Outcome {
+    charge(call);
     call.devices().screen = Screen::default();
-    call.order(order)
+    call.send(command)
 }
 
 fn point(call: &Call<'_>, first: usize) -> Point {
@@ -149,20 +150,23 @@ fn point(call: &Call<'_>, first: usize) -> Point {
 }
 
 fn text_at(call: &mut Call<'_>, big: bool) -> Outcome {
-    draw(call, Order::Text { at: point(call, 0), text: formatted(call, 2)?, big })
+    draw(call, Command::Text { at: point(call, 0), text: formatted(call, 2)?, big })
 }
 
 fn line(call: &mut Call<'_>, end: usize, ink: Ink) -> Outcome {
-    draw(call, Order::Draw(Draw::Line { from: point(call, 0), to: point(call, end), ink }))
+    draw(call, Command::Draw(Draw::Line { from: point(call, 0), to: point(call, end), ink }))
 }
 
 fn rectangle(call: &mut Call<'_>, ink: Ink, filled: bool) -> Outcome {
     draw(
         call,
-        Order::Draw(Draw::Rectangle { from: point(call, 0), to: point(call, 2), ink, filled }),
+        Command::Draw(Draw::Rectangle { from: point(call, 0), to: point(call, 2), ink, filled }),
     )
 }
 
 fn ellipse(call: &mut Call<'_>, ink: Ink, filled: bool) -> Outcome {
-    draw(call, Order::Draw(Draw::Ellipse { from: point(call, 0), to: point(call, 2), ink, filled }))
+    draw(
+        call,
+        Command::Draw(Draw::Ellipse { from: point(call, 0), to: point(call, 2), ink, filled }),
+    )
 }

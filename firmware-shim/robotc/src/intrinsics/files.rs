@@ -16,7 +16,7 @@ const NOT_FOUND: i32 = 0x87;
 const FULL: i32 = 0x8E;
 const EXISTS: i32 = 0x8F;
 const ILLEGAL_HANDLE: i32 = 0x93;
-/// The least that a file takes of the flash.
+/// The smallest amount of flash that a file takes.
 const PAGE_BYTES: usize = 256;
 
 /// The error is one of ROBOTC's `ioRslt` codes.
@@ -30,13 +30,13 @@ pub(super) struct Files {
 
 struct File {
     bytes: Vec<u8>,
-    /// Fixed when the file is made.
+    /// The capacity, which is fixed when the file is created.
     size: usize,
 }
 
 struct Handle {
     name: String,
-    /// `None` if it is open for writing.
+    /// The read position, or `None` if the file is open for writing.
     read_at: Option<usize>,
 }
 
@@ -172,12 +172,12 @@ fn write(call: &mut Call<'_>, bytes: &[u8]) -> Outcome {
 
 fn read<const COUNT: usize>(
     call: &mut Call<'_>,
-    keep: fn(&mut Call<'_>, [u8; COUNT]) -> Outcome,
+    store: fn(&mut Call<'_>, [u8; COUNT]) -> Outcome,
 ) -> Outcome {
     let handle = call.int(0);
     let status = call.devices().files.read(handle);
     if let Ok(bytes) = status {
-        keep(call, bytes)?;
+        store(call, bytes)?;
     }
     report(call, 1, status)
 }

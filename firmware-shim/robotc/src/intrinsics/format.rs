@@ -30,7 +30,7 @@ pub(super) fn format(call: &Call<'_>, first: usize) -> Result<Vec<u8>, Pause> {
         match rest.split_first() {
             Some((&letter, tail)) if CONVERSIONS.contains(&letter) => {
                 (rest, argument) = (tail, argument + 1);
-                output.extend(field.pad(field.spell(call, argument, letter)?, letter));
+                output.extend(field.pad(field.render(call, argument, letter)?, letter));
             }
             _ => {
                 rest = after.strip_prefix(b"%").unwrap_or(after);
@@ -62,9 +62,9 @@ pub(crate) fn conversions(mut rest: &[u8]) -> Vec<u8> {
     letters
 }
 
-/// A text as it is, or a number as `%d` or `%f` would give it.
+/// Formats a string as it is, or a number as `%d` or `%f` would.
 pub(super) fn plain(call: &Call<'_>, argument: usize) -> Result<Vec<u8>, Pause> {
-    Field::default().spell(call, argument, b's')
+    Field::default().render(call, argument, b's')
 }
 
 fn take<'a>(rest: &mut &'a [u8], wanted: &[u8]) -> &'a [u8] {
@@ -91,7 +91,7 @@ impl Field {
         Self { flags, width, precision, is_long }
     }
 
-    fn spell(&self, call: &Call<'_>, argument: usize, letter: u8) -> Result<Vec<u8>, Pause> {
+    fn render(&self, call: &Call<'_>, argument: usize, letter: u8) -> Result<Vec<u8>, Pause> {
         let is_float = match call.arguments.get(argument).map(|argument| &argument.passed) {
             Some(Passed::Literal | Passed::Memory { .. }) if matches!(letter, b's' | b'c') => {
                 let mut text = call.bytes_of_text(argument)?;
@@ -107,12 +107,12 @@ impl Field {
         };
         let real =
             if is_float { call.float(argument).into() } else { f64::from(call.int(argument)) };
-        let whole = real as i32;
-        let short = i16::try_from(whole).ok().filter(|_| !self.is_long);
-        let bits = short.map_or(whole as u32, |short| (short as u16).into());
+        let integer = real as i32;
+        let short = i16::try_from(integer).ok().filter(|_| !self.is_long);
+        let bits = short.map_or(integer as u32, |short| (short as u16).into());
         let (digits, decimals) = (self.precision.unwrap_or(0), self.precision.unwrap_or(6));
         let text = match letter {
-            b'c' => return Ok(vec![whole as u8]),
+            b'c' => return Ok(vec![integer as u8]),
             b'u' => format!("{bits:0digits$}"),
             b'x' => format!("{bits:0digits$x}"),
             b'X' => format!("{bits:0digits$X}"),
@@ -122,7 +122,7 @@ impl Field {
             b'g' | b'G' => (real as f32).to_string(),
             b'f' | b'F' => format!("{real:.decimals$}"),
             b's' if is_float => format!("{real:.decimals$}"),
-            _ => format!("{whole:0width$}", width = digits + usize::from(whole < 0)),
+            _ => format!("{integer:0width$}", width = digits + usize::from(integer < 0)),
         };
         let sign = [b'+', b' '].into_iter().find(|sign| self.flags.contains(sign));
         Ok(sign.filter(|_| !text.starts_with('-')).into_iter().chain(text.bytes()).collect())
@@ -141,7 +141,7 @@ impl Field {
     }
 }
 
-/// With C's exponent, which has a sign and two digits.
+/// Formats in scientific notation with C's exponent, which has a sign and two digits.
 fn scientific(value: f64, decimals: usize) -> String {
     let text = format!("{value:.decimals$e}");
     let parts =

@@ -12,11 +12,11 @@ use crate::{
 };
 
 pub(super) const PROPERTIES: &[Property] =
-    &[array("random", Int, |call| random(call, call.int(0))).written(|call| seed(call, 1))];
+    &[array("random", Int, |call| random(call, call.int(0))).with_setter(|call| seed(call, 1))];
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("rand", "", Int, |call| random(call, i16::MAX.into())),
-    function("randlong", "", Long, |call| Ok(call.devices().random.next_u32() as i32)),
+    function("randlong", "", Long, |call| Ok(call.devices().rng.next_u32() as i32)),
     procedure("srand", "i", |call| seed(call, 0)),
     function("sgn", "f", Int, |call| {
         Ok(i32::from(call.float(0) > 0.0) - i32::from(call.float(0) < 0.0))
@@ -54,19 +54,19 @@ fn apply(call: &Call<'_>, function: fn(f32) -> f32) -> Outcome {
     result(function(call.float(0)))
 }
 
-/// Processors disagree about the bits of a NaN.
+/// Returns a float with any NaN made canonical, because processors disagree about a NaN's bits.
 fn result(value: f32) -> Outcome {
     Ok(from_float(if value.is_nan() { f32::NAN } else { value }))
 }
 
-/// From 0 to `limit`, both included.
+/// A random number from 0 to `limit`, inclusive.
 fn random(call: &mut Call<'_>, limit: i32) -> Outcome {
     let choices = u64::from(limit.unsigned_abs().min(i16::MAX as u32)) + 1;
-    let chosen = (u64::from(call.devices().random.next_u32()) * choices) >> 32;
+    let chosen = (u64::from(call.devices().rng.next_u32()) * choices) >> 32;
     Ok(chosen as i32 * limit.signum())
 }
 
 fn seed(call: &mut Call<'_>, argument: usize) -> Outcome {
     let generator = ChaCha8Rng::seed_from_u64(call.int(argument) as u64);
-    set(&mut call.devices().random, generator)
+    set(&mut call.devices().rng, generator)
 }

@@ -6,7 +6,7 @@ use crate::{
     bytecode::Passed,
     types::Scalar::{Bool, Int},
     vm::{
-        brick::{Order, Question},
+        brick::{Command, Query},
         machine::Pause,
     },
 };
@@ -16,20 +16,21 @@ const EMPTY_MAILBOX: i32 = 0x40;
 
 #[derive(Default)]
 pub(crate) struct Messages {
-    /// The brick cannot show a message without giving it up, so the oldest of each inbox waits here.
+    /// The brick cannot peek at a message without removing it, so the oldest of each inbox is kept
+    /// here.
     oldest: [Option<Vec<u8>>; INBOXES],
     /// What `messageParm` shows, until `ClearMessage`.
     current: Option<[i16; 3]>,
 }
 
 impl Messages {
-    pub(crate) fn arrive(&mut self, mailbox: u8, bytes: &[u8]) {
+    pub(crate) fn receive(&mut self, mailbox: u8, bytes: &[u8]) {
         self.oldest[usize::from(mailbox)] = Some(bytes.to_vec());
     }
 }
 
 pub(super) const PROPERTIES: &[Property] = &[
-    variable("message", Int, |call| parameter(call, 0)).written(|call| {
+    variable("message", Int, |call| parameter(call, 0)).with_setter(|call| {
         let words = call.flag(0).then_some([call.int(0) as i16, 0, 0]);
         set(&mut call.devices().messages.current, words)
     }),
@@ -46,7 +47,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("ClearMessage", "", |call| set(&mut call.devices().messages.current, None)),
     procedure("sendMessage sendMessageWithParm", "i?ii", |call| {
         let words = [0, 1, 2].map(|index| (call.int(index) as i16).to_le_bytes());
-        call.order(Order::Post(INBOXES as u8, words.concat()))
+        call.send(Command::WriteMailbox(INBOXES as u8, words.concat()))
     }),
     function("cCmdMessageGetSize", "?i", Int, |call| {
         Ok(peek(call, inbox(call, 0)?)?.map_or(0, |message| message.len() as i32))
@@ -60,7 +61,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("cCmdBTCheckStatus", "i", Int, |_| Ok(0)),
 ];
 
-/// The buffer, its length and the mailbox, perhaps after the number of a link.
+/// The arguments are an optional link number, then the buffer, its length and the mailbox.
 fn write(call: &mut Call<'_>) -> Outcome {
     let is_number = |index: usize| call.arguments[index].passed == Passed::Integer;
     let buffer = usize::from(call.arguments.len() == 4 || !is_number(1));
@@ -70,7 +71,7 @@ fn write(call: &mut Call<'_>) -> Outcome {
     } else {
         call.read_bytes(buffer, length)?
     };
-    call.order(Order::Post(mailbox as u8, bytes))
+    call.send(Command::WriteMailbox(mailbox as u8, bytes))
 }
 
 fn inbox(call: &Call<'_>, argument: usize) -> Result<usize, Pause> {
@@ -83,7 +84,7 @@ fn inbox(call: &Call<'_>, argument: usize) -> Result<usize, Pause> {
 fn peek<'a>(call: &'a Call<'_>, inbox: usize) -> Result<Option<&'a Vec<u8>>, Pause> {
     let oldest = call.machine.devices.messages.oldest[inbox].as_ref();
     if oldest.is_none() && call.machine.readings.empty_mailboxes & (1 << inbox) == 0 {
-        return Err(Pause::Ask(Question::Mailbox(inbox as u8)));
+        return Err(Pause::Read(Query::Mailbox(inbox as u8)));
     }
     Ok(oldest)
 }

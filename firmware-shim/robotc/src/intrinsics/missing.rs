@@ -1,4 +1,5 @@
-//! ROBOTC intrinsics that are known and not implemented, so that an error can say which it is.
+//! ROBOTC intrinsics that are not implemented, so that an error can tell them from undeclared
+//! names.
 
 const NAMES: &str = "sendI2CMsg readI2CReply nI2CStatus nI2CBytesReady nI2CRetries \
     FindFirstFile FindNextFile OpenAppendData StartNewProgram LoadProgram powerOff \

@@ -40,8 +40,8 @@ use crate::{
     vm::machine::Pause,
 };
 
-/// Gives its result as a slot holds it. It is run again after a [`Pause`], so it must ask for
-/// all its readings before it changes anything.
+/// The implementation of an intrinsic, which returns its result as a slot holds it. It is run again
+/// after a [`Pause`], so it must ask for all its readings before it changes anything.
 pub(crate) type Native = fn(&mut Call<'_>) -> Outcome;
 type Outcome = Result<i32, Pause>;
 
@@ -59,11 +59,11 @@ pub(crate) enum Intrinsic {
 }
 
 pub(crate) struct Function {
-    /// Its spellings, with spaces between.
+    /// The function's spellings, separated by spaces.
     names: &'static str,
-    /// A letter each: `i` whole number, `f` float, `s` text, `t` task, `m` variable that is read,
-    /// `w` variable that is written, `b` buffer or number, `a` anything, `*` any number of anything.
-    /// Those after `?` are optional.
+    /// A letter for each parameter: `i` integer, `f` float, `s` text, `t` task, `m` variable that
+    /// is read, `w` variable that is written, `b` buffer or number, `a` anything, `*` any number of
+    /// anything. Those after `?` are optional.
     pub(crate) parameters: &'static str,
     pub(crate) result: Option<Scalar>,
     pub(crate) native: Native,
@@ -108,7 +108,7 @@ impl Function {
         first_spelling(self.names)
     }
 
-    /// The place of the format among its parameters, if it takes one.
+    /// The index of the format among its parameters, if it takes one.
     pub(crate) fn format_index(&self) -> Option<usize> {
         let before_values = self.parameters.strip_suffix('*')?;
         Some(before_values.bytes().filter(|&kind| kind != b'?').count() - 1)
@@ -125,12 +125,12 @@ impl Property {
         first_spelling(self.names)
     }
 
-    const fn written(self, write: Native) -> Self {
+    const fn with_setter(self, write: Native) -> Self {
         Self { write: Some(write), ..self }
     }
 }
 
-/// Assigns, as the whole of a native.
+/// Assigns a value, for a native that does nothing else.
 fn set<T>(place: &mut T, value: T) -> Outcome {
     *place = value;
     Ok(0)
@@ -143,7 +143,9 @@ fn exception<T>(message: String) -> Result<T, Pause> {
 static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
     let mut all = Names::default();
     let mut add = |names: &str, intrinsic| {
-        names.split_whitespace().for_each(|name| all.insert(name, intrinsic));
+        for name in names.split_whitespace() {
+            all.insert(name, intrinsic);
+        }
     };
     for (functions, properties) in [
         (display::FUNCTIONS, &[][..]),
@@ -157,12 +159,22 @@ static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
         (system::FUNCTIONS, system::PROPERTIES),
         (text::FUNCTIONS, &[]),
     ] {
-        functions.iter().for_each(|one| add(one.names, Intrinsic::Function(one)));
-        properties.iter().for_each(|one| add(one.names, Intrinsic::Property(one)));
+        for function in functions {
+            add(function.names, Intrinsic::Function(function));
+        }
+        for property in properties {
+            add(property.names, Intrinsic::Property(property));
+        }
     }
-    constants::all().for_each(|(name, value)| add(name, Intrinsic::Integer(value)));
-    MOTOR_PORTS.into_iter().zip(0..).for_each(|(name, port)| add(name, Intrinsic::Motor(port)));
-    SENSOR_PORTS.into_iter().zip(0..).for_each(|(name, port)| add(name, Intrinsic::Sensor(port)));
+    for (name, value) in constants::all() {
+        add(name, Intrinsic::Integer(value));
+    }
+    for (name, port) in MOTOR_PORTS.into_iter().zip(0..) {
+        add(name, Intrinsic::Motor(port));
+    }
+    for (name, port) in SENSOR_PORTS.into_iter().zip(0..) {
+        add(name, Intrinsic::Sensor(port));
+    }
     add("true", Intrinsic::Bool(true));
     add("false", Intrinsic::Bool(false));
     add("PI", Intrinsic::Float(std::f32::consts::PI));
@@ -174,11 +186,13 @@ pub(crate) fn find(name: &str) -> Option<Intrinsic> {
     INTRINSICS.find(name).copied()
 }
 
-/// As 3.x spells it, or with the small first letter of 4.x.
-pub(crate) fn is_spelt_exactly(name: &str) -> bool {
-    let is_small = name.starts_with(|first: char| first.is_ascii_lowercase());
-    let same =
-        |known: &str| known == name || (is_small && known[1..] == name[1..] && known.len() > 2);
+/// Whether `name` is an intrinsic as ROBOTC 3.x spells it, or with the lower-case first letter of
+/// 4.x.
+pub(crate) fn matches_exactly(name: &str) -> bool {
+    let starts_lowercase = name.starts_with(|first: char| first.is_ascii_lowercase());
+    let same = |known: &str| {
+        known == name || (starts_lowercase && known[1..] == name[1..] && known.len() > 2)
+    };
     INTRINSICS.spelling(name).is_some_and(same)
 }
 
@@ -196,7 +210,7 @@ pub(crate) struct Devices {
     speaker: sound::Speaker,
     system: system::System,
     files: files::Files,
-    random: ChaCha8Rng,
+    rng: ChaCha8Rng,
 }
 
 impl Devices {
@@ -210,7 +224,7 @@ impl Devices {
             speaker: sound::Speaker::default(),
             system: system::System::default(),
             files: files::Files::default(),
-            random: ChaCha8Rng::seed_from_u64(seed),
+            rng: ChaCha8Rng::seed_from_u64(seed),
         }
     }
 }

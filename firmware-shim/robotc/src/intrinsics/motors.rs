@@ -10,19 +10,19 @@ use crate::{
     config::Config,
     types::Scalar::{Bool, Int, Long},
     vm::{
-        brick::{Order, Question, Readings},
+        brick::{Command, Query, Readings},
         machine::{MILLISECOND, Pause},
     },
 };
 
-/// A target given to a running motor applies at once. It is also meant for a new power that
-/// follows within this time, as when a program sets a target and then reverses.
+/// A target given to a running motor applies at once. It also applies to a new power that follows
+/// within this time, as when a program sets a target and then reverses.
 const TARGET_GRACE: u64 = 20 * MILLISECOND;
 /// Master and slave, for `synchAB` to `synchCB`.
 const PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
 
 pub(crate) struct Motors {
-    each: [Motor; 3],
+    ports: [Motor; 3],
     floats: bool,
     synchronised: i32,
     pair: Option<(usize, usize)>,
@@ -33,55 +33,54 @@ pub(crate) struct Motors {
 
 #[derive(Default)]
 struct Motor {
-    /// As the program wrote it.
+    /// The power as the program wrote it.
     power: i32,
     /// Whether writing `power` again would change nothing.
     is_settled: bool,
     regulation: i32,
     is_reflected: bool,
     target: i32,
-    /// Until when `target` waits for a power.
+    /// The time until which `target` applies to the next power that is set.
     armed_until: Option<u64>,
-    /// Whether the standing order has an end.
-    is_measured: bool,
-    standing: Option<Drive>,
+    /// Whether the last command has an encoder target.
+    has_target: bool,
+    last_command: Option<Drive>,
 }
 
 pub(super) const PROPERTIES: &[Property] = &[
     Property {
         write_code: Code::SetPower,
         ..array("motor motorPowerSigned", Int, power)
-            .written(|call| set_power(call, port(call)?, call.int(1)))
+            .with_setter(|call| set_power(call, port(call)?, call.int(1)))
     },
-    array("nMotorEncoder", Long, encoder).written(reset_encoder),
+    array("nMotorEncoder", Long, encoder).with_setter(reset_encoder),
     array("nMotorEncoderTarget", Long, |call| Ok(motor(call)?.target))
-        .written(|call| set_target(call, port(call)?, call.int(1))),
+        .with_setter(|call| set_target(call, port(call)?, call.int(1))),
     Property { read_code: Code::RunState, ..array("nMotorRunState", Int, run_state) },
     array("motorPWMLevel", Int, |call| Ok(state(call, port(call)?)?.duty.into())),
-    array("nMotorPIDSpeedCtrl", Int, |call| Ok(motor(call)?.regulation)).written(|call| {
+    array("nMotorPIDSpeedCtrl", Int, |call| Ok(motor(call)?.regulation)).with_setter(|call| {
         motor(call)?.regulation = call.int(1);
         refresh(call)
     }),
     array("bMotorReflected bMotorFlippedMode", Bool, |call| Ok(motor(call)?.is_reflected.into()))
-        .written(reflect),
-    variable("bFloatDuringInactiveMotorPWM", Bool, |call| Ok(motors(call).floats.into())).written(
-        |call| {
+        .with_setter(reflect),
+    variable("bFloatDuringInactiveMotorPWM", Bool, |call| Ok(motors(call).floats.into()))
+        .with_setter(|call| {
             motors(call).floats = call.flag(0);
             refresh(call)
-        },
-    ),
-    variable("nSyncedMotors", Int, |call| Ok(motors(call).synchronised)).written(synchronise),
-    variable("nSyncedTurnRatio", Int, |call| Ok(motors(call).turn_ratio)).written(|call| {
+        }),
+    variable("nSyncedMotors", Int, |call| Ok(motors(call).synchronised)).with_setter(synchronise),
+    variable("nSyncedTurnRatio", Int, |call| Ok(motors(call).turn_ratio)).with_setter(|call| {
         motors(call).turn_ratio = call.int(0).clamp(-100, 100);
         refresh(call)
     }),
     variable("nPidUpdateInterval nPidUpdateIntervalNxt", Int, |call| Ok(motors(call).period_ms))
-        .written(|call| {
+        .with_setter(|call| {
             motors(call).period_ms = call.int(0);
             set_regulator(call)
         }),
     variable("nMaxRegulatedSpeedNxt nMaxRegulatedSpeed", Int, |call| Ok(motors(call).top_speed))
-        .written(|call| {
+        .with_setter(|call| {
             motors(call).top_speed = call.int(0);
             set_regulator(call)
         }),
@@ -93,24 +92,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("getMotorEncoder", "i", Long, encoder),
     procedure("changeSpeedRampingParms", "iiiii", |call| {
         let [start, up, end, down] = [1, 2, 3, 4].map(|index| call.int(index).clamp(0, 100) as u8);
-        call.order(Order::SetRamp(MotorPort::ALL[port(call)?], Ramp { start, up, end, down }))
+        call.send(Command::SetRamp(MotorPort::ALL[port(call)?], Ramp { start, up, end, down }))
     }),
 ];
 
 impl Motors {
     pub(super) fn new(config: &Config) -> Self {
-        let each = std::array::from_fn(|index| Motor {
+        let ports = std::array::from_fn(|index| Motor {
             regulation: (!config.open_loop[index]).into(),
             is_reflected: config.reversed[index],
             ..Motor::default()
         });
         let (turn_ratio, period_ms, top_speed) = (100, 25, 1000);
-        Self { each, floats: false, synchronised: 0, pair: None, turn_ratio, period_ms, top_speed }
+        Self { ports, floats: false, synchronised: 0, pair: None, turn_ratio, period_ms, top_speed }
     }
 
     #[inline(always)]
     pub(crate) fn is_repeat(&self, port: i32, power: i32) -> bool {
-        self.each.get(port as usize).is_some_and(|motor| motor.is_settled && motor.power == power)
+        self.ports.get(port as usize).is_some_and(|motor| motor.is_settled && motor.power == power)
     }
 
     #[inline(always)]
@@ -118,18 +117,19 @@ impl Motors {
         readings.motors.get(self.leader(port as usize))?.map(run_state_code)
     }
 
-    /// A slave is as busy as its master.
+    /// The port whose run state applies to `port`: its master if it is a slave, and otherwise
+    /// itself.
     #[inline(always)]
     fn leader(&self, port: usize) -> usize {
         self.pair.filter(|(_, slave)| *slave == port).map_or(port, |(master, _)| master)
     }
 
     fn direction(&self, port: usize) -> i32 {
-        if self.each[port].is_reflected { -1 } else { 1 }
+        if self.ports[port].is_reflected { -1 } else { 1 }
     }
 
     fn drive(&self, port: usize) -> Drive {
-        let (motor, leader) = (&self.each[port], self.leader(port));
+        let (motor, leader) = (&self.ports[port], self.leader(port));
         let (power, regulation) = if leader != port {
             (self.turn_ratio * self.direction(leader), Regulation::Follow(MotorPort::ALL[leader]))
         } else if motor.regulation == 0 {
@@ -162,11 +162,11 @@ fn motors<'a>(call: &'a mut Call<'_>) -> &'a mut Motors {
 
 fn motor<'a>(call: &'a mut Call<'_>) -> Result<&'a mut Motor, Pause> {
     let port = port(call)?;
-    Ok(&mut motors(call).each[port])
+    Ok(&mut motors(call).ports[port])
 }
 
 fn state(call: &Call<'_>, port: usize) -> Result<MotorState, Pause> {
-    call.machine.readings.motors[port].ok_or(Pause::Ask(Question::Motor(MotorPort::ALL[port])))
+    call.machine.readings.motors[port].ok_or(Pause::Read(Query::Motor(MotorPort::ALL[port])))
 }
 
 fn power(call: &mut Call<'_>) -> Outcome {
@@ -181,7 +181,7 @@ fn encoder(call: &mut Call<'_>) -> Outcome {
 fn reset_encoder(call: &mut Call<'_>) -> Outcome {
     let port = port(call)?;
     call.machine.readings.motors[port] = None;
-    call.order(Order::ResetCount(MotorPort::ALL[port]))
+    call.send(Command::ResetCount(MotorPort::ALL[port]))
 }
 
 fn run_state(call: &mut Call<'_>) -> Outcome {
@@ -190,33 +190,33 @@ fn run_state(call: &mut Call<'_>) -> Outcome {
     state(call, leader).map(run_state_code)
 }
 
-/// Sends the motor's order, unless that would only repeat the one that stands.
+/// Sends the motor's command, unless it would only repeat the last one.
 fn send(call: &mut Call<'_>, port: usize, travel: Travel) -> Outcome {
     let mut drive = motors(call).drive(port);
-    let motor = &mut motors(call).each[port];
-    let is_same = motor.standing.replace(drive) == Some(drive);
-    let was_measured = std::mem::replace(&mut motor.is_measured, travel != Travel::Unlimited);
-    if is_same && (travel == Travel::Unchanged || (travel == Travel::Unlimited && !was_measured)) {
+    let motor = &mut motors(call).ports[port];
+    let is_same = motor.last_command.replace(drive) == Some(drive);
+    let had_target = std::mem::replace(&mut motor.has_target, travel != Travel::Unlimited);
+    if is_same && (travel == Travel::Unchanged || (travel == Travel::Unlimited && !had_target)) {
         return Ok(0);
     }
     drive.travel = travel;
     call.machine.readings.motors[port] = None;
-    call.order(Order::Drive(MotorPort::ALL[port], drive))
+    call.send(Command::Drive(MotorPort::ALL[port], drive))
 }
 
 fn set_power(call: &mut Call<'_>, port: usize, power: i32) -> Outcome {
     let (now, is_slave) = (call.machine.now, motors(call).leader(port) != port);
-    let motor = &mut motors(call).each[port];
+    let motor = &mut motors(call).ports[port];
     if is_slave {
         return Ok(0);
     }
-    let goes_on = motor.is_measured && power.signum() == motor.power.signum();
+    let continues_move = motor.has_target && power.signum() == motor.power.signum();
     let travel = match motor.armed_until {
         _ if power == 0 => Travel::Unlimited,
-        Some(until) if until == u64::MAX || (now <= until && !goes_on) => {
+        Some(until) if until == u64::MAX || (now <= until && !continues_move) => {
             Travel::Counts(motor.target.unsigned_abs())
         }
-        _ if goes_on => Travel::Unchanged,
+        _ if continues_move => Travel::Unchanged,
         _ => Travel::Unlimited,
     };
     motor.armed_until = motor.armed_until.filter(|_| power == 0);
@@ -225,12 +225,12 @@ fn set_power(call: &mut Call<'_>, port: usize, power: i32) -> Outcome {
 }
 
 fn set_target(call: &mut Call<'_>, port: usize, target: i32) -> Outcome {
-    let Motor { power, is_measured, .. } = motors(call).each[port];
+    let Motor { power, has_target, .. } = motors(call).ports[port];
     let is_running = power != 0
         && motors(call).leader(port) == port
-        && (!is_measured || state(call, port)?.state == RunState::Running);
+        && (!has_target || state(call, port)?.state == RunState::Running);
     let armed_until = if is_running { call.machine.now + TARGET_GRACE } else { u64::MAX };
-    let motor = &mut motors(call).each[port];
+    let motor = &mut motors(call).ports[port];
     (motor.target, motor.is_settled) = (target, false);
     motor.armed_until = (target != 0).then_some(armed_until);
     match (is_running, target) {
@@ -238,21 +238,21 @@ fn set_target(call: &mut Call<'_>, port: usize, target: i32) -> Outcome {
         (true, _) => send(call, port, Travel::Counts(target.unsigned_abs())),
         (false, _) => {
             // The old move is forgotten, so that even the same power starts the motor again.
-            if is_measured {
-                (motor.is_measured, motor.standing, motor.power) = (false, None, 0);
+            if has_target {
+                (motor.has_target, motor.last_command, motor.power) = (false, None, 0);
             }
             Ok(0)
         }
     }
 }
 
-/// Passes a changed setting on to the motors that it affects now. A measured move is left alone,
-/// since a new order would restart one that has arrived.
+/// Passes a changed setting on to the motors that it affects now. A move with a target is left
+/// alone, since a new command would restart it if it has already arrived.
 fn refresh(call: &mut Call<'_>) -> Outcome {
     for port in 0..3 {
         let is_slave = motors(call).leader(port) != port;
-        let motor = &motors(call).each[port];
-        if is_slave || (motor.standing.is_some() && !motor.is_measured) {
+        let motor = &motors(call).ports[port];
+        if is_slave || (motor.last_command.is_some() && !motor.has_target) {
             send(call, port, Travel::Unlimited)?;
         }
     }
@@ -277,7 +277,7 @@ fn synchronise(call: &mut Call<'_>) -> Outcome {
     }
     let motors = motors(call);
     for (_, slave) in motors.pair.into_iter().chain(pair) {
-        let slave = &mut motors.each[slave];
+        let slave = &mut motors.ports[slave];
         (slave.power, slave.is_settled, slave.armed_until) = (0, false, None);
     }
     (motors.synchronised, motors.pair) = (code, pair);
@@ -287,5 +287,5 @@ fn synchronise(call: &mut Call<'_>) -> Outcome {
 fn set_regulator(call: &mut Call<'_>) -> Outcome {
     let Motors { period_ms, top_speed, .. } = *motors(call);
     let period = Duration::from_millis(period_ms.max(1) as u64);
-    call.order(Order::SetRegulator(period, top_speed.max(0) as u16))
+    call.send(Command::SetRegulator(period, top_speed.max(0) as u16))
 }

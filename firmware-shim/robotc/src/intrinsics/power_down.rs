@@ -7,12 +7,12 @@ use boardbench_hal::Instant;
 use super::{Function, Property, procedure, set, variable};
 use crate::types::Scalar::Int;
 
-/// What a program has done to the timer. The brick's keys restart it too, and the machine does not
-/// watch them, so it is for the caller to end the run.
+/// The state of the power-down timer. The brick's buttons also restart it, and the VM does not
+/// watch them, so the caller must end the run when it expires.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct PowerDown {
-    /// How long the brick stays on when nothing restarts the timer. `None` is for ever.
+    /// How long the brick stays on when nothing restarts the timer. `None` means for ever.
     pub delay: Option<Duration>,
     /// When the program last called `alive()`, or the start if it has not.
     pub last_alive: Instant,
@@ -22,7 +22,7 @@ pub(super) const PROPERTIES: &[Property] = &[variable("nPowerDownDelayMinutes", 
     let seconds = call.devices().power_down.delay.unwrap_or_default().as_secs_f64();
     Ok(Int.saturate((seconds / 60.0).ceil() as f32))
 })
-.written(|call| {
+.with_setter(|call| {
     let minutes = u64::try_from(call.int(0)).ok().filter(|&minutes| minutes > 0);
     set(&mut call.devices().power_down.delay, minutes.map(|count| Duration::from_secs(60 * count)))
 })];

@@ -8,7 +8,7 @@ use crate::{
     config::Config,
     types::Scalar::{Bool, Int},
     vm::{
-        brick::{Order, Question},
+        brick::{Command, Query},
         machine::Pause,
     },
 };
@@ -16,7 +16,8 @@ use crate::{
 /// The top of a colour channel's range.
 const FULL_SCALE: i32 = 1023;
 
-/// Is given a port, a kind and ROBOTC's name for the type. Its error becomes an exception.
+/// Checks a sensor type, given the port, the kind and ROBOTC's name for the type. An error becomes
+/// an exception.
 type TypeCheck = Box<dyn Fn(SensorPort, SensorKind, &str) -> Result<(), String>>;
 
 pub(crate) struct Sensors {
@@ -28,12 +29,12 @@ pub(crate) struct Sensors {
 pub(super) const PROPERTIES: &[Property] = &[
     Property {
         read_code: Code::SensorValue,
-        ..array("SensorValue", Int, |call| Ok(reading(call)?.value.into())).written(reset)
+        ..array("SensorValue", Int, |call| Ok(reading(call)?.value.into())).with_setter(reset)
     },
     array("SensorRaw", Int, raw),
     array("SensorBoolean", Bool, boolean),
-    array("SensorType", Int, |call| Ok(setting(call)?.0)).written(set_type),
-    array("SensorMode", Int, |call| Ok(setting(call)?.1)).written(set_mode),
+    array("SensorType", Int, |call| Ok(setting(call)?.0)).with_setter(set_type),
+    array("SensorMode", Int, |call| Ok(setting(call)?.1)).with_setter(set_mode),
 ];
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -116,7 +117,7 @@ fn setting(call: &Call<'_>) -> Result<(i32, i32), Pause> {
 
 fn reading(call: &Call<'_>) -> Result<Reading, Pause> {
     let port = port(call)?;
-    call.machine.readings.sensors[port as usize].ok_or(Pause::Ask(Question::Sensor(port)))
+    call.machine.readings.sensors[port as usize].ok_or(Pause::Read(Query::Sensor(port)))
 }
 
 fn raw(call: &mut Call<'_>) -> Outcome {
@@ -134,7 +135,7 @@ fn boolean(call: &mut Call<'_>) -> Outcome {
 fn reset(call: &mut Call<'_>) -> Outcome {
     let port = port(call)?;
     call.machine.readings.sensors[port as usize] = None;
-    call.order(Order::ResetSensor(port))
+    call.send(Command::ResetSensor(port))
 }
 
 fn set_type(call: &mut Call<'_>) -> Outcome {
@@ -158,13 +159,13 @@ fn configure(call: &mut Call<'_>, type_code: i32, mode_code: i32) -> Outcome {
     }
     call.machine.readings.sensors[port as usize] = None;
     call.machine.readings.colours[port as usize] = None;
-    call.order(Order::SetSensor(port, sensor_kind(type_code), mode(mode_code)))
+    call.send(Command::SetSensor(port, sensor_kind(type_code), mode(mode_code)))
 }
 
 fn colour_data(call: &mut Call<'_>) -> Outcome {
     let port = port(call)?;
     let burst = call.machine.readings.colours[port as usize];
-    let burst = burst.ok_or(Pause::Ask(Question::Colour(port)))?;
+    let burst = burst.ok_or(Pause::Read(Query::Colour(port)))?;
     let [converted, calibrated] = burst
         .map_or_else(Default::default, |burst| [burst.raw, burst.calibrated])
         .map(|Channels { red, green, blue, blank }| [red, green, blue, blank].map(i32::from));

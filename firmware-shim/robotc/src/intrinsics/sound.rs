@@ -8,23 +8,10 @@ use super::{Call, Function, Outcome, Property, procedure, variable};
 use crate::{
     types::Scalar::{Bool, Int},
     vm::{
-        brick::{Order, Question},
+        brick::{Command, Query},
         machine::Pause,
     },
 };
-
-/// In the order of ROBOTC's numbers.
-const SYSTEM_SOUNDS: [SystemSound; 9] = [
-    SystemSound::Blip,
-    SystemSound::BeepBeep,
-    SystemSound::DownwardTones,
-    SystemSound::UpwardTones,
-    SystemSound::LowBuzz,
-    SystemSound::FastUpwardTones,
-    SystemSound::ShortBlip,
-    SystemSound::Exception,
-    SystemSound::LowBuzzShort,
-];
 
 pub(super) struct Speaker {
     is_on: bool,
@@ -41,8 +28,8 @@ pub(super) const PROPERTIES: &[Property] = &[
     variable("bSoundActive", Bool, |call| Ok(queue(call)?.playing.into())),
     variable("bSoundQueueAvailable", Bool, |call| Ok(queue(call)?.has_room.into())),
     variable("bPlaySounds", Bool, |call| Ok(call.devices().speaker.is_on.into()))
-        .written(|call| switch(call, call.flag(0))),
-    variable("nVolume", Int, |call| Ok(call.devices().speaker.volume)).written(|call| {
+        .with_setter(|call| switch(call, call.flag(0))),
+    variable("nVolume", Int, |call| Ok(call.devices().speaker.volume)).with_setter(|call| {
         call.devices().speaker.volume = call.int(0).clamp(0, 4);
         Ok(0)
     }),
@@ -50,37 +37,37 @@ pub(super) const PROPERTIES: &[Property] = &[
 
 pub(super) const FUNCTIONS: &[Function] = &[
     procedure("PlaySound", "i", |call| {
-        let sound = SYSTEM_SOUNDS[call.index(SYSTEM_SOUNDS.len(), "sound")?];
-        play(call, Order::Play(Sound::System(sound)))
+        let sound = SystemSound::ALL[call.index(SystemSound::ALL.len(), "sound")?];
+        play(call, Command::Play(Sound::System(sound)))
     }),
     procedure("PlayTone", "i?i", tone),
     procedure("PlayImmediateTone", "i?i", |call| silence(call).and_then(|_| tone(call))),
-    procedure("PlaySoundFile", "s", |call| play(call, Order::PlayFile(call.text(0)?))),
+    procedure("PlaySoundFile", "s", |call| play(call, Command::PlayFile(call.text(0)?))),
     procedure("ClearSounds", "", silence),
     procedure("MuteSound", "", |call| silence(call).and_then(|_| switch(call, false))),
     procedure("UnmuteSound", "", |call| switch(call, true)),
 ];
 
 fn queue(call: &Call<'_>) -> Result<SoundQueue, Pause> {
-    call.machine.readings.sound_queue.ok_or(Pause::Ask(Question::SoundQueue))
+    call.machine.readings.sound_queue.ok_or(Pause::Read(Query::SoundQueue))
 }
 
 fn switch(call: &mut Call<'_>, is_on: bool) -> Outcome {
     super::set(&mut call.devices().speaker.is_on, is_on)
 }
 
-fn play(call: &mut Call<'_>, order: Order) -> Outcome {
+fn play(call: &mut Call<'_>, command: Command) -> Outcome {
     call.machine.readings.sound_queue = None;
-    if call.devices().speaker.is_on { call.order(order) } else { Ok(0) }
+    if call.devices().speaker.is_on { call.send(command) } else { Ok(0) }
 }
 
 fn silence(call: &mut Call<'_>) -> Outcome {
     call.machine.readings.sound_queue = None;
-    call.order(Order::Silence)
+    call.send(Command::Silence)
 }
 
 fn tone(call: &mut Call<'_>) -> Outcome {
     let hertz = call.int(0).clamp(0, u16::MAX.into()) as u16;
     let lasts = Duration::from_millis(10 * call.int_or(1, 50).max(0) as u64);
-    play(call, Order::Play(Sound::Tone { hertz, lasts }))
+    play(call, Command::Play(Sound::Tone { hertz, lasts }))
 }

@@ -5,7 +5,7 @@ use super::{
 };
 use crate::{
     types::Scalar::{Bool, Int, Long},
-    vm::{brick::Question, machine::Pause, tasks::Task},
+    vm::{brick::Query, machine::Pause, tasks::Task},
 };
 
 /// A semaphore holds its owner's number, plus this for each time that it was locked.
@@ -17,47 +17,47 @@ pub(super) struct System {
     /// For each task that waits for a semaphore, when it gives up.
     lock_deadlines: [Option<i64>; crate::limits::TASKS],
     /// Settings that change nothing on a brick that runs one program from its battery.
-    kept: [i32; 6],
+    stored: [i32; 6],
 }
 
 impl Default for System {
     fn default() -> Self {
-        Self { timers: [0; 4], lock_deadlines: Default::default(), kept: [-1, 1, 0, 0, 0, 1] }
+        Self { timers: [0; 4], lock_deadlines: Default::default(), stored: [-1, 1, 0, 0, 0, 1] }
     }
 }
 
 pub(super) const PROPERTIES: &[Property] =
     &[
-        array("time1", Long, timer::<1>).written(set_timer::<1>),
-        array("time10", Long, timer::<10>).written(set_timer::<10>),
-        array("time100", Long, timer::<100>).written(set_timer::<100>),
+        array("time1", Long, timer::<1>).with_setter(set_timer::<1>),
+        array("time10", Long, timer::<10>).with_setter(set_timer::<10>),
+        array("time100", Long, timer::<100>).with_setter(set_timer::<100>),
         variable("nPgmTime nSysTime", Long, |call| Ok(call.machine.milliseconds() as i32)),
         variable("nSchedulePriority", Int, |call| {
             Ok(call.machine.tasks[call.machine.current].priority)
         })
-        .written(|call| set_priority(call, call.machine.current, call.int(0))),
+        .with_setter(|call| set_priority(call, call.machine.current, call.int(0))),
         variable("nCurrentTask", Int, |call| Ok(call.machine.current as i32)),
         variable("nOpcodesPerTimeslice", Int, |call| Ok(call.machine.slice.min(32767) as i32))
-            .written(|call| {
+            .with_setter(|call| {
                 call.machine.slice = call.int(0).max(1).into();
                 Ok(0)
             }),
         variable("nNxtButtonPressed", Int, |call| {
-            let button = call.machine.readings.button.ok_or(Pause::Ask(Question::Button))?;
+            let button = call.machine.readings.button.ok_or(Pause::Read(Query::Button))?;
             Ok(button.map_or(-1, |button| button as i32))
         }),
         variable("nAvgBatteryLevel nImmediateBatteryLevel", Int, |call| {
-            Ok(call.machine.readings.battery.ok_or(Pause::Ask(Question::Battery))? as i16 as i32)
+            Ok(call.machine.readings.battery.ok_or(Pause::Read(Query::Battery))? as i16 as i32)
         }),
-        variable("nNxtButtonTask", Int, kept::<0>).written(|call| match call.int(0) {
-            ..0 => keep::<0>(call),
+        variable("nNxtButtonTask", Int, stored::<0>).with_setter(|call| match call.int(0) {
+            ..0 => store::<0>(call),
             _ => exception("starting a task with `nNxtButtonTask` is not implemented".into()),
         }),
-        variable("nNxtExitClicks", Int, kept::<1>).written(keep::<1>),
-        variable("bNoPowerDownOnACAdaptor", Bool, kept::<2>).written(keep::<2>),
-        variable("bNxtLCDStatusDisplay", Bool, kept::<3>).written(keep::<3>),
-        variable("bDisplayDiagnostics", Bool, kept::<4>).written(keep::<4>),
-        variable("bClearVariablesOnPgmStart", Bool, kept::<5>).written(keep::<5>),
+        variable("nNxtExitClicks", Int, stored::<1>).with_setter(store::<1>),
+        variable("bNoPowerDownOnACAdaptor", Bool, stored::<2>).with_setter(store::<2>),
+        variable("bNxtLCDStatusDisplay", Bool, stored::<3>).with_setter(store::<3>),
+        variable("bDisplayDiagnostics", Bool, stored::<4>).with_setter(store::<4>),
+        variable("bClearVariablesOnPgmStart", Bool, stored::<5>).with_setter(store::<5>),
         variable("bNxtRechargable", Bool, |_| Ok(0)),
     ];
 
@@ -101,12 +101,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     procedure("noOp", "", |_| Ok(0)),
 ];
 
-fn kept<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {
-    Ok(call.devices().system.kept[INDEX])
+fn stored<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {
+    Ok(call.devices().system.stored[INDEX])
 }
 
-fn keep<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {
-    call.devices().system.kept[INDEX] = call.int(0);
+fn store<const INDEX: usize>(call: &mut Call<'_>) -> Outcome {
+    call.devices().system.stored[INDEX] = call.int(0);
     Ok(0)
 }
 
@@ -168,5 +168,5 @@ fn lock(call: &mut Call<'_>) -> Outcome {
     }
     call.devices().system.lock_deadlines[task] = Some(deadline);
     call.machine.wait(1);
-    Err(Pause::Orders)
+    Err(Pause::Commands)
 }

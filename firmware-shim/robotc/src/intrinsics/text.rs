@@ -9,7 +9,7 @@ use crate::{
     bytecode::{MEMORY_SLOTS, Passed, from_float},
     source::decode,
     types::Scalar::{Bool, Char, Float, Int, Long},
-    vm::{brick::Order, machine::Pause},
+    vm::{brick::Command, machine::Pause},
 };
 
 /// Writes all the other arguments into the first.
@@ -23,7 +23,7 @@ pub(crate) const COMPARE_TEXT: Native = |call| Ok(plain(call, 0)?.cmp(&plain(cal
 pub(super) const FUNCTIONS: &[Function] = &[
     procedure("writeDebugStream", "s?*", |call| print(call, "")),
     procedure("writeDebugStreamLine", "?s*", |call| print(call, "\n")),
-    // It empties a window on the PC; what a run has printed stays in its record.
+    // In ROBOTC this clears a window on the PC. Here, what a run has printed stays in its record.
     procedure("clearDebugStream", "", |_| Ok(0)),
     function("getAvailSpaceInDebugStream", "", Int, |_| Ok(4000)),
     function("StringFormat sprintf", "ws?*", Int, |call| write_counted(call, &format(call, 1)?)),
@@ -37,7 +37,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         let copied = first(&text, count);
         // As in C, a copy that uses up its count gets no terminator.
         if copied.len() as i32 == count {
-            call.write_numbers(0, &Vec::from_iter(copied.iter().map(|&byte| byte.into())))
+            call.write_numbers(0, &copied.iter().map(|&byte| byte.into()).collect::<Vec<_>>())
         } else {
             call.write_text(0, copied)
         }
@@ -92,7 +92,7 @@ fn first(text: &[u8], count: i32) -> &[u8] {
 
 fn print(call: &mut Call<'_>, end: &str) -> Outcome {
     let text = if call.arguments.is_empty() { Vec::new() } else { format(call, 0)? };
-    call.order(Order::Print(decode(&text) + end))
+    call.send(Command::Print(decode(&text) + end))
 }
 
 fn write_counted(call: &mut Call<'_>, text: &[u8]) -> Outcome {
@@ -115,7 +115,7 @@ fn find(call: &mut Call<'_>) -> Outcome {
     Ok(found.map_or(-1, |start| Int.wrap(start as i32)))
 }
 
-/// The longest start of the text that is a number.
+/// Parses the longest prefix of the text that is a number.
 fn leading_number<T: std::str::FromStr>(call: &Call<'_>) -> Result<Option<T>, Pause> {
     let text = call.text(0)?;
     let text = text.trim_start();

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::{Parser, is_name};
 use crate::{
-    ast::{Base, BaseForm, Declaration, Declarator, Expression, Form, Function, Item, Parameter},
-    error::Checked,
+    ast::{
+        Base, BaseKind, Declaration, Declarator, ExprKind, Expression, Function, Item, Parameter,
+    },
+    error::CompileResult,
     intrinsics,
     lexer::{Kind, Token},
     types::{Scalar, Type},
@@ -38,10 +40,11 @@ impl Parser<'_> {
                 || intrinsics::is_type_name(&token.text))
     }
 
-    /// Two names in a row can only be a declaration, even if the type's case is off.
+    /// Two names in a row can only be a declaration, even if the type has the wrong case.
     pub(super) fn starts_declaration(&self) -> bool {
         let (first, second) = (self.peek(), self.ahead(1));
-        let declares = second.kind == Kind::Name || ["*", "&", "{"].iter().any(|s| second.is(s));
+        let declares =
+            second.kind == Kind::Name || ["*", "&", "{"].iter().any(|symbol| second.is(symbol));
         (self.is_type(first) && declares)
             || (is_name(first) && is_name(second))
             || self.is_at_register_keyword()
@@ -52,12 +55,12 @@ impl Parser<'_> {
         self.peek().is("register") && self.is_type(self.ahead(1))
     }
 
-    pub(super) fn item(&mut self) -> Checked<Item> {
+    pub(super) fn item(&mut self) -> CompileResult<Item> {
         let is_task =
             self.peek().kind == Kind::Name && self.peek().text.eq_ignore_ascii_case("task");
         self.next += usize::from(is_task);
         let base = if is_task || (is_name(self.peek()) && self.ahead(1).is("(")) {
-            self.plain_base(BaseForm::BuiltIn(if is_task { Type::Void } else { Type::INT }))
+            self.plain_base(BaseKind::BuiltIn(if is_task { Type::Void } else { Type::INT }))
         } else {
             self.base()?
         };
@@ -76,25 +79,25 @@ impl Parser<'_> {
         Ok(Item::Function(Function { is_task, result: base, declarator, parameters, body }))
     }
 
-    fn parameters(&mut self) -> Checked<Vec<Parameter>> {
+    fn parameters(&mut self) -> CompileResult<Vec<Parameter>> {
         if self.peek().is("void") && self.ahead(1).is(")") {
             self.next += 1;
         }
         self.list(")", Self::parameter)
     }
 
-    pub(super) fn parameter(&mut self) -> Checked<Parameter> {
+    pub(super) fn parameter(&mut self) -> CompileResult<Parameter> {
         Ok(Parameter { base: self.base()?, declarator: self.declarator()? })
     }
 
-    pub(super) fn declaration(&mut self) -> Checked<Declaration> {
+    pub(super) fn declaration(&mut self) -> CompileResult<Declaration> {
         let base = self.base()?;
         self.declarators(base)
     }
 
-    fn declarators(&mut self, base: Base) -> Checked<Declaration> {
+    fn declarators(&mut self, base: Base) -> CompileResult<Declaration> {
         // In `int volatile;` the intended name was read as part of the type.
-        if self.peek().is(";") && matches!(base.form, BaseForm::BuiltIn(_)) && !base.is_typedef {
+        if self.peek().is(";") && matches!(base.kind, BaseKind::BuiltIn(_)) && !base.is_typedef {
             return self.expected("a name to declare");
         }
         let mut declarators = Vec::new();
@@ -117,13 +120,13 @@ impl Parser<'_> {
         Ok(Declaration { base, declarators })
     }
 
-    fn plain_base(&self, form: BaseForm) -> Base {
+    fn plain_base(&self, kind: BaseKind) -> Base {
         let at = self.peek().at;
-        Base { form, is_const: false, is_static: false, is_extern: false, is_typedef: false, at }
+        Base { kind, is_const: false, is_static: false, is_extern: false, is_typedef: false, at }
     }
 
-    fn base(&mut self) -> Checked<Base> {
-        let mut base = self.plain_base(BaseForm::BuiltIn(Type::INT));
+    fn base(&mut self) -> CompileResult<Base> {
+        let mut base = self.plain_base(BaseKind::BuiltIn(Type::INT));
         let start = self.next;
         self.qualifiers(&mut base);
         if self.is_at_register_keyword() {
@@ -132,15 +135,15 @@ impl Parser<'_> {
         }
         let is_union = self.peek().is("union");
         if self.eat("struct") || self.eat("union") {
-            base.form = self.nested(|parser| parser.record(is_union))?;
+            base.kind = self.nested(|parser| parser.record(is_union))?;
         } else if self.eat("enum") {
-            base.form = self.enumeration()?;
+            base.kind = self.enumeration()?;
         } else if let Some(ty) = self.built_in_type() {
-            base.form = BaseForm::BuiltIn(ty);
+            base.kind = BaseKind::BuiltIn(ty);
         } else if self.next == start || !self.ahead(1).is("=") {
             // Otherwise it is `const size = 3`, where `int` is understood.
             let name = self.eat_name().map_or_else(|| self.expected("a declaration"), Ok)?;
-            base.form = BaseForm::Named(name);
+            base.kind = BaseKind::Named(name);
         }
         self.qualifiers(&mut base);
         Ok(base)
@@ -172,11 +175,11 @@ impl Parser<'_> {
         Some(if is_unsigned && is_byte { Type::Scalar(Scalar::UnsignedByte) } else { ty })
     }
 
-    fn record(&mut self, is_union: bool) -> Checked<BaseForm> {
+    fn record(&mut self, is_union: bool) -> CompileResult<BaseKind> {
         let tag = self.eat_name();
         self.type_names.extend(tag.clone());
         if tag.is_some() && !self.peek().is("{") {
-            return Ok(BaseForm::Record { tag, is_union, fields: None });
+            return Ok(BaseKind::Record { tag, is_union, fields: None });
         }
         self.expect("{")?;
         let mut fields = Vec::new();
@@ -185,26 +188,26 @@ impl Parser<'_> {
                 fields.push(self.declaration()?);
             }
         }
-        Ok(BaseForm::Record { tag, is_union, fields: Some(fields) })
+        Ok(BaseKind::Record { tag, is_union, fields: Some(fields) })
     }
 
-    fn enumeration(&mut self) -> Checked<BaseForm> {
+    fn enumeration(&mut self) -> CompileResult<BaseKind> {
         let base = self.built_in_type();
         let tag = self.eat_name();
         if let Some(tag) = &tag {
             self.type_names.insert(tag.clone());
             if !self.peek().is("{") {
-                return Ok(BaseForm::Named(tag.clone()));
+                return Ok(BaseKind::Named(tag.clone()));
             }
         }
         self.expect("{")?;
         let members = self.list("}", |parser| {
             if is_name(parser.peek()) { parser.declarator() } else { parser.expected("a name") }
         })?;
-        Ok(BaseForm::Enum { tag, base, members })
+        Ok(BaseKind::Enum { tag, base, members })
     }
 
-    fn declarator(&mut self) -> Checked<Declarator> {
+    fn declarator(&mut self) -> CompileResult<Declarator> {
         let mut declarator = Declarator::default();
         while self.eat("*") {
             declarator.pointers += 1;
@@ -224,12 +227,12 @@ impl Parser<'_> {
         Ok(declarator)
     }
 
-    pub(super) fn initialiser(&mut self) -> Checked<Expression> {
+    pub(super) fn initialiser(&mut self) -> CompileResult<Expression> {
         let at = self.peek().at;
         if !self.eat("{") {
             return self.assignment();
         }
         let items = self.nested(|parser| parser.list("}", Self::initialiser))?;
-        Ok(Expression { form: Form::List(items), at })
+        Ok(Expression { kind: ExprKind::List(items), at })
     }
 }

@@ -2,13 +2,13 @@
 
 use super::Parser;
 use crate::{
-    ast::{Expression, Form, Link, Prefix},
-    error::{Checked, refuse},
+    ast::{ExprKind, Expression, Link, Prefix},
+    error::{CompileResult, fail},
     lexer::{Kind, Token},
     operator::Operator,
 };
 
-/// An operator and how tightly it binds.
+/// Looks up a binary operator and its precedence.
 fn binary(symbol: &str) -> Option<(Operator, u8)> {
     Some(match symbol {
         "|" => (Operator::Or, 1),
@@ -44,7 +44,7 @@ fn step(token: &Token) -> Option<Operator> {
 }
 
 impl Parser<'_> {
-    pub(super) fn expression(&mut self) -> Checked<Expression> {
+    pub(super) fn expression(&mut self) -> CompileResult<Expression> {
         let first = self.assignment()?;
         if !self.peek().is(",") {
             return Ok(first);
@@ -53,10 +53,10 @@ impl Parser<'_> {
         while self.eat(",") {
             parts.push(self.assignment()?);
         }
-        Ok(Expression { form: Form::Sequence(parts), at })
+        Ok(Expression { kind: ExprKind::Sequence(parts), at })
     }
 
-    pub(super) fn assignment(&mut self) -> Checked<Expression> {
+    pub(super) fn assignment(&mut self) -> CompileResult<Expression> {
         let target = self.nested(Self::conditional)?;
         let operator = match symbol(self.peek()).strip_suffix('=') {
             Some("") => None,
@@ -65,10 +65,10 @@ impl Parser<'_> {
         };
         self.next += 1;
         let (at, value) = (target.at, self.nested(Self::assignment)?);
-        Ok(Expression { form: Form::Assign(operator, Box::new([target, value])), at })
+        Ok(Expression { kind: ExprKind::Assign(operator, Box::new([target, value])), at })
     }
 
-    pub(super) fn conditional(&mut self) -> Checked<Expression> {
+    pub(super) fn conditional(&mut self) -> CompileResult<Expression> {
         let condition = self.logical(true)?;
         if !self.eat("?") {
             return Ok(condition);
@@ -76,10 +76,10 @@ impl Parser<'_> {
         let (at, yes) = (condition.at, self.expression()?);
         self.expect(":")?;
         let no = self.assignment()?;
-        Ok(Expression { form: Form::Conditional(Box::new([condition, yes, no])), at })
+        Ok(Expression { kind: ExprKind::Conditional(Box::new([condition, yes, no])), at })
     }
 
-    fn logical(&mut self, decisive: bool) -> Checked<Expression> {
+    fn logical(&mut self, decisive: bool) -> CompileResult<Expression> {
         let mut operands = Vec::new();
         loop {
             let operand = if decisive { self.logical(false) } else { self.chain(0) }?;
@@ -90,32 +90,33 @@ impl Parser<'_> {
             operands.push(operand);
             if !more {
                 let at = operands[0].at;
-                return Ok(Expression { form: Form::Logical { decisive, operands }, at });
+                return Ok(Expression { kind: ExprKind::Logical { decisive, operands }, at });
             }
         }
     }
 
-    /// All the operators that bind more tightly than `floor`.
-    fn chain(&mut self, floor: u8) -> Checked<Expression> {
+    /// Parses a sequence of operators whose precedence is higher than `floor`.
+    fn chain(&mut self, floor: u8) -> CompileResult<Expression> {
         let first = self.unary()?;
         let mut links = Vec::new();
-        while let Some((operator, binding)) = binary(symbol(self.peek())).filter(|op| op.1 > floor)
+        while let Some((operator, precedence)) =
+            binary(symbol(self.peek())).filter(|op| op.1 > floor)
         {
             let at = self.peek().at;
             self.next += 1;
             links.push(Link {
                 operator,
-                operand: self.nested(|parser| parser.chain(binding))?,
+                operand: self.nested(|parser| parser.chain(precedence))?,
                 at,
             });
         }
         if links.is_empty() {
             return Ok(first);
         }
-        Ok(Expression { at: first.at, form: Form::Chain(Box::new(first), links) })
+        Ok(Expression { at: first.at, kind: ExprKind::Chain(Box::new(first), links) })
     }
 
-    fn unary(&mut self) -> Checked<Expression> {
+    fn unary(&mut self) -> CompileResult<Expression> {
         let token = self.peek();
         let is_prefix = matches!(symbol(token), "-" | "+" | "!" | "~" | "*" | "&" | "++" | "--");
         if is_prefix || token.is("sizeof") || self.starts_cast() {
@@ -133,7 +134,7 @@ impl Parser<'_> {
         self.peek().is("(") && is_whole && self.is_type(self.ahead(1))
     }
 
-    fn prefixed(&mut self) -> Checked<Expression> {
+    fn prefixed(&mut self) -> CompileResult<Expression> {
         let token = self.peek().clone();
         self.next += 1;
         let prefix = match &*token.text {
@@ -146,72 +147,72 @@ impl Parser<'_> {
             "sizeof" if !self.starts_cast() => Some(Prefix::SizeOf),
             _ => None,
         };
-        let form = if let Some(prefix) = prefix {
-            Form::Prefix(prefix, Box::new(self.unary()?))
+        let kind = if let Some(prefix) = prefix {
+            ExprKind::Prefix(prefix, Box::new(self.unary()?))
         } else if let Some(operator) = step(&token) {
-            Form::Step { operator, gives_old: false, target: Box::new(self.unary()?) }
+            ExprKind::Increment { operator, is_postfix: false, target: Box::new(self.unary()?) }
         } else {
             self.next += usize::from(token.is("sizeof"));
             let ty = Box::new(self.parameter()?);
             self.expect(")")?;
             if token.is("(") {
-                Form::Cast(ty, Box::new(self.unary()?))
+                ExprKind::Cast(ty, Box::new(self.unary()?))
             } else {
-                Form::SizeOfType(ty)
+                ExprKind::SizeOfType(ty)
             }
         };
-        Ok(Expression { form, at: token.at })
+        Ok(Expression { kind, at: token.at })
     }
 
-    fn suffixed(&mut self, mut operand: Expression) -> Checked<Expression> {
+    fn suffixed(&mut self, mut operand: Expression) -> CompileResult<Expression> {
         loop {
             let at = operand.at;
-            let form = if self.eat("[") {
+            let kind = if self.eat("[") {
                 let index = self.expression()?;
                 self.expect("]")?;
-                Form::Index(Box::new([operand, index]))
+                ExprKind::Index(Box::new([operand, index]))
             } else if self.eat("(") {
-                let Form::Name(name) = operand.form else {
-                    return refuse(at, "only a function can be called; is an operator missing?");
+                let ExprKind::Name(name) = operand.kind else {
+                    return fail(at, "only a function can be called; is an operator missing?");
                 };
-                Form::Call(name, self.list(")", Self::assignment)?)
+                ExprKind::Call(name, self.list(")", Self::assignment)?)
             } else if self.eat(".") || self.eat("->") {
-                Form::Field(Box::new(operand), self.name()?)
+                ExprKind::Field(Box::new(operand), self.name()?)
             } else if let Some(operator) = step(self.peek()) {
                 self.next += 1;
-                Form::Step { operator, gives_old: true, target: Box::new(operand) }
+                ExprKind::Increment { operator, is_postfix: true, target: Box::new(operand) }
             } else {
                 return Ok(operand);
             };
             self.descend()?;
-            operand = Expression { form, at };
+            operand = Expression { kind, at };
         }
     }
 
-    fn primary(&mut self) -> Checked<Expression> {
+    fn primary(&mut self) -> CompileResult<Expression> {
         let at = self.peek().at;
         if self.eat("(") {
             let inner = self.expression()?;
             self.expect(")")?;
             return Ok(inner);
         }
-        let form = match self.peek().kind {
-            Kind::Integer(value) if self.peek().text.contains('l') => Form::Long(value),
-            Kind::Integer(value) => Form::Integer(value),
-            Kind::Float(value) => Form::Float(value),
-            Kind::Character(value) => Form::Character(value),
+        let kind = match self.peek().kind {
+            Kind::Integer(value) if self.peek().text.contains('l') => ExprKind::Long(value),
+            Kind::Integer(value) => ExprKind::Integer(value),
+            Kind::Float(value) => ExprKind::Float(value),
+            Kind::Character(value) => ExprKind::Character(value),
             Kind::Text => {
                 let mut bytes = Vec::new();
                 while self.peek().kind == Kind::Text {
                     bytes.extend(self.peek().text.chars().map(|byte| byte as u8));
                     self.next += 1;
                 }
-                return Ok(Expression { form: Form::Text(bytes), at });
+                return Ok(Expression { kind: ExprKind::Text(bytes), at });
             }
-            _ if super::is_name(self.peek()) => Form::Name(self.peek().text.clone()),
+            _ if super::is_name(self.peek()) => ExprKind::Name(self.peek().text.clone()),
             _ => return self.expected("a value"),
         };
         self.next += 1;
-        Ok(Expression { form, at })
+        Ok(Expression { kind, at })
     }
 }

@@ -1,4 +1,4 @@
-//! Tokens into a syntax tree, by recursive descent.
+//! A recursive-descent parser from tokens to a syntax tree.
 
 mod declaration;
 mod expression;
@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     ast::{Expression, Item, Name},
-    error::{Checked, Diagnostic, refuse, too_deep},
+    error::{CompileResult, Diagnostic, fail, too_deep},
     lexer::{Kind, Token},
     limits,
     source::Position,
@@ -17,7 +17,7 @@ use crate::{
 pub(crate) fn parse_program(
     tokens: &[Token],
     warnings: &mut Vec<Diagnostic>,
-) -> Checked<Vec<Item>> {
+) -> CompileResult<Vec<Item>> {
     let mut parser = Parser::new(tokens, Position::NOWHERE);
     let mut items = Vec::new();
     while parser.peek().kind != Kind::End {
@@ -29,8 +29,8 @@ pub(crate) fn parse_program(
     Ok(items)
 }
 
-/// One expression or brace initialiser, and nothing after it.
-pub(crate) fn parse_value(tokens: &[Token], at: Position) -> Checked<Expression> {
+/// Parses one expression or brace initialiser, with nothing after it.
+pub(crate) fn parse_value(tokens: &[Token], at: Position) -> CompileResult<Expression> {
     let mut parser = Parser::new(tokens, at);
     let value = parser.initialiser()?;
     if parser.peek().kind == Kind::End { Ok(value) } else { parser.expected("nothing more") }
@@ -43,7 +43,7 @@ struct Parser<'a> {
     depth: usize,
     /// C cannot be parsed without knowing which names are types.
     type_names: BTreeSet<Name>,
-    /// ROBOTC's own keywords, less any that the program declares as names.
+    /// ROBOTC's own keywords, except any that the program declares as names.
     extensions: Vec<&'static str>,
     warnings: Vec<Diagnostic>,
 }
@@ -81,7 +81,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    fn expect(&mut self, text: &str) -> Checked<()> {
+    fn expect(&mut self, text: &str) -> CompileResult<()> {
         if self.eat(text) { Ok(()) } else { self.expected(&format!("`{text}`")) }
     }
 
@@ -92,24 +92,24 @@ impl<'a> Parser<'a> {
         }
         let (last, next) = (&self.tokens[self.next.saturating_sub(1)..], self.peek());
         let Some(at) = last.first().map(|last| last.at) else { return false };
-        let starts_anew =
+        let starts_new_line =
             next.kind == Kind::Name && (next.at.file, next.at.line) != (at.file, at.line);
-        let is_missing = starts_anew || next.is("}");
+        let is_missing = starts_new_line || next.is("}");
         if is_missing && self.warnings.len() < limits::WARNINGS {
             self.warnings.push(Diagnostic { at, message: "a `;` is missing after this".into() });
         }
         is_missing
     }
 
-    fn expected<T>(&self, wanted: &str) -> Checked<T> {
+    fn expected<T>(&self, wanted: &str) -> CompileResult<T> {
         let token = self.peek();
         let found = match token.kind {
-            Kind::Invalid => return refuse(token.at, &*token.text),
+            Kind::Invalid => return fail(token.at, &*token.text),
             Kind::End => "the end".into(),
             Kind::Text => "a string".into(),
             _ => format!("`{}`", token.text),
         };
-        refuse(token.at, format!("expected {wanted}, found {found}"))
+        fail(token.at, format!("expected {wanted}, found {found}"))
     }
 
     fn eat_name(&mut self) -> Option<Name> {
@@ -118,16 +118,16 @@ impl<'a> Parser<'a> {
         name
     }
 
-    fn name(&mut self) -> Checked<Name> {
+    fn name(&mut self) -> CompileResult<Name> {
         self.eat_name().map_or_else(|| self.expected("a name"), Ok)
     }
 
-    fn descend(&mut self) -> Checked<()> {
+    fn descend(&mut self) -> CompileResult<()> {
         self.depth += 1;
         if self.depth > limits::NESTING { too_deep(self.peek().at) } else { Ok(()) }
     }
 
-    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Checked<T>) -> Checked<T> {
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> CompileResult<T>) -> CompileResult<T> {
         let depth = self.depth;
         self.descend()?;
         let parsed = parse(self);
@@ -135,12 +135,12 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    /// Items with commas between them, and perhaps after the last, up to `close`.
+    /// Parses a comma-separated list up to `close`. A trailing comma is allowed.
     fn list<T>(
         &mut self,
         close: &str,
-        mut parse: impl FnMut(&mut Self) -> Checked<T>,
-    ) -> Checked<Vec<T>> {
+        mut parse: impl FnMut(&mut Self) -> CompileResult<T>,
+    ) -> CompileResult<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
             items.push(parse(self)?);

@@ -2,15 +2,15 @@
 
 use super::{Parser, is_name};
 use crate::{
-    ast::{Action, Expression, Form, Loop, Prefix, Statement},
-    error::Checked,
+    ast::{ExprKind, Expression, Loop, Prefix, Statement, StatementKind},
+    error::CompileResult,
     lexer::Kind,
     source::Position,
 };
 
 impl Parser<'_> {
-    /// The statements between braces, and where the closing one is.
-    pub(super) fn block(&mut self) -> Checked<(Vec<Statement>, Position)> {
+    /// Parses the statements between braces. Also returns the position of the closing brace.
+    pub(super) fn block(&mut self) -> CompileResult<(Vec<Statement>, Position)> {
         self.expect("{")?;
         let mut statements = Vec::new();
         while !self.peek().is("}") && self.peek().kind != Kind::End {
@@ -21,14 +21,14 @@ impl Parser<'_> {
         Ok((statements, end))
     }
 
-    fn statement(&mut self) -> Checked<Statement> {
+    fn statement(&mut self) -> CompileResult<Statement> {
         let at = self.peek().at;
-        Ok(Statement { action: self.nested(Self::action)?, at })
+        Ok(Statement { kind: self.nested(Self::statement_kind)?, at })
     }
 
-    fn action(&mut self) -> Checked<Action> {
+    fn statement_kind(&mut self) -> CompileResult<StatementKind> {
         if self.peek().is("{") {
-            Ok(Action::Block(self.block()?.0))
+            Ok(StatementKind::Block(self.block()?.0))
         } else if self.eat("if") {
             self.if_chain()
         } else if self.eat("while") {
@@ -42,9 +42,9 @@ impl Parser<'_> {
         } else if self.eat("for") {
             self.for_loop()
         } else if self.eat("switch") {
-            Ok(Action::Switch(self.bracketed()?, self.block()?.0))
+            Ok(StatementKind::Switch(self.bracketed()?, self.block()?.0))
         } else {
-            self.flat_action()
+            self.simple_statement()
         }
     }
 
@@ -52,77 +52,80 @@ impl Parser<'_> {
         self.extensions.contains(&word) && self.eat(word)
     }
 
-    /// A statement with no other inside it.
-    fn flat_action(&mut self) -> Checked<Action> {
-        let (action, end) = if self.eat("case") {
-            (Action::Case(Some(self.conditional()?)), ":")
+    /// Parses a statement that contains no other statement.
+    fn simple_statement(&mut self) -> CompileResult<StatementKind> {
+        let (kind, end) = if self.eat("case") {
+            (StatementKind::Case(Some(self.conditional()?)), ":")
         } else if self.eat("default") {
-            (Action::Case(None), ":")
+            (StatementKind::Case(None), ":")
         } else if self.eat("break") {
-            (Action::Break, ";")
+            (StatementKind::Break, ";")
         } else if self.eat("continue") {
-            (Action::Continue, ";")
+            (StatementKind::Continue, ";")
         } else if self.eat("goto") {
-            (Action::Goto(self.name()?), ";")
+            (StatementKind::Goto(self.name()?), ";")
         } else if self.eat("return") {
-            (Action::Return(self.optional_expression(";")?), ";")
+            (StatementKind::Return(self.optional_expression(";")?), ";")
         } else if is_name(self.peek()) && self.ahead(1).is(":") {
-            (Action::Label(self.name()?), ":")
+            (StatementKind::Label(self.name()?), ":")
         } else if self.starts_declaration() {
-            return Ok(Action::Declare(Box::new(self.declaration()?)));
+            return Ok(StatementKind::Declare(Box::new(self.declaration()?)));
         } else {
             let expression = self.optional_expression(";")?;
-            (expression.map_or(Action::Block(Vec::new()), Action::Evaluate), ";")
+            (expression.map_or(StatementKind::Block(Vec::new()), StatementKind::Evaluate), ";")
         };
         if !(end == ";" && self.eat_semicolon()) {
             self.expect(end)?;
         }
-        Ok(action)
+        Ok(kind)
     }
 
-    fn optional_expression(&mut self, end: &str) -> Checked<Option<Expression>> {
+    fn optional_expression(&mut self, end: &str) -> CompileResult<Option<Expression>> {
         if self.peek().is(end) { Ok(None) } else { self.expression().map(Some) }
     }
 
-    fn bracketed(&mut self) -> Checked<Expression> {
+    fn bracketed(&mut self) -> CompileResult<Expression> {
         self.expect("(")?;
         let expression = self.expression()?;
         self.expect(")")?;
         Ok(expression)
     }
 
-    fn if_chain(&mut self) -> Checked<Action> {
+    fn if_chain(&mut self) -> CompileResult<StatementKind> {
         let mut arms = Vec::new();
         loop {
             arms.push((self.bracketed()?, self.statement()?));
             if !self.eat("else") {
-                return Ok(Action::If { arms, otherwise: None });
+                return Ok(StatementKind::If { arms, otherwise: None });
             }
             if !self.eat("if") {
-                return Ok(Action::If { arms, otherwise: Some(Box::new(self.statement()?)) });
+                return Ok(StatementKind::If {
+                    arms,
+                    otherwise: Some(Box::new(self.statement()?)),
+                });
             }
         }
     }
 
-    fn while_loop(&mut self, negated: bool) -> Checked<Action> {
+    fn while_loop(&mut self, negated: bool) -> CompileResult<StatementKind> {
         let mut condition = self.bracketed()?;
         if negated {
             let at = condition.at;
-            condition = Expression { form: Form::Prefix(Prefix::Not, Box::new(condition)), at };
+            condition = Expression { kind: ExprKind::Prefix(Prefix::Not, Box::new(condition)), at };
         }
         Ok(plain_loop(Some(condition), self.statement()?, true))
     }
 
-    fn repeat_loop(&mut self) -> Checked<Action> {
+    fn repeat_loop(&mut self) -> CompileResult<StatementKind> {
         let count = self.bracketed()?;
         let body = self.statement()?;
-        Ok(match &count.form {
-            Form::Name(name) if **name == *"forever" => plain_loop(None, body, true),
-            _ => Action::Repeat(count, Box::new(body)),
+        Ok(match &count.kind {
+            ExprKind::Name(name) if **name == *"forever" => plain_loop(None, body, true),
+            _ => StatementKind::Repeat(count, Box::new(body)),
         })
     }
 
-    fn do_loop(&mut self) -> Checked<Action> {
+    fn do_loop(&mut self) -> CompileResult<StatementKind> {
         let body = self.statement()?;
         self.expect("while")?;
         let condition = self.bracketed()?;
@@ -130,19 +133,19 @@ impl Parser<'_> {
         Ok(plain_loop(Some(condition), body, false))
     }
 
-    fn for_loop(&mut self) -> Checked<Action> {
+    fn for_loop(&mut self) -> CompileResult<StatementKind> {
         self.expect("(")?;
-        let start = Some(Statement { at: self.peek().at, action: self.flat_action()? });
+        let start = Some(Statement { at: self.peek().at, kind: self.simple_statement()? });
         let condition = self.optional_expression(";")?;
         self.expect(";")?;
         let step = self.optional_expression(")")?;
         self.eat(";");
         self.expect(")")?;
         let body = self.statement()?;
-        Ok(Action::Loop(Box::new(Loop { start, condition, step, body, tests_first: true })))
+        Ok(StatementKind::Loop(Box::new(Loop { start, condition, step, body, tests_first: true })))
     }
 }
 
-fn plain_loop(condition: Option<Expression>, body: Statement, tests_first: bool) -> Action {
-    Action::Loop(Box::new(Loop { start: None, condition, step: None, body, tests_first }))
+fn plain_loop(condition: Option<Expression>, body: Statement, tests_first: bool) -> StatementKind {
+    StatementKind::Loop(Box::new(Loop { start: None, condition, step: None, body, tests_first }))
 }

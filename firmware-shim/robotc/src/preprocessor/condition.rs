@@ -2,8 +2,8 @@
 
 use super::macros::Macros;
 use crate::{
-    ast::{Expression, Form, Prefix},
-    error::{Checked, Diagnostic, refuse},
+    ast::{ExprKind, Expression, Prefix},
+    error::{CompileResult, Diagnostic, fail},
     lexer::{Kind, Token},
     limits,
     names::suggestion,
@@ -11,13 +11,14 @@ use crate::{
     source::Position,
 };
 
-/// A name that is no macro counts as 0, as in C. It gets a warning, because it may be a misspelling,
-/// a constant, or a macro that only the real compiler defines. `line` is not empty.
-pub(super) fn holds(
+/// Evaluates a condition, which must not be empty. A name that is not a macro counts as 0, as in C.
+/// It gets a warning, because it may be a misspelling, a constant, or a macro that only the real
+/// compiler defines.
+pub(super) fn is_true(
     line: &[Token],
     macros: &mut Macros,
     warnings: &mut Vec<Diagnostic>,
-) -> Checked<bool> {
+) -> CompileResult<bool> {
     let mut tokens = Vec::new();
     let mut rest = line;
     while let Some((first, after)) = rest.split_first() {
@@ -50,23 +51,25 @@ pub(super) fn holds(
 fn evaluate<'a>(
     expression: &'a Expression,
     unknown: &mut Vec<(&'a str, Position)>,
-) -> Checked<i32> {
+) -> CompileResult<i32> {
     let mut evaluate = |operand| evaluate(operand, unknown);
-    Ok(match &expression.form {
-        Form::Integer(value) | Form::Long(value) => *value as i32,
-        Form::Name(name) if matches!(&**name, "true" | "false") => (**name == *"true").into(),
-        Form::Name(name) => {
+    Ok(match &expression.kind {
+        ExprKind::Integer(value) | ExprKind::Long(value) => *value as i32,
+        ExprKind::Name(name) if matches!(&**name, "true" | "false") => (**name == *"true").into(),
+        ExprKind::Name(name) => {
             unknown.push((name, expression.at));
             0
         }
-        Form::Prefix(Prefix::Not, operand) => (evaluate(operand)? == 0).into(),
-        Form::Prefix(Prefix::Negate, operand) => evaluate(operand)?.wrapping_neg(),
-        Form::Prefix(Prefix::Complement, operand) => !evaluate(operand)?,
-        Form::Chain(first, links) => links.iter().try_fold(evaluate(first)?, |left, link| {
-            let value = link.operator.of_integers(left, evaluate(&link.operand)?);
-            value.map_or_else(|| refuse(link.at, "this has no value"), |value| Ok(value as i32))
-        })?,
-        Form::Logical { decisive, operands } => {
+        ExprKind::Prefix(Prefix::Not, operand) => (evaluate(operand)? == 0).into(),
+        ExprKind::Prefix(Prefix::Negate, operand) => evaluate(operand)?.wrapping_neg(),
+        ExprKind::Prefix(Prefix::Complement, operand) => !evaluate(operand)?,
+        ExprKind::Chain(first, links) => {
+            links.iter().try_fold(evaluate(first)?, |left, link| {
+                let value = link.operator.apply_to_integers(left, evaluate(&link.operand)?);
+                value.map_or_else(|| fail(link.at, "this has no value"), |value| Ok(value as i32))
+            })?
+        }
+        ExprKind::Logical { decisive, operands } => {
             for operand in operands {
                 if (evaluate(operand)? != 0) == *decisive {
                     return Ok((*decisive).into());
@@ -74,10 +77,10 @@ fn evaluate<'a>(
             }
             (!decisive).into()
         }
-        Form::Conditional(parts) => {
+        ExprKind::Conditional(parts) => {
             let chosen = if evaluate(&parts[0])? != 0 { 1 } else { 2 };
             evaluate(&parts[chosen])?
         }
-        _ => return refuse(expression.at, "`#if` takes only whole numbers and macros"),
+        _ => return fail(expression.at, "`#if` takes only whole numbers and macros"),
     })
 }

@@ -9,32 +9,32 @@ use std::{
 use super::{Preprocessor, lines};
 use crate::{
     disk,
-    error::{Checked, refuse},
+    error::{CompileResult, fail},
     lexer::{Token, tokenize},
     limits,
     source::{Position, decode},
 };
 
 impl Preprocessor<'_> {
-    pub(super) fn include(&mut self, word: &Token, depth: usize) -> Checked<()> {
+    pub(super) fn include(&mut self, word: &Token, depth: usize) -> CompileResult<()> {
         let line = self.rest_of_line(word);
         let Some(name) = included_name(&line) else {
-            return refuse(word.at, "`#include` needs a file's name in quotation marks");
+            return fail(word.at, "`#include` needs a file's name in quotation marks");
         };
         match self.open(name, word.at, depth)? {
             Some(file) if self.included_once.contains(&file) => Ok(()),
             Some(file) => self.file(file, depth + 1),
             None if is_system_header(name) => Ok(()),
-            None => refuse(word.at, format!("cannot find the include \"{name}\"")),
+            None => fail(word.at, format!("cannot find the include \"{name}\"")),
         }
     }
 
     /// Takes the `#pragma config` lines of the model file, and nothing else in it, so that a
     /// program may include that file too.
-    pub(super) fn user_model(&mut self, word: &Token, depth: usize) -> Checked<()> {
+    pub(super) fn user_model(&mut self, word: &Token, depth: usize) -> CompileResult<()> {
         let line = self.rest_of_line(word);
         let Some(path) = line.split('"').nth(1) else {
-            return refuse(word.at, "`UserModel` needs a file's name in quotation marks");
+            return fail(word.at, "`UserModel` needs a file's name in quotation marks");
         };
         // ROBOTC's editor writes the whole path that the file had on its author's computer.
         let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
@@ -45,7 +45,7 @@ impl Preprocessor<'_> {
         let Some(file) = found else {
             let message =
                 format!("cannot find the model \"{path}\"; put {name} beside the program");
-            return refuse(word.at, message);
+            return fail(word.at, message);
         };
         let tokens = self.tokenize(file)?;
         for line in lines(&tokens) {
@@ -60,22 +60,22 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Looks beside the file that names it, and then beside the main one.
-    fn open(&mut self, name: &str, at: Position, depth: usize) -> Checked<Option<u32>> {
+    /// Opens an include, searching beside the file that names it, and then beside the main file.
+    fn open(&mut self, name: &str, at: Position, depth: usize) -> CompileResult<Option<u32>> {
         self.includes += 1;
         if depth >= limits::INCLUDE_DEPTH {
             let limit = limits::INCLUDE_DEPTH;
-            return refuse(at, format!("includes are nested over the limit of {limit} deep"));
+            return fail(at, format!("includes are nested over the limit of {limit} deep"));
         }
         if self.includes > limits::INCLUDES {
-            return refuse(at, format!("over the limit of {} includes", limits::INCLUDES));
+            return fail(at, format!("over the limit of {} includes", limits::INCLUDES));
         }
         for path in self.candidates(self.sources.path(at.file), name) {
             match disk::read(&path, self.options) {
                 Ok(bytes) => return Ok(Some(self.sources.add_file(&path, &bytes, self.options))),
                 Err(error) if matches!(error.kind(), NotFound | NotADirectory) => {}
                 Err(error) => {
-                    return refuse(at, format!("cannot read {}: {error}", path.display()));
+                    return fail(at, format!("cannot read {}: {error}", path.display()));
                 }
             }
         }
@@ -87,8 +87,8 @@ impl Preprocessor<'_> {
             .map(|file| disk::include_path(file.parent().unwrap_or(Path::new("")), name))
     }
 
-    /// Notes the names in the files that switched-off text includes. They are no part of the
-    /// program, so one that cannot be read is no error.
+    /// Records the names in the files that skipped text includes. Those files are not part of the
+    /// program, so it is not an error if one cannot be read.
     pub(super) fn read_skipped_includes(&mut self) {
         let mut seen = BTreeSet::new();
         let mut bytes_read = 0;
@@ -108,7 +108,7 @@ impl Preprocessor<'_> {
                 return;
             }
             for line in lines(&tokenize(&bytes, 0)) {
-                self.macros.usage.note_skipped(line);
+                self.macros.usage.record_skipped(line);
             }
             for line in decode(&bytes).lines() {
                 let directive = line.trim_start().strip_prefix('#').map(str::trim_start);

@@ -7,18 +7,18 @@ use std::{
 
 use super::usage::Usage;
 use crate::{
-    error::{Checked, refuse},
+    error::{CompileResult, fail},
     lexer::{Kind, Token, tokenize},
     limits,
     source::Position,
 };
 
-const REST: &str = "__VA_ARGS__";
+const VA_ARGS: &str = "__VA_ARGS__";
 
 #[derive(Default)]
 pub(super) struct Macros {
     defined: BTreeMap<Rc<str>, Rc<Macro>>,
-    /// Those being expanded, which must not be expanded again.
+    /// The macros being expanded, which must not be expanded again.
     active: BTreeSet<Rc<str>>,
     /// Each use of a macro whose body is overridden, and where that body is.
     pub(super) overridden_uses: Vec<(Position, Position)>,
@@ -39,10 +39,10 @@ enum Pending {
 }
 
 impl Macros {
-    /// Whether it is defined, as `#ifdef` and `defined` ask.
+    /// Whether the macro is defined, for `#ifdef` and `defined`.
     pub(super) fn test(&mut self, name: &Rc<str>) -> bool {
         let is_defined = self.defined.contains_key(name);
-        self.usage.note_test(name, is_defined);
+        self.usage.record_test(name, is_defined);
         is_defined
     }
 
@@ -60,20 +60,20 @@ impl Macros {
     }
 
     /// `rest` starts after the opening bracket.
-    pub(super) fn define_function(&mut self, name: &Token, rest: &[Token]) -> Checked<()> {
+    pub(super) fn define_function(&mut self, name: &Token, rest: &[Token]) -> CompileResult<()> {
         let Some(close) = rest.iter().position(|token| token.is(")")) else {
-            return refuse(name.at, "this macro's parameters have no `)`");
+            return fail(name.at, "this macro's parameters have no `)`");
         };
         let parameter = |token: &Token| match token.kind {
             Kind::Name => Ok(token.text.clone()),
-            _ if token.is("...") => Ok(REST.into()),
-            _ => refuse(token.at, "expected the name of a parameter"),
+            _ if token.is("...") => Ok(VA_ARGS.into()),
+            _ => fail(token.at, "expected the name of a parameter"),
         };
         let names = rest[..close].iter().filter(|token| !token.is(","));
-        let parameters: Vec<_> = names.map(parameter).collect::<Checked<_>>()?;
+        let parameters: Vec<_> = names.map(parameter).collect::<CompileResult<_>>()?;
         if parameters.len() > limits::MACRO_PARAMETERS {
             let limit = limits::MACRO_PARAMETERS;
-            return refuse(name.at, format!("this macro is over the limit of {limit} parameters"));
+            return fail(name.at, format!("this macro is over the limit of {limit} parameters"));
         }
         let body = rest[close + 1..].to_vec();
         let definition = Macro { parameters: Some(parameters), body, is_overridden: false };
@@ -81,8 +81,9 @@ impl Macros {
         Ok(())
     }
 
-    /// What a macro produces takes the position of its use, which is where errors should point.
-    pub(super) fn expand(&mut self, tokens: Vec<Token>) -> Checked<Vec<Token>> {
+    /// Expands macros. Their tokens take the position of the macro's use, which is where errors
+    /// should point.
+    pub(super) fn expand(&mut self, tokens: Vec<Token>) -> CompileResult<Vec<Token>> {
         let mut pending: Vec<_> = tokens.into_iter().rev().map(Pending::Token).collect();
         let mut output = Vec::new();
         while let Some(mut token) = self.next(&mut pending) {
@@ -105,7 +106,7 @@ impl Macros {
             if let Some(first) = definition.body.first().filter(|_| definition.is_overridden) {
                 self.overridden_uses.push((token.at, first.at));
             }
-            self.usage.note_expansion(&token.text);
+            self.usage.record_expansion(&token.text);
             self.active.insert(token.text.clone());
             pending.push(Pending::EndOf(token.text));
             pending.extend(body.into_iter().rev().map(Pending::Token));
@@ -122,11 +123,11 @@ impl Macros {
         }
     }
 
-    fn spend(&mut self, tokens: usize, at: Position) -> Checked<()> {
+    fn spend(&mut self, tokens: usize, at: Position) -> CompileResult<()> {
         self.tokens_spent += tokens;
         if self.tokens_spent > limits::MACRO_TOKENS {
             let limit = limits::MACRO_TOKENS;
-            return refuse(at, format!("macros expand to over the limit of {limit} tokens"));
+            return fail(at, format!("macros expand to over the limit of {limit} tokens"));
         }
         Ok(())
     }
@@ -136,13 +137,13 @@ impl Macros {
         name: &Token,
         parameters: &[Rc<str>],
         pending: &mut Vec<Pending>,
-    ) -> Checked<Vec<Vec<Token>>> {
-        let takes_rest = parameters.last().is_some_and(|last| **last == *REST);
+    ) -> CompileResult<Vec<Vec<Token>>> {
+        let takes_rest = parameters.last().is_some_and(|last| **last == *VA_ARGS);
         let (mut arguments, mut argument, mut depth) = (Vec::new(), Vec::new(), 0);
         self.next(pending);
         loop {
             let Some(token) = self.next(pending) else {
-                return refuse(name.at, format!("this use of `{}` has no `)`", name.text));
+                return fail(name.at, format!("this use of `{}` has no `)`", name.text));
             };
             self.spend(1, name.at)?;
             let in_rest = takes_rest && arguments.len() + 1 == parameters.len();
@@ -164,7 +165,7 @@ impl Macros {
         if arguments.len() != parameters.len() {
             let (name, at, wanted, given) =
                 (&name.text, name.at, parameters.len(), arguments.len());
-            return refuse(at, format!("macro `{name}` takes {wanted} arguments, not {given}"));
+            return fail(at, format!("macro `{name}` takes {wanted} arguments, not {given}"));
         }
         Ok(arguments)
     }
@@ -174,7 +175,7 @@ impl Macros {
         definition: &Macro,
         arguments: &[Vec<Token>],
         at: Position,
-    ) -> Checked<Vec<Token>> {
+    ) -> CompileResult<Vec<Token>> {
         let argument = |token: &Token| {
             let mut parameters = definition.parameters.iter().flatten();
             parameters.position(|name| token.is(name)).map(|index| &arguments[index])
@@ -192,7 +193,7 @@ impl Macros {
             let mut piece = match (quoted, argument(token)) {
                 (Some(tokens), _) => {
                     body.next();
-                    vec![Token::new(Kind::Text, &spell(tokens, true, at)?, at)]
+                    vec![Token::new(Kind::Text, &stringify(tokens, true, at)?, at)]
                 }
                 (_, Some(tokens)) if is_pasted => tokens.clone(),
                 (_, Some(tokens)) => self.expand_argument(tokens, at)?,
@@ -203,7 +204,7 @@ impl Macros {
             self.spend(piece.len().max(bytes / 32).max(1), at)?;
             if std::mem::take(&mut pasting) && !piece.is_empty() {
                 let halves: Vec<_> = output.pop().into_iter().chain([piece.remove(0)]).collect();
-                let joined = tokenize(spell(&halves, false, at)?.as_bytes(), at.file);
+                let joined = tokenize(stringify(&halves, false, at)?.as_bytes(), at.file);
                 output.extend(joined.into_iter().map(|token| Token { at, ..token }));
             }
             output.append(&mut piece);
@@ -211,10 +212,10 @@ impl Macros {
         Ok(output)
     }
 
-    fn expand_argument(&mut self, tokens: &[Token], at: Position) -> Checked<Vec<Token>> {
+    fn expand_argument(&mut self, tokens: &[Token], at: Position) -> CompileResult<Vec<Token>> {
         if self.depth >= limits::NESTING {
             let limit = limits::NESTING;
-            return refuse(at, format!("macros are nested over the limit of {limit} deep"));
+            return fail(at, format!("macros are nested over the limit of {limit} deep"));
         }
         self.depth += 1;
         let expanded = self.expand(tokens.to_vec());
@@ -231,7 +232,7 @@ fn opens_call(pending: &[Pending]) -> bool {
     next.is_some_and(|token| token.is("("))
 }
 
-fn spell(tokens: &[Token], spaced: bool, at: Position) -> Checked<String> {
+fn stringify(tokens: &[Token], spaced: bool, at: Position) -> CompileResult<String> {
     let mut text = String::new();
     for token in tokens {
         let space = if spaced && token.follows_space && !text.is_empty() { " " } else { "" };
@@ -239,7 +240,7 @@ fn spell(tokens: &[Token], spaced: bool, at: Position) -> Checked<String> {
         text.extend([space, quote, &token.text, quote]);
         if text.len() > limits::MACRO_TOKEN_BYTES {
             let limit = limits::MACRO_TOKEN_BYTES;
-            return refuse(at, format!("this macro makes a token over the limit of {limit} bytes"));
+            return fail(at, format!("this macro makes a token over the limit of {limit} bytes"));
         }
     }
     Ok(text)

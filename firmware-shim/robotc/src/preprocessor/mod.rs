@@ -16,14 +16,14 @@ use crate::{
     OptionIndex, Options,
     ast::Name,
     config::Config,
-    error::{Checked, Diagnostic, refuse},
+    error::{CompileResult, Diagnostic, fail},
     lexer::{Kind, Token, tokenize},
     limits,
     source::{self, Position, Sources},
 };
 
-/// The version is 3.62, which has the pointers and recursion that this compiler takes, and which is
-/// new enough for the common driver libraries.
+/// The predefined macros. They claim version 3.62, which has the pointers and recursion that this
+/// compiler accepts, and is new enough for the common driver libraries.
 const PREDEFINED: &str = "\
 #define NXT 1
 #define ROBOTC 1
@@ -39,7 +39,7 @@ const PREDEFINED: &str = "\
 #define waitUntil(condition) while (!(condition)) wait1Msec(5)
 ";
 
-/// A program with its directives carried out.
+/// A program after preprocessing.
 #[derive(Default)]
 pub(crate) struct Preprocessed {
     pub(crate) tokens: Vec<Token>,
@@ -49,7 +49,7 @@ pub(crate) struct Preprocessed {
     pub(crate) macro_names: BTreeSet<String>,
     /// Each use of a macro whose body is overridden, and where that body is.
     pub(crate) overridden_uses: Vec<(Position, Position)>,
-    /// The overrides that are no macro's, with the program's macros in them expanded.
+    /// The overrides that do not name a macro, with the program's macros expanded in them.
     pub(crate) values: BTreeMap<String, Vec<Token>>,
     pub(crate) usage: Usage,
 }
@@ -60,7 +60,7 @@ pub(crate) fn preprocess(
     main: u32,
     options: &Options,
     overrides: &BTreeMap<String, Vec<Token>>,
-) -> Checked<Preprocessed> {
+) -> CompileResult<Preprocessed> {
     let mut preprocessor = Preprocessor {
         sources,
         main,
@@ -83,10 +83,10 @@ pub(crate) fn preprocess(
         let tokens = tokenize(preprocessor.sources.text(file), file);
         let at = Position { file, line: 1, column: 1 };
         if tokens.first().is_none_or(|first| name.split('(').next() != Some(&first.text)) {
-            return refuse(at, format!("`{name}` cannot be the name of a macro"));
+            return fail(at, format!("`{name}` cannot be the name of a macro"));
         }
         if let Some(invalid) = tokens.iter().find(|token| token.kind == Kind::Invalid) {
-            return refuse(at, &*invalid.text);
+            return fail(at, &*invalid.text);
         }
         preprocessor.define(&tokens, at)?;
         if has_parameters(&tokens[1..]) {
@@ -115,7 +115,7 @@ struct Preprocessor<'a> {
     /// The options that define a macro with parameters, each from after its opening bracket.
     given_with_parameters: BTreeMap<Name, Vec<Token>>,
     included_once: BTreeSet<u32>,
-    /// Each `#include` that is switched off: the file that has it, and the rest of its line.
+    /// Each skipped `#include`: the file that contains it, and the rest of its line.
     skipped_includes: Vec<(PathBuf, String)>,
     includes: usize,
     bytes: usize,
@@ -132,18 +132,18 @@ struct OpenIf {
 }
 
 impl Preprocessor<'_> {
-    fn tokenize(&mut self, file: u32) -> Checked<Vec<Token>> {
+    fn tokenize(&mut self, file: u32) -> CompileResult<Vec<Token>> {
         self.bytes += self.sources.text(file).len();
         if self.bytes > limits::SOURCE_BYTES {
             let limit = limits::SOURCE_BYTES >> 20;
             let message =
                 format!("the source, with its includes, is over the limit of {limit} MiB");
-            return refuse(Position::NOWHERE, message);
+            return fail(Position::NOWHERE, message);
         }
         Ok(tokenize(self.sources.text(file), file))
     }
 
-    fn file(&mut self, file: u32, depth: usize) -> Checked<()> {
+    fn file(&mut self, file: u32, depth: usize) -> CompileResult<()> {
         let tokens = self.tokenize(file)?;
         let mut open: Vec<OpenIf> = Vec::new();
         let mut text = Vec::new();
@@ -171,11 +171,11 @@ impl Preprocessor<'_> {
             }
         }
         self.output.tokens.extend(self.macros.expand(text)?);
-        open.last().map_or(Ok(()), |last| refuse(last.at, "this `#if` has no `#endif`"))
+        open.last().map_or(Ok(()), |last| fail(last.at, "this `#if` has no `#endif`"))
     }
 
     fn skip(&mut self, line: &[Token]) {
-        self.macros.usage.note_skipped(line);
+        self.macros.usage.record_skipped(line);
         if let [hash, word, ..] = line
             && hash.is("#")
             && word.is("include")
@@ -186,13 +186,13 @@ impl Preprocessor<'_> {
         }
     }
 
-    /// False if `word` is not one of the `#if` family.
+    /// Handles a directive of the `#if` family. Returns false if `word` is not one.
     fn conditional(
         &mut self,
         word: &Token,
         rest: &[Token],
         open: &mut Vec<OpenIf>,
-    ) -> Checked<bool> {
+    ) -> CompileResult<bool> {
         let is_commented_out = |outer: Option<&OpenIf>| {
             outer.is_some_and(|outer| outer.is_commented_out)
                 || matches!(rest, [only] if only.kind == Kind::Integer(0))
@@ -200,7 +200,7 @@ impl Preprocessor<'_> {
         match &*word.text {
             "if" | "ifdef" | "ifndef" => {
                 let skipped = open.last().is_some_and(|outer| !outer.active);
-                let active = !skipped && self.holds(word, rest)?;
+                let active = !skipped && self.is_true(word, rest)?;
                 let is_commented_out = is_commented_out(open.last());
                 open.push(OpenIf {
                     at: word.at,
@@ -211,14 +211,14 @@ impl Preprocessor<'_> {
             }
             "elif" | "else" | "endif" => {
                 let Some(OpenIf { at, decided, .. }) = open.pop() else {
-                    return refuse(word.at, format!("this `#{}` has no `#if`", word.text));
+                    return fail(word.at, format!("this `#{}` has no `#if`", word.text));
                 };
                 if !word.is("endif") {
-                    let active = !decided && (word.is("else") || self.holds(word, rest)?);
+                    let active = !decided && (word.is("else") || self.is_true(word, rest)?);
                     let is_commented_out = is_commented_out(open.last());
                     if decided && !is_commented_out {
                         // Other macros could make this condition the one that decides.
-                        self.macros.usage.note_skipped(rest);
+                        self.macros.usage.record_skipped(rest);
                     }
                     open.push(OpenIf { at, active, decided: decided || active, is_commented_out });
                 }
@@ -228,13 +228,13 @@ impl Preprocessor<'_> {
         Ok(true)
     }
 
-    fn holds(&mut self, word: &Token, rest: &[Token]) -> Checked<bool> {
-        self.macros.usage.note_condition(rest);
+    fn is_true(&mut self, word: &Token, rest: &[Token]) -> CompileResult<bool> {
+        self.macros.usage.record_condition(rest);
         match (&*word.text, rest.first()) {
-            (_, None) => refuse(word.at, format!("`#{}` needs a condition", word.text)),
+            (_, None) => fail(word.at, format!("`#{}` needs a condition", word.text)),
             ("ifdef", Some(name)) => Ok(self.macros.test(&name.text)),
             ("ifndef", Some(name)) => Ok(!self.macros.test(&name.text)),
-            _ => condition::holds(rest, &mut self.macros, &mut self.output.warnings),
+            _ => condition::is_true(rest, &mut self.macros, &mut self.output.warnings),
         }
     }
 
@@ -244,15 +244,19 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn directive(&mut self, word: &Token, rest: &[Token], depth: usize) -> Checked<()> {
+    fn directive(&mut self, word: &Token, rest: &[Token], depth: usize) -> CompileResult<()> {
         match &*word.text {
             "define" => {
-                self.macros.usage.note_definition(rest);
+                self.macros.usage.record_definition(rest);
                 self.define(rest, word.at)?;
             }
-            "undef" => rest.iter().for_each(|name| self.macros.undefine(&name.text)),
+            "undef" => {
+                for name in rest {
+                    self.macros.undefine(&name.text);
+                }
+            }
             "include" => self.include(word, depth)?,
-            "error" => return refuse(word.at, format!("#error {}", self.rest_of_line(word))),
+            "error" => return fail(word.at, format!("#error {}", self.rest_of_line(word))),
             "warn" | "warning" | "info" if self.output.warnings.len() < limits::WARNINGS => {
                 let message = self.rest_of_line(word);
                 self.output.warnings.push(Diagnostic { at: word.at, message });
@@ -267,15 +271,15 @@ impl Preprocessor<'_> {
                     self.warn(warning);
                 }
             }
-            other => return refuse(word.at, format!("there is no directive `#{other}`")),
+            other => return fail(word.at, format!("there is no directive `#{other}`")),
         }
         Ok(())
     }
 
-    fn define(&mut self, tokens: &[Token], at: Position) -> Checked<()> {
+    fn define(&mut self, tokens: &[Token], at: Position) -> CompileResult<()> {
         let Some((name, rest)) = tokens.split_first().filter(|(name, _)| name.kind == Kind::Name)
         else {
-            return refuse(at, "`#define` needs a name");
+            return fail(at, "`#define` needs a name");
         };
         if let Some(given) = self.given_with_parameters.get(&name.text) {
             return self.macros.define_function(name, given);
@@ -288,7 +292,7 @@ impl Preprocessor<'_> {
                     "the program's macro `{0}` has parameters; name them too, as in `{0}(x)`",
                     name.text
                 );
-                return refuse(Position { file, line: 1, column: 1 }, message);
+                return fail(Position { file, line: 1, column: 1 }, message);
             }
             return self.macros.define_function(name, &rest[1..]);
         }
@@ -298,7 +302,8 @@ impl Preprocessor<'_> {
         Ok(())
     }
 
-    /// Read from the text, since a backslash in a file's name is no escape.
+    /// The rest of a directive's line. It is read from the source text, because a backslash in a
+    /// file name is not an escape.
     fn rest_of_line(&self, word: &Token) -> String {
         let start = word.at.column as usize - 1 + word.text.len();
         source::decode(self.sources.line(word.at).get(start..).unwrap_or_default()).trim().into()
@@ -320,8 +325,8 @@ fn is_user_model(pragma: &[Token]) -> bool {
     matches!(pragma, [config, _, kind, ..] if is(config, "config") && is(kind, "UserModel"))
 }
 
-/// The macro to which these lines only give a default, with `#ifndef`, `#define` and `#endif`.
-/// That test is no use of it.
+/// If these lines only give a macro a default, with `#ifndef`, `#define` and `#endif`, returns its
+/// name. Such a test does not count as a use of the macro.
 fn guarded_default<'a>(lines: &[&'a [Token]]) -> Option<&'a str> {
     let [[hash, test, name], [_, define, same, ..], [_, end], ..] = lines else { return None };
     let is_guard = hash.is("#") && test.is("ifndef") && define.is("define") && end.is("endif");

@@ -12,20 +12,20 @@ pub(crate) struct Usage {
     expanded: BTreeSet<Name>,
     /// The macros that were defined when `#ifdef`, `#ifndef` or `defined` asked.
     tested: BTreeSet<Name>,
-    /// The names in text that is switched off, and that other macros could switch on.
+    /// The names in skipped text that other macros could enable.
     skipped: BTreeSet<Name>,
-    /// The names in the bodies of each macro, whether or not its `#define` was switched off.
+    /// The names in the bodies of each macro, whether or not its `#define` was skipped.
     bodies: BTreeMap<Name, BTreeSet<Name>>,
     /// Every name that the program defines as a macro or has in a condition.
     known: BTreeSet<Name>,
 }
 
 impl Usage {
-    pub(super) fn note_expansion(&mut self, name: &Name) {
+    pub(super) fn record_expansion(&mut self, name: &Name) {
         self.expanded.insert(name.clone());
     }
 
-    pub(super) fn note_test(&mut self, name: &Name, is_defined: bool) {
+    pub(super) fn record_test(&mut self, name: &Name, is_defined: bool) {
         if is_defined {
             self.tested.insert(name.clone());
         }
@@ -35,24 +35,24 @@ impl Usage {
         self.tested.remove(name);
     }
 
-    pub(super) fn note_condition(&mut self, condition: &[Token]) {
+    pub(super) fn record_condition(&mut self, condition: &[Token]) {
         self.known.extend(names(condition).filter(|name| **name != *"defined"));
     }
 
     /// `definition` is what follows `#define`.
-    pub(super) fn note_definition(&mut self, definition: &[Token]) {
+    pub(super) fn record_definition(&mut self, definition: &[Token]) {
         if let Some((name, body)) = definition.split_first() {
             self.known.insert(name.text.clone());
             self.bodies.entry(name.text.clone()).or_default().extend(names(body));
         }
     }
 
-    pub(super) fn note_skipped(&mut self, line: &[Token]) {
+    pub(super) fn record_skipped(&mut self, line: &[Token]) {
         match line {
             [hash, word, rest @ ..] if hash.is("#") => match &*word.text {
-                "define" => self.note_definition(rest),
+                "define" => self.record_definition(rest),
                 "if" | "ifdef" | "ifndef" | "elif" => {
-                    self.note_condition(rest);
+                    self.record_condition(rest);
                     self.skipped.extend(names(rest));
                 }
                 _ => {}
@@ -73,7 +73,7 @@ impl Usage {
         }
     }
 
-    /// Whether other macros could switch on text that has this name.
+    /// Whether this name is in skipped text that other macros could enable.
     pub(crate) fn is_in_skipped_text(&self, name: &str) -> bool {
         self.skipped.contains(name)
     }

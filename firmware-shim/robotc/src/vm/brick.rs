@@ -1,4 +1,4 @@
-//! What passes between the machine and the brick.
+//! The commands and readings that pass between the virtual machine and the brick.
 
 use std::{cell::RefCell, time::Duration};
 
@@ -10,7 +10,7 @@ use boardbench_hal::nxt::{
 use super::machine::Machine;
 
 /// Something for the brick to do, which is sent before the next opcode.
-pub(crate) enum Order {
+pub(crate) enum Command {
     Drive(MotorPort, Drive),
     ResetCount(MotorPort),
     SetRegulator(Duration, u16),
@@ -23,13 +23,13 @@ pub(crate) enum Order {
     Play(Sound<'static>),
     PlayFile(String),
     Silence,
-    Post(u8, Vec<u8>),
+    WriteMailbox(u8, Vec<u8>),
     Print(String),
 }
 
-/// A reading that an intrinsic needs. The intrinsic is run again once it is there.
+/// A reading that an intrinsic needs. The intrinsic is run again once the reading has arrived.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Question {
+pub(crate) enum Query {
     Sensor(SensorPort),
     Colour(SensorPort),
     Motor(MotorPort),
@@ -52,7 +52,7 @@ pub(crate) struct Readings {
     pub(crate) empty_mailboxes: u32,
 }
 
-impl Order {
+impl Command {
     pub(super) async fn send(&self, nxt: &Nxt<impl Backend>) -> Result<(), Error> {
         match *self {
             Self::Drive(port, drive) => nxt.drive(port, drive).await,
@@ -67,16 +67,17 @@ impl Order {
             Self::Play(sound) => nxt.play(sound).await,
             Self::PlayFile(ref name) => nxt.play(Sound::File(name)).await,
             Self::Silence => nxt.silence().await,
-            Self::Post(mailbox, ref bytes) => nxt.write_mailbox(mailbox, bytes).await,
+            Self::WriteMailbox(mailbox, ref bytes) => nxt.write_mailbox(mailbox, bytes).await,
             Self::Print(ref text) => nxt.print(text).await,
         }
     }
 }
 
-impl Question {
-    /// The machine is borrowed only once the answer is in, so a probe can look meanwhile.
+impl Query {
+    /// Takes the reading. The machine is borrowed only once it has arrived, so a probe can be used
+    /// meanwhile.
     #[inline]
-    pub(super) async fn ask(
+    pub(super) async fn read(
         self,
         nxt: &Nxt<impl Backend>,
         machine: &RefCell<Machine>,
@@ -107,7 +108,7 @@ impl Question {
                 machine.borrow_mut().readings.sound_queue = Some(queue);
             }
             Self::Mailbox(mailbox) => match nxt.read_mailbox(mailbox).await? {
-                Some(message) => machine.borrow_mut().devices.messages.arrive(mailbox, &message),
+                Some(message) => machine.borrow_mut().devices.messages.receive(mailbox, &message),
                 None => machine.borrow_mut().readings.empty_mailboxes |= 1 << mailbox,
             },
         }

@@ -1,9 +1,9 @@
-//! Carrying out opcodes.
+//! Executing opcodes.
 
 use boardbench_hal::nxt::SensorPort;
 
 use super::{
-    brick::{Question, Readings},
+    brick::{Query, Readings},
     machine::{Machine, Memory, Pause},
 };
 use crate::{
@@ -12,7 +12,8 @@ use crate::{
 };
 
 impl Machine {
-    /// Runs the current task for up to `budget` opcodes, or through one that needs the machine.
+    /// Runs the current task for up to `budget` opcodes, or up to and including one that the hot
+    /// loop cannot handle.
     #[inline]
     pub(super) fn execute(&mut self, code: &Bytecode, budget: i64) -> Result<(), Pause> {
         let task = &mut self.tasks[self.current];
@@ -42,7 +43,7 @@ impl Machine {
                 Ok(())
             }
             Code::SensorValue if (0..4).contains(&a) => {
-                Err(Pause::Ask(Question::Sensor(SensorPort::ALL[a as usize])))
+                Err(Pause::Read(Query::Sensor(SensorPort::ALL[a as usize])))
             }
             Code::Intrinsic | Code::SensorValue | Code::RunState | Code::SetPower => {
                 self.intrinsic(code, at, frame)
@@ -56,7 +57,8 @@ impl Machine {
         let op = &code.ops[at];
         let site = &code.sites[op.extra as usize];
         let task = &mut self.tasks[self.current];
-        // First, so that an intrinsic which restarts this task has the last word.
+        // This comes before the call, so that an intrinsic which restarts this task can override
+        // it.
         (task.next_op, task.in_intrinsic) = (at + 1, true);
         let mut call = Call { machine: self, arguments: &site.arguments, frame, site: op.extra };
         match (site.native)(&mut call) {
@@ -68,11 +70,12 @@ impl Machine {
             }
         }
         self.charge(1);
-        if self.orders.is_empty() { Ok(()) } else { Err(Pause::Orders) }
+        if self.commands.is_empty() { Ok(()) } else { Err(Pause::Commands) }
     }
 }
 
-/// The hot loop. It stops at an op that it cannot finish, and gives that op and the budget left.
+/// The hot loop. It stops at an op that it cannot finish, and returns that op and the remaining
+/// budget.
 #[inline(never)]
 fn run_plain(
     ops: &[Op],
@@ -89,7 +92,7 @@ fn run_plain(
             value.wrapping_shl(op.spare_bits.into()).wrapping_shr(op.spare_bits.into())
         };
         let (x, y) = (to_float(a), to_float(b));
-        macro_rules! go_on {
+        macro_rules! next_op {
             () => {{
                 (at, budget) = (at + 1, budget - 1);
                 continue;
@@ -103,17 +106,17 @@ fn run_plain(
                 }
                 // A real branch: a conditional move would make each fetch wait for the compare.
                 std::hint::cold_path();
-                go_on!()
+                next_op!()
             }};
         }
         let result = match op.code {
             Code::Move => narrow(a),
-            Code::Integer(operator) => match operator.of_integers(a, b) {
+            Code::Integer(operator) => match operator.apply_to_integers(a, b) {
                 Some(exact) => narrow(exact as i32),
                 None => break,
             },
-            Code::Float(operator) if operator.compares() => operator.holds(x, y).into(),
-            Code::Float(operator) => match operator.of_floats(x, y) {
+            Code::Float(operator) if operator.is_comparison() => operator.compare(x, y).into(),
+            Code::Float(operator) => match operator.apply_to_floats(x, y) {
                 Some(result) => from_float(result),
                 None => break,
             },
@@ -140,16 +143,16 @@ fn run_plain(
             Code::Store => {
                 let Some(start) = span(a, op.extra + 1) else { break };
                 memory[start + op.extra as usize] = b;
-                go_on!()
+                next_op!()
             }
             Code::Copy => {
                 let Some((to, from)) = span(a, op.extra).zip(span(b, op.extra)) else { break };
                 memory.copy_within(from..from + op.extra as usize, to);
-                go_on!()
+                next_op!()
             }
             Code::Clear => {
                 memory[op.to.address(frame)..][..op.extra as usize].fill(0);
-                go_on!()
+                next_op!()
             }
             Code::SensorValue => match readings.sensors.get(a as usize) {
                 Some(Some(reading)) => reading.value.into(),
@@ -159,18 +162,18 @@ fn run_plain(
                 Some(state) => state,
                 None => break,
             },
-            Code::SetPower if motors.is_repeat(a, b) => go_on!(),
+            Code::SetPower if motors.is_repeat(a, b) => next_op!(),
             Code::SetPower | Code::Intrinsic | Code::Call | Code::Return | Code::ReturnValue => {
                 break;
             }
         };
         memory[op.to.address(frame)] = result;
-        go_on!()
+        next_op!()
     }
     (at, budget)
 }
 
-/// The pointer as an address, if so many slots from it on are in memory.
+/// The pointer as an address, if `slots` slots starting there are all in memory.
 #[inline(always)]
 pub(crate) fn span(pointer: i32, slots: u32) -> Option<usize> {
     let start = pointer as u32 as usize;
@@ -181,12 +184,12 @@ pub(crate) fn bad_pointer(pointer: i32) -> String {
     if pointer == 0 { "a null pointer is used" } else { "a pointer leads outside memory" }.into()
 }
 
-/// Why the hot loop refused an op whose operands were `a` and `b`.
+/// The exception message for an op that the hot loop stopped at, whose operands were `a` and `b`.
 #[cold]
 fn explain(code: &Bytecode, at: usize, a: i32, b: i32) -> String {
     let op = &code.ops[at];
     match op.code {
-        Code::Integer(operator) if operator.shifts() => {
+        Code::Integer(operator) if operator.is_shift() => {
             format!("shift count {b} is outside 0 to 31")
         }
         Code::Index if span(a, 0).is_some() => {

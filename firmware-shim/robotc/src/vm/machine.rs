@@ -2,7 +2,7 @@
 
 use super::{
     Timing,
-    brick::{Order, Question, Readings},
+    brick::{Command, Query, Readings},
     tasks::{Profile, Task},
 };
 use crate::{
@@ -11,9 +11,9 @@ use crate::{
     intrinsics::Devices,
 };
 
-/// In nanoseconds, as all times here are.
+/// One millisecond in nanoseconds, the unit of all times here.
 pub(crate) const MILLISECOND: u64 = 1_000_000;
-/// A long wait is taken in steps, so that a probe's idea of the time is never far behind.
+/// A long wait is taken in steps, so that the time that a probe sees is never far behind.
 const SLEEP_MAX: u64 = 100 * MILLISECOND;
 
 pub(crate) type Memory = [i32; MEMORY_SLOTS];
@@ -38,15 +38,15 @@ pub(crate) struct Machine {
     pub(crate) has_ended: bool,
     pub(super) profiles: Vec<Profile>,
     pub(crate) readings: Readings,
-    pub(crate) orders: Vec<Order>,
+    pub(crate) commands: Vec<Command>,
     pub(crate) devices: Devices,
 }
 
 /// Why the machine has stopped running opcodes.
 pub(crate) enum Pause {
-    Orders,
+    Commands,
     Until(u64),
-    Ask(Question),
+    Read(Query),
     End,
     Exception(String),
 }
@@ -74,7 +74,7 @@ impl Machine {
             has_ended: false,
             profiles: vec![Profile::default(); code.routines.len()],
             readings: Readings::default(),
-            orders: Vec::new(),
+            commands: Vec::new(),
             devices: Devices::new(&program.0.config, timing.power_down_delay, seed),
         }
     }
@@ -85,11 +85,13 @@ impl Machine {
         self.turn_left = self.slice;
         let program = self.program.clone();
         let started = if program.0.config.starts_all_tasks { self.tasks.len() } else { 1 };
-        (0..started).try_for_each(|task| self.start_task(task, Task::DEFAULT_PRIORITY))?;
+        for task in 0..started {
+            self.start_task(task, Task::DEFAULT_PRIORITY)?;
+        }
         self.enter(&program.0.code, 0, START_UP, self.tasks[0].frame.into())
     }
 
-    /// The brick's clock has reached `now`.
+    /// Advances the clock to the brick's time, `now`.
     #[inline]
     pub(super) fn tick(&mut self, now: u64) {
         self.now = self.now.max(now);
@@ -125,7 +127,7 @@ impl Machine {
         }
     }
 
-    /// Bills the current task for opcodes.
+    /// Charges the current task for opcodes.
     #[inline]
     pub(crate) fn charge(&mut self, opcodes: i64) {
         self.now = self.now.saturating_add(opcodes as u64 * self.opcode_cost);

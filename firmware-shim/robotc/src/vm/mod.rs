@@ -1,5 +1,5 @@
-//! The virtual machine. It runs opcodes without awaiting for as long as it can, and comes up to
-//! [`Vm::run`] only for what the brick must do.
+//! The virtual machine. It runs opcodes without awaiting for as long as it can, and returns to
+//! [`Vm::run`] only when it needs the brick.
 
 pub(crate) mod brick;
 pub(crate) mod interpreter;
@@ -30,13 +30,13 @@ use crate::{Program, RunError, intrinsics};
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Timing {
-    /// What one opcode costs (default 10 µs). It is held between 1 ns and 1 s.
+    /// What one opcode costs (default 10 µs). It is clamped to between 1 ns and 1 s.
     pub opcode: Duration,
-    /// Opcodes in a task's turn (default 333, at least 1). Fewer make tasks answer sooner.
+    /// Opcodes in a task's turn (default 333, at least 1). With fewer, tasks respond sooner.
     pub slice: u32,
     /// What a display call costs, in opcodes that count against the turn (default 15).
     pub display_opcodes: u32,
-    /// What `nPowerDownDelayMinutes` is at the start (default 10 minutes). `None` is for ever.
+    /// The initial value of `nPowerDownDelayMinutes` (default 10 minutes). `None` means for ever.
     pub power_down_delay: Option<Duration>,
 }
 
@@ -48,6 +48,18 @@ impl Default for Timing {
             display_opcodes: 15,
             power_down_delay: Some(Duration::from_secs(600)),
         }
+    }
+}
+
+/// Why a run ended early.
+enum Abort {
+    Exception(String),
+    Brick(nxt::Error),
+}
+
+impl From<nxt::Error> for Abort {
+    fn from(error: nxt::Error) -> Self {
+        Self::Brick(error)
     }
 }
 
@@ -65,7 +77,7 @@ impl Vm {
         Self { program: program.clone(), machine, watcher: Watcher::new(watch) }
     }
 
-    /// Has `check` judge each sensor type that the running program sets. It is given the port, the
+    /// Calls `check` for each sensor type that the running program sets. It is given the port, the
     /// kind and ROBOTC's name for the type, and its error becomes an exception.
     pub fn check_sensor_types(
         &mut self,
@@ -84,52 +96,54 @@ impl Vm {
     /// The machine keeps its own clock, so HAL calls should cost no time. It leaves the motors
     /// as they are when it ends.
     pub async fn run(mut self, nxt: Nxt<impl Backend>) -> Result<(), RunError> {
-        let outcome = self.drive(&nxt).await.unwrap_or_else(|error| Err(error.to_string()));
+        let outcome = self.drive(&nxt).await;
         let mut machine = self.machine.borrow_mut();
-        outcome.map_err(|message| machine.exception(message))?;
+        outcome.map_err(|abort| match abort {
+            Abort::Exception(message) => machine.exception(message),
+            Abort::Brick(error) => machine.exception(error.to_string()),
+        })?;
         machine.stop_all_tasks();
         Ok(())
     }
 
-    /// The inner error is an exception.
-    async fn drive(&mut self, nxt: &Nxt<impl Backend>) -> Result<Result<(), String>, nxt::Error> {
+    async fn drive(&mut self, nxt: &Nxt<impl Backend>) -> Result<(), Abort> {
         let now = self.start_sensors(nxt).await?;
         if let Err(Pause::Exception(message)) = self.machine.borrow_mut().start(now.nanos()) {
-            return Ok(Err(message));
+            return Err(Abort::Exception(message));
         }
-        let mut orders = Vec::new();
+        let mut commands = Vec::new();
         loop {
-            let (pause, has_news) = {
+            let (pause, has_changes) = {
                 let mut machine = self.machine.borrow_mut();
                 let pause = machine.advance(&self.program.0.code);
-                if !machine.orders.is_empty() {
-                    std::mem::swap(&mut orders, &mut machine.orders);
+                if !machine.commands.is_empty() {
+                    std::mem::swap(&mut commands, &mut machine.commands);
                 }
-                (pause, self.watcher.look(&machine.memory[..]))
+                (pause, self.watcher.sample(&machine.memory[..]))
             };
-            if has_news {
+            if has_changes {
                 self.watcher.report(nxt).await?;
             }
-            for order in &orders {
-                order.send(nxt).await?;
+            for command in &commands {
+                command.send(nxt).await?;
             }
-            orders.clear();
+            commands.clear();
             match pause {
-                Pause::Orders => {}
+                Pause::Commands => {}
                 Pause::Until(wake) => {
                     let now = nxt.sleep_until(Instant::from_nanos(wake)).await?;
                     self.machine.borrow_mut().tick(now.nanos().max(wake));
                 }
-                Pause::Ask(question) => question.ask(nxt, &self.machine).await?,
-                Pause::End => return Ok(Ok(())),
-                Pause::Exception(message) => return Ok(Err(message)),
+                Pause::Read(query) => query.read(nxt, &self.machine).await?,
+                Pause::End => return Ok(()),
+                Pause::Exception(message) => return Err(Abort::Exception(message)),
             }
         }
     }
 
     /// A sensor that the rig lacks never becomes valid, so the wait is bounded.
     async fn start_sensors(&self, nxt: &Nxt<impl Backend>) -> Result<Instant, nxt::Error> {
-        const PATIENCE: Duration = Duration::from_millis(400);
+        const TIMEOUT: Duration = Duration::from_millis(400);
         const POLL: Duration = Duration::from_nanos(10 * MILLISECOND);
 
         let config = &self.program.0.config;
@@ -138,7 +152,7 @@ impl Vm {
             nxt.set_sensor(sensor.port, sensor.kind, mode).await?;
         }
         let mut now = nxt.now().await?;
-        let deadline = now + PATIENCE;
+        let deadline = now + TIMEOUT;
         for sensor in &config.sensors {
             while now < deadline && !nxt.read_sensor(sensor.port).await?.valid {
                 now = nxt.sleep_until(now + POLL).await?.max(now + POLL);

@@ -1,11 +1,12 @@
-//! Looking into a run from outside.
+//! Inspecting a run from outside.
 
 use std::{cell::RefCell, rc::Rc, time::Duration};
 
 use super::machine::Machine;
 use crate::{Global, Location, PowerDown, Value, bytecode::START_UP};
 
-/// A view of a run. Use it whenever the run's future is not being polled, also after its end.
+/// A view of a run. It can be used whenever the run's future is not being polled, including after
+/// the run has ended.
 #[derive(Clone)]
 pub struct Probe(pub(super) Rc<RefCell<Machine>>);
 
@@ -13,14 +14,14 @@ pub struct Probe(pub(super) Rc<RefCell<Machine>>);
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct FunctionTime {
-    /// As the program spells it.
+    /// The name as the program spells it.
     pub name: String,
     /// How often it was called or started.
     pub calls: u64,
     /// The cost of its own opcodes.
     pub own: Duration,
-    /// Clock time from call to return, with waits, callees and other tasks' turns. Open calls
-    /// count up to now, and recursion counts once.
+    /// The clock time from call to return, including waits, callees and other tasks' turns.
+    /// Unfinished calls count up to now, and recursion counts once.
     pub total: Duration,
 }
 
@@ -41,12 +42,13 @@ impl Probe {
         let routines = &machine.program.0.code.routines;
         let mut profiles = machine.profiles.clone();
         for frame in machine.tasks.iter().flat_map(|task| &task.frames) {
-            profiles[frame.routine].total += frame.open_for(machine.now);
+            profiles[frame.routine].total += frame.elapsed(machine.now);
         }
         let time = |name: &str| {
             let all = routines.iter().zip(&profiles).skip(START_UP + 1);
-            let named =
-                || all.clone().filter(|(routine, _)| routine.name == name).map(|pair| pair.1);
+            let named = || {
+                all.clone().filter(|(routine, _)| routine.name == name).map(|(_, profile)| profile)
+            };
             let opcodes: u64 = named().map(|profile| profile.opcodes).sum();
             FunctionTime {
                 name: name.into(),

@@ -13,13 +13,13 @@ pub(crate) struct Task {
     /// The routine of the innermost call.
     pub(super) running: usize,
     pub(super) next_op: usize,
-    /// Whether it is held up in the intrinsic before `next_op`.
+    /// Whether the task is still inside the intrinsic before `next_op`.
     pub(super) in_intrinsic: bool,
     /// The address of the innermost call's locals.
     pub(super) frame: u16,
-    /// Empty if the task is stopped.
+    /// The call stack, which is empty if the task is stopped.
     pub(super) frames: Vec<Frame>,
-    /// Open calls of each routine.
+    /// How many calls of each routine are on the stack.
     open_calls: Vec<u16>,
     stack: Range<usize>,
     pub(crate) priority: i32,
@@ -31,7 +31,7 @@ pub(super) struct Frame {
     pub(super) routine: usize,
     pub(super) return_op: usize,
     caller_frame: u16,
-    /// `None` inside another call of the same routine, whose time covers this one.
+    /// When the call began, or `None` if an outer call of the same routine already covers its time.
     entered: Option<u64>,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Profile {
 }
 
 impl Frame {
-    pub(super) fn open_for(&self, now: u64) -> u64 {
+    pub(super) fn elapsed(&self, now: u64) -> u64 {
         self.entered.map_or(0, |entered| now - entered)
     }
 }
@@ -51,15 +51,16 @@ impl Frame {
 impl Task {
     pub(crate) const DEFAULT_PRIORITY: i32 = 7;
 
-    /// Each task's stack takes its own locals, and an equal share of the memory that is left.
+    /// Creates all tasks. Each stack has room for the task's own locals, plus an equal part of the
+    /// remaining memory.
     pub(super) fn all(code: &Bytecode) -> Vec<Self> {
         let own = |routine: &usize| code.routines[*routine].frame_slots;
         let taken = code.image.len() + code.tasks.iter().map(own).sum::<usize>();
-        let share = MEMORY_SLOTS.saturating_sub(taken) / code.tasks.len();
+        let spare_slots = MEMORY_SLOTS.saturating_sub(taken) / code.tasks.len();
         let mut end = code.image.len();
         let task = |routine: &usize| {
             let start = end;
-            end = (start + own(routine) + share).min(MEMORY_SLOTS);
+            end = (start + own(routine) + spare_slots).min(MEMORY_SLOTS);
             Self {
                 routine: *routine,
                 running: *routine,
@@ -118,12 +119,12 @@ impl Machine {
         Ok(())
     }
 
-    /// Ends the innermost call, and with the last one the task.
+    /// Ends the innermost call. If that was the last one, the task ends too.
     pub(super) fn leave(&mut self, index: usize) {
         let task = &mut self.tasks[index];
         let Some(frame) = task.frames.pop() else { return };
         task.open_calls[frame.routine] -= 1;
-        self.profiles[frame.routine].total += frame.open_for(self.now);
+        self.profiles[frame.routine].total += frame.elapsed(self.now);
         (task.next_op, task.frame) = (frame.return_op, frame.caller_frame);
         match task.frames.last() {
             Some(caller) => task.running = caller.routine,
@@ -138,7 +139,7 @@ impl Machine {
         }
     }
 
-    /// A task that is running starts again.
+    /// Starts a task, or restarts it if it is already running.
     pub(crate) fn start_task(&mut self, task: usize, priority: i32) -> Result<(), Pause> {
         self.stop_task(task);
         self.has_ended = false;
@@ -156,10 +157,13 @@ impl Machine {
     }
 
     pub(crate) fn stop_all_tasks(&mut self) {
-        (0..self.tasks.len()).for_each(|task| self.stop_task(task));
+        for task in 0..self.tasks.len() {
+            self.stop_task(task);
+        }
     }
 
-    /// Waits count the brick's ticks, so the first millisecond is only what is left of it.
+    /// Puts the current task to sleep. Waits count the brick's ticks, so the first millisecond may
+    /// be short.
     pub(crate) fn wait(&mut self, milliseconds: i64) {
         if milliseconds > 0 {
             let wake = (self.now / MILLISECOND + milliseconds as u64).saturating_mul(MILLISECOND);
@@ -193,7 +197,8 @@ impl Machine {
         }
     }
 
-    /// Gives the turn to the next ready task of the highest priority. False if none is ready.
+    /// Gives the turn to the next ready task of the highest priority. Returns false if none is
+    /// ready.
     pub(super) fn next_turn(&mut self) -> bool {
         let mut chosen: Option<usize> = None;
         for index in (self.current + 1..self.tasks.len()).chain(0..self.current + 1) {

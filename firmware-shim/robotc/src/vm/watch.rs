@@ -7,18 +7,19 @@ use boardbench_hal::{
 
 use crate::{Global, Value};
 
-/// Globals whose changes become [`Note`]s. They are looked at each millisecond, before each order
-/// to the brick, and at the end. One that starts at zero has not changed.
+/// Globals whose changes become [`Note`]s. They are sampled each millisecond, before each command
+/// to the brick, and at the end. An initial value of zero does not count as a change.
 #[derive(Debug, Default, Clone)]
 #[non_exhaustive]
 pub struct Watch {
     /// The column and row where the program believes its dropper is.
     pub at: Option<[Global; 2]>,
-    /// The column and row of its next move. Values that name no cell are passed over.
+    /// The column and row of its next move. Values that are not a cell are ignored.
     pub aim: Option<[Global; 2]>,
-    /// Not zero once the game is over.
+    /// A global that becomes non-zero when the game is over.
     pub game_over: Option<Global>,
-    /// A number that is not zero, or a text that says why, once the program has given up.
+    /// A global that becomes a non-zero number, or a string with the reason, when the program gives
+    /// up.
     pub gave_up: Option<Global>,
 }
 
@@ -43,14 +44,14 @@ impl Watcher {
         Self { watch: watch.clone(), seen: nothing, reported: nothing, reason: String::new() }
     }
 
-    /// Whether there is anything to report.
+    /// Samples the globals, and returns whether there is anything to report.
     #[inline]
-    pub(super) fn look(&mut self, memory: &[i32]) -> bool {
+    pub(super) fn sample(&mut self, memory: &[i32]) -> bool {
         let pair = |pair: &Option<[Global; 2]>| {
-            pair.as_ref().map_or([0, 0], |[x, y]| [x.whole(memory), y.whole(memory)])
+            pair.as_ref().map_or([0, 0], |[x, y]| [x.as_integer(memory), y.as_integer(memory)])
         };
         let flag =
-            |flag: &Option<Global>| flag.as_ref().is_some_and(|flag| flag.whole(memory) != 0);
+            |flag: &Option<Global>| flag.as_ref().is_some_and(|flag| flag.as_integer(memory) != 0);
         let Watch { at, aim, game_over, gave_up } = &self.watch;
         self.seen = Seen {
             at: pair(at),

@@ -32,18 +32,18 @@ fn wrap(value: i128, ty: usize) -> i128 {
 }
 
 struct Generator {
-    random: ChaCha8Rng,
+    rng: ChaCha8Rng,
     variables: Vec<Term>,
 }
 
 impl Generator {
     fn below(&mut self, count: usize) -> usize {
-        self.random.next_u32() as usize % count
+        self.rng.next_u32() as usize % count
     }
 
     fn number(&mut self, ty: usize) -> i128 {
         let (_, least, count) = TYPES[ty];
-        let any = i128::from(self.random.next_u32());
+        let any = i128::from(self.rng.next_u32());
         wrap([least, least + count - 1, -1, any % 9, any % 300, any][self.below(6)], ty)
     }
 
@@ -121,7 +121,7 @@ impl Generator {
 fn generated_expressions_agree_with_the_reference() {
     for seed in 0..100 {
         let mut generator =
-            Generator { random: ChaCha8Rng::seed_from_u64(seed), variables: Vec::new() };
+            Generator { rng: ChaCha8Rng::seed_from_u64(seed), variables: Vec::new() };
         let (mut globals, mut body, mut expected) = (String::new(), String::new(), Vec::new());
         for index in 0..12 {
             let (ty, value) = (index % 4, generator.number(index % 4));

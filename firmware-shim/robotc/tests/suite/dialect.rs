@@ -1,4 +1,4 @@
-//! Where ROBOTC differs from C, and reading it as C would give a wrong result in silence.
+//! Where ROBOTC differs from C, and compiling it as C would silently give a wrong result.
 
 use crate::mock::printed;
 

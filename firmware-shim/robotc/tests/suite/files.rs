@@ -6,7 +6,7 @@ use boardbench_robotc::{Options, Value, compile, compile_source};
 
 use crate::mock::{Brick, run_on};
 
-/// Writes the files into a new folder, and gives the first one's path.
+/// Writes the files into a new folder, and returns the first one's path.
 fn folder(name: &str, files: &[(&str, &str)]) -> PathBuf {
     let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("robotc").join(name);
     for (name, text) in files {
@@ -54,11 +54,15 @@ fn includes_ignore_case_take_backslashes_and_can_be_patched() {
 
 #[test]
 fn includes_are_limited_in_depth_and_number() {
-    let refusal = |main: PathBuf| compile(&main, &Options::default()).unwrap_err().message;
-    assert!(refusal(folder("loop", &[("a.c", "#include \"a.c\"")])).contains("limit of 32 deep"));
+    let error_message = |main: PathBuf| compile(&main, &Options::default()).unwrap_err().message;
+    assert!(
+        error_message(folder("loop", &[("a.c", "#include \"a.c\"")])).contains("limit of 32 deep")
+    );
     let many = "#include \"b.h\"\n".repeat(1001);
-    assert!(refusal(folder("many", &[("a.c", &many), ("b.h", "")])).contains("limit of 1000"));
-    assert!(refusal("no/such/file.c".into()).starts_with("cannot read no/such/file.c"));
+    assert!(
+        error_message(folder("many", &[("a.c", &many), ("b.h", "")])).contains("limit of 1000")
+    );
+    assert!(error_message("no/such/file.c".into()).starts_with("cannot read no/such/file.c"));
 }
 
 #[test]

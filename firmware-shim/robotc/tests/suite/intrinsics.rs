@@ -2,7 +2,7 @@
 
 use crate::mock::{Brick, compiled, printed, run, run_on};
 
-fn orders(main: &str) -> Brick {
+fn commands(main: &str) -> Brick {
     run(&format!("task main() {{ {main} }}")).brick
 }
 
@@ -15,7 +15,7 @@ fn formats_follow_printf_and_convert_what_does_not_match() {
 
 #[test]
 fn a_line_is_sent_only_when_it_changes() {
-    let brick = orders(
+    let brick = commands(
         r#"string s = "a"; for (int i = 0; i < 6; i++) { nxtDisplayTextLine(1, "%d", i / 3);
            displayCenteredTextLine(2, s); if (i == 4) s = "b"; } nxtDisplayTextLine(1, "1");
            eraseDisplay(); nxtDisplayTextLine(1, "1"); nxtDisplayClearTextLine(1); nxtDisplayTextLine(8, "x");"#,
@@ -60,7 +60,7 @@ fn sounds_graphics_and_settings_reach_the_brick() {
         ),
         ("sendMessageWithParm(1, 258, 3);", "WriteMailbox(10, [1, 0, 2, 1, 3, 0])"),
     ] {
-        assert_eq!(orders(main).others.join(" "), expected);
+        assert_eq!(commands(main).others.join(" "), expected);
     }
 }
 

@@ -1,4 +1,5 @@
-//! Whatever the input, the answer is a program or an error, and a program runs or raises one.
+//! Any input either compiles or gives an error, and any program either runs or raises an exception.
+//! Nothing panics.
 
 use boardbench_robotc::{Options, compile_source};
 use rand::{Rng, SeedableRng};
@@ -6,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::mock::{Brick, compiled, run_on};
 
-/// Spaces part its tokens, so that they can be shuffled.
+/// Its tokens are separated by spaces, so that they can be shuffled.
 const PROGRAM: &str = "#pragma config ( Sensor , S1 , pin , sensorTouch ) \n \
     #define TWICE( x ) x + x \n #if defined ( NXT ) && 1 \n const int N = 3 ; \n #endif \n \
     typedef struct { int x ; float y [ N ] ; string s ; } Item ; typedef enum { A , B = 2 } Kind ; \
@@ -20,7 +21,7 @@ const PROGRAM: &str = "#pragma config ( Sensor , S1 , pin , sensorTouch ) \n \
     memcpy ( items , copy , 4 ) ; StringFormat ( copy . s , text , i , text ) ; end : \
     do { nxtDisplayTextLine ( 1 , text , random ( 9 ) ) ; wait1Msec ( 1 ) ; } while ( false ) ; }";
 
-/// Whether it compiled.
+/// Compiles and runs `source`, asserting that nothing panics. Returns whether it compiled.
 fn survives(source: &[u8]) -> bool {
     let attempt = || {
         let program = compile_source("junk.c", source, &Options::default()).ok()?;
@@ -37,13 +38,13 @@ fn survives(source: &[u8]) -> bool {
 fn random_bytes_and_tokens_never_panic() {
     let words: Vec<_> =
         PROGRAM.split(' ').chain(["#", "##", "\\", "\"", "'", "/*", "#include"]).collect();
-    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
     for _ in 0..2000 {
-        let mut bytes = vec![0; random.next_u32() as usize % 40];
-        random.fill_bytes(&mut bytes);
+        let mut bytes = vec![0; rng.next_u32() as usize % 40];
+        rng.fill_bytes(&mut bytes);
         assert!(!survives(&bytes));
         let soup: Vec<_> =
-            bytes.iter().map(|_| words[random.next_u32() as usize % words.len()]).collect();
+            bytes.iter().map(|_| words[rng.next_u32() as usize % words.len()]).collect();
         assert!(!survives(soup.join(" ").as_bytes()));
     }
 }
@@ -54,8 +55,8 @@ fn mutated_programs_never_panic() {
     let words: Vec<_> = PROGRAM.split(' ').collect();
     let is_word =
         |word: &str| word.starts_with(|first: char| first.is_alphanumeric() || first == '"');
-    let mut random = ChaCha8Rng::seed_from_u64(2);
-    let mut below = |count: usize| random.next_u32() as usize % count;
+    let mut rng = ChaCha8Rng::seed_from_u64(2);
+    let mut below = |count: usize| rng.next_u32() as usize % count;
     let mut accepted = 0;
     for _ in 0..3000 {
         let mut mutant = words.clone();
@@ -64,7 +65,7 @@ fn mutated_programs_never_panic() {
             0 => mutant[at] = "",
             1 => mutant.insert(at, word),
             _ => {
-                // Like for like gets past the parser more often.
+                // Replacing a token with one of the same kind gets past the parser more often.
                 let alike = (at..words.len()).find(|&at| is_word(words[at]) == is_word(word));
                 mutant[alike.unwrap_or(at)] = word;
             }

@@ -1,4 +1,4 @@
-//! The language, by what small programs print.
+//! Tests of the language, which check what small programs print.
 
 use crate::mock::{compiled, printed, run};
 

@@ -1,4 +1,5 @@
-//! Each limit is refused by name, and what is within it fits a test thread's 2 MB stack.
+//! Exceeding a limit gives an error that names it, and anything within the limits fits a test
+//! thread's 2 MB stack.
 
 use crate::mock::{printed, try_compile};
 

@@ -31,7 +31,7 @@ pub(crate) struct Brick {
     pub(crate) lines: Vec<(u8, String)>,
     pub(crate) printed: String,
     pub(crate) inbox: VecDeque<Vec<u8>>,
-    /// Every other order, as `Debug` shows it.
+    /// Every other command, as `Debug` shows it.
     pub(crate) others: Vec<String>,
     motors: [Motor; 3],
     sounds: usize,
@@ -63,7 +63,7 @@ impl Default for Brick {
 }
 
 impl Brick {
-    fn pass_time(&mut self, until_ms: u64) {
+    fn advance_to(&mut self, until_ms: u64) {
         let passed = until_ms.saturating_sub(self.now_ms);
         self.now_ms += passed;
         for motor in &mut self.motors {
@@ -80,7 +80,7 @@ impl Brick {
             Request::Now => now(self),
             Request::SleepUntil(wake) if wake.nanos() / 1_000_000 > self.limit_ms => return None,
             Request::SleepUntil(wake) => {
-                self.pass_time(wake.nanos() / 1_000_000);
+                self.advance_to(wake.nanos() / 1_000_000);
                 now(self)
             }
             Request::ReadSensor(port) => {
@@ -110,15 +110,15 @@ impl Brick {
             Request::WriteMailbox(_, bytes) if bytes.len() > 58 => {
                 return Some(Err(Error::MessageTooLong));
             }
-            order => {
-                self.obey(order);
+            command => {
+                self.execute(command);
                 Reply::Done
             }
         }))
     }
 
-    fn obey(&mut self, order: Request<'_>) {
-        match order {
+    fn execute(&mut self, command: Request<'_>) {
+        match command {
             Request::Drive(port, drive) => {
                 let motor = &mut self.motors[port as usize];
                 motor.direction = drive.power.signum().into();
@@ -133,8 +133,8 @@ impl Brick {
             Request::Draw(Draw::TextLine { line, text }) => self.lines.push((line, text.into())),
             Request::Print(text) => self.printed += text,
             _ => {
-                self.sounds += usize::from(matches!(order, Request::Play(_)));
-                self.others.push(format!("{order:?}"));
+                self.sounds += usize::from(matches!(command, Request::Play(_)));
+                self.others.push(format!("{command:?}"));
             }
         }
     }
@@ -194,7 +194,7 @@ pub(crate) fn run_on(program: &Program, brick: Brick) -> Run {
     Run::new(program, brick, &Timing::default(), &Watch::default())
 }
 
-/// Runs a program that must end well.
+/// Runs a program that must end without an error.
 pub(crate) fn run(source: &str) -> Run {
     let run = run_on(&compiled(source), Brick::default());
     assert_eq!(run.end, Some(Ok(())), "{source}");
