@@ -8,7 +8,7 @@ mod probe;
 pub(crate) mod tasks;
 mod watch;
 
-use std::{cell::RefCell, rc::Rc, time::Duration};
+use std::{cell::RefCell, pin::pin, rc::Rc, time::Duration};
 
 use boardbench_hal::{
     Instant,
@@ -96,7 +96,8 @@ impl Vm {
     /// The machine keeps its own clock, so HAL calls should cost no time. It leaves the motors
     /// as they are when it ends.
     pub async fn run(mut self, nxt: Nxt<impl Backend>) -> Result<(), RunError> {
-        let outcome = self.drive(&nxt).await;
+        // The program's tasks take turns inside the machine, so the brick sees only one.
+let outcome = nxt.single_task(pin!(self.drive(&nxt))).await;
         let mut machine = self.machine.borrow_mut();
         outcome.map_err(|abort| match abort {
             Abort::Exception(message) => machine.exception(message),

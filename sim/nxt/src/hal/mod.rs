@@ -1,6 +1,7 @@
 //! Running `async` firmware that calls the HAL, on the simulated clock.
 
 mod backend;
+mod call;
 mod clock;
 mod device;
 mod remote;

@@ -1,18 +1,12 @@
 //! Taking turns between the firmware and its device.
 
-use std::{
-    cell::{Ref, RefCell, RefMut},
-    rc::Rc,
-    sync::Arc,
-    task::{Poll, Waker},
-    time::Duration,
-};
+use std::{cell::{Ref, RefCell, RefMut}, rc::Rc, sync::Arc, task::{Poll, Waker}, time::Duration};
 
 use boardbench_core::firmware::{self, Firmware, FirmwareError, Woken};
 use boardbench_hal::Instant;
 
+use crate::Controller;
 use super::{Device, SimulatedBrick, clock::Clock, device::InWorld};
-use crate::{Controller, TICK};
 
 /// What a task that only yields is charged, at the least.
 const YIELD_TIME_MIN: Duration = Duration::from_micros(1);
@@ -25,7 +19,7 @@ struct Hang;
 pub struct Runner<D> {
     firmware: Option<Firmware>,
     clock: Rc<RefCell<Clock<D>>>,
-    next_tick: Instant,
+    
     /// When the firmware next runs even if none of its calls has ended.
     next_poll: Instant,
     woken: Arc<Woken>,
@@ -45,7 +39,7 @@ impl<D: Device + 'static> Runner<D> {
         let runner = Self {
             firmware: Some(firmware),
             clock,
-            next_tick: Instant::START + TICK,
+            
             next_poll: Instant::START,
             waker: woken.clone().into(),
             woken,
@@ -77,7 +71,7 @@ impl<D: Device + 'static> Runner<D> {
     /// Runs until `until`, or until the device has events.
     pub fn advance(&mut self, until: Instant) {
         while self.run_device(until) {
-            self.run_firmware();
+            self.run_firmware(until);
         }
     }
 
@@ -85,30 +79,18 @@ impl<D: Device + 'static> Runner<D> {
     #[inline]
     fn run_device(&mut self, until: Instant) -> bool {
         let clock = &mut *self.clock.borrow_mut();
-        let mut due = clock.next_due().min(self.next_poll);
-        while !clock.device.has_events() {
-            if self.next_tick <= due.min(until) {
-                clock.now = self.next_tick;
-                self.next_tick = self.next_tick + TICK;
-                clock.device.tick(clock.now);
-            } else if due <= until {
-                clock.now = due;
-                clock.serve_due();
-                if self.woken.take() || due == self.next_poll {
-                    return true;
-                }
-                due = clock.next_due().min(self.next_poll);
-            } else {
-                clock.now = until;
-                break;
-            }
-        }
-        false
-    }
+        loop {
+let due = clock.next_due().min(self.next_poll);
+if !clock.run_to(due.min(until)) || due > until { return false; }
+clock.serve_due();
+if self.woken.take() || due == self.next_poll { return true; }
+} }
 
     #[inline]
-    fn run_firmware(&mut self) {
-        self.next_poll = Instant::NEVER;
+    fn run_firmware(&mut self, until: Instant) {
+// A task that only yields has no wait that would keep the others from running ahead.
+let has_yielded = std::mem::replace(&mut self.next_poll, Instant::NEVER) != Instant::NEVER;
+self.clock.borrow_mut().allow_until(if has_yielded { Instant::START } else { until });
         let Some(firmware) = &mut self.firmware else { return };
         let result = match firmware::poll(firmware, &self.waker) {
             Poll::Ready(result) => result,

@@ -1,21 +1,12 @@
 //! Moving both axes at once while reading the cells below. Places are those of the colour sensor.
 
+use core::pin::pin;
+
 use boardbench_games::Cell;
-use boardbench_hal::{
-    Instant, Note,
-    nxt::{Backend, Error, Nxt},
-};
+use boardbench_hal::{Instant, Note, nxt::{Backend, Error, Nxt}};
 use embassy_futures::join::join;
 
-use super::{
-    Settings,
-    axis::Axis,
-    cell_reader::{CellReader, Observation},
-    fault::Fault,
-    grid::Place,
-    localiser::Rect,
-    tracker::Discrepancy,
-};
+use super::{Settings, axis::Axis, cell_reader::{CellReader, Observation}, fault::Fault, grid::Place, localiser::Rect, tracker::Discrepancy};
 
 /// How many cells before a place the carriage turns towards the next one. It rolls on for about as
 /// far.
@@ -145,7 +136,7 @@ impl<'a, B: Backend> Carriage<'a, B> {
         work: impl AsyncFn(&mut Axis<'a, B>) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let [x, y] = &mut self.axes;
-        let (x_done, y_done) = join(work(x), work(y)).await;
+        let (x_done, y_done) = self.nxt.several_tasks(pin!(join(work(x), work(y)))).await;
         self.now = self.nxt.now().await?;
         self.reader.reset();
         x_done.and(y_done)

@@ -1,26 +1,12 @@
 //! A game from power-up to its end.
 
-use boardbench_games::gomoku::{Engine, Stone, Verdict};
-use boardbench_hal::{
-    Instant, Note,
-    nxt::{Backend, Condition, Error, Nxt},
-};
+use core::pin::pin;
 
-use super::{
-    Scan, Settings,
-    board_model::BoardModel,
-    fault::Fault,
-    grid::{Grid, place_of},
-    predictor::Predictor,
-    retries::Retries,
-    robot::Robot,
-    route,
-    turn::{Outcome, Turn},
-};
-use crate::gantry::{
-    power_up::power_up,
-    screen::{self, NOTICE_LINE, STATUS_LINE},
-};
+use boardbench_games::gomoku::{Engine, Stone, Verdict};
+use boardbench_hal::{Instant, Note, nxt::{Backend, Condition, Error, Nxt}};
+
+use crate::gantry::{power_up::power_up, screen::{self, NOTICE_LINE, STATUS_LINE}};
+use super::{Scan, Settings, board_model::BoardModel, fault::Fault, grid::{Grid, place_of}, predictor::Predictor, retries::Retries, robot::Robot, route, turn::{Outcome, Turn}};
 
 /// How many searches in a row may find nothing, because the human pressed too soon or a reading was
 /// wrong.
@@ -49,7 +35,8 @@ pub async fn play(
 ) -> Result<(), Error> {
     let Some((board, side)) = power_up(&nxt, &settings.build).await? else { return Ok(()) };
     let mut robot = Robot::new(&nxt, settings, BoardModel::new(board, side)).await?;
-    match robot.play(&mut engine).await {
+    let ending = nxt.single_task(pin!(robot.play(&mut engine))).await;
+match ending {
         Ok(verdict) => robot.finish(verdict).await,
         Err(Fault::Brick(error)) => Err(error),
         Err(fault) => screen::give_up(&nxt, &screen::line(fault)).await,

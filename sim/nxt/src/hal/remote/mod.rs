@@ -29,7 +29,7 @@ use self::{
     line::{Ask, Line},
     motor::Motor,
 };
-use super::{Device, backend::Local};
+use super::{Device, call::Local};
 use crate::TICK;
 
 /// A brick that is left alone switches itself off, after two minutes at the soonest.
@@ -195,7 +195,7 @@ impl Remote {
     }
 
     fn now(&self) -> Instant {
-        self.local.0.borrow().now
+        self.local.now()
     }
 
     async fn sleep_until(&self, wake: Instant) {
@@ -203,8 +203,7 @@ impl Remote {
     }
 
     fn with_device<T>(&self, work: impl FnOnce(&mut dyn Device, Instant) -> T) -> T {
-        let clock = &mut *self.local.0.borrow_mut();
-        work(&mut clock.device, clock.now)
+        self.local.with_device(work)
     }
 }
 
