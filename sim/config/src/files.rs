@@ -10,7 +10,7 @@ use std::{
 /// Where files come from.
 #[derive(Debug, Clone, Copy, Default)]
 pub enum Files {
-    /// They are all on disk.
+    /// Every file is read from disk.
     #[default]
     Disk,
     /// This function is asked first, for files that are built into the program.
@@ -22,10 +22,10 @@ type Finder = fn(&Path) -> Option<&'static [u8]>;
 /// Why a file could not be read. The message leaves out the file's name.
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
-    /// The system refused.
+    /// The operating system reported an error.
     #[error("{0}")]
     Io(#[from] io::Error),
-    /// It has more bytes than this limit.
+    /// The file is larger than this limit, in bytes.
     #[error("it is over the limit of {} MiB", .0 >> 20)]
     TooLarge(u64),
 }
@@ -77,7 +77,7 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 pub fn relative_path(folder: &Path, file: &Path) -> Option<PathBuf> {
     let [folder, file] = [&Path::new(".").join(folder), file].map(fs::canonicalize);
     let path = pathdiff::diff_paths(file.ok()?, folder.ok()?)?;
-    // A name with no dot or slash would be taken for something built in.
+    // A name with no dot or slash would be mistaken for a built-in name.
     Some(if path.starts_with("..") {
         path
     } else {

@@ -1,8 +1,8 @@
-//! How much input is accepted. Anything larger is refused before it is run.
+//! Limits on the size of input. Anything larger is rejected before it is run.
 
-/// The size of one scenario file.
+/// The maximum size of one scenario file, in bytes.
 pub const FILE_BYTES: u64 = 1 << 20;
-/// The files that one scenario may be made of, through `extends`.
+/// The maximum number of files that one scenario may include through `extends`.
 pub(crate) const FILES: usize = 64;
-/// The parts of a dotted key, and the levels of tables and lists.
+/// The maximum depth of tables, lists and dotted keys.
 pub(crate) const NESTING: usize = 16;

@@ -2,11 +2,11 @@
 
 use boardbench_units::OutOfRange;
 
-/// A setting that describes no machine that can be simulated.
+/// A setting has a value that cannot be simulated.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{key}: {message}")]
 pub struct SettingError {
-    /// The dotted key, from the table that was checked.
+    /// The dotted key, relative to the table that was checked.
     pub key: String,
     /// What is wrong with it.
     pub message: String,
@@ -14,12 +14,12 @@ pub struct SettingError {
 }
 
 impl SettingError {
-    /// An error in the setting `key`.
+    /// Creates an error in the setting `key`.
     pub fn new(key: impl Into<String>, message: impl Into<String>) -> Self {
         Self { key: key.into(), message: message.into(), range: None }
     }
 
-    /// For `map_err`: the same error, as seen from the table that holds `table`.
+    /// Returns a function for `map_err` that prefixes an error's key with `table`.
     pub fn under<E: Into<Self>>(table: &str) -> impl Fn(E) -> Self {
         move |error| {
             let error = error.into();

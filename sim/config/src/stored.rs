@@ -1,9 +1,9 @@
 //! The version numbers in files that a release writes.
 
-/// The release, as a file names it.
+/// The version of this release, as it is written into files.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A file has another format than the one that this release reads.
+/// A file's format is not the one that this release reads.
 #[derive(Debug, thiserror::Error)]
 #[error(
     "it has format {found}, and this release reads format {ours}{}",
@@ -14,12 +14,13 @@ pub struct FormatError {
     ours: u32,
 }
 
-/// Refuses any format but ours.
+/// Checks that the format that was `found` is the one that this release reads.
 pub fn check_format(found: u64, ours: u32) -> Result<(), FormatError> {
     if found == u64::from(ours) { Ok(()) } else { Err(FormatError { found, ours }) }
 }
 
-/// Checks only the `format` of a JSON object, since a newer one's other fields may be anything.
+/// Checks the `format` field of a JSON object. It ignores the other fields, which a newer format
+/// may have changed.
 pub fn check_json_format(json: &[u8], ours: u32) -> Result<(), FormatError> {
     #[derive(serde::Deserialize)]
     struct Stamp {

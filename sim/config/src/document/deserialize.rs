@@ -63,7 +63,8 @@ impl<'de> Deserializer<'de> for &Node {
         self.deserialize_any(visitor)
     }
 
-    /// A name in any case; or a table whose one key is the name and holds the variant's fields.
+    /// Accepts a variant's name in any case, or a table whose only key is that name and whose value
+    /// holds the variant's fields.
     fn deserialize_enum<V: Visitor<'de>>(
         self,
         _: &str,
@@ -91,8 +92,8 @@ impl<'de> Deserializer<'de> for &Node {
     }
 }
 
-/// Whether a flag's text is a list, where a setting takes either that or a single value.
-/// The comma in `7,5 V` starts no item.
+/// Whether a flag's text is a list, for a setting that takes either a list or a single value. The
+/// decimal comma in `7,5 V` does not separate items.
 fn is_list(text: &str) -> bool {
     let starts_word = |item: &str| item.trim_start().starts_with(char::is_alphabetic);
     text.starts_with('[')

@@ -1,4 +1,4 @@
-//! Input that cannot be used, pointing at the text at fault.
+//! The error for invalid input, which points at the text that caused it.
 
 use std::{fmt, ops::Range, sync::Arc};
 
@@ -11,9 +11,10 @@ use super::origin::{Origin, Source};
 /// Lines longer than this are not quoted, since they would fill the terminal.
 const QUOTED_LINE_MAX: usize = 400;
 
-/// A scenario, or something that it names, cannot be used.
+/// A scenario, or a file that it names, is invalid or cannot be read.
 ///
-/// It displays as one line that starts with the file and line; `miette` can also quote the text.
+/// It displays as one line that starts with the file name and line number. It is also a
+/// [`miette::Diagnostic`], which can quote the offending text.
 #[derive(Debug, Clone)]
 pub struct ScenarioError(Box<Details>);
 
@@ -24,7 +25,7 @@ struct Details {
     place: Option<(Arc<Source>, Range<usize>)>,
     unknown: Option<Unknown>,
     range: Option<OutOfRange>,
-    /// Said for a program's source, where a line may hold much.
+    /// The column, given only for a program's source, where one line may hold several statements.
     column: Option<u32>,
 }
 
@@ -36,11 +37,13 @@ struct Unknown {
 }
 
 impl ScenarioError {
+    /// Creates an error that has a message but no location yet.
     pub fn new(message: impl fmt::Display) -> Self {
         Self(Box::new(Details { message: message.to_string(), ..Details::default() }))
     }
 
-    /// `word` is no known `what`, such as "key" or "event".
+    /// Creates the error for a `word` that is not among the `known` names. `what` is the kind of
+    /// name, such as "key" or "event". The message suggests the closest match.
     pub fn unknown(what: &str, word: &str, known: impl IntoIterator<Item = impl ToString>) -> Self {
         let word: String = word.chars().take(80).collect();
         let mut error = Self::new(format!("unknown {what} `{word}`"));
@@ -49,7 +52,8 @@ impl ScenarioError {
         error
     }
 
-    /// Adds keys that were taken out of `table` before the rest of it was read.
+    /// Adds to the suggestions the `keys` that were removed from `table` before the rest of it was
+    /// read.
     pub fn also_known(mut self, table: &Origin, keys: &[&str]) -> Self {
         if let Some(unknown) = &mut self.0.unknown
             && unknown.is_key
@@ -60,7 +64,7 @@ impl ScenarioError {
         self
     }
 
-    /// Points at a value, unless the error already points at something within it.
+    /// Sets the error's location, unless it already has a more precise one.
     pub fn at(mut self, origin: &Origin) -> Self {
         if self.0.key.is_empty() && self.0.place.is_none() {
             self.0.key.clone_from(&origin.key);
@@ -71,7 +75,7 @@ impl ScenarioError {
         self
     }
 
-    /// Points at a place in a program's source, of which `text` is that line.
+    /// Sets the location to a place in a program's source. `text` is the content of that line.
     pub fn in_source(mut self, file: &str, line: u32, column: u32, text: &str) -> Self {
         let above = "\n".repeat((line as usize).saturating_sub(1));
         let rest = text
@@ -90,18 +94,18 @@ impl ScenarioError {
         self
     }
 
-    /// The file or flag at fault, if it could be read.
+    /// The name of the file or flag that contains the error, if it is known.
     pub fn file(&self) -> Option<&str> {
         self.0.place.as_ref().map(|(source, _)| source.text.name())
     }
 
-    /// The line in that file, from 1.
+    /// The number of the line that contains the error, counted from 1. None for a flag.
     pub fn line(&self) -> Option<usize> {
         let (source, span) = self.0.place.as_ref().filter(|(source, _)| !source.is_flag)?;
         Some(source.text.inner().bytes().take(span.start).filter(|&byte| byte == b'\n').count() + 1)
     }
 
-    /// If a name was unknown, the names that would do.
+    /// The valid names, if the error is an unknown name. Otherwise it is empty.
     pub fn choices(&self) -> &[String] {
         self.0.unknown.as_ref().map_or(&[], |unknown| &unknown.known)
     }
@@ -111,7 +115,7 @@ impl ScenarioError {
         self
     }
 
-    /// If a number was out of range, the range that it should be in.
+    /// The allowed range, if the error is a number out of range.
     pub(crate) fn range(&self) -> Option<&OutOfRange> {
         self.0.range.as_ref()
     }
@@ -128,15 +132,16 @@ impl ScenarioError {
 impl fmt::Display for Unknown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let word = self.word.to_lowercase();
-        let likeness = |name: &&String| {
+        let similarity = |name: &&String| {
             let name = name.to_lowercase();
             strsim::normalized_damerau_levenshtein(&word, &name)
                 + strsim::jaro_winkler(&word, &name)
         };
-        let nearest = self.known.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+        let nearest =
+            self.known.iter().rev().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
         match nearest {
             None => f.write_str("none is known here"),
-            Some(name) if likeness(&name) >= 1.2 => write!(f, "did you mean `{name}`?"),
+            Some(name) if similarity(&name) >= 1.2 => write!(f, "did you mean `{name}`?"),
             Some(name) if self.known.len() > 20 => write!(f, "the nearest known is `{name}`"),
             Some(_) => write!(f, "expected one of {}", self.known.join(", ")),
         }
@@ -155,7 +160,10 @@ impl fmt::Display for ScenarioError {
             write!(f, "{}: ", self.0.key)?;
         }
         f.write_str(&self.0.message)?;
-        self.0.unknown.iter().try_for_each(|unknown| write!(f, "; {unknown}"))
+        if let Some(unknown) = &self.0.unknown {
+            write!(f, "; {unknown}")?;
+        }
+        Ok(())
     }
 }
 
@@ -184,7 +192,7 @@ impl de::Error for ScenarioError {
     fn invalid_value(found: de::Unexpected<'_>, expected: &dyn de::Expected) -> Self {
         let expected = expected.to_string();
         let expected = in_plain_words(&expected);
-        // The type's own range would mislead, since the setting's is narrower.
+        // Serde would quote the integer type's range, which misleads: the setting's is narrower.
         let found = match found {
             de::Unexpected::Signed(number @ ..0) if expected == WHOLE => {
                 return Self::new(format!("{number} is too small"));
@@ -210,7 +218,7 @@ impl de::Error for ScenarioError {
 
 const WHOLE: &str = "a whole number";
 
-/// Serde says what it expected in Rust's terms.
+/// Translates the Rust types in serde's messages into the terms of a scenario file.
 fn in_plain_words(expected: &str) -> &str {
     match expected {
         "u8" | "u16" | "u32" | "u64" | "usize" | "i8" | "i16" | "i32" | "i64" => WHOLE,

@@ -14,7 +14,7 @@ use crate::{
 /// The newest scenario format that this release reads.
 const FORMAT: u32 = 1;
 
-/// Two dotted keys for one setting. A layer that has either replaces both.
+/// Two dotted keys that name the same setting. A layer that sets either one overrides both.
 pub type Synonyms = [&'static str; 2];
 
 /// Builds one scenario's tree, a layer at a time.
@@ -22,31 +22,32 @@ pub struct Layers {
     files: Files,
     synonyms: Vec<Synonyms>,
     merged: Option<Node>,
-    /// The files being read, outermost first: as resolved, and as named.
+    /// The files being read, outermost first, each as its canonical path and its display name.
     chain: Vec<(PathBuf, String)>,
-    /// Each file that was read, as named.
+    /// The path of each file that was read, as it was given.
     pub paths: Vec<PathBuf>,
 }
 
 impl Layers {
-    /// Starts with no layer.
+    /// Creates an empty stack of layers.
     pub fn new(files: Files, synonyms: Vec<Synonyms>) -> Self {
         Self { files, synonyms, merged: None, chain: Vec::new(), paths: Vec::new() }
     }
 
+    /// Returns the merged tree.
     pub fn finish(self) -> Node {
         self.merged.unwrap_or_else(|| Node::table(Default::default(), []))
     }
 
+    /// Adds a file as the top layer, above the files that it extends.
     pub fn add_file(&mut self, path: &Path) -> Result<(), ScenarioError> {
         let name = path.display().to_string();
         let identity = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         if let Some(first) = self.chain.iter().position(|(known, _)| *known == identity) {
-            let circle: Vec<_> =
-                self.chain[first..].iter().map(|(_, name)| name.as_str()).collect();
+            let cycle: Vec<_> = self.chain[first..].iter().map(|(_, name)| name.as_str()).collect();
             return Err(ScenarioError::new(format!(
                 "circular `extends`: {} -> {name}",
-                circle.join(" -> ")
+                cycle.join(" -> ")
             )));
         }
         self.paths.push(path.to_owned());
@@ -67,6 +68,8 @@ impl Layers {
         Ok(())
     }
 
+    /// Adds TOML text as the top layer. Errors call it `name`, and its relative paths start from
+    /// `folder`.
     pub fn add_text(
         &mut self,
         name: &str,
@@ -76,6 +79,7 @@ impl Layers {
         self.add(parse_file(name, folder.to_owned(), text)?)
     }
 
+    /// Adds a parsed tree as the top layer, above the files that it extends.
     pub fn add(&mut self, layer: Node) -> Result<(), ScenarioError> {
         if layer.read_key::<u32>("format")?.is_some_and(|format| format != FORMAT) {
             return Err(layer

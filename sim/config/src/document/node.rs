@@ -1,4 +1,4 @@
-//! The tree, and how one layer is laid over another.
+//! The tree of values, and how one layer overrides another.
 
 use std::{fmt, path::PathBuf};
 
@@ -8,39 +8,52 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::{ScenarioError, origin::Origin, parse::BACKSLASH};
 use crate::setting_error::SettingError;
 
+/// A value in the tree, together with the place where it was written.
 #[derive(Debug, Clone)]
 pub struct Node {
+    /// The value itself.
     pub value: Value,
+    /// Where the value was written.
     pub origin: Origin,
 }
 
+/// The content of a [`Node`].
 #[derive(Debug, Clone)]
 pub enum Value {
+    /// A string.
     Text(String),
+    /// A whole number.
     Integer(i64),
+    /// A finite floating-point number.
     Float(f64),
+    /// A boolean.
     Bool(bool),
-    /// Text from a flag, whose type is that of the setting that reads it.
+    /// Text from a command-line flag. It takes the type of the setting that reads it.
     Untyped(String),
+    /// An array.
     List(Vec<Node>),
+    /// A table, in the order in which its keys were written.
     Table(IndexMap<String, Node>),
 }
 
 impl Node {
+    /// Creates a table from its entries.
     pub fn table(origin: Origin, entries: impl IntoIterator<Item = (String, Node)>) -> Self {
         Self { value: Value::Table(entries.into_iter().collect()), origin }
     }
 
-    /// A value that no file wrote. Its errors start with `key`.
+    /// Creates a value that comes from no file. Its errors start with `key`.
     pub fn plain(key: &str, value: Value) -> Self {
         Self { value, origin: Origin { key: key.to_owned(), ..Origin::default() } }
     }
 
+    /// Creates an error that points at this value.
     pub fn error(&self, message: impl fmt::Display) -> ScenarioError {
         ScenarioError::new(message).at(&self.origin)
     }
 
-    /// Points at the setting below this table, or as near to it as anything was written.
+    /// Locates an error in a setting below this table. If the setting was left at its default, the
+    /// error points at the nearest enclosing table that was written.
     pub fn blame(&self, error: impl Into<SettingError>) -> ScenarioError {
         let SettingError { key, message, range } = error.into();
         let nearest = key.split('.').try_fold(self, |node, part| node.get(part).ok_or(node));
@@ -49,6 +62,7 @@ impl Node {
         ScenarioError::new(message).with_range(range).at(&origin)
     }
 
+    /// The entry of a table under `key`, or the item of a list with that number, counted from 1.
     pub fn get(&self, key: &str) -> Option<&Self> {
         match &self.value {
             Value::Table(entries) => entries.get(key),
@@ -74,13 +88,14 @@ impl Node {
         }
     }
 
-    /// The table under `key`; an empty one if there is none.
+    /// The table under `key`, or an empty table if there is none.
     pub fn section(&self, key: &str) -> Self {
         let empty =
             || Self::table(Origin { key: self.origin.child_key(key), ..self.origin.clone() }, []);
         self.get(key).cloned().unwrap_or_else(empty)
     }
 
+    /// The entries of a table. Any other value is an error.
     pub fn entries(&self) -> Result<&IndexMap<String, Self>, ScenarioError> {
         match &self.value {
             Value::Table(entries) => Ok(entries),
@@ -108,7 +123,7 @@ impl Node {
         }
     }
 
-    /// Refuses any key but these.
+    /// Rejects a table that has a key outside `known`.
     pub fn only(&self, known: &[&str]) -> Result<&Self, ScenarioError> {
         match self.entries()?.iter().find(|(key, _)| !known.contains(&key.as_str())) {
             Some((key, node)) => Err(ScenarioError::unknown("key", key, known).at(&node.origin)),
@@ -116,25 +131,29 @@ impl Node {
         }
     }
 
-    /// Refuses any of these keys, since they do not apply.
+    /// Rejects a table that has any of these keys, with the message `why`.
     pub fn refuse(&self, keys: &[&str], why: &str) -> Result<(), ScenarioError> {
         keys.iter().find_map(|key| self.get(key)).map_or(Ok(()), |node| Err(node.error(why)))
     }
 
+    /// A copy of this table without these keys.
     pub fn without(&self, keys: &[&str]) -> Result<Self, ScenarioError> {
         let kept = self.entries()?.iter().filter(|(key, _)| !keys.contains(&key.as_str()));
         Ok(Self::table(self.origin.clone(), kept.map(|(key, node)| (key.clone(), node.clone()))))
     }
 
+    /// Deserializes this value.
     pub fn read<T: DeserializeOwned>(&self) -> Result<T, ScenarioError> {
         T::deserialize(self).map_err(|error| error.at(&self.origin))
     }
 
+    /// Deserializes the value under `key`, if there is one.
     pub fn read_key<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, ScenarioError> {
         self.entries()?.get(key).map(Self::read).transpose()
     }
 
-    /// Reads text as one of the `known` names of a `what`, in any case.
+    /// Reads text as one of the `known` names, ignoring case. `what` is the kind of name, for the
+    /// error.
     pub fn one_of<T: fmt::Display + Copy>(
         &self,
         what: &str,
@@ -178,7 +197,8 @@ impl Node {
         Ok(self.read_key::<String>(key)?.is_some_and(|name| name.contains(['.', '/', '\\'])))
     }
 
-    /// A path, from the folder of the file that wrote it. Either slash separates folders.
+    /// Reads a path, relative to the folder of the file that contains it. Both kinds of slash
+    /// separate folders.
     pub fn path(&self) -> Result<PathBuf, ScenarioError> {
         let written = self.read::<String>()?.replace('\\', "/");
         if written.contains(char::is_control) {
@@ -210,8 +230,8 @@ impl Node {
         Self { value, origin }
     }
 
-    /// Tables merge, and anything else replaces; but a numbered key changes one item of a list, or
-    /// adds the next.
+    /// Applies `layer` on top of this value. Tables merge, and other values are replaced. A
+    /// numbered key changes one item of a list, or appends the next item.
     pub fn overlay(&mut self, layer: Self) -> Result<(), ScenarioError> {
         match (&mut self.value, layer.value) {
             (Value::Table(entries), Value::Table(changes)) => {
@@ -252,13 +272,13 @@ impl Node {
     }
 }
 
-/// People write `Hopper Jam` and `hopper_jam` for `hopper-jam`.
+/// Compares names loosely, because people write `Hopper Jam` and `hopper_jam` for `hopper-jam`.
 pub(super) fn same_name(name: &str, written: &str) -> bool {
     let plain = |name: &str| name.trim().to_lowercase().replace(['_', ' '], "-");
     plain(name) == plain(written)
 }
 
-/// Whether a table stands for items of a list, as `--set fault.1.turn=3` makes one.
+/// Whether a table stands for items of a list, like the one that `--set fault.1.turn=3` makes.
 fn is_numbered(entries: &IndexMap<String, Node>) -> bool {
     !entries.is_empty() && entries.keys().all(|key| key.bytes().all(|byte| byte.is_ascii_digit()))
 }

@@ -1,4 +1,4 @@
-//! From text to a tree.
+//! Parsing files and flags into a tree.
 
 use std::{path::PathBuf, sync::Arc};
 
@@ -15,8 +15,8 @@ use super::{
 };
 use crate::limits;
 
-/// Below this key, `scan.time.mean` is one name. TOML could not hold both `calibrations` and
-/// `calibrations.per_turn` otherwise.
+/// Below this key, a dotted name such as `scan.time.mean` is a single key. Otherwise TOML could not
+/// hold both `calibrations` and `calibrations.per_turn`.
 const FLAT: &str = "expect";
 
 pub(super) const BACKSLASH: &str =
@@ -33,7 +33,8 @@ pub(super) fn parse_file(name: &str, folder: PathBuf, text: String) -> Result<No
     convert(DeValue::Table(table.into_inner()), origin, 0)
 }
 
-/// TOML's own message, unless the cause is a Windows path or a word processor's quotes.
+/// Returns the TOML parser's message, or a better one if the cause is a Windows path or a word
+/// processor's quotes.
 fn explain<'a>(message: &'a str, at_fault: Option<&str>) -> &'a str {
     if message.contains("escaped value") || message.contains("unicode value") {
         BACKSLASH
@@ -75,7 +76,8 @@ pub fn parse_override(flag: &str, text: &str) -> Result<Node, ScenarioError> {
     Ok(Node::table(root, entries))
 }
 
-/// What a flag's text is when no setting asks for text: a number or a truth value if it can be.
+/// Infers the type of a flag's text for a setting that does not ask for a string: a number or a
+/// boolean if it parses as one, and otherwise text.
 pub(super) fn infer(text: &str, origin: &Origin) -> Node {
     let parsed = DeValue::parse(text)
         .ok()
@@ -83,7 +85,7 @@ pub(super) fn infer(text: &str, origin: &Origin) -> Node {
     parsed.unwrap_or_else(|| Node { value: Value::Text(text.to_owned()), origin: origin.clone() })
 }
 
-/// `shift` is where the parsed text starts within its source.
+/// Converts a parsed value to a node. `shift` is the offset of the parsed text in its source.
 fn convert(value: DeValue<'_>, origin: Origin, shift: usize) -> Result<Node, ScenarioError> {
     let fail = |message: &str| ScenarioError::new(message).at(&origin);
     let child = |name: &str, key_span: std::ops::Range<usize>, value: Spanned<DeValue<'_>>| {
@@ -157,9 +159,10 @@ fn insert(
     check_depth(&node.origin)?;
     let is_flat = table.key.split('.').any(|part| part == FLAT);
     if is_flat && let Value::Table(inner) = node.value {
-        return inner
-            .into_iter()
-            .try_for_each(|(name, node)| insert(entries, table, &format!("{key}.{name}"), node));
+        for (name, node) in inner {
+            insert(entries, table, &format!("{key}.{name}"), node)?;
+        }
+        return Ok(());
     }
     if !is_flat && let Some((first, rest)) = key.split_once('.') {
         let origin = Origin { key: table.child_key(first), ..node.origin.clone() };
@@ -170,7 +173,9 @@ fn insert(
     match (entries.get_mut(key), node.value) {
         (None, value) => drop(entries.insert(key.to_owned(), Node { value, origin: node.origin })),
         (Some(Node { value: Value::Table(known), origin }), Value::Table(more)) => {
-            more.into_iter().try_for_each(|(name, node)| insert(known, origin, &name, node))?;
+            for (name, node) in more {
+                insert(known, origin, &name, node)?;
+            }
         }
         (Some(_), _) => return Err(ScenarioError::new("this key is given twice").at(&node.origin)),
     }

@@ -1,38 +1,48 @@
-//! What a key takes, read from the schema that its type derives.
+//! The values that a key accepts, read from the JSON Schema that its type derives.
 
 use std::fmt::{self, Display};
 
 use schemars::{JsonSchema, generate::SchemaSettings};
 use serde_json::{Value, json};
 
+/// The type of value that a key accepts.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Form {
-    /// A number, a truth value or text: in words, and as JSON Schema.
+    /// A number, a boolean or a string, described both in words and as JSON Schema.
     Plain(String, Value),
-    /// One of these names, each with its meaning if that needs saying.
+    /// One of these names. Each comes with its description, which may be empty.
     Names(Vec<(String, String)>),
+    /// A list whose items have this form.
     List(Box<Form>),
+    /// Any one of these forms.
     Either(Vec<Form>),
+    /// A table with these keys.
     Table(Vec<Field>),
-    /// A table whose keys are the user's own.
+    /// A table whose keys the user chooses.
     Open,
 }
 
+/// The description of one key.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Field {
-    /// It may be dotted. A part `N` stands for any number, and `NAME` for any name.
+    /// The key, which may be dotted. A part `N` stands for any number, and `NAME` for any name.
     pub name: String,
+    /// What the key means, as one line of Markdown.
     pub about: String,
+    /// The type of value that it accepts.
     pub form: Form,
+    /// Its default value, if that is known.
     pub default: Option<Value>,
 }
 
+/// The form of the values that `T` is deserialized from.
 pub fn of<T: JsonSchema>() -> Form {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
     Form::read(settings.into_generator().subschema_for::<T>().as_value())
 }
 
 impl Field {
+    /// Describes a key that has no known default. `comment` may span several lines.
     pub fn new(name: impl Display, comment: &str, form: Form) -> Self {
         Self { name: name.to_string(), about: unwrapped(comment), form, default: None }
     }
@@ -44,25 +54,28 @@ impl Field {
 }
 
 impl Form {
+    /// One of these names, which need no description.
     pub fn names(names: impl IntoIterator<Item = impl Display>) -> Self {
         Self::Names(names.into_iter().map(|name| (name.to_string(), String::new())).collect())
     }
 
-    /// A dot or a slash tells a file from something built in.
+    /// One of these built-in names, or a path. A dot or a slash marks a value as a path.
     pub fn name_or_path(names: &[&str]) -> Self {
         let path = json!({ "type": "string", "pattern": r"[./\\]" });
         Self::Either(vec![Self::names(names), Self::Plain("a path".into(), path)])
     }
 
+    /// The path of a file.
     pub fn path() -> Self {
         Self::Plain("a path".into(), json!({ "type": "string" }))
     }
 
+    /// A list of values of this form.
     pub fn list(self) -> Self {
         Self::List(Box::new(self))
     }
 
-    /// Keeps those of its names that a rig has.
+    /// Keeps only the names that are in `known`, such as those that one rig supports.
     pub fn among(mut self, known: &[impl Display]) -> Self {
         if let Self::Names(names) = &mut self {
             names.retain(|(name, _)| known.iter().any(|known| known.to_string() == *name));
@@ -70,7 +83,7 @@ impl Form {
         self
     }
 
-    /// The keys of a table, or of the tables that it may be or hold.
+    /// The keys of this table. For a list or a choice, they are the keys of the tables in it.
     pub fn fields(&self) -> Vec<Field> {
         match self {
             Self::Table(fields) => fields.clone(),
@@ -91,13 +104,15 @@ impl Form {
             return Self::names(items(names).iter().filter_map(Value::as_str));
         }
         // TOML has no null; an optional key is left out.
-        let types =
-            Vec::from_iter(items(&schema["type"]).iter().map(text).filter(|&t| t != "null"));
+        let types: Vec<_> =
+            items(&schema["type"]).iter().map(text).filter(|&name| name != "null").collect();
         let words = match types[..] {
             ["array"] => return Self::read(&schema["items"]).list(),
             ["object"] => {
                 let fields = schema["properties"].as_object().into_iter().flatten();
-                return Self::Table(fields.map(|(name, one)| Field::read(name, one)).collect());
+                return Self::Table(
+                    fields.map(|(name, schema)| Field::read(name, schema)).collect(),
+                );
             }
             _ if schema["title"].is_string() => text(&schema["title"]),
             ["integer"] => "a whole number",
@@ -107,7 +122,9 @@ impl Form {
         };
         let mut plain = json!({ "type": types });
         for keyword in ["minimum", "maximum", "pattern", "examples"] {
-            schema.get(keyword).into_iter().for_each(|value| plain[keyword] = value.clone());
+            if let Some(value) = schema.get(keyword) {
+                plain[keyword] = value.clone();
+            }
         }
         Self::Plain(words.into(), plain)
     }
@@ -134,11 +151,13 @@ impl Display for Form {
         f.write_str(&match self {
             Self::Plain(words, _) => words.clone(),
             Self::Names(names) => {
-                Vec::from_iter(names.iter().map(|(name, _)| format!("`{name}`"))).join(", ")
+                names.iter().map(|(name, _)| format!("`{name}`")).collect::<Vec<_>>().join(", ")
             }
             Self::List(item) if matches!(**item, Self::Table(_)) => "a list of tables".into(),
             Self::List(item) => format!("a list, each {item}"),
-            Self::Either(forms) => Vec::from_iter(forms.iter().map(Self::to_string)).join("; or "),
+            Self::Either(forms) => {
+                forms.iter().map(Self::to_string).collect::<Vec<_>>().join("; or ")
+            }
             Self::Table(_) | Self::Open => "a table".into(),
         })
     }
@@ -152,7 +171,7 @@ fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-/// A doc comment as one line.
+/// Joins the lines of a doc comment into one.
 fn unwrapped(comment: &str) -> String {
-    Vec::from_iter(comment.split_whitespace()).join(" ")
+    comment.split_whitespace().collect::<Vec<_>>().join(" ")
 }

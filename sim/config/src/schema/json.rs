@@ -1,7 +1,7 @@
 //! The keys as JSON Schema.
 //!
-//! A partial file does not say what it is for, and editors complete no key that is under a
-//! condition. So all rigs and programs share one tree.
+//! A partial file does not say which rig it is for, and editors do not complete keys that are under
+//! a condition. So all rigs and programs share one tree.
 
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
@@ -25,7 +25,8 @@ pub(super) fn schema(sections: &[Section]) -> Value {
     schema
 }
 
-/// `firmware.set` is open to a ROBOTC program's globals, unless the file shows that it has none.
+/// Restricts `firmware.set` to the built-in settings if the file clearly runs no ROBOTC program.
+/// Otherwise any key there could name one of the program's globals.
 fn built_in_settings_only() -> Value {
     let has = |key: &str, value: Value| json!({ "required": [key], "properties": { key: value } });
     let program = |name: Value| has("firmware", has("program", name));
@@ -42,7 +43,7 @@ fn built_in_settings_only() -> Value {
     })
 }
 
-/// One key, with all that it means and all that is below it.
+/// One key, with its meaning on each rig and the keys below it.
 #[derive(Default)]
 struct Branch<'a> {
     settings: Vec<&'a Setting>,
@@ -71,17 +72,17 @@ impl Branch<'_> {
 
     fn schema(&self) -> Value {
         let mut schema = json!({ "description": self.description() });
-        let defaults = Vec::from_iter(self.settings.iter().map(|setting| &setting.field.default));
+        let defaults: Vec<_> = self.settings.iter().map(|setting| &setting.field.default).collect();
         if let [Some(default), others @ ..] = &defaults[..]
             && others.iter().all(|other| other.as_ref() == Some(default))
         {
             schema["default"] = default.clone();
         }
-        let mut choices = Vec::from_iter(self.forms().flat_map(|form| choices(&form)));
+        let mut choices: Vec<_> = self.forms().flat_map(|form| choices(&form)).collect();
         match self.children.is_empty() {
             true => {}
             false if self.is_open() => choices.insert(0, self.table()),
-            // The table that stands for a list, or for some of its items, is not looked into.
+            // A table that stands for a list, or for some of its items, is not validated.
             false if self.is_list() => {
                 choices = vec![json!({ "type": ["array", "object"], "items": self.table() })];
             }
@@ -104,7 +105,7 @@ impl Branch<'_> {
         }
         // A dotted key means the same in quotes.
         let dotted = |(name, child): (&&str, &Self)| Some(part(name) + &child.keys_below()?);
-        let quoted = Vec::from_iter(self.children.iter().filter_map(dotted));
+        let quoted: Vec<_> = self.children.iter().filter_map(dotted).collect();
         if !quoted.is_empty() {
             patterns.insert(format!("^(?:{})$", quoted.join("|")), json!({}));
         }
@@ -115,7 +116,7 @@ impl Branch<'_> {
         table
     }
 
-    /// A pattern for what may follow its name in a dotted key.
+    /// A pattern for the text that may follow this key's name in a dotted key.
     fn keys_below(&self) -> Option<String> {
         if self.is_open() || self.is_list() {
             return Some(r"\..+".to_owned());
@@ -124,11 +125,11 @@ impl Branch<'_> {
             Some(below) => format!("{}(?:{below})?", part(name)),
             None => part(name),
         };
-        let children = Vec::from_iter(self.children.iter().map(pattern));
+        let children: Vec<_> = self.children.iter().map(pattern).collect();
         (!children.is_empty()).then(|| format!(r"\.(?:{})", children.join("|")))
     }
 
-    /// Each of its meanings, after what that is for.
+    /// Each meaning of the key, labelled with the rigs or faults that it applies to.
     fn description(&self) -> String {
         let mut meanings = IndexMap::<String, IndexSet<&str>>::new();
         for setting in &self.settings {
@@ -140,18 +141,18 @@ impl Branch<'_> {
             meanings.entry(text).or_default().insert(&setting.scope);
         }
         if meanings.is_empty() {
-            let names = Vec::from_iter(self.children.keys().map(|name| format!("`{name}`")));
+            let names: Vec<_> = self.children.keys().map(|name| format!("`{name}`")).collect();
             return format!("Holds {}.", names.join(", "));
         }
         let scoped = meanings.into_iter().map(|(text, scopes)| match scopes.contains("") {
             true => text,
-            false => format!("**{}**: {text}", Vec::from_iter(scopes).join(", ")),
+            false => format!("**{}**: {text}", scopes.into_iter().collect::<Vec<_>>().join(", ")),
         });
-        Vec::from_iter(scoped).join("\n\n")
+        scoped.collect::<Vec<_>>().join("\n\n")
     }
 }
 
-/// Each way to write a value, as leniently as the loader reads it.
+/// A schema for each way to write a value, as lenient as the loader is.
 fn choices(form: &Form) -> Vec<Value> {
     let table = json!({ "type": "object" });
     match form {
@@ -161,7 +162,8 @@ fn choices(form: &Form) -> Vec<Value> {
                 "" => json!({ "const": name }),
                 _ => json!({ "const": name, "description": about }),
             });
-            let spelt = Vec::from_iter(names.iter().map(|(name, _)| in_any_case(name))).join("|");
+            let spelt =
+                names.iter().map(|(name, _)| in_any_case(name)).collect::<Vec<_>>().join("|");
             let others = json!({ "type": "string", "pattern": format!(r"^\s*(?:{spelt})\s*$") });
             offered.chain([others]).collect()
         }
@@ -176,11 +178,12 @@ fn choices(form: &Form) -> Vec<Value> {
 }
 
 fn any_of(choices: Vec<Value>) -> Value {
-    let mut choices = Vec::from_iter(IndexSet::<Value>::from_iter(choices));
+    let distinct: IndexSet<Value> = choices.into_iter().collect();
+    let mut choices = distinct.into_iter().collect::<Vec<_>>();
     if choices.len() == 1 { choices.remove(0) } else { json!({ "anyOf": choices }) }
 }
 
-/// JSON Schema's patterns have no flag for this.
+/// A pattern that matches `name` in any case. JSON Schema's patterns have no flag for that.
 fn in_any_case(name: &str) -> String {
     let class = |letter: char| match letter {
         '-' | '_' => "[-_ ]".to_owned(),

@@ -1,14 +1,15 @@
-//! The keys of a table that no one type reads.
+//! Describing the keys of a table that is not deserialized into a single type.
 
 use super::{Field, Form};
 
-/// The loader accepts these names and no others, so none can lack a description.
+/// A table's keys, each with its name, description and form. The loader accepts only these names,
+/// so no key can lack a description.
 #[derive(Debug, Clone, Copy)]
 pub struct Keys(pub &'static [(&'static str, &'static str, LazyForm)]);
 
 type LazyForm = fn() -> Form;
 
-/// Makes [`Keys`] of entries `name = form`, each under a doc comment.
+/// Builds [`Keys`] from entries of the form `name = form`, each with a doc comment.
 #[macro_export]
 macro_rules! keys {
     ($($(#[doc = $line:literal])+ $name:ident = $form:expr,)+) => {
@@ -17,13 +18,15 @@ macro_rules! keys {
 }
 
 impl Keys {
-    /// No key at all.
+    /// The empty set of keys.
     pub const NONE: Self = Self(&[]);
 
+    /// The name of each key.
     pub fn names(self) -> Vec<&'static str> {
         self.0.iter().map(|&(name, ..)| name).collect()
     }
 
+    /// The description of each key.
     pub fn fields(self) -> Vec<Field> {
         self.0.iter().map(|&(name, about, form)| Field::new(name, about, form())).collect()
     }

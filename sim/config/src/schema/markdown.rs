@@ -19,7 +19,7 @@ Every key of a [scenario](scenarios.md). `--set` and `--vary` take the same keys
 
 ";
 
-/// Longer lists of names have a page of their own.
+/// The most names that are explained in one row. Longer lists have a page of their own.
 const EXPLAINED_NAMES: usize = 7;
 
 pub(super) fn page(sections: &[Section]) -> String {
@@ -27,14 +27,14 @@ pub(super) fn page(sections: &[Section]) -> String {
         let anchor = section.title.to_lowercase().replace(' ', "-").replace(['\'', '`', ':'], "");
         format!("[{}](#{anchor})", section.title)
     };
-    let contents = Vec::from_iter(sections.iter().map(link)).join(" ·\n");
-    format!("{HEAD}{contents}\n{}", String::from_iter(sections.iter().map(table)))
+    let contents = sections.iter().map(link).collect::<Vec<_>>().join(" ·\n");
+    format!("{HEAD}{contents}\n{}", sections.iter().map(table).collect::<String>())
 }
 
 fn table(section: &Section) -> String {
     let listed = || section.settings.iter().filter(|setting| setting.is_listed);
     let first_scope = listed().next().map(|setting| &setting.scope);
-    // Keys that differ in nothing else, such as those of two axes, share a row.
+    // Keys that differ only in name, such as those of two axes, share a row.
     let mut rows = IndexMap::<String, IndexMap<&str, Vec<&str>>>::new();
     for setting in listed() {
         let scopes = rows.entry(cells(setting)).or_default().entry(&setting.field.name);
@@ -49,7 +49,7 @@ fn table(section: &Section) -> String {
             none if none.is_empty() => format!("`{key}`"),
             scopes => format!("`{key}` of `{scopes}`"),
         });
-        text += &format!("| {} | {cells} |\n", Vec::from_iter(keys).join("<br>"));
+        text += &format!("| {} | {cells} |\n", keys.collect::<Vec<_>>().join("<br>"));
     }
     text
 }

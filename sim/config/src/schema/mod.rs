@@ -1,7 +1,7 @@
 //! Every key of a scenario, described for editors and for the manual.
 //!
-//! Meanings are the comments on the types and [`Keys`] that load a scenario. Defaults and ranges
-//! come from the loader itself, so that they are stated only once.
+//! Descriptions come from the doc comments on the types and [`Keys`] that load a scenario. Defaults
+//! and ranges come from the loader itself, so that they are stated only once.
 
 mod form;
 mod json;

@@ -4,57 +4,66 @@ use serde_json::Value;
 
 use super::{Field, Form, Load};
 
+/// A group of keys that has one heading in the manual.
 pub struct Section {
     pub(super) title: &'static str,
-    /// Markdown, for the manual.
+    /// The Markdown that opens the section in the manual.
     pub(super) introduction: &'static str,
     pub(super) settings: Vec<Setting>,
-    /// What the keys that are added from now on are for, such as a rig or a kind of fault.
+    /// What the keys that are added next apply to, such as a rig or a kind of fault.
     scope: String,
-    /// The least scenario in which they apply.
+    /// The smallest scenario in which those keys apply.
     example: String,
 }
 
 pub(super) struct Setting {
-    /// Its name is the whole dotted key.
+    /// The key's description, named by its full dotted key.
     pub field: Field,
     pub scope: String,
     example: String,
     pub range: Option<String>,
     /// Whether the manual has a row for it.
     pub is_listed: bool,
-    /// Whether a list of alternatives may stand in the value's place.
+    /// Whether a list of alternatives may be given in place of one value.
     pub takes_list: bool,
 }
 
 impl Section {
+    /// Creates a section that has no keys yet.
     pub fn new(title: &'static str, introduction: &'static str) -> Self {
         let (settings, scope, example) = Default::default();
         Self { title, introduction, settings, scope, example }
     }
 
+    /// Sets what the keys that are added next apply to, and a minimal scenario in which they do.
     /// `example` may name the ROBOTC program `robot.c`.
     pub fn within(self, scope: &str, example: &str) -> Self {
         Self { scope: scope.to_owned(), example: example.to_owned(), ..self }
     }
 
-    /// Adds the keys of `table`, and all that are below them.
+    /// Adds the keys of `table`, and all the keys below them.
     pub fn with(mut self, table: &str, fields: Vec<Field>) -> Self {
         self.add(table, fields);
         self
     }
 
-    /// Leaves the keys so far that start like this to editors.
-    pub fn unlisted(mut self, start: &str) -> Self {
-        let matching = self.settings.iter_mut().filter(|one| one.field.name.starts_with(start));
-        matching.for_each(|setting| setting.is_listed = false);
+    /// Omits from the manual the keys added so far that have this prefix. Editors still see them.
+    pub fn unlisted(mut self, prefix: &str) -> Self {
+        for setting in &mut self.settings {
+            if setting.field.name.starts_with(prefix) {
+                setting.is_listed = false;
+            }
+        }
         self
     }
 
-    /// Lets the keys so far that start like this have a list of alternatives.
-    pub fn taking_lists(mut self, start: &str) -> Self {
-        let matching = self.settings.iter_mut().filter(|one| one.field.name.starts_with(start));
-        matching.for_each(|setting| setting.takes_list = true);
+    /// Lets the keys added so far that have this prefix take a list of alternatives.
+    pub fn taking_lists(mut self, prefix: &str) -> Self {
+        for setting in &mut self.settings {
+            if setting.field.name.starts_with(prefix) {
+                setting.takes_list = true;
+            }
+        }
         self
     }
 
@@ -89,8 +98,8 @@ impl Section {
 }
 
 impl Setting {
-    /// Ranges are checked in code, and some follow other settings. So the loader is given too
-    /// much, and its refusal says what would do.
+    /// Finds the key's range by loading a value that is far too large, and taking the limits from
+    /// the error. Ranges are checked in code, because some depend on other settings.
     fn find_range(&self, form: &Form, load: Load<'_>) -> Option<String> {
         let schema = match form {
             Form::Plain(_, schema) => schema,
@@ -98,17 +107,18 @@ impl Setting {
             _ => return None,
         };
         let is_whole = schema["type"][0] == "integer";
-        let too_much = match schema["examples"][0].as_str() {
+        let too_large = match schema["examples"][0].as_str() {
             Some(quantity) => format!("1e30 {}", quantity.split_once(' ')?.1),
             None if is_whole => schema["maximum"].as_i64().unwrap_or(i32::MAX.into()).to_string(),
             None if schema["type"][0] == "number" => "1e30".to_owned(),
             None => return None,
         };
-        let change = format!("{}={too_much}", self.field.name);
-        let refusal = load(&self.example, Some(&change)).err();
-        let of_type = || Some(format!("{} to {}", schema.get("minimum")?, schema.get("maximum")?));
-        let limits = refusal.as_ref().and_then(|error| Some(error.range()?.limits()));
-        limits.map(|[low, high]| format!("{low} to {high}")).or_else(of_type)
+        let change = format!("{}={too_large}", self.field.name);
+        let error = load(&self.example, Some(&change)).err();
+        let type_range =
+            || Some(format!("{} to {}", schema.get("minimum")?, schema.get("maximum")?));
+        let limits = error.as_ref().and_then(|error| Some(error.range()?.limits()));
+        limits.map(|[low, high]| format!("{low} to {high}")).or_else(type_range)
     }
 
     /// Its form and range, in words.
@@ -133,7 +143,7 @@ impl Setting {
 pub struct Example {
     /// Every setting, with the defaults filled in.
     pub all: Value,
-    /// Those that the example writes itself, and that are therefore no defaults.
+    /// The settings that the example writes itself, which are therefore not defaults.
     pub written: Value,
 }
 
