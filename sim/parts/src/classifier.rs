@@ -1,8 +1,9 @@
-//! How the brick's firmware names a colour, with its integer rounding.
+//! How the brick's firmware classifies a colour, including its integer rounding.
 
 use boardbench_hal::nxt::{Channels, Colour};
 
-pub fn classify(calibrated: Channels) -> Colour {
+/// The colour that the firmware reports for these calibrated levels.
+pub(crate) fn classify(calibrated: Channels) -> Colour {
     let Channels { red, green, blue, blank } = calibrated;
     let [r, g, b, k] = [red, green, blue, blank].map(u32::from);
     let tests: &[(bool, Colour)] = if r > g && r > b {
@@ -28,7 +29,7 @@ pub fn classify(calibrated: Channels) -> Colour {
             (b > r + r / 8 || b > g + g / 8, Colour::Blue),
         ]
     };
-    tests.iter().find(|(holds, _)| *holds).map_or(Colour::White, |&(_, colour)| colour)
+    tests.iter().find(|(applies, _)| *applies).map_or(Colour::White, |&(_, colour)| colour)
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The lamp and the detector of a colour sensor: from what fills its spot to what the brick reads.
+//! The lamp and the detector of a colour sensor: from the light in its spot to the brick's reading.
 
 use boardbench_hal::nxt::{Channels, ColourReading};
 
@@ -8,53 +8,60 @@ use crate::{classifier::classify, random::Stream};
 const GAINS: [f64; 4] = [0.665, 0.83, 0.71, 1.26];
 const DARK_LEVEL: f64 = 71.0;
 const FULL_SCALE: f64 = 1023.0;
-/// The share of extra room light that changes between the blank sample and the others.
+/// The fraction of extra room light that changes between the blank sample and the others.
 const FLICKER: f64 = 0.05;
-/// The shares of the exposure at which a moving spot is looked at.
+/// The points in an exposure, as fractions of it, at which a moving spot is sampled.
 pub const MOMENTS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 
-/// The carriage at the moment of a sample.
+/// The carriage's position and speed at the moment of a sample.
 #[derive(Debug, Clone, Copy)]
 pub struct Pose {
+    /// The position along X and Y, in millimetres.
     pub position: [f64; 2],
+    /// The speed along X and Y, in millimetres a second.
     pub speed: [f64; 2],
 }
 
+/// The lamp and the light detector of a colour sensor.
 #[derive(Debug)]
 pub struct Detector {
     noise: f64,
     lamp_cutoff: f64,
-    /// At the latest sample.
+    /// The carriage's pose at the latest sample.
     pub pose: Pose,
     supply: f64,
-    /// Worked out on the first read, since most samples are never read.
+    /// The latest sample's reading. It is computed on demand, since most samples are never read.
     burst: Option<ColourReading>,
-    /// Room light, as a multiple of the usual.
+    /// The room light, as a multiple of its normal level.
     pub ambient: f64,
     random: Stream,
 }
 
 impl Detector {
-    /// `noise` is the standard deviation of each channel. The other two are in volts.
+    /// Creates a detector. `noise` is the standard deviation of each channel, and `lamp_cutoff` and
+    /// `supply` are in volts.
     pub fn new(noise: f64, lamp_cutoff: f64, supply: f64, pose: Pose, random: Stream) -> Self {
         Self { noise, lamp_cutoff, pose, supply, burst: None, ambient: 1.0, random }
     }
 
+    /// Takes a new sample. Its reading is not computed until [`Self::measure`] is called.
     #[inline]
     pub fn sample(&mut self, pose: Pose, supply: f64) {
         (self.pose, self.supply, self.burst) = (pose, supply, None);
     }
 
-    /// The latest sample, once it has been measured.
+    /// The reading of the latest sample, if it has been measured.
     pub fn burst(&self) -> Option<ColourReading> {
         self.burst
     }
 
-    /// Of the lamp, at the latest sample.
+    /// The lamp's brightness at the latest sample.
     pub fn brightness(&self) -> f64 {
         lamp_brightness(self.supply, self.lamp_cutoff)
     }
 
+    /// Computes and stores the latest sample's reading. `levels` are the noise-free red, green,
+    /// blue and blank levels, and `brightness` scales the first three.
     pub fn measure(&mut self, levels: [f64; 4], brightness: f64) -> ColourReading {
         let blank = levels[3] * self.ambient;
         let noise = self.noise + FLICKER * (blank - levels[3]).max(0.0);

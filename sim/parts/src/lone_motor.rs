@@ -4,20 +4,21 @@ use boardbench_hal::nxt::Stop;
 
 use crate::{BatterySettings, Load, Motor, MotorSettings};
 
-/// The motor of every simulation. Its load counts as part of its own friction and inertia.
+/// The motor model that every simulation uses, on its own. Any load counts as part of the motor's
+/// friction and inertia.
 pub struct LoneMotor {
     motor: Motor,
     battery: BatterySettings,
 }
 
 impl LoneMotor {
-    /// At rest.
+    /// Creates a motor at rest.
     pub fn new(motor: &MotorSettings, battery: &BatterySettings) -> Self {
         Self { motor: Motor::new(motor, Load::default(), 1e-3), battery: battery.clone() }
     }
 
-    /// A millisecond at a power from -100 to 100, unregulated, where 0 brakes. Gives the angle since
-    /// the start, in degrees.
+    /// Runs for one millisecond at an unregulated power from -100 to 100, where 0 brakes. Returns
+    /// the angle since the start, in degrees.
     pub fn tick(&mut self, power: f64) -> f64 {
         self.motor.power(power / 100.0, Stop::Brake);
         let (unloaded, resistance) = (self.battery.voltage.0, self.battery.resistance.0);

@@ -4,24 +4,25 @@ use boardbench_hal::nxt::Stop;
 
 use crate::MotorSettings;
 
-/// What is attached to the shaft for good.
+/// The load that is permanently attached to the shaft.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Load {
     /// Dry friction, in newton metres.
     pub friction: f64,
-    /// In kilogram square metres.
+    /// The moment of inertia, in kilogram square metres.
     pub inertia: f64,
 }
 
+/// A DC motor with an encoder, simulated in steps of a fixed length.
 #[derive(Debug, Clone)]
 pub struct Motor {
-    /// Degrees since power-up.
+    /// The shaft's angle, in degrees since power-up.
     angle: f64,
-    /// Radians a second.
+    /// The shaft's speed, in radians a second.
     speed: f64,
     /// The electrical torque in the last step.
     torque: f64,
-    /// -1 to 1.
+    /// The duty cycle, from -1 to 1.
     duty: f64,
     stop: Stop,
     conductance: f64,
@@ -33,13 +34,14 @@ pub struct Motor {
     open: Response,
 }
 
-/// How the speed nears its final value over one step: exactly, since the equation is linear.
+/// How the speed approaches its final value over one step. This is exact, since the equation is
+/// linear.
 #[derive(Debug, Clone, Copy)]
 struct Response {
     speed_per_torque: f64,
-    /// The share of the gap that is left after a step.
+    /// The fraction of the gap to the final speed that is left after a step.
     decay: f64,
-    /// Radians travelled for each radian a second of the gap.
+    /// The extra radians travelled for each radian a second of that gap.
     lead: f64,
 }
 
@@ -56,6 +58,7 @@ impl Response {
 }
 
 impl Motor {
+    /// Creates a motor at rest. `step` is the length of one step, in seconds.
     pub fn new(settings: &MotorSettings, load: Load, step: f64) -> Self {
         let conductance = 1.0 / settings.resistance.0;
         let inertia = settings.inertia.0 + load.inertia;
@@ -76,39 +79,44 @@ impl Motor {
         }
     }
 
+    /// The shaft's angle, in degrees since power-up.
     #[inline]
     pub fn angle(&self) -> f64 {
         self.angle
     }
 
-    /// Degrees a second.
+    /// The shaft's speed, in degrees a second.
     #[inline]
     pub fn speed(&self) -> f64 {
         self.speed.to_degrees()
     }
 
+    /// The electrical torque in the last step, in newton metres.
     #[inline]
     pub fn torque(&self) -> f64 {
         self.torque
     }
 
-    /// The encoder, which starts halfway between two of its edges.
+    /// The encoder's count. The shaft starts halfway between two of its edges.
     #[inline]
     pub fn count(&self) -> i32 {
         (self.angle + 0.5f64.copysign(self.angle)) as i32
     }
 
+    /// Whether the shaft is still and unpowered.
     #[inline]
     pub fn is_at_rest(&self) -> bool {
         self.speed == 0.0 && self.duty == 0.0
     }
 
+    /// Sets the duty cycle, from -1 to 1, and whether the driver brakes or floats between pulses.
     #[inline]
     pub fn power(&mut self, duty: f64, stop: Stop) {
         (self.duty, self.stop) = (duty, stop);
     }
 
-    /// A battery's voltage under these motors. Solved with their currents, so that it cannot ring.
+    /// The battery's voltage under the load of these motors. It is solved together with their
+    /// currents, so that it cannot oscillate.
     #[inline]
     pub fn supply(motors: &[Self], unloaded: f64, resistance: f64) -> f64 {
         let demands = motors.iter().map(Self::demand);
@@ -124,12 +132,12 @@ impl Motor {
         (through * self.duty, through * self.speed_constant * self.speed)
     }
 
-    /// Advances one step; `load` is in newton metres against positive turning.
+    /// Advances one step. `load` is a torque in newton metres that opposes positive rotation.
     #[inline]
     pub fn step(&mut self, supply: f64, load: f64) {
         let volts = self.duty * supply;
         let current = (volts - self.speed_constant * self.speed) * self.conductance;
-        // Floating, the driver lets no current flow against the duty.
+        // When it floats, the driver lets no current flow against the duty.
         let open = self.stop == Stop::Float && current * self.duty <= 0.0;
         let (response, pull) = if open {
             (self.open, -load)
@@ -154,7 +162,8 @@ impl Motor {
         }
     }
 
-    /// Something rigid stopped the shaft this many degrees short of where it had turned to.
+    /// Stops the shaft against something rigid, and takes back the `excess` degrees that it turned
+    /// past it.
     pub fn block(&mut self, excess: f64) {
         self.angle -= excess;
         self.speed = 0.0;

@@ -1,4 +1,4 @@
-//! How well a machine is built and kept.
+//! Presets for how well a machine is built and maintained.
 
 use serde::{Deserialize, Serialize};
 

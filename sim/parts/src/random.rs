@@ -3,8 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// One device's random numbers. Each name has its own, so that a change to the sensor's noise
-/// leaves the pins where they were.
+/// One device's random numbers. Each name has its own stream, so that a change to the sensor's
+/// noise does not move the pins.
 #[derive(Debug, Clone)]
 pub struct Stream(ChaCha8Rng);
 
@@ -16,25 +16,28 @@ impl Stream {
         Self(ChaCha8Rng::from_seed(key.into()))
     }
 
-    /// A seed for something with a generator of its own.
+    /// Draws a seed for something that has a generator of its own.
     pub fn seed(mut self) -> u64 {
         self.0.random()
     }
 
+    /// Returns the underlying generator.
     pub fn into_generator(self) -> ChaCha8Rng {
         self.0
     }
 
-    /// From 0 up to, but not including, 1.
+    /// Draws a number uniformly from 0 up to, but not including, 1.
     pub fn fraction(&mut self) -> f64 {
         self.0.random()
     }
 
+    /// Returns true with this probability.
     pub fn chance(&mut self, probability: f64) -> bool {
         self.fraction() < probability
     }
 
-    /// Box and Muller's method, because `rand_distr` may call the platform's logarithm.
+    /// Draws from a normal distribution with mean 0. It uses the Box-Muller transform, because
+    /// `rand_distr` may call the platform's logarithm, which differs between machines.
     pub fn normal(&mut self, deviation: f64) -> f64 {
         let radius = (-2.0 * libm::log(1.0 - self.fraction())).sqrt();
         deviation * radius * libm::cos(std::f64::consts::TAU * self.fraction())

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BatterySettings {
-    /// With no load (default 8.5 V, assumed). Fresh alkaline cells give 9 V, and rechargeables 7.2
-    /// to 7.4 V.
+    /// The voltage with no load (default 8.5 V, assumed). Fresh alkaline cells give 9 V, and
+    /// rechargeables 7.2 to 7.4 V.
     pub voltage: Voltage,
-    /// Makes the voltage sag under load (default 1.2 ohm, assumed). Rechargeables have some 0.3
-    /// ohm.
+    /// The internal resistance, which makes the voltage sag under load (default 1.2 ohm, assumed).
+    /// Rechargeables have about 0.3 ohm.
     pub resistance: Resistance,
 }
 
@@ -19,18 +19,18 @@ pub struct BatterySettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MotorSettings {
-    /// Winding, cable and driver (default 6.26 ohm, derived).
+    /// The resistance of the winding, cable and driver together (default 6.26 ohm, derived).
     pub resistance: Resistance,
-    /// Newton metres an ampere, gearbox losses included (default 0.3234, sourced).
+    /// The torque in newton metres per ampere, including gearbox losses (default 0.3234, sourced).
     pub torque_constant: f64,
-    /// Volts for each radian a second (default 0.4953, sourced).
+    /// The back EMF in volts per radian a second (default 0.4953, sourced).
     pub speed_constant: f64,
-    /// Newton metres of drag for each radian a second (default 0.0006, sourced).
+    /// The viscous drag in newton metres per radian a second (default 0.0006, sourced).
     pub drag: f64,
     /// Dry friction, which also holds the shaft at rest (default 0.73 Ncm, sourced).
     pub friction: Torque,
-    /// Sets the overshoot (default 0.00132 kg m2, sourced). It is the least certain figure: try
-    /// 0.0009 to 0.0022.
+    /// The moment of inertia, which sets the overshoot (default 0.00132 kg m2, sourced). It is the
+    /// least certain value: try 0.0009 to 0.0022.
     pub inertia: Inertia,
 }
 
@@ -54,8 +54,10 @@ impl Default for MotorSettings {
 }
 
 impl BatterySettings {
+    /// The allowed range of the voltage, in volts.
     pub const VOLTAGES: std::ops::RangeInclusive<f64> = 0.0..=12.0;
 
+    /// Checks that every setting is in range.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("voltage", self.voltage, Self::VOLTAGES)?;
         within("resistance", self.resistance, 0.0..=20.0)
@@ -63,6 +65,7 @@ impl BatterySettings {
 }
 
 impl MotorSettings {
+    /// Checks that every setting is in range.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("resistance", self.resistance, 1.0..=100.0)?;
         within("torque_constant", self.torque_constant, 0.03..=3.0)?;

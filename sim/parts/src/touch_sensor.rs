@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Stream;
 
-/// The three touch sensors. Times count in whole milliseconds, but for the bounce.
+/// The three touch sensors. Times are rounded to whole milliseconds, except for the bounce.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TouchSettings {
     /// How often the brick samples them (default 3 ms, sourced). A shorter contact can be missed.
     pub period: Time,
-    /// From a sample until the program can read it (default 2 ms, derived).
+    /// The time from a sample until the program can read it (default 2 ms, derived).
     pub delay: Time,
     /// The longest that a contact chatters after a change (default 2 ms, assumed). The brick does
     /// not debounce.
@@ -19,6 +19,7 @@ pub struct TouchSettings {
 }
 
 impl TouchSettings {
+    /// Checks that every setting is in range.
     pub fn check(&self) -> Result<(), OutOfRange> {
         within("period", self.period, 0.001..=0.1)?;
         within("delay", self.delay, 0.0..=0.06)?;
@@ -33,16 +34,17 @@ pub struct TouchSensor {
     delay_ms: u32,
     bounce_ms: f64,
     pressed: bool,
-    /// Milliseconds of chatter to come.
+    /// The milliseconds of chatter that remain.
     bouncing: f64,
     /// The sample held in each of the last milliseconds, the latest in bit 0.
     held: u64,
-    /// A fault's answer in place of the switch's.
+    /// The state that a fault forces, whatever the switch does.
     pub forced: Option<bool>,
     random: Stream,
 }
 
 impl TouchSensor {
+    /// Creates a sensor that has settled in the state `pressed`.
     pub fn new(settings: &TouchSettings, pressed: bool, random: Stream) -> Self {
         Self {
             period_ms: (settings.period.0 * 1000.0).round() as u64,
@@ -56,28 +58,28 @@ impl TouchSensor {
         }
     }
 
-    /// What the program would read now.
+    /// Whether the program would read the switch as closed now.
     #[inline]
     pub fn closed(&self) -> bool {
         self.held >> self.delay_ms & 1 == 1
     }
 
-    /// Advances to millisecond `pass`, and tells whether [`closed`](Self::closed) changed.
+    /// Advances to the millisecond `tick`, and returns whether [`closed`](Self::closed) changed.
     #[inline]
-    pub fn tick(&mut self, pass: u64, pressed: bool) -> bool {
+    pub fn tick(&mut self, tick: u64, pressed: bool) -> bool {
         let steady = if self.forced.unwrap_or(pressed) { u64::MAX } else { 0 };
         let is_quiet = pressed == self.pressed && self.held == steady && self.bouncing <= 0.0;
-        !is_quiet && self.settle(pass, pressed)
+        !is_quiet && self.settle(tick, pressed)
     }
 
-    fn settle(&mut self, pass: u64, pressed: bool) -> bool {
+    fn settle(&mut self, tick: u64, pressed: bool) -> bool {
         let before = self.closed();
         if pressed != self.pressed {
             self.pressed = pressed;
             // The change came somewhere in the last millisecond, and some chatter is already over.
             self.bouncing = self.random.fraction() * self.bounce_ms - self.random.fraction();
         }
-        let sample = if pass.is_multiple_of(self.period_ms) {
+        let sample = if tick.is_multiple_of(self.period_ms) {
             let contact = if self.bouncing > 0.0 { self.random.chance(0.5) } else { pressed };
             self.forced.unwrap_or(contact)
         } else {
@@ -93,12 +95,12 @@ impl TouchSensor {
 mod tests {
     use super::*;
 
-    /// The passes at which the reading changes, for a press over the given ones.
+    /// The ticks at which the reading changes, for a press that lasts through the ticks `press`.
     fn changes(bounce: f64, press: std::ops::Range<u64>, seed: u64) -> Vec<u64> {
         let settings =
             TouchSettings { period: Time(0.003), delay: Time(0.002), bounce: Time(bounce) };
         let mut sensor = TouchSensor::new(&settings, false, Stream::new(seed, "test"));
-        (0..400).filter(|pass| sensor.tick(*pass, press.contains(pass))).collect()
+        (0..400).filter(|tick| sensor.tick(*tick, press.contains(tick))).collect()
     }
 
     #[test]
