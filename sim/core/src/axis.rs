@@ -18,7 +18,7 @@ pub enum Axis {
 }
 
 impl Axis {
-    /// X and Y; `axis as usize` indexes this.
+    /// Both axes, in the order in which `axis as usize` indexes them.
     pub const BOTH: [Self; 2] = [Self::X, Self::Y];
 }
 

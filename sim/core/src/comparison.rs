@@ -31,19 +31,20 @@ const SIGNS: [(&str, &[Ordering]); 9] = [
 pub struct Comparison {
     wanted: String,
     dimension: Dimension,
-    /// All of these must hold.
+    /// The bounds that a value must all satisfy, each with the orderings that it allows.
     bounds: Vec<(&'static [Ordering], f64)>,
 }
 
 impl Comparison {
-    /// Reads one on a measured figure, which is never negative, nor over 100 % if it is a share.
+    /// Reads a comparison on a metric. A metric is never negative, and a percentage is never over
+    /// 100 %.
     pub fn read(node: &Node, dimension: Dimension) -> Result<Self, ScenarioError> {
         let most = if dimension == Dimension::SHARE { 1.0 } else { f64::INFINITY };
         Self::read_within(node, dimension, 0.0..=most)
     }
 
-    /// Reads a number, a sign and a quantity, a range `A..B`, or a list of these. It must rule out
-    /// some of the `possible` values.
+    /// Reads a number, an operator with a quantity, a range `A..B`, or a list of these. It is an
+    /// error if every `possible` value would pass.
     pub fn read_within(
         node: &Node,
         dimension: Dimension,
@@ -96,8 +97,8 @@ impl Comparison {
         })
     }
 
-    /// Judges the figure `name`. One that is absent fails, and says why.
-    pub(crate) fn judge_figure(&self, key: &str, metrics: &Metrics, name: &str) -> Expectation {
+    /// Checks the metric `name`. If the metric is absent, the expectation fails and says why.
+    pub(crate) fn judge_metric(&self, key: &str, metrics: &Metrics, name: &str) -> Expectation {
         match metrics.get(name) {
             None => Expectation {
                 message: metrics.why_absent(name).to_owned(),
@@ -107,7 +108,7 @@ impl Comparison {
         }
     }
 
-    /// Judges a value. None means that there were no samples, and fails.
+    /// Checks a value. None means that there were no samples, which fails.
     pub fn judge(&self, key: &str, value: Option<f64>) -> Expectation {
         Expectation {
             key: key.to_owned(),

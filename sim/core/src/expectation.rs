@@ -1,26 +1,27 @@
-//! An expectation that has been judged.
+//! The result of checking an expectation.
 
 use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
-/// Something that was expected, and what was found.
+/// The result of checking one expectation: what was expected, and what was found.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
-    /// Its key below `expect`; for a step, after `step.N.`.
+    /// The expectation's key below `expect`. For a step of a script, it starts with `step.N.`.
     pub key: String,
     /// What the scenario asks for.
     pub wanted: String,
-    /// What was found; null if there was nothing to measure.
+    /// The value that was found, or null if there was nothing to measure.
     pub measured: serde_json::Value,
-    /// Whether it held.
+    /// Whether the expectation passed.
     pub passed: bool,
     /// What was found, in words and with its unit.
     pub message: String,
 }
 
 impl Expectation {
-    /// A step or a scripted move that could not be carried out.
+    /// Creates a failed expectation, such as for a step or a scripted move that could not be
+    /// carried out.
     pub fn unmet(key: String, wanted: String, why: String) -> Self {
         Self { key, wanted, measured: why.clone().into(), passed: false, message: why }
     }
@@ -32,7 +33,7 @@ impl std::fmt::Display for Expectation {
     }
 }
 
-/// Puts a judgement into words.
+/// Builds the result of a check from what was wanted and what was measured.
 pub fn verdict(
     key: &str,
     wanted: impl Display,

@@ -1,4 +1,4 @@
-//! Faults, as far as every rig has them alike.
+//! The parts of a fault that are common to all rigs.
 
 use std::{any::Any, sync::Arc, time::Duration};
 
@@ -32,12 +32,12 @@ impl Fault {
         self.kind
     }
 
-    /// The rig's own value, if it is of that rig.
+    /// The rig's own value for this fault, if it has the type `F`.
     pub fn downcast<F: 'static>(&self) -> Option<&F> {
         self.own.downcast_ref()
     }
 
-    /// Its kind and its settings, as a scenario has them.
+    /// Its kind and settings, as the table that a scenario would have.
     pub(crate) fn table(&self) -> Value {
         Value::clone(&self.table)
     }
@@ -49,7 +49,7 @@ impl PartialEq for Fault {
     }
 }
 
-/// A fault as it happened.
+/// One occurrence of a fault in a run.
 #[derive(Debug, Clone)]
 pub struct Occurrence {
     /// What went wrong.
@@ -65,7 +65,7 @@ pub struct Occurrence {
 pub(crate) struct FaultHistory {
     /// The occurrences of its `[[fault]]` tables, in order.
     pub injected: Vec<Occurrence>,
-    /// What the machine did by itself.
+    /// The faults that arose from the physics, without being injected.
     pub natural: Vec<Occurrence>,
     /// When each turn first began. A second game counts from 1 again.
     pub turns: Vec<(u32, Instant)>,
@@ -75,9 +75,9 @@ pub(crate) struct FaultHistory {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FaultProgress {
-    /// Its moment never came.
+    /// The run ended before the fault was due.
     NotDue,
-    /// Its moment came, and it lost every draw of its `chance`.
+    /// The fault was due, but its `chance` never came up.
     Spared,
     /// It happened at least once.
     #[serde(rename = "struck")]

@@ -2,14 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Something wrong that can be seen on the matrix.
+/// A visible defect of the LED matrix.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     /// The kind of finding.
     pub kind: FindingKind,
     /// The time, in seconds from the start.
     pub time: f64,
-    /// The facts, and the cause as far as the pins tell it.
+    /// What was seen, and the cause as far as the pins reveal it.
     pub message: String,
 }
 
@@ -43,6 +43,6 @@ pub enum FindingKind {
     StuckAddress,
     /// The circuit lights every row but the selected one.
     InvertedRows,
-    /// No LED ever lit, or no row was ever selected but one.
+    /// No LED ever lit, or only one row was ever selected.
     NoPicture,
 }

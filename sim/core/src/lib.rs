@@ -1,5 +1,5 @@
-//! What every rig has alike: scenarios, events, metrics, faults, scripts, expectations, a run and
-//! its recording. A machine plugs in as a [`RigKind`], and this crate names none.
+//! What all rigs have in common: scenarios, events, metrics, faults, scripts, expectations, a run
+//! and its recording. A machine plugs in as a [`RigKind`], and this crate names no machine.
 //!
 //! This crate is internal to boardbench, and its API may change in any release.
 

@@ -1,39 +1,53 @@
-//! What an eye makes of the matrix: a brightness for each LED, and a colour for each dot.
+//! How the LED matrix looks to the eye: a brightness for each LED, and a colour for each dot.
 
 use std::{fmt, str::FromStr};
 
 use serde::{Serialize, Serializer};
 
-/// An LED dimmer than this share of the brightest is taken for dark.
-const LIT_SHARE: f32 = 0.04;
-/// An LED dimmer than this share of the other in its dot does not change the dot's colour.
-const TINT_SHARE: f32 = 0.2;
+/// An LED dimmer than this fraction of the brightest one counts as dark.
+const LIT_FRACTION: f32 = 0.04;
+/// An LED dimmer than this fraction of the other LED in its dot does not change the dot's colour.
+const TINT_FRACTION: f32 = 0.2;
 
-/// The dots that look lit: a bit for each, by rows from the top left. Both colours make orange.
+/// The dots that look lit, as bit masks with one bit for each dot, row by row from the top left. A
+/// dot that is both red and green looks orange.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub struct Dots {
+    /// The dots whose red LED looks lit.
     pub red: u64,
+    /// The dots whose green LED looks lit.
     pub green: u64,
-    /// Dots of which nothing is known, or nothing is asked.
+    /// The dots whose colour is unknown or, in an expected picture, does not matter.
     pub unknown: u64,
 }
 
 /// Why a text is not a picture.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum DotsError {
+    /// The text has this many lines instead of 8.
     #[error("a picture has 8 lines, and this has {0}")]
     Lines(usize),
+    /// A line does not have 8 dots.
     #[error("line {line} of the picture has {dots} dots, not 8")]
-    Width { line: usize, dots: usize },
+    Width {
+        /// The line's number, counted from 1.
+        line: usize,
+        /// The number of dots that it has.
+        dots: usize,
+    },
+    /// A line has a character that stands for no colour.
     #[error("line {line} of the picture has `{mark}`; write . R G O, or ? for any")]
-    Mark { line: usize, mark: char },
+    Mark {
+        /// The line's number, counted from 1.
+        line: usize,
+        /// The character.
+        mark: char,
+    },
 }
 
 impl Dots {
-    /// `.`, `R`, `G`, `O` or `?`, for the dot with this bit.
+    /// The character for the dot with this bit: `.`, `R`, `G`, `O` or `?`.
     pub fn mark(self, bit: u64) -> char {
         match [self.unknown, self.red, self.green].map(|dots| dots & bit != 0) {
             [true, ..] => '?',
@@ -44,24 +58,24 @@ impl Dots {
         }
     }
 
-    /// Eight lines of marks.
+    /// The picture as eight lines of [marks](Self::mark).
     pub fn lines(self) -> [String; 8] {
         std::array::from_fn(|row| (0..8).map(|x| self.mark(1 << (8 * row + x))).collect())
     }
 }
 
-/// Blank lines and spaces are skipped, and either case will do.
+/// Parses eight lines of marks, ignoring case, spaces and blank lines.
 impl FromStr for Dots {
     type Err = DotsError;
 
     fn from_str(text: &str) -> Result<Self, DotsError> {
-        let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
+        let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         if lines.len() != 8 {
             return Err(DotsError::Lines(lines.len()));
         }
         let mut dots = Self::default();
         for (row, text) in lines.into_iter().enumerate() {
-            let marks = Vec::from_iter(text.chars().filter(|mark| !mark.is_whitespace()));
+            let marks: Vec<_> = text.chars().filter(|mark| !mark.is_whitespace()).collect();
             if marks.len() != 8 {
                 return Err(DotsError::Width { line: row + 1, dots: marks.len() });
             }
@@ -86,7 +100,9 @@ impl fmt::Display for Dots {
         write!(f, "  a b c d e f g h")?;
         for (number, line) in (1..).zip(self.lines()) {
             write!(f, "\n{number}")?;
-            line.chars().try_for_each(|mark| write!(f, " {mark}"))?;
+            for mark in line.chars() {
+                write!(f, " {mark}")?;
+            }
         }
         Ok(())
     }
@@ -103,14 +119,14 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `light` is the red and the green of each dot. `accustomed` is the brightness that the eye is used to, beside which a fading picture
-    /// goes dark.
-    pub fn new(light: [[f32; 2]; 64], accustomed: f32, unknown: u64) -> Self {
+    /// Creates a picture from the red and green light of each dot, in mcd. `adapted` is the
+    /// brightness that the eye has adapted to, against which a fading picture goes dark.
+    pub fn new(light: [[f32; 2]; 64], adapted: f32, unknown: u64) -> Self {
         let brightest =
-            light.as_flattened().iter().fold(accustomed.max(1e-9), |most, &one| most.max(one));
+            light.as_flattened().iter().fold(adapted.max(1e-9), |most, &led| most.max(led));
         let mut dots = Dots { unknown, ..Dots::default() };
         for (dot, [red, green]) in light.into_iter().enumerate() {
-            let least = (LIT_SHARE * brightest).max(TINT_SHARE * red.max(green));
+            let least = (LIT_FRACTION * brightest).max(TINT_FRACTION * red.max(green));
             dots.red |= u64::from(red >= least) << dot;
             dots.green |= u64::from(green >= least) << dot;
         }
@@ -133,9 +149,9 @@ impl Picture {
     }
 }
 
-/// The colour of a dot's red and green light, where `full` is the brightest that can be shown. The
-/// two add before they are encoded. Real LEDs lie outside sRGB, so the primaries are chosen to tell
-/// apart well.
+/// The sRGB colour of a dot's red and green light, where `full` is the brightest level that can be
+/// shown. The two are added before gamma encoding. Real LEDs lie outside sRGB, so the primaries are
+/// chosen to be easy to tell apart.
 pub fn srgb([red, green]: [f32; 2], full: f32) -> [u8; 3] {
     const PRIMARIES: [[f32; 3]; 2] = [[1.0, 0.012, 0.008], [0.12, 0.62, 0.02]];
     let mixed = [0, 1, 2].map(|c| red * PRIMARIES[0][c] + green * PRIMARIES[1][c]);

@@ -19,7 +19,7 @@ pub struct Record {
     pub violations: Vec<Violation>,
     /// The samples of the rig's metrics.
     pub measures: Measures,
-    /// What might pass unnoticed.
+    /// Warnings about things that might otherwise go unnoticed.
     pub warnings: Vec<String>,
     /// What is wrong with the display, if the rig has one.
     pub findings: Vec<Finding>,
@@ -30,7 +30,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// An account with nothing in it but this.
+    /// Creates a record that has only an outcome and samples.
     pub fn new(outcome: Outcome, measures: Measures) -> Self {
         Self {
             outcome,
@@ -67,9 +67,10 @@ pub struct Placement {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
-#[allow(missing_docs)]
 pub enum Disc {
+    /// The side that moves first.
     Red,
+    /// The side that moves second.
     Green,
 }
 
@@ -91,13 +92,13 @@ pub enum Outcome {
     Draw,
     /// The script or the list of moves ran out first.
     Unfinished,
-    /// The firmware noted that it cannot go on.
+    /// The firmware announced that it cannot continue.
     GaveUp,
     /// A violation stopped the run.
     Aborted,
 }
 
-/// What firmware must not do.
+/// The kinds of mistake that the referee catches firmware making.
 #[derive(
     Debug,
     Clone,
@@ -131,23 +132,23 @@ pub enum ViolationKind {
     OccupiedCell,
     /// It dropped a ball on a point that the rule forbids. Only Renju has them.
     Foul,
-    /// Its ball came to rest in no cell, or in another than it noted.
+    /// Its ball came to rest in no cell, or not in the cell that it announced.
     Misdrop,
-    /// It owed a move, and handed the turn back with no ball played.
+    /// It was due to move, but handed the turn back without playing a ball.
     NoBall,
-    /// The same, because it had left the vane out of position.
+    /// It played no ball, because it had left the vane out of position.
     VanePosition,
     /// It played a second ball, or when it was not its move.
     ExtraBall,
     /// The matrix shows a disc where none may be played.
     IllegalMove,
-    /// The matrix shows other discs turned over than the move turns.
+    /// The matrix shows the wrong discs turned over for the move.
     WrongFlip,
-    /// The matrix shows something else than the game.
+    /// The matrix shows something other than the game.
     WrongPicture,
     /// It drove an axis into its end stop. The run goes on.
     EndStop,
-    /// It stood too near the stones as the human came to move. The run goes on.
+    /// The carriage was too near the stones when the human came to move. The run goes on.
     InTheWay,
     /// It made no progress within the limit.
     Timeout,
@@ -173,15 +174,15 @@ pub struct Violation {
     pub message: String,
 }
 
-/// In gomoku, a turn is the human's move and the robot's reply. In Othello it is one move, and the
-/// computer counts as the `robot`.
+/// One turn of a game. In gomoku, a turn is the human's move and the robot's reply. In Othello it
+/// is one move, and the computer counts as the `robot`.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Turn {
-    /// Its number; the human's first move is in turn 1.
+    /// The turn's number. The human's first move is in turn 1.
     pub turn: u32,
     /// The human's stone; none if the button was pressed without one.
     pub human: Option<Cell>,
-    /// The cell that the robot's ball fell on, taken or not.
+    /// The cell that the robot's ball fell on, even if it was occupied.
     pub robot: Option<Cell>,
     /// The column and row that the dropper was nearest to at the button press.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -208,14 +209,15 @@ pub struct ScanReading {
     pub time: f64,
 }
 
-/// One function or task of a program, over a run.
+/// The time profile of one function or task of a program, over a run.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct FunctionProfile {
-    /// Its name.
+    /// The name of the function or task.
     pub name: String,
     /// How often it was called or started.
     pub calls: u64,
-    /// Seconds from call to return, with its waits, its callees and the other tasks' turns.
+    /// The total seconds from call to return, including waits, callees and other tasks' time
+    /// slices.
     pub time: f64,
     /// Seconds spent on its own opcodes.
     pub own_time: f64,

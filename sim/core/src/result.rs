@@ -1,4 +1,4 @@
-//! The result of one run, as the JSON report spells it. Times are seconds and lengths millimetres.
+//! The result of one run. The field names are those of the JSON report.
 
 use boardbench_hal::Cell;
 use serde::Serialize;
@@ -8,27 +8,29 @@ use crate::{
     Placement, Turn, Violation, fault::FaultHistory, metrics::Measures,
 };
 
-/// One scenario with one seed.
+/// The result of running one scenario with one seed. Times are in seconds and lengths in
+/// millimetres.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct RunResult {
     /// The scenario's path.
     pub scenario: String,
-    /// The seed.
+    /// The seed that all of the run's randomness came from.
     pub seed: u64,
-    /// Whether every expectation held.
+    /// Whether every expectation passed.
     pub passed: bool,
-    /// How it ended.
+    /// How the run ended.
     pub outcome: Outcome,
     /// The stones that physically reached an empty cell, or the moves that the matrix showed.
     pub moves: Vec<Cell>,
-    /// From turn 1 on.
+    /// The turns, starting with turn 1.
     pub turns: Vec<Turn>,
-    /// All of them, expected or not.
+    /// Every violation, whether or not it was expected.
     pub violations: Vec<Violation>,
-    /// Those of the script's steps, then those of `[expect]`.
+    /// The results of the script's steps, followed by those of `[expect]`.
     pub expectations: Vec<Expectation>,
-    /// What might pass unnoticed, such as a fault whose turn never came.
+    /// Warnings about things that might otherwise go unnoticed, such as a fault whose turn never
+    /// came.
     pub warnings: Vec<String>,
     /// What is wrong with the display, if the rig has one, and why.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -38,14 +40,16 @@ pub struct RunResult {
     pub picture: Option<Picture>,
     /// What the referee measured.
     pub metrics: Metrics,
-    /// For a program with source, where its time went; the longest first.
+    /// The time spent in each function, longest first. It is empty unless the program was compiled
+    /// from source.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub functions: Vec<FunctionProfile>,
     /// How long the run lasted on the machine's clock.
     pub sim_time: f64,
-    /// How long it took to simulate: the only figure that differs from one run to the next.
+    /// How long the run took to simulate. This is the only field that differs when a run is
+    /// repeated.
     pub wall_time: f64,
-    /// A hash of every event. Two runs with the same digest did the same.
+    /// A hash of every event. Two runs with the same digest behaved identically.
     pub digest: String,
     /// The moves, with who made each and when.
     #[serde(skip)]
@@ -53,12 +57,12 @@ pub struct RunResult {
     /// The final board, as lines of text.
     #[serde(skip)]
     pub board: String,
-    /// The last events of a run that failed; or all of them, where they were asked for.
+    /// The last few events if the run failed, or all the events if they were asked for.
     #[serde(skip)]
     pub events: Vec<Event>,
     #[serde(skip)]
     pub(crate) measures: Measures,
-    /// For each `[[fault]]` table.
+    /// How far each `[[fault]]` table got.
     #[serde(skip)]
     pub(crate) faults: Vec<FaultProgress>,
     #[serde(skip)]

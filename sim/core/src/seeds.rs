@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use crate::limits;
 
-/// A range of seeds, both ends included. As text, `20` is 1 to 20, and `100..200` a range.
+/// An inclusive range of seeds. It parses from text: `20` is the seeds 1 to 20, and `100..200` is a
+/// range with both ends included.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Seeds {
     first: u64,
@@ -15,27 +16,27 @@ pub struct Seeds {
 }
 
 impl Seeds {
-    /// That seed alone.
+    /// A single seed.
     pub fn one(seed: u64) -> Self {
         Self { first: seed, last: seed }
     }
 
-    /// So many from `first` on; at least one.
+    /// A range of `count` seeds that starts at `first`. It always has at least one seed.
     pub fn starting(first: u64, count: u64) -> Self {
         Self { first, last: first + count.max(1) - 1 }
     }
 
-    /// How many there are.
+    /// The number of seeds.
     pub fn count(self) -> u64 {
         self.last - self.first + 1
     }
 
-    /// Each of them.
+    /// The seeds as a range, for iterating.
     pub fn range(self) -> RangeInclusive<u64> {
         self.first..=self.last
     }
 
-    /// So many of them, after skipping some; none if that is none.
+    /// The `count` seeds that follow the first `skipped`, or none if `count` is zero.
     pub(crate) fn part(self, skipped: u64, count: u64) -> Option<Self> {
         let more = count.checked_sub(1)?;
         Some(Self { first: self.first + skipped, last: self.first + skipped + more })

@@ -19,17 +19,18 @@ impl Shard {
     /// The only shard, which has everything.
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
-    /// Which one it is, from 1.
+    /// This shard's number, counted from 1.
     pub fn number(self) -> u64 {
         self.number
     }
 
-    /// How many there are.
+    /// The total number of shards.
     pub fn count(self) -> u64 {
         self.count
     }
 
-    /// Whether the item with this index, from 0, is its own. Items are dealt out in turn.
+    /// Whether the item with this index, counted from 0, belongs to this shard. Items are assigned
+    /// round-robin.
     pub fn contains(self, index: u64) -> bool {
         index % self.count == self.number - 1
     }
@@ -72,7 +73,9 @@ mod tests {
     #[test]
     fn each_index_belongs_to_one_shard() {
         let shards = ["1/3", "2/3", " 3 / 3 "].map(|text| text.parse::<Shard>().unwrap());
-        assert!((0..20).all(|index| shards.iter().filter(|one| one.contains(index)).count() == 1));
+        assert!(
+            (0..20).all(|index| shards.iter().filter(|shard| shard.contains(index)).count() == 1)
+        );
     }
 
     #[test]

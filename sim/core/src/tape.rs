@@ -1,5 +1,5 @@
-//! Numbered channels of whole numbers over time. Only changes are kept, in chunks that each stand
-//! alone and are compressed, so a refresh that repeats is stored once and then referred to.
+//! Numbered channels of integers over time. Only changes are kept, in chunks that are compressed
+//! independently, so a display refresh that repeats takes little space.
 
 use std::{
     cell::RefCell,
@@ -14,14 +14,14 @@ use serde::{Deserialize, Serialize};
 
 const CHUNK_NANOS: u64 = 8_000_000_000;
 const CHUNK_CHANGES: usize = 200_000;
-/// Unpacked changes that are kept for the next look.
+/// The most unpacked changes that are cached for later reads.
 const CACHED_CHANGES: usize = CHUNK_CHANGES;
 const CHANNELS_MAX: usize = 1 << 14;
 const UNPACKED_BYTES_MAX: u64 = 64 << 20;
 
 /// A channel's changes, as times in nanoseconds and values. It is 0 before the first.
 type Track = Vec<(u64, i64)>;
-/// For each channel that is not all zeros: its number, and the steps of its times and its values.
+/// For each channel that is not all zeros: its number, and the deltas of its times and values.
 type Columns = Vec<(u32, Vec<u64>, Vec<i64>)>;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -30,17 +30,18 @@ struct Chunk {
     packed: Vec<u8>,
 }
 
+/// The signals of a recording: numbered channels of integers or texts over time.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Tape {
     chunks: Vec<Chunk>,
-    /// A text channel's value is 1 more than a place here; 0 is the empty text.
+    /// The texts of all text channels. A channel's value is an index here plus 1, or 0 for no text.
     texts: IndexSet<String>,
     /// The chunk that is being written, and when it began.
     #[serde(skip)]
     open: Option<(u64, Vec<Track>)>,
     #[serde(skip)]
     open_changes: usize,
-    /// About how much its closed chunks and its texts take in a file.
+    /// Roughly how many bytes its closed chunks and its texts take in a file.
     #[serde(skip)]
     pub(crate) bytes: usize,
     #[serde(skip)]
@@ -48,7 +49,8 @@ pub struct Tape {
 }
 
 impl Tape {
-    /// Times must not decrease on a channel, nor fall before a call of [`Tape::reach`].
+    /// Sets a channel's value from this time on. Times must not decrease on a channel, and must not
+    /// be earlier than the last time at which the recorder sampled the machine.
     #[inline]
     pub fn set(&mut self, channel: usize, nanos: u64, value: i64) {
         let (_, tracks) = self.open.get_or_insert_default();
@@ -61,6 +63,7 @@ impl Tape {
         }
     }
 
+    /// Sets a text channel's value from this time on.
     pub fn set_text(&mut self, channel: usize, nanos: u64, text: &str) {
         let known = self.texts.get_index_of(text);
         self.bytes += if known.is_none() && !text.is_empty() { text.len() + 1 } else { 0 };
@@ -71,7 +74,8 @@ impl Tape {
         self.set(channel, nanos, value as i64);
     }
 
-    /// Everything up to this time has been set.
+    /// Declares that everything up to this time has been set, and closes the open chunk if it is
+    /// full.
     #[inline]
     pub(crate) fn reach(&mut self, nanos: u64) {
         if let Some((start, tracks)) = &mut self.open
@@ -82,7 +86,7 @@ impl Tape {
             self.chunks.push(chunk);
             for track in tracks {
                 let last = track.last().map(|&(_, value)| value).filter(|&value| value != 0);
-                *track = Vec::from_iter(last.map(|value| (nanos, value)));
+                *track = last.map(|value| (nanos, value)).into_iter().collect();
             }
             (*start, self.open_changes) = (nanos, 0);
         }
@@ -95,16 +99,19 @@ impl Tape {
         Self { chunks, texts: self.texts.clone(), ..Self::default() }
     }
 
+    /// A channel's value at this time.
     pub fn value(&self, channel: usize, nanos: u64) -> i64 {
         self.read(self.chunk_at(nanos), channel, |track| value_at(track, nanos))
     }
 
+    /// A text channel's value at this time.
     pub fn text(&self, channel: usize, nanos: u64) -> &str {
         let index = usize::try_from(self.value(channel, nanos)).ok().and_then(|n| n.checked_sub(1));
         index.and_then(|index| self.texts.get_index(index)).map_or("", String::as_str)
     }
 
-    /// Between the samples of a channel that was sampled at each multiple of `period`.
+    /// Interpolates linearly between the samples of a channel that was sampled at each multiple of
+    /// `period`.
     pub fn smooth(&self, channel: usize, nanos: u64, period: u64) -> f64 {
         let before = nanos - nanos % period;
         let [from, to] =
@@ -151,7 +158,7 @@ impl Tape {
         {
             cache.pop_back();
         }
-        // The file's hash has vouched for the chunk.
+        // The file's hash was checked, so the chunk should not be damaged.
         cache.push_front((index, unpack(chunk).unwrap_or_default()));
         read(&cache[0].1)
     }
@@ -219,9 +226,9 @@ mod tests {
         };
         let (mut tape, nanos) = (Tape::default(), |second: u64| second * 1_000_000_000);
         for second in 0..100 {
-            (0..12).for_each(|channel| {
-                tape.set(channel as usize, nanos(second), truth(channel, second))
-            });
+            for channel in 0..12 {
+                tape.set(channel as usize, nanos(second), truth(channel, second));
+            }
             tape.reach(nanos(second));
         }
         assert_eq!(tape.chunks.len(), 12);
@@ -230,9 +237,8 @@ mod tests {
                 (0..12).flat_map(|channel| (0..100).map(move |n| (channel, n * 37 % 100)))
             {
                 assert_eq!(tape.value(channel as usize, nanos(second) + 1), truth(channel, second));
-                let mut wanted = Vec::from_iter(
-                    (second..100.min(second + 20)).map(|n| (nanos(n), truth(channel, n))),
-                );
+                let mut wanted: Vec<_> =
+                    (second..100.min(second + 20)).map(|n| (nanos(n), truth(channel, n))).collect();
                 wanted.dedup_by_key(|(_, value)| *value);
                 assert_eq!(
                     tape.changes(channel as usize, nanos(second)..nanos(second + 20)),

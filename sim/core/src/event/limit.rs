@@ -1,5 +1,5 @@
-//! The bound on the events that a run passes on, so that chatty firmware cannot fill the memory or
-//! make a recording that is too large to open. The referee and the expectations see them all.
+//! The limit on the events that a run keeps, so that chatty firmware cannot fill the memory or make
+//! a recording too large to open. The referee and the expectations still see every event.
 
 use boardbench_hal::Instant;
 
@@ -15,7 +15,7 @@ pub(crate) struct EventLimit {
 #[derive(Debug, Default)]
 struct Count {
     seen: usize,
-    /// The time of the first that was dropped, and how many were.
+    /// The time of the first dropped event, and the number dropped.
     dropped: Option<(Instant, usize)>,
 }
 
@@ -28,7 +28,7 @@ impl EventLimit {
                 let has_room = self.printed_bytes <= limits::PRINTED_BYTES;
                 (&mut self.prints, if has_room { limits::PRINTS } else { 0 })
             }
-            // These tell the game, and a game has only so many.
+            // These describe the game itself, and a game has a bounded number of them.
             StonePlaced { .. }
             | StoneRemoved { .. }
             | BallLanded { .. }

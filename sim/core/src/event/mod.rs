@@ -1,4 +1,4 @@
-//! What happened in a run. Scripts wait for events, reports quote them, and the digest is theirs.
+//! What happened in a run. Scripts wait for events, reports quote them, and the digest hashes them.
 
 mod limit;
 mod transcript;
@@ -18,92 +18,128 @@ use crate::{Axis, Disc, Key, Outcome, ViolationKind};
 /// Something that happened, and when.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub struct Event {
+    /// When it happened, on the machine's clock.
     pub time: Instant,
+    /// What happened.
     pub kind: EventKind,
 }
 
-/// The things that happen. Recordings store them by these names. Lengths are millimetres, rounded to a hundredth.
+/// The kinds of event. Recordings store them by these names. Lengths are in millimetres, rounded to
+/// a hundredth.
 #[derive(
     Debug, Clone, PartialEq, Serialize, Deserialize, strum::IntoStaticStr, strum::VariantNames,
 )]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
-#[allow(missing_docs)]
 pub enum EventKind {
     /// The firmware is waiting for the human.
     HumanTurn,
+    /// The human put a stone on the board.
     StonePlaced {
+        /// The cell that it was put on.
         cell: Cell,
     },
+    /// A stone was taken off the board.
     StoneRemoved {
+        /// The cell that it was taken from.
         cell: Cell,
     },
+    /// A key was pressed.
     Pressed {
+        /// The key.
         key: Key,
     },
+    /// A key was released.
     Released {
+        /// The key.
         key: Key,
     },
-    /// A turn has begun: with the button press that ends the human's move, or with a picture of
-    /// the position before this move.
+    /// A turn began. It is marked by the button press that ends the human's move, or by the display
+    /// showing the position before the move.
     TurnBegan {
+        /// The turn's number.
         turn: u32,
     },
+    /// The hopper was refilled.
     Refilled,
-    /// The reloader gave the hopper a ball, and has so many `left`.
+    /// The reloader gave the hopper a ball.
     BallReloaded {
+        /// The number of balls left in the reloader.
         left: u16,
     },
-    /// A motor was given another power, or a distance to go.
+    /// A motor was given a new power, or a distance to turn.
     Motor {
+        /// The motor's port.
         port: MotorPort,
+        /// The power, from -100 to 100.
         power: i8,
+        /// The distance in encoder counts, if the command has one.
         counts: Option<u32>,
     },
+    /// An axis reached a pin.
     PinReached {
+        /// The axis that moved.
         axis: Axis,
+        /// The pin's number.
         pin: i32,
     },
     /// A pin was passed without the firmware reading a contact.
     PinMissed {
+        /// The axis that moved.
         axis: Axis,
+        /// The pin's number.
         pin: i32,
     },
     /// An axis ran off a pin, reversed and met it again.
     Calibration {
+        /// The axis that moved.
         axis: Axis,
+        /// The pin's number.
         pin: i32,
     },
+    /// A gear skipped a tooth.
     GearSkipped {
+        /// The axis that the gear drives.
         axis: Axis,
     },
-    /// The firmware read the colour sensor over another cell, or got another answer.
+    /// The firmware read the colour sensor, and the cell or the colour differs from the last
+    /// reading.
     ColourRead {
+        /// The cell under the sensor.
         cell: Cell,
+        /// The colour that was read.
         colour: Colour,
+        /// The sensor's distance from the cell's centre.
         off_centre: f64,
     },
     /// A reading showed the human's new stone.
     StoneSeen {
+        /// The stone's cell.
         cell: Cell,
     },
-    /// The firmware noted the cell of its next move.
+    /// The firmware announced the cell of its next move.
     Aimed {
+        /// The cell that it aims at.
         cell: Cell,
     },
-    /// The firmware noted where it believes it is.
+    /// The firmware announced where it believes the carriage is.
     Position {
+        /// The position along the X axis.
         x: i16,
+        /// The position along the Y axis.
         y: i16,
     },
+    /// The dropper began a stroke.
     StrokeBegan,
+    /// A ball left the dropper.
     BallReleased,
-    /// A stroke's first ball came to rest, in a cell or not.
+    /// The first ball of a stroke came to rest.
     BallLanded {
+        /// The cell that it landed in, if any.
         cell: Option<Cell>,
+        /// How far off centre it was released.
         error: f64,
     },
     /// The hopper gave no ball for a stroke, or held the vane back.
@@ -112,74 +148,97 @@ pub enum EventKind {
     VaneOutOfPosition,
     /// A stroke gave more than one ball.
     DoubleDrop,
-    /// A line of the screen changed; 0 is the top one.
+    /// A line of the screen changed.
     Lcd {
+        /// The line's number, where 0 is the top.
         line: u8,
+        /// The line's new text.
         text: String,
     },
+    /// The firmware played a sound.
     Sound {
+        /// The sound's name.
         name: String,
     },
-    /// Text on the debug stream.
+    /// The firmware wrote to the debug stream.
     Print {
+        /// The text that it wrote.
         text: String,
     },
+    /// An injected fault began.
     FaultInjected {
+        /// The kind of fault, as a scenario names it.
         kind: String,
     },
+    /// An injected fault ended.
     FaultCleared {
+        /// The kind of fault, as a scenario names it.
         kind: String,
     },
+    /// The referee saw the firmware do something wrong.
     Violation {
+        /// The kind of violation.
         kind: ViolationKind,
+        /// A description of what happened.
         message: String,
     },
     /// The matrix shows the starting position.
     GameBegan,
-    /// The matrix shows a cursor here, newly or after a press.
+    /// The matrix shows a cursor, which has just appeared or follows a key press.
     CursorSeen {
+        /// The cursor's cell.
         cell: Cell,
     },
     /// The matrix shows a move.
     MovePlayed {
+        /// The side that moved.
         disc: Disc,
+        /// The cell that was played.
         cell: Cell,
+        /// The number of discs that were turned over.
         flips: u32,
     },
-    /// This side has no move.
+    /// A side had no legal move, and passed.
     Passed {
+        /// The side that passed.
         disc: Disc,
     },
     /// RESET took the game off the matrix.
     GameLeft,
     /// The matrix has settled on something that is not the game.
     PictureChanged {
+        /// The rows of the picture, as text.
         lines: String,
     },
-    /// The firmware noted that the game is over, or the matrix shows its last move.
+    /// The firmware announced that the game is over, or the matrix shows the last move.
     GameOver,
+    /// The firmware announced that it cannot continue.
     GaveUp {
+        /// The reason that it gave.
         reason: String,
     },
+    /// The firmware's program ended.
     ProgramEnded,
+    /// The run ended.
     RunEnded {
+        /// How it ended.
         outcome: Outcome,
     },
 }
 
 impl EventKind {
-    /// Its name in a script's `wait_for`, such as `ball-landed`.
+    /// The event's name in a script's `wait_for`, such as `ball-landed`.
     pub fn name(&self) -> &'static str {
         self.into()
     }
 }
 
-/// Rounds a length as events carry it.
+/// Rounds a length to a hundredth of a millimetre, the precision that events have.
 pub fn hundredths(millimetres: f64) -> f64 {
     (millimetres * 100.0).round() / 100.0
 }
 
-/// The events that a run has yet to hand on.
+/// A queue of the events that the simulation has not yet collected from a rig.
 #[derive(Debug, Default)]
 pub struct EventLog(Vec<Event>);
 

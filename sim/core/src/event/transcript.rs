@@ -6,49 +6,50 @@ use boardbench_hal::nxt::SCREEN_LINES;
 
 use crate::EventKind;
 
-/// Different lines of the screen that are kept, besides those that an expectation looks for.
+/// The most distinct screen lines that are kept, besides those that an expectation looks for.
 const SHOWN_MAX: usize = 10_000;
 
-/// What the firmware has put out so far, and the faults that were injected.
+/// The firmware's output so far, and the faults that were injected.
 #[derive(Debug, Default)]
 pub struct Transcript {
     /// The text that is now on each line of the screen.
     pub lines: [String; SCREEN_LINES],
-    /// The texts that have been on a line.
+    /// The distinct texts that have appeared on a line of the screen.
     pub shown: BTreeSet<String>,
-    /// By the first word of the sound's name.
+    /// How often each sound was played, keyed by the first word of its name.
     pub sounds: BTreeMap<String, u32>,
-    /// The end of the debug stream.
+    /// The most recent part of the debug stream.
     pub printed: String,
-    /// How many of each kind were injected.
+    /// The number of faults injected, by kind.
     pub faults: BTreeMap<String, u32>,
     /// The reason that the firmware gave, if it gave up.
     pub gave_up: Option<String>,
-    /// What the expectations look for, and whether each is known to have been shown or printed.
-    /// With these, dropping old text changes no verdict.
-    sought: Vec<Sought>,
+    /// The texts that expectations look for, and whether each has been shown or printed. Tracking
+    /// them means that dropping old text changes no verdict.
+    expected: Vec<ExpectedText>,
 }
 
 #[derive(Debug)]
-struct Sought {
+struct ExpectedText {
     text: String,
     was_shown: bool,
     was_printed: bool,
 }
 
 impl Transcript {
-    pub(crate) fn new(sought: impl Iterator<Item = String>) -> Self {
-        let sought = sought.map(|text| Sought { text, was_shown: false, was_printed: false });
-        Self { sought: sought.collect(), ..Self::default() }
+    pub(crate) fn new(expected: impl Iterator<Item = String>) -> Self {
+        let expected =
+            expected.map(|text| ExpectedText { text, was_shown: false, was_printed: false });
+        Self { expected: expected.collect(), ..Self::default() }
     }
 
     /// Whether this text has been on the debug stream.
     pub fn has_printed(&self, text: &str) -> bool {
         self.printed.contains(text)
-            || self.sought.iter().any(|sought| sought.was_printed && sought.text == text)
+            || self.expected.iter().any(|expected| expected.was_printed && expected.text == text)
     }
 
-    pub(crate) fn see(&mut self, event: &EventKind) {
+    pub(crate) fn on_event(&mut self, event: &EventKind) {
         match event {
             EventKind::Lcd { line, text } => {
                 self.lines[usize::from(*line)].clone_from(text);
@@ -72,9 +73,9 @@ impl Transcript {
 
     fn show(&mut self, line: &str) {
         let mut is_kept = self.shown.len() < SHOWN_MAX;
-        for sought in self.sought.iter_mut().filter(|sought| !sought.was_shown) {
-            sought.was_shown = line.contains(&sought.text);
-            is_kept |= sought.was_shown;
+        for expected in self.expected.iter_mut().filter(|expected| !expected.was_shown) {
+            expected.was_shown = line.contains(&expected.text);
+            is_kept |= expected.was_shown;
         }
         if is_kept {
             self.shown.insert(line.to_owned());
@@ -83,11 +84,11 @@ impl Transcript {
 
     fn print(&mut self, text: &str) {
         self.printed.push_str(text);
-        // No text that is sought is longer than a scenario file, so none is cut in two.
+        // No expected text is longer than a scenario file, so keeping that much never splits one.
         let kept = boardbench_config::limits::FILE_BYTES as usize;
         if self.printed.len() > 2 * kept {
-            for sought in &mut self.sought {
-                sought.was_printed |= self.printed.contains(&sought.text);
+            for expected in &mut self.expected {
+                expected.was_printed |= self.printed.contains(&expected.text);
             }
             self.printed.drain(..self.printed.floor_char_boundary(self.printed.len() - kept));
         }

@@ -1,4 +1,4 @@
-//! The keys of `[expect]`, described.
+//! Descriptions of the keys of `[expect]`.
 
 use boardbench_config::{Field, Form, Section, of};
 use boardbench_hal::Cell;
@@ -14,35 +14,36 @@ use crate::{
 pub fn expect_section(title: &'static str, known: &Vocabulary) -> Section {
     let about =
         "Any metric of the rig is a key too. See [expectations](scenarios.md#expectations).";
-    let overall = "What must hold over all the seeds together: any metric, or a `rate`.";
-    let share = || Comparison::form(Dimension::SHARE);
-    let passed = "The share of seeds on which `[expect]` held. Stating it lets the others fail.";
+    let overall = "What is expected of all the seeds together: any metric, or a `rate`.";
+    let fraction = || Comparison::form(Dimension::SHARE);
+    let passed =
+        "The fraction of seeds on which `[expect]` passed. Stating it lets the others fail.";
     let rate = |what: &str, name: String| {
         Field::new(
             format!("rate.{name}"),
-            &format!("The share of seeds with this {what}."),
-            share(),
+            &format!("The fraction of seeds with this {what}."),
+            fraction(),
         )
     };
     let outcomes = known.outcomes.iter().map(|outcome| rate("outcome", outcome.to_string()));
     let violations = known.violations.iter().map(|kind| rate("violation", kind.to_string()));
     Section::new(title, about)
         .within(known.name, "")
-        .with("expect", figures(known, Scope::Run))
-        .with("expect.overall", figures(known, Scope::Overall))
+        .with("expect", metric_fields(known, Scope::Run))
+        .with("expect.overall", metric_fields(known, Scope::Overall))
         .with("expect.overall", outcomes.chain(violations).collect())
         .unlisted("")
-        .with("expect", facts(known))
+        .with("expect", game_fields(known))
         .with("expect", vec![Field::new("overall", overall, Form::Table(Vec::new()))])
-        .with("expect.overall", vec![Field::new(RATE_PASSED, passed, share())])
+        .with("expect.overall", vec![Field::new(RATE_PASSED, passed, fraction())])
 }
 
-/// Those that a step has too.
-pub(crate) fn of_a_run(known: &Vocabulary) -> Vec<Field> {
-    [facts(known), figures(known, Scope::Run)].concat()
+/// The keys that apply to a single run, which a step's `expect` also accepts.
+pub(crate) fn run_fields(known: &Vocabulary) -> Vec<Field> {
+    [game_fields(known), metric_fields(known, Scope::Run)].concat()
 }
 
-fn facts(known: &Vocabulary) -> Vec<Field> {
+fn game_fields(known: &Vocabulary) -> Vec<Field> {
     let outcomes = of::<Outcome>().among(known.outcomes).list();
     let violations = of::<ViolationKind>().among(known.violations).list();
     let mut fields = vec![
@@ -79,10 +80,10 @@ fn facts(known: &Vocabulary) -> Vec<Field> {
     fields
 }
 
-fn figures(known: &Vocabulary, scope: Scope) -> Vec<Field> {
+fn metric_fields(known: &Vocabulary, scope: Scope) -> Vec<Field> {
     let mut fields = Vec::new();
     for metric in &known.metrics {
-        for (name, dimension, statistic) in metric.figures(scope) {
+        for (name, dimension, statistic) in metric.statistics(scope) {
             let which = match statistic {
                 _ if name == metric.name && scope == Scope::Run => "",
                 Statistic::Sum => "This is the sum.",

@@ -1,11 +1,11 @@
-//! What a scenario expects, and whether it came true.
+//! Reading a scenario's expectations, and checking them.
 
 mod keys;
 mod overall;
 mod run;
 
 pub use keys::expect_section;
-pub(crate) use keys::of_a_run;
+pub(crate) use keys::run_fields;
 pub use overall::OverallExpectations;
 pub(crate) use run::Expectations;
 

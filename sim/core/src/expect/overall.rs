@@ -38,14 +38,14 @@ impl OverallExpectations {
         self.0.is_empty()
     }
 
-    /// Asking for a share of the seeds to pass lets the others fail.
+    /// Whether some seeds may fail, which is so if the scenario expects `rate.passed`.
     pub fn tolerate_failures(&self) -> bool {
         self.0.iter().any(|(name, _)| name == RATE_PASSED)
     }
 
     pub(crate) fn judge(&self, rig: &dyn Rig, runs: &[RunResult]) -> (Metrics, Vec<Expectation>) {
         let mut metrics =
-            Measures::concat(runs.iter().map(|run| &run.measures)).figures(Scope::Overall);
+            Measures::concat(runs.iter().map(|run| &run.measures)).pool(Scope::Overall);
         let summaries: Vec<_> =
             runs.iter().map(|run| RunSummary::of(run, &BTreeSet::new())).collect();
         let summaries: Vec<_> = summaries.iter().collect();
@@ -55,26 +55,27 @@ impl OverallExpectations {
             }
         }
         let judge = |(name, wanted): &(String, Comparison)| {
-            wanted.judge_figure(&format!("{OVERALL}{name}"), &metrics, name)
+            wanted.judge_metric(&format!("{OVERALL}{name}"), &metrics, name)
         };
         let judged = self.0.iter().map(judge).collect();
         (metrics, judged)
     }
 
-    /// In the order of [`Self::names`].
-    pub fn judge_figures(&self, figure: impl Fn(&str) -> Option<f64>) -> Vec<Expectation> {
+    /// Checks each expectation against the value that `value_of` gives for its metric. The results
+    /// are in the order of [`Self::names`].
+    pub fn judge_figures(&self, value_of: impl Fn(&str) -> Option<f64>) -> Vec<Expectation> {
         let judge = |(name, wanted): &(String, Comparison)| {
-            wanted.judge(&format!("{OVERALL}{name}"), figure(name))
+            wanted.judge(&format!("{OVERALL}{name}"), value_of(name))
         };
         self.0.iter().map(judge).collect()
     }
 
-    /// The figures that are asked about.
+    /// The names of the metrics that have an expectation.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.0.iter().map(|(name, _)| name.as_str())
     }
 
-    /// The least share of passed seeds that will do, to a tenth of a per cent, if one is stated.
+    /// The lowest `rate.passed` that is accepted, to a tenth of a per cent, if one is stated.
     pub fn pass_rate(&self) -> Option<f64> {
         let (_, wanted) = self.0.iter().find(|(name, _)| name == RATE_PASSED)?;
         (0..=1000).map(|step| f64::from(step) / 1e3).find(|&rate| wanted.is_met_by(rate))

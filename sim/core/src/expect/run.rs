@@ -8,7 +8,7 @@ use boardbench_hal::Cell;
 use super::OVERALL;
 use crate::{
     Comparison, Evidence, Expectation, Outcome, RigCheck, Turn, ViolationKind, list,
-    metrics::{Scope, figure_names},
+    metrics::{Scope, statistic_names},
     rig::Rig,
     verdict,
 };
@@ -16,15 +16,15 @@ use crate::{
 pub(crate) struct Expectations(Vec<(String, Check)>);
 
 enum Check {
-    Figure(Comparison),
-    /// Any one of these.
+    Metric(Comparison),
+    /// The run must end with one of these outcomes.
     Outcome(Vec<Outcome>),
     Violations {
         wanted: BTreeSet<ViolationKind>,
         allowed: BTreeSet<ViolationKind>,
     },
     Moves(Vec<Cell>),
-    /// The game begins with these.
+    /// The game must begin with these moves.
     Reaches(Vec<Cell>),
     Robot(usize, Cell),
     Human(usize, Cell),
@@ -33,7 +33,7 @@ enum Check {
 }
 
 impl Expectations {
-    /// Reads `[expect]`, where saying nothing of violations means that there must be none.
+    /// Reads `[expect]`. If it does not mention violations, there must be none.
     pub(crate) fn read_final(expect: &Node, rig: &dyn Rig) -> Result<Self, ScenarioError> {
         let mut checks = vec![read_violations(expect, rig)?];
         for (key, node) in expect.entries()?.iter().filter(|(key, _)| !key.starts_with(OVERALL)) {
@@ -42,7 +42,7 @@ impl Expectations {
         Ok(Self(checks))
     }
 
-    /// Only what every run is checked for.
+    /// The expectation that every run has by default: no violations.
     pub(crate) fn no_violations() -> Self {
         let check = Check::Violations { wanted: BTreeSet::new(), allowed: BTreeSet::new() };
         Self(vec![("violations".to_owned(), check)])
@@ -65,7 +65,7 @@ impl Expectations {
         self.0.iter().any(|(_, check)| matches!(check, Check::Outcome(_)))
     }
 
-    /// Whether it names this outcome.
+    /// Whether it lists this outcome as acceptable.
     pub(crate) fn accepts(&self, outcome: Outcome) -> bool {
         self.0
             .iter()
@@ -104,12 +104,12 @@ fn read_check(
         return Ok(Some((key.to_owned(), Check::Rig(check))));
     }
     let cells = || node.items().iter().map(|item| rig.read_cell(item)).collect::<Result<_, _>>();
-    let figures = figure_names(&known.metrics, Scope::Run);
+    let metrics = statistic_names(&known.metrics, Scope::Run);
     let in_turn = key.strip_prefix("turn.").and_then(|rest| {
         let (number, field) = rest.split_once('.').unwrap_or((rest, ""));
         Some((number.parse::<usize>().ok()?, field))
     });
-    let check = match (key, in_turn, figures.get(key)) {
+    let check = match (key, in_turn, metrics.get(key)) {
         ("violations" | "allow", ..) => return Ok(None),
         ("outcome", ..) => {
             let outcomes =
@@ -128,7 +128,7 @@ fn read_check(
         (_, Some((turn, "human")), _) => Check::Human(turn, rig.read_cell(node)?),
         (_, Some((turn, "scan")), _) => Check::Scan(turn, cells()?),
 
-        (_, _, Some(&dimension)) => Check::Figure(Comparison::read(node, dimension)?),
+        (_, _, Some(&dimension)) => Check::Metric(Comparison::read(node, dimension)?),
         _ => {
             let others = [
                 "outcome",
@@ -139,7 +139,7 @@ fn read_check(
                 "turn.1.robot",
                 "overall.rate.passed",
             ];
-            let known = figures
+            let known = metrics
                 .keys()
                 .map(String::as_str)
                 .chain(others)
@@ -163,7 +163,7 @@ impl Check {
             None => verdict(key, wanted, (), "the game had no such turn", false),
         };
         match self {
-            Self::Figure(comparison) => comparison.judge_figure(key, &evidence.metrics, key),
+            Self::Metric(comparison) => comparison.judge_metric(key, &evidence.metrics, key),
             Self::Rig(check) => check.judge(key, evidence),
             Self::Outcome(wanted) => verdict(
                 key,
@@ -177,12 +177,12 @@ impl Check {
                     record.violations.iter().map(|violation| violation.kind).collect();
                 let passed = wanted.is_subset(&found)
                     && found.difference(wanted).all(|kind| allowed.contains(kind));
-                let leave = if allowed.is_empty() {
+                let allowance = if allowed.is_empty() {
                     String::new()
                 } else {
                     format!(" (allowed: {})", list(allowed, ", "))
                 };
-                verdict(key, list(wanted, ", ") + &leave, &found, list(&found, ", "), passed)
+                verdict(key, list(wanted, ", ") + &allowance, &found, list(&found, ", "), passed)
             }
             Self::Moves(wanted) => cells(key, wanted, &record.moves()),
             Self::Reaches(wanted) => reaches(key, wanted, &record.moves()),
@@ -192,7 +192,7 @@ impl Check {
                 Some(turn) => cells(
                     key,
                     wanted,
-                    &Vec::from_iter(turn.scan.iter().map(|reading| reading.cell)),
+                    &turn.scan.iter().map(|reading| reading.cell).collect::<Vec<_>>(),
                 ),
                 None => verdict(key, list(wanted, " "), (), "the game had no such turn", false),
             },

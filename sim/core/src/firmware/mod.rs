@@ -12,7 +12,7 @@ use std::{
     task::{Context, Poll, Wake, Waker},
 };
 
-/// Why a program ended badly. Each is the violation `firmware-fault`.
+/// Why a program failed. Each of these is reported as the violation `firmware-fault`.
 #[derive(Debug, thiserror::Error)]
 pub enum FirmwareError {
     /// It returned an error that displays as this text.
@@ -26,7 +26,7 @@ pub enum FirmwareError {
         /// The panic's own message.
         message: String,
     },
-    /// Whatever runs the program has stopped it.
+    /// The interpreter or the process that runs the program stopped it.
     #[error(transparent)]
     Stopped(Box<dyn std::error::Error + Send + Sync>),
 }
@@ -41,7 +41,7 @@ impl FirmwareError {
 /// A running program.
 pub type Firmware = Pin<Box<dyn Future<Output = Result<(), FirmwareError>>>>;
 
-/// Makes firmware of any future that returns a result.
+/// Boxes any future that returns a result as [`Firmware`].
 pub fn boxed<T, E: Display>(firmware: impl Future<Output = Result<T, E>> + 'static) -> Firmware {
     Box::pin(async move {
         firmware.await.map(drop).map_err(|error| FirmwareError::Returned(error.to_string()))
@@ -51,7 +51,7 @@ pub fn boxed<T, E: Display>(firmware: impl Future<Output = Result<T, E>> + 'stat
 /// Starts a user's own firmware, once for each run, with the hardware and the settings.
 pub type Factory<H, S> = Arc<dyn Fn(H, S) -> Firmware + Send + Sync>;
 
-/// Makes a factory of an `async` function.
+/// Wraps an `async` function as a [`Factory`].
 pub fn factory<H: 'static, S: 'static, F, E>(
     firmware: impl Fn(H, S) -> F + Send + Sync + 'static,
 ) -> Factory<H, S>
@@ -74,7 +74,7 @@ pub fn poll(firmware: &mut Firmware, waker: &Waker) -> Poll<Result<(), FirmwareE
         .unwrap_or_else(|error| Poll::Ready(Err(error)))
 }
 
-/// A waker that only remembers.
+/// A waker that only sets a flag.
 #[derive(Default)]
 pub struct Woken(AtomicBool);
 

@@ -1,4 +1,4 @@
-//! Turning a panic in firmware into a message, without its noise on standard error.
+//! Turning a panic in firmware into an error, without printing it to standard error.
 
 use std::{
     cell::Cell,
@@ -17,7 +17,7 @@ thread_local! {
 
 #[inline]
 pub(super) fn catch<T>(firmware: impl FnOnce() -> T) -> Result<T, FirmwareError> {
-    // Only the hook is told the source line. Other panics go on to the hook that was there.
+    // Only a panic hook is given the source line. Other panics go to the previous hook.
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let outer = panic::take_hook();

@@ -6,12 +6,12 @@ use super::{Metric, Metrics, Scope, Series, Shape};
 #[derive(Debug, Clone, Default)]
 pub struct Measures {
     samples: Vec<(Metric, Vec<f64>)>,
-    /// The names of the metrics that cannot be known, each with the reason.
+    /// The names of the metrics that cannot be measured, each with the reason.
     unknown: Vec<(&'static str, &'static str)>,
 }
 
 impl Measures {
-    /// With no sample yet, and every total at zero.
+    /// Starts with no samples, and every total at zero.
     pub fn new(metrics: &[Metric]) -> Self {
         let empty = |metric: &Metric| match metric.shape {
             Shape::Total | Shape::Rare => vec![0.0],
@@ -35,7 +35,7 @@ impl Measures {
         }
     }
 
-    /// Leaves a metric out, because this run cannot show it. An expectation on it says `why`.
+    /// Marks a metric as one that this run cannot measure. An expectation on it fails with `why`.
     pub fn set_unknown(&mut self, metric: Metric, why: &'static str) {
         self.samples_mut(metric).clear();
         self.unknown.push((metric.name, why));
@@ -66,21 +66,21 @@ impl Measures {
         all
     }
 
-    pub(crate) fn figures(&self, scope: Scope) -> Metrics {
-        let mut figures = Metrics::default();
+    pub(crate) fn pool(&self, scope: Scope) -> Metrics {
+        let mut values = Metrics::default();
         for ((metric, _), series) in self.samples.iter().zip(self.series()) {
             let is_unlisted = metric.shape == Shape::Rare && series.max == 0.0;
             let unknown = self.unknown.iter().find(|(name, _)| *name == metric.name);
-            for (name, dimension, statistic) in metric.figures(scope) {
+            for (name, dimension, statistic) in metric.statistics(scope) {
                 if let Some(&(_, why)) = unknown {
-                    figures.unknown.insert(name, why);
+                    values.unknown.insert(name, why);
                 } else if let Some(value) = statistic.pool([&series].into_iter()) {
-                    figures.unlisted.extend(is_unlisted.then(|| name.clone()));
-                    figures.insert(name, dimension, value);
+                    values.unlisted.extend(is_unlisted.then(|| name.clone()));
+                    values.insert(name, dimension, value);
                 }
             }
         }
-        figures
+        values
     }
 }
 
@@ -97,8 +97,12 @@ mod tests {
 
     fn run(times: impl IntoIterator<Item = u8>, jams: u8) -> Measures {
         let mut measures = Measures::new(ALL);
-        times.into_iter().for_each(|time| measures.add(TIME, time.into()));
-        (0..jams).for_each(|_| measures.add(JAMS, 1.0));
+        for time in times {
+            measures.add(TIME, time.into());
+        }
+        for _ in 0..jams {
+            measures.add(JAMS, 1.0);
+        }
         measures
     }
 
@@ -106,31 +110,28 @@ mod tests {
     fn a_metric_that_cannot_be_known_is_absent_and_says_why() {
         let mut measures = run([1], 2);
         measures.set_unknown(JAMS, "nothing counts them");
-        let figures = measures.figures(Scope::Run);
-        assert_eq!(
-            (figures.get("jams"), figures.why_absent("jams")),
-            (None, "nothing counts them")
-        );
-        assert_eq!(figures.get("time.max"), Some(1.0));
+        let values = measures.pool(Scope::Run);
+        assert_eq!((values.get("jams"), values.why_absent("jams")), (None, "nothing counts them"));
+        assert_eq!(values.get("time.max"), Some(1.0));
     }
 
     #[test]
     fn no_samples_give_a_count_and_nothing_else() {
-        let figures = run([], 0).figures(Scope::Run);
-        assert_eq!(Vec::from_iter(figures.iter()), [("time.count", 0.0), ("jams", 0.0)]);
+        let values = run([], 0).pool(Scope::Run);
+        assert_eq!(values.iter().collect::<Vec<_>>(), [("time.count", 0.0), ("jams", 0.0)]);
     }
 
     #[test]
     fn the_95th_percentile_is_the_nearest_rank() {
-        let p95 = |count| run((1..=count).rev(), 0).figures(Scope::Run).get("time.p95");
+        let p95 = |count| run((1..=count).rev(), 0).pool(Scope::Run).get("time.p95");
         assert_eq!([1, 19, 20, 21, 100].map(p95), [1.0, 19.0, 19.0, 20.0, 95.0].map(Some));
     }
 
     #[test]
     fn seeds_pool_their_samples_and_add_their_totals() {
         let overall =
-            Measures::concat([run([1, 2, 3], 1), run([10], 3)].iter()).figures(Scope::Overall);
-        let figures = ["time.mean", "jams", "jams.mean", "jams.max"].map(|name| overall.get(name));
-        assert_eq!(figures, [4.0, 4.0, 2.0, 3.0].map(Some));
+            Measures::concat([run([1, 2, 3], 1), run([10], 3)].iter()).pool(Scope::Overall);
+        let values = ["time.mean", "jams", "jams.mean", "jams.max"].map(|name| overall.get(name));
+        assert_eq!(values, [4.0, 4.0, 2.0, 3.0].map(Some));
     }
 }

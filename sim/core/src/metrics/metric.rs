@@ -1,4 +1,4 @@
-//! The declaration of a metric, from which all else about it follows.
+//! The declaration of a metric, from which everything else about it is derived.
 
 use boardbench_units::Dimension;
 use indexmap::IndexMap;
@@ -18,23 +18,23 @@ pub struct Metric {
     pub shape: Shape,
     /// Which way is better.
     pub better: Better,
-    /// Whether a baseline watches its main figure by default. Counts of rare events should not be
-    /// watched, since any change reshuffles them.
+    /// Whether a baseline watches its main statistic by default. Counts of rare events should not
+    /// be watched, since any change reshuffles them.
     pub is_watched: bool,
 }
 
-/// Which values of a figure are better.
+/// Which values of a metric are better.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Better {
     /// Lower values are better.
     Lower,
     /// Higher values are better.
     Higher,
-    /// A change either way is just a change.
+    /// Neither direction is better.
     Neither,
 }
 
-/// Declares a rig's metrics as constants, and `ALL` of them. Each line has the name, the
+/// Declares a rig's metrics as constants, and a list `ALL` of them. Each line has the name, the
 /// [`Dimension`], the [`Shape`], which way is [`Better`], and `watched` if a baseline watches it.
 #[macro_export]
 macro_rules! metrics {
@@ -57,22 +57,23 @@ macro_rules! metrics {
     };
 }
 
-/// How a metric's samples become figures, in one run and over several seeds.
+/// How a metric's samples are pooled, in one run and over several seeds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
-    /// One figure for a run. Over several seeds it is their sum, and has statistics too.
+    /// One total for a run. Over several seeds it is the sum, and also has statistics such as
+    /// `.mean`.
     Total,
-    /// The same, but left out of lists while it is zero.
+    /// Like `Total`, but left out of lists while it is zero.
     Rare,
-    /// A sample for each turn, drop or reading; only its statistics have names.
+    /// A sample for each turn, drop or reading. Only its statistics, such as `.mean`, have names.
     Samples,
-    /// Samples whose mean goes by the metric's own name.
+    /// Like `Samples`, but the metric's own name stands for the mean.
     Mean,
-    /// At most one figure for a run. Over several seeds it is their mean, and has statistics too.
+    /// At most one value for a run. Over several seeds it is the mean, and also has statistics.
     Level,
-    /// The same, but over several seeds it is the highest.
+    /// Like `Level`, but over several seeds it is the maximum.
     Peak,
-    /// The same, but the lowest.
+    /// Like `Level`, but over several seeds it is the minimum.
     Trough,
 }
 
@@ -84,8 +85,8 @@ pub(crate) enum Scope {
 }
 
 impl Metric {
-    /// A rig's own metrics, followed by `faults` and a `faults.KIND` for each of its kinds of fault.
-    /// The names are leaked, so call this once for a rig.
+    /// A rig's own metrics, followed by `faults` and a `faults.KIND` for each of its kinds of
+    /// fault. The names are leaked, so call this once for a rig.
     pub fn with_fault_counts(own: &[Self], kinds: &[&str]) -> Vec<Self> {
         let count = |name, about, shape| Self {
             name,
@@ -101,8 +102,8 @@ impl Metric {
         own.iter().copied().chain([all]).chain(kinds.iter().map(of_kind)).collect()
     }
 
-    /// Each figure that this metric gives: its name, its dimension and how it is worked out.
-    pub(crate) fn figures(
+    /// The name, dimension and statistic of each value that is reported for this metric.
+    pub(crate) fn statistics(
         self,
         scope: Scope,
     ) -> impl Iterator<Item = (String, Dimension, Statistic)> {
@@ -128,11 +129,11 @@ impl Metric {
     }
 }
 
-/// The names of all figures, with their dimensions.
-pub(crate) fn figure_names(metrics: &[Metric], scope: Scope) -> IndexMap<String, Dimension> {
+/// The name and dimension of every value that is reported for these metrics.
+pub(crate) fn statistic_names(metrics: &[Metric], scope: Scope) -> IndexMap<String, Dimension> {
     metrics
         .iter()
-        .flat_map(|metric| metric.figures(scope))
+        .flat_map(|metric| metric.statistics(scope))
         .map(|(name, dimension, _)| (name, dimension))
         .collect()
 }

@@ -1,14 +1,14 @@
-//! What is measured in a run, and the figures that are worked out from it.
+//! What is measured in a run, and the statistics that are computed from it.
 
-mod figures;
 mod measures;
 mod metric;
 mod series;
+mod values;
 
-pub(crate) use figures::NO_SAMPLES;
-pub use figures::{Metrics, figure_text, json_number, rounded};
 pub use measures::Measures;
 pub use metric::{Better, Metric, Shape};
-pub(crate) use metric::{Scope, figure_names};
+pub(crate) use metric::{Scope, statistic_names};
 pub use series::Series;
 pub(crate) use series::Statistic;
+pub(crate) use values::NO_SAMPLES;
+pub use values::{Metrics, figure_text, json_number, rounded};

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Series {
-    /// How many there are.
+    /// The number of samples.
     pub count: usize,
-    /// Their sum.
+    /// The sum of the samples.
     pub sum: f64,
-    /// The lowest, or 0 if there is none.
+    /// The lowest sample, or 0 if there is none.
     pub min: f64,
-    /// The highest, or 0 if there is none.
+    /// The highest sample, or 0 if there is none.
     pub max: f64,
     /// The samples themselves, which only a percentile needs.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -40,7 +40,8 @@ pub(crate) enum Statistic {
 }
 
 impl Statistic {
-    /// Its value over all the samples of these series together. None if that needs a sample.
+    /// Computes the statistic over all the samples of these series. None if it is undefined because
+    /// there are no samples.
     pub(crate) fn pool<'a>(self, all: impl Iterator<Item = &'a Series> + Clone) -> Option<f64> {
         let all = all.filter(|series| series.count > 0);
         let sum = all.clone().fold(0.0, |sum, series| sum + series.sum);

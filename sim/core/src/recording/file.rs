@@ -19,31 +19,37 @@ const FORMAT: u32 = 1;
 
 /// Why a file is not a recording that can be opened. The message leaves out the file's name.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum RecordingError {
+    /// The file could not be read.
     #[error("{0}")]
     Read(#[from] ReadError),
+    /// The file does not start with a recording's signature.
     #[error("this is not a boardbench recording; `run --record DIR` makes those")]
     Foreign,
+    /// The file has this format, which is newer than this release.
     #[error(
         "this recording has format {0}, and this release reads format {FORMAT}; get a newer one"
     )]
     Newer(u32),
+    /// The file is truncated after this many bytes.
     #[error("this recording is cut off after {0} bytes")]
     CutOff(usize),
+    /// The file's hash does not match, or its content cannot be decoded.
     #[error("this recording is damaged")]
     Damaged,
+    /// The unpacked events exceed the size limit.
     #[error("this recording's events are over the limit of {} MiB", RECORDING_BYTES >> 20)]
     TooLarge,
+    /// The recording is of a rig that this release does not have.
     #[error("this recording is of a rig that this release does not have; get a newer one")]
     UnknownRig,
 }
 
 impl Recording {
-    /// The ending of its files' names.
+    /// The file name extension of a recording.
     pub const EXTENSION: &str = "bbrec";
 
-    /// The content of its file.
+    /// Encodes the recording as the bytes of a file.
     pub fn to_bytes(&self) -> Vec<u8> {
         let contents = compress(&serde_json::to_vec(&self.contents).expect("it is plain data"));
         let body =
@@ -52,12 +58,12 @@ impl Recording {
         [SIGNATURE, &FORMAT.to_le_bytes(), &length, blake3::hash(&body).as_bytes(), &body].concat()
     }
 
-    /// Reads the file of a recording of one of these rigs.
+    /// Opens a recording, which must be of one of these rigs.
     pub fn open(path: impl AsRef<Path>, rigs: &[RigKind]) -> Result<Self, RecordingError> {
         Self::from_bytes(&Files::Disk.read(path.as_ref(), RECORDING_BYTES)?, rigs)
     }
 
-    /// Reads the content of a file.
+    /// Decodes a recording from the bytes of a file.
     pub fn from_bytes(bytes: &[u8], rigs: &[RigKind]) -> Result<Self, RecordingError> {
         use RecordingError::{CutOff, Damaged, Foreign, Newer, TooLarge};
         let cut_off = || CutOff(bytes.len());
@@ -82,7 +88,7 @@ impl Recording {
             return Err(TooLarge);
         }
         let contents: Contents = serde_json::from_slice(&contents).map_err(|_| Damaged)?;
-        let read = |rig: &RigKind| contents.stage.get(rig.name()).map(rig.read_layout);
+        let read = |rig: &RigKind| contents.layout.get(rig.name()).map(rig.read_layout);
         let layout =
             rigs.iter().find_map(read).ok_or(RecordingError::UnknownRig)?.ok_or(Damaged)?;
         Ok(Self { contents, layout, tape })

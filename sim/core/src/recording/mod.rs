@@ -1,4 +1,4 @@
-//! A run as it can be watched again, with no firmware or simulator at hand.
+//! A recorded run, which can be replayed without the firmware or the simulator.
 
 mod file;
 mod recorder;
@@ -12,45 +12,52 @@ use serde::{Deserialize, Serialize};
 pub use self::{file::RecordingError, recorder::Recorder};
 use crate::{Event, Expectation, Finding, Layout, Outcome, RunResult, Tape};
 
-/// One run. It is kept packed, and unpacks a few seconds at a time.
+/// A recording of one run. It is kept compressed, and unpacked a few seconds at a time.
 pub struct Recording {
     contents: Contents,
     layout: Box<dyn Layout>,
     tape: Tape,
 }
 
-/// All but the signals. A field that is added needs a default, so that older files still open.
+/// Everything except the signals. A new field needs a default, so that older files still open.
 #[derive(Serialize, Deserialize)]
 struct Contents {
     about: String,
     settings: serde_json::Value,
-    /// Its one key is the name of the rig, and holds the layout.
-    stage: serde_json::Value,
+    /// An object whose only key is the rig's name, and whose value is the layout.
+    #[serde(rename = "stage")]
+    layout: serde_json::Value,
     summary: Summary,
     events: Vec<Event>,
-    /// Each of a script's expectations, and when it was judged, which is once.
+    /// Each of a script's expectations, with the time at which it was checked.
     #[serde(default)]
     steps: Vec<(Instant, Expectation)>,
-    /// The other expectations as they stood, each time that they changed.
+    /// A snapshot of the other expectations at each time that their results changed.
     checks: Vec<(Instant, Vec<Expectation>)>,
 }
 
 /// How a run ended, or stands so far. The fields are those of [`RunResult`].
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Summary {
+    /// The scenario's path.
     pub scenario: String,
+    /// The run's seed.
     pub seed: u64,
-    /// How far it is recorded.
+    /// The time at which the recording ends.
     pub end: Instant,
-    /// Whether the run ended there.
+    /// Whether the run itself ended at that time.
     pub is_over: bool,
+    /// Whether every expectation passed.
     pub passed: bool,
+    /// How the run ended.
     pub outcome: Outcome,
+    /// The hash of the run's events.
     pub digest: String,
-    /// Each figure's name, and its value as text.
+    /// Each metric's name, and its value as text.
     pub metrics: Vec<(String, String)>,
+    /// The run's warnings.
     pub warnings: Vec<String>,
+    /// The defects of the display, if the rig has one.
     pub findings: Vec<Finding>,
 }
 
@@ -73,7 +80,7 @@ impl Summary {
 }
 
 impl Recording {
-    /// What its scenario says of itself.
+    /// The description of its scenario.
     pub fn about(&self) -> &str {
         &self.contents.about
     }
@@ -86,9 +93,9 @@ impl Recording {
     /// The name of its rig.
     pub fn rig(&self) -> &str {
         self.contents
-            .stage
+            .layout
             .as_object()
-            .and_then(|stage| stage.keys().next())
+            .and_then(|by_rig| by_rig.keys().next())
             .map_or("", String::as_str)
     }
 
@@ -107,8 +114,8 @@ impl Recording {
         &self.events()[..self.events().partition_point(|event| event.time <= time)]
     }
 
-    /// The steps that were judged by this moment; and how the other expectations would have been,
-    /// had the run ended at the last turn, move or violation before it.
+    /// The expectations at this moment. These are the steps checked so far, followed by the other
+    /// expectations as they stood at the last turn, move or violation.
     pub fn expectations(&self, time: Instant) -> Vec<&Expectation> {
         let Contents { steps, checks, .. } = &self.contents;
         let steps = steps.iter().take_while(|(judged, _)| *judged <= time).map(|(_, step)| step);

@@ -12,24 +12,24 @@ use crate::{
 
 const MILLISECOND: u64 = 1_000_000;
 
-/// A simulation that is recorded as it runs, which changes nothing in it.
+/// Records a simulation as it runs. Recording does not affect the run.
 pub struct Recorder {
     simulation: Simulation,
     recording: Recording,
     inputs: Vec<TimedInput>,
     /// When the signals outgrew their limit, if they have.
     signals_end: Option<Instant>,
-    hands_free: Instant,
+    next_press_at: Instant,
 }
 
 impl Recorder {
-    /// Takes a simulation that has not been advanced.
+    /// Starts recording a simulation that has not yet been advanced.
     pub fn new(mut simulation: Simulation) -> Self {
         let layout = simulation.bench().start_recording();
         let contents = Contents {
             about: simulation.scenario().about().to_owned(),
             settings: simulation.scenario().settings(),
-            stage: serde_json::json!({ simulation.scenario().vocabulary().name: layout.to_json() }),
+            layout: serde_json::json!({ simulation.scenario().vocabulary().name: layout.to_json() }),
             summary: Summary::of(&simulation.result(), Instant::START, false),
             events: Vec::new(),
             steps: Vec::new(),
@@ -41,10 +41,10 @@ impl Recorder {
             recording,
             inputs: Vec::new(),
             signals_end: None,
-            hands_free: Instant::START,
+            next_press_at: Instant::START,
         };
         recorder.step(Instant::START);
-        recorder.sum_up();
+        recorder.update_summary();
         recorder
     }
 
@@ -65,27 +65,27 @@ impl Recorder {
                 let next = (self.simulation.now().nanos() + 1).next_multiple_of(MILLISECOND);
                 self.step(Instant::from_nanos(next));
             }
-            self.sum_up();
+            self.update_summary();
         }
     }
 
-    /// Does something to the machine now. As in a script, a press waits until shortly after the
-    /// last one's release, and the run goes on until then.
+    /// Applies an input to the machine. As in a script, a press first lets the run continue until
+    /// shortly after the previous key's release.
     pub fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
         if let Input::Press(..) = input {
-            self.advance_to(self.hands_free);
+            self.advance_to(self.next_press_at);
         }
         self.simulation.apply(input)?;
         let now = self.simulation.now();
         if let Input::Press(_, hold) = input {
-            self.hands_free = now
+            self.next_press_at = now
                 + hold.unwrap_or_else(|| self.simulation.scenario().rig().default_hold())
                 + PRESS_GAP;
         }
         let events = self.recording.events().len();
         self.inputs.push(TimedInput { time: now, events, input: input.clone() });
         self.step(now);
-        self.sum_up();
+        self.update_summary();
         Ok(())
     }
 
@@ -99,13 +99,13 @@ impl Recorder {
         if !self.simulation.is_over() {
             self.simulation.bench().stop();
             self.step(self.simulation.now());
-            self.sum_up();
+            self.update_summary();
         }
     }
 
     /// The first moment at which a press would not have to wait.
     pub fn hands_free(&self) -> Instant {
-        self.hands_free
+        self.next_press_at
     }
 
     /// The text of a scenario file, to be saved in `folder`, that repeats the run so far.
@@ -114,7 +114,7 @@ impl Recorder {
         self.simulation.scenario().to_toml(&run, &self.inputs, events, folder)
     }
 
-    /// As [`Simulation::finish`].
+    /// Finishes the run as [`Simulation::finish`] does, and also returns the recording.
     pub fn finish(mut self) -> (RunResult, Recording) {
         if self.simulation.scenario().plan.is_by_hand {
             self.stop();
@@ -148,7 +148,7 @@ impl Recorder {
             tape.reach(now.nanos());
         } else {
             self.signals_end.get_or_insert(now);
-            // The bench must still be rid of what it has gathered.
+            // The bench must still be drained of the samples that it has gathered.
             self.simulation.bench().sample(&mut Tape::default());
         }
         let judged = &self.simulation.steps_judged()[contents.steps.len()..];
@@ -162,7 +162,7 @@ impl Recorder {
         }
     }
 
-    fn sum_up(&mut self) {
+    fn update_summary(&mut self) {
         let (now, is_over) = (self.simulation.now(), self.simulation.is_over());
         self.recording.contents.summary = Summary::of(&self.simulation.result(), now, is_over);
         if let Some(end) = self.signals_end {

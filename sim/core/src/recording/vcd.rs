@@ -16,8 +16,8 @@ impl Recording {
         let Signals { tick_nanos, wires, wire_channel, levels, reals } = self.layout.signals();
 
         let named_reals = reals.iter().map(|&(name, _)| (name, Kind::Real));
-        let signals =
-            Vec::from_iter(wires.iter().map(|&name| (name, Kind::Wire)).chain(named_reals));
+        let signals: Vec<_> =
+            wires.iter().map(|&name| (name, Kind::Wire)).chain(named_reals).collect();
         let mut writer = Writer::new(out, self.rig(), tick_nanos, &signals)?;
         let (end, mut written) = (self.summary().end.nanos(), vec![None; signals.len()]);
         for start in (0..=end).step_by(SPAN_NANOS as usize) {
@@ -28,19 +28,19 @@ impl Recording {
                 }
             };
             for (nanos, word) in self.tape.changes(wire_channel, span.clone()) {
-                (0..wires.len())
-                    .for_each(|wire| note(nanos, wire, (levels(word) >> wire & 1).into()));
+                for wire in 0..wires.len() {
+                    note(nanos, wire, (levels(word) >> wire & 1).into());
+                }
             }
             for (signal, &(_, (channel, scale))) in (wires.len()..).zip(&reals) {
-                let steps = self.tape.changes(channel, span.clone());
-                steps
-                    .into_iter()
-                    .for_each(|(nanos, steps)| note(nanos, signal, steps as f64 / scale));
+                for (nanos, counts) in self.tape.changes(channel, span.clone()) {
+                    note(nanos, signal, counts as f64 / scale);
+                }
             }
             changes.sort_by_key(|&(nanos, ..)| nanos);
-            changes
-                .into_iter()
-                .try_for_each(|(nanos, signal, value)| writer.change(nanos, signal, value))?;
+            for (nanos, signal, value) in changes {
+                writer.change(nanos, signal, value)?;
+            }
         }
         writer.finish(end)
     }

@@ -32,7 +32,7 @@ pub trait Bench {
     /// Moves the events since the last call into `events`, which is empty.
     fn take_events(&mut self, events: &mut Vec<Event>);
 
-    /// Does something to the machine now.
+    /// Applies an input to the machine now.
     fn apply(&mut self, input: &Input) -> Result<(), Refusal>;
 
     /// Sends bytes down the machine's serial line, and returns those that have come back.
@@ -45,8 +45,8 @@ pub trait Bench {
         false
     }
 
-    /// Whether the human is still doing something that a script must wait for. That ends only at a
-    /// moment that has an event.
+    /// Whether the human is still doing something that a script must wait for. It may become false
+    /// only at a moment that has an event.
     fn is_busy(&self) -> bool {
         false
     }
@@ -57,7 +57,7 @@ pub trait Bench {
     /// Ends the run as it stands, if it is not over.
     fn stop(&mut self);
 
-    /// The script has run out. The run ends once the turn that it began has been played out.
+    /// Called when the script has no more steps. The run should end once the current turn is over.
     fn finish_turn(&mut self) {
         self.stop();
     }
@@ -68,13 +68,15 @@ pub trait Bench {
     /// Whatever the rig's [own expectations](RigCheck) need beyond the record.
     fn inspect(&self) -> &dyn Any;
 
-    /// A move that could not be played: of the human's list or engine, or of a replayed game.
+    /// The failure for a move that could not be played, from the human's list or engine or from a
+    /// replayed game.
     fn unplayable_move(&self) -> Option<Expectation> {
         None
     }
 
-    /// What the parts that [`Rig::make_portable`](super::Rig::make_portable) takes out have done,
-    /// as faults.
+    /// The faults that were caused by the parts that
+    /// [`Rig::make_portable`](super::Rig::make_portable) removes, so that they can be injected
+    /// instead.
     fn observed_faults(&self) -> Vec<Occurrence> {
         Vec::new()
     }
@@ -87,13 +89,14 @@ pub trait Bench {
     /// Gets ready to be sampled, and returns what a recording needs to draw the machine.
     fn start_recording(&mut self) -> Box<dyn Layout>;
 
-    /// Writes its state down. This is called at each whole millisecond, and at the end.
+    /// Writes the machine's state to the tape. This is called at each whole millisecond, and at the
+    /// end.
     fn sample(&mut self, tape: &mut Tape);
 }
 
 /// An expectation that only one rig has.
 pub trait RigCheck: Send + Sync {
-    /// Judges the run so far.
+    /// Checks the expectation against the run so far.
     fn judge(&self, key: &str, evidence: &Evidence<'_>) -> Expectation;
 
     /// The texts that it looks for, which the transcript must not forget.
@@ -102,13 +105,13 @@ pub trait RigCheck: Send + Sync {
     }
 }
 
-/// The run so far.
+/// Everything that an expectation can see of the run so far.
 pub struct Evidence<'a> {
     /// The referee's account.
     pub record: Record,
-    /// The figures that follow from it.
+    /// The metrics computed from the record.
     pub metrics: Metrics,
-    /// What the firmware has put out.
+    /// The firmware's output.
     pub transcript: &'a Transcript,
     /// What [`Bench::inspect`] returns.
     pub inspected: &'a dyn Any,
@@ -120,7 +123,7 @@ impl<'a> Evidence<'a> {
         for (kind, &count) in &transcript.faults {
             record.measures.add_faults(kind, count);
         }
-        let metrics = record.measures.figures(Scope::Run);
+        let metrics = record.measures.pool(Scope::Run);
         Self { record, metrics, transcript, inspected: bench.inspect() }
     }
 }

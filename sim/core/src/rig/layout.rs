@@ -4,7 +4,7 @@ use std::any::Any;
 
 /// The parts of a machine that stay the same through a run.
 pub trait Layout: Any + Send {
-    /// The layout as a recording's file has it.
+    /// The layout as it is stored in a recording.
     fn to_json(&self) -> serde_json::Value;
 
     /// The channels that go into a VCD file.
@@ -17,10 +17,10 @@ pub struct Signals {
     pub tick_nanos: u64,
     /// The names of the wires, by bit.
     pub wires: &'static [&'static str],
-    /// The channel that has the wires.
+    /// The channel that holds the wires' levels.
     pub wire_channel: usize,
     /// Turns a value of that channel into the wires' levels.
     pub levels: fn(i64) -> u32,
-    /// The other signals: each name, with its channel and that channel's steps to one unit.
+    /// The analogue signals. Each has a name, a channel, and the channel's counts per unit.
     pub reals: Vec<(&'static str, (usize, f64))>,
 }

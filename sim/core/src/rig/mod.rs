@@ -27,7 +27,9 @@ use crate::{Fault, Placement};
 /// The tables of a scenario, by their keys.
 pub type Tables = serde_json::Map<String, serde_json::Value>;
 
-/// The key of `[hardware]` that is no part of a rig's settings.
+type ReadRig = fn(&Node, Files) -> Result<Arc<dyn Rig>, ScenarioError>;
+
+/// The `preset` key of `[hardware]`, which is not part of any rig's settings type.
 pub const PRESET: Keys = keys! {
     /// The settings to start from (default `nominal`).
     preset = of::<Preset>(),
@@ -39,7 +41,7 @@ pub struct RigKind {
     /// Its name, and the other names that its scenarios may use.
     pub vocabulary: fn() -> &'static Vocabulary,
     /// Reads its tables of a scenario.
-    pub read: fn(&Node, Files) -> Result<Arc<dyn Rig>, ScenarioError>,
+    pub read: ReadRig,
     /// The top-level tables that only this rig has.
     pub tables: Keys,
     /// Its settings that have two keys.
@@ -48,7 +50,7 @@ pub struct RigKind {
     pub sections: fn() -> Vec<Section>,
     /// Finds the files that the examples in those sections name.
     pub example_files: fn(&Path) -> Option<&'static [u8]>,
-    /// Reads the layout that it put in a recording. None if that is damaged.
+    /// Reads the rig's layout from a recording. None if it is damaged.
     pub read_layout: fn(&serde_json::Value) -> Option<Box<dyn Layout>>,
 }
 
@@ -59,7 +61,7 @@ impl RigKind {
     }
 }
 
-/// A rig with its settings, its firmware and its human: the part of a scenario that is its own.
+/// A rig with its settings, its firmware and its human: the rig-specific part of a scenario.
 pub trait Rig: Any + Send + Sync {
     /// The names that its scenarios may use.
     fn vocabulary(&self) -> &'static Vocabulary;
@@ -83,22 +85,23 @@ pub trait Rig: Any + Send + Sync {
         node: &Node,
     ) -> Result<Option<Box<dyn RigCheck>>, ScenarioError>;
 
-    /// Checks the value of one of [its own actions](Vocabulary::own_actions) in a step, and says in
-    /// words what is to be done.
+    /// Validates the value of one of [its own actions](Vocabulary::own_actions) in a step, and
+    /// returns a description of the action.
     fn read_action(&self, action: &str, _value: &Node) -> Result<String, ScenarioError> {
         Ok(action.to_owned())
     }
 
-    /// How long a key is held, unless a step says.
+    /// How long a key is held if the step does not say.
     fn default_hold(&self) -> Duration;
 
-    /// The rig as a person plays it. It takes whatever would play for them out of `written`.
+    /// The rig set up for a person to play. It also removes from `written` the settings that would
+    /// play in that person's place.
     fn by_hand(&self, written: &mut Tables) -> Arc<dyn Rig>;
 
-    /// What `sweep` and `tune` do where the user does not say.
+    /// The defaults for `sweep` and `tune`.
     fn tuning(&self) -> TuningDefaults;
 
-    /// The files that it needs besides the scenario's own, with its firmware's first.
+    /// The files that it needs besides the scenario's own, starting with the firmware's.
     fn files(&self) -> Vec<PathBuf>;
 
     /// Each table and key that names a file, and where that file is.
@@ -107,7 +110,7 @@ pub trait Rig: Any + Send + Sync {
     /// The outside programs that a run starts, and the devices that it talks to, in words.
     fn outside_programs(&self) -> Vec<String>;
 
-    /// The settings that were changed to no effect.
+    /// A warning for each setting that was changed but has no effect.
     fn warnings(&self) -> Vec<String>;
 
     /// The files of its firmware's source with their text, if it compiles that itself.
@@ -120,7 +123,7 @@ pub trait Rig: Any + Send + Sync {
         None
     }
 
-    /// The value up to which nobody would notice this metric, if it has one.
+    /// The value below which nobody would notice this metric, if there is such a value.
     fn unnoticed(&self, _metric: &str) -> Option<f64> {
         None
     }
@@ -128,6 +131,7 @@ pub trait Rig: Any + Send + Sync {
     /// Writes the settings that it reads from other files into a scenario that is being saved.
     fn inline_files(&self, _file: &mut Tables) {}
 
-    /// Takes out of a scenario whatever another computer might not repeat of a run with these moves.
+    /// Removes from a scenario whatever another computer might not reproduce, given the moves that
+    /// the run had.
     fn make_portable(&self, _file: &mut Tables, _moves: &[Placement]) {}
 }

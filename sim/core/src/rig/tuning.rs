@@ -1,28 +1,29 @@
 //! What a rig suggests to `sweep` and `tune`.
 
-/// What is measured, varied and doubted where the user does not say.
+/// What is measured, varied and checked for sensitivity by default.
 #[derive(Debug, Clone, Copy)]
 pub struct TuningDefaults {
-    /// The figures that a sweep reports.
+    /// The metrics that a sweep reports.
     pub reported: &'static [&'static str],
-    /// The figure that a tuning improves.
+    /// The metric that tuning optimizes.
     pub goal: &'static str,
     /// The keys of `firmware.set` that are worth searching, each as `--vary` takes it. Leave out
     /// those that only describe the machine, or that trade strength of play for time.
     pub variables: &'static [&'static str],
-    /// The runs of a tuning. It is a count and not a time, so that every computer finds the same.
+    /// The number of runs that tuning may use. It is a count and not a time, so that every computer
+    /// gets the same result.
     pub runs: u64,
-    /// The figures that the sensitivity check varies.
+    /// The hardware values that the sensitivity check varies.
     pub assumptions: &'static [Assumption],
 }
 
-/// A figure of the hardware that may be off.
+/// A hardware value that is assumed, and may be wrong.
 #[derive(Debug, Clone, Copy)]
 pub struct Assumption {
     /// Its name in the report.
     pub name: &'static str,
     /// The settings that hold it. It is skipped in a scenario that has none of them.
     pub keys: &'static [&'static str],
-    /// What to multiply them by, with a case for each.
+    /// The factors to multiply those settings by. Each factor is one case of the check.
     pub factors: &'static [f64],
 }

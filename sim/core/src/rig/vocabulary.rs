@@ -28,6 +28,6 @@ pub struct Vocabulary {
     pub turn_fields: &'static [&'static str],
     /// Describes the expectations that only this rig has.
     pub checks: fn() -> Vec<Field>,
-    /// An example of each kind of those keys, to suggest for a misspelt one.
+    /// An example of each kind of rig-specific expectation key, to suggest for a misspelt one.
     pub check_examples: Vec<&'static str>,
 }

@@ -1,4 +1,4 @@
-//! Whether a scenario's faults happened at all. One that never did has tested nothing.
+//! Checking that a scenario's faults occurred, since one that never did has tested nothing.
 
 use super::{
     Scenario,
@@ -36,7 +36,7 @@ impl<'a> FaultCheck<'a> {
         stuck.map(|(number, &(fault, _))| (number, fault))
     }
 
-    /// A failed expectation for each fault whose moment never came.
+    /// A failed expectation for each fault that was never due.
     pub fn failures(&self) -> Vec<Expectation> {
         let failure = |(number, fault): (usize, &PlannedFault)| {
             Expectation::unmet(
@@ -48,7 +48,7 @@ impl<'a> FaultCheck<'a> {
         self.stuck_at(FaultProgress::NotDue).map(failure).collect()
     }
 
-    /// A warning for each fault that lost every draw of its chance.
+    /// A warning for each fault that was due, but whose `chance` never came up.
     pub fn warnings(&self) -> Vec<String> {
         let warning = |(number, fault): (usize, &PlannedFault)| {
             format!(

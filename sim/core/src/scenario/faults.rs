@@ -11,41 +11,41 @@ use crate::{Fault, limits, rig::Rig};
 
 /// The keys of a `[[fault]]` besides its kind and that kind's settings.
 pub(super) const TIMING: Keys = keys! {
-    /// Its trigger is the beginning of this turn (default:
-    /// the start).
+    /// The fault is triggered when this turn begins (default: the start).
     turn = of::<u32>(),
-    /// Its trigger is this time, in place of a `turn`.
+    /// The fault is triggered at this time, in place of a `turn`.
     at = of::<Time>(),
     /// A delay from the trigger (default 0 s).
     after = of::<Time>(),
-    /// A further delay, drawn evenly from none up to this (default: 3 s if every turn is a trigger,
-    /// else 0 s).
+    /// A further delay, drawn uniformly from zero up to this (default: 3 s if every turn is a
+    /// trigger, else 0 s).
     within = of::<Time>(),
-    /// The chance that it strikes on its trigger (default 100 %). If this is given with no `turn` or
-    /// `at`, every turn from the first is a trigger.
+    /// The chance that the fault occurs when it is triggered (default 100 %). If this is given with
+    /// no `turn` or `at`, every turn from the first is a trigger.
     chance = of::<Share>(),
-    /// How long each strike lasts (default: for good).
+    /// How long each occurrence lasts (default: for good).
     lasts = Form::Either(vec![of::<Time>(), of::<Vec<Time>>()]),
 };
-/// For a fault that may strike in any turn: about the shortest turn that a robot manages.
+/// The default `within` for a fault that may occur in any turn. It is about the shortest turn that
+/// a robot manages.
 const DEFAULT_WITHIN: Duration = Duration::from_secs(3);
 
 /// A `[[fault]]` table.
 #[derive(Debug, Clone)]
 pub(crate) struct PlannedFault {
-    /// Every combination of its listed settings. A strike draws one.
+    /// Every combination of its listed settings. Each occurrence draws one.
     pub choices: Vec<Fault>,
-    /// The same for how long it lasts; none if for good.
+    /// The durations that each occurrence draws from. If there are none, the fault is permanent.
     pub lasts: Vec<Duration>,
     pub trigger: Trigger,
-    /// That it strikes on its trigger.
+    /// The probability that it occurs when it is triggered.
     pub chance: f64,
-    /// From the trigger to the first moment at which it may strike.
+    /// The time from the trigger to the earliest moment at which it may occur.
     pub after: Duration,
-    /// From that moment to the last.
+    /// The time from that earliest moment to the latest.
     pub within: Duration,
-    /// The name of its random stream. Its place in the file, its chance and its times are not in
-    /// it, so that changing those leaves the rng as it was.
+    /// The name of its random stream. The name leaves out the fault's position in the file, its
+    /// chance and its times, so that changing those does not change the random numbers.
     pub stream: String,
 }
 
@@ -65,8 +65,9 @@ pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<PlannedFault>, 
     for table in &tables {
         let mut planned = read_planned(table, room, rig)?;
         room -= planned.choices.len();
-        let twins = all.iter().filter(|other| other.stream.starts_with(&planned.stream)).count();
-        planned.stream += &twins.to_string();
+        let duplicates =
+            all.iter().filter(|other| other.stream.starts_with(&planned.stream)).count();
+        planned.stream += &duplicates.to_string();
         all.push(planned);
     }
     Ok(all)
@@ -74,7 +75,8 @@ pub(super) fn read_all(root: &Node, rig: &dyn Rig) -> Result<Vec<PlannedFault>, 
 
 fn read_planned(table: &Node, room: usize, rig: &dyn Rig) -> Result<PlannedFault, ScenarioError> {
     let other = [vec!["kind"], TIMING.names()].concat();
-    let choices = combinations(table, room)?.into_iter().map(|one| read_fault(&one, &other, rig));
+    let choices =
+        combinations(table, room)?.into_iter().map(|choice| read_fault(&choice, &other, rig));
     let choices = choices.collect::<Result<Vec<_>, _>>()?;
     let chance = table.read_key::<Share>("chance")?;
     within("chance", chance.unwrap_or_default(), 0.0..=1.0).map_err(|error| table.blame(error))?;
@@ -90,7 +92,7 @@ fn read_planned(table: &Node, room: usize, rig: &dyn Rig) -> Result<PlannedFault
     let lasts = table.get("lasts").map(alternatives).transpose()?.unwrap_or_default();
     let lasts = lasts.into_iter().map(|time| read_duration(&with(table, "lasts", time), "lasts"));
     let family = if trigger == Trigger::EachTurn { "recurring fault" } else { "fault" };
-    let settings = serde_json::Value::from_iter(choices.iter().map(Fault::table));
+    let settings: serde_json::Value = choices.iter().map(Fault::table).collect();
     Ok(PlannedFault {
         stream: format!("{family} {settings}"),
         choices,

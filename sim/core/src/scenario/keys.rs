@@ -7,13 +7,14 @@ use crate::{RigKind, expect, rig::Vocabulary};
 
 pub(super) const KEYS: Keys = keys! {
 
-    /// A line for reports.
+    /// A one-line description, for reports.
     about = of::<String>(),
-    /// Files to start from, in order; one needs no list. Tables merge, and lists replace.
+    /// The files to start from, in order. A single file needs no list. Tables merge, and lists
+    /// replace.
     extends = Form::path().list(),
     /// The one seed to run (default 1).
     seed = of::<u64>(),
-    /// In place of `seed`: so many seeds from 1, or a range such as `"100..200"`.
+    /// In place of `seed`: a number of seeds starting from 1, or a range such as `"100..200"`.
     seeds = Form::Either(vec![of::<u64>(), of::<String>()]),
     /// The version of this file's format (default 1).
     format = of::<u32>(),
@@ -25,7 +26,7 @@ pub(super) const KEYS: Keys = keys! {
     game = TABLE,
     /// The simulated opponent.
     human = TABLE,
-    /// What the referee puts up with.
+    /// The limits that the referee enforces.
     referee = TABLE,
 
     /// Faults to inject, at a given moment or at random.
@@ -36,7 +37,7 @@ pub(super) const KEYS: Keys = keys! {
     expect = TABLE,
 };
 
-/// Its keys are those of a rig.
+/// A table whose keys each rig describes for itself.
 const TABLE: Form = Form::Table(Vec::new());
 
 /// Checks the top-level keys, and finds the rig that `rig` names.
@@ -117,6 +118,6 @@ pub fn script_section(title: &'static str, known: &Vocabulary) -> Section {
     Section::new(title, "See [scripts](scenarios.md#scripts).")
         .within(known.name, "")
         .with("step", steps::fields(known))
-        .with("step.expect", expect::of_a_run(known))
+        .with("step.expect", expect::run_fields(known))
         .unlisted("step.expect.")
 }

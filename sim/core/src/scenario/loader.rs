@@ -16,7 +16,7 @@ pub struct Loader {
 }
 
 impl Loader {
-    /// A loader that knows these rigs, reads from disk and changes nothing.
+    /// Creates a loader that knows these rigs, reads from disk and overrides nothing.
     pub fn new(rigs: &'static [RigKind]) -> Self {
         Self { rigs, files: Files::Disk, overrides: Vec::new() }
     }
@@ -36,7 +36,7 @@ impl Loader {
         self.set_by("--set", key_equals_value)
     }
 
-    /// The same, for a change that errors put down to another flag.
+    /// Like [`Self::set`], but errors name `flag` in place of `--set`.
     pub fn set_by(mut self, flag: &str, change: &str) -> Result<Self, ScenarioError> {
         self.overrides.push(parse_override(flag, change)?);
         Ok(self)
@@ -96,7 +96,9 @@ impl Loader {
     }
 
     fn finish(&self, name: &str, mut layers: Layers) -> Result<Scenario, ScenarioError> {
-        self.overrides.iter().try_for_each(|change| layers.add(change.clone()))?;
+        for change in &self.overrides {
+            layers.add(change.clone())?;
+        }
         let read = layers.paths.clone();
         Scenario::read(name, &layers.finish(), self.files, read, self.rigs)
     }

@@ -6,7 +6,8 @@ mod faults;
 mod keys;
 mod loader;
 mod repeat;
-mod sharing;
+mod save;
+mod sharding;
 mod steps;
 
 use std::{
@@ -19,15 +20,15 @@ use std::{
 use boardbench_config::{Files, Node, ScenarioError};
 use boardbench_units::{Time, within};
 
-pub(crate) use self::{
-    by_hand::TimedInput,
-    faults::{PlannedFault, Trigger},
-    steps::Step,
-};
 pub use self::{
     fault_check::FaultCheck,
     keys::{fault_section, script_section},
     loader::Loader,
+};
+pub(crate) use self::{
+    faults::{PlannedFault, Trigger},
+    save::TimedInput,
+    steps::Step,
 };
 use crate::{
     Outcome, OverallExpectations, Rig, RigKind, Seeds, Tables, Vocabulary, expect::Expectations,
@@ -39,12 +40,12 @@ use crate::{
 pub struct Scenario {
     rig: Arc<dyn Rig>,
     seeds: Seeds,
-    /// The same, but of all shards together.
+    /// The seeds of all the shards together.
     pub(crate) all_seeds: Seeds,
     pub(crate) plan: Arc<Plan>,
 }
 
-/// The parts that every rig has alike.
+/// The parts of a scenario that are common to all rigs.
 pub(crate) struct Plan {
     name: String,
     about: String,
@@ -83,17 +84,17 @@ impl Scenario {
         Ok(Self { rig, seeds, all_seeds: seeds, plan: Arc::new(plan) })
     }
 
-    /// Its path.
+    /// The path that it was loaded from, or the name that its text was parsed under.
     pub fn name(&self) -> &str {
         &self.plan.name
     }
 
-    /// What it says of itself.
+    /// Its description, from the `about` key.
     pub fn about(&self) -> &str {
         &self.plan.about
     }
 
-    /// Every file that it was read from, its firmware's too.
+    /// Every file that it was read from, including its firmware's.
     pub fn files(&self) -> Vec<PathBuf> {
         [self.plan.files.clone(), self.rig().files()].concat()
     }
@@ -119,7 +120,7 @@ impl Scenario {
         self.seeds
     }
 
-    /// The same scenario, on other seeds.
+    /// Replaces its seeds.
     pub fn with_seeds(self, seeds: Seeds) -> Self {
         Self { seeds, all_seeds: seeds, ..self }
     }
@@ -133,7 +134,7 @@ impl Scenario {
         settings.into()
     }
 
-    /// Its tables as its files and `--set` have them, with no defaults.
+    /// Its tables as they were written in its files and by `--set`, without defaults.
     pub fn written(&self) -> &Tables {
         &self.plan.written
     }
@@ -158,14 +159,14 @@ impl Scenario {
         (self.rig() as &dyn Any).downcast_ref()
     }
 
-    /// The same scenario on another rig of the same kind.
+    /// A copy with its rig replaced by another of the same kind.
     pub fn with_rig(&self, rig: impl Rig) -> Self {
         Self { rig: Arc::new(rig), ..self.clone() }
     }
 }
 
 impl Plan {
-    /// `[expect]`, and each step's.
+    /// The expectations of each step, and then those of `[expect]`.
     fn all_expectations(&self) -> impl Iterator<Item = &Expectations> {
         let of_steps = self.steps.iter().filter_map(|step| match step {
             Step::Expect(expectations) => Some(expectations),
@@ -175,11 +176,11 @@ impl Plan {
     }
 
     /// The texts that its expectations look for, on the screen or in the debug stream.
-    pub(crate) fn sought_texts(&self) -> impl Iterator<Item = &String> {
+    pub(crate) fn expected_texts(&self) -> impl Iterator<Item = &String> {
         self.all_expectations().flat_map(Expectations::texts)
     }
 
-    /// Whether it says for itself if the firmware may give up.
+    /// Whether the scenario has its own expectation on giving up, which replaces the default one.
     pub(crate) fn judges_giving_up(&self) -> bool {
         let asks_for_it = |step: &Step| match step {
             Step::WaitFor { event, .. } => *event == "gave-up",
@@ -196,7 +197,7 @@ impl std::fmt::Debug for Scenario {
     }
 }
 
-/// A time in a fault or a step.
+/// Reads a duration in a fault or a step.
 fn read_duration(table: &Node, key: &'static str) -> Result<Option<Duration>, ScenarioError> {
     let Some(time) = table.read_key::<Time>(key)? else { return Ok(None) };
     within(key, time, 0.0..=limits::TIME.as_secs_f64()).map_err(|error| table.blame(error))?;

@@ -14,7 +14,7 @@ use crate::{
     rig::{Rig, Vocabulary},
 };
 
-/// Each of these goes with one action.
+/// The optional keys of a step, each with the only action that accepts it.
 const OPTIONS: [(&str, &str); 2] = [("within", "wait_for"), ("hold", "press")];
 const DEFAULT_WITHIN: Duration = Duration::from_secs(600);
 
@@ -28,16 +28,16 @@ pub(crate) enum Step {
 
 /// The keys of a step on this rig.
 pub(super) fn fields(known: &Vocabulary) -> Vec<Field> {
-    let alike = keys! {
+    let common = keys! {
         /// Lets time pass.
         wait = of::<Time>(),
-        /// Puts down one of the human's stones. With a cursor, it waits for the human's turn, steers
-        /// to the cell, presses SET, and goes on once the move shows.
+        /// Puts down one of the human's stones. With a cursor, it waits for the human's turn,
+        /// steers to the cell, presses SET, and goes on once the move shows.
         place = of::<Cell>(),
         /// Takes any stone away.
         remove = of::<Cell>(),
 
-        /// Checks the run so far, with the keys of `[expect]` but for `overall`.
+        /// Checks the run so far. It takes the keys of `[expect]`, except `overall`.
         expect = Form::Table(Vec::new()),
         /// How long `wait_for` waits before the run fails (default 10 min).
         within = of::<Time>(),
@@ -65,7 +65,7 @@ pub(super) fn fields(known: &Vocabulary) -> Vec<Field> {
         ),
         Field::new("clear", "Ends every fault of this kind.", faults),
     ];
-    fields.extend(alike.fields());
+    fields.extend(common.fields());
     fields.extend(known.own_actions.fields());
     let names = keys_of(known);
     fields.retain(|field| names.contains(&field.name.as_str()));

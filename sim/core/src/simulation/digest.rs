@@ -1,4 +1,4 @@
-//! The hash by which two runs are known to have done the same.
+//! The hash that shows whether two runs behaved identically.
 
 use crate::Event;
 
@@ -6,7 +6,8 @@ use crate::Event;
 #[derive(Default)]
 pub(super) struct Digest {
     hasher: blake3::Hasher,
-    /// BLAKE3 is several times faster on long input.
+    /// Bytes that are not yet hashed. They are batched because BLAKE3 is several times faster on
+    /// long input.
     pending: Vec<u8>,
 }
 

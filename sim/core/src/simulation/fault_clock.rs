@@ -14,15 +14,18 @@ use crate::{
 /// The faults of one run that have yet to start or end.
 pub(crate) struct FaultClock {
     plan: Arc<Plan>,
-    /// For each table, its rng; none once its only trigger has come.
+    /// The random stream of each `[[fault]]` table. It is dropped once a one-time trigger has
+    /// fired.
     rng: Vec<Option<Stream>>,
-    /// With their tables, in whose order those of one moment start.
+    /// The occurrences that have yet to start, each with index table's index. They are sorted by
+    /// that index, so that simultaneous faults start in the order of the file.
     waiting: Vec<(usize, Occurrence)>,
     ending: Vec<(Instant, Fault)>,
     /// How many of each kind are active, whoever started them.
     active: BTreeMap<String, u32>,
     occurred: Vec<Occurrence>,
-    /// For each table, whether it has occurred, and the first moment at which its chance spared the run.
+    /// For each table, whether it has occurred, and the earliest time at which it was due but index
+    /// chance did not come up.
     tables: Vec<(bool, Instant)>,
     now: Instant,
     turns: Vec<(u32, Instant)>,
@@ -50,7 +53,7 @@ impl FaultClock {
         clock
     }
 
-    pub(crate) fn see(&mut self, event: &Event) {
+    pub(crate) fn on_event(&mut self, event: &Event) {
         self.now = event.time;
         match &event.kind {
             EventKind::TurnBegan { turn } => {
@@ -69,7 +72,8 @@ impl FaultClock {
             EventKind::FaultCleared { kind } => {
                 let active = self.active.entry(kind.clone()).or_default();
                 *active = active.saturating_sub(1);
-                // A script has cleared them early. Their ends must not cut a later occurrence short.
+                // A script may have cleared them early. Their scheduled ends must not cut a later
+                // occurrence short.
                 if *active == 0 {
                     self.ending.retain(|(_, fault)| fault.kind() != kind);
                 }
@@ -81,7 +85,7 @@ impl FaultClock {
     fn trigger(&mut self, table: usize, time: Instant) {
         let planned = &self.plan.faults[table];
         let Some(rng) = &mut self.rng[table] else { return };
-        // All are always drawn, so that a higher chance only adds occurrences.
+        // All four numbers are always drawn, so that a higher chance only adds occurrences.
         let [roll, moment, choice, length] = [(); 4].map(|()| rng.fraction());
         self.rng[table].take_if(|_| planned.trigger != Trigger::EachTurn);
         let pick = |fraction: f64, count: usize| (fraction * count as f64) as usize;
@@ -121,12 +125,12 @@ impl FaultClock {
         Some(Input::Inject(occurrence.fault))
     }
 
-    /// What has occurred so far, beside what happened by itself.
+    /// The faults injected so far, together with the `natural` ones that arose from the physics.
     pub(crate) fn fault_history(&self, natural: Vec<Occurrence>) -> FaultHistory {
         FaultHistory { injected: self.occurred.clone(), natural, turns: self.turns.clone() }
     }
 
-    /// For each table, as of the latest event.
+    /// The progress of each table, as of the latest event.
     pub(crate) fn progress(&self) -> Vec<FaultProgress> {
         let progress = |&(has_occurred, spared): &(bool, Instant)| match has_occurred {
             true => FaultProgress::Occurred,
@@ -136,15 +140,15 @@ impl FaultClock {
         self.tables.iter().map(progress).collect()
     }
 
-    /// A fault that never happened would otherwise pass for one that was survived. One that is
-    /// left to chance need not happen.
+    /// A warning for each certain fault that the run ended before, which would otherwise look as if
+    /// the firmware had survived it. Faults with a `chance` need not occur.
     pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
-        let certain = self.plan.faults.iter().enumerate().filter(|(_, one)| one.chance >= 1.0);
+        let certain = self.plan.faults.iter().enumerate().filter(|(_, fault)| fault.chance >= 1.0);
         certain.filter_map(|(table, planned)| {
             let occurrence = self
                 .waiting
                 .iter()
-                .find(|(its, _)| *its == table)
+                .find(|(index, _)| *index == table)
                 .map(|(_, occurrence)| occurrence);
             let (fault, due) = match (planned.trigger, occurrence) {
                 (Trigger::EachTurn, _) => return None,

@@ -21,7 +21,7 @@ use crate::{
 /// How many events a failure quotes.
 const LAST_EVENTS: usize = 12;
 
-/// A run in progress. How it is stepped changes nothing in it.
+/// A run in progress. The size of the steps that it is advanced by does not affect the result.
 ///
 /// It stays on the thread that made it; send the [`Scenario`] instead.
 pub struct Simulation {
@@ -47,12 +47,12 @@ impl Scenario {
 }
 
 impl Simulation {
-    /// At power-up, with the scenario's own script or human.
+    /// Starts a run at power-up, with the scenario's own script or human.
     pub fn new(scenario: &Scenario, seed: u64) -> Self {
         Self::on_bench(scenario, seed, |control| scenario.rig().start(seed, control))
     }
 
-    /// The same, on a bench that the caller starts in the rig's place.
+    /// Like [`Self::new`], but the caller starts the bench instead of the rig.
     pub fn on_bench(
         scenario: &Scenario,
         seed: u64,
@@ -72,7 +72,7 @@ impl Simulation {
             bench: start(control),
             faults: FaultClock::new(scenario.plan.clone(), seed),
             script,
-            transcript: Transcript::new(scenario.plan.sought_texts().cloned()),
+            transcript: Transcript::new(scenario.plan.expected_texts().cloned()),
             fresh: Vec::new(),
             history: VecDeque::new(),
             keeps_all: false,
@@ -97,7 +97,7 @@ impl Simulation {
         self.bench.is_over()
     }
 
-    /// Runs until `time` or the end, and shows `watch` each event.
+    /// Runs until `time` or the end, and calls `watch` with each event.
     pub fn advance_to(&mut self, time: Instant, mut watch: impl FnMut(&Event)) {
         self.react(&mut watch);
         while !self.is_over() && self.now() < time {
@@ -108,7 +108,7 @@ impl Simulation {
         }
     }
 
-    /// Does something to the machine now. An error says why it cannot be done.
+    /// Applies an input to the machine now. An error says why that is not possible.
     pub fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
         if self.is_over() { Err(Refusal::RunEnded) } else { self.bench.apply(input) }
     }
@@ -122,15 +122,15 @@ impl Simulation {
         self.bench.as_mut()
     }
 
-    /// Its script's expectations, as far as they have been judged. A result's begin with these.
+    /// The script's expectations that have been checked so far. A result's list begins with these.
     pub(crate) fn steps_judged(&self) -> &[Expectation] {
         self.script.as_ref().map(Script::results).unwrap_or_default()
     }
 
-    /// Lets the faults and the script answer this moment's events, until nothing more is due.
+    /// Lets the faults and the script react to this moment's events, until nothing more is due.
     fn react(&mut self, watch: &mut impl FnMut(&Event)) {
         loop {
-            self.pass_on_events(watch);
+            self.dispatch_events(watch);
             let bench = self.bench.as_mut();
             if !bench.is_over()
                 && let Some(input) = self.faults.take_due(bench.now())
@@ -158,13 +158,15 @@ impl Simulation {
         }
     }
 
-    fn pass_on_events(&mut self, watch: &mut impl FnMut(&Event)) {
+    fn dispatch_events(&mut self, watch: &mut impl FnMut(&Event)) {
         self.bench.take_events(&mut self.fresh);
         for event in self.fresh.drain(..) {
             self.digest.add(&event);
-            self.faults.see(&event);
-            self.transcript.see(&event.kind);
-            self.script.iter_mut().for_each(|script| script.see(&event));
+            self.faults.on_event(&event);
+            self.transcript.on_event(&event.kind);
+            if let Some(script) = &mut self.script {
+                script.on_event(&event);
+            }
             if self.limit.admits(&event) {
                 watch(&event);
             } else if self.keeps_all {
@@ -186,7 +188,7 @@ impl Simulation {
         self.result()
     }
 
-    /// The run as it stands.
+    /// The result of the run so far.
     pub(crate) fn result(&self) -> RunResult {
         let evidence = Evidence::gather(self.bench.as_ref(), &self.transcript);
         let mut expectations = self.steps_judged().to_vec();

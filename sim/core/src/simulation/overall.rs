@@ -2,13 +2,13 @@
 
 use crate::{Expectation, FaultCheck, Metrics, RunResult, Scenario};
 
-/// What is found over all the runs of a scenario.
+/// The results over all the runs of a scenario.
 pub struct Overall {
-    /// The pooled figures, and the rates.
+    /// The pooled metrics, and the rates.
     pub metrics: Metrics,
-    /// Its `[expect.overall]`, and a failure for each fault that never happened.
+    /// The results of `[expect.overall]`, and a failure for each fault that was never due.
     pub expectations: Vec<Expectation>,
-    /// The faults that lost every draw.
+    /// A warning for each fault whose `chance` never came up.
     pub warnings: Vec<String>,
 }
 
@@ -17,7 +17,8 @@ impl Scenario {
     pub fn judge_overall(&self, runs: &[RunResult]) -> Overall {
         let (metrics, mut expectations) = self.overall().judge(self.rig(), runs);
         let mut faults = FaultCheck::new(self, runs.iter().map(|run| run.faults.as_slice()));
-        // A shard fails a fault only if the whole command would, so it tries the other shards' seeds.
+        // A shard fails a fault only if the whole command would, so it tries the other shards'
+        // seeds.
         for seed in self.all_seeds.range().filter(|seed| !self.seeds().range().contains(seed)) {
             if faults.failures().is_empty() {
                 break;

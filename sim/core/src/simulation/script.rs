@@ -14,17 +14,17 @@ use crate::{
 pub(crate) struct Script {
     plan: Arc<Plan>,
     next: usize,
-    /// When the step that is due began.
+    /// When the current step began.
     since: Instant,
-    hands_free: Instant,
-    /// Whether the step that is due has yet to begin, because the human is busy.
+    next_press_at: Instant,
+    /// Whether the current step has yet to begin, because the human is busy.
     is_held: bool,
     /// The events of this moment that no `wait_for` has used up. Several often come at once.
     unused: Vec<&'static str>,
     results: Vec<Expectation>,
     failed: bool,
     has_run_out: bool,
-    /// The first wait that the end of the run came before.
+    /// The number of the first `wait` step that the end of the run cut short.
     pub cut_short: Option<usize>,
 }
 
@@ -37,12 +37,12 @@ enum Progress {
 
 impl Script {
     pub(crate) fn new(plan: Arc<Plan>) -> Self {
-        let (since, hands_free) = (Instant::START, Instant::START);
+        let (since, next_press_at) = (Instant::START, Instant::START);
         Self {
             plan,
             next: 0,
             since,
-            hands_free,
+            next_press_at,
             is_held: false,
             unused: Vec::new(),
             results: Vec::new(),
@@ -52,7 +52,7 @@ impl Script {
         }
     }
 
-    pub(crate) fn see(&mut self, event: &Event) {
+    pub(crate) fn on_event(&mut self, event: &Event) {
         self.unused.push(event.kind.name());
     }
 
@@ -60,12 +60,13 @@ impl Script {
         self.failed
     }
 
-    /// This is true once only.
+    /// Whether the last step is done. It returns true only once.
     pub(crate) fn has_just_run_out(&mut self) -> bool {
         self.next == self.plan.steps.len() && !std::mem::replace(&mut self.has_run_out, true)
     }
 
-    /// The run has ended with the last step, so a fault that this injected has tested nothing.
+    /// Called if the run ended right at the last step. If that step injected a fault, the fault has
+    /// tested nothing, so the step fails.
     pub(crate) fn ended_at_once(&mut self) {
         if let Some(Step::Apply { input: Input::Inject(_), wanted }) = self.plan.steps.last() {
             let why = "the run ended at that moment; add the steps that should meet this fault";
@@ -77,7 +78,7 @@ impl Script {
     pub(crate) fn next_due(&self) -> Instant {
         match self.plan.steps.get(self.next) {
             Some(Step::Wait(time) | Step::WaitFor { within: time, .. }) => self.since + *time,
-            Some(Step::Press { .. }) => self.hands_free,
+            Some(Step::Press { .. }) => self.next_press_at,
             _ => Instant::NEVER,
         }
     }
@@ -121,12 +122,13 @@ impl Script {
         let ended =
             |bench: &dyn Bench| format!("the run had ended at {now}: {}", bench.record().outcome);
         let apply = |bench: &mut dyn Bench, input: &Input, wanted: String| {
-            let applied = if over {
-                Err(ended(bench))
-            } else {
-                bench.apply(input).map_err(|refusal| refusal.to_string())
-            };
-            applied.map_or_else(|why| Progress::Failed { wanted, why }, |()| Progress::Done)
+            if over {
+                return Progress::Failed { wanted, why: ended(bench) };
+            }
+            match bench.apply(input) {
+                Ok(()) => Progress::Done,
+                Err(refusal) => Progress::Failed { wanted, why: refusal.to_string() },
+            }
         };
         match step {
             Step::Wait(_) if is_due || over => {
@@ -134,7 +136,7 @@ impl Script {
                 Progress::Done
             }
             Step::Press { key, hold } if is_due || over => {
-                self.hands_free = now + *hold + PRESS_GAP;
+                self.next_press_at = now + *hold + PRESS_GAP;
                 apply(bench, &Input::Press(*key, Some(*hold)), format!("press {key}"))
             }
             Step::Wait(_) | Step::Press { .. } => Progress::Waiting,
@@ -149,7 +151,9 @@ impl Script {
                 let key = |key: &str| format!("step.{}.{key}", self.next + 1);
                 let judged = expectations.judge(&Evidence::gather(bench, transcript));
                 self.results.extend(
-                    judged.into_iter().map(|one| Expectation { key: key(&one.key), ..one }),
+                    judged
+                        .into_iter()
+                        .map(|result| Expectation { key: key(&result.key), ..result }),
                 );
                 Progress::Done
             }
@@ -162,7 +166,10 @@ impl Script {
             return bench.is_humans_turn() && !bench.is_over();
         }
         let found = self.unused.iter().position(|name| *name == event);
-        found.inspect(|&index| drop(self.unused.drain(..=index))).is_some()
+        if let Some(index) = found {
+            self.unused.drain(..=index);
+        }
+        found.is_some()
     }
 
     pub(crate) fn results(&self) -> &[Expectation] {

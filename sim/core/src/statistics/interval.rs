@@ -6,52 +6,61 @@ use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::standard_errors;
 
+/// The lower and upper ends of a confidence interval.
 pub type Interval = [f64; 2];
 
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_963_984_540_054;
 const RESAMPLES: usize = 1_000;
 
-/// Student's, for an estimate whose error is the mean of one term for each seed.
+/// Student's t interval, for an estimate whose error is the mean of one term for each seed.
 pub(crate) fn student(estimate: f64, terms: &[f64], confidence: f64) -> Option<Interval> {
     let count = terms.len() as f64;
     let t = standard_errors(count - 1.0, confidence)?;
     let mean = terms.iter().sum::<f64>() / count;
     let variance = terms.iter().map(|term| (term - mean).powi(2)).sum::<f64>() / (count - 1.0);
-    let reach = t * (variance / count).sqrt();
-    Some([estimate - reach, estimate + reach])
+    let margin = t * (variance / count).sqrt();
+    Some([estimate - margin, estimate + margin])
 }
 
-/// Wilson's, of 95 %, for a share. Unlike Student's it has a width when every seed passes.
+/// The 95 % Wilson interval for a proportion. Unlike Student's, it has a nonzero width when every
+/// seed passes.
 pub fn wilson(hits: usize, count: usize) -> Interval {
     let (hits, count) = (hits as f64, count as f64);
-    let reach = Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt();
-    [-reach, reach].map(|reach| ((hits + Z * Z / 2.0 + reach) / (count + Z * Z)).clamp(0.0, 1.0))
+    let margin = Z * (hits * (count - hits) / count + Z * Z / 4.0).sqrt();
+    [-margin, margin]
+        .map(|margin| ((hits + Z * Z / 2.0 + margin) / (count + Z * Z)).clamp(0.0, 1.0))
 }
 
-/// Bonett and Price's, for the difference of two shares of the same seeds: `gained` count only
-/// towards the first, and `lost` only towards the second.
-pub(crate) fn paired_shares(gained: usize, lost: usize, count: usize, confidence: f64) -> Interval {
+/// The Bonett-Price interval for the difference of two proportions on the same seeds. `gained`
+/// seeds count only towards the first, and `lost` seeds only towards the second.
+pub(crate) fn paired_proportions(
+    gained: usize,
+    lost: usize,
+    count: usize,
+    confidence: f64,
+) -> Interval {
     let count = count as f64 + 2.0;
     let [gained, lost] = [gained, lost].map(|seeds| (seeds as f64 + 1.0) / count);
     let z = Normal::standard().inverse_cdf((1.0 + confidence) / 2.0);
-    let reach = z * ((gained + lost - (gained - lost).powi(2)) / count).sqrt();
-    [-reach, reach].map(|reach| (gained - lost + reach).clamp(-1.0, 1.0))
+    let margin = z * ((gained + lost - (gained - lost).powi(2)) / count).sqrt();
+    [-margin, margin].map(|margin| (gained - lost + margin).clamp(-1.0, 1.0))
 }
 
-/// The percentile bootstrap, for a figure that is no mean. `figure` is given seeds by their number.
+/// The percentile bootstrap interval, for a statistic that is not a mean. `statistic` receives the
+/// indices of the resampled seeds.
 pub(crate) fn bootstrap(
     count: usize,
     confidence: f64,
-    figure: impl Fn(&[usize]) -> Option<f64>,
+    statistic: impl Fn(&[usize]) -> Option<f64>,
 ) -> Option<Interval> {
     let mut random = ChaCha8Rng::seed_from_u64(0);
-    let mut draw = || Vec::from_iter((0..count).map(|_| random.random_range(0..count)));
+    let mut draw = || (0..count).map(|_| random.random_range(0..count)).collect::<Vec<_>>();
     let resamples = if count > 1 { RESAMPLES } else { 0 };
-    let mut figures = Vec::from_iter((0..resamples).filter_map(|_| figure(&draw())));
-    figures.sort_by(f64::total_cmp);
-    let tail = (figures.len() as f64 * (1.0 - confidence) / 2.0) as usize;
-    Some([*figures.get(tail)?, figures[figures.len() - 1 - tail]])
+    let mut estimates: Vec<_> = (0..resamples).filter_map(|_| statistic(&draw())).collect();
+    estimates.sort_by(f64::total_cmp);
+    let tail = (estimates.len() as f64 * (1.0 - confidence) / 2.0) as usize;
+    Some([*estimates.get(tail)?, estimates[estimates.len() - 1 - tail]])
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! Figures over many seeds, and how sure they are. Baselines, `sweep` and `tune` share these.
+//! Statistics over many seeds, with confidence intervals. Baselines, `sweep` and `tune` share
+//! these.
 
 mod interval;
 mod query;

@@ -1,4 +1,4 @@
-//! A named figure, such as `scan.time.mean` or `rate.passed`, worked out over a set of runs.
+//! A named statistic, such as `scan.time.mean` or `rate.passed`, computed over a set of runs.
 
 use boardbench_config::ScenarioError;
 use boardbench_units::Dimension;
@@ -14,19 +14,20 @@ use crate::{
     metrics::{Better, Scope, Shape, Statistic},
 };
 
-/// A metric in a report.
+/// A metric's name and unit, as a report lists them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct MetricName {
-    /// Such as `scan.time.mean`.
+    /// The name, such as `scan.time.mean`.
     pub name: String,
-    /// Such as `s`; `share` for a fraction of one, and empty for a plain number.
+    /// The unit, such as `s`. It is `share` for a fraction from 0 to 1, and empty for a plain
+    /// number.
     pub unit: String,
 }
 
 /// The name of the fraction of seeds that passed.
 pub const RATE_PASSED: &str = "rate.passed";
 
-/// A figure that can be worked out over any set of runs.
+/// A statistic that can be computed over any set of runs.
 #[derive(Debug, Clone)]
 pub struct MetricQuery {
     /// Its name, such as `scan.time.mean` or `rate.passed`.
@@ -35,7 +36,7 @@ pub struct MetricQuery {
     pub dimension: Dimension,
     /// Which way is better.
     pub better: Better,
-    /// Whether it stands for its metric, and so is listed by default.
+    /// Whether it is its metric's main statistic, and so is listed by default.
     pub is_main: bool,
     /// Whether a baseline watches it by default.
     pub is_watched: bool,
@@ -44,7 +45,7 @@ pub struct MetricQuery {
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Source {
-    /// Of the rig's metric with that number.
+    /// A statistic of the samples of the rig's metric with this index.
     Samples(usize, Shape, Statistic),
     Passed,
     Outcome(Outcome),
@@ -78,11 +79,12 @@ impl MetricQuery {
         Self::rate(outcome, better, is_watched, Source::Outcome(outcome))
     }
 
-    /// Every figure that `[expect.overall]` takes.
+    /// Every statistic that `[expect.overall]` accepts.
     pub fn all(known: &Vocabulary) -> Vec<Self> {
         let mut all = Vec::new();
         for (index, metric) in known.metrics.iter().enumerate() {
-            for (place, (name, dimension, statistic)) in metric.figures(Scope::Overall).enumerate()
+            for (place, (name, dimension, statistic)) in
+                metric.statistics(Scope::Overall).enumerate()
             {
                 let is_main = place == 0 && metric.shape != Shape::Rare;
                 all.push(Self {
@@ -106,7 +108,7 @@ impl MetricQuery {
         all
     }
 
-    /// The figure with this name.
+    /// Finds the statistic with this name.
     pub fn find(known: &Vocabulary, name: &str) -> Result<Self, ScenarioError> {
         let all = Self::all(known);
         let found = all.iter().find(|query| query.name == name).cloned();
@@ -115,6 +117,7 @@ impl MetricQuery {
         })
     }
 
+    /// Its name and unit, for a report.
     pub fn metric_name(&self) -> MetricName {
         let one = self.dimension.display(1.0).to_string();
         let unit = match one.split_once(' ') {
@@ -125,18 +128,19 @@ impl MetricQuery {
         MetricName { name: self.name.clone(), unit: unit.to_owned() }
     }
 
-    /// The number of the metric whose every sample it needs.
+    /// The index of the metric whose individual samples it needs, if it is a percentile.
     pub fn needs_samples(&self) -> Option<usize> {
         let Source::Samples(index, _, Statistic::P95) = self.source else { return None };
         Some(index)
     }
 
-    /// Whether it is a percentile of samples, which the figures of the runs do not give.
+    /// Whether it is a percentile of samples, which cannot be computed from the runs' metrics
+    /// alone.
     pub fn is_percentile_of_samples(&self) -> bool {
         matches!(self.source, Source::Samples(_, Shape::Samples | Shape::Mean, Statistic::P95))
     }
 
-    /// Whether it is a share of the seeds.
+    /// Whether it is a fraction of the seeds.
     pub fn is_rate(&self) -> bool {
         !matches!(self.source, Source::Samples(..))
     }
@@ -146,12 +150,13 @@ impl MetricQuery {
         matches!(self.source, Source::Samples(_, _, Statistic::Sum | Statistic::Count))
     }
 
-    /// Whether it counts events, of which a few seeds tell little.
+    /// Whether it counts events, so that a few seeds say little about it.
     pub fn is_coarse(&self) -> bool {
         let is_tally = matches!(self.source, Source::Samples(_, Shape::Total | Shape::Mean, _));
         self.is_rate() || (is_tally && self.dimension != Dimension::TIME)
     }
 
+    /// Its value over these runs, or none if they have no samples.
     pub fn value(&self, runs: &[&RunSummary]) -> Option<f64> {
         let Source::Samples(index, _, statistic) = self.source else {
             return (!runs.is_empty()).then(|| self.hits(runs) as f64 / runs.len() as f64);
@@ -159,12 +164,13 @@ impl MetricQuery {
         statistic.pool(runs.iter().map(|run| &run.series[index]))
     }
 
+    /// The 95 % confidence interval of its value, or none if there are too few runs.
     pub fn interval(&self, runs: &[&RunSummary]) -> Option<Interval> {
         let value = self.value(runs)?;
         if self.is_rate() {
             return Some(interval::wilson(self.hits(runs), runs.len()));
         }
-        // No metric is ever negative, and no share is over one.
+        // No metric is ever negative, and no fraction is over one.
         let most = if self.dimension == Dimension::SHARE { value.max(1.0) } else { f64::INFINITY };
         match self.error_terms(runs) {
             Some(terms) => {
@@ -176,11 +182,13 @@ impl MetricQuery {
         }
     }
 
-    /// Of the first value less the second, where both have the same seeds in the same order.
+    /// Its value over `runs` minus its value over `others`. Both must have the same seeds in the
+    /// same order.
     pub fn difference(&self, runs: &[&RunSummary], others: &[&RunSummary]) -> Option<f64> {
         Some(self.value(runs)? - self.value(others)?).filter(|_| !runs.is_empty())
     }
 
+    /// The confidence interval of [`Self::difference`], with the runs paired by seed.
     pub fn difference_interval(
         &self,
         runs: &[&RunSummary],
@@ -193,11 +201,11 @@ impl MetricQuery {
                 a.iter().zip(b).filter(|(a, b)| self.counts(a) && !self.counts(b)).count()
             };
             let (gained, lost) = (only(runs, others), only(others, runs));
-            return Some(interval::paired_shares(gained, lost, runs.len(), confidence));
+            return Some(interval::paired_proportions(gained, lost, runs.len(), confidence));
         }
         match self.error_terms(runs).zip(self.error_terms(others)) {
             Some((own, other)) => {
-                let terms = Vec::from_iter(own.iter().zip(other).map(|(own, other)| own - other));
+                let terms: Vec<_> = own.iter().zip(other).map(|(own, other)| own - other).collect();
                 interval::student(difference, &terms, confidence)
             }
             None => interval::bootstrap(runs.len(), confidence, |seeds| {
@@ -255,17 +263,17 @@ mod tests {
     /// independent. The second run of the pair is 1 slower on average, and passes 10 % less often.
     fn pair(random: &mut ChaCha8Rng) -> [RunSummary; 2] {
         let (turns, level) = (random.random_range(3..=12), random.random_range(0.0..10.0));
-        let rng = random.random_range(0.0..1.0);
+        let roll = random.random_range(0.0..1.0);
         [(0.0, 0.9), (random.random_range(0.0..2.0), 0.8)].map(|(more, pass_rate)| {
             let samples = (0..turns).map(|_| level + more + random.random_range(0.0..2.0));
-            let samples = Vec::from_iter(samples);
+            let samples: Vec<_> = samples.collect();
             let (count, sum) = (samples.len(), samples.iter().sum());
             RunSummary {
                 seed: 0,
                 outcome: Outcome::Draw,
                 violations: [].into(),
                 moves: count,
-                failure: (rng > pass_rate).then(String::new),
+                failure: (roll > pass_rate).then(String::new),
                 faults: Vec::new(),
                 series: vec![Series { count, sum, samples, ..Series::default() }],
             }
@@ -283,8 +291,9 @@ mod tests {
         let (mean, p95) = (of_samples(Statistic::Mean), of_samples(Statistic::P95));
         let (mut random, mut covered) = (ChaCha8Rng::seed_from_u64(1), [0; 5]);
         for _ in 0..400 {
-            let pairs = Vec::from_iter((0..40).map(|_| pair(&mut random)));
-            let [before, after] = [0, 1].map(|n| Vec::from_iter(pairs.iter().map(|pair| &pair[n])));
+            let pairs: Vec<_> = (0..40).map(|_| pair(&mut random)).collect();
+            let [before, after] =
+                [0, 1].map(|n| pairs.iter().map(|pair| &pair[n]).collect::<Vec<_>>());
             let truths = [
                 (mean.interval(&before), 6.0),
                 (mean.difference_interval(&after, &before, CONFIDENCE), 1.0),
@@ -298,7 +307,7 @@ mod tests {
             }
         }
         assert!(covered[..4].iter().all(|count| (368..=396).contains(count)), "{covered:?}");
-        // A percentile's is known to run narrow on so few seeds.
+        // A percentile's bootstrap interval is known to be too narrow on so few seeds.
         assert!(covered[4] >= 340, "{covered:?}");
     }
 }

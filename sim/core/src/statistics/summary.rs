@@ -1,4 +1,4 @@
-//! What is kept of a run: enough for any figure over a set of seeds, in a few hundred bytes.
+//! What is kept of a run: enough to compute any statistic over seeds, in a few hundred bytes.
 
 use std::collections::BTreeSet;
 
@@ -6,24 +6,30 @@ use serde::{Deserialize, Serialize};
 
 use crate::{FaultProgress, Outcome, RunResult, Series, ViolationKind};
 
+/// The parts of a run's result that statistics need.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct RunSummary {
+    /// The run's seed.
     pub seed: u64,
+    /// How the run ended.
     pub outcome: Outcome,
+    /// The kinds of violation that it had.
     pub violations: BTreeSet<ViolationKind>,
+    /// The number of moves that were played.
     pub moves: usize,
-    /// The first expectation that did not hold.
+    /// The first expectation that failed, if any did.
     pub failure: Option<String>,
-    /// For each `[[fault]]` table.
+    /// How far each `[[fault]]` table got.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<FaultProgress>,
-    /// For each metric of the rig.
+    /// The samples of each of the rig's metrics.
     pub series: Vec<Series>,
 }
 
 impl RunSummary {
-    /// Keeps every sample of the metrics whose numbers are in `whole`.
-    pub fn of(run: &RunResult, whole: &BTreeSet<usize>) -> Self {
+    /// Summarizes a run. Individual samples are kept only for the metrics whose indices are in
+    /// `with_samples`.
+    pub fn of(run: &RunResult, with_samples: &BTreeSet<usize>) -> Self {
         // Short decimals come back from the journal exactly, so a resumed study is the same study.
         let short = |value: f64| (value * 1e9).round() / 1e9;
         let series = |(index, series): (usize, Series)| Series {
@@ -35,37 +41,41 @@ impl RunSummary {
                 .samples
                 .into_iter()
                 .map(short)
-                .filter(|_| whole.contains(&index))
+                .filter(|_| with_samples.contains(&index))
                 .collect(),
         };
-        let unmet = run.expectations.iter().find(|one| !one.passed);
+        let unmet = run.expectations.iter().find(|expectation| !expectation.passed);
         Self {
             seed: run.seed,
             outcome: run.outcome,
             violations: run.violations.iter().map(|violation| violation.kind).collect(),
             moves: run.moves.len(),
-            failure: unmet.map(|one| format!("{}: {}", one.key, one.message)),
+            failure: unmet
+                .map(|expectation| format!("{}: {}", expectation.key, expectation.message)),
             faults: run.faults.clone(),
             series: run.measures.series().enumerate().map(series).collect(),
         }
     }
 
+    /// Whether every expectation passed.
     pub fn passed(&self) -> bool {
         self.failure.is_none()
     }
 
-    /// Whether it got less far than another run of the seed. Its figures then leave out the later
-    /// and slower turns, even if the scenario allows what stopped it.
+    /// Whether it stopped earlier than another run of the same seed. Its metrics then leave out the
+    /// later and slower turns, even if the scenario allows what stopped it.
     pub fn is_cut_short(&self, other: &Self) -> bool {
-        let broke_off = |run: &Self| matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
-        let is_undecided = broke_off(self) || self.outcome == Outcome::Unfinished;
-        (broke_off(self) && !broke_off(other))
-            || (is_undecided && self.moves < other.moves && (broke_off(self) || !broke_off(other)))
+        let stopped_early = |run: &Self| matches!(run.outcome, Outcome::Aborted | Outcome::GaveUp);
+        let is_undecided = stopped_early(self) || self.outcome == Outcome::Unfinished;
+        (stopped_early(self) && !stopped_early(other))
+            || (is_undecided
+                && self.moves < other.moves
+                && (stopped_early(self) || !stopped_early(other)))
     }
 
-    /// How it ended, for one that was cut short.
+    /// Describes how a run that was cut short ended.
     pub fn ending(&self) -> String {
-        let kinds = String::from_iter(self.violations.iter().map(|kind| format!(" ({kind})")));
+        let kinds = self.violations.iter().map(|kind| format!(" ({kind})")).collect::<String>();
         format!("{}{kinds} after {} moves", self.outcome, self.moves)
     }
 }

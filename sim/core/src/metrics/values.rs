@@ -1,4 +1,4 @@
-//! Figures by name, and how they are written.
+//! The values of metrics by name, and how they are formatted.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,39 +8,42 @@ use serde::Serialize;
 
 pub(crate) const NO_SAMPLES: &str = "no samples";
 
-/// Figures by name, such as `scan.time.mean`, in seconds, millimetres, hertz, mA, mcd or shares of
-/// one. A figure with no samples is absent.
+/// The values of metrics by name, such as `scan.time.mean`.
+///
+/// Values are in seconds, millimetres, hertz, mA or mcd, and percentages are fractions from 0 to 1.
+/// A metric with no samples is absent.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Metrics {
-    figures: IndexMap<String, (f64, Dimension)>,
+    values: IndexMap<String, (f64, Dimension)>,
     pub(super) unlisted: BTreeSet<String>,
-    /// The figures that cannot be known in this run, each with the reason.
+    /// The metrics that this run cannot measure, each with the reason.
     pub(super) unknown: BTreeMap<String, &'static str>,
 }
 
 impl Metrics {
     pub(crate) fn insert(&mut self, name: String, dimension: Dimension, value: f64) {
-        self.figures.insert(name, (rounded(value), dimension));
+        self.values.insert(name, (rounded(value), dimension));
     }
 
-    /// Why a figure is absent.
+    /// Why a metric is absent.
     pub(crate) fn why_absent(&self, name: &str) -> &'static str {
         self.unknown.get(name).copied().unwrap_or(NO_SAMPLES)
     }
 
-    /// The value of one figure.
+    /// The value of one metric, or `None` if it is unknown or has no samples.
     pub fn get(&self, name: &str) -> Option<f64> {
-        self.figures.get(name).map(|&(value, _)| value)
+        self.values.get(name).map(|&(value, _)| value)
     }
 
-    /// One figure as text with its unit, such as `12.4 s`.
+    /// One metric as text with its unit, such as `12.4 s`.
     pub fn text(&self, name: &str) -> Option<String> {
-        self.figures.get(name).map(|&(value, dimension)| figure_text(value, dimension))
+        self.values.get(name).map(|&(value, dimension)| figure_text(value, dimension))
     }
 
-    /// Every figure, in a fixed order; but none for a kind of fault that never occurred.
+    /// Iterates over the names and values in a fixed order. It skips the counts of faults that
+    /// never occurred.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
-        let listed = self.figures.iter().filter(|(name, _)| !self.unlisted.contains(*name));
+        let listed = self.values.iter().filter(|(name, _)| !self.unlisted.contains(*name));
         listed.map(|(name, &(value, _))| (name.as_str(), value))
     }
 }
@@ -51,19 +54,19 @@ impl Serialize for Metrics {
     }
 }
 
-/// Rounds to a millionth, so that a printed figure is the one that expectations see.
+/// Rounds to a millionth, so that a printed value is the one that expectations see.
 pub fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6
 }
 
-/// Writes a figure with its unit and three decimals, but a small figure keeps three digits.
+/// Formats a value with its unit and three decimals. A small value keeps three significant digits.
 pub fn figure_text(value: f64, dimension: Dimension) -> String {
     let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
     let scale = scale.unwrap_or(1e6);
     dimension.display((value * scale).round() / scale).to_string()
 }
 
-/// A count reads better as `2` than as `2.0`.
+/// Converts a value to JSON, as an integer if it is whole: a count reads better as `2` than `2.0`.
 pub fn json_number(value: f64) -> serde_json::Value {
     if value == value as i64 as f64 { (value as i64).into() } else { value.into() }
 }
