@@ -1,4 +1,4 @@
-//! How a scenario differs from its baseline, as the JSON report spells it.
+//! How a scenario differs from its baseline. The field names are those of the JSON report.
 
 use serde::Serialize;
 use serde_json::Value;
@@ -7,64 +7,67 @@ use serde_json::Value;
 #[derive(Debug, Clone, Default, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// Its path in the baseline; none if that does not have it.
+    /// The scenario's path in the baseline, or `None` if the baseline does not have it.
     pub scenario: Option<String>,
-    /// How many seeds both have.
+    /// The number of seeds that both have.
     pub seeds: usize,
     /// The settings that differ.
     pub settings: Vec<ChangedSetting>,
-    /// The metrics that moved.
+    /// The metrics that changed.
     pub metrics: Vec<MovedMetric>,
-    /// One for each seed that ran differently.
+    /// Where each seed that ran differently diverges from the baseline.
     pub partings: Vec<Divergence>,
 }
 
-/// A setting that is not as it was.
+/// A setting whose value differs from the baseline's.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct ChangedSetting {
-    /// Its dotted key.
+    /// The setting's dotted key.
     pub key: String,
-    /// In the baseline; null if it had none.
+    /// The value in the baseline, or null if it had none.
     pub old: Value,
-    /// Now.
+    /// The current value, or null if there is none.
     pub new: Value,
 }
 
-/// A figure that is not as it was.
+/// A metric whose value differs from the baseline's.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct MovedMetric {
-    /// Such as `scan.time.mean`.
+    /// The metric's name, such as `scan.time.mean`.
     pub name: String,
-    /// In the baseline; none if it had no samples.
+    /// The value in the baseline, or `None` if it had no samples.
     pub old: Option<f64>,
-    /// Now.
+    /// The current value, or `None` if there are no samples.
     pub new: Option<f64>,
     /// Whether it is worse by more than its threshold, and by more than chance explains.
     pub is_regression: bool,
-    /// The 97.5 % interval of the difference, seed for seed. Only a figure past its threshold has one.
+    /// The 97.5 % confidence interval of the difference, paired by seed. It is given only for a
+    /// metric that exceeds its threshold.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub interval: Option<[f64; 2]>,
-    /// If it is past its threshold and that may be chance, about how many seeds would settle it.
+    /// Roughly how many seeds would decide the matter, if the metric exceeds its threshold but
+    /// chance could explain that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seeds_to_settle: Option<u64>,
-    /// Both with their unit, and the change.
+    /// The old and new values with their unit, and the relative change.
     pub message: String,
 }
 
-/// A seed that ran differently from the baseline.
+/// Where the run of one seed diverges from the same seed in the baseline.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Divergence {
     /// The seed.
     pub seed: u64,
-    /// The first turn with any difference, 0 for the opening. None if the turns are all alike.
+    /// The first turn in which anything differs, even if only the timing. The opening is turn 0. It
+    /// is `None` if all the turns are the same.
     pub turn: Option<u32>,
-    /// That difference.
+    /// A description of the first difference.
     pub message: String,
-    /// The first turn with another move, if there is one.
+    /// The first turn in which a different move was played, if there is one.
     pub moves_turn: Option<u32>,
-    /// Those moves.
+    /// A description of the moves that differ in that turn.
     pub moves_message: Option<String>,
 }

@@ -1,5 +1,10 @@
-//! Runs boardbench scenarios: firmware on a simulated machine, against a simulated human, judged
-//! by a referee who sees the physical truth. It prints nothing.
+//! Runs boardbench scenarios from Rust. A scenario puts firmware on a simulated machine against a
+//! simulated human, and a referee judges what physically happens. This crate prints nothing.
+//!
+//! Load a [`Scenario`] and run one seed to get a [`RunResult`]. To run many scenarios and seeds in
+//! parallel, add them to a [`Suite`], which returns a [`Report`]. A [`Loader`] overrides settings,
+//! and a [`Baseline`] compares the results with earlier ones. To test your own firmware, see
+//! [`Scenario::with_gantry_firmware`] and [`Scenario::with_console_firmware`].
 //!
 //! ```
 //! use boardbench_harness::{Outcome, Scenario};

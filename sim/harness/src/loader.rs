@@ -6,32 +6,35 @@ use walkdir::WalkDir;
 
 use crate::{RIGS, Scenario, ScenarioError};
 
-/// Reads scenarios, with the same keys changed in each.
+/// Reads scenarios and applies the same overrides to each, as `--set` does on the command line.
 #[derive(Debug, Clone)]
 pub struct Loader(pub(crate) boardbench_core::Loader);
 
 impl Loader {
-    /// A loader that reads from disk and changes nothing.
+    /// Creates a loader that reads from disk and overrides nothing.
     pub fn new() -> Self {
         Self(boardbench_core::Loader::new(RIGS))
     }
 
-    /// Asks `find` for each file before the disk, for scenarios that are built into a program.
+    /// Looks each file up with `find` before trying the disk, for scenarios that are built into a
+    /// program.
     pub fn with_embedded(self, find: fn(&Path) -> Option<&'static [u8]>) -> Self {
         Self(self.0.with_embedded(find))
     }
 
-    /// Sets a dotted key, as in `hardware.battery.voltage=7.8 V`. The value needs no quotes.
+    /// Overrides a dotted key, as in `hardware.battery.voltage=7.8 V`. The value needs no quotes.
+    ///
+    /// An unknown key or an invalid value is reported when a scenario is loaded.
     pub fn set(self, key_equals_value: &str) -> Result<Self, ScenarioError> {
         self.0.set(key_equals_value).map(Self)
     }
 
-    /// Reads a file, and the files that it extends.
+    /// Reads a scenario file and the files that it extends.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario, ScenarioError> {
         self.0.load(path).map(Scenario)
     }
 
-    /// Reads TOML text, which errors and results call `name`.
+    /// Reads a scenario from TOML text. Errors and results refer to it as `name`.
     pub fn parse(&self, name: &str, text: &str) -> Result<Scenario, ScenarioError> {
         self.0.parse(name, text).map(Scenario)
     }
@@ -43,15 +46,15 @@ impl Default for Loader {
     }
 }
 
-/// For the `boardbench` command. The type that this leads to may change in any release.
+/// Gives the `boardbench` command the internal loader, whose type may change in any release.
 impl AsRef<boardbench_core::Loader> for Loader {
     fn as_ref(&self) -> &boardbench_core::Loader {
         &self.0
     }
 }
 
-/// The file itself; or a folder's `.toml` files at any depth, in order of name. Names that
-/// start with `_` are there to be extended, and those with `.` are hidden.
+/// Returns `path` if it is a file, or else the folder's `.toml` files at any depth, sorted by name.
+/// It skips names that start with `_`, which exist to be extended, and hidden names.
 pub(crate) fn find(path: &Path) -> Vec<Result<PathBuf, ScenarioError>> {
     if !path.is_dir() {
         return vec![Ok(path.to_owned())];

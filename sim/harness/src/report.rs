@@ -1,4 +1,4 @@
-//! The results of a suite, as the JSON report spells them.
+//! The results of a suite. The field names are those of the JSON report.
 
 use boardbench_config::ScenarioError;
 use boardbench_core::{Expectation, Metrics, Overall, RunResult, Seeds, Shard};
@@ -6,30 +6,32 @@ use serde::Serialize;
 
 use crate::{Comparison, Scenario};
 
-/// Everything that one `run` command found.
+/// The results of running a [`Suite`](crate::Suite). It serializes to the JSON that `boardbench run
+/// --json` writes.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// The version of this layout. Fields may be added within a version.
+    /// The version of the report's format. Fields may be added without changing it.
     pub format: u32,
-    /// The release that wrote it.
+    /// The version of boardbench that wrote the report.
     pub version: &'static str,
-    /// Whether there is no error and every scenario passed.
+    /// Whether every scenario passed, with no errors and nothing missing.
     pub passed: bool,
-    /// The part of the runs that these are, if they are only a part.
+    /// The shard that was run, if the runs were split into shards.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Input that could not be used.
+    /// The scenarios that could not be read or run.
     pub errors: Vec<InputError>,
-    /// With a [`Baseline`](crate::Baseline), its scenarios that none of the suite's goes with.
+    /// The scenarios in the [`Baseline`](crate::Baseline) that match none in the suite.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub only_in_baseline: Vec<String>,
-    /// Those of them that were renamed or deleted, and not just left out. Any fails the report.
+    /// The scenarios in `only_in_baseline` that were renamed or deleted, rather than left out of
+    /// this run. If there are any, the report fails.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
-    /// Each scenario over all its seeds.
+    /// The result of each scenario over all its seeds.
     pub scenarios: Vec<ScenarioResult>,
-    /// Each seed of each scenario, in order.
+    /// The result of each run, ordered by scenario and then by seed.
     pub runs: Vec<RunResult>,
 }
 
@@ -55,35 +57,41 @@ impl Report {
         }
     }
 
-    /// The report of runs that were made outside a [`Suite`](crate::Suite), on the scenario's seeds.
+    /// Builds a report from runs that were made outside a [`Suite`](crate::Suite). `runs` must have
+    /// one result for each of the scenario's seeds, in order.
     pub fn of(scenario: &Scenario, runs: Vec<RunResult>) -> Self {
         Self::new(Vec::new(), vec![ScenarioResult::new(scenario, &runs)], runs)
     }
 
-    /// For tests.
+    /// Asserts that the report passed, for use in tests.
     ///
     /// # Panics
-    /// Unless it passed, with each error, and what did not hold in each scenario that failed.
+    /// Panics if the report did not pass. The message lists every error and failed expectation.
     #[track_caller]
     pub fn assert_passed(&self) {
-        let mut causes = Vec::from_iter(self.errors.iter().map(|error| error.message.clone()));
+        let mut causes: Vec<_> = self.errors.iter().map(|error| error.message.clone()).collect();
         causes.extend(self.missing.iter().map(|name| format!("{name} is only in the baseline")));
         for (scenario, runs) in self.by_scenario().filter(|(scenario, _)| !scenario.passed) {
             let name = &scenario.scenario;
             let unmet = |all: &[Expectation]| {
-                Vec::from_iter(all.iter().filter(|one| !one.passed).map(ToString::to_string))
+                all.iter()
+                    .filter(|expectation| !expectation.passed)
+                    .map(ToString::to_string)
+                    .collect::<Vec<_>>()
             };
-            causes.extend(unmet(&scenario.expectations).iter().map(|one| format!("{name}: {one}")));
+            causes.extend(
+                unmet(&scenario.expectations).iter().map(|failure| format!("{name}: {failure}")),
+            );
             for run in runs.iter().filter(|run| !run.passed) {
-                let violation = run.violations.last().map(|one| one.message.clone());
-                let lines = Vec::from_iter(unmet(&run.expectations).into_iter().chain(violation));
+                let violation = run.violations.last().map(|violation| violation.message.clone());
+                let lines: Vec<_> = unmet(&run.expectations).into_iter().chain(violation).collect();
                 causes.push(format!("{name}, seed {}: {}", run.seed, lines.join("; ")));
             }
         }
         assert!(self.passed, "{}", causes.join("\n"));
     }
 
-    /// Each scenario with its runs.
+    /// Iterates over the scenarios, each with its runs.
     pub fn by_scenario(&self) -> impl Iterator<Item = (&ScenarioResult, &[RunResult])> {
         let mut rest = self.runs.as_slice();
         self.scenarios.iter().map(move |scenario| {
@@ -98,13 +106,13 @@ impl Report {
 pub struct InputError {
     /// The path that was asked for.
     pub scenario: String,
-    /// The file at fault, which may be one that it extends.
+    /// The file that contains the error, which may be one that the scenario extends.
     pub file: Option<String>,
-    /// The line in that file.
+    /// The number of the line in that file, counted from 1.
     pub line: Option<usize>,
-    /// The place and the cause, in one line.
+    /// The error's location and cause, in one line.
     pub message: String,
-    /// The same, with the text to quote.
+    /// The error itself, which can also quote the offending text.
     #[serde(skip)]
     pub error: ScenarioError,
 }
@@ -121,30 +129,31 @@ impl InputError {
     }
 }
 
-/// One scenario over all its seeds.
+/// The result of one scenario over all its seeds.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
 pub struct ScenarioResult {
-    /// Its path.
+    /// The scenario's path.
     pub scenario: String,
-    /// What it says of itself.
+    /// The scenario's description, from its `about` key.
     pub about: String,
     /// The seeds that were run.
     pub seeds: Seeds,
-    /// Whether its overall expectations held, and every seed passed that had to.
+    /// Whether all of `expectations` passed, and so did every seed unless failures are tolerated.
     pub passed: bool,
-    /// Whether it asks for only a share of its seeds to pass, with `rate.passed`.
+    /// Whether the scenario expects `rate.passed`, which allows some of its seeds to fail.
     pub tolerates_failures: bool,
-    /// Its `[expect.overall]`; one for each fault that never happened; and with a baseline, one for
-    /// each metric that is held to it.
+    /// The results of `[expect.overall]`, a failure for each fault that was never triggered, and a
+    /// result for each metric that is checked against a baseline.
     pub expectations: Vec<Expectation>,
-    /// Those, where one run was repeated. One seed cannot pass or fail them.
+    /// What `expectations` would hold, after [`Suite::repeat_seed`](crate::Suite::repeat_seed).
+    /// They do not count, since one seed cannot pass or fail them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub unjudged: Vec<Expectation>,
-    /// What might pass unnoticed over all the seeds, such as a fault that lost every draw.
+    /// Warnings about all the seeds together, such as a random fault that never occurred.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
-    /// Over all the seeds together.
+    /// The metrics, pooled over all the seeds.
     pub metrics: Metrics,
     /// Every setting that it ran with, defaults included.
     pub settings: serde_json::Value,

@@ -1,4 +1,4 @@
-//! A scenario, as a test of your own firmware uses it.
+//! The public face of a scenario, for tests of your own firmware.
 
 use std::{fmt::Display, path::Path};
 
@@ -7,25 +7,27 @@ use boardbench_hal::nxt::Nxt;
 
 use crate::{RIGS, RunResult, ScenarioError, Seeds, SimulatedBrick, SimulatedConsole};
 
-/// A scenario that has been read and checked. Clones are cheap, and can go to other threads.
+/// A scenario that has been read and validated: a machine, its firmware, an opponent, faults and
+/// expectations. It is cheap to clone, and can be sent to other threads.
 #[derive(Debug, Clone)]
 pub struct Scenario(pub(crate) boardbench_core::Scenario);
 
 impl Scenario {
-    /// Reads a file, and the files that it extends. A [`Loader`](crate::Loader) can also change keys.
+    /// Reads a scenario file and the files that it extends. To override keys, use a
+    /// [`Loader`](crate::Loader).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         boardbench_core::Loader::new(RIGS).load(path).map(Self)
     }
 
-    /// Reads TOML text. Paths in it start from the working folder.
+    /// Reads a scenario from TOML text. Its relative paths start from the working directory.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
         boardbench_core::Loader::new(RIGS).parse("scenario", text).map(Self)
     }
 
     /// A JSON Schema (draft-07) of scenario files, and of the partial files that they extend.
     ///
-    /// It knows each key and the form of its value. Ranges, and what depends on another key or
-    /// file, are left to loading.
+    /// The schema checks each key and the type of its value. Ranges, and anything that depends on
+    /// another key or file, are checked only when a scenario is loaded.
     ///
     /// ```
     /// let schema = boardbench_harness::Scenario::schema();
@@ -36,22 +38,22 @@ impl Scenario {
         boardbench_core::Loader::new(RIGS).reference().json_schema()
     }
 
-    /// Its path.
+    /// The path that the scenario was loaded from, or the name that its text was parsed under.
     pub fn name(&self) -> &str {
         self.0.name()
     }
 
-    /// What it says about itself.
+    /// The scenario's description, from its `about` key.
     pub fn about(&self) -> &str {
         self.0.about()
     }
 
-    /// The seeds that it asks for.
+    /// The seeds that a [`Suite`](crate::Suite) runs this scenario on.
     pub fn seeds(&self) -> Seeds {
         self.0.seeds()
     }
 
-    /// The same scenario, on other seeds.
+    /// Replaces the scenario's seeds.
     pub fn with_seeds(self, seeds: Seeds) -> Self {
         Self(self.0.with_seeds(seeds))
     }
@@ -61,15 +63,15 @@ impl Scenario {
         self.0.settings()
     }
 
-    /// Runs one seed to its end.
+    /// Runs the scenario to its end with this seed, and checks its expectations.
     pub fn run(&self, seed: u64) -> RunResult {
         self.0.run(seed)
     }
 
-    /// The same scenario, with your own firmware on the gantry in place of its `program`.
+    /// Runs your own firmware on the gantry, in place of the scenario's `program`.
     ///
     /// `firmware` is called once for each run, with the brick and the built-in program's settings.
-    /// A panic or an error is the violation `firmware-fault`.
+    /// If it panics or returns an error, the run has the violation `firmware-fault`.
     ///
     /// ```
     /// use boardbench_hal::{Note, nxt::Error};
@@ -84,7 +86,7 @@ impl Scenario {
     /// ```
     ///
     /// # Panics
-    /// If the scenario is of another rig.
+    /// Panics if the scenario's rig is not the gantry.
     pub fn with_gantry_firmware<F, E>(
         self,
         firmware: impl Fn(Nxt<SimulatedBrick>, Settings) -> F + Send + Sync + 'static,
@@ -99,10 +101,14 @@ impl Scenario {
         )
     }
 
-    /// The same for the console, whose firmware is given the pins and the processor.
+    /// Runs your own firmware on the console, in place of the scenario's `program`.
+    ///
+    /// `firmware` is called once for each run, with the console's pins and processor, and the
+    /// built-in program's settings. If it panics or returns an error, the run has the violation
+    /// `firmware-fault`.
     ///
     /// # Panics
-    /// If the scenario is of another rig.
+    /// Panics if the scenario's rig is not the console.
     pub fn with_console_firmware<F, E>(
         self,
         firmware: impl Fn(SimulatedConsole, console::Settings) -> F + Send + Sync + 'static,
@@ -116,14 +122,14 @@ impl Scenario {
     }
 }
 
-/// For the `boardbench` command. The type that this leads to may change in any release.
+/// Gives the `boardbench` command the internal scenario, whose type may change in any release.
 impl AsRef<boardbench_core::Scenario> for Scenario {
     fn as_ref(&self) -> &boardbench_core::Scenario {
         &self.0
     }
 }
 
-/// For the `boardbench` command, likewise.
+/// Lets the `boardbench` command wrap an internal scenario, whose type may change in any release.
 impl From<boardbench_core::Scenario> for Scenario {
     fn from(scenario: boardbench_core::Scenario) -> Self {
         Self(scenario)

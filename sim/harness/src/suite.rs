@@ -1,4 +1,4 @@
-//! Many scenarios on many seeds, in parallel.
+//! Running many scenarios on many seeds, in parallel.
 
 use std::{panic::AssertUnwindSafe, path::Path};
 
@@ -11,7 +11,9 @@ use crate::{
     Seeds, Shard, Threshold, baseline::MatchedBaseline, loader,
 };
 
-/// Scenarios to run together, and the errors of those that could not be read.
+/// A set of scenarios to run in parallel, each on all its seeds.
+///
+/// Add the scenarios first: methods such as [`Self::use_seeds`] affect only those already added.
 ///
 /// ```
 /// use boardbench_harness::{Scenario, Suite};
@@ -36,7 +38,7 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// An empty one.
+    /// Creates an empty suite.
     pub fn new() -> Self {
         Self::default()
     }
@@ -47,8 +49,10 @@ impl Suite {
         self
     }
 
-    /// Adds a file, or a folder's `.toml` files at any depth but those named `_*`.
-    /// One that cannot be used becomes an error in the report, and the others still run.
+    /// Adds a scenario file, or all the `.toml` files in a folder and its subfolders. Names that
+    /// start with `_` or `.` are skipped.
+    ///
+    /// A file that cannot be loaded becomes an error in the report, and the others still run.
     pub fn add_path(&mut self, loader: &Loader, path: impl AsRef<Path>) -> &mut Self {
         self.files = loader.0.files();
         for found in loader::find(path.as_ref()) {
@@ -61,23 +65,28 @@ impl Suite {
         self
     }
 
-    /// Runs the scenarios that are here so far on these seeds, not their own.
+    /// Replaces the seeds of the scenarios added so far.
     pub fn use_seeds(&mut self, seeds: Seeds) -> &mut Self {
-        self.scenarios
-            .iter_mut()
-            .for_each(|scenario| *scenario = scenario.clone().with_seeds(seeds));
+        for scenario in &mut self.scenarios {
+            *scenario = scenario.clone().with_seeds(seeds);
+        }
         self
     }
 
-    /// Runs the scenarios that are here so far on this seed alone, as it would go among their own.
-    /// What concerns all the seeds together is worked out, and not judged.
+    /// Runs the scenarios added so far on this one seed, to reproduce a run from a larger set.
+    ///
+    /// Expectations on all the seeds together are reported in [`ScenarioResult::unjudged`], and do
+    /// not affect the verdict.
     pub fn repeat_seed(&mut self, seed: u64) -> &mut Self {
         self.repeats_one_run = true;
         self.use_seeds(Seeds::one(seed))
     }
 
-    /// Compares the scenarios that are here so far with earlier results, and fails those that have
-    /// got worse. It is an error if they have no run in common, so call it before [`Self::use_shard`].
+    /// Compares the scenarios added so far with earlier results, and fails those that have got
+    /// worse.
+    ///
+    /// It is an error if they have no run in common with the baseline, so call this before
+    /// [`Self::use_shard`].
     pub fn use_baseline(
         &mut self,
         baseline: Baseline,
@@ -88,9 +97,10 @@ impl Suite {
         Ok(self)
     }
 
-    /// Keeps only one shard's part of the runs that are here so far. A scenario with
-    /// `[expect.overall]` or a baseline goes whole to one shard, so the shards all pass just when the
-    /// whole would. Every shard keeps the errors.
+    /// Keeps only one shard's part of the runs added so far.
+    ///
+    /// A scenario with `[expect.overall]` or a baseline is not split between shards, so all the
+    /// shards pass exactly when the whole suite would. Every shard reports the loading errors.
     ///
     /// ```
     /// let shard: boardbench_harness::Shard = "2/4".parse()?;
@@ -105,24 +115,24 @@ impl Suite {
         self
     }
 
-    /// Keeps every event of every run in its result.
+    /// Keeps all of each run's events in [`RunResult::events`], not just the last few of a failure.
     pub fn keep_events(&mut self) -> &mut Self {
         self.keeps_events = true;
         self
     }
 
-    /// The scenarios that could be read.
+    /// The scenarios that were loaded successfully.
     pub fn scenarios(&self) -> &[Scenario] {
         &self.scenarios
     }
 
-    /// How many runs there will be.
+    /// The total number of runs, over all scenarios and seeds.
     pub fn run_count(&self) -> u64 {
         self.scenarios.iter().map(|scenario| scenario.seeds().count()).sum()
     }
 
-    /// Runs everything on rayon's current pool, calling `progress` as each run ends.
-    /// The report is the same for any number of threads.
+    /// Runs every seed of every scenario on rayon's current thread pool, and calls `progress` as
+    /// each run ends. The results are the same for any number of threads.
     pub fn run(&self, progress: impl Fn(&RunResult) + Sync) -> Report {
         self.run_with(|_, simulation| {
             let result = simulation.finish();
@@ -131,8 +141,8 @@ impl Suite {
         })
     }
 
-    /// The same, and records each run. `progress` is given the number of the scenario, the result,
-    /// and the content of a file that `boardbench view` opens.
+    /// Like [`Self::run`], but also records each run. `progress` receives the scenario's index, the
+    /// result, and the bytes of a recording that `boardbench view` can open.
     pub fn run_recorded(&self, progress: impl Fn(usize, &RunResult, Vec<u8>) + Sync) -> Report {
         self.run_with(|index, simulation| {
             let (result, recording) = Recorder::new(simulation).finish();
@@ -148,7 +158,7 @@ impl Suite {
     fn run_with(&self, play: impl Fn(usize, Simulation) -> RunResult + Sync) -> Report {
         let run_all =
             |(index, scenario): (usize, &Scenario)| -> Vec<Result<RunResult, ScenarioError>> {
-                let seeds = Vec::from_iter(scenario.seeds().range());
+                let seeds: Vec<_> = scenario.seeds().range().collect();
                 seeds
                     .into_par_iter()
                     .with_max_len(1)
@@ -179,7 +189,8 @@ impl Suite {
         report
     }
 
-    /// A bug in the simulator must not cost the other scenarios their results.
+    /// Runs one seed and catches any panic, so that a bug in the simulator does not lose the other
+    /// scenarios' results.
     fn run_one(
         &self,
         scenario: &Scenario,

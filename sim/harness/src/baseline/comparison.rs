@@ -1,10 +1,10 @@
-//! One scenario against its baseline: what moved, and whether that is more than chance.
+//! Comparing one scenario with its baseline: what changed, and whether chance can explain it.
 
 use boardbench_core::{Interval, RunSummary, Scenario, rounded};
 use serde_json::Value;
 
 use super::{
-    figures::{self, Figure},
+    metrics::{self, ComparedMetric},
     stored::{StoredRun, StoredScenario},
     threshold::Thresholds,
 };
@@ -12,7 +12,7 @@ use crate::{
     ChangedSetting, Comparison, Divergence, Expectation, MovedMetric, RunResult, ScenarioResult,
 };
 
-/// Also gives a verdict on each figure that is watched.
+/// Returns the comparison, and a verdict on each metric that has a threshold.
 pub(super) fn compare(
     thresholds: &Thresholds,
     old: &StoredScenario,
@@ -22,7 +22,7 @@ pub(super) fn compare(
 ) -> (Comparison, Vec<Expectation>) {
     let (old_runs, new_runs): (Vec<&StoredRun>, Vec<StoredRun>) =
         runs.iter().filter_map(|run| Some((old.runs.get(&run.seed)?, StoredRun::of(run)))).unzip();
-    let new_runs = Vec::from_iter(&new_runs);
+    let new_runs: Vec<_> = new_runs.iter().collect();
     let has_same_seeds = old_runs.len() == runs.len() && old_runs.len() == old.runs.len();
     let pairs = old_runs.iter().zip(&new_runs);
     let mut comparison = Comparison {
@@ -40,12 +40,12 @@ pub(super) fn compare(
         return (comparison, vec![Expectation::unmet("baseline".to_owned(), wanted, why)]);
     }
     let summaries = [&old_runs, &new_runs].map(|runs| -> Vec<RunSummary> {
-        runs.iter().map(|run| figures::summary(scenario, run)).collect()
+        runs.iter().map(|run| metrics::summary(scenario, run)).collect()
     });
     let [old_runs, new_runs] = summaries.each_ref().map(|runs| runs.iter().collect::<Vec<_>>());
     let mut verdicts = Vec::new();
-    for figure in figures::of(scenario) {
-        let (query, limit) = (&figure.query, thresholds.of(&figure));
+    for metric in metrics::of(scenario) {
+        let (query, limit) = (&metric.query, thresholds.of(&metric));
         let [before, now] = match query.is_percentile_of_samples() {
             false => [&old_runs, &new_runs].map(|runs| query.value(runs).map(rounded)),
             true if has_same_seeds => {
@@ -60,20 +60,24 @@ pub(super) fn compare(
             is_regression: false,
             interval: None,
             seeds_to_settle: None,
-            message: figure.movement(before, now),
+            message: metric.movement(before, now),
         };
-        let mut verdict = limit.zip(before).map(|(limit, old)| limit.judge(&figure, old, now));
+        let mut verdict = limit.zip(before).map(|(limit, old)| limit.judge(&metric, old, now));
         if let Some(verdict) = verdict.as_mut().filter(|verdict| !verdict.passed) {
             // One seed gives no interval, and then the threshold alone decides.
             let interval = query.difference_interval(&new_runs, &old_runs, CONFIDENCE);
-            moved.weigh(&figure, interval.filter(|_| old_runs.len() > 1), old_runs.len());
+            moved.test_significance(
+                &metric,
+                interval.filter(|_| old_runs.len() > 1),
+                old_runs.len(),
+            );
             if let Some(seeds) = moved.seeds_to_settle {
                 verdict.passed = true;
                 verdict.message += &format!("; unclear, and about {seeds} seeds would settle it");
             }
         }
-        let shows = figure.text(before) != figure.text(now);
-        if moved.is_regression || shows && (query.is_main || limit.is_some()) {
+        let is_visible = metric.text(before) != metric.text(now);
+        if moved.is_regression || is_visible && (query.is_main || limit.is_some()) {
             comparison.metrics.push(moved);
         }
         verdicts.extend(verdict);
@@ -81,17 +85,22 @@ pub(super) fn compare(
     (comparison, verdicts)
 }
 
-/// Times, stones found, wins and failures vary apart, and each could raise a false alarm.
-/// Bonferroni's correction gives each a quarter of 5 %, on the worse side of its interval.
+/// Times, stones found, wins and failures vary independently, and each could raise a false alarm.
+/// The Bonferroni correction gives each a quarter of 5 %, on the worse side of its interval.
 const CONFIDENCE: f64 = 1.0 - 2.0 * 0.05 / 4.0;
 
-/// An interval that only just leaves out zero is missed half of the time. With this many times
-/// the seeds, four tries in five show the difference.
+/// A difference whose interval only just excludes zero is missed half of the time. With this many
+/// times as many seeds, it is detected four times in five.
 const POWER_FACTOR: f64 = 1.89;
 
 impl MovedMetric {
-    /// It is past its threshold. Decides whether that may be chance.
-    fn weigh(&mut self, figure: &Figure, interval: Option<Interval>, seeds: usize) {
+    /// Decides whether a change that exceeds its threshold is a regression, or may be chance.
+    fn test_significance(
+        &mut self,
+        metric: &ComparedMetric,
+        interval: Option<Interval>,
+        seeds: usize,
+    ) {
         self.interval = interval.map(|ends| ends.map(rounded));
         self.is_regression = true;
         if let (Some([low, high]), Some(old), Some(new)) = (interval, self.old, self.new)
@@ -101,7 +110,7 @@ impl MovedMetric {
             let needed = POWER_FACTOR * seeds as f64 * (margin / (new - old)).powi(2);
             self.is_regression = false;
             self.seeds_to_settle = Some((needed.ceil() as u64).min(1 << 50).next_multiple_of(10));
-            let [low, high] = [low, high].map(|end| figure.text(Some(end.abs())));
+            let [low, high] = [low, high].map(|end| metric.text(Some(end.abs())));
             self.message += &format!(", a change of -{low} to +{high}");
         }
     }

@@ -1,62 +1,83 @@
-//! Which of a baseline's scenarios each new one goes with.
+//! Matching each new scenario to one in the baseline.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 /// A scenario's rig and path.
-pub(super) type Known<'a> = (&'a str, &'a str);
+pub(super) type ScenarioId<'a> = (&'a str, &'a str);
 
-/// For each new scenario, its place among the old. The paths that end most alike go together first,
-/// since they may have been run from another folder, and no old one is used twice. If each side has
-/// just one, they go together whatever their names.
-pub(super) fn pair(new: &[Known], old: &[Known]) -> Result<Vec<Option<usize>>, String> {
+/// Two scenarios match a third equally well. In the messages, "its" refers to the baseline.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum AmbiguousMatch {
+    #[error("{new} could be its {} or its {}", old[0], old[1])]
+    TwoOld { new: String, old: [String; 2] },
+    #[error("its {old} could be {} or {}", new[0], new[1])]
+    TwoNew { old: String, new: [String; 2] },
+}
+
+/// Returns, for each new scenario, the index of its match among the old ones.
+///
+/// Paths with the longest common ending are matched first, since the two runs may have started from
+/// different folders. No old scenario is used twice. If each side has only one scenario, they match
+/// whatever their names.
+pub(super) fn pair(
+    new: &[ScenarioId],
+    old: &[ScenarioId],
+) -> Result<Vec<Option<usize>>, AmbiguousMatch> {
     let mut by_file_name = BTreeMap::<_, Vec<usize>>::new();
     let are_alone = new.len() == 1 && old.len() == 1;
-    let group = |&(rig, path): &Known| {
+    let group = |&(rig, path): &ScenarioId| {
         (rig.to_lowercase(), parts(path).next().filter(|_| !are_alone).map(str::to_owned))
     };
-    for (place, one) in old.iter().enumerate() {
-        by_file_name.entry(group(one)).or_default().push(place);
+    for (place, scenario) in old.iter().enumerate() {
+        by_file_name.entry(group(scenario)).or_default().push(place);
     }
-    let mut by_likeness = BTreeMap::<_, Vec<_>>::new();
-    for (index, one) in new.iter().enumerate() {
-        for &place in by_file_name.get(&group(one)).into_iter().flatten() {
-            by_likeness
-                .entry(Reverse(likeness(one.1, old[place].1)))
+    let mut by_similarity = BTreeMap::<_, Vec<_>>::new();
+    for (index, scenario) in new.iter().enumerate() {
+        for &place in by_file_name.get(&group(scenario)).into_iter().flatten() {
+            by_similarity
+                .entry(Reverse(similarity(scenario.1, old[place].1)))
                 .or_default()
                 .push((index, place));
         }
     }
-    let (mut places, mut takers) = (vec![None; new.len()], vec![None; old.len()]);
-    for mut pairs in by_likeness.into_values() {
-        pairs.retain(|&(index, place)| places[index].is_none() && takers[place].is_none());
+    let (mut places, mut matched_by) = (vec![None; new.len()], vec![None; old.len()]);
+    for mut pairs in by_similarity.into_values() {
+        pairs.retain(|&(index, place)| places[index].is_none() && matched_by[place].is_none());
         for (index, place) in pairs {
             let (name, old_name) = (new[index].1, old[place].1);
-            match (places[index], takers[place]) {
+            match (places[index], matched_by[place]) {
                 (Some(other), _) if other != place => {
-                    let (_, other): Known = old[other];
-                    return Err(format!("{name} could be its {other} or its {old_name}"));
+                    let (_, other): ScenarioId = old[other];
+                    return Err(AmbiguousMatch::TwoOld {
+                        new: name.to_owned(),
+                        old: [other, old_name].map(str::to_owned),
+                    });
                 }
                 (_, Some(other)) if other != name => {
-                    return Err(format!("its {old_name} could be {other} or {name}"));
+                    return Err(AmbiguousMatch::TwoNew {
+                        old: old_name.to_owned(),
+                        new: [other, name].map(str::to_owned),
+                    });
                 }
-                _ => (places[index], takers[place]) = (Some(place), Some(name)),
+                _ => (places[index], matched_by[place]) = (Some(place), Some(name)),
             }
         }
     }
     Ok(places)
 }
 
-/// The same text ranks first, then the same path, then the most parts alike at the end.
-fn likeness(one: &str, other: &str) -> (bool, bool, usize) {
-    let alike = parts(one).zip(parts(other)).take_while(|(one, other)| one == other);
-    (one == other, is_same_path(one, other), alike.count())
+/// Ranks a match: identical text is best, then an equivalent path, then the longest common ending.
+fn similarity(path: &str, other: &str) -> (bool, bool, usize) {
+    let common = parts(path).zip(parts(other)).take_while(|(part, other)| part == other);
+    (path == other, is_same_path(path, other), common.count())
 }
 
-pub(super) fn is_same_path(one: &str, other: &str) -> bool {
-    parts(one).eq(parts(other))
+pub(super) fn is_same_path(path: &str, other: &str) -> bool {
+    parts(path).eq(parts(other))
 }
 
-/// Last first, and with either slash, since the report may come from another system.
+/// The components of a path, last first. Both kinds of slash count, since the report may come from
+/// another system.
 fn parts(path: &str) -> impl Iterator<Item = &str> {
     path.rsplit(['/', '\\']).filter(|part| !matches!(*part, "" | "."))
 }
@@ -65,9 +86,9 @@ fn parts(path: &str) -> impl Iterator<Item = &str> {
 mod tests {
     use super::*;
 
-    fn paired(new: &str, old: &str) -> Result<Vec<Option<usize>>, String> {
-        let [new, old] =
-            [new, old].map(|paths| Vec::from_iter(paths.split(' ').map(|path| ("gantry", path))));
+    fn paired(new: &str, old: &str) -> Result<Vec<Option<usize>>, AmbiguousMatch> {
+        let [new, old] = [new, old]
+            .map(|paths| paths.split(' ').map(|path| ("gantry", path)).collect::<Vec<_>>());
         pair(&new, &old)
     }
 
@@ -89,7 +110,13 @@ mod tests {
 
     #[test]
     fn a_tie_is_an_error() {
-        assert_eq!(paired("x/a", "y/a z/a").unwrap_err(), "x/a could be its y/a or its z/a");
-        assert_eq!(paired("y/a z/a", "x/a").unwrap_err(), "its x/a could be y/a or z/a");
+        assert_eq!(
+            paired("x/a", "y/a z/a").unwrap_err().to_string(),
+            "x/a could be its y/a or its z/a"
+        );
+        assert_eq!(
+            paired("y/a z/a", "x/a").unwrap_err().to_string(),
+            "its x/a could be y/a or z/a"
+        );
     }
 }

@@ -2,8 +2,8 @@
 
 mod comparison;
 mod divergence;
-mod figures;
 mod matching;
+mod metrics;
 mod stored;
 mod threshold;
 
@@ -16,12 +16,15 @@ use boardbench_config::Files;
 use boardbench_core::Scenario;
 
 use crate::{Report, ScenarioError};
-use figures::Figure;
+use metrics::ComparedMetric;
 use stored::{StoredReport, StoredScenario};
 pub use threshold::Threshold;
 use threshold::Thresholds;
 
-/// Earlier results, as `run --json` wrote them, for new ones to be held to.
+/// Earlier results, as `boardbench run --json` wrote them, to compare new results with.
+///
+/// Pass it to [`Suite::use_baseline`](crate::Suite::use_baseline), and a scenario fails if one of
+/// its metrics has got worse by more than its [`Threshold`].
 ///
 /// ```
 /// use boardbench_harness::{Baseline, Loader, Suite};
@@ -48,7 +51,8 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    /// Reads the file.
+    /// Reads a JSON report. It is an error if the file is unreadable, is not a report, or has a
+    /// format that this release does not know.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let file = path.as_ref().display().to_string();
         let stored = StoredReport::read(path.as_ref()).map_err(|cause| {
@@ -63,14 +67,16 @@ impl Baseline {
 pub(crate) struct MatchedBaseline {
     stored: StoredReport,
     thresholds: Thresholds,
-    /// For each scenario's name, its place in the baseline.
+    /// The index in the baseline of each scenario, by the scenario's name.
     places: BTreeMap<String, usize>,
-    /// The baseline's scenarios that none goes with, and whether each was only left out.
+    /// The baseline's scenarios that have no match, and whether each was merely left out of this
+    /// run.
     unmatched: Vec<(String, bool)>,
 }
 
 impl MatchedBaseline {
-    /// One that could hold no run to anything is an error, since it would pass whatever happened.
+    /// Matches the baseline to these scenarios. It is an error if they have no run in common, since
+    /// the comparison would then pass whatever happened.
     pub(crate) fn new(
         Baseline { file, stored }: Baseline,
         thresholds: &[Threshold],
@@ -91,9 +97,11 @@ impl MatchedBaseline {
                 "the baseline {file:?} is ambiguous: {tie}; name the scenarios as it does"
             ))
         })?;
-        let found = Vec::from_iter(
-            scenarios.iter().zip(places).filter_map(|(one, place)| Some((one, place?))),
-        );
+        let found: Vec<_> = scenarios
+            .iter()
+            .zip(places)
+            .filter_map(|(scenario, place)| Some((scenario, place?)))
+            .collect();
         let shares_a_seed = |&(scenario, place): &(&Scenario, usize)| {
             stored.scenarios[place].runs.range(scenario.seeds().range()).next().is_some()
         };
@@ -105,10 +113,11 @@ impl MatchedBaseline {
         }
         let thresholds = Thresholds::new(thresholds, scenarios)?;
         for &(scenario, place) in &found {
-            let is_held_percentile =
-                |one: &Figure| one.query.is_percentile_of_samples() && thresholds.of(one).is_some();
-            if let Some(Figure { query, .. }) =
-                figures::of(scenario).into_iter().find(is_held_percentile)
+            let is_watched_percentile = |metric: &ComparedMetric| {
+                metric.query.is_percentile_of_samples() && thresholds.of(metric).is_some()
+            };
+            if let Some(ComparedMetric { query, .. }) =
+                metrics::of(scenario).into_iter().find(is_watched_percentile)
                 && !stored.scenarios[place].runs.keys().copied().eq(scenario.seeds().range())
             {
                 return Err(ScenarioError::new(format!(
@@ -119,7 +128,7 @@ impl MatchedBaseline {
             }
         }
         let places = found.iter().map(|&(scenario, place)| (scenario.name().to_owned(), place));
-        // A file that is still at its path was left out on purpose. That says nothing if the
+        // A file that is still at its path was left out on purpose. That cannot be concluded if the
         // baseline comes from another copy of the folder.
         let is_same_folder = found.iter().all(|&(scenario, place)| {
             matching::is_same_path(scenario.name(), &stored.scenarios[place].scenario)
@@ -134,18 +143,22 @@ impl MatchedBaseline {
 
     /// Adds the comparison to each scenario, and an expectation for each metric that is watched.
     pub(crate) fn compare(&self, report: &mut Report, scenarios: &[Scenario]) {
-        let by_name = BTreeMap::from_iter(scenarios.iter().map(|one| (one.name(), one)));
-        let compared = Vec::from_iter(report.by_scenario().map(|(result, runs)| {
-            let place = self.places.get(&result.scenario)?;
-            let scenario = by_name.get(result.scenario.as_str())?;
-            Some(comparison::compare(
-                &self.thresholds,
-                &self.stored.scenarios[*place],
-                result,
-                runs,
-                scenario,
-            ))
-        }));
+        let by_name: BTreeMap<_, _> =
+            scenarios.iter().map(|scenario| (scenario.name(), scenario)).collect();
+        let compared: Vec<_> = report
+            .by_scenario()
+            .map(|(result, runs)| {
+                let place = self.places.get(&result.scenario)?;
+                let scenario = by_name.get(result.scenario.as_str())?;
+                Some(comparison::compare(
+                    &self.thresholds,
+                    &self.stored.scenarios[*place],
+                    result,
+                    runs,
+                    scenario,
+                ))
+            })
+            .collect();
         for (result, compared) in report.scenarios.iter_mut().zip(compared) {
             let (comparison, verdicts) = compared.unwrap_or_default();
             result.passed &= verdicts.iter().all(|verdict| verdict.passed);

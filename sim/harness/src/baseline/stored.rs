@@ -1,5 +1,5 @@
-//! The parts of a JSON report that a comparison needs. Names stay text, and unknown fields are
-//! passed over, so that any release's report of this format can be read.
+//! The parts of a JSON report that a comparison needs. Names are kept as text and unknown fields
+//! are ignored, so that any release's report of this format can be read.
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::{Report, RunResult};
 
-/// The size of the largest report.
+/// The maximum size of a report, in bytes.
 const BYTES_MAX: u64 = 1 << 30;
 
 /// Why a file cannot be a baseline.
@@ -26,7 +26,7 @@ pub(super) enum StoredError {
 #[derive(Debug, Deserialize)]
 pub(super) struct StoredReport {
     pub scenarios: Vec<StoredScenario>,
-    /// Until they are handed to their scenarios.
+    /// The runs as the file lists them. `read` moves each into its scenario.
     runs: Vec<StoredRun>,
 }
 
@@ -77,7 +77,7 @@ pub(super) struct StoredViolation {
 }
 
 impl StoredRun {
-    /// By way of its JSON, so that both sides of a comparison have had the same treatment.
+    /// Converts a result through JSON, so that both sides of a comparison are rounded alike.
     pub(super) fn of(run: &RunResult) -> Self {
         let json = serde_json::to_vec(run).expect("a result is plain data");
         serde_json::from_slice(&json).expect("a result reads back")
@@ -107,10 +107,14 @@ impl StoredReport {
         Ok(report)
     }
 
-    /// For an error.
+    /// Describes what the report contains, for an error message.
     pub(super) fn contents(&self) -> String {
-        let first = self.scenarios.first().and_then(|one| {
-            Some((&one.scenario, one.runs.keys().next()?, one.runs.keys().next_back()?))
+        let first = self.scenarios.first().and_then(|scenario| {
+            Some((
+                &scenario.scenario,
+                scenario.runs.keys().next()?,
+                scenario.runs.keys().next_back()?,
+            ))
         });
         first.map_or("it has no run at all".to_owned(), |(name, first, last)| {
             format!("it begins with {name}, on seeds {first}..{last}")

@@ -1,4 +1,4 @@
-//! The figures that can be compared, and the stored runs in the form that they are worked out from.
+//! The metrics that can be compared, and the summaries of stored runs that they are computed from.
 
 use boardbench_core::{Metric, MetricQuery, RunSummary, Scenario, Series, Shape, figure_text};
 use boardbench_units::Dimension;
@@ -6,21 +6,24 @@ use boardbench_units::Dimension;
 use super::stored::StoredRun;
 use crate::Outcome;
 
-pub(super) struct Figure {
+pub(super) struct ComparedMetric {
     pub query: MetricQuery,
 
-    /// The value up to which nobody would notice it.
+    /// The value below which nobody would notice this metric.
     pub unnoticed: Option<f64>,
 }
 
-/// All that a scenario's rig has.
-pub(super) fn of(scenario: &Scenario) -> Vec<Figure> {
-    let figure =
-        |query: MetricQuery| Figure { unnoticed: scenario.rig().unnoticed(&query.name), query };
-    MetricQuery::all(scenario.vocabulary()).into_iter().map(figure).collect()
+/// Every metric of the scenario's rig.
+pub(super) fn of(scenario: &Scenario) -> Vec<ComparedMetric> {
+    let metric = |query: MetricQuery| ComparedMetric {
+        unnoticed: scenario.rig().unnoticed(&query.name),
+        query,
+    };
+    MetricQuery::all(scenario.vocabulary()).into_iter().map(metric).collect()
 }
 
-/// A name that only a later release knows counts towards no rate but `rate.aborted`.
+/// Summarizes a stored run. An outcome that only a later release knows counts as `aborted`, and
+/// such a violation is ignored.
 pub(super) fn summary(scenario: &Scenario, run: &StoredRun) -> RunSummary {
     let known = scenario.rig().vocabulary();
     let outcome = known.outcomes.iter().find(|outcome| outcome.to_string() == run.outcome);
@@ -45,27 +48,28 @@ pub(super) fn summary(scenario: &Scenario, run: &StoredRun) -> RunSummary {
     }
 }
 
-/// None if the run has no sample of it.
+/// Rebuilds a metric's series from a stored run. None if the run has no sample of it.
 fn series(metric: &Metric, run: &StoredRun) -> Option<Series> {
-    let figure = |suffix: &str| run.metrics.get(&format!("{}{suffix}", metric.name)).copied();
+    let stored = |suffix: &str| run.metrics.get(&format!("{}{suffix}", metric.name)).copied();
     if let Shape::Samples | Shape::Mean = metric.shape {
-        let (count, min, max) = (figure(".count")?, figure(".min")?, figure(".max")?);
-        let sum = figure(".mean")? * count;
+        let (count, min, max) = (stored(".count")?, stored(".min")?, stored(".max")?);
+        let sum = stored(".mean")? * count;
         return Some(Series { count: count as usize, sum, min, max, samples: Vec::new() });
     }
-    let value = figure("").or((metric.shape == Shape::Rare).then_some(0.0))?;
+    let value = stored("").or((metric.shape == Shape::Rare).then_some(0.0))?;
     Some(Series::of(vec![value]))
 }
 
-impl Figure {
+impl ComparedMetric {
     pub(super) fn text(&self, value: Option<f64>) -> String {
         value.map_or("no samples".to_owned(), |value| figure_text(value, self.query.dimension))
     }
 
-    /// Such as ` (+13.7 %)`. The change of a share is plain from its two values.
+    /// The relative change, such as ` (+13.7 %)`. It is empty for a metric that is itself a
+    /// percentage.
     pub(super) fn change(&self, old: Option<f64>, new: Option<f64>) -> String {
-        let is_share = self.query.dimension == Dimension::SHARE;
-        let both = old.zip(new).filter(|&(old, _)| old != 0.0 && !is_share);
+        let is_fraction = self.query.dimension == Dimension::SHARE;
+        let both = old.zip(new).filter(|&(old, _)| old != 0.0 && !is_fraction);
         both.map(|(old, new)| format!(" ({:+.1} %)", (new / old - 1.0) * 100.0)).unwrap_or_default()
     }
 
