@@ -1,21 +1,21 @@
 //! What the gantry's referee measures.
 
 boardbench_core::metrics! {
-    /// From the button press to the reading that shows the new stone.
+    /// The time from the button press to the reading that shows the new stone.
     SCAN_TIME = "scan.time", TIME, Samples, Lower, watched;
     /// Cells visited until the new stone is seen.
     SCAN_CELLS = "scan.cells", NUMBER, Samples, Lower;
-    /// The share of turns in which the stone was seen.
+    /// The percentage of turns in which the stone was seen.
     SCAN_FOUND = "scan.found", SHARE, Mean, Higher, watched;
-    /// From the middle of the sensor's spot to the cell's centre, at each visit.
+    /// The distance from the middle of the sensor's spot to the cell's centre, at each visit.
     SCAN_OFF_CENTRE = "scan.off_centre", LENGTH, Samples, Lower;
-    /// Visits that gave another colour than the cell's.
+    /// Visits that read a different colour from the cell's.
     MISREADS = "misreads", NUMBER, Total, Lower;
     /// Time charged with `spend`, from seeing the stone until the ball lands.
     THINK_TIME = "think.time", TIME, Samples, Lower;
-    /// From the button press until the robot's ball has landed.
+    /// The time from the button press until the robot's ball has landed.
     TURN_TIME = "turn.time", TIME, Samples, Lower, watched;
-    /// From the button press until the robot has parked and the human can move again.
+    /// The time from the button press until the robot has parked and the human can move again.
     CYCLE_TIME = "cycle.time", TIME, Samples, Lower, watched;
     /// Turns begun.
     TURNS = "turns", NUMBER, Total, Neither;
@@ -29,9 +29,10 @@ boardbench_core::metrics! {
     PINS_MISSED = "pins.missed", NUMBER, Total, Lower;
     /// Times that a pinion skipped.
     GEAR_SKIPS = "gear_skips", NUMBER, Total, Lower;
-    /// From where the firmware noted it is to where it is, at each visit and drop.
+    /// The distance between the position that the firmware noted and the true one, at each visit
+    /// and drop.
     POSITION_ERROR = "position.error", LENGTH, Samples, Lower;
-    /// From the point of release to the centre of the nearest cell.
+    /// The distance from the point of release to the centre of the nearest cell.
     DROP_ERROR = "drop.error", LENGTH, Samples, Lower;
     /// Strokes that gave one ball.
     DROPS = "drops", NUMBER, Total, Neither;

@@ -12,14 +12,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::machine::{Gauges, Layout};
 
-/// Switches and the motors' directions, a bit each in the order of [`WIRE_NAMES`].
+/// The channel of the switches and the motors' directions, one bit each in the order of
+/// [`WIRE_NAMES`].
 pub(crate) const WIRES: usize = 0;
 const VANE: usize = 10;
 const BALLS_LEFT: usize = 11;
-/// Each row of the screen, in two halves.
+/// The first of the screen's channels. Each row of pixels takes two.
 const SCREEN: usize = 16;
 const SCREEN_HALF: usize = SCREEN_WIDTH / 2;
-/// X and Y of each ball in the hopper.
+/// The first of the channels for the balls in the hopper. Each ball takes two, for X and Y.
 const BALLS: usize = SCREEN + 2 * SCREEN_HEIGHT;
 
 pub(crate) const WIRE_NAMES: [&str; 9] = [
@@ -34,30 +35,31 @@ pub(crate) const WIRE_NAMES: [&str; 9] = [
     "dropper_reverse",
 ];
 
-/// Nanoseconds from one sample to the next: of the carriage, and of all else but the wires.
+/// The sampling periods: the fast one for the carriage, and the slow one for everything else except
+/// the wires.
 const FAST: u64 = 10_000_000;
 const SLOW: u64 = 20_000_000;
-/// Steps to a degree of the vane, and to a millimetre in the hopper.
+/// The recorded steps per degree of the vane, and per millimetre in the hopper.
 const HOPPER_SCALE: f64 = 10.0;
 
-/// Something that can be plotted.
+/// A recorded quantity that can be plotted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Channel {
     /// The dropper's place along X (0) or Y (1), in cells.
     Position(usize),
-    /// Of the X (0), Y (1) or dropper (2) motor, in degrees a second.
+    /// The speed of the X (0), Y (1) or dropper (2) motor, in degrees a second.
     Speed(usize),
-    /// A motor's share of the supply, in per cent.
+    /// A motor's duty cycle, in per cent.
     Power(usize),
     /// The X (0) or Y (1) pin's switch, or the button (2): 1 while pressed.
     Touch(usize),
-    /// In volts.
+    /// The battery's voltage.
     Battery,
 }
 
 impl Channel {
-    /// Its channel, and that channel's steps to one unit.
+    /// Returns its index on the tape, and the recorded steps per unit.
     pub(crate) fn channel(self) -> (usize, f64) {
         match self {
             Self::Touch(_) => (WIRES, 1.0),
@@ -117,7 +119,7 @@ impl boardbench_core::Layout for GantryLayout {
 pub(crate) struct GantryView<'a, F> {
     pub gauges: Gauges,
     pub position: [f64; 2],
-    /// Gives the vane's turn and the hopper's balls.
+    /// Returns the vane's angle and the positions of the balls in the hopper.
     pub hopper_bodies: F,
     pub balls_left: usize,
     pub screen: &'a Screen,
@@ -182,22 +184,22 @@ pub struct GantryFrame {
     pub touch: [bool; 3],
     /// The vane's clockwise turn, in degrees.
     pub vane: f64,
-    /// The balls in the hopper.
+    /// The number of balls in the hopper.
     pub balls_left: usize,
-    /// Their centres, if they are bodies.
+    /// The centres of those balls, if the hopper is simulated as rigid bodies.
     pub balls: Vec<[f64; 2]>,
     /// The screen from the bottom up, with a bit for each dark pixel from the left.
     pub screen: [u128; SCREEN_HEIGHT],
 }
 
 impl<'a> GantryReplay<'a> {
-    /// The machine in a recording, if that is a gantry.
+    /// Returns the gantry in a recording, or `None` if the recording is of another rig.
     pub fn of(recording: &'a Recording) -> Option<Self> {
         let GantryLayout { layout, globals } = recording.layout()?;
         Some(Self { layout, globals: globals.as_ref(), tape: recording.tape() })
     }
 
-    /// The machine at any moment.
+    /// Returns the state of the machine at `time`.
     pub fn frame(self, time: Instant) -> GantryFrame {
         let (tape, nanos) = (self.tape, time.nanos());
         let balls_left = tape.value(BALLS_LEFT, nanos).clamp(0, u8::MAX.into());
@@ -222,7 +224,7 @@ impl<'a> GantryReplay<'a> {
         }
     }
 
-    /// One gauge at any moment.
+    /// Returns the value of a channel at `time`.
     pub fn read(self, gauge: Channel, time: Instant) -> f64 {
         let (channel, scale) = gauge.channel();
         match gauge {
@@ -233,7 +235,7 @@ impl<'a> GantryReplay<'a> {
         }
     }
 
-    /// The corners of a gauge's line over a span, as seconds and values.
+    /// Returns the vertices of a channel's graph over a span, as seconds and values.
     pub fn curve(self, gauge: Channel, span: Range<Instant>) -> Vec<[f64; 2]> {
         let (channel, scale) = gauge.channel();
         let mut changes = self.tape.changes(channel, span.start.nanos()..span.end.nanos());

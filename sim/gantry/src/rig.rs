@@ -41,7 +41,8 @@ const TABLES: Keys = keys! {
     link = Form::Table(Vec::new()),
 };
 
-/// The scenario with this firmware in place of its `program`. An error if it is no gantry.
+/// Returns the scenario with this firmware in place of its `program`. Fails if the scenario's rig
+/// is not a gantry.
 pub fn with_firmware<F, E>(
     scenario: &Scenario,
     firmware: impl Fn(Nxt<SimulatedBrick>, Settings) -> F + Send + Sync + 'static,
@@ -97,7 +98,8 @@ impl Rig for GantryRig {
         }
     }
 
-    /// A replayed game leaves its board and its rule, and the robot chooses its own moves.
+    /// Of a replayed game only the board's size and the rule are kept, and the robot chooses its
+    /// own moves.
     fn by_hand(&self, written: &mut Tables) -> Arc<dyn Rig> {
         let mut rig = self.clone();
         if rig.game.replay.take().is_some() {

@@ -23,9 +23,9 @@ pub(crate) struct GantryRig {
     pub(crate) human: HumanSettings,
     pub(crate) referee: RefereeSettings,
     pub(crate) program: Program,
-    /// If the firmware runs on a host.
+    /// The serial line, if the firmware runs on a host.
     pub link: Option<LinkSettings>,
-    /// If not, nothing that happens ends the run.
+    /// Whether the referee judges the run. If not, nothing that happens ends it.
     pub(crate) is_judged: bool,
 }
 
@@ -52,18 +52,19 @@ impl GantryRig {
         })
     }
 
-    /// With no program of its own, for a client on its serial line.
+    /// Returns this rig with no program of its own, to be driven by a client on its serial line.
     pub(crate) fn for_a_client(&self, is_judged: bool) -> Self {
         let link = self.link.or(Some(LinkSettings::INSTANT));
         Self { program: self.program.left_to_a_client(), link, is_judged, ..self.clone() }
     }
 
-    /// The VM charges its own opcodes, and those are what its calls cost.
+    /// The simulated time that a HAL call takes. It is zero for ROBOTC, whose VM already charges
+    /// for each opcode.
     pub(crate) fn call_time(&self) -> Duration {
         self.program.robotc().map_or(self.hardware.brick.call_time.duration(), |_| Duration::ZERO)
     }
 
-    /// Settings that were changed for a part that the machine lacks, or that defeat each other.
+    /// Warns of settings that were changed for a part that the machine lacks, or that conflict.
     pub(crate) fn idle_options(&self) -> Vec<String> {
         let (own, usual) = (&self.hardware, GantrySettings::of(self.preset));
         let has_lines = |axis| own.axis(axis).marks == Marks::Lines;

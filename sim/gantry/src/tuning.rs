@@ -1,4 +1,4 @@
-//! What `sweep` and `tune` do on a gantry where the user does not say.
+//! The defaults of `sweep` and `tune` for a gantry.
 
 use boardbench_core::{Assumption, TuningDefaults};
 use boardbench_hopper::HopperModel;
@@ -36,7 +36,7 @@ const ASSUMPTIONS: &[Assumption] = &[
         keys: &["hardware.x.friction", "hardware.y.friction"],
         factors: &[0.5, 2.0],
     },
-    // The rotor's inertia is what sets it.
+    // The rotor's inertia determines the time constant.
     Assumption {
         name: "motor time constant",
         keys: &["hardware.motor.inertia"],

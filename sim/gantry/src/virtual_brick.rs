@@ -10,17 +10,17 @@ use boardbench_serial::{Port, PortError, wall_clock};
 
 use crate::settings::GantryRig;
 
-/// How long a wait for the first client may keep the caller from stopping.
+/// How often the caller gets a chance to stop while no client has connected.
 const PATIENCE: Duration = Duration::from_millis(50);
 
-/// A gantry whose program is whoever connects. Its clock starts with the first byte.
+/// A gantry that is driven by whichever client connects. Its clock starts with the first byte.
 #[derive(Clone)]
 pub struct VirtualBrick {
     scenario: Scenario,
     seed: u64,
 }
 
-/// What reached a virtual brick in one pass. From all of them, a [`Follower`] repeats its run.
+/// The input that reached a virtual brick in one tick. A [`Follower`] repeats the run from these.
 #[derive(Debug, Clone)]
 pub struct TickInput {
     time: Instant,
@@ -29,19 +29,20 @@ pub struct TickInput {
 }
 
 impl TickInput {
-    /// Whether only time passed. A follower needs just the last such one.
+    /// Whether nothing arrived in this tick. Of several quiet ticks in a row, a follower needs only
+    /// the last.
     pub fn is_quiet(&self) -> bool {
         self.bytes.is_empty() && self.input.is_none()
     }
 }
 
 impl VirtualBrick {
-    /// With the scenario's human, faults and referee, on its first seed.
+    /// Creates a brick with the scenario's human, faults and referee, on its first seed.
     pub fn judged(scenario: &Scenario) -> Result<Self, ScenarioError> {
         Self::new(scenario, true)
     }
 
-    /// With its machine and faults alone. Nothing ends the run.
+    /// Creates a brick with only the scenario's machine and faults. Nothing ends the run.
     pub fn unjudged(scenario: &Scenario) -> Result<Self, ScenarioError> {
         Self::new(&scenario.by_hand().unwrap_or(scenario.clone()), false)
     }
@@ -57,13 +58,13 @@ impl VirtualBrick {
         &self.scenario
     }
 
-    /// Another machine like it, at power-up.
+    /// Creates a follower: an identical machine, at power-up.
     pub fn follower(&self) -> Follower {
         Follower(Recorder::new(Simulation::new(&self.scenario, self.seed)))
     }
 
-    /// Serves until the run ends, the line is lost, or `attend` breaks. That is called after each
-    /// pass with its events, and may give an input for the next.
+    /// Serves a client until the run ends, the line is lost, or `on_tick` breaks. `on_tick` is
+    /// called after each tick with its events, and may return an input for the next.
     pub fn serve(
         &self,
         port: &mut Port,
@@ -96,7 +97,8 @@ impl VirtualBrick {
             replies.extend(simulation.bench().talk(&[]));
             port.send(&replies)?;
             let ControlFlow::Continue(next) = attend(Some(tick), &events) else { break };
-            // A request is taken in the pass in which it came, so one that is behind reads nothing.
+            // A request must be handled in the tick in which it came, so nothing is read while the
+            // simulation is behind the wall clock.
             let wall = Instant::START + began.elapsed();
             std::thread::sleep(simulation.now() - wall);
             let is_behind = wall > simulation.now() + TICK;
@@ -107,11 +109,12 @@ impl VirtualBrick {
     }
 }
 
-/// A second simulation, which records. That can then be watched, and hold nothing up.
+/// A second simulation that repeats a virtual brick's run and records it, so that the run can be
+/// watched without slowing the brick down.
 pub struct Follower(Recorder);
 
 impl Follower {
-    /// Takes the brick's passes, in their order.
+    /// Replays the brick's ticks, which must be in order.
     pub fn follow(&mut self, ticks: impl IntoIterator<Item = TickInput>) {
         let mut end = self.0.simulation().now();
         for TickInput { time, bytes, input } in ticks {

@@ -12,7 +12,7 @@ use boardbench_units::Dimension;
 
 use crate::VmInspector;
 
-/// How much of a long transcript a failure quotes.
+/// The number of lines of a long transcript that a failure quotes.
 const QUOTED_LINES: usize = 12;
 
 type FunctionFigure = fn(&FunctionProfile) -> f64;
@@ -77,7 +77,7 @@ impl FirmwareCheck {
         fields
     }
 
-    /// Reads one. None if the key is not of this kind.
+    /// Reads an expectation. Returns `None` if the key is not one of the firmware's.
     pub fn read(
         key: &str,
         node: &Node,
@@ -188,7 +188,7 @@ fn sound_names() -> impl Iterator<Item = String> {
         .chain(["tone", "file"].map(str::to_owned))
 }
 
-/// One text or a list of them; a comma in a flag's text does not split it.
+/// Reads one text or a list of them. Text from a command-line flag is not split at commas.
 fn texts(node: &Node) -> Result<Vec<String>, ScenarioError> {
     let texts: Vec<String> =
         if matches!(node.value, Value::List(_)) { node.read()? } else { vec![node.read()?] };
@@ -202,7 +202,7 @@ fn texts(node: &Node) -> Result<Vec<String>, ScenarioError> {
 fn number(value: robotc::Value) -> Option<f64> {
     match value {
         robotc::Value::Integer(number) => Some(number as f64),
-        // By way of its shortest text, so that the float nearest to 0.1 equals 0.1.
+        // Convert through the shortest text, so that the float nearest to 0.1 equals 0.1.
         robotc::Value::Float(number) => (number as f32).to_string().parse().ok(),
         _ => None,
     }

@@ -33,7 +33,7 @@ impl Default for BrickSettings {
 }
 
 impl BrickSettings {
-    /// Refuses figures that cannot be simulated.
+    /// Refuses values that cannot be simulated.
     pub fn check(&self) -> Result<(), SettingError> {
         within("call_time", self.call_time, 1e-6..=0.1)?;
         within("step", self.step, 5e-5..=1e-3)?;

@@ -1,11 +1,11 @@
-//! The colour sensor's levels, brought to the voltage at which the model has them.
+//! Fits the colour sensor's levels, scaled to the model's reference voltage.
 
 use boardbench_hal::nxt::Colour;
 
 use super::{ColourFit, Estimate, log::Log};
 use crate::machine::GantrySettings;
 
-/// A ball differs from the board by at least this share, in some channel.
+/// A ball differs from the board by at least this fraction, in some channel.
 const CONTRAST_MIN: f64 = 0.2;
 
 pub(super) fn fit(log: &Log, base: &GantrySettings, warnings: &mut Vec<String>) -> Vec<ColourFit> {

@@ -11,7 +11,7 @@ use crate::machine::GantrySettings;
 pub(super) const COLUMNS: [&str; 11] = [
     "time", "axis", "power", "count", "pin", "battery", "surface", "red", "green", "blue", "blank",
 ];
-/// Its place in [`COLUMNS`]. The colour levels follow it.
+/// The index of `surface` in [`COLUMNS`]. The colour levels follow it.
 const SURFACE: usize = 6;
 const OTHER_NAMES: [(&str, &str); 9] = [
     ("t", "time"),
@@ -25,10 +25,10 @@ const OTHER_NAMES: [(&str, &str); 9] = [
     ("voltage", "battery"),
 ];
 
-/// At a heading's end, these leave the column in its usual unit.
+/// A heading that ends in one of these leaves its column in the default unit.
 const USUAL_UNIT: [&str; 5] = ["", "volts", "voltage", "level", "stamp"];
 
-/// In a heading, these show that a position is not the encoder's own.
+/// A position whose heading ends in one of these is not in encoder counts.
 const NOT_COUNTS: [&str; 12] = [
     "mm",
     "cm",
@@ -48,7 +48,7 @@ const NOT_COUNTS: [&str; 12] = [
 pub(super) struct Row {
     pub time: f64,
     pub axis: Axis,
-    /// In force from this row on.
+    /// The power that applies from this row on.
     pub power: Option<f64>,
     pub count: Option<f64>,
     pub pin: Option<bool>,
@@ -56,13 +56,13 @@ pub(super) struct Row {
     pub colour: Option<(Colour, [f64; 4])>,
 }
 
-/// One entry for each of [`COLUMNS`].
+/// A log's header row: where each of [`COLUMNS`] is, if the log has it.
 pub(super) struct Heading([Option<Column>; COLUMNS.len()]);
 
 struct Column {
     place: usize,
     written: String,
-    /// Of the heading's unit, in the usual one.
+    /// The factor that converts the heading's unit to the default unit.
     size: f64,
 }
 
@@ -185,7 +185,8 @@ fn name_and_unit(heading: &str) -> (&str, &str) {
     (usual(name), rest.last().unwrap_or(&""))
 }
 
-/// The error is a heading that would do.
+/// Returns the factor that converts `unit` to the column's default unit. For an unknown unit, the
+/// error is an example of a valid heading.
 fn size_of_unit(name: &str, unit: &str) -> Result<f64, &'static str> {
     let (dimension, example) = match name {
         _ if USUAL_UNIT.contains(&unit) => return Ok(1.0),
@@ -196,7 +197,8 @@ fn size_of_unit(name: &str, unit: &str) -> Result<f64, &'static str> {
     dimension.parse(&format!("1 {unit}")).map_err(|_| example)
 }
 
-/// A comma is a decimal point, as it is where columns end in semicolons.
+/// Parses a cell. A comma counts as a decimal point, as it does in files whose delimiter is a
+/// semicolon.
 fn number(name: &str, text: &str, size: f64, range: RangeInclusive<f64>) -> Result<f64, String> {
     let parsed =
         text.trim_end_matches([' ', '%']).replace(',', ".").replace('\u{2212}', "-").parse::<f64>();

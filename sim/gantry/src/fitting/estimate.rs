@@ -1,9 +1,9 @@
-//! Figures with their margins.
+//! Estimated values with their margins of error.
 
 use boardbench_core::{CONFIDENCE, standard_errors};
 use serde::Serialize;
 
-/// A figure, and how far the truth may be from it, with 95 % confidence.
+/// An estimated value with its 95 % confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
     pub value: f64,
@@ -11,7 +11,7 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    /// Of the mean of some samples.
+    /// Estimates the mean of the samples.
     pub(super) fn of_mean(samples: &[f64]) -> Self {
         let count = samples.len() as f64;
         let value = samples.iter().sum::<f64>() / count;
@@ -27,7 +27,7 @@ impl Estimate {
     }
 }
 
-/// Standard errors in a margin.
+/// Student's t value: the number of standard errors in a margin.
 pub(super) fn student(freedom: f64) -> f64 {
     standard_errors(freedom.max(1.0), CONFIDENCE).unwrap_or(f64::INFINITY)
 }

@@ -1,4 +1,4 @@
-//! From what was measured to the keys of `[hardware]`.
+//! Converts fitted values to the keys of `[hardware]`.
 
 use boardbench_config::ScenarioError;
 use boardbench_core::Axis;
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{Fit, MotorFit, motor};
 use crate::machine::GantrySettings;
 
-/// Motors that differ by more are worth a word.
+/// Motors that differ by more than this fraction get a warning.
 const ALIKE: f64 = 0.1;
 
 /// Metres that an axis moves for each radian of its motor.
@@ -25,7 +25,7 @@ pub(super) fn as_one_motor(hardware: &GantrySettings, axis: Axis) -> MotorSettin
     motor
 }
 
-/// Lays what was found over the fit's `hardware`, and gives `base` with those changes.
+/// Merges the fitted values into `fit.hardware`, and returns `base` with the same changes.
 pub(super) fn settle(
     fit: &mut Fit,
     base: &GantrySettings,
@@ -34,7 +34,8 @@ pub(super) fn settle(
     for (axis, pins) in fit.axes.iter().filter_map(|one| Some((one.axis, one.pins.as_ref()?))) {
         let settings = base.axis(axis);
         let ratio = settings.gear_ratio * pins.counts_per_cell.value / base.counts_per_cell(axis);
-        // The model draws widths evenly, and a few draws fall short of both ends.
+        // The model draws widths uniformly, and a small sample falls short of both ends of the
+        // range.
         let (widths, count) = (pins.widths.iter().copied(), pins.widths.len() as f64);
         let (least, most) =
             widths.fold((f64::MAX, 0.0_f64), |(least, most), one| (least.min(one), most.max(one)));
@@ -70,7 +71,7 @@ pub(super) fn settle(
     Ok(fitted)
 }
 
-/// The motors share their figures, so each axis's own friction makes up the rest.
+/// The motors share one set of parameters, so any remaining friction is assigned to each axis.
 fn add_motors(changes: &mut Value, geared: &GantrySettings, fits: &[(Axis, &MotorFit)]) {
     let whole = |fit: &MotorFit| {
         motor::settings(
@@ -99,7 +100,7 @@ fn add_motors(changes: &mut Value, geared: &GantrySettings, fits: &[(Axis, &Moto
     }
 }
 
-/// Dotted keys become tables.
+/// Merges `over` into `under`. Dotted keys become nested tables.
 pub(super) fn overlay(under: &mut Value, over: &Value) {
     let Value::Object(table) = over else { return *under = over.clone() };
     if !under.is_object() {
@@ -124,7 +125,7 @@ fn changed(base: &GantrySettings, changes: &Value) -> Result<GantrySettings, Sce
     Ok(settings)
 }
 
-/// To four digits.
+/// Rounds to four significant digits.
 fn rounded(number: f64) -> f64 {
     format!("{number:.3e}").parse().unwrap_or(number)
 }

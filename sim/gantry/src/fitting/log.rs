@@ -15,7 +15,7 @@ use crate::machine::GantrySettings;
 const BYTES_MAX: u64 = 16 << 20;
 const SECONDS_MAX: f64 = 1800.0;
 
-/// With the format's number, this starts the logs that we write.
+/// The start of every log that we write. The format's number follows it.
 pub(super) const SIGNATURE: &str = "# boardbench log";
 pub(super) const FORMAT: u32 = 1;
 
@@ -84,7 +84,8 @@ impl Log {
         self.rows.iter().filter(move |row| row.axis == axis)
     }
 
-    /// From the rows at which no motor has power, or else the highest, since it sags under load.
+    /// The battery's voltage at rest: the median of the rows in which no motor has power. Without
+    /// such rows it is the highest reading, since the voltage sags under load.
     pub(super) fn battery(&self) -> Option<f64> {
         let mut powers = [0.0; 2];
         let resting = self.rows.iter().filter_map(|row| {

@@ -1,4 +1,4 @@
-//! Measuring a real gantry, and fitting the model's figures to the measurements.
+//! Measuring a real gantry, and fitting the model's parameters to the measurements.
 
 mod colours;
 mod columns;
@@ -27,30 +27,30 @@ use crate::{machine::GantrySettings, settings::GantryRig};
 
 const FORMAT: u32 = 1;
 
-/// What a log says of its machine.
+/// The parameters of a machine, as estimated from its log.
 #[derive(Debug, Clone, Serialize)]
 pub struct Fit {
     /// The version of this layout. Fields may be added within a version.
     pub format: u32,
-    /// The release that wrote it.
+    /// The release of boardbench that made the fit.
     pub version: String,
-    /// The file.
+    /// The path of the log.
     pub log: String,
-    /// The volts of the battery at rest.
+    /// The battery's voltage at rest.
     pub battery: f64,
-    /// Each axis that the log has.
+    /// The results for each axis in the log.
     pub axes: Vec<AxisFit>,
-    /// Each surface that it has.
+    /// The results for each surface in the log.
     pub colours: Vec<ColourFit>,
-    /// What the log has columns for and yet cannot determine, and why.
+    /// The parameters that the log has columns for but cannot determine, each with the reason.
     pub undetermined: Vec<String>,
-    /// What else is worth knowing.
+    /// Warnings about the log and the fit.
     pub warnings: Vec<String>,
     /// The changes to a scenario's `[hardware]`.
     pub hardware: serde_json::Value,
 }
 
-/// One axis.
+/// The results for one axis.
 #[derive(Debug, Clone, Serialize)]
 pub struct AxisFit {
     pub axis: Axis,
@@ -58,48 +58,50 @@ pub struct AxisFit {
     pub pins: Option<PinFit>,
 }
 
-/// A motor with its carriage.
+/// The fitted parameters of a motor together with its carriage.
 #[derive(Debug, Clone, Serialize)]
 pub struct MotorFit {
-    /// Degrees a second for each volt beyond friction's.
+    /// The speed, in degrees a second, for each volt beyond what friction takes.
     pub gain: Estimate,
-    /// In seconds.
+    /// The time constant, in seconds.
     pub time_constant: Estimate,
-    /// The volts that it takes to move at all.
+    /// The voltage that is needed to overcome friction.
     pub friction: Estimate,
-    /// The root mean square of measured less simulated, in counts, with the written settings.
+    /// The root mean square difference, in counts, between the log and a simulation with the fitted
+    /// settings.
     pub error: f64,
-    /// The same with the settings as they were.
+    /// The root mean square difference, in counts, with the original settings.
     pub error_before: f64,
-    /// Each sample: its time, the measured count, and the count simulated with the written settings.
+    /// Each sample: its time, the measured count, and the count simulated with the fitted settings.
     pub samples: Vec<[f64; 3]>,
 }
 
-/// The pins of an axis.
+/// The fitted spacing and widths of an axis's pins.
 #[derive(Debug, Clone, Serialize)]
 pub struct PinFit {
-    /// From pin to pin.
+    /// The encoder counts from one pin to the next.
     pub counts_per_cell: Estimate,
-    /// The mean of the pins that were crossed, in millimetres.
+    /// The mean width of the pins that were crossed, in millimetres.
     pub width: Estimate,
-    /// Each of those pins' widths, with the noise of measuring taken out.
+    /// The width of each pin that was crossed, corrected for measurement noise.
     pub widths: Vec<f64>,
 }
 
 /// What the colour sensor gets from a surface.
 #[derive(Debug, Clone, Serialize)]
 pub struct ColourFit {
-    /// The surface.
+    /// The colour of the surface.
     pub colour: Colour,
-    /// Red, green, blue and blank, as at 7.4 V.
+    /// The red, green, blue and blank levels, scaled to 7.4 V.
     pub levels: [Estimate; 4],
 }
 
 impl Fit {
-    /// Figures that a log cannot show, such as the battery's resistance, are those of `base`.
+    /// Fits the model to the log at `path`. Parameters that a log cannot show, such as the
+    /// battery's resistance, are taken from `base`.
     pub fn of(path: &Path, base: &Scenario) -> Result<Self, ScenarioError> {
         let name = path.display().to_string();
-        // The fitted figures are right only beside those that they were fitted with.
+        // The fitted values are valid only together with the settings that they were fitted with.
         let mut hardware = serde_json::Value::Null;
         hardware::overlay(
             &mut hardware,
@@ -171,7 +173,7 @@ impl Fit {
             .ok()
     }
 
-    /// A file that a scenario can extend.
+    /// Returns the text of a TOML file that a scenario can extend.
     pub fn hardware_file(&self) -> String {
         toml::to_string(&serde_json::json!({ "rig": "gantry", "hardware": self.hardware }))
             .expect("it is plain data")

@@ -1,4 +1,4 @@
-//! Gain, time constant and friction: those with which the simulator's motor moves as the log did.
+//! Finds the gain, time constant and friction with which the simulated motor best matches the log.
 
 use boardbench_parts::MotorSettings;
 use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
@@ -11,21 +11,23 @@ use super::{
 };
 use crate::machine::GantrySettings;
 
-/// The least from the weakest power to the strongest.
+/// The minimum difference between the weakest power and the strongest.
 const POWER_SPREAD_MIN: f64 = 15.0;
 const SAMPLES_MIN: usize = 12;
-/// The most that each figure's margin may be, as a share of it.
+/// The largest acceptable margin of each parameter, as a fraction of its value.
 const MARGINS_MAX: [(&str, f64); 3] = [("gain", 0.05), ("time constant", 0.25), ("friction", 0.5)];
-/// In time constants. Counts that are further apart miss how the speed changes.
+/// The longest interval between samples, in time constants. Samples that are further apart miss how
+/// the speed changes.
 const STEP_MAX: f64 = 4.0;
-/// The most error, as a share of how far the counts spread within a move.
+/// The largest acceptable error, as a fraction of the spread of the counts within a move.
 const MISFIT_MAX: f64 = 0.15;
-/// The deviation of a count from its angle.
+/// The standard deviation that comes of rounding an angle to a whole count.
 const COUNT_NOISE: f64 = 0.29;
-/// Of the logarithm of a figure, for its slope.
+/// The step in a parameter's logarithm that is used for numerical derivatives.
 const NUDGE: f64 = 1e-3;
 
-/// The figures of a motor with the usual winding, from its gain, time constant and friction.
+/// Returns the settings of a motor that has the winding of `base`, and this gain, time constant and
+/// friction.
 pub(super) fn settings(
     base: &MotorSettings,
     [gain, time_constant, friction]: [f64; 3],
@@ -82,7 +84,7 @@ pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, Stri
     Ok(MotorFit { gain, time_constant, friction, error, error_before: error, samples: Vec::new() })
 }
 
-/// How far the counts spread within a move, if the moves can show anything.
+/// Returns the spread of the counts within a move, or why the moves cannot be fitted.
 fn spread(moves: &Moves) -> Result<f64, String> {
     let powers = || moves.powers.iter().map(|change| change[1].abs()).filter(|&power| power > 0.0);
     let Some((weakest, strongest)) = powers().reduce(f64::min).zip(powers().reduce(f64::max))
@@ -105,8 +107,9 @@ fn spread(moves: &Moves) -> Result<f64, String> {
     }
 }
 
-/// As shares. A late order spoils a whole move alike, so with enough of them each counts as one
-/// sample; the larger of that margin and the usual one is taken.
+/// Returns each parameter's margin, as a fraction of its value. A late command shifts a whole move,
+/// so the errors are also clustered by move, and the larger of the clustered and the ordinary
+/// margin is taken.
 fn margins(moves: &Moves, slopes: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
     let Some(inverse) = (slopes.transpose() * slopes).try_inverse() else {
         return [f64::INFINITY; 3];
@@ -130,7 +133,8 @@ fn margins(moves: &Moves, slopes: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f6
 struct Problem<'a> {
     moves: &'a Moves,
     base: &'a GantrySettings,
-    /// Of gain, time constant and friction, which so stay above zero.
+    /// The logarithms of gain, time constant and friction. Fitting these keeps the parameters
+    /// positive.
     logarithms: Vector3<f64>,
 }
 

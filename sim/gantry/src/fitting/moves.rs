@@ -1,4 +1,4 @@
-//! An axis's logged moves, beside those that a simulated motor makes on the same powers.
+//! Compares an axis's logged moves with those of a simulated motor that is given the same powers.
 
 use boardbench_core::Axis;
 use boardbench_parts::{BatterySettings, LoneMotor, MotorSettings};
@@ -7,9 +7,9 @@ use super::log::Log;
 
 /// An axis's samples. A move lasts from one start to the next, and errors do not carry over.
 pub(super) struct Moves {
-    /// Each change: its time, and the power.
+    /// The time and the new power of each change of power.
     pub powers: Vec<[f64; 2]>,
-    /// For each move, times and counts.
+    /// The time and the count of each sample, grouped by move.
     pub samples: Vec<Vec<[f64; 2]>>,
 }
 
@@ -42,7 +42,8 @@ impl Moves {
         moves
     }
 
-    /// For each sample, measured less simulated, where each move starts as well as it can.
+    /// Returns the measured minus the simulated count of each sample. Each move's mean error is
+    /// subtracted, since its starting position is not known exactly.
     pub(super) fn errors(&self, motor: &MotorSettings, battery: &BatterySettings) -> Vec<f64> {
         let (mut motor, mut changes) =
             (LoneMotor::new(motor, battery), self.powers.iter().peekable());
@@ -69,7 +70,8 @@ impl Moves {
         errors
     }
 
-    /// The error, and each sample beside its simulation.
+    /// Returns the root mean square error, and each sample's time, measured count and simulated
+    /// count.
     pub(super) fn compare(
         &self,
         motor: &MotorSettings,

@@ -1,4 +1,4 @@
-//! Counts a cell and the pins' widths, from where their switch closed and opened.
+//! Estimates the counts per cell and the pins' widths from where the switch closed and opened.
 
 use std::collections::BTreeMap;
 
@@ -7,17 +7,17 @@ use boardbench_core::Axis;
 use super::{Estimate, PinFit, log::Log, median, student};
 use crate::machine::GantrySettings;
 
-/// Counts. A shorter contact or gap is a bounce.
+/// A contact or a gap that is shorter than this many counts is switch bounce.
 const BOUNCE: f64 = 4.0;
-/// The most, as a share of a pin, by which each of its edges may be unsure.
+/// The largest acceptable uncertainty of an edge, as a fraction of the pin's width.
 const BLUR_MAX: f64 = 0.5;
 
-/// The switch changed, somewhere between two counts.
+/// A change of the switch, somewhere between two samples.
 #[derive(Clone, Copy)]
 struct Edge {
     at: f64,
     blur: f64,
-    /// 1 or -1.
+    /// The direction of travel: 1 or -1.
     way: f64,
     closes: bool,
 }
@@ -99,7 +99,7 @@ fn edges(log: &Log, axis: Axis) -> Vec<Edge> {
     edges
 }
 
-/// Those that were crossed from one side to the other.
+/// Returns the contacts in which a pin was crossed from one side to the other.
 fn contacts(edges: &[Edge]) -> Vec<Contact> {
     let crossings = edges.windows(2).filter_map(|pair| {
         let (on, off) = (pair[0], pair[1]);

@@ -19,25 +19,25 @@ use super::{
 use crate::{machine::Marks, rig::with_firmware, settings::GantryRig};
 
 const STEP_POWERS: [i8; 7] = [10, 20, 35, 55, 80, 70, 60];
-/// Counts a second for a unit of power that no NXT motor exceeds.
+/// An upper bound on any NXT motor's speed, in counts a second for each unit of power.
 const SPEED_MAX: f64 = 11.0;
 const STEP_TIME_MAX: f64 = 0.4;
 const ROLLING_TIME: Duration = Duration::from_millis(400);
 const SAMPLE_PERIOD: Duration = Duration::from_millis(2);
-/// With slower replies it crosses the pins more slowly.
+/// If replies take longer than this, the pins are crossed more slowly.
 const QUICK_REPLY: Duration = Duration::from_millis(15);
 const STALL_TIME: Duration = Duration::from_millis(600);
-/// Against an end stop, it pushes no harder.
+/// The highest power for crossing pins, which limits the force against an end stop.
 const CROSSING_POWER_MAX: i8 = 45;
-/// Cells as designed that it goes without meeting a pin.
+/// How far an axis may go without meeting a pin, in nominal cells.
 const BLIND_MAX: f64 = 2.5;
-/// Where it reads the board, drops a ball, and looks for the human's.
+/// The cells at which the routine reads the board, drops a ball, and looks for the human's ball.
 const PLACES: [[i32; 2]; 3] = [[1, 2], [2, 2], [3, 2]];
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
-/// The scenario with that routine as its firmware. Each axis goes at most `cells` from its start,
-/// or with none, to two cells from the board's far edge.
+/// Returns the scenario with the measuring routine as its firmware. Each axis goes at most `cells`
+/// from its start. By default it stops two cells from the board's far edge.
 pub fn routine(scenario: &Scenario, cells: Option<u8>) -> Result<Scenario, ScenarioError> {
     let hardware = &GantryRig::of(scenario)?.hardware;
     let (most, stroke) = (hardware.board.size - 2, hardware.hopper.counts_per_stroke.into());
@@ -131,7 +131,7 @@ impl Routine {
         Ok(nxt.note(Note::GaveUp("it only measures")).await?)
     }
 
-    /// Out over its pins and back. Gives the counts from pin to pin.
+    /// Drives out over the pins and back. Returns the counts from one pin to the next.
     async fn cross_pins(&self, axis: Axis<'_>) -> Outcome<f64> {
         let asked = self.nxt.now().await?;
         self.nxt.read_motor(axis.build.motor).await?;
@@ -162,7 +162,8 @@ impl Routine {
         Ok(pitch)
     }
 
-    /// Until `is_there`, which is given the counts from the start and the switch.
+    /// Drives slowly until `is_there` returns true. It is given the counts from the start and the
+    /// state of the switch.
     async fn crawl(
         &self,
         axis: Axis<'_>,
@@ -191,7 +192,8 @@ impl Routine {
         }
     }
 
-    /// Timed, so that a slow line cannot make a step longer.
+    /// Logs the step response at each power. The steps are timed, so that a slow line cannot make
+    /// one longer.
     async fn step(&self, axis: Axis<'_>, pitch: f64) -> Outcome {
         for power in STEP_POWERS {
             let reach = f64::from(self.cells - 1) * pitch;
@@ -217,8 +219,9 @@ impl Routine {
         self.log(now, axis.name, power.to_string()).await.map(|()| now)
     }
 
-    /// Logs counts until it has rolled out. No reading is given up for the order, since the next
-    /// would have to wait for it, and be later than its row says.
+    /// Brakes at `time`, and logs counts until the axis has stopped. A reading in progress is not
+    /// cancelled for the brake command, since the next would have to wait for it and be later than
+    /// its row says.
     async fn brake_at(&self, axis: Axis<'_>, time: Instant) -> Outcome {
         let brake = async {
             let now = self.nxt.sleep_until(time).await?;
@@ -294,7 +297,7 @@ impl Routine {
         Ok(())
     }
 
-    /// `cells` are those from the power on.
+    /// Prints a row. `cells` holds its columns from the power on.
     async fn log(&self, time: Instant, axis: char, cells: String) -> Outcome {
         let empty = ",".repeat(COLUMNS.len() - 3 - cells.matches(',').count());
         Ok(self.nxt.print(&format!("{:.4},{axis},{cells}{empty}\n", time.seconds())).await?)

@@ -27,10 +27,10 @@ const NO_RULE: &str = "none";
 pub(crate) struct GameSettings {
     pub first: Player,
     pub rule: Rule,
-    /// If not, there is no human, and no game's violations.
+    /// Whether a game is played. If not, there is no human, and the game's violations do not apply.
     #[serde(skip)]
     pub is_played: bool,
-    /// Where it is not left to the hardware.
+    /// The size of the board, if the scenario or the replayed file states it.
     #[serde(skip)]
     pub size: Option<u8>,
     #[serde(flatten)]
@@ -75,7 +75,7 @@ impl GameSettings {
         })
     }
 
-    /// As a scenario would write it.
+    /// Returns the `[game]` table as a scenario would write it.
     pub(crate) fn table(&self) -> serde_json::Value {
         let mut table = serde_json::json!(self);
         if !self.is_played {

@@ -9,7 +9,7 @@ use boardbench_games::gomoku::{Board, Choice, Engine, Rule, Stone};
 use boardbench_hal::Cell;
 use serde::Serialize;
 
-/// Keys that would also say what is played.
+/// Keys that also decide the moves, and so conflict with a replay.
 const RIVALS: [&str; 5] =
     ["human.moves", "human.engine", "firmware.set.engine", "firmware.set.opening", "step"];
 
@@ -99,7 +99,8 @@ impl Replay {
     }
 }
 
-/// Set once the firmware's engine has no move to give, with the failure if that is one.
+/// Set when the firmware's engine has no more moves. It holds a failed expectation if the game has
+/// diverged from the file.
 pub(crate) type Stop = Rc<OnceCell<Option<Expectation>>>;
 
 struct ReplayEngine {

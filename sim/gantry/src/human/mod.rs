@@ -20,7 +20,8 @@ use crate::{game::GameSettings, machine::BoardSettings};
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HumanSettings {
-    /// Played first, in order. With no `engine`, the run ends after the reply to the last.
+    /// The moves that the human plays first, in order. With no `engine`, the run ends after the
+    /// reply to the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
     #[serde(skip)]
@@ -42,7 +43,7 @@ pub(crate) struct HumanSettings {
     /// Whether the human also restarts the brick's sleep timer with each move, as an owner does by
     /// tapping a key (default true). A run that needed this gets a warning.
     pub wakes_brick: bool,
-    /// Keys for an outside engine, where none plays.
+    /// The keys for an outside engine that were given although none plays.
     #[serde(skip)]
     unused: Vec<&'static str>,
 }
@@ -82,7 +83,7 @@ impl HumanSettings {
         Ok(settings)
     }
 
-    /// As a scenario would write it.
+    /// Returns the `[human]` table as a scenario would write it.
     pub(crate) fn table(&self) -> serde_json::Value {
         #[derive(Serialize)]
         struct Table<'a> {
@@ -103,7 +104,7 @@ impl HumanSettings {
         self.engine.as_ref()?.program()
     }
 
-    /// That engine with its arguments.
+    /// The outside engine's command line.
     pub(crate) fn command_line(&self) -> Option<String> {
         self.engine.as_ref()?.command_line()
     }
@@ -135,7 +136,8 @@ impl Human {
         }
     }
 
-    /// None once the listed moves have run out, if there is no engine. An error blames the engine.
+    /// Chooses the next move. Returns `None` if the listed moves have run out and there is no
+    /// engine. An error means that the outside engine failed.
     pub(crate) fn choose(
         &mut self,
         board: &Board,

@@ -18,7 +18,7 @@ pub(crate) enum OpponentSettings {
         engine: EngineKind,
     },
     Outside {
-        /// As it was written.
+        /// The engine as the scenario names it.
         engine: String,
         #[serde(skip)]
         program: PathBuf,
@@ -99,7 +99,7 @@ pub(crate) enum Opponent {
 }
 
 impl Opponent {
-    /// A program is not started before its first move.
+    /// An outside program is not started until its first move is needed.
     pub(crate) fn new(settings: &OpponentSettings, seed: u64) -> Self {
         match settings {
             OpponentSettings::BuiltIn { engine } => {

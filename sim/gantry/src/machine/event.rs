@@ -1,4 +1,4 @@
-//! What the gantry reports of the physical truth.
+//! The events and measurements that the simulated machine reports.
 
 use boardbench_core::Axis;
 use boardbench_hal::{Cell, nxt::Colour};
@@ -15,7 +15,7 @@ pub enum GantryEvent {
         pin: i32,
         present: bool,
     },
-    /// It left that place: on the far side if `passed`, else the way it came.
+    /// The switch left a pin's place: on the far side if `passed`, or else the way it came.
     PinLeft {
         axis: Axis,
         pin: i32,
@@ -42,7 +42,7 @@ pub enum GantryEvent {
         from: f64,
         to: f64,
     },
-    /// The reloader gave the hopper a ball, and has so many `left`.
+    /// The reloader gave the hopper a ball, and has `left` balls remaining.
     BallReloaded {
         left: u16,
     },
@@ -55,7 +55,7 @@ pub struct Landing {
     pub cell: Option<Cell>,
     /// Whether a ball was there already.
     pub occupied: bool,
-    /// Whether an earlier ball came of the same stroke. A spare is not left on the board.
+    /// Whether an earlier ball came from the same stroke. A spare is not left on the board.
     pub spare: bool,
     /// Millimetres from the point of release to the centre of the nearest cell.
     pub error: f64,
@@ -74,12 +74,12 @@ pub struct Sight {
     pub shows_ball: bool,
 }
 
-/// What probes on the machine would read. Arrays are of the X axis, the Y axis, and then the
-/// dropper or the button.
+/// What instruments on the machine would read. Each array holds the X axis, the Y axis, and then
+/// the dropper or the button.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Gauges {
-    /// Each motor's share of the supply, from -1 to 1.
+    /// Each motor's duty cycle, from -1 to 1.
     pub duty: [f64; 3],
     /// Each motor's speed, in degrees a second.
     pub speed: [f64; 3],

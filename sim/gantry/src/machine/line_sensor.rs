@@ -44,7 +44,7 @@ impl LineSensor {
         self.share(lines) >= self.shape.covered(0.0) / 2.0
     }
 
-    /// The share of the spot that lines fill, along the exposure.
+    /// The fraction of the spot that lines fill, averaged over the exposure.
     fn share(&self, lines: &PinRow) -> f64 {
         let (pose, axis) = (self.detector.pose, self.axis as usize);
         let (place, speed) = (pose.position[axis], pose.speed[axis]);
@@ -68,7 +68,7 @@ impl LineShape {
         Self { radius: gantry.colour.spot.0 / 2.0, half_width: gantry.lines.width.0 / 2.0 }
     }
 
-    /// The share of the spot that a line at this distance fills.
+    /// The fraction of the spot that a line at this distance fills.
     fn covered(self, distance: f64) -> f64 {
         if distance.abs() >= self.radius + self.half_width {
             return 0.0;
@@ -80,8 +80,8 @@ impl LineShape {
         from_middle(distance + self.half_width) - from_middle(distance - self.half_width)
     }
 
-    /// How far from a line's middle it still fills half as much of the spot as it can. Within that
-    /// the sensor counts as on the line, as a switch is on a pin.
+    /// The distance from a line's middle at which it fills half as much of the spot as when
+    /// centred. Within this distance the sensor counts as on the line, as a switch is on a pin.
     pub(super) fn reach(self) -> f64 {
         let (mut near, mut far) = (0.0, self.radius + self.half_width);
         for _ in 0..30 {

@@ -19,9 +19,9 @@ pub enum Position {
 #[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub enum Pins {
-    /// So many, one to a cell.
+    /// This many pins, one for each cell.
     Count(u8),
-    /// Each where it is listed.
+    /// A pin at each listed position.
     At(Vec<Position>),
 }
 

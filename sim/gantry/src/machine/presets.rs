@@ -1,4 +1,4 @@
-//! Three gantries to start from.
+//! The three presets: ideal, nominal and worn.
 
 use boardbench_hal::nxt::{Colour, MotorPort, SensorPort};
 use boardbench_hopper::HopperSettings;
@@ -11,7 +11,7 @@ use super::{
 };
 
 impl GantrySettings {
-    /// A gantry in this state.
+    /// Returns the settings of a preset.
     pub fn of(preset: Preset) -> GantrySettings {
         let mut gantry = nominal();
         match preset {

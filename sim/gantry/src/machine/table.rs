@@ -30,7 +30,7 @@ impl Table {
         }
     }
 
-    /// The cell under a point, and the point as seen from the middle of that square.
+    /// Returns the cell under a point, and the point's offset from the middle of that square.
     pub(super) fn locate(&self, point: [f64; 2]) -> (Option<Cell>, [f64; 2]) {
         let pitch = self.board.pitch.0;
         let [x, y] = point.map(|along| (along / pitch).round());

@@ -34,10 +34,10 @@ use crate::{
 #[derive(Clone)]
 pub(crate) struct Program {
     code: Code,
-    /// Those of `classic`, which a user's own Rust firmware is given too. Under `fast`, only the
-    /// build and what concerns the engine are set.
+    /// The settings of `classic`, which a user's own Rust firmware is also given. For `fast`, only
+    /// the build and the engine's settings are filled in.
     settings: Settings,
-    /// It runs in the code's place, and is told the code's settings.
+    /// An external controller, which runs in place of `code` and is sent its settings.
     controller: Option<Arc<ExternalController>>,
     /// `None` if the firmware may set up sensors that the rig lacks.
     wiring: Option<Wiring>,
@@ -49,12 +49,13 @@ enum Code {
     Fast(Box<fast::Settings>),
     RobotC(Arc<RobotC>),
     Own(Factory<Nxt<SimulatedBrick>, Settings>),
-    /// Whoever is at the other end of the brick's serial line.
+    /// The client at the other end of the brick's serial line.
     Client,
 }
 
 const BUILT_IN: [&str; 2] = ["classic", "fast"];
-/// Read as often as a pin, a line would be counted twice when the lamp flickers.
+/// The polling interval for grid lines. If a line were read as often as a pin, it would be counted
+/// twice when the lamp flickers.
 const LINE_POLL: Time = Time(0.007);
 
 impl Program {
@@ -64,8 +65,8 @@ impl Program {
         /// A built-in program's settings; or initial values for a ROBOTC program's globals,
         /// constants and `#define`s, by name.
         set = Form::Open,
-        /// Whether it is an error to set up a sensor that the rig lacks on that port (default true).
-        /// If not, a simulated one reads as unplugged.
+        /// Whether it is an error to set up a sensor that the rig lacks on that port (default
+        /// true). If not, a simulated one reads as unplugged.
         check_wiring = of::<bool>(),
     };
 
@@ -153,7 +154,7 @@ impl Program {
         matches!(self.code, Code::Classic | Code::Fast(_)) && self.controller.is_none()
     }
 
-    /// How long the engine may think, if it is one that would use the time.
+    /// How long the engine may think, if it is an engine that searches.
     pub(crate) fn think_time(&self) -> Option<Time> {
         self.settings.engine.searches().then_some(self.settings.think_time)
     }
@@ -176,7 +177,7 @@ impl Program {
         self.controller.iter().fold(table, |table, controller| controller.added_to(table))
     }
 
-    /// `replayed` stands in for the built-in program's engine.
+    /// Starts the firmware. If given, `replayed` replaces the built-in program's engine.
     pub(crate) fn start(
         &self,
         brick: SimulatedBrick,
@@ -289,8 +290,8 @@ fn check_cells(
     })
 }
 
-/// What an owner would tell the program about the machine: its design, but none of its errors,
-/// nor where the carriage happens to stand.
+/// Returns what an owner would tell the program about the machine: its design, but not its errors
+/// or where the carriage happens to stand.
 fn design(hardware: &GantrySettings, game: &GameSettings) -> Build {
     let mut build = Build::default();
     build.size = hardware.board.size;

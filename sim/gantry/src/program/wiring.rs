@@ -1,4 +1,4 @@
-//! The sensors that firmware sets up, against what is really plugged in.
+//! Checks the sensors that firmware sets up against those that are plugged in.
 
 use boardbench_config::ScenarioError;
 use boardbench_core::Axis;
@@ -7,15 +7,15 @@ use boardbench_robotc::{Program, SensorConfig};
 
 use crate::machine::{GantrySettings, Marks};
 
-/// Firmware does not rewire the rig, so where the two differ neither is taken on trust.
-/// The default knows of no sensor, and accepts everything.
+/// The sensors that are plugged in. A mismatch with the firmware is an error, since either side may
+/// be the wrong one. The default has no sensors, and accepts everything.
 #[derive(Clone, Default)]
 pub(super) struct Wiring(Vec<PluggedSensor>);
 
 #[derive(Clone)]
 struct PluggedSensor {
     port: SensorPort,
-    /// Otherwise it is a touch sensor.
+    /// Whether it is a colour sensor rather than a touch sensor.
     is_colour_sensor: bool,
     /// What it is for, and the keys that put it there.
     description: String,

@@ -11,10 +11,10 @@ use boardbench_serial::{BrickError, Latency, Port};
 use super::RealBench;
 use crate::settings::GantryRig;
 
-/// The most from a break to the motors' stop.
+/// The longest delay between a request to stop and the motors being stopped.
 const SLICE: Duration = Duration::from_millis(20);
 
-/// A brick that has answered. When this is dropped, for a panic too, its motors are stopped.
+/// A brick that has answered. Its motors are stopped when this is dropped, even in a panic.
 pub struct RealBrick {
     port: Rc<RefCell<Port>>,
     latency: Latency,
@@ -23,33 +23,34 @@ pub struct RealBrick {
 
 /// A run on a real brick.
 pub struct Driven {
-    /// A failure of the program or the line is its violation `firmware-fault`.
+    /// The result. A failure of the program or of the line appears as a `firmware-fault` violation.
     pub run: RunResult,
-    /// What could be told of the machine.
+    /// What could be inferred about the machine during the run.
     pub recording: Recording,
     /// An error if the brick did not confirm that its motors were stopped.
     pub stopped: Result<(), BrickError>,
 }
 
 impl RealBrick {
-    /// Refuses a scenario that no brick can run, before any is looked for.
+    /// Refuses a scenario that no brick can run, so that this can be reported before connecting.
     pub fn check(scenario: &Scenario) -> Result<(), ScenarioError> {
         GantryRig::of(scenario).map(drop)
     }
 
-    /// Makes sure that a brick is there, stops its motors, keeps it awake, and times the line.
+    /// Makes sure that a brick is there, stops its motors, keeps it awake, and measures the line's
+    /// latency.
     pub fn greet(mut port: Port) -> Result<Self, BrickError> {
         let latency = serial::greet(&mut port)?;
         Ok(Self { port: Rc::new(port.into()), latency, needs_stopping: true })
     }
 
-    /// As it was measured.
+    /// The latency that [`Self::greet`] measured.
     pub fn latency(&self) -> Latency {
         self.latency
     }
 
-    /// Runs the scenario's firmware until it ends, the line fails, or `watch` breaks. That is called
-    /// many times a second, with the latest events.
+    /// Runs the scenario's firmware until it ends, the line fails, or `watch` breaks. `watch` is
+    /// called many times a second, with the latest events.
     pub fn drive(
         mut self,
         scenario: &Scenario,
@@ -89,7 +90,7 @@ impl Drop for RealBrick {
     }
 }
 
-/// The scenario with its firmware on a host, over a line that is as slow as this.
+/// Returns the scenario with its firmware on a host, over a simulated line with this latency.
 pub fn over_link(scenario: &Scenario, latency: Latency) -> Result<Scenario, ScenarioError> {
     let link = Some(LinkSettings { round_trip: latency.round_trip, jitter: latency.jitter });
     Ok(scenario.with_rig(GantryRig { link, ..GantryRig::of(scenario)?.clone() }))

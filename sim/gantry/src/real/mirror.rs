@@ -1,4 +1,4 @@
-//! What can be told of a real gantry from its program's traffic, for the recording.
+//! Infers the state of a real gantry from its program's requests and replies, for the recording.
 
 use std::{cell::RefCell, rc::Rc, thread};
 
@@ -21,7 +21,7 @@ use crate::{
     settings::GantryRig,
 };
 
-/// The share of a forward stroke after which a ball is taken to have fallen.
+/// The fraction of a forward stroke after which a ball is taken to have fallen.
 const RELEASE: f64 = 0.83;
 
 pub(super) struct Mirror {
@@ -112,7 +112,8 @@ impl Mirror {
         recording::sample(tape, now, self.is_over, view);
     }
 
-    /// The cell so many cells from the dropper, and the millimetres from its centre.
+    /// Returns the cell at `offset` cells from the dropper, and the distance from its centre in
+    /// millimetres.
     fn cell(&self, offset: [i8; 2]) -> (Option<Cell>, f64) {
         let [x, y] = [0, 1].map(|axis| self.position[axis] + f64::from(offset[axis]));
         let off = libm::hypot(x - x.round(), y - y.round()) * self.hardware.board.pitch.0;

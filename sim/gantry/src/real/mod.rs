@@ -20,7 +20,8 @@ use crate::{
     settings::GantryRig,
 };
 
-/// The most by which the program's clock may be behind. Beyond it, the program misses some turns.
+/// How far the program's clock may lag behind the wall clock. Beyond this it jumps ahead, and the
+/// program does not run in the time that was skipped.
 const LAG_MAX: Duration = Duration::from_millis(2);
 
 pub(crate) struct RealBench {

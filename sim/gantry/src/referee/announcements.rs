@@ -8,9 +8,10 @@ use boardbench_nxt::{BrickEvent, Screen};
 
 /// Shorter runs of letters are cells and labels, which change with every move.
 const WORD_MIN: usize = 3;
-/// Firmware may make up words for ever.
+/// The most words to remember, since firmware may keep producing new ones.
 const KNOWN_MAX: usize = 10_000;
-/// These only choose the name of a failure. No run passes or fails by them.
+/// Words that claim a result. They only decide which violation is reported, never whether a run
+/// passes.
 const WINNING_WORDS: [&str; 7] = ["win", "wins", "won", "winner", "lose", "loses", "victory"];
 const ENDING_WORDS: [&str; 2] = ["over", "draw"];
 /// The rows of pixels in a line of text.
@@ -22,7 +23,8 @@ pub(super) struct Announcements {
     known: BTreeSet<String>,
     has_new_word: bool,
     has_new_sound: bool,
-    /// Earlier turns with a new sound, less those without. A pitch may follow the move.
+    /// The number of earlier turns with a new sound, minus the number without. Some firmware plays
+    /// a different pitch for each move, and then a new sound means nothing.
     new_sound_balance: i32,
     /// The screen when the robot first waited for a move, and which lines were the same each time.
     usual: Option<([u128; SCREEN_HEIGHT], [bool; SCREEN_HEIGHT / LINE_HEIGHT])>,
@@ -48,7 +50,7 @@ impl Announcements {
         }
     }
 
-    /// Says whether it is new.
+    /// Remembers a word, and returns whether it is new.
     fn learn(&mut self, word: &str) -> bool {
         !self.known.contains(word)
             && self.known.len() < KNOWN_MAX
@@ -63,7 +65,7 @@ impl Announcements {
         }
     }
 
-    /// The robot waits for a move, so this is what its screen then looks like.
+    /// Records what the screen looks like while the robot waits for a move.
     pub(super) fn asked_for_a_move(&mut self, screen: &Screen) {
         let (first, is_steady) = self.usual.get_or_insert((*screen.rows(), [true; _]));
         for (is_steady, is_same) in is_steady.iter_mut().zip(same_lines(first, screen)) {
@@ -71,7 +73,7 @@ impl Announcements {
         }
     }
 
-    /// Whether it says anything that it does not say in every turn. In any language, or in
+    /// Whether the robot says anything that it does not say in every turn. In any language, or in
     /// pictures, that is how a robot says that the game is over.
     pub(super) fn is_unusual(&self, screen: &Screen) -> bool {
         let looks_unusual = self.usual.as_ref().is_some_and(|(first, is_steady)| {

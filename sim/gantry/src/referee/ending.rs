@@ -11,7 +11,7 @@ use crate::machine::Gantry;
 pub(super) enum Ending {
     GameOver,
     GaveUp,
-    /// The program ended, and noted neither.
+    /// The program ended, without noting either of these.
     Silent,
 }
 
@@ -31,7 +31,7 @@ impl Referee {
                 || self.stones.board().is_full())
     }
 
-    /// A robot that has said that the game has ended, when it has not, fails for that.
+    /// Returns the violation, if the robot has announced the end of a game that is not over.
     pub(super) fn false_claim(&self) -> Option<(ViolationKind, String)> {
         // A title at power-up is no such claim.
         let is_false = self.current.turn.turn > 0 && self.stones.result().is_none();
@@ -86,8 +86,8 @@ impl Referee {
         self.violate(now, kind, message);
     }
 
-    /// Whether the robot's last move has ended the game, and a press now would be a fair test.
-    /// With no stone to find, one that always reads the button may just be slow to say so.
+    /// Whether the robot's last move has ended the game, and a press now would be a fair test. With
+    /// no stone to find, a robot that always reads the button may just be slow to say so.
     pub(super) fn can_be_tested_at_once(&self) -> bool {
         self.current.ball_played
             && !self.current.is_after_the_game
@@ -125,7 +125,7 @@ impl Referee {
         self.accept_result();
     }
 
-    /// `deed` is what it did once the game was over.
+    /// Reports that the robot played on. `action` says what it did after the game was over.
     pub(super) fn missed_the_end(&mut self, now: Instant, deed: &str) {
         let (kind, end) = match self.stones.win() {
             Some(win) => (ViolationKind::MissedFive, win),

@@ -1,5 +1,5 @@
-//! The referee. It works from the machine's truth, and from whatever the controller tells of its
-//! reads. `watching` keeps its account; `rules`, `handover` and `ending` judge by it.
+//! The referee. It works from the true state of the machine, and from any sensor reads that the
+//! controller reports. `watching` tracks what happens; `rules`, `handover` and `ending` judge it.
 
 mod announcements;
 mod ending;
@@ -72,13 +72,15 @@ pub(crate) struct Setup<'a> {
 }
 
 pub(crate) struct Referee {
-    /// Whether the controller tells of its reads. If not, every sensor counts as read all the time.
+    /// Whether the controller reports its sensor reads. If not, every sensor counts as read all the
+    /// time.
     is_told_of_reads: bool,
     settings: RefereeSettings,
-    /// If not, it only keeps its account.
+    /// Whether violations are judged. If not, the referee only tracks what happens.
     is_judging: bool,
     has_game: bool,
-    /// With no game, a script is all the time limit that a run needs.
+    /// Whether the timeout applies. It does not in a scripted run with no game, which ends with its
+    /// script.
     is_timed: bool,
     human_starts: bool,
     board_colour: Colour,
@@ -93,18 +95,19 @@ pub(crate) struct Referee {
     waiting: Waiting,
     announcements: Announcements,
     humans_turn: Option<HumanAction>,
-    /// Whether that turn has begun since the human was last told.
+    /// Whether the human's turn has begun since the human was last told.
     is_human_called: bool,
     /// Whether the button was pressed while the robot was too busy for a turn to begin.
     was_pressed_early: bool,
     has_been_over_the_board: bool,
-    /// Whether it said anything unusual before the human played on.
+    /// Whether the robot said anything unusual before the human played on.
     has_announced_the_end: bool,
-    /// Whether it has waited in the human's way before.
+    /// Whether the robot has waited in the human's way before.
     parks_badly: bool,
-    /// Whether it has answered a stone after scanning on past it.
+    /// Whether the robot has answered a stone after scanning on past it.
     always_scans_on: bool,
-    /// Whether it reads the colour sensor in the human's turn too, as a background task does.
+    /// Whether the robot reads the colour sensor in the human's turn too, as a background task
+    /// does.
     always_reads_colour: bool,
     current: TurnWatch,
     past: Vec<TurnWatch>,
@@ -112,7 +115,7 @@ pub(crate) struct Referee {
     unseen: Vec<Cell>,
     /// The human's first stone for the turn that the next press begins.
     next_stone: Option<Cell>,
-    /// The same for a stone that the human has played after the end of the game.
+    /// The first stone that the human has played after the end of the game.
     extra_stone: Option<Cell>,
     aim: Option<Cell>,
     believed: Option<[f64; 2]>,
@@ -183,7 +186,7 @@ impl Referee {
         self.humans_turn.is_some()
     }
 
-    /// What the human should do, once for each turn of theirs.
+    /// Returns what the human should do, only once for each of their turns.
     #[inline]
     pub(crate) fn take_call(&mut self) -> Option<HumanAction> {
         self.humans_turn.filter(|_| std::mem::take(&mut self.is_human_called))

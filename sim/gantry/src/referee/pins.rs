@@ -1,4 +1,4 @@
-//! Calibrations and missed pins, from where an axis really went and what the firmware read.
+//! Detects calibrations and missed pins, from where an axis really went and what the firmware read.
 
 use boardbench_core::{Axis, EventKind};
 
@@ -24,7 +24,8 @@ impl PinWatch {
         (self.pin, self.passed) = (Some(pin), passed);
     }
 
-    /// A pin is judged only now, since its contact reaches the firmware after a delay.
+    /// Returns the events for reaching a pin. The previous pin is judged only now, since its
+    /// contact reaches the firmware after a delay.
     pub(super) fn reached(
         &mut self,
         pin: i32,
@@ -40,7 +41,7 @@ impl PinWatch {
             .flatten()
     }
 
-    /// The latest pin, if it was passed unread.
+    /// Returns an event if the latest pin was passed without the firmware reading a contact.
     pub(super) fn missed(&self) -> Option<EventKind> {
         let pin = self.pin.filter(|_| self.passed && !self.contact_read)?;
         Some(EventKind::PinMissed { axis: self.axis, pin })

@@ -1,4 +1,4 @@
-//! The violations. Where several could apply at once, they are tried in their order of rank.
+//! The violations. Where several could apply at once, they are tried in order of priority.
 
 use boardbench_core::{EventKind, Outcome, Violation, ViolationKind};
 use boardbench_hal::{Cell, Instant};
@@ -103,7 +103,7 @@ impl Referee {
         (ViolationKind::MissedStone, format!("did not find the human's stone on {stone}: {why}"))
     }
 
-    /// `deed` is what it did in place of its move.
+    /// Describes a turn in which no ball was played. `action` says what the robot did instead.
     pub(super) fn no_ball(&self, deed: &str, gantry: &Gantry) -> (ViolationKind, String) {
         let (kind, why) = match self.current.empty_stroke {
             Some(EmptyStroke::OutOfPosition { from, to }) => (

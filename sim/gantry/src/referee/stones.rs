@@ -24,7 +24,7 @@ struct Placed {
     by: Player,
     turn: u32,
     time: Instant,
-    /// If not, the human played it after the end of the game.
+    /// False if the human played it after the end of the game.
     is_move: bool,
 }
 
@@ -85,13 +85,14 @@ impl Stones {
         self.play(cell, stone);
     }
 
-    /// A stone of the human's that is no part of the game.
+    /// Places a stone of the human's that is not part of the game.
     pub(super) fn place_after_the_end(&mut self, cell: Cell, turn: u32, time: Instant) {
         self.history.push(Placed { cell, by: Player::Human, turn, time, is_move: false });
         self.board.set(cell, Some(self.human_side));
     }
 
-    /// After a win, a free cell beside the stones on which the human would decide nothing.
+    /// After a win, returns a free cell near the last stone on which a move by the human would
+    /// decide nothing.
     pub(super) fn harmless_cell(&self) -> Option<Cell> {
         self.winner()?;
         let last = self.history.last()?.cell;
@@ -168,7 +169,8 @@ impl Stones {
         }
     }
 
-    /// A win that the board alone does not explain. The robot's own foul is a violation instead.
+    /// Describes a win that the board alone does not explain. The robot's own foul is reported as a
+    /// violation instead.
     pub(super) fn win_without_five(&self) -> Option<String> {
         let (Verdict::Foul(_), cell) = self.end? else { return None };
         let is_violation = self.board.get(cell) == Some(self.human_side.other())
@@ -181,7 +183,7 @@ impl Stones {
         self.board.foul(cell).filter(|_| self.owner(Stone::Black) == Player::Robot)
     }
 
-    /// Whether a row stands that only freestyle would count.
+    /// Whether the board has a row of six or more that would win only under the freestyle rule.
     pub(super) fn has_idle_overline(&self) -> bool {
         self.board.winner().is_none()
             && self.board.clone().with_rule(Rule::Freestyle).winner().is_some()

@@ -7,13 +7,15 @@ use boardbench_hal::{Cell, Instant, nxt::Colour};
 
 use crate::{machine::Sight, metrics};
 
-/// Reading a cell is progress for this many visits in a turn, so that a rescan is not a timeout.
+/// The first so many visits to a cell in a turn count as progress, so that a rescan is not a
+/// timeout.
 pub(super) const PROGRESS_VISITS: usize = 3;
 
 #[derive(Debug, Default)]
 pub(super) struct TurnWatch {
     pub turn: Turn,
-    /// None in the opening, and where the firmware found the stone unasked.
+    /// When the button was pressed. It is `None` in the opening, and if the firmware found the
+    /// stone without a press.
     pressed: Option<Instant>,
     /// Whether the robot has a move to make: it opens the game, or has seen the human's stone.
     pub owes_ball: bool,
@@ -31,13 +33,13 @@ pub(super) struct TurnWatch {
     /// Seconds from the press until the human could make the next move.
     cycle_time: Option<f64>,
     pub calibrations: u32,
-    /// What the firmware has spent while it owed a ball, if it tells.
+    /// The thinking time that the firmware reported while it had a move to make.
     pub thought: Option<Duration>,
     cells_to_find: Option<usize>,
-    /// For each entry of the scan, the truth at the reading that stands for it.
+    /// For each entry of the scan, what was really under the sensor at that reading.
     sights: Vec<Sight>,
     latest: Option<(Cell, Colour)>,
-    /// Unlike the scan, this goes on after the drop.
+    /// The number of visits to each cell. Unlike the scan, this continues after the drop.
     visits: BTreeMap<Cell, usize>,
 }
 
@@ -56,7 +58,7 @@ pub(super) enum EmptyStroke {
 pub(super) enum Novelty {
     Repeat,
     OtherColour,
-    /// Another cell, which this turn has now visited so many times.
+    /// A different cell, with the number of visits to it in this turn.
     Visit(usize),
 }
 
@@ -81,7 +83,7 @@ impl TurnWatch {
         self.visits.len()
     }
 
-    /// Whether it keeps coming back to cells that it has read.
+    /// Whether the robot keeps coming back to cells that it has read.
     pub(super) fn is_going_round(&self) -> bool {
         self.visits.values().any(|&visits| visits > PROGRESS_VISITS)
     }
@@ -100,14 +102,14 @@ impl TurnWatch {
         self.press_was_read = false;
     }
 
-    /// Takes the scan's last reading for the one that showed the stone.
+    /// Treats the scan's last reading as the one that showed the stone.
     pub(super) fn found_at_last_reading(&mut self) {
         let read = self.turn.scan.last().map(|reading| reading.time);
         self.turn.scan_time = read.zip(self.pressed).map(|(read, at)| read - at.seconds());
         (self.cells_to_find, self.owes_ball) = (Some(self.turn.scan.len()), true);
     }
 
-    /// The human takes the robot to be ready for the next move.
+    /// Records that the robot seems ready for the human's next move.
     pub(super) fn ready(&mut self, now: Instant) {
         if self.ball_played {
             self.cycle_time = self.since_press(now);
@@ -158,7 +160,7 @@ impl TurnWatch {
         self.owes_ball = false;
     }
 
-    /// Turn 0 is the robot's opening, and has no part in the metrics of turns.
+    /// Turn 0 is the robot's opening, and is left out of the per-turn metrics.
     pub(super) fn measure(&self, measures: &mut Measures) {
         for (reading, sight) in self.turn.scan.iter().zip(&self.sights) {
             measures.add(metrics::SCAN_OFF_CENTRE, sight.off_centre);

@@ -1,4 +1,4 @@
-//! Keeping account of what the human, the machine and the firmware do.
+//! Tracks what the human, the machine and the firmware do.
 
 use std::time::Duration;
 
@@ -80,7 +80,8 @@ impl Referee {
         self.log.add(now, EventKind::TurnBegan { turn: number });
     }
 
-    /// This turn has no number of its own, and so triggers no fault.
+    /// Begins a turn after the end of the game. It has no number of its own, and so triggers no
+    /// fault.
     fn play_on(&mut self) {
         let human = self.extra_stone.take();
         let mut watch =
@@ -154,8 +155,8 @@ impl Referee {
         self.waiting.keys_read(now);
     }
 
-    /// Stands in for the reads of a controller that tells of none. Whatever a sensor could show, the
-    /// firmware is taken to have seen.
+    /// Simulates the reads of a controller that reports none. The firmware is assumed to have seen
+    /// whatever a sensor could show.
     pub(super) fn assume_reads(&mut self, now: Instant, gantry: &Gantry) {
         self.button_read(now, gantry.gauges().touch[Touch::Button as usize], gantry);
         self.colour_read(now, gantry.sight().colour, true, gantry);
@@ -225,7 +226,7 @@ impl Referee {
         self.measures.add(metrics::POSITION_ERROR, (dx * dx + dy * dy).sqrt());
     }
 
-    /// Takes note of what happened in the machine.
+    /// Handles the machine's events.
     pub(crate) fn see_all(&mut self, now: Instant, events: Vec<GantryEvent>, gantry: &Gantry) {
         events.into_iter().for_each(|event| self.see(now, event, gantry));
     }

@@ -1,4 +1,4 @@
-//! A motor's power on its way to the one that was ordered.
+//! Ramps a motor's power towards the commanded one.
 
 use boardbench_hal::nxt::Ramp;
 
@@ -7,14 +7,14 @@ const STEP_PASSES: u32 = 25;
 /// Follows a [`Ramp`], a millisecond at a time.
 #[derive(Debug, Default)]
 pub struct RampedPower {
-    /// It may be changed at any time.
+    /// The ramp to follow. It may be changed at any time.
     pub ramp: Ramp,
     power: i8,
     passes: u32,
 }
 
 impl RampedPower {
-    /// Whether an order to stop would leave the motor slowing down under power.
+    /// Whether a command to stop would leave the motor slowing down under power.
     pub(super) fn stops_gradually(&self) -> bool {
         self.ramp.down > 0 && self.power.unsigned_abs() > self.ramp.end
     }
@@ -23,7 +23,7 @@ impl RampedPower {
         self.power = 0;
     }
 
-    /// The power for this pass.
+    /// Advances by one tick, and returns the power to apply.
     pub fn tick(&mut self, ordered: i8) -> i8 {
         let Ramp { start, up, down, .. } = self.ramp;
         let (now, wanted) = (self.power.unsigned_abs(), ordered.unsigned_abs());

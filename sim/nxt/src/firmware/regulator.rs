@@ -10,18 +10,18 @@ use boardbench_hal::nxt::{Drive, Ramp, Regulation, RunState, Stop, Travel};
 
 use super::ramp::RampedPower;
 
-/// Duty for each count a second that is wanted.
+/// The duty per count a second of wanted speed.
 const FEED_FORWARD: f64 = 0.105;
-/// Duty for each count a second of error.
+/// The duty per count a second of speed error.
 const SPEED_GAIN: f64 = 0.05;
-/// Duty for each count that the motor has fallen behind.
+/// The duty per count that the motor has fallen behind.
 const LAG_GAIN: f64 = 0.5;
-/// Near a target: counts a second for each count that is left, and the least speed.
+/// The speed near a target, in counts a second per remaining count, and its minimum.
 const APPROACH_GAIN: f64 = 10.0;
 const APPROACH_SPEED_MIN: f64 = 50.0;
-/// Duty for each count off a position that is held or followed.
+/// The duty per count of error in a position that is held or followed.
 const POSITION_GAIN: f64 = 5.0;
-/// Holding ends after so many passes on the target, or so many in all.
+/// Holding ends after this many ticks on the target, or after the maximum in all.
 const HOLD_SETTLED_PASSES: u32 = 100;
 const HOLD_PASSES_MAX: u32 = 600;
 
@@ -29,11 +29,12 @@ const HOLD_PASSES_MAX: u32 = 600;
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Feedback {
     pub count: i32,
-    /// -100 to 100.
+    /// The duty, from -100 to 100.
     pub duty: f64,
 }
 
-/// Turns one motor's orders into a duty. It is told of all three, since one may follow another.
+/// Turns one motor's commands into a duty. It gets feedback from all three motors, since one may
+/// follow another.
 pub(super) struct Regulator {
     motor: usize,
     period_passes: u32,
@@ -41,7 +42,8 @@ pub(super) struct Regulator {
     drive: Drive,
     phase: Phase,
     ramped: RampedPower,
-    /// The power that the speed loop is working on; an order undone within a pass never gets there.
+    /// The power that the speed loop is working on; a command that is undone within a tick never
+    /// reaches it.
     regulated_power: i8,
     speed_loop: SpeedLoop,
 }
@@ -113,7 +115,7 @@ impl Regulator {
         self.ramped.ramp = ramp;
     }
 
-    /// Changes with the order, without waiting for a pass.
+    /// The run state. It changes as soon as a command is given, without waiting for a tick.
     pub(super) fn state(&self) -> RunState {
         match self.phase {
             Phase::Idle => RunState::Idle,
@@ -122,7 +124,8 @@ impl Regulator {
         }
     }
 
-    /// Called each millisecond from an order until the state is idle. The duty is -100 to 100.
+    /// Returns the duty, from -100 to 100, and how to stop. It must be called each tick from a
+    /// command until the state is idle.
     pub(super) fn tick(&mut self, motors: &[Feedback; 3]) -> (f64, Stop) {
         let count = motors[self.motor].count;
         if let Phase::Running { target: Some(target) } = self.phase
@@ -175,7 +178,7 @@ impl Regulator {
             return power.into();
         }
         if self.regulated_power != power {
-            // What it has learnt of the load holds only in the same direction.
+            // The lag reflects the load, which is the same only in the same direction.
             let lag = if self.regulated_power.signum() == power.signum() {
                 self.speed_loop.lag
             } else {

@@ -17,7 +17,7 @@ const HOLD: Duration = Duration::from_millis(200);
 pub struct BareWorld {
     /// The brick's hardware.
     pub ports: Ports,
-    /// What the brick has put out.
+    /// The events that the brick has produced.
     pub log: EventLog,
     /// The keys to press, and when.
     pub(crate) presses: Vec<(Button, Instant)>,

@@ -1,4 +1,4 @@
-//! What the brick puts out, besides the power at its motors.
+//! The brick's outputs, as events.
 
 use boardbench_core::EventKind;
 use boardbench_hal::nxt::MotorPort;

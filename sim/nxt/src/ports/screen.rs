@@ -19,7 +19,7 @@ const HEIGHT: i32 = SCREEN_HEIGHT as i32;
 /// What the screen shows. The letters' shapes are not the brick's own.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Screen {
-    /// From the bottom up, a bit for each pixel.
+    /// The rows from the bottom up, with a bit for each pixel.
     rows: [u128; SCREEN_HEIGHT],
     text: [[char; SCREEN_COLUMNS]; SCREEN_LINES],
 }
@@ -31,7 +31,7 @@ impl Default for Screen {
 }
 
 impl Screen {
-    /// From the bottom up, a bit for each dark pixel from the left.
+    /// The rows from the bottom up, with a bit set for each dark pixel. Bit 0 is the leftmost.
     pub fn rows(&self) -> &[u128; SCREEN_HEIGHT] {
         &self.rows
     }
@@ -46,7 +46,7 @@ impl Screen {
         String::from_iter(self.text[line]).trim_end().to_owned()
     }
 
-    /// Gives the lines whose text changed.
+    /// Draws, and returns the lines whose text changed.
     pub(super) fn draw(&mut self, draw: Draw<'_>) -> impl Iterator<Item = (u8, String)> {
         let before = self.text;
         match draw {

@@ -16,7 +16,7 @@ pub(super) struct Speaker {
 }
 
 impl Speaker {
-    /// Whether the sound was taken.
+    /// Queues a sound, and returns whether there was room for it.
     pub(super) fn play(&mut self, now: Instant, sound: Sound<'_>) -> bool {
         let taken = self.queue(now).has_room;
         if taken {

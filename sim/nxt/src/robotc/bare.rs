@@ -32,7 +32,7 @@ pub struct BareRun {
 pub enum BareEnd {
     /// The program ended.
     Ended,
-    /// It was still running at the time limit, or when the caller had seen enough.
+    /// It was still running at the time limit, or the caller stopped it.
     Stopped,
     /// It raised this exception, or the brick switched itself off.
     Fault(String),
@@ -42,15 +42,15 @@ pub enum BareEnd {
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct BareResult {
-    /// Why it stopped.
+    /// Why the run stopped.
     pub end: BareEnd,
-    /// When.
+    /// When the run stopped.
     pub time: Instant,
     /// What the screen shows.
     pub screen: Screen,
     /// Degrees that motors A, B and C have turned.
     pub angles: [i32; 3],
-    /// Where the time went.
+    /// The time spent in each function.
     pub functions: Vec<FunctionProfile>,
 }
 
@@ -66,7 +66,7 @@ impl Default for BareRun {
 }
 
 impl BareRun {
-    /// Runs `program`, and shows `watch` each event until it breaks.
+    /// Runs `program`, and calls `watch` with each event. The run stops early if `watch` breaks.
     pub fn run(
         &self,
         program: &Program,

@@ -19,32 +19,36 @@ use crate::SimulatedBrick;
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VmSettings {
-    /// What one opcode takes (default 10 us, assumed). No measurement on an NXT is known, so try 3
-    /// to 30 us.
+    /// The time that one opcode takes (default 10 us, assumed). No measurement on an NXT is known,
+    /// so try 3 to 30 us.
     opcode_time: Time,
-    /// Opcodes in a task's turn (default 333, assumed from ROBOTC on the VEX). Busy tasks are blind
-    /// during each other's.
+    /// Opcodes in a task's turn (default 333, assumed from ROBOTC on the VEX). A busy task sees
+    /// nothing during another task's turn.
     slice: u32,
     /// What a call that draws on the screen costs, in opcodes (default 15, assumed).
     display_opcodes: u32,
-    /// How long the brick stays on with no `alive()` and no press of its own keys, until the program
-    /// sets `nPowerDownDelayMinutes` (default 10 min, assumed from LEGO's firmware). With 0 it never
-    /// switches itself off.
+    /// How long the brick stays on with no `alive()` and no press of its own keys, until the
+    /// program sets `nPowerDownDelayMinutes` (default 10 min, assumed from LEGO's firmware). With 0
+    /// it never switches itself off.
     power_down_delay: Time,
 }
 
 const WATCHED: Keys = keys! {
-    /// Holds the X pin that it believes it is at. With `y`, this gives the metric `position.error`.
+    /// The global that holds the X pin that the program believes it is at. With `y`, this gives the
+    /// metric `position.error`.
     x = of::<String>(),
-    /// Holds the Y pin that it believes it is at.
+    /// The global that holds the Y pin that the program believes it is at.
     y = of::<String>(),
-    /// Holds the column of its next move. With `aim_y`, a ball in another cell is a `misdrop`.
+    /// The global that holds the column of the program's next move. With `aim_y`, a ball in another
+    /// cell is a `misdrop`.
     aim_x = of::<String>(),
-    /// Holds the row of its next move.
+    /// The global that holds the row of the program's next move.
     aim_y = of::<String>(),
-    /// Is non-zero once the game is over. This gives an end to a program that keeps running.
+    /// The global that is non-zero once the game is over. This gives an end to a program that keeps
+    /// running.
     game_over = of::<String>(),
-    /// Is non-zero, or a string with the reason, once it has given up. Ending would otherwise be an
+    /// The global that is non-zero, or a string with the reason, once the program has given up.
+    /// Ending would otherwise be an
 /// `early-end`.
     gave_up = of::<String>(),
 };
@@ -97,8 +101,7 @@ impl RobotC {
         self.settings.clone()
     }
 
-    /// Starts the program. It ends with the error of `check` if it sets a sensor type which that
-    /// refuses.
+    /// Starts the program. If it sets a sensor type that `check` rejects, it ends with that error.
     pub fn start(
         &self,
         brick: SimulatedBrick,

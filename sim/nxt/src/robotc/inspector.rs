@@ -9,7 +9,8 @@ use super::{
     sampler::{Globals, VmSampler},
 };
 
-/// The way into a program's virtual machine. The default is for other firmware, and shows nothing.
+/// Access to a ROBOTC program's virtual machine. The default is for other firmware, and shows
+/// nothing.
 #[derive(Default)]
 pub struct VmInspector {
     running: Option<(Program, Probe)>,
@@ -30,13 +31,13 @@ impl VmInspector {
         self.running.iter().flat_map(|(_, probe)| profile(probe)).collect()
     }
 
-    /// Gets ready to be sampled, and returns the globals that will be.
+    /// Prepares for sampling, and returns the globals that will be recorded.
     pub fn start_recording(&mut self) -> Option<Globals> {
         let (program, probe) = self.running.as_ref()?;
         Some(self.sampler.insert(VmSampler::new(program)).globals(probe))
     }
 
-    /// Writes down the tasks and the globals, if a sample is due.
+    /// Records the tasks and the globals, if a sample is due.
     pub fn sample(&self, tape: &mut Tape, now: Instant, is_last: bool) {
         if let (Some(sampler), Some((_, probe))) = (&self.sampler, &self.running) {
             sampler.sample(tape, now, is_last, probe);

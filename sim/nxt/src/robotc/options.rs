@@ -10,7 +10,7 @@ use serde::Deserialize;
 pub(super) struct Patch {
     /// Text of the source. It must match exactly once.
     find: String,
-    /// What takes its place.
+    /// The text that replaces it.
     replace: String,
 }
 
@@ -101,7 +101,7 @@ impl Written {
     }
 }
 
-/// The same error, pointing at its place in the source.
+/// Converts a compiler's error to a scenario error that points at its place in the source.
 pub fn compile_error(error: &CompileError) -> ScenarioError {
     let plain = ScenarioError::new(&error.message);
     let Some(at) = &error.location else { return plain };

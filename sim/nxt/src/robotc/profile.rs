@@ -3,7 +3,7 @@
 use boardbench_core::FunctionProfile;
 use boardbench_robotc::Probe;
 
-/// The longest first.
+/// Returns each function's profile, with the longest total time first.
 pub(crate) fn profile(probe: &Probe) -> Vec<FunctionProfile> {
     let mut times = probe.function_times();
     times.sort_by_key(|function| std::cmp::Reverse(function.total));

@@ -5,7 +5,8 @@ use boardbench_hal::Instant;
 use boardbench_robotc::{Global, Probe, Program, Value};
 use serde::{Deserialize, Serialize};
 
-/// Texts: a task's name, its file, its line's number and that line, with line breaks between.
+/// The first of the tasks' channels. Each holds text: the task's name, file, line number and source
+/// line, separated by line breaks.
 const TASKS: usize = 1000;
 const TASKS_MAX: usize = 24;
 const GLOBALS: usize = TASKS + TASKS_MAX;
@@ -17,7 +18,7 @@ const PERIOD_NANOS: u64 = 50_000_000;
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Kind {
     Integer,
-    /// The bits of a single.
+    /// The bits of an `f32`.
     Float,
     Text,
 }

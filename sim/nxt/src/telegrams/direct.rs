@@ -1,4 +1,4 @@
-//! The direct commands, but for those of motors and sensors.
+//! The direct commands, except those for motors and sensors.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ const MESSAGE_BYTES: usize = 59;
 const CONTACTS: u8 = 30;
 const CONNECTIONS: u8 = 4;
 
-/// These replies are as long after an error.
+/// The minimum length of a reply. These replies keep their full length after an error.
 pub(super) fn reply_length(opcode: u8) -> usize {
     match opcode {
         GET_OUTPUT_STATE => reply_bytes::OUTPUT_STATE,

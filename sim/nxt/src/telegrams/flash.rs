@@ -6,10 +6,10 @@ use boardbench_nxt_protocol::{opcode::*, status};
 
 use super::{Call, NAME_BYTES, Outcome};
 
-/// About what a brick with LEGO's firmware has free.
+/// Roughly the free bytes on a brick with LEGO's firmware.
 const CAPACITY: usize = 120_000;
 const FILES_MAX: usize = 64;
-/// The most that fits a reply.
+/// The most bytes that fit in one reply.
 const READ_MAX: usize = 122;
 
 pub(super) struct Flash {
@@ -26,7 +26,7 @@ enum Handle {
         name: Vec<u8>,
         at: usize,
     },
-    /// The names that are left, the next one last.
+    /// The names that are left to list, in reverse order.
     Listing(Vec<Vec<u8>>),
 }
 
@@ -146,7 +146,7 @@ impl Flash {
     }
 }
 
-/// A star stands for a whole stem, or a whole ending.
+/// Whether a file's name matches a pattern. A star stands for a whole stem or a whole extension.
 fn matches(pattern: &[u8], name: &[u8]) -> bool {
     let [pattern, name] = [pattern, name].map(|text| text.rsplitn(2, |&byte| byte == b'.'));
     pattern.zip(name).all(|(wanted, part)| wanted == b"*" || wanted == part)

@@ -20,7 +20,7 @@ pub struct LinkedBrick<W> {
 }
 
 impl<W: World + 'static> LinkedBrick<W> {
-    /// The seed decides how the line's delay varies.
+    /// Creates a brick in `world`. The seed decides how the line's delay varies.
     pub fn new(world: W, link: LinkSettings, seed: u64) -> Self {
         Self { radio: Radio::new(link, seed), brick: Brick::stock(world) }
     }
@@ -35,7 +35,7 @@ pub struct ClientController<W> {
 }
 
 impl<W> ClientController<W> {
-    /// At power-up.
+    /// Creates the controller, with its clock at power-up.
     pub fn new(linked: LinkedBrick<W>) -> Self {
         Self {
             linked: linked.into(),

@@ -22,14 +22,14 @@ pub use self::{
 use crate::{Brick, World};
 
 const NAME_BYTES: usize = 20;
-/// It runs from power-up and does nothing, since the mailboxes work only while a program runs.
+/// A dummy program that runs from power-up, since the mailboxes work only while a program runs.
 const PROGRAM: &str = "boardbench.rxe";
 
 pub(super) struct StockFirmware {
     name: Vec<u8>,
     program: Option<Vec<u8>>,
     flash: Flash,
-    /// As they were last set: for each output, and the type and mode of each input.
+    /// The last command to each output, and the last type and mode that were set for each input.
     orders: [OutputCommand; 3],
     sensors: [[u8; 2]; 4],
     /// A message that was read and not removed is still its mailbox's first.
@@ -73,7 +73,7 @@ impl StockFirmware {
     }
 }
 
-/// An error is the reply's status.
+/// The result of a command. An error is the status byte of the reply.
 type Outcome<T = ()> = Result<T, u8>;
 
 struct Call<'a> {
@@ -99,7 +99,8 @@ impl<'a> Call<'a> {
         Ok(value)
     }
 
-    /// Clients send a last name either padded or only ended.
+    /// Reads a name that is the last argument. Clients either pad it or only terminate it with a
+    /// zero.
     fn name(&mut self) -> Outcome<&'a [u8]> {
         let field = self.bytes(self.arguments.len().clamp(1, NAME_BYTES))?;
         Ok(field.split(|&byte| byte == 0).next().unwrap_or_default())

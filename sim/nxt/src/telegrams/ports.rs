@@ -66,7 +66,7 @@ impl StockFirmware {
         Ok(())
     }
 
-    /// As at a program's start or end.
+    /// Resets every motor and sensor, as happens when a program starts or ends.
     pub(super) fn reset_ports(&mut self, call: &mut Call<'_>) {
         for port in MotorPort::ALL {
             self.order(call, port, OutputCommand::default());

@@ -20,7 +20,7 @@ const WAITING_MAX: usize = 4096;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LinkSettings {
-    /// From a request to its reply (default 60 ms, assumed). Users report 75 to 150 ms.
+    /// The time from a request to its reply (default 60 ms, assumed). Users report 75 to 150 ms.
     pub round_trip: Time,
     /// The most by which `round_trip` varies, either way, up to all of it (default: a third of it,
     /// assumed). Stalls of seconds are not modelled.
@@ -31,7 +31,7 @@ impl LinkSettings {
     /// A line with no delay.
     pub const INSTANT: Self = Self { round_trip: Time(0.0), jitter: Time(0.0) };
 
-    /// Reads a scenario's `[link]`. None if the firmware runs on the brick itself.
+    /// Reads a scenario's `[link]`. Returns `None` if the firmware runs on the brick itself.
     pub fn read(root: &Node) -> Result<Option<Self>, ScenarioError> {
         let Some(table) = root.get("link") else { return Ok(None) };
         let round_trip = table.read_key("round_trip")?.unwrap_or(Time(0.06));
@@ -50,7 +50,7 @@ pub(crate) struct Radio {
     deframer: Deframer,
     /// When the host last sent anything.
     pub last_heard: Instant,
-    /// Each with the time that it arrives. None overtakes another.
+    /// The telegrams in transit, each with its arrival time. They stay in order.
     requests: VecDeque<(Instant, Vec<u8>)>,
     replies: VecDeque<(Instant, Vec<u8>)>,
     firmware: StockFirmware,
@@ -75,7 +75,7 @@ impl Radio {
             .duration()
     }
 
-    /// Takes the host's bytes, and gives the replies that have reached it.
+    /// Takes the host's bytes, and returns the replies that have reached it.
     pub(crate) fn talk(&mut self, now: Instant, bytes: &[u8]) -> Vec<u8> {
         if !bytes.is_empty() && now - std::mem::replace(&mut self.last_heard, now) > TELEGRAM_PAUSE
         {
@@ -96,7 +96,7 @@ impl Radio {
         arrived
     }
 
-    /// The brick takes one telegram in a pass.
+    /// Lets the brick handle one telegram, which is all that it does in a tick.
     pub(crate) fn tick(&mut self, now: Instant, brick: &mut Brick<dyn World>) {
         if let Some((_, telegram)) = self.requests.pop_front_if(|(arrival, _)| *arrival <= now)
             && let Some(reply) = self.firmware.answer(now, brick, &telegram)

@@ -1,4 +1,4 @@
-//! The system commands, but for those of files.
+//! The system commands, except those for files.
 
 use boardbench_hal::nxt::{Channels, Reply, Request, SensorPort};
 use boardbench_nxt_protocol::{IoMapPart, io_map, opcode::*, reply_bytes, status};
@@ -10,10 +10,10 @@ const VERSIONS: [u8; 4] = [124, 1, 29, 1];
 /// LEGO's prefix, and a number of our own.
 const ADDRESS: [u8; 7] = [0x00, 0x16, 0x53, 0x00, 0x00, 0x01, 0];
 const BRICK_NAME_BYTES: usize = 15;
-/// The most that fits a reply.
+/// The most bytes that fit in one reply.
 const IO_MAP_READ_MAX: usize = 119;
 
-/// These replies are as long after an error.
+/// The minimum length of a reply. These replies keep their full length after an error.
 pub(super) fn reply_length(opcode: u8) -> usize {
     match opcode {
         OPEN_WRITE | OPEN_WRITE_LINEAR | OPEN_WRITE_DATA | CLOSE | CLOSE_MODULE => 4,

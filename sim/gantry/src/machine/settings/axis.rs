@@ -28,8 +28,8 @@ pub struct AxisSettings {
     /// Where the dropper stands at power-up, in cells or as a length, between the end stops
     /// (default 1 for X, 0 for Y, sourced).
     pub start: Position,
-    /// What it finds its place by (default `pins`, sourced). Lines are numbered and placed as pins
-    /// are.
+    /// The marks that the axis finds its position by (default `pins`, sourced). Lines are numbered
+    /// and placed as pins are.
     pub marks: Marks,
     /// The number of the lowest pin (default 1 for X, 0 for Y, sourced; lower if the sensor's
     /// offset needs it).
@@ -46,15 +46,15 @@ pub struct AxisSettings {
     pub pin_narrowing: Length,
     /// Standard deviation of each pin's place, drawn from the seed (default 0.2 mm, assumed).
     pub pin_error: Length,
-    /// From an end pin's centre to the end stop (default 8 mm, assumed).
+    /// The distance from an end pin's centre to the end stop (default 8 mm, assumed).
     pub end_margin: Length,
     /// Play in the gearbox and the rack together (default 0.6 mm, assumed).
     pub backlash: Length,
-    /// What the axis moves (default 1 kg, assumed).
+    /// The mass that the axis moves (default 1 kg, assumed).
     pub mass: Mass,
     /// Sliding friction (default 1 N, assumed).
     pub friction: Force,
-    /// The chance that a tooth is skipped, each time the torque passes 25 Ncm (default 0 %,
+    /// The chance that a tooth is skipped, each time the torque exceeds 25 Ncm (default 0 %,
     /// assumed).
     pub skip_chance: Share,
 }
@@ -108,7 +108,7 @@ impl GantrySettings {
         places.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min)
     }
 
-    /// From end stop to end stop, in millimetres.
+    /// The range between the end stops, in millimetres.
     pub(crate) fn travel(&self, axis: Axis) -> RangeInclusive<f64> {
         let (pins, margin) = (self.pin_places(axis), self.axis(axis).end_margin.0);
         pins[0] - margin..=pins[pins.len() - 1] + margin

@@ -45,9 +45,9 @@ pub struct GantrySettings {
     pub touch: TouchSettings,
     /// The colour sensor.
     pub colour: ColourSettings,
-    /// The grid lines, for an axis whose `marks` they are.
+    /// The grid lines, for an axis with `marks = "lines"`.
     pub lines: LineSettings,
-    /// The way from the vane to the board.
+    /// The ball's path from the vane to the board.
     pub dropper: DropperSettings,
     /// The funnel of balls, and its vane.
     pub hopper: HopperSettings,
@@ -62,7 +62,7 @@ pub struct GantrySettings {
 pub struct BoardSettings {
     /// Cells along each side (default 10, sourced). The racks and pins grow with it.
     pub size: u8,
-    /// From one cell's centre to the next (default 16 mm, two studs, sourced).
+    /// The distance from one cell's centre to the next (default 16 mm, two studs, sourced).
     pub pitch: Length,
     /// The plates' colour (default white, assumed).
     pub colour: Colour,
@@ -100,7 +100,7 @@ pub struct PortSettings {
     pub dropper: MotorPort,
 }
 
-/// The way from the vane to the board.
+/// The ball's path from the vane to the board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -191,7 +191,8 @@ impl PortSettings {
     }
 }
 
-/// Blames the plug that was moved from its `usual` socket, since that is the line someone wrote.
+/// Checks that no two devices share a port. The error names the device that was moved from its
+/// default port, since that is the line that the user wrote.
 fn distinct<P: PartialEq + std::fmt::Display>(
     plugs: &[(&str, P)],
     usual: &[P],

@@ -1,4 +1,5 @@
-//! The two designs that the builder described and left out: grid lines, and a reloader.
+//! Two options that the original robot's builder described but did not build: grid lines, and a
+//! reloader.
 
 use boardbench_config::SettingError;
 use boardbench_core::Axis;
@@ -22,7 +23,7 @@ pub enum Marks {
     Lines,
 }
 
-/// The grid lines, for an axis whose marks they are.
+/// The grid lines, for an axis that uses them as its marks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
@@ -39,7 +40,8 @@ pub struct LineSettings {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReloaderSettings {
-    /// What it holds at power-up (default 0). With 0 there is no reloader. Nobody refills it.
+    /// The balls that it holds at power-up (default 0). With 0 there is no reloader. Nobody refills
+    /// it.
     pub balls: u16,
     /// The column at which the dropper must stand (default: the home pin's, sourced).
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,7 +51,7 @@ pub struct ReloaderSettings {
     pub y: Option<i8>,
     /// How far off that place, on either axis, the carriage still opens it (default 6 mm, assumed).
     pub reach: Length,
-    /// The time for each ball (default 400 ms, assumed). Leaving starts it afresh.
+    /// The time for each ball (default 400 ms, assumed). It starts again if the carriage leaves.
     pub interval: Time,
 }
 

@@ -87,7 +87,7 @@ impl ColourLevels {
 }
 
 impl GantrySettings {
-    /// The lamp and the detector of any of its colour sensors.
+    /// Creates the lamp and the detector of one of the gantry's colour sensors.
     pub(in crate::machine) fn detector(&self, pose: Pose, random: Stream) -> Detector {
         Detector::new(
             self.colour.noise,

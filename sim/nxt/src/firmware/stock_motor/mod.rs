@@ -4,7 +4,7 @@
 
 use boardbench_hal::nxt::Stop;
 
-/// Passes from one step of the regulator to the next.
+/// Ticks from one step of the regulator to the next.
 const PERIOD: u32 = 101;
 const LAG_MAX: i32 = 333;
 /// The power at which a ramp starts or ends.
@@ -14,7 +14,7 @@ const RAMP_FLOOR: i32 = 10;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum StockState {
-    /// It always floats.
+    /// The motor floats, whatever the brake bit says.
     #[default]
     Idle,
     RampUp,
@@ -25,16 +25,16 @@ pub enum StockState {
 /// What is regulated.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum StockRegulation {
-    /// Nothing.
+    /// Nothing is regulated.
     #[default]
     None,
     /// The speed: a count every 101 ms for each unit of power.
     Speed,
-    /// The distance to another such motor, which grows if the turn is not 0.
+    /// The distance to another synchronised motor. It grows if the turn ratio is not 0.
     Sync(i8),
 }
 
-/// An order to a motor.
+/// A command to a motor.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub struct StockCommand {
@@ -42,7 +42,8 @@ pub struct StockCommand {
     pub power: i8,
     pub brakes: bool,
     pub regulation: StockRegulation,
-    /// Added to the last target, not to the position. With 0 it runs for ever.
+    /// The counts to travel, which are added to the last target and not to the position. With 0 the
+    /// motor runs for ever.
     pub limit: u32,
 }
 
@@ -56,21 +57,21 @@ impl StockCommand {
     };
 }
 
-/// One output.
+/// The state of one motor output.
 #[derive(Debug, Clone, Default)]
 pub struct StockMotor {
-    /// The last order, but for its state.
+    /// The last command. Its `state` is updated as the motor runs.
     pub order: StockCommand,
-    /// The count that limits go by.
+    /// The count that limits are measured against.
     tacho: i32,
-    /// The count that synchronising goes by.
+    /// The count that synchronisation uses.
     pub block: i32,
     /// A count for the program's own use.
     pub rotation: i32,
     encoder: i32,
     target: i32,
     has_limit: bool,
-    /// The power that is in force, and where and from what its ramp began.
+    /// The current power, and the count and the power at which its ramp began.
     power: i32,
     ramp_start: (i32, i32),
     duty: i32,
@@ -82,12 +83,12 @@ pub struct StockMotor {
 }
 
 impl StockMotor {
-    /// The count that limits go by.
+    /// The count that limits are measured against.
     pub fn tacho(&self) -> i32 {
         self.tacho
     }
 
-    /// Zeroes that count and the target, which ends a move that is under way.
+    /// Zeroes the tacho count and the target, which ends a move that is under way.
     pub fn reset_tacho(&mut self) {
         (self.tacho, self.target, self.has_limit) = (0, 0, true);
     }
@@ -117,7 +118,7 @@ impl StockMotor {
         (self.order, self.has_limit) = (order, order.limit != 0);
     }
 
-    /// The power that it is getting, or on its way to. It is 0 when idle.
+    /// The power that the motor has or is ramping towards. It is 0 when idle.
     pub(in crate::firmware) fn commanded_power(&self) -> i8 {
         if self.order.state == StockState::Idle { 0 } else { self.order.power }
     }
@@ -140,7 +141,7 @@ impl StockMotor {
         }
     }
 
-    /// Says whether a step of the regulator is due.
+    /// Advances by one tick, and returns whether a step of the regulator is due.
     fn tick(&mut self) -> bool {
         match self.order.state {
             StockState::Idle => {
@@ -207,7 +208,7 @@ impl StockMotor {
     }
 }
 
-/// One millisecond of all three.
+/// Advances all three motors by one tick.
 pub(in crate::firmware) fn tick(motors: &mut [StockMotor; 3]) {
     let mut synced = (0..3).filter_map(|port| Some((port, motors[port].sync_turn()?)));
     let pair = synced.next().zip(synced.next());

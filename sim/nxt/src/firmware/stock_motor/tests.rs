@@ -1,4 +1,4 @@
-//! The figures are worked out from LEGO's source, for a free motor at 8 V.
+//! The expected values are worked out from LEGO's source, for a free motor at 8 V.
 
 use boardbench_hal::{
     Instant,
@@ -18,7 +18,7 @@ fn order(power: i8, regulation: StockRegulation, limit: u32) -> StockCommand {
     StockCommand { state: Running, power, brakes: true, regulation, limit }
 }
 
-/// Gives motor A an order, and then its count after so many milliseconds.
+/// Sends motor A a command, and returns its count after this many ticks.
 fn after(brick: &mut Brick<BareWorld>, order: StockCommand, passes: u32) -> i32 {
     brick.command_stock(A, order);
     (0..passes).for_each(|_| brick.tick(Instant::START));

@@ -1,4 +1,4 @@
-//! Requests to a brick and its replies, one at a time, and finding the thread again after noise.
+//! Sends requests to a brick one at a time, matches its replies, and resynchronises after noise.
 
 use std::{
     cell::{OnceCell, RefCell},
@@ -27,13 +27,14 @@ pub enum LineError {
     Port(Box<dyn std::error::Error + Send + Sync>),
 }
 
-/// A request that is answered.
+/// A request that expects a reply.
 #[derive(Default)]
 pub(super) struct Ask {
     pub telegram: Vec<u8>,
-    /// Of a reply with no error. The protocol has no checksum, so this is all that shows damage.
+    /// The length of a successful reply. The protocol has no checksum, so only the length can show
+    /// corruption.
     pub reply_length: usize,
-    /// From the status on.
+    /// The reply, from its status byte on.
     pub reply: OnceCell<Vec<u8>>,
     pub waker: RefCell<Option<Waker>>,
 }
@@ -48,9 +49,10 @@ pub(super) struct Line {
 
 struct Waiting {
     since: Instant,
-    /// When it is tried again.
+    /// When the request is next retried.
     retry: Instant,
-    /// Whether replies are thrown away until a marker's, since a late one could pass for a new one.
+    /// Whether replies are discarded until the one to a keep-alive, since a late reply could be
+    /// mistaken for a new one.
     is_resyncing: bool,
     has_heard_noise: bool,
 }
@@ -68,7 +70,7 @@ impl Line {
         self.asks.iter().any(|ask| ask.telegram == telegram)
     }
 
-    /// The bytes to send now, and the request if one is among them.
+    /// Returns the bytes to send now, and the query if they include one.
     pub(super) fn speak(&mut self, now: Instant) -> Result<(Vec<u8>, Option<Rc<Ask>>), LineError> {
         let retry = now + REPLY_TIME;
         let mut sent = None;
@@ -85,7 +87,7 @@ impl Line {
                 self.deframer = Deframer::default();
                 return Ok((framed(&[kind::DIRECT, opcode::KEEP_ALIVE]).collect(), None));
             }
-            // Orders are held back, so that the brick gets its pause.
+            // Commands are held back, so that the brick gets its pause.
             Some(waiting) if waiting.is_resyncing => return Ok((Vec::new(), None)),
             Some(_) => {}
             None => sent = self.asks.front().cloned(),
@@ -98,7 +100,7 @@ impl Line {
         Ok((std::mem::take(&mut self.unsent), sent))
     }
 
-    /// Gives the request that these bytes answer, and whether that was at the first try.
+    /// Returns the query that these bytes answer, and whether it was answered at the first try.
     pub(super) fn hear(&mut self, now: Instant, bytes: &[u8]) -> Option<(Rc<Ask>, bool)> {
         let mut answered = None;
         for &byte in bytes {

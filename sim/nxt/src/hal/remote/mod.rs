@@ -40,7 +40,7 @@ pub(super) struct Remote {
     is_real: bool,
     line: RefCell<Line>,
     motors: RefCell<[Motor; 3]>,
-    /// The motors when the request that is under way was sent.
+    /// The motors' estimates at the time when the pending query was sent.
     when_asked: Cell<[Estimate; 3]>,
     /// While the firmware is thinking, its other calls wait, but the motors are still steered.
     busy_until: Cell<Instant>,
@@ -60,7 +60,7 @@ impl Remote {
         }
     }
 
-    /// However it ends, the motors are told to stop.
+    /// Runs the firmware. However it ends, the motors are told to stop.
     pub(super) async fn run(&self, firmware: Firmware) -> Result<(), FirmwareError> {
         let program = async {
             self.tell(&STOP_ALL);
@@ -103,7 +103,7 @@ impl Remote {
         }
     }
 
-    /// Says whether any order was sent.
+    /// Sends the motor commands that are due, and returns whether there were any.
     fn steer(&self) -> bool {
         let (all, mut has_sent) = (self.estimates(), false);
         for (port, motor) in self.motors.borrow_mut().iter_mut().enumerate() {
@@ -150,7 +150,8 @@ impl Remote {
         }
     }
 
-    /// Orders get no reply, so only a reading, or trouble on the line, shows that one was lost.
+    /// Updates a motor's model from a reply. Commands get no reply, so only a reading or an error
+    /// on the line shows that one was lost.
     fn note_motor(&self, ask: &Ask, is_first_try: bool) {
         let mut may_have_lost = [!is_first_try; 3];
         if let [_, opcode::GET_OUTPUT_STATE, port] = *ask.telegram
@@ -173,7 +174,8 @@ impl Remote {
         self.talk();
     }
 
-    /// Gives the reply from its status on. If the line fails, the program ends while this waits.
+    /// Sends a query, and returns the reply from its status byte on. If the line fails, the program
+    /// ends while this waits.
     async fn ask(&self, telegram: &[u8], reply_length: usize) -> Vec<u8> {
         let ask = Rc::new(Ask { telegram: telegram.into(), reply_length, ..Ask::default() });
         self.line.borrow_mut().ask(ask.clone());
@@ -185,7 +187,7 @@ impl Remote {
         .await
     }
 
-    /// Whoever asks, the reply goes to the motor's model.
+    /// Reads a motor. The reply goes to the motor's model, not to the caller.
     async fn read_motor(&self, port: MotorPort) {
         self.ask(&motor_reading(port as usize), reply_bytes::OUTPUT_STATE).await;
     }

@@ -1,42 +1,45 @@
 //! ROBOTC's motor control, supplied from the host to a brick that has none.
 //!
 //! A reading is a round trip old, so the host steers a model of the motor and corrects that by each
-//! reading. Orders and readings are equally late, so the model runs on the times at which both are
-//! sent. Every order has a limit, at which the brick cuts the power by itself if the line is lost.
+//! reading. Commands and readings are equally late, so the model runs on the times at which both
+//! are sent. Every command has a limit, at which the brick cuts the power by itself if the line is
+//! lost.
 
 use boardbench_hal::nxt::{Drive, MotorState, Regulation, RunState, Stop, Travel};
 use boardbench_nxt_protocol::OutputCommand;
 
 use crate::firmware::RampedPower;
 
-/// The model: counts a second for each unit of duty, the time constant, and the duty that friction takes.
+/// The model: counts a second for each unit of duty, the time constant, and the duty that friction
+/// takes.
 const GAIN: f64 = 9.5;
 const TIME_CONSTANT: f64 = 0.06;
 const FRICTION: f64 = 3.0;
 const TICK_SECONDS: f64 = 0.001;
 /// Counts a second for each unit of power under the brick's own regulator.
 const STOCK_SPEED: f64 = 9.9;
-/// The least speed towards a target, and the most at which friction is learnt.
+/// The minimum speed towards a target, and the maximum speed at which friction is estimated.
 const CREEP: f64 = 30.0;
 const SLOW: f64 = 150.0;
-/// Counts from a target at which it has arrived, and at which it is left alone.
+/// The distances from a target, in counts, within which a motor has arrived, and within which it is
+/// no longer corrected.
 const NEAR: f64 = 5.0;
 const ON_TARGET: f64 = 1.0;
-/// Seconds of travel for which an unlimited order holds without the host.
+/// The seconds of travel that the limit of an open-ended command allows, in case the host is lost.
 const LEASH: f64 = 0.8;
-/// The share by which the model's travel may be wrong.
+/// The fraction by which the model's travel may be wrong.
 const MODEL_ERROR: f64 = 0.4;
 
-/// What the host takes a motor to be doing.
+/// The host's estimate of a motor's state.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Estimate {
     /// Counts since the program began.
     pub position: f64,
-    /// Counts a second.
+    /// The speed, in counts a second.
     pub speed: f64,
     /// The duty, from -100 to 100.
     pub duty: f64,
-    /// In its last order.
+    /// The power in the last command that was sent.
     pub power: i8,
 }
 
@@ -56,9 +59,9 @@ enum Goal {
 #[derive(Debug, Clone, Copy, PartialEq)]
 struct Target {
     at: f64,
-    /// Seconds since a reading showed it there.
+    /// The seconds since a reading first showed the motor at the target.
     held: Option<f64>,
-    /// Braked, until readings show where it has stopped.
+    /// Whether the motor is braked until readings show where it has stopped.
     is_settling: bool,
 }
 
@@ -67,14 +70,15 @@ pub(super) struct Motor {
     pub ramp: RampedPower,
     /// Counts a second at regulated power 100.
     pub top_speed: f64,
-    /// The brick's count at the program's start; and ours at the last reset.
+    /// The brick's count at the program's start, and our count at the last reset.
     origin: Option<i32>,
     zero: i32,
     drive: Drive,
     power: i8,
     goal: Goal,
     /// Where the last measured move should have ended. The next goes on from there, so that small
-    /// errors do not add up; unless the firmware reads the count and keeps its own books.
+    /// errors do not add up. It is cleared if the firmware reads the count, since it then tracks
+    /// the position itself.
     pub promised: Option<f64>,
     pub model: Estimate,
     friction: f64,
@@ -87,7 +91,7 @@ pub(super) struct Motor {
     /// Since the last reading: seconds, and the model's travel.
     age: f64,
     unread: f64,
-    /// The usual seconds between readings.
+    /// The moving average of the seconds between readings.
     interval: f64,
 }
 
@@ -143,7 +147,8 @@ impl Motor {
         }
     }
 
-    /// An order may have been lost, so the brick's limit has been reset, and the last goes again.
+    /// Makes the last command go out again. Called when one may have been lost, after the brick's
+    /// limit has been reset.
     pub(super) fn start_afresh(&mut self) {
         (self.sent, self.limit) = (OutputCommand::default(), self.model.position);
     }
@@ -189,7 +194,7 @@ impl Motor {
         }
     }
 
-    /// A millisecond passes.
+    /// Advances the model by one tick.
     pub(super) fn tick(&mut self) {
         self.follow_ramp();
         let Estimate { position, speed, duty, .. } = &mut self.model;
@@ -209,7 +214,7 @@ impl Motor {
         }
     }
 
-    /// The brick had this count when the model was as `then`.
+    /// Corrects the model with a reading. `then` is the estimate at the time when it was requested.
     pub(super) fn read(&mut self, rotation: i32, then: Estimate) {
         let count = rotation.wrapping_sub(*self.origin.get_or_insert(rotation));
         let error = f64::from(count) - then.position;
@@ -238,7 +243,7 @@ impl Motor {
         }
     }
 
-    /// The order to send now, if the last will no longer do.
+    /// Returns the command to send now, if the last one is no longer good enough.
     pub(super) fn steer(&mut self, all: &[Estimate; 3]) -> Option<OutputCommand> {
         let is_regulated = self.drive.regulation == Regulation::Speed;
         let speed = f64::from(self.power) * self.top_speed / 100.0;
@@ -282,7 +287,7 @@ impl Motor {
             None => (self.model.position + way * (leash + MODEL_ERROR * self.unread), leash / 2.0),
         };
         let further = (end - self.limit) * way;
-        // Each order takes up the line, so a small change waits until it has grown.
+        // Each command takes up the line, so a small change waits until it has grown.
         let change = order.power.abs_diff(self.sent.power);
         let least = if is_exact { 1 } else { (self.sent.power.unsigned_abs() / 5).max(1) };
         let is_like_last = order.mode == self.sent.mode
@@ -298,7 +303,7 @@ impl Motor {
         Some(order)
     }
 
-    /// The duty that brings it to rest on its target.
+    /// The duty that brings the motor to rest on its target.
     fn approach(&mut self, mut target: Target, cruise: f64) -> f64 {
         let (speed, drag) = (self.model.speed.abs(), GAIN * self.friction);
         let braking = TIME_CONSTANT * (speed - drag * libm::log1p(speed / drag));
@@ -313,7 +318,7 @@ impl Motor {
         duty.min(cruise.max(self.duty_for(CREEP).min(4.0 * FRICTION))).copysign(left)
     }
 
-    /// Seconds in which it means to close a gap: long enough for a reading to come first.
+    /// The seconds in which to close a gap, which is long enough for a reading to arrive first.
     fn horizon(&self) -> f64 {
         0.03 + self.interval
     }

@@ -1,4 +1,4 @@
-//! Each of the HAL's requests as telegrams.
+//! Translates each of the HAL's requests into telegrams.
 
 use std::time::Duration;
 
@@ -133,7 +133,8 @@ impl Remote {
         self.local.call(Request::Now).await.map(|_| Reply::Done)
     }
 
-    /// The brick takes one telegram in a pass, so a loop of orders may send no more.
+    /// Sends a command and waits for a tick. The brick handles one telegram per tick, so a loop
+    /// must not send them any faster.
     async fn order(&self, telegram: &[u8]) {
         self.tell(telegram);
         self.sleep_until(self.now() + TICK).await;
@@ -158,7 +159,7 @@ impl Remote {
         Ok(())
     }
 
-    /// Also gives the kind that the brick has on that input.
+    /// Returns a reading, and the kind of sensor that the brick has on that input.
     async fn read_sensor(&self, port: SensorPort) -> Result<(Reading, SensorKind), Error> {
         let reply = self
             .ask(&[kind::DIRECT, opcode::GET_INPUT_VALUES, port as u8], reply_bytes::INPUT_VALUES)
@@ -175,7 +176,7 @@ impl Remote {
         Ok((Reading { valid, raw, value: if valid { scaled } else { 0 } }, kind))
     }
 
-    /// The verdict and the levels lie too far apart in the brick's memory for one request.
+    /// The detected colour and the levels lie too far apart in the brick's memory for one request.
     async fn read_colour(&self, port: SensorPort) -> Result<Option<ColourReading>, Error> {
         let (reading, SensorKind::Colour(Lamp::Full)) = self.read_sensor(port).await? else {
             return Ok(None);
