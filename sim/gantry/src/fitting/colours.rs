@@ -15,18 +15,20 @@ pub(super) fn fit(log: &Log, base: &GantrySettings, warnings: &mut Vec<String>) 
             let lamp = base.colour.brightness(row.battery.unwrap_or(base.battery.voltage.0));
             (lamp > 0.0).then(|| [levels[0] / lamp, levels[1] / lamp, levels[2] / lamp, levels[3]])
         });
-        let rows = Vec::from_iter(rows);
+        let rows: Vec<_> = rows.collect();
         let channel = |channel: usize| {
-            Estimate::of_mean(&Vec::from_iter(rows.iter().map(|row| row[channel])))
+            Estimate::of_mean(&rows.iter().map(|row| row[channel]).collect::<Vec<_>>())
         };
         (!rows.is_empty()).then(|| ColourFit { colour, levels: [0, 1, 2, 3].map(channel) })
     };
-    let mut fits = Vec::from_iter(Colour::ALL.into_iter().filter_map(of_colour));
+    let mut fits: Vec<_> = Colour::ALL.into_iter().filter_map(of_colour).collect();
     if let Some(board) = fits.iter().find(|fit| fit.colour == base.board.colour).cloned() {
         let is_like_board = |fit: &mut ColourFit| {
             let mut pairs = fit.levels.iter().zip(board.levels).take(3);
             fit.colour != board.colour
-                && pairs.all(|(own, its)| (own.value - its.value).abs() < CONTRAST_MIN * its.value)
+                && pairs.all(|(level, board_level)| {
+                    (level.value - board_level.value).abs() < CONTRAST_MIN * board_level.value
+                })
         };
         let missing = fits.extract_if(.., is_like_board);
         warnings.extend(missing.map(|fit| {

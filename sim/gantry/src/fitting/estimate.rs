@@ -6,7 +6,9 @@ use serde::Serialize;
 /// An estimated value with its 95 % confidence interval.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
+    /// The best estimate.
     pub value: f64,
+    /// Half the width of the confidence interval.
     pub margin: f64,
 }
 
@@ -18,17 +20,17 @@ impl Estimate {
         let squares = samples.iter().map(|sample| (sample - value).powi(2)).sum::<f64>();
         Self {
             value,
-            margin: student(count - 1.0) * (squares / (count - 1.0).max(1.0) / count).sqrt(),
+            margin: t_value(count - 1.0) * (squares / (count - 1.0).max(1.0) / count).sqrt(),
         }
     }
 
-    pub(super) fn times(self, factor: f64) -> Self {
+    pub(super) fn scaled(self, factor: f64) -> Self {
         Self { value: self.value * factor, margin: self.margin * factor }
     }
 }
 
 /// Student's t value: the number of standard errors in a margin.
-pub(super) fn student(freedom: f64) -> f64 {
+pub(super) fn t_value(freedom: f64) -> f64 {
     standard_errors(freedom.max(1.0), CONFIDENCE).unwrap_or(f64::INFINITY)
 }
 

@@ -6,7 +6,8 @@ use boardbench_config::{Files, decode, stored};
 use boardbench_core::Axis;
 
 use super::{
-    columns::{Heading, Row},
+    columns::{Header, Row},
+    error::{LogError, RowError},
     median,
 };
 use crate::machine::GantrySettings;
@@ -25,55 +26,56 @@ pub(super) struct Log {
 }
 
 impl Log {
-    pub(super) fn read(path: &Path, hardware: &GantrySettings) -> Result<Self, String> {
-        let bytes = Files::Disk.read(path, BYTES_MAX).map_err(|why| why.to_string())?;
+    pub(super) fn read(path: &Path, hardware: &GantrySettings) -> Result<Self, LogError> {
+        let bytes = Files::Disk.read(path, BYTES_MAX)?;
         if bytes.starts_with(b"PK") || bytes.starts_with(b"\xD0\xCF") {
-            return Err("this is a workbook; save it as CSV".to_owned());
+            return Err(LogError::Workbook);
         }
 
         Self::parse(&decode(&bytes), hardware)
     }
 
-    fn parse(text: &str, hardware: &GantrySettings) -> Result<Self, String> {
+    fn parse(text: &str, hardware: &GantrySettings) -> Result<Self, LogError> {
         let stated = text
             .split_once(SIGNATURE)
             .and_then(|(_, rest)| rest.trim_start().split(|c: char| !c.is_ascii_digit()).next());
         if let Some(format) = stated.and_then(|digits| digits.parse().ok()) {
-            stored::check_format(format, FORMAT).map_err(|error| error.to_string())?;
+            stored::check_format(format, FORMAT)?;
         }
-        let is_remark = |line: &str| {
+        let is_comment = |line: &str| {
             let line = line.trim_start_matches([' ', '\t', '"', ',', ';']);
             line.is_empty() || line.starts_with('#') || line.starts_with("sep=")
         };
-        let first = text.split(['\r', '\n']).find(|line| !is_remark(line)).ok_or("it is empty")?;
+        let first =
+            text.split(['\r', '\n']).find(|line| !is_comment(line)).ok_or(LogError::Empty)?;
         let delimiter =
             [b'\t', b';'].into_iter().find(|byte| first.as_bytes().contains(byte)).unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
         reader.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
-        let (mut log, mut heading) = (Self { rows: Vec::new(), warnings: Vec::new() }, None);
+        let (mut log, mut header) = (Self { rows: Vec::new(), warnings: Vec::new() }, None);
         let mut latest = [f64::MIN; 2];
         for record in reader.from_reader(text.as_bytes()).records() {
-            let record = record.map_err(|error| error.to_string())?;
-            let at = |why: String| {
-                format!("line {}: {why}", record.position().map_or(0, csv::Position::line))
+            let record = record?;
+            let at_line = |cause| LogError::Line {
+                line: record.position().map_or(0, csv::Position::line),
+                cause,
             };
-            if is_remark(record.as_slice()) {
+            if is_comment(record.as_slice()) {
                 continue;
             }
-            let Some(heading) = &heading else {
-                heading = Some(Heading::read(&record, &mut log.warnings).map_err(at)?);
+            let Some(header) = &header else {
+                header = Some(Header::read(&record, &mut log.warnings).map_err(at_line)?);
                 continue;
             };
-            let row = heading.row(&record, hardware).map_err(at)?;
+            let row = header.row(&record, hardware).map_err(at_line)?;
             if row.time < std::mem::replace(&mut latest[row.axis as usize], row.time) {
-                return Err(at("the time goes backwards, or has a thousands separator".to_owned()));
+                return Err(at_line(RowError::TimeGoesBackwards));
             } else if log
                 .rows
                 .first()
                 .is_some_and(|first| (row.time - first.time).abs() > SECONDS_MAX)
             {
-                let hint = "if the times are milliseconds, name the column `time (ms)`";
-                return Err(at(format!("a log may span {} s; {hint}", SECONDS_MAX)));
+                return Err(at_line(RowError::TooLong { seconds_max: SECONDS_MAX }));
             }
             log.rows.push(row);
         }

@@ -2,6 +2,7 @@
 
 mod colours;
 mod columns;
+mod error;
 mod estimate;
 mod hardware;
 mod log;
@@ -17,12 +18,13 @@ use boardbench_core::{Axis, Scenario};
 use boardbench_hal::nxt::Colour;
 use serde::Serialize;
 
-pub use self::{estimate::Estimate, routine::routine};
 use self::{
-    estimate::{median, student},
+    error::Undetermined,
+    estimate::{median, t_value},
     log::Log,
     moves::Moves,
 };
+pub use self::{estimate::Estimate, routine::routine};
 use crate::{machine::GantrySettings, settings::GantryRig};
 
 const FORMAT: u32 = 1;
@@ -53,8 +55,11 @@ pub struct Fit {
 /// The results for one axis.
 #[derive(Debug, Clone, Serialize)]
 pub struct AxisFit {
+    /// Which axis it is.
     pub axis: Axis,
+    /// Its motor, if the log determines it.
     pub motor: Option<MotorFit>,
+    /// Its pins, if the log determines them.
     pub pins: Option<PinFit>,
 }
 
@@ -119,34 +124,36 @@ impl Fit {
             )),
         }
         let battery = base.battery.voltage.0;
-        let (axes, colours, undetermined) = Default::default();
+
         let mut fit = Self {
             format: FORMAT,
             version: VERSION.to_owned(),
             log: name,
             battery,
-            axes,
-            colours,
-            undetermined,
+            axes: Vec::new(),
+            colours: Vec::new(),
+            undetermined: Vec::new(),
             warnings,
             hardware,
         };
         fit.colours = colours::fit(&log, &base, &mut fit.warnings);
-        Axis::BOTH.into_iter().for_each(|axis| fit.add_axis(&log, axis, &base));
+        for axis in Axis::BOTH {
+            fit.add_axis(&log, axis, &base);
+        }
         if fit.axes.is_empty() && fit.colours.is_empty() {
             return Err(ScenarioError::new(format!(
                 "{}: it has neither counts nor colours",
                 fit.log
             )));
         }
-        let fitted = hardware::settle(&mut fit, &base)?;
+        let fitted = hardware::apply_fit(&mut fit, &base)?;
         for AxisFit { axis, motor, .. } in &mut fit.axes {
             let Some(motor) = motor else { continue };
             let moves = Moves::of(&log, *axis);
             motor.error_before =
-                moves.compare(&hardware::as_one_motor(&base, *axis), &base.battery).0;
+                moves.compare(&hardware::equivalent_motor(&base, *axis), &base.battery).0;
             (motor.error, motor.samples) =
-                moves.compare(&hardware::as_one_motor(&fitted, *axis), &base.battery);
+                moves.compare(&hardware::equivalent_motor(&fitted, *axis), &base.battery);
         }
         Ok(fit)
     }
@@ -160,17 +167,24 @@ impl Fit {
             .any(|row| row.power.is_some())
             .then(|| motor::fit(&Moves::of(log, axis), base));
         let pins = log.of(axis).any(|row| row.pin.is_some()).then(|| pins::fit(log, axis, base));
-        let (motor, pins) = (self.keep(axis, "motor", motor), self.keep(axis, "pins", pins));
+        let (motor, pins) =
+            (self.fit_or_explain(axis, "motor", motor), self.fit_or_explain(axis, "pins", pins));
         self.axes.push(AxisFit { axis, motor, pins });
     }
 
-    fn keep<T>(&mut self, axis: Axis, part: &str, result: Option<Result<T, String>>) -> Option<T> {
-        if result.is_none() {
-            self.warnings.push(format!("the log has nothing on the {axis} axis's {part}"));
+    /// Returns a part's fit if there is one, and otherwise records why there is none.
+    fn fit_or_explain<T>(
+        &mut self,
+        axis: Axis,
+        part: &str,
+        result: Option<Result<T, Undetermined>>,
+    ) -> Option<T> {
+        match result {
+            Some(Ok(fit)) => return Some(fit),
+            Some(Err(why)) => self.undetermined.push(format!("the {axis} axis's {part}: {why}")),
+            None => self.warnings.push(format!("the log has nothing on the {axis} axis's {part}")),
         }
-        result?
-            .map_err(|why| self.undetermined.push(format!("the {axis} axis's {part}: {why}")))
-            .ok()
+        None
     }
 
     /// Returns the text of a TOML file that a scenario can extend.

@@ -5,9 +5,11 @@ use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
 use nalgebra::{DVector, Dyn, Matrix3, MatrixXx3, Owned, U3, Vector3};
 
 use super::{
-    Estimate, MotorFit, median,
+    Estimate, MotorFit,
+    error::Undetermined,
+    median,
     moves::{Moves, root_mean_square},
-    student,
+    t_value,
 };
 use crate::machine::GantrySettings;
 
@@ -24,7 +26,7 @@ const MISFIT_MAX: f64 = 0.15;
 /// The standard deviation that comes of rounding an angle to a whole count.
 const COUNT_NOISE: f64 = 0.29;
 /// The step in a parameter's logarithm that is used for numerical derivatives.
-const NUDGE: f64 = 1e-3;
+const DERIVATIVE_STEP: f64 = 1e-3;
 
 /// Returns the settings of a motor that has the winding of `base`, and this gain, time constant and
 /// friction.
@@ -40,7 +42,7 @@ pub(super) fn settings(
     motor
 }
 
-pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, String> {
+pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, Undetermined> {
     let spread = spread(moves)?;
     let start = Vector3::new(110.0, 0.05, 0.25).map(libm::log);
     let (problem, _) = LevenbergMarquardt::new().with_patience(30).minimize(Problem {
@@ -51,58 +53,49 @@ pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, Stri
     let errors = problem.errors(problem.logarithms);
     let error = root_mean_square(errors.as_slice());
     if error.is_nan() || error > MISFIT_MAX * spread {
-        return Err(format!(
-            "no motor moves like that (the best is {error:.0} counts out). The power must be unregulated, \
-                 brake at 0, and make the count rise when it is positive"
-        ));
+        return Err(Undetermined::PoorFit { error });
     }
     let steps = moves.samples.iter().flat_map(|samples| samples.windows(2));
     let step = median(steps.map(|pair| pair[1][0] - pair[0][0]).collect()).unwrap_or_default();
     if step > STEP_MAX * libm::exp(problem.logarithms[1]) {
-        return Err(format!(
-            "counts that are {:.0} ms apart cannot show the time constant; log one every 50 ms or less",
-            1e3 * step
-        ));
+        return Err(Undetermined::SamplesTooSparse { interval_ms: 1e3 * step });
     }
-    let margins = margins(moves, &problem.slopes(), &errors);
-    if let Some(((name, most), margin)) =
-        MARGINS_MAX.iter().zip(margins).find(|((_, most), margin)| margin.is_nan() || margin > most)
+    let margins = margins(moves, &problem.derivatives(), &errors);
+    if let Some((&(parameter, margin_max), margin)) =
+        MARGINS_MAX.iter().zip(margins).find(|((_, max), margin)| margin.is_nan() || margin > max)
     {
-        let how = if margin < 10.0 {
-            format!("only to ±{:.1} %, where ±{:.0} % is needed", 100.0 * margin, 100.0 * most)
-        } else {
-            "not at all".to_owned()
-        };
-        return Err(format!(
-            "it shows the {name} {how}; log more starts and stops, eight at least, and at more powers"
-        ));
+        return Err(Undetermined::Imprecise { parameter, margin, margin_max });
     }
-    let [gain, time_constant, friction] = [0, 1, 2].map(|figure| {
-        Estimate { value: 1.0, margin: margins[figure] }
-            .times(libm::exp(problem.logarithms[figure]))
+    let [gain, time_constant, friction] = [0, 1, 2].map(|parameter| {
+        Estimate { value: 1.0, margin: margins[parameter] }
+            .scaled(libm::exp(problem.logarithms[parameter]))
     });
     Ok(MotorFit { gain, time_constant, friction, error, error_before: error, samples: Vec::new() })
 }
 
 /// Returns the spread of the counts within a move, or why the moves cannot be fitted.
-fn spread(moves: &Moves) -> Result<f64, String> {
+fn spread(moves: &Moves) -> Result<f64, Undetermined> {
     let powers = || moves.powers.iter().map(|change| change[1].abs()).filter(|&power| power > 0.0);
     let Some((weakest, strongest)) = powers().reduce(f64::min).zip(powers().reduce(f64::max))
     else {
-        return Err("it is never given power".to_owned());
+        return Err(Undetermined::NoPower);
     };
-    let deviations = Vec::from_iter(moves.samples.iter().flat_map(|samples| {
-        let mean = samples.iter().map(|sample| sample[1]).sum::<f64>() / samples.len() as f64;
-        samples.iter().map(move |sample| sample[1] - mean)
-    }));
+    let deviations: Vec<_> = moves
+        .samples
+        .iter()
+        .flat_map(|samples| {
+            let mean = samples.iter().map(|sample| sample[1]).sum::<f64>() / samples.len() as f64;
+            samples.iter().map(move |sample| sample[1] - mean)
+        })
+        .collect();
     match root_mean_square(&deviations) {
         _ if deviations.len() < SAMPLES_MIN => {
-            Err(format!("it has fewer than {SAMPLES_MIN} counts in motion"))
+            Err(Undetermined::TooFewSamples { needed: SAMPLES_MIN })
         }
-        ..2.0 => Err("it does not move".to_owned()),
-        _ if strongest - weakest < POWER_SPREAD_MIN => Err(format!(
-            "gain and friction cannot be told apart without two powers that differ by {POWER_SPREAD_MIN}"
-        )),
+        ..2.0 => Err(Undetermined::NoMotion),
+        _ if strongest - weakest < POWER_SPREAD_MIN => {
+            Err(Undetermined::PowersTooClose { needed: POWER_SPREAD_MIN })
+        }
         spread => Ok(spread),
     }
 }
@@ -110,23 +103,23 @@ fn spread(moves: &Moves) -> Result<f64, String> {
 /// Returns each parameter's margin, as a fraction of its value. A late command shifts a whole move,
 /// so the errors are also clustered by move, and the larger of the clustered and the ordinary
 /// margin is taken.
-fn margins(moves: &Moves, slopes: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
-    let Some(inverse) = (slopes.transpose() * slopes).try_inverse() else {
+fn margins(moves: &Moves, derivatives: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
+    let Some(inverse) = (derivatives.transpose() * derivatives).try_inverse() else {
         return [f64::INFINITY; 3];
     };
     let starts = moves.samples.len() as f64;
     let freedom = (errors.len() as f64 - starts - 3.0).max(1.0);
-    let usual = inverse * (errors.norm_squared() / freedom).max(COUNT_NOISE * COUNT_NOISE);
+    let ordinary = inverse * (errors.norm_squared() / freedom).max(COUNT_NOISE * COUNT_NOISE);
     let (mut scatter, mut first) = (Matrix3::zeros(), 0);
     for count in moves.samples.iter().map(Vec::len) {
-        let pull = slopes.rows(first, count).transpose() * errors.rows(first, count);
-        (scatter, first) = (scatter + pull * pull.transpose(), first + count);
+        let score = derivatives.rows(first, count).transpose() * errors.rows(first, count);
+        (scatter, first) = (scatter + score * score.transpose(), first + count);
     }
-    let by_move =
+    let clustered =
         inverse * scatter * inverse * if starts > 3.0 { starts / (starts - 3.0) } else { 0.0 };
     [0, 1, 2].map(|n| {
-        (student(freedom) * usual[(n, n)].sqrt())
-            .max(student(starts - 3.0) * by_move[(n, n)].sqrt())
+        (t_value(freedom) * ordinary[(n, n)].sqrt())
+            .max(t_value(starts - 3.0) * clustered[(n, n)].sqrt())
     })
 }
 
@@ -144,11 +137,11 @@ impl Problem<'_> {
         self.moves.errors(&motor, &self.base.battery).into()
     }
 
-    fn slopes(&self) -> MatrixXx3<f64> {
-        MatrixXx3::from_columns(&[0, 1, 2].map(|figure| {
-            let nudge = Vector3::ith(figure, NUDGE);
-            (self.errors(self.logarithms + nudge) - self.errors(self.logarithms - nudge))
-                / (2.0 * NUDGE)
+    fn derivatives(&self) -> MatrixXx3<f64> {
+        MatrixXx3::from_columns(&[0, 1, 2].map(|parameter| {
+            let delta = Vector3::ith(parameter, DERIVATIVE_STEP);
+            (self.errors(self.logarithms + delta) - self.errors(self.logarithms - delta))
+                / (2.0 * DERIVATIVE_STEP)
         }))
     }
 }
@@ -171,6 +164,6 @@ impl LeastSquaresProblem<f64, Dyn, U3> for Problem<'_> {
     }
 
     fn jacobian(&self) -> Option<MatrixXx3<f64>> {
-        Some(self.slopes())
+        Some(self.derivatives())
     }
 }

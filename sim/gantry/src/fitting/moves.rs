@@ -26,16 +26,15 @@ impl Moves {
                     .last()
                     .and_then(|last| last.last())
                     .filter(|_| row.count.is_none());
-                moves.samples.push(Vec::from_iter(rest.copied()));
+                moves.samples.push(rest.copied().into_iter().collect());
             }
-            moves
-                .powers
-                .extend((next != std::mem::replace(&mut power, next)).then_some([row.time, next]));
-            moves
-                .samples
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.extend(row.count.map(|count| [row.time, count])));
+            if next != power {
+                moves.powers.push([row.time, next]);
+                power = next;
+            }
+            if let (Some(samples), Some(count)) = (moves.samples.last_mut(), row.count) {
+                samples.push([row.time, count]);
+            }
         }
         moves.samples.remove(0);
         moves.samples.retain(|samples| samples.len() > 1);
@@ -48,24 +47,26 @@ impl Moves {
         let (mut motor, mut changes) =
             (LoneMotor::new(motor, battery), self.powers.iter().peekable());
         let start = self.powers.first().map_or(0.0, |first| first[0]);
-        let (mut passes, mut power, mut angles, mut errors) = (0.0, 0.0, [0.0; 2], Vec::new());
+        let (mut ticks, mut power, mut angles, mut errors) = (0.0, 0.0, [0.0; 2], Vec::new());
         for samples in &self.samples {
             let first = errors.len();
             for &[time, count] in samples {
                 let millis = (time - start) * 1e3;
-                while passes < millis {
+                while ticks < millis {
                     while let Some(change) =
-                        changes.next_if(|change| (change[0] - start) * 1e3 < passes + 0.5)
+                        changes.next_if(|change| (change[0] - start) * 1e3 < ticks + 0.5)
                     {
                         power = change[1];
                     }
-                    (passes, angles) = (passes + 1.0, [angles[1], motor.tick(power)]);
+                    (ticks, angles) = (ticks + 1.0, [angles[1], motor.tick(power)]);
                 }
                 errors
-                    .push(count - angles[1] + (angles[1] - angles[0]) * (passes - millis).min(1.0));
+                    .push(count - angles[1] + (angles[1] - angles[0]) * (ticks - millis).min(1.0));
             }
             let offset = errors[first..].iter().sum::<f64>() / samples.len() as f64;
-            errors[first..].iter_mut().for_each(|error| *error -= offset);
+            for error in &mut errors[first..] {
+                *error -= offset;
+            }
         }
         errors
     }

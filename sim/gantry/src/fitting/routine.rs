@@ -1,13 +1,13 @@
 //! The firmware that measures a gantry, and prints its log to the debug stream.
 
-use std::{error::Error, time::Duration};
+use std::time::Duration;
 
 use boardbench_config::ScenarioError;
 use boardbench_core::Scenario;
 use boardbench_firmware::gantry::{AxisBuild, Build};
 use boardbench_hal::{
     Instant, Note,
-    nxt::{Colour, Condition, Drive, Lamp, MotorPort, Nxt, SensorKind, SensorMode},
+    nxt::{self, Colour, Condition, Drive, Lamp, MotorPort, Nxt, SensorKind, SensorMode},
 };
 use boardbench_nxt::SimulatedBrick;
 use embassy_futures::join::join;
@@ -30,20 +30,43 @@ const STALL_TIME: Duration = Duration::from_millis(600);
 /// The highest power for crossing pins, which limits the force against an end stop.
 const CROSSING_POWER_MAX: i8 = 45;
 /// How far an axis may go without meeting a pin, in nominal cells.
-const BLIND_MAX: f64 = 2.5;
+const PIN_GAP_MAX: f64 = 2.5;
 /// The cells at which the routine reads the board, drops a ball, and looks for the human's ball.
 const PLACES: [[i32; 2]; 3] = [[1, 2], [2, 2], [3, 2]];
 
-type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+/// Why the measuring routine stopped early.
+#[derive(Debug, thiserror::Error)]
+enum RoutineError {
+    #[error(transparent)]
+    Brick(#[from] nxt::Error),
+    #[error("the {axis} axis is not on a pin; put the carriage at its start")]
+    NotOnPin { axis: char },
+    #[error("the {axis} axis meets no pin; check its sensor's port")]
+    NoPin { axis: char },
+    #[error(
+        "the {axis} axis is blocked; if it ran into its end stop, change hardware.{axis}.reversed"
+    )]
+    AxisBlocked { axis: char },
+    #[error("the {axis} axis goes further one way than the other")]
+    UnevenTravel { axis: char },
+    #[error("motor {motor} is blocked")]
+    MotorBlocked { motor: MotorPort },
+    #[error("the colour sensor does not answer")]
+    NoColourSensor,
+}
+
+type RoutineResult<T = ()> = Result<T, RoutineError>;
 
 /// Returns the scenario with the measuring routine as its firmware. Each axis goes at most `cells`
 /// from its start. By default it stops two cells from the board's far edge.
 pub fn routine(scenario: &Scenario, cells: Option<u8>) -> Result<Scenario, ScenarioError> {
     let hardware = &GantryRig::of(scenario)?.hardware;
-    let (most, stroke) = (hardware.board.size - 2, hardware.hopper.counts_per_stroke.into());
-    let cells = cells.unwrap_or(most);
-    if !(3..=most).contains(&cells) {
-        return Err(ScenarioError::new(format!("--cells must be from 3 to {most} on this board")));
+    let (cells_max, stroke) = (hardware.board.size - 2, hardware.hopper.counts_per_stroke.into());
+    let cells = cells.unwrap_or(cells_max);
+    if !(3..=cells_max).contains(&cells) {
+        return Err(ScenarioError::new(format!(
+            "--cells must be from 3 to {cells_max} on this board"
+        )));
     } else if [&hardware.x, &hardware.y].iter().any(|axis| axis.marks != Marks::Pins) {
         return Err(ScenarioError::new(
             "the routine finds its way by pins, and this gantry has grid lines",
@@ -70,7 +93,7 @@ struct Axis<'a> {
 }
 
 impl Routine {
-    async fn run(&self) -> Outcome {
+    async fn run(&self) -> RoutineResult {
         let (nxt, build) = (&self.nxt, &self.build);
         let axes = [('x', &build.x), ('y', &build.y)].map(|(name, build)| Axis {
             name,
@@ -85,11 +108,7 @@ impl Routine {
         nxt.sleep(Duration::from_millis(500)).await?;
         for axis in axes {
             if !nxt.read_sensor(axis.build.pin).await?.pressed() {
-                return Err(format!(
-                    "the {} axis is not on a pin; put the carriage at its start",
-                    axis.name
-                )
-                .into());
+                return Err(RoutineError::NotOnPin { axis: axis.name });
             }
         }
         let mut pitches = [0.0; 2];
@@ -97,7 +116,7 @@ impl Routine {
             nxt.show(0, &format!("Measuring {}", axis.name)).await?;
             self.log_battery(axis.name).await?;
             *pitch = self.cross_pins(axis).await?;
-            self.step(axis, *pitch).await?;
+            self.log_step_responses(axis, *pitch).await?;
         }
         nxt.show(0, "Reading colours").await?;
         let colours = [build.board_colour, build.robot_colour, build.human_colour];
@@ -105,37 +124,37 @@ impl Routine {
             let visit = async |offset: [i8; 2]| {
                 for n in 0..2 {
                     let cells = place[n] - i32::from(offset[n]) - i32::from(axes[n].build.start);
-                    self.go(
+                    self.move_to(
                         axes[n].build.motor,
                         f64::from(cells * i32::from(axes[n].outwards)) * pitches[n],
                     )
                     .await?;
                 }
-                Outcome::Ok(())
+                RoutineResult::Ok(())
             };
             if colour == build.robot_colour {
                 visit([0; 2]).await?;
-                self.go(
+                self.move_to(
                     build.dropper,
                     f64::from(self.stroke) * if build.dropper_reversed { -1.0 } else { 1.0 },
                 )
                 .await?;
-                self.go(build.dropper, 0.0).await?;
+                self.move_to(build.dropper, 0.0).await?;
             }
             visit(axes.map(|axis| axis.build.sensor_offset)).await?;
             self.log_colour(colour).await?;
         }
         for axis in axes {
-            self.go(axis.build.motor, 0.0).await?;
+            self.move_to(axis.build.motor, 0.0).await?;
         }
         Ok(nxt.note(Note::GaveUp("it only measures")).await?)
     }
 
     /// Drives out over the pins and back. Returns the counts from one pin to the next.
-    async fn cross_pins(&self, axis: Axis<'_>) -> Outcome<f64> {
-        let asked = self.nxt.now().await?;
+    async fn cross_pins(&self, axis: Axis<'_>) -> RoutineResult<f64> {
+        let requested_at = self.nxt.now().await?;
         self.nxt.read_motor(axis.build.motor).await?;
-        let mut power = if self.nxt.now().await? - asked < QUICK_REPLY { 30 } else { 12 };
+        let mut power = if self.nxt.now().await? - requested_at < QUICK_REPLY { 30 } else { 12 };
         let design = axis.build.counts_per_cell;
         // How far out each pin ended, the first being the one that it starts on.
         let (mut ends, mut is_on_pin) = (Vec::<f64>::new(), true);
@@ -146,12 +165,8 @@ impl Routine {
                 && last.is_none_or(|last| out - last > 20.0)
             {
                 ends.push(out);
-            } else if out - last.unwrap_or(0.0) > BLIND_MAX * design {
-                return Err(format!(
-                    "the {} axis meets no pin; check its sensor's port",
-                    axis.name
-                )
-                .into());
+            } else if out - last.unwrap_or(0.0) > PIN_GAP_MAX * design {
+                return Err(RoutineError::NoPin { axis: axis.name });
             }
             Ok(ends.len() > self.cells.into())
         })
@@ -167,53 +182,50 @@ impl Routine {
     async fn crawl(
         &self,
         axis: Axis<'_>,
-        way: i8,
+        direction: i8,
         power: &mut i8,
-        mut is_there: impl FnMut(f64, bool) -> Outcome<bool>,
-    ) -> Outcome {
-        self.power(axis, way * *power).await?;
+        mut is_there: impl FnMut(f64, bool) -> RoutineResult<bool>,
+    ) -> RoutineResult {
+        self.power(axis, direction * *power).await?;
         let mut moved = (self.nxt.now().await?, i32::MAX);
         loop {
             let (time, count) = self.log_count(axis).await?;
-            let asked = self.nxt.now().await?;
+            let requested_at = self.nxt.now().await?;
             let is_pressed = self.nxt.read_sensor(axis.build.pin).await?.pressed();
-            self.log(asked, axis.name, format!(",,{}", u8::from(is_pressed))).await?;
+            self.log(requested_at, axis.name, format!(",,{}", u8::from(is_pressed))).await?;
             if is_there(f64::from(count) * f64::from(axis.outwards), is_pressed)? {
                 return self.brake_at(axis, self.nxt.now().await?).await;
             } else if count.abs_diff(moved.1) > 10 {
                 moved = (time, count);
             } else if time - moved.0 > STALL_TIME && *power < CROSSING_POWER_MAX {
                 (*power, moved.0) = (CROSSING_POWER_MAX.min(*power + 8), time);
-                self.power(axis, way * *power).await?;
+                self.power(axis, direction * *power).await?;
             } else if time - moved.0 > STALL_TIME {
-                let name = axis.name;
-                return Err(format!("the {name} axis is blocked; if it ran into its end stop, change hardware.{name}.reversed").into());
+                return Err(RoutineError::AxisBlocked { axis: axis.name });
             }
         }
     }
 
     /// Logs the step response at each power. The steps are timed, so that a slow line cannot make
     /// one longer.
-    async fn step(&self, axis: Axis<'_>, pitch: f64) -> Outcome {
+    async fn log_step_responses(&self, axis: Axis<'_>, pitch: f64) -> RoutineResult {
         for power in STEP_POWERS {
             let reach = f64::from(self.cells - 1) * pitch;
-            let lasts =
+            let duration =
                 Duration::from_secs_f64(STEP_TIME_MAX.min(reach / (SPEED_MAX * f64::from(power))));
-            for way in [axis.outwards, -axis.outwards] {
-                let began = self.power(axis, way * power).await?;
-                self.brake_at(axis, began + lasts).await?;
+            for direction in [axis.outwards, -axis.outwards] {
+                let began = self.power(axis, direction * power).await?;
+                self.brake_at(axis, began + duration).await?;
             }
             let (_, count) = self.log_count(axis).await?;
             if f64::from(count) * f64::from(axis.outwards) < 0.0 {
-                return Err(
-                    format!("the {} axis goes further one way than the other", axis.name).into()
-                );
+                return Err(RoutineError::UnevenTravel { axis: axis.name });
             }
         }
         Ok(())
     }
 
-    async fn power(&self, axis: Axis<'_>, power: i8) -> Outcome<Instant> {
+    async fn power(&self, axis: Axis<'_>, power: i8) -> RoutineResult<Instant> {
         let now = self.nxt.now().await?;
         self.nxt.drive(axis.build.motor, Drive::power(power)).await?;
         self.log(now, axis.name, power.to_string()).await.map(|()| now)
@@ -222,7 +234,7 @@ impl Routine {
     /// Brakes at `time`, and logs counts until the axis has stopped. A reading in progress is not
     /// cancelled for the brake command, since the next would have to wait for it and be later than
     /// its row says.
-    async fn brake_at(&self, axis: Axis<'_>, time: Instant) -> Outcome {
+    async fn brake_at(&self, axis: Axis<'_>, time: Instant) -> RoutineResult {
         let brake = async {
             let now = self.nxt.sleep_until(time).await?;
             self.nxt.drive(axis.build.motor, Drive::BRAKE).await.map(|()| (now, "0".to_owned()))
@@ -231,10 +243,12 @@ impl Routine {
             let mut rows = Vec::new();
             while self.nxt.now().await? < time + ROLLING_TIME {
                 rows.push(
-                    self.count(axis).await.map(|(asked, count)| (asked, format!(",{count}")))?,
+                    self.count(axis)
+                        .await
+                        .map(|(requested_at, count)| (requested_at, format!(",{count}")))?,
                 );
             }
-            Outcome::Ok(rows)
+            RoutineResult::Ok(rows)
         };
         let (braked, rows) = join(brake, sample).await;
         let mut rows = [vec![braked?], rows?].concat();
@@ -245,36 +259,38 @@ impl Routine {
         Ok(())
     }
 
-    async fn go(&self, motor: MotorPort, count: f64) -> Outcome {
-        let way = count - f64::from(self.nxt.read_motor(motor).await?.count);
-        let drive =
-            Drive::power(50 * way.signum() as i8).regulated().counts(way.abs().round() as u32);
+    async fn move_to(&self, motor: MotorPort, count: f64) -> RoutineResult {
+        let distance = count - f64::from(self.nxt.read_motor(motor).await?.count);
+        let drive = Drive::power(50 * distance.signum() as i8)
+            .regulated()
+            .counts(distance.abs().round() as u32);
         self.nxt.drive(motor, drive).await?;
-        let deadline = self.nxt.now().await? + Duration::from_secs_f64(3.0 + way.abs() / 200.0);
+        let deadline =
+            self.nxt.now().await? + Duration::from_secs_f64(3.0 + distance.abs() / 200.0);
         if !self.nxt.wait_until(Condition::Arrived(motor), deadline).await? {
-            return Err(format!("motor {motor} is blocked").into());
+            return Err(RoutineError::MotorBlocked { motor });
         }
         Ok(self.nxt.sleep(ROLLING_TIME).await?)
     }
 
-    async fn count(&self, axis: Axis<'_>) -> Outcome<(Instant, i32)> {
-        let asked = self.nxt.now().await?;
+    async fn count(&self, axis: Axis<'_>) -> RoutineResult<(Instant, i32)> {
+        let requested_at = self.nxt.now().await?;
         let count = self.nxt.read_motor(axis.build.motor).await?.count;
-        self.nxt.sleep_until(asked + SAMPLE_PERIOD).await?;
-        Ok((asked, count))
+        self.nxt.sleep_until(requested_at + SAMPLE_PERIOD).await?;
+        Ok((requested_at, count))
     }
 
-    async fn log_count(&self, axis: Axis<'_>) -> Outcome<(Instant, i32)> {
+    async fn log_count(&self, axis: Axis<'_>) -> RoutineResult<(Instant, i32)> {
         let (time, count) = self.count(axis).await?;
         self.log(time, axis.name, format!(",{count}")).await.map(|()| (time, count))
     }
 
-    async fn log_battery(&self, axis: char) -> Outcome {
+    async fn log_battery(&self, axis: char) -> RoutineResult {
         let volts = f64::from(self.nxt.read_battery().await?) / 1000.0;
         self.log(self.nxt.now().await?, axis, format!(",,,{volts}")).await
     }
 
-    async fn log_colour(&self, colour: Colour) -> Outcome {
+    async fn log_colour(&self, colour: Colour) -> RoutineResult {
         self.nxt.sleep(2 * ROLLING_TIME).await?;
         let volts = f64::from(self.nxt.read_battery().await?) / 1000.0;
         let end = self.nxt.now().await? + Duration::from_secs(1);
@@ -283,7 +299,7 @@ impl Routine {
                 .nxt
                 .read_colour(self.build.colour)
                 .await?
-                .ok_or("the colour sensor does not answer")?
+                .ok_or(RoutineError::NoColourSensor)?
                 .calibrated;
             let (red, green, blue, blank) = (levels.red, levels.green, levels.blue, levels.blank);
             self.log(
@@ -298,7 +314,7 @@ impl Routine {
     }
 
     /// Prints a row. `cells` holds its columns from the power on.
-    async fn log(&self, time: Instant, axis: char, cells: String) -> Outcome {
+    async fn log(&self, time: Instant, axis: char, cells: String) -> RoutineResult {
         let empty = ",".repeat(COLUMNS.len() - 3 - cells.matches(',').count());
         Ok(self.nxt.print(&format!("{:.4},{axis},{cells}{empty}\n", time.seconds())).await?)
     }
