@@ -36,7 +36,7 @@ pub(crate) fn sections() -> Vec<Section> {
         Section::new("Gantry: ROBOTC", "For a `program` that is [a ROBOTC file](robotc.md).")
             .within("ROBOTC", &with("firmware.program = 'robot.c'"))
             .with("firmware", RobotC::KEYS.fields()),
-        Section::new("Gantry: hardware", "The figures of [the model](hardware.md), and of [its hopper](hopper.md).")
+        Section::new("Gantry: hardware", "The parameters of [the model](hardware.md), and of [its hopper](hopper.md).")
             .within(RIG, plain)
             .with("hardware", PRESET.fields())
             .with("hardware", of::<GantrySettings>().fields()),

@@ -148,7 +148,8 @@ impl Rig for GantryRig {
     fn files(&self) -> Vec<PathBuf> {
         let sources = self.program.robotc().into_iter().flat_map(|program| program.files());
         let named = self.paths().into_iter().filter(|([_, key], _)| *key != "folder");
-        let controllers = self.program.controller().into_iter().flat_map(|one| one.files());
+        let controllers =
+            self.program.controller().into_iter().flat_map(|controller| controller.files());
         sources.map(Into::into).chain(named.map(|(_, path)| path)).chain(controllers).collect()
     }
 
@@ -161,7 +162,10 @@ impl Rig for GantryRig {
         let program = self.program.robotc().and_then(|program| program.files().next());
         let paths = [
             (["firmware", "program"], program.map(PathBuf::from)),
-            (["firmware", "folder"], self.program.controller().and_then(|one| one.folder())),
+            (
+                ["firmware", "folder"],
+                self.program.controller().and_then(|controller| controller.folder()),
+            ),
             (["game", "replay"], self.game.replay.as_ref().map(|replay| replay.path.clone())),
             (["human", "engine"], self.human.program().map(PathBuf::from)),
         ];
@@ -172,9 +176,10 @@ impl Rig for GantryRig {
         if self.human.program().is_some()
             && let Some(Value::Object(human)) = file.get_mut("human")
         {
-            let moves = moves.iter().filter(|one| one.by_human).map(|one| one.cell);
+            let moves: Vec<_> =
+                moves.iter().filter(|placed| placed.by_human).map(|placed| placed.cell).collect();
             human.retain(|key, _| !key.starts_with("engine"));
-            human.insert("moves".into(), json!(Vec::from_iter(moves)));
+            human.insert("moves".into(), json!(moves));
         }
         if self.hardware.hopper.model == HopperModel::Physics {
             let hopper = &mut file.entry("hardware").or_insert(json!({}))["hopper"];
@@ -188,7 +193,7 @@ impl Rig for GantryRig {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (hopper, usual) =
+        let (hopper, defaults) =
             (json!(self.hardware.hopper), json!(GantrySettings::of(self.preset).hopper));
         let unused = self
             .hardware
@@ -196,7 +201,7 @@ impl Rig for GantryRig {
             .model
             .unused_settings()
             .iter()
-            .filter(|&&key| hopper[key] != usual[key]);
+            .filter(|&&key| hopper[key] != defaults[key]);
         let hopper = unused.map(|key| {
             format!("hardware.hopper.{key} has no effect with the hopper model {}", hopper["model"])
         });
@@ -206,7 +211,7 @@ impl Rig for GantryRig {
             format!("firmware.set.think_time is {time}, so thinking alone can run into referee.timeout, {timeout}")
         });
         hopper
-            .chain(self.idle_options())
+            .chain(self.hardware_warnings())
             .chain(
                 opening
                     .then(|| "firmware.set.opening has no effect when the human starts".to_owned()),

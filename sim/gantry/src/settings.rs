@@ -55,7 +55,7 @@ impl GantryRig {
     /// Returns this rig with no program of its own, to be driven by a client on its serial line.
     pub(crate) fn for_a_client(&self, is_judged: bool) -> Self {
         let link = self.link.or(Some(LinkSettings::INSTANT));
-        Self { program: self.program.left_to_a_client(), link, is_judged, ..self.clone() }
+        Self { program: self.program.remote_controlled(), link, is_judged, ..self.clone() }
     }
 
     /// The simulated time that a HAL call takes. It is zero for ROBOTC, whose VM already charges
@@ -65,39 +65,37 @@ impl GantryRig {
     }
 
     /// Warns of settings that were changed for a part that the machine lacks, or that conflict.
-    pub(crate) fn idle_options(&self) -> Vec<String> {
-        let (own, usual) = (&self.hardware, GantrySettings::of(self.preset));
-        let has_lines = |axis| own.axis(axis).marks == Marks::Lines;
-        let mut idle = Vec::new();
-        if own.lines != usual.lines && !Axis::BOTH.into_iter().any(has_lines) {
-            idle.push("hardware.lines has no effect, since no axis's `marks` are lines".to_owned());
+    pub(crate) fn hardware_warnings(&self) -> Vec<String> {
+        let (hardware, defaults) = (&self.hardware, GantrySettings::of(self.preset));
+        let has_lines = |axis| hardware.axis(axis).marks == Marks::Lines;
+        let mut warnings = Vec::new();
+        if hardware.lines != defaults.lines && !Axis::BOTH.into_iter().any(has_lines) {
+            warnings
+                .push("hardware.lines has no effect, since no axis's `marks` are lines".to_owned());
         }
-        if own.reloader != usual.reloader && own.reloader.balls == 0 {
-            idle.push("hardware.reloader has no effect without `balls`".to_owned());
+        if hardware.reloader != defaults.reloader && hardware.reloader.balls == 0 {
+            warnings.push("hardware.reloader has no effect without `balls`".to_owned());
         }
         let colours = [
-            ("balls.robot", own.balls.robot),
-            ("balls.human", own.balls.human),
-            ("board.colour", own.board.colour),
+            ("balls.robot", hardware.balls.robot),
+            ("balls.human", hardware.balls.human),
+            ("board.colour", hardware.board.colour),
         ];
-        for (one, other) in
-            [(0, 1), (0, 2), (1, 2)].map(|(one, other)| (colours[one], colours[other]))
-        {
-            if one.1 == other.1 {
-                idle.push(format!(
-                    "hardware.{} and {} are both {}, which no sensor can tell apart",
-                    one.0, other.0, one.1
-                ));
+        for (index, (key, colour)) in colours.iter().enumerate() {
+            for (other_key, other_colour) in &colours[index + 1..] {
+                if colour == other_colour {
+                    warnings.push(format!("hardware.{key} and {other_key} are both {colour}, which no sensor can tell apart"));
+                }
             }
         }
         let shape = |axis: &AxisSettings| (axis.pin_width, axis.pin_narrowing);
         for axis in Axis::BOTH {
-            if has_lines(axis) && shape(own.axis(axis)) != shape(usual.axis(axis)) {
-                idle.push(format!(
+            if has_lines(axis) && shape(hardware.axis(axis)) != shape(defaults.axis(axis)) {
+                warnings.push(format!(
                     "hardware.{axis}.pin_width and pin_narrowing have no effect on lines"
                 ));
             }
         }
-        idle
+        warnings
     }
 }

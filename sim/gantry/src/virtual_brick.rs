@@ -11,7 +11,7 @@ use boardbench_serial::{Port, PortError, wall_clock};
 use crate::settings::GantryRig;
 
 /// How often the caller gets a chance to stop while no client has connected.
-const PATIENCE: Duration = Duration::from_millis(50);
+const CONNECT_POLL: Duration = Duration::from_millis(50);
 
 /// A gantry that is driven by whichever client connects. Its clock starts with the first byte.
 #[derive(Clone)]
@@ -68,10 +68,10 @@ impl VirtualBrick {
     pub fn serve(
         &self,
         port: &mut Port,
-        mut attend: impl FnMut(Option<TickInput>, &[Event]) -> ControlFlow<(), Option<Input>>,
+        mut on_tick: impl FnMut(Option<TickInput>, &[Event]) -> ControlFlow<(), Option<Input>>,
     ) -> (RunResult, Result<(), PortError>) {
         let mut simulation = Simulation::new(&self.scenario, self.seed);
-        let ending = Self::exchange(&mut simulation, port, &mut attend);
+        let ending = Self::exchange(&mut simulation, port, &mut on_tick);
         simulation.bench().stop();
         (simulation.finish(), ending)
     }
@@ -79,14 +79,14 @@ impl VirtualBrick {
     fn exchange(
         simulation: &mut Simulation,
         port: &mut Port,
-        attend: &mut impl FnMut(Option<TickInput>, &[Event]) -> ControlFlow<(), Option<Input>>,
+        on_tick: &mut impl FnMut(Option<TickInput>, &[Event]) -> ControlFlow<(), Option<Input>>,
     ) -> Result<(), PortError> {
         let mut bytes = Vec::new();
         while bytes.is_empty() {
-            if attend(None, &[]).is_break() {
+            if on_tick(None, &[]).is_break() {
                 return Ok(());
             }
-            bytes = port.receive(PATIENCE)?;
+            bytes = port.receive(CONNECT_POLL)?;
         }
         let (began, mut input) = (wall_clock::now(), None);
         while !simulation.is_over() {
@@ -96,7 +96,7 @@ impl VirtualBrick {
             simulation.advance_to(tick.time + TICK, |event| events.push(event.clone()));
             replies.extend(simulation.bench().talk(&[]));
             port.send(&replies)?;
-            let ControlFlow::Continue(next) = attend(Some(tick), &events) else { break };
+            let ControlFlow::Continue(next) = on_tick(Some(tick), &events) else { break };
             // A request must be handled in the tick in which it came, so nothing is read while the
             // simulation is behind the wall clock.
             let wall = Instant::START + began.elapsed();
@@ -120,7 +120,9 @@ impl Follower {
         for TickInput { time, bytes, input } in ticks {
             if input.is_some() || !bytes.is_empty() {
                 self.0.advance_to(time);
-                input.inspect(|input| _ = self.0.simulation().apply(input));
+                if let Some(input) = &input {
+                    _ = self.0.simulation().apply(input);
+                }
                 self.0.simulation().bench().talk(&bytes);
             }
             end = time + TICK;

@@ -109,16 +109,16 @@ fn read_size(root: &Node) -> Result<Option<u8>, ScenarioError> {
 
 fn refuse_two_offers(root: &Node) -> Result<(), ScenarioError> {
     const WHY: &str = "the opening with two offered fifth moves is for `boardbench match` only: one offer is taken back, and a gantry cannot lift a ball";
-    let is_asked = |text: &str| {
+    let mentions_offers = |text: &str| {
         let text = text.to_lowercase();
         let mut words = text.split(|letter: char| !letter.is_alphabetic());
         words.any(|word| ["offer", "offers", "rif"].contains(&word))
     };
     let (game, set) = (root.section("game"), root.section("firmware").section("set"));
-    let keys = game.entries()?.iter().filter(|(key, _)| is_asked(key)).map(|(_, node)| node);
+    let keys = game.entries()?.iter().filter(|(key, _)| mentions_offers(key)).map(|(_, node)| node);
     let values = [game.get("opening"), game.get("rule"), set.get("opening")].into_iter().flatten();
-    let mut asked =
-        keys.chain(values.filter(|node| node.read().is_ok_and(|text: String| is_asked(&text))));
+    let mut asked = keys
+        .chain(values.filter(|node| node.read().is_ok_and(|text: String| mentions_offers(&text))));
     match (asked.next(), game.get("opening")) {
         (Some(node), _) => Err(node.error(WHY)),
         (None, Some(node)) => Err(node.error(format!(

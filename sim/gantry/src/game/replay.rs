@@ -10,7 +10,7 @@ use boardbench_hal::Cell;
 use serde::Serialize;
 
 /// Keys that also decide the moves, and so conflict with a replay.
-const RIVALS: [&str; 5] =
+const CONFLICTING_KEYS: [&str; 5] =
     ["human.moves", "human.engine", "firmware.set.engine", "firmware.set.opening", "step"];
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,11 +41,11 @@ impl Replay {
             let stray = table.get("replay_game");
             return stray.map_or(Ok(None), |node| Err(node.error("this goes with `game.replay`")));
         };
-        if let Some(rival) = RIVALS.iter().find_map(|key| key.split('.').try_fold(root, Node::get))
+        if let Some(conflict) =
+            CONFLICTING_KEYS.iter().find_map(|key| key.split('.').try_fold(root, Node::get))
         {
-            return Err(
-                rival.error("`game.replay` gives both sides their moves; leave out one of the two")
-            );
+            return Err(conflict
+                .error("`game.replay` gives both sides their moves; leave out one of the two"));
         }
         if root.section("firmware").names_a_file("program")? {
             return Err(node.error(

@@ -114,9 +114,10 @@ impl HumanSettings {
         within("notice", self.notice, 0.0..=60.0)?;
         within("think_time", self.think_time, 0.0..=600.0)?;
         within("hold", self.hold, 0.001..=60.0)?;
-        (1..)
-            .zip(self.moves.iter().flatten())
-            .try_for_each(|(n, &cell)| board.check_cell(&format!("moves.{n}"), cell))
+        for (number, &cell) in (1..).zip(self.moves.iter().flatten()) {
+            board.check_cell(&format!("moves.{number}"), cell)?;
+        }
+        Ok(())
     }
 }
 

@@ -6,8 +6,7 @@ use boardbench_nxt::BrickEvent;
 
 /// Something that happened in the machine.
 #[derive(Debug, Clone, PartialEq)]
-#[allow(missing_docs)]
-pub enum GantryEvent {
+pub(crate) enum GantryEvent {
     Brick(BrickEvent),
     /// The switch came to a pin's place, whether or not the pin is `present`.
     PinReached {
@@ -50,7 +49,7 @@ pub enum GantryEvent {
 
 /// Where a ball went.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Landing {
+pub(crate) struct Landing {
     /// The cell that it came to rest in; none if on a wall or off the board.
     pub cell: Option<Cell>,
     /// Whether a ball was there already.
@@ -63,7 +62,7 @@ pub struct Landing {
 
 /// What was really under the colour sensor at its latest sample.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Sight {
+pub(crate) struct Sight {
     /// The cell under the middle of the spot; none off the board.
     pub cell: Option<Cell>,
     /// The right answer: the ball, or else the board, where the sensor is meant to be mounted.
@@ -77,8 +76,7 @@ pub struct Sight {
 /// What instruments on the machine would read. Each array holds the X axis, the Y axis, and then
 /// the dropper or the button.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Gauges {
+pub(crate) struct Gauges {
     /// Each motor's duty cycle, from -1 to 1.
     pub duty: [f64; 3],
     /// Each motor's speed, in degrees a second.

@@ -14,8 +14,7 @@ use super::{GantrySettings, Marks};
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
-#[allow(missing_docs)]
-pub enum Touch {
+pub(crate) enum Touch {
     #[default]
     XPin,
     YPin,
@@ -35,7 +34,7 @@ pub enum Touch {
 )]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Fault {
+pub(crate) enum Fault {
     /// The balls arch over the vane, and none comes out.
     HopperJam {
         /// Whether the vane is wedged too, so that its motor stalls (default false).
@@ -142,15 +141,15 @@ fn nearly_flat() -> Voltage {
 
 impl Fault {
     /// Every kind's name.
-    pub const KINDS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
+    pub(crate) const KINDS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
 
     /// The name of its kind, such as `hopper-jam`.
-    pub fn kind(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> &'static str {
         self.into()
     }
 
     /// Refuses a fault that this machine cannot have.
-    pub fn check(&self, gantry: &GantrySettings) -> Result<(), SettingError> {
+    pub(crate) fn check(&self, gantry: &GantrySettings) -> Result<(), SettingError> {
         match *self {
             Self::MissingPin { axis, pin } => {
                 let pins = gantry.pin_numbers(axis);

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// The geometry and colours of a gantry. Lengths are in millimetres, and the middle of `a1` is one
 /// pitch along each axis. Each array holds X and then Y.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Layout {
     /// The number of cells along each side.
     pub size: u8,
@@ -42,7 +41,6 @@ pub struct Layout {
 
 /// The magazine that tops up the hopper.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct ReloaderLayout {
     /// Where the dropper must stand.
     pub place: [f64; 2],

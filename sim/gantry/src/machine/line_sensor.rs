@@ -33,19 +33,19 @@ impl LineSensor {
 
     pub(super) fn read(&mut self, lines: &PinRow) -> ColourReading {
         self.detector.burst().unwrap_or_else(|| {
-            let (share, [board, line]) = (self.share(lines), self.levels);
-            let mixture = std::array::from_fn(|n| board[n] + share * (line[n] - board[n]));
+            let (coverage, [board, line]) = (self.coverage(lines), self.levels);
+            let mixture = std::array::from_fn(|n| board[n] + coverage * (line[n] - board[n]));
             self.detector.measure(mixture, self.detector.brightness())
         })
     }
 
     /// Whether the latest sample was taken on a line.
     pub(super) fn shows_line(&self, lines: &PinRow) -> bool {
-        self.share(lines) >= self.shape.covered(0.0) / 2.0
+        self.coverage(lines) >= self.shape.covered(0.0) / 2.0
     }
 
     /// The fraction of the spot that lines fill, averaged over the exposure.
-    fn share(&self, lines: &PinRow) -> f64 {
+    fn coverage(&self, lines: &PinRow) -> f64 {
         let (pose, axis) = (self.detector.pose, self.axis as usize);
         let (place, speed) = (pose.position[axis], pose.speed[axis]);
         let at = |moment: f64| {
@@ -86,8 +86,11 @@ impl LineShape {
         let (mut near, mut far) = (0.0, self.radius + self.half_width);
         for _ in 0..30 {
             let middle = (near + far) / 2.0;
-            *if self.covered(middle) > self.covered(0.0) / 2.0 { &mut near } else { &mut far } =
-                middle;
+            if self.covered(middle) > self.covered(0.0) / 2.0 {
+                near = middle;
+            } else {
+                far = middle;
+            }
         }
         near
     }
@@ -98,11 +101,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_share_is_that_of_points_counted_in_the_spot() {
+    fn coverage_matches_a_count_of_points_in_the_spot() {
         let shape = LineShape { radius: 4.5, half_width: 2.0 };
         let grid = || (-300..300).map(|step| (f64::from(step) + 0.5) * 0.015);
         let points = grid().flat_map(|x| grid().map(move |y| (x, y)));
-        let spot = Vec::from_iter(points.filter(|(x, y)| x * x + y * y < 4.5 * 4.5));
+        let spot: Vec<_> = points.filter(|(x, y)| x * x + y * y < 4.5 * 4.5).collect();
         for distance in [0.0, -1.0, 3.0, 5.5, 7.0] {
             let on_line = spot.iter().filter(|(x, _)| (x - distance).abs() < 2.0).count();
             let counted = on_line as f64 / spot.len() as f64;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 /// A place along an axis. Column or row `n` is at `n` cells; so 0 is one cell before the board.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
-pub enum Position {
+pub(crate) enum Position {
     /// Written as a plain number.
     Cells(f64),
     /// Written with a unit.
@@ -18,7 +18,7 @@ pub enum Position {
 /// The pins of an axis, from its first one on.
 #[derive(Debug, Clone, PartialEq, Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
-pub enum Pins {
+pub(crate) enum Pins {
     /// This many pins, one for each cell.
     Count(u8),
     /// A pin at each listed position.

@@ -12,7 +12,7 @@ use super::{
 
 impl GantrySettings {
     /// Returns the settings of a preset.
-    pub fn of(preset: Preset) -> GantrySettings {
+    pub(crate) fn of(preset: Preset) -> GantrySettings {
         let mut gantry = nominal();
         match preset {
             Preset::Nominal => {}

@@ -1,22 +1,17 @@
 //! The firmware that a gantry scenario runs.
 
+mod settings;
 mod wiring;
 
 use std::{fmt::Display, sync::Arc};
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, SettingError, keys, of};
-use boardbench_core::{
-    Axis,
-    firmware::{Factory, Firmware, FirmwareError, boxed, factory},
-};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys, of};
+use boardbench_core::firmware::{Factory, Firmware, FirmwareError, boxed, factory};
 use boardbench_firmware::{
     gantry as firmware,
-    gantry::{Build, Positioning, ReloaderBuild, Scan, Settings, fast},
+    gantry::{Positioning, Settings, fast},
 };
-use boardbench_games::{
-    Cell,
-    gomoku::{AnyEngine, Engine},
-};
+use boardbench_games::gomoku::{AnyEngine, Engine};
 use boardbench_hal::nxt::Nxt;
 use boardbench_link::{Rig, Start};
 use boardbench_nxt::{RobotC, SimulatedBrick, VmInspector, with_sensor_check};
@@ -25,11 +20,11 @@ use boardbench_serial::{ExternalController, relay_calls};
 use boardbench_units::Time;
 use serde_json::json;
 
-use self::wiring::Wiring;
-use crate::{
-    game::{GameSettings, Player},
-    machine::{GantrySettings, Marks},
+use self::{
+    settings::{build_of, read_fast_settings, read_settings},
+    wiring::Wiring,
 };
+use crate::{game::GameSettings, machine::GantrySettings};
 
 #[derive(Clone)]
 pub(crate) struct Program {
@@ -82,7 +77,7 @@ impl Program {
         let controller = ExternalController::read(table)?.map(Arc::new);
         let wiring = table.read_key("check_wiring")?.unwrap_or(true).then(|| Wiring::of(hardware));
         let mut defaults = Settings::default();
-        defaults.build = design(hardware, game);
+        defaults.build = build_of(hardware, game);
         if defaults.build.has_lines() {
             defaults.positioning = Positioning::Lines;
             defaults.pin_poll = LINE_POLL;
@@ -131,7 +126,7 @@ impl Program {
         Self { code: Code::Own(factory(firmware)), controller: None, ..self.clone() }
     }
 
-    pub(crate) fn left_to_a_client(&self) -> Self {
+    pub(crate) fn remote_controlled(&self) -> Self {
         Self { code: Code::Client, controller: None, ..self.clone() }
     }
 
@@ -174,7 +169,10 @@ impl Program {
         if self.wiring.is_none() {
             table["check_wiring"] = json!(false);
         }
-        self.controller.iter().fold(table, |table, controller| controller.added_to(table))
+        match &self.controller {
+            Some(controller) => controller.added_to(table),
+            None => table,
+        }
     }
 
     /// Starts the firmware. If given, `replayed` replaces the built-in program's engine.
@@ -194,21 +192,23 @@ impl Program {
                     relay_calls(brick, peer.start(start)).await.map_err(FirmwareError::stopped)
                 })
             };
-            return (held_to(wiring, brick, run), VmInspector::default());
+            return (with_wiring_check(wiring, brick, run), VmInspector::default());
         }
         let firmware = match &self.code {
             Code::Client => unreachable!("a client's program runs elsewhere"),
-            Code::Classic | Code::Fast(_) => held_to(wiring, brick, |brick| match replayed {
-                Some(engine) => self.built_in(Nxt::new(brick), engine),
-                None => self.built_in(Nxt::new(brick), AnyEngine::new(self.settings.engine, seed)),
-            }),
-            Code::Own(own) => {
-                held_to(wiring, brick, |brick| own(Nxt::new(brick), self.settings.clone()))
+            Code::Classic | Code::Fast(_) => {
+                with_wiring_check(wiring, brick, |brick| match replayed {
+                    Some(engine) => self.built_in(Nxt::new(brick), engine),
+                    None => {
+                        self.built_in(Nxt::new(brick), AnyEngine::new(self.settings.engine, seed))
+                    }
+                })
             }
+            Code::Own(own) => with_wiring_check(wiring, brick, |brick| {
+                own(Nxt::new(brick), self.settings.clone())
+            }),
             Code::RobotC(robotc) => {
-                let check = move |port, kind, name: &str| {
-                    wiring.check_type(port, kind, name).map_err(|error| error.to_string())
-                };
+                let check = move |port, kind, name: &str| wiring.check_type(port, kind, name);
                 return robotc.start(brick, seed, check);
             }
         };
@@ -225,7 +225,7 @@ impl Program {
 }
 
 /// Starts firmware that fails if it sets up a sensor which `wiring` lacks.
-fn held_to(
+fn with_wiring_check(
     wiring: Wiring,
     brick: SimulatedBrick,
     start: impl FnOnce(SimulatedBrick) -> Firmware,
@@ -235,96 +235,4 @@ fn held_to(
         move |port, kind| wiring.check_kind(port, kind).map_err(FirmwareError::stopped),
         start,
     )
-}
-
-fn read_settings(
-    set: &Node,
-    defaults: &Settings,
-    hardware: &GantrySettings,
-) -> Result<Settings, ScenarioError> {
-    let settings = set.read_over(defaults)?;
-    settings.check().map_err(|error| set.blame(error))?;
-    let lack = match (settings.positioning, settings.build.has_lines()) {
-        (Positioning::Pins, true) => Some("an axis has grid lines in place of pins; use \"lines\""),
-        (Positioning::Lines, false) => {
-            Some("no axis has grid lines; set hardware.x.marks and hardware.y.marks to \"lines\"")
-        }
-        _ => None,
-    };
-    if let Some(lack) = lack {
-        return Err(set.blame(SettingError::new("positioning", lack)));
-    }
-    let listed = match &settings.scan {
-        Scan::List(cells) => cells.as_slice(),
-        _ => &[],
-    };
-    let cells = (1..).zip(listed).map(|(number, &cell)| (format!("scan.{number}"), cell));
-    check_cells(set, cells.chain(opening(settings.opening)), hardware)?;
-    Ok(settings)
-}
-
-fn read_fast_settings(
-    set: &Node,
-    build: &Build,
-    hardware: &GantrySettings,
-) -> Result<fast::Settings, ScenarioError> {
-    let mut defaults = fast::Settings::default();
-    defaults.build = build.clone();
-    let settings = set.read_over(&defaults)?;
-    settings.check().map_err(|error| set.blame(error))?;
-    check_cells(set, opening(settings.opening), hardware)?;
-    Ok(settings)
-}
-
-fn opening(cell: Option<Cell>) -> Option<(String, Cell)> {
-    cell.map(|cell| ("opening".to_owned(), cell))
-}
-
-fn check_cells(
-    set: &Node,
-    cells: impl IntoIterator<Item = (String, Cell)>,
-    hardware: &GantrySettings,
-) -> Result<(), ScenarioError> {
-    cells.into_iter().try_for_each(|(key, cell)| {
-        hardware.board.check_cell(&key, cell).map_err(|error| set.blame(error))
-    })
-}
-
-/// Returns what an owner would tell the program about the machine: its design, but not its errors
-/// or where the carriage happens to stand.
-fn design(hardware: &GantrySettings, game: &GameSettings) -> Build {
-    let mut build = Build::default();
-    build.size = hardware.board.size;
-    build.rule = game.rule;
-    build.robot_starts = game.first == Player::Robot;
-    build.human_colour = hardware.balls.human;
-    build.robot_colour = hardware.balls.robot;
-    build.board_colour = hardware.board.colour;
-    build.button = hardware.ports.button;
-    build.colour = hardware.ports.colour;
-    build.dropper = hardware.ports.dropper;
-    build.dropper_reversed = hardware.dropper.reversed;
-    build.hopper.capacity = hardware.hopper.capacity;
-    build.hopper.first_load = hardware.hopper.balls_at_start();
-    build.reloader = hardware.reloader_pins().map(|[x, y]| {
-        let mut told = ReloaderBuild::default();
-        (told.x, told.y) = (x, y);
-        (told.balls, told.interval) = (hardware.reloader.balls, hardware.reloader.interval);
-        told
-    });
-    for (axis, told) in Axis::BOTH.into_iter().zip([&mut build.x, &mut build.y]) {
-        told.motor = hardware.ports.motor(axis);
-        told.pin = hardware.ports.pin(axis);
-        if hardware.axis(axis).marks == Marks::Lines {
-            told.marks = firmware::Marks::Lines;
-        }
-        told.reversed = hardware.axis(axis).reversed;
-        told.counts_per_cell = hardware.counts_per_cell(axis);
-        told.first_pin = *hardware.pin_numbers(axis).start() as i8;
-        told.last_pin = *hardware.pin_numbers(axis).end() as i8;
-        told.end_margin = hardware.axis(axis).end_margin.0 / hardware.board.pitch.0;
-        told.start = told.start.max(told.first_pin);
-        told.sensor_offset = hardware.sensor_offset(axis);
-    }
-    build
 }

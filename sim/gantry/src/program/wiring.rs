@@ -24,10 +24,10 @@ struct PluggedSensor {
 /// Firmware has set up a sensor that is not plugged in.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "{culprit} puts {sensor} on {port}, but the rig has {plugged}; change the one that is wrong"
+    "{set_by} puts {sensor} on {port}, but the rig has {plugged}; change the one that is wrong"
 )]
 pub(super) struct WiringError {
-    culprit: &'static str,
+    set_by: &'static str,
     sensor: String,
     port: SensorPort,
     plugged: String,
@@ -66,10 +66,10 @@ impl Wiring {
     pub(super) fn check_program(&self, program: &Program) -> Result<(), ScenarioError> {
         let declared = program.sensors().iter().map(|sensor| ("`#pragma config`", sensor));
         let set = program.sensors_set_in_code().iter().map(|sensor| ("the program", sensor));
-        for (culprit, sensor) in declared.chain(set) {
+        for (set_by, sensor) in declared.chain(set) {
             let SensorConfig { port, kind, name, type_name, location: at, .. } = sensor;
             let naming = if name.is_empty() { String::new() } else { format!(" named {name}") };
-            self.check(culprit, *port, *kind, &format!("a {type_name}{naming}")).map_err(
+            self.check(set_by, *port, *kind, &format!("a {type_name}{naming}")).map_err(
                 |message| {
                     let line = program.source_line(at).unwrap_or_default();
                     ScenarioError::new(message).in_source(&at.file, at.line, at.column, &line)
@@ -107,7 +107,7 @@ impl Wiring {
 
     fn check(
         &self,
-        culprit: &'static str,
+        set_by: &'static str,
         port: SensorPort,
         kind: SensorKind,
         sensor: &str,
@@ -120,7 +120,7 @@ impl Wiring {
         };
         match self.0.iter().find(|plugged| plugged.port == port && !fits(plugged)) {
             Some(PluggedSensor { description, .. }) => Err(WiringError {
-                culprit,
+                set_by,
                 sensor: sensor.to_owned(),
                 port,
                 plugged: description.clone(),

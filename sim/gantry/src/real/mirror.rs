@@ -22,7 +22,7 @@ use crate::{
 };
 
 /// The fraction of a forward stroke after which a ball is taken to have fallen.
-const RELEASE: f64 = 0.83;
+const RELEASE_FRACTION: f64 = 0.83;
 
 pub(super) struct Mirror {
     port: Rc<RefCell<Port>>,
@@ -94,7 +94,7 @@ impl Mirror {
         Record {
             placements: self.placements.clone(),
 
-            violations: Vec::from_iter(self.failure.clone()),
+            violations: self.failure.iter().cloned().collect(),
             warnings: vec![caveat.to_owned()],
             ..Record::new(self.outcome, measures)
         }
@@ -180,7 +180,7 @@ impl Device for Mirror {
     fn tick(&mut self, now: Instant) {
         thread::sleep(now - self.wall_time());
         self.drawn_back = self.drawn_back.min(self.vane);
-        if self.vane - self.drawn_back >= RELEASE {
+        if self.vane - self.drawn_back >= RELEASE_FRACTION {
             self.drawn_back = self.vane;
             let (cell, error) = self.cell([0; 2]);
             self.log.add(now, EventKind::BallReleased);

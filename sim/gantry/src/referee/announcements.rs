@@ -7,9 +7,9 @@ use boardbench_hal::nxt::SCREEN_HEIGHT;
 use boardbench_nxt::{BrickEvent, Screen};
 
 /// Shorter runs of letters are cells and labels, which change with every move.
-const WORD_MIN: usize = 3;
+const WORD_LENGTH_MIN: usize = 3;
 /// The most words to remember, since firmware may keep producing new ones.
-const KNOWN_MAX: usize = 10_000;
+const KNOWN_WORDS_MAX: usize = 10_000;
 /// Words that claim a result. They only decide which violation is reported, never whether a run
 /// passes.
 const WINNING_WORDS: [&str; 7] = ["win", "wins", "won", "winner", "lose", "loses", "victory"];
@@ -27,7 +27,7 @@ pub(super) struct Announcements {
     /// a different pitch for each move, and then a new sound means nothing.
     new_sound_balance: i32,
     /// The screen when the robot first waited for a move, and which lines were the same each time.
-    usual: Option<([u128; SCREEN_HEIGHT], [bool; SCREEN_HEIGHT / LINE_HEIGHT])>,
+    waiting_screen: Option<([u128; SCREEN_HEIGHT], [bool; SCREEN_HEIGHT / LINE_HEIGHT])>,
     /// A line of the screen that newly says that the game has ended, and the violation that this
     /// is if it has not.
     pub claim: Option<(ViolationKind, String)>,
@@ -38,7 +38,7 @@ impl Announcements {
         match event {
             BrickEvent::Text { text, .. } => {
                 let words = text.split(|letter: char| !letter.is_alphabetic());
-                for word in words.filter(|word| word.len() >= WORD_MIN) {
+                for word in words.filter(|word| word.len() >= WORD_LENGTH_MIN) {
                     if self.learn(word) {
                         self.has_new_word = true;
                         self.look_for_claim(&word.to_lowercase(), text.trim());
@@ -53,7 +53,7 @@ impl Announcements {
     /// Remembers a word, and returns whether it is new.
     fn learn(&mut self, word: &str) -> bool {
         !self.known.contains(word)
-            && self.known.len() < KNOWN_MAX
+            && self.known.len() < KNOWN_WORDS_MAX
             && self.known.insert(word.to_owned())
     }
 
@@ -67,7 +67,7 @@ impl Announcements {
 
     /// Records what the screen looks like while the robot waits for a move.
     pub(super) fn asked_for_a_move(&mut self, screen: &Screen) {
-        let (first, is_steady) = self.usual.get_or_insert((*screen.rows(), [true; _]));
+        let (first, is_steady) = self.waiting_screen.get_or_insert((*screen.rows(), [true; _]));
         for (is_steady, is_same) in is_steady.iter_mut().zip(same_lines(first, screen)) {
             *is_steady &= is_same;
         }
@@ -76,7 +76,7 @@ impl Announcements {
     /// Whether the robot says anything that it does not say in every turn. In any language, or in
     /// pictures, that is how a robot says that the game is over.
     pub(super) fn is_unusual(&self, screen: &Screen) -> bool {
-        let looks_unusual = self.usual.as_ref().is_some_and(|(first, is_steady)| {
+        let looks_unusual = self.waiting_screen.as_ref().is_some_and(|(first, is_steady)| {
             is_steady
                 .iter()
                 .zip(same_lines(first, screen))

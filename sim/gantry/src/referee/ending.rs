@@ -65,7 +65,7 @@ impl Referee {
             self.missed_stone(stone)
         } else if self.current.owes_ball && self.current.empty_stroke.is_some() {
             self.no_ball("ended", gantry)
-        } else if is_undecided && self.stones.has_idle_overline() {
+        } else if is_undecided && self.stones.has_non_winning_overline() {
             let rule = self.stones.board().rule();
             let message = format!(
                 "ended the game with no five on the board; six or more in a row do not win under the {rule} rule"
@@ -126,7 +126,7 @@ impl Referee {
     }
 
     /// Reports that the robot played on. `action` says what it did after the game was over.
-    pub(super) fn missed_the_end(&mut self, now: Instant, deed: &str) {
+    pub(super) fn missed_the_end(&mut self, now: Instant, action: &str) {
         let (kind, end) = match self.stones.win() {
             Some(win) => (ViolationKind::MissedFive, win),
             None if self.stones.board().is_full() => {
@@ -134,6 +134,6 @@ impl Referee {
             }
             None => (ViolationKind::MissedDraw, "Black had only forbidden points left".to_owned()),
         };
-        self.violate(now, kind, format!("{deed} after {end}"));
+        self.violate(now, kind, format!("{action} after {end}"));
     }
 }

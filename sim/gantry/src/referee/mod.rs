@@ -29,9 +29,9 @@ use crate::{
 use announcements::Announcements;
 use ending::Ending;
 pub(crate) use handover::HumanAction;
-use pins::PinWatch;
+use pins::PinTracker;
 use stones::Stones;
-use turn::TurnWatch;
+use turn::TurnTracker;
 use waiting::Waiting;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -91,7 +91,7 @@ pub(crate) struct Referee {
     front_row: i32,
     pub log: EventLog,
     stones: Stones,
-    pins: [PinWatch; 2],
+    pins: [PinTracker; 2],
     waiting: Waiting,
     announcements: Announcements,
     humans_turn: Option<HumanAction>,
@@ -109,8 +109,8 @@ pub(crate) struct Referee {
     /// Whether the robot reads the colour sensor in the human's turn too, as a background task
     /// does.
     always_reads_colour: bool,
-    current: TurnWatch,
-    past: Vec<TurnWatch>,
+    current: TurnTracker,
+    past: Vec<TurnTracker>,
     /// The human's stones that no reading has shown yet.
     unseen: Vec<Cell>,
     /// The human's first stone for the turn that the next press begins.
@@ -118,7 +118,7 @@ pub(crate) struct Referee {
     /// The first stone that the human has played after the end of the game.
     extra_stone: Option<Cell>,
     aim: Option<Cell>,
-    believed: Option<[f64; 2]>,
+    reported_position: Option<[f64; 2]>,
     /// Milliseconds since the robot last made progress, outside the human's turn.
     idle_passes: u64,
     timeout_passes: u64,
@@ -133,7 +133,7 @@ pub(crate) struct Referee {
 impl Referee {
     pub(crate) fn new(setup: &Setup<'_>) -> Self {
         let &Setup { settings, hardware, game, human, is_judged, control, telemetry } = setup;
-        let mut opening = TurnWatch::default();
+        let mut opening = TurnTracker::default();
         opening.owes_ball = game.first == Player::Robot && game.is_played;
         Self {
             is_told_of_reads: telemetry != Telemetry::None,
@@ -149,7 +149,7 @@ impl Referee {
             front_row: 0.max(*hardware.pin_numbers(Axis::Y).start()),
             log: EventLog::default(),
             stones: Stones::new(hardware.board.size, game),
-            pins: Axis::BOTH.map(PinWatch::new),
+            pins: Axis::BOTH.map(PinTracker::new),
             waiting: Waiting::new(human, telemetry == Telemetry::None),
             announcements: Announcements::default(),
             humans_turn: None,
@@ -166,7 +166,7 @@ impl Referee {
             next_stone: None,
             extra_stone: None,
             aim: None,
-            believed: None,
+            reported_position: None,
             idle_passes: 0,
             timeout_passes: settings.timeout.duration().as_millis() as u64,
             ending: None,
@@ -221,7 +221,7 @@ impl Referee {
     }
 
     pub(crate) fn close(&mut self, now: Instant) {
-        for missed in self.pins.each_ref().map(PinWatch::missed).into_iter().flatten() {
+        for missed in self.pins.each_ref().map(PinTracker::missed).into_iter().flatten() {
             self.report(now, missed);
         }
         self.log.add(now, EventKind::RunEnded { outcome: self.outcome() });
@@ -239,13 +239,13 @@ impl Referee {
             for metric in metrics::OF_READS {
                 measures.set_unknown(
                     metric,
-                    "no figure: this controller does not tell which sensors it reads",
+                    "no value: this controller does not report which sensors it reads",
                 );
             }
         }
         Record {
             placements: self.stones.placements(),
-            turns: turns().map(|watch| watch.turn.clone()).collect(),
+            turns: turns().map(|tracker| tracker.turn.clone()).collect(),
             violations: self.violations.clone(),
             warnings: self.stones.win_without_five().into_iter().collect(),
             ..Record::new(self.outcome(), measures)

@@ -3,7 +3,7 @@
 use boardbench_core::{Axis, EventKind};
 
 #[derive(Debug)]
-pub(super) struct PinWatch {
+pub(super) struct PinTracker {
     axis: Axis,
     /// The latest pin that the switch was at.
     pin: Option<i32>,
@@ -11,7 +11,7 @@ pub(super) struct PinWatch {
     contact_read: bool,
 }
 
-impl PinWatch {
+impl PinTracker {
     pub(super) fn new(axis: Axis) -> Self {
         Self { axis, pin: None, passed: false, contact_read: false }
     }

@@ -9,7 +9,7 @@ use crate::machine::Gantry;
 /// A scan that goes on for this many cells past the stone has not stopped for it.
 const CELLS_PAST_THE_STONE: usize = 3;
 /// Violations that do not abort are listed up to this many, since firmware may repeat one for ever.
-const LISTED_OF_A_KIND: usize = 500;
+const LISTED_PER_KIND_MAX: usize = 500;
 
 impl Referee {
     pub(super) fn violate(&mut self, now: Instant, kind: ViolationKind, message: String) {
@@ -29,7 +29,7 @@ impl Referee {
             ViolationKind::FirmwareFault | ViolationKind::Timeout => self.is_judging,
             _ => self.is_judging && self.has_game,
         };
-        if self.verdict.is_some() || !applies || listed >= LISTED_OF_A_KIND {
+        if self.verdict.is_some() || !applies || listed >= LISTED_PER_KIND_MAX {
             return;
         }
         self.log.add(now, EventKind::Violation { kind, message: message.clone() });
@@ -104,7 +104,7 @@ impl Referee {
     }
 
     /// Describes a turn in which no ball was played. `action` says what the robot did instead.
-    pub(super) fn no_ball(&self, deed: &str, gantry: &Gantry) -> (ViolationKind, String) {
+    pub(super) fn no_ball(&self, action: &str, gantry: &Gantry) -> (ViolationKind, String) {
         let (kind, why) = match self.current.empty_stroke {
             Some(EmptyStroke::OutOfPosition { from, to }) => (
                 ViolationKind::VanePosition,
@@ -117,6 +117,6 @@ impl Referee {
             }
             None => (ViolationKind::NoBall, "the vane made no stroke".to_owned()),
         };
-        (kind, format!("{deed} with no ball played; {why}"))
+        (kind, format!("{action} with no ball played; {why}"))
     }
 }

@@ -184,7 +184,7 @@ impl Stones {
     }
 
     /// Whether the board has a row of six or more that would win only under the freestyle rule.
-    pub(super) fn has_idle_overline(&self) -> bool {
+    pub(super) fn has_non_winning_overline(&self) -> bool {
         self.board.winner().is_none()
             && self.board.clone().with_rule(Rule::Freestyle).winner().is_some()
     }
@@ -231,7 +231,9 @@ impl fmt::Display for Stones {
             }
         }
         f.write_str("  ")?;
-        (b'a'..).take(size as usize).try_for_each(|letter| write!(f, " {}", char::from(letter)))?;
+        for letter in (b'a'..).take(size as usize) {
+            write!(f, " {}", char::from(letter))?;
+        }
         f.write_str("   R robot, H human")
     }
 }

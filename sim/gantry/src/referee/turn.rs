@@ -12,7 +12,7 @@ use crate::{machine::Sight, metrics};
 pub(super) const PROGRESS_VISITS: usize = 3;
 
 #[derive(Debug, Default)]
-pub(super) struct TurnWatch {
+pub(super) struct TurnTracker {
     pub turn: Turn,
     /// When the button was pressed. It is `None` in the opening, and if the firmware found the
     /// stone without a press.
@@ -34,7 +34,7 @@ pub(super) struct TurnWatch {
     cycle_time: Option<f64>,
     pub calibrations: u32,
     /// The thinking time that the firmware reported while it had a move to make.
-    pub thought: Option<Duration>,
+    pub think_time: Option<Duration>,
     cells_to_find: Option<usize>,
     /// For each entry of the scan, what was really under the sensor at that reading.
     sights: Vec<Sight>,
@@ -55,14 +55,14 @@ pub(super) enum EmptyStroke {
 
 /// What a colour reading added to the scan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Novelty {
+pub(super) enum ReadingChange {
     Repeat,
     OtherColour,
     /// A different cell, with the number of visits to it in this turn.
     Visit(usize),
 }
 
-impl TurnWatch {
+impl TurnTracker {
     pub(super) fn new(turn: Turn, pressed: Option<Instant>) -> Self {
         Self { turn, pressed, ..Self::default() }
     }
@@ -123,18 +123,18 @@ impl TurnWatch {
         colour: Colour,
         sight: Sight,
         shows_stone: bool,
-    ) -> Novelty {
-        let novelty = match self.latest.replace((cell, colour)) {
-            Some(latest) if latest == (cell, colour) => Novelty::Repeat,
-            Some((latest, _)) if latest == cell => Novelty::OtherColour,
-            _ => Novelty::Visit(
+    ) -> ReadingChange {
+        let change = match self.latest.replace((cell, colour)) {
+            Some(latest) if latest == (cell, colour) => ReadingChange::Repeat,
+            Some((latest, _)) if latest == cell => ReadingChange::OtherColour,
+            _ => ReadingChange::Visit(
                 *self.visits.entry(cell).and_modify(|visits| *visits += 1).or_insert(1),
             ),
         };
         if self.ball_played {
-            return novelty;
+            return change;
         }
-        if let Novelty::Visit(_) = novelty {
+        if let ReadingChange::Visit(_) = change {
             self.turn.scan.push(ScanReading { cell, colour, time: now.seconds() });
             self.sights.push(sight);
         }
@@ -149,7 +149,7 @@ impl TurnWatch {
             self.turn.human = Some(cell);
             self.owes_ball = true;
         }
-        novelty
+        change
     }
 
     pub(super) fn landed(&mut self, now: Instant, cell: Option<Cell>) {
@@ -175,12 +175,14 @@ impl TurnWatch {
             (metrics::SCAN_FOUND, self.turn.human.map(|_| self.has_seen_stone().into())),
             (metrics::SCAN_TIME, self.turn.scan_time),
             (metrics::SCAN_CELLS, self.pressed.and(self.cells_to_find).map(|cells| cells as f64)),
-            (metrics::THINK_TIME, self.thought.map(|time| time.as_secs_f64())),
+            (metrics::THINK_TIME, self.think_time.map(|time| time.as_secs_f64())),
             (metrics::TURN_TIME, self.turn.turn_time),
             (metrics::CYCLE_TIME, self.cycle_time),
         ];
         for (metric, sample) in samples {
-            sample.into_iter().for_each(|sample| measures.add(metric, sample));
+            if let Some(sample) = sample {
+                measures.add(metric, sample);
+            }
         }
     }
 }

@@ -9,9 +9,9 @@ use boardbench_hal::{
 };
 
 use super::{
-    Ending, HumanAction, Referee, TurnWatch,
+    Ending, HumanAction, Referee, TurnTracker,
     stones::StoneError,
-    turn::{EmptyStroke, Novelty, PROGRESS_VISITS},
+    turn::{EmptyStroke, PROGRESS_VISITS, ReadingChange},
 };
 use crate::{
     game::Player,
@@ -30,8 +30,8 @@ impl Referee {
             self.extra_stone.get_or_insert(cell);
         } else {
             self.stones.place(cell, Player::Human, turn.turn + u32::from(!is_late), now);
-            if is_late { &mut self.current.turn.human } else { &mut self.next_stone }
-                .get_or_insert(cell);
+            let slot = if is_late { &mut self.current.turn.human } else { &mut self.next_stone };
+            slot.get_or_insert(cell);
         }
         self.unseen.push(cell);
         self.log.add(now, EventKind::StonePlaced { cell });
@@ -73,7 +73,7 @@ impl Referee {
         let number = self.current.turn.turn + 1;
         let parked = Some(gantry.position().map(|cells| cells.round() as i32));
         let turn = Turn { turn: number, human: self.next_stone.take(), parked, ..Turn::default() };
-        self.replace_turn(TurnWatch::new(turn, pressed));
+        self.replace_turn(TurnTracker::new(turn, pressed));
         if number == 1 {
             self.announcements.forget();
         }
@@ -84,13 +84,13 @@ impl Referee {
     /// fault.
     fn play_on(&mut self) {
         let human = self.extra_stone.take();
-        let mut watch =
-            TurnWatch::new(Turn { turn: self.current.turn.turn, human, ..Turn::default() }, None);
-        watch.is_after_the_game = true;
-        self.replace_turn(watch);
+        let mut tracker =
+            TurnTracker::new(Turn { turn: self.current.turn.turn, human, ..Turn::default() }, None);
+        tracker.is_after_the_game = true;
+        self.replace_turn(tracker);
     }
 
-    fn replace_turn(&mut self, turn: TurnWatch) {
+    fn replace_turn(&mut self, turn: TurnTracker) {
         self.past.push(std::mem::replace(&mut self.current, turn));
         (self.humans_turn, self.idle_passes, self.was_pressed_early) = (None, 0, false);
     }
@@ -101,8 +101,8 @@ impl Referee {
                 self.aim = Some(cell);
                 EventKind::Aimed { cell }
             }
-            Note::At { x, y } if self.believed != Some([x.into(), y.into()]) => {
-                self.believed = Some([x.into(), y.into()]);
+            Note::At { x, y } if self.reported_position != Some([x.into(), y.into()]) => {
+                self.reported_position = Some([x.into(), y.into()]);
                 EventKind::Position { x, y }
             }
             Note::GameOver if self.ending.is_none() => {
@@ -120,7 +120,7 @@ impl Referee {
 
     pub(crate) fn spent(&mut self, work: Duration) {
         if self.current.owes_ball {
-            *self.current.thought.get_or_insert_default() += work;
+            *self.current.think_time.get_or_insert_default() += work;
         }
     }
 
@@ -191,14 +191,14 @@ impl Referee {
                 None => self.begin_turn(now, None, gantry),
             }
         }
-        let novelty = self.current.read(now, cell, colour, sight, shows_stone);
-        if novelty != Novelty::Repeat {
+        let change = self.current.read(now, cell, colour, sight, shows_stone);
+        if change != ReadingChange::Repeat {
             self.log.add(
                 now,
                 EventKind::ColourRead { cell, colour, off_centre: hundredths(sight.off_centre) },
             );
         }
-        if let Novelty::Visit(visits) = novelty {
+        if let ReadingChange::Visit(visits) = change {
             self.waiting.since = None;
             self.measure_position(gantry);
             if visits <= PROGRESS_VISITS {
@@ -221,14 +221,17 @@ impl Referee {
     }
 
     fn measure_position(&mut self, gantry: &Gantry) {
-        let Some(believed) = self.believed else { return };
-        let [dx, dy] = [0, 1].map(|axis| (gantry.position()[axis] - believed[axis]) * self.pitch);
+        let Some(reported_position) = self.reported_position else { return };
+        let [dx, dy] =
+            [0, 1].map(|axis| (gantry.position()[axis] - reported_position[axis]) * self.pitch);
         self.measures.add(metrics::POSITION_ERROR, (dx * dx + dy * dy).sqrt());
     }
 
     /// Handles the machine's events.
     pub(crate) fn see_all(&mut self, now: Instant, events: Vec<GantryEvent>, gantry: &Gantry) {
-        events.into_iter().for_each(|event| self.see(now, event, gantry));
+        for event in events {
+            self.see(now, event, gantry);
+        }
     }
 
     fn see(&mut self, now: Instant, event: GantryEvent, gantry: &Gantry) {
@@ -242,9 +245,9 @@ impl Referee {
             }
             GantryEvent::PinReached { axis, pin, present } => {
                 self.has_been_over_the_board |= axis == Axis::Y && pin > self.front_row;
-                self.pins[axis as usize]
-                    .reached(pin, present)
-                    .for_each(|event| self.report(now, event));
+                for event in self.pins[axis as usize].reached(pin, present) {
+                    self.report(now, event);
+                }
             }
             GantryEvent::EndStop { axis } => {
                 let at = gantry.position()[axis as usize];
@@ -327,7 +330,9 @@ impl Referee {
             EventKind::Refilled => Some(metrics::REFILLS),
             _ => None,
         };
-        counted.into_iter().for_each(|metric| self.measures.add(metric, 1.0));
+        if let Some(metric) = counted {
+            self.measures.add(metric, 1.0);
+        }
         self.log.add(now, event);
     }
 }

@@ -15,8 +15,7 @@ const PINS_MAX: usize = 40;
 /// A rack, its pinion and its pins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct AxisSettings {
+pub(crate) struct AxisSettings {
     /// Whether positive power moves towards lower numbers (default true for X, false for Y,
     /// sourced).
     pub reversed: bool,
@@ -70,22 +69,22 @@ impl AxisSettings {
 
 impl GantrySettings {
     /// Encoder counts from one cell to the next.
-    pub fn counts_per_cell(&self, axis: Axis) -> f64 {
+    pub(crate) fn counts_per_cell(&self, axis: Axis) -> f64 {
         let settings = self.axis(axis);
         let teeth = self.board.pitch.0 / AxisSettings::TOOTH;
         teeth * 360.0 * settings.gear_ratio / f64::from(settings.pinion_teeth)
     }
 
     /// Whole cells from the dropper to where the colour sensor is meant to be.
-    pub fn sensor_offset(&self, axis: Axis) -> i8 {
+    pub(crate) fn sensor_offset(&self, axis: Axis) -> i8 {
         [self.colour.offset_x, self.colour.offset_y][axis as usize]
     }
 
     /// The numbers of an axis's pins. Pin `n` belongs to column or row `n`.
-    pub fn pin_numbers(&self, axis: Axis) -> RangeInclusive<i32> {
+    pub(crate) fn pin_numbers(&self, axis: Axis) -> RangeInclusive<i32> {
         let (settings, offset) = (self.axis(axis), i32::from(self.sensor_offset(axis)));
-        let usual = if axis == Axis::X { 1 } else { 0 };
-        let first = settings.first_pin.map_or(usual.min(1 - offset), i32::from);
+        let default = if axis == Axis::X { 1 } else { 0 };
+        let first = settings.first_pin.map_or(default.min(1 - offset), i32::from);
         first..=match &settings.pins {
             None => i32::from(self.board.size) - offset.min(0),
             Some(Pins::Count(count)) => first + i32::from(*count) - 1,
@@ -135,7 +134,9 @@ impl GantrySettings {
     fn check_pins(&self, axis: Axis) -> Result<(), SettingError> {
         let places = self.pin_places(axis);
         within("pins", places.len() as u32, 1.0..=PINS_MAX as f64)?;
-        places.iter().try_for_each(|&place| within("pins", Length(place), -5e3..=5e3))?;
+        for &place in &places {
+            within("pins", Length(place), -5e3..=5e3)?;
+        }
         let gap = self.pin_gap(axis);
         if gap <= 0.0 {
             return Err(SettingError::new("pins", "the positions must be in rising order"));

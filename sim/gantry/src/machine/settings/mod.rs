@@ -16,15 +16,14 @@ use boardbench_parts::{BatterySettings, MotorSettings, TouchSettings};
 use boardbench_units::{Length, within};
 use serde::{Deserialize, Serialize};
 
-pub use axis::AxisSettings;
-pub use options::{LineSettings, Marks, ReloaderSettings};
-pub use sensors::{ColourLevels, ColourSettings};
+pub(crate) use axis::AxisSettings;
+pub(crate) use options::{LineSettings, Marks, ReloaderSettings};
+pub(crate) use sensors::{ColourLevels, ColourSettings};
 
 /// A whole gantry. Start from a preset.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct GantrySettings {
+pub(crate) struct GantrySettings {
     /// The playing surface.
     pub board: BoardSettings,
     /// The players' balls.
@@ -58,8 +57,7 @@ pub struct GantrySettings {
 /// The playing surface.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct BoardSettings {
+pub(crate) struct BoardSettings {
     /// Cells along each side (default 10, sourced). The racks and pins grow with it.
     pub size: u8,
     /// The distance from one cell's centre to the next (default 16 mm, two studs, sourced).
@@ -71,8 +69,7 @@ pub struct BoardSettings {
 /// The players' balls.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct BallSettings {
+pub(crate) struct BallSettings {
     /// The robot's colour (default red, sourced).
     pub robot: Colour,
     /// The human's colour (default green, sourced). Green is the weakest signal.
@@ -82,8 +79,7 @@ pub struct BallSettings {
 /// What is plugged in where. The defaults are the 2012 robot's.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct PortSettings {
+pub(crate) struct PortSettings {
     /// The human's button (default S1, sourced).
     pub button: SensorPort,
     /// The colour sensor (default S2, sourced).
@@ -103,8 +99,7 @@ pub struct PortSettings {
 /// The ball's path from the vane to the board.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct DropperSettings {
+pub(crate) struct DropperSettings {
     /// Whether negative power turns the vane forward (default false, sourced).
     pub reversed: bool,
     /// The fall, in which a ball keeps the carriage's speed (default 25 mm, assumed).
@@ -117,7 +112,7 @@ pub struct DropperSettings {
 
 impl GantrySettings {
     /// The settings of one axis.
-    pub fn axis(&self, axis: Axis) -> &AxisSettings {
+    pub(crate) fn axis(&self, axis: Axis) -> &AxisSettings {
         match axis {
             Axis::X => &self.x,
             Axis::Y => &self.y,
@@ -125,7 +120,7 @@ impl GantrySettings {
     }
 
     /// Refuses a machine that cannot be built or simulated.
-    pub fn check(&self) -> Result<(), SettingError> {
+    pub(crate) fn check(&self) -> Result<(), SettingError> {
         within("board.size", self.board.size, 5.0..=20.0)?;
         within("board.pitch", self.board.pitch, 8.0..=100.0)?;
         within("dropper.height", self.dropper.height, 0.0..=500.0)?;
@@ -142,9 +137,9 @@ impl GantrySettings {
             let message = "the physical hopper needs the cargo feature `physics`; turn that on, or set this to \"statistical\"";
             return Err(SettingError::new("hopper.model", message));
         }
-        Axis::BOTH.into_iter().try_for_each(|axis| {
-            self.check_axis(axis).map_err(SettingError::under(&axis.to_string()))
-        })?;
+        for axis in Axis::BOTH {
+            self.check_axis(axis).map_err(SettingError::under(&axis.to_string()))?;
+        }
         self.check_lines().map_err(SettingError::under("lines"))?;
         self.check_reloader().map_err(SettingError::under("reloader"))
     }
@@ -152,7 +147,7 @@ impl GantrySettings {
 
 impl BoardSettings {
     /// Refuses a cell that is off the board, as an error in the setting `key`.
-    pub fn check_cell(&self, key: &str, cell: Cell) -> Result<(), SettingError> {
+    pub(crate) fn check_cell(&self, key: &str, cell: Cell) -> Result<(), SettingError> {
         if cell.fits(self.size) {
             return Ok(());
         }
@@ -167,13 +162,13 @@ impl BoardSettings {
 impl PortSettings {
     /// The motor that moves an axis.
     #[inline]
-    pub fn motor(&self, axis: Axis) -> MotorPort {
+    pub(crate) fn motor(&self, axis: Axis) -> MotorPort {
         [self.x_motor, self.y_motor][axis as usize]
     }
 
     /// The sensor for an axis's pins or lines.
     #[inline]
-    pub fn pin(&self, axis: Axis) -> SensorPort {
+    pub(crate) fn pin(&self, axis: Axis) -> SensorPort {
         [self.x_pin, self.y_pin][axis as usize]
     }
 
@@ -184,21 +179,25 @@ impl PortSettings {
             ("x_pin", self.x_pin),
             ("y_pin", self.y_pin),
         ];
-        distinct(&sensors, &SensorPort::ALL)?;
+        check_distinct(&sensors, &SensorPort::ALL)?;
         let motors =
             [("x_motor", self.x_motor), ("y_motor", self.y_motor), ("dropper", self.dropper)];
-        distinct(&motors, &MotorPort::ALL)
+        check_distinct(&motors, &MotorPort::ALL)
     }
 }
 
 /// Checks that no two devices share a port. The error names the device that was moved from its
 /// default port, since that is the line that the user wrote.
-fn distinct<P: PartialEq + std::fmt::Display>(
-    plugs: &[(&str, P)],
-    usual: &[P],
+fn check_distinct<P: PartialEq + std::fmt::Display>(
+    devices: &[(&str, P)],
+    defaults: &[P],
 ) -> Result<(), SettingError> {
-    for ((name, port), _) in plugs.iter().zip(usual).filter(|((_, port), usual)| port != *usual) {
-        if let Some((other, _)) = plugs.iter().find(|(other, its)| other != name && its == port) {
+    for ((name, port), _) in
+        devices.iter().zip(defaults).filter(|((_, port), default)| port != *default)
+    {
+        if let Some((other, _)) =
+            devices.iter().find(|(other, other_port)| other != name && other_port == port)
+        {
             return Err(SettingError::new(*name, format!("port {port} is also used by `{other}`")));
         }
     }

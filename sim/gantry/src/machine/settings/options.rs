@@ -14,8 +14,7 @@ use super::GantrySettings;
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Marks {
+pub(crate) enum Marks {
     /// Locating pins, which press a touch sensor.
     #[default]
     Pins,
@@ -26,8 +25,7 @@ pub enum Marks {
 /// The grid lines, for an axis that uses them as its marks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct LineSettings {
+pub(crate) struct LineSettings {
     /// A line's width (default 4 mm, assumed: half a stud). One narrower than the sensor's spot
     /// only dims it.
     pub width: Length,
@@ -38,8 +36,7 @@ pub struct LineSettings {
 /// A fixed magazine that feeds the hopper while the carriage stands under it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ReloaderSettings {
+pub(crate) struct ReloaderSettings {
     /// The balls that it holds at power-up (default 0). With 0 there is no reloader. Nobody refills
     /// it.
     pub balls: u16,
@@ -57,7 +54,7 @@ pub struct ReloaderSettings {
 
 impl GantrySettings {
     /// The column and the row of the reloader, if there is one.
-    pub fn reloader_pins(&self) -> Option<[i8; 2]> {
+    pub(crate) fn reloader_pins(&self) -> Option<[i8; 2]> {
         let home =
             |axis: Axis| (*self.pin_numbers(axis).start() as i8).max((axis == Axis::X).into());
         let ReloaderSettings { balls, x, y, .. } = self.reloader;

@@ -10,8 +10,7 @@ use super::GantrySettings;
 /// The colour sensor.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ColourSettings {
+pub(crate) struct ColourSettings {
     /// Whole cells from the dropper to the sensor along X, by design (default -1, sourced).
     pub offset_x: i8,
     /// Whole cells from the dropper to the sensor along Y, by design (default 0, sourced).
@@ -37,8 +36,7 @@ pub struct ColourSettings {
 /// Calibrated red, green, blue and blank levels.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ColourLevels {
+pub(crate) struct ColourLevels {
     /// The red, green, blue and blank levels of black (default `[12, 12, 12, 10]`, assumed).
     pub black: [u16; 4],
     /// The red, green, blue and blank levels of blue (default `[23, 44, 127, 32]`, sourced).
@@ -88,13 +86,13 @@ impl ColourLevels {
 
 impl GantrySettings {
     /// Creates the lamp and the detector of one of the gantry's colour sensors.
-    pub(in crate::machine) fn detector(&self, pose: Pose, random: Stream) -> Detector {
+    pub(in crate::machine) fn detector(&self, pose: Pose, rng: Stream) -> Detector {
         Detector::new(
             self.colour.noise,
             self.colour.lamp_cutoff.0,
             self.battery.voltage.0,
             pose,
-            random,
+            rng,
         )
     }
 }

@@ -1,0 +1,168 @@
+//! The gantry's recorded channels. Their numbers and scales are part of the file format.
+
+mod replay;
+
+use boardbench_core::{Signals, Tape};
+use boardbench_hal::{
+    Instant,
+    nxt::{SCREEN_HEIGHT, SCREEN_WIDTH},
+};
+use boardbench_nxt::{Globals, Screen};
+use serde::{Deserialize, Serialize};
+
+pub use self::replay::{GantryFrame, GantryReplay};
+use crate::machine::{Gauges, Layout};
+
+/// The channel of the switches and the motors' directions, one bit each in the order of
+/// [`WIRE_NAMES`].
+pub(crate) const WIRES: usize = 0;
+const VANE: usize = 10;
+const BALLS_LEFT: usize = 11;
+/// The first of the screen's channels. Each row of pixels takes two.
+const SCREEN: usize = 16;
+const SCREEN_HALF: usize = SCREEN_WIDTH / 2;
+/// The first of the channels for the balls in the hopper. Each ball takes two, for X and Y.
+const BALLS: usize = SCREEN + 2 * SCREEN_HEIGHT;
+
+pub(crate) const WIRE_NAMES: [&str; 9] = [
+    "x_pin",
+    "y_pin",
+    "button",
+    "x_forward",
+    "y_forward",
+    "dropper_forward",
+    "x_reverse",
+    "y_reverse",
+    "dropper_reverse",
+];
+
+/// The sampling periods: the fast one for the carriage, and the slow one for everything else except
+/// the wires.
+const FAST_PERIOD_NANOS: u64 = 10_000_000;
+const SLOW_PERIOD_NANOS: u64 = 20_000_000;
+/// The recorded steps per degree of the vane, and per millimetre in the hopper.
+const HOPPER_SCALE: f64 = 10.0;
+
+/// A recorded quantity that can be plotted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Channel {
+    /// The dropper's place along X (0) or Y (1), in cells.
+    Position(usize),
+    /// The speed of the X (0), Y (1) or dropper (2) motor, in degrees a second.
+    Speed(usize),
+    /// A motor's duty cycle, in per cent.
+    Power(usize),
+    /// The X (0) or Y (1) pin's switch, or the button (2): 1 while pressed.
+    Touch(usize),
+    /// The battery's voltage.
+    Battery,
+}
+
+impl Channel {
+    /// Returns its index on the tape, and the recorded steps per unit.
+    fn index_and_scale(self) -> (usize, f64) {
+        match self {
+            Self::Touch(_) => (WIRES, 1.0),
+            Self::Position(axis) => (1 + axis % 2, 400.0),
+            Self::Speed(motor) => (3 + motor % 3, 0.25),
+            Self::Power(motor) => (6 + motor % 3, 1.0),
+            Self::Battery => (9, 100.0),
+        }
+    }
+
+    fn period(self) -> u64 {
+        match self {
+            Self::Touch(_) => 0,
+            Self::Position(_) => FAST_PERIOD_NANOS,
+            _ => SLOW_PERIOD_NANOS,
+        }
+    }
+}
+
+/// What a recording holds of a gantry, besides its channels.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct GantryLayout {
+    pub layout: Layout,
+    /// The globals, if the firmware is a ROBOTC program.
+    pub globals: Option<Globals>,
+}
+
+impl boardbench_core::Layout for GantryLayout {
+    fn to_json(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
+    fn signals(&self) -> Signals {
+        // PulseView leaves these out, which is why each motor's direction has two wires too.
+        let reals = [
+            ("x_power", Channel::Power(0)),
+            ("y_power", Channel::Power(1)),
+            ("dropper_power", Channel::Power(2)),
+            ("x_speed", Channel::Speed(0)),
+            ("y_speed", Channel::Speed(1)),
+            ("dropper_speed", Channel::Speed(2)),
+            ("x", Channel::Position(0)),
+            ("y", Channel::Position(1)),
+            ("battery", Channel::Battery),
+        ];
+        Signals {
+            tick_nanos: 1_000_000,
+            wires: &WIRE_NAMES,
+            wire_channel: WIRES,
+            levels: |wires| wires as u32,
+            reals: reals.map(|(name, real)| (name, real.index_and_scale())).into(),
+        }
+    }
+}
+
+/// What is recorded of a gantry, simulated or real.
+pub(crate) struct GantryView<'a, F> {
+    pub gauges: Gauges,
+    pub position: [f64; 2],
+    /// Returns the vane's angle and the positions of the balls in the hopper.
+    pub hopper_bodies: F,
+    pub balls_left: usize,
+    pub screen: &'a Screen,
+}
+
+pub(crate) fn sample(
+    tape: &mut Tape,
+    now: Instant,
+    is_last: bool,
+    gantry: GantryView<'_, impl FnOnce() -> (f64, Vec<[f64; 2]>)>,
+) {
+    let (nanos, gauges) = (now.nanos(), gantry.gauges);
+    let wires =
+        [gauges.touch, gauges.duty.map(|duty| duty > 0.0), gauges.duty.map(|duty| duty < 0.0)];
+    tape.set(
+        WIRES,
+        nanos,
+        wires.as_flattened().iter().rfold(0, |bits, &wire| bits << 1 | i64::from(wire)),
+    );
+    let mut set = |(channel, scale): (usize, f64), value: f64| {
+        tape.set(channel, nanos, (value * scale).round() as i64)
+    };
+    if is_last || nanos.is_multiple_of(FAST_PERIOD_NANOS) {
+        for (axis, cells) in (0..).zip(gantry.position) {
+            set(Channel::Position(axis).index_and_scale(), cells);
+        }
+    }
+    if !is_last && !nanos.is_multiple_of(SLOW_PERIOD_NANOS) {
+        return;
+    }
+    for motor in 0..3 {
+        set(Channel::Speed(motor).index_and_scale(), gauges.speed[motor]);
+        set(Channel::Power(motor).index_and_scale(), 100.0 * gauges.duty[motor]);
+    }
+    set(Channel::Battery.index_and_scale(), gauges.voltage);
+    let (vane, balls) = (gantry.hopper_bodies)();
+    set((VANE, HOPPER_SCALE), vane);
+    set((BALLS_LEFT, 1.0), gantry.balls_left as f64);
+    for (channel, &at) in (BALLS..).zip(balls.as_flattened()) {
+        set((channel, HOPPER_SCALE), at);
+    }
+    let halves = gantry.screen.rows().iter().flat_map(|&row| [row, row >> SCREEN_HALF]);
+    for (channel, half) in (SCREEN..).zip(halves) {
+        tape.set(channel, nanos, (half & ((1 << SCREEN_HALF) - 1)) as i64);
+    }
+}

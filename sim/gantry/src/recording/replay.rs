@@ -1,0 +1,121 @@
+//! Reading a gantry's state back from a recording.
+
+use std::ops::Range;
+
+use boardbench_core::{Recording, Tape};
+use boardbench_hal::{Instant, nxt::SCREEN_HEIGHT};
+use boardbench_nxt::{Globals, ProgramFrame};
+
+use super::{
+    BALLS, BALLS_LEFT, Channel, GantryLayout, HOPPER_SCALE, SCREEN, SCREEN_HALF, SLOW_PERIOD_NANOS,
+    VANE,
+};
+use crate::machine::Layout;
+
+/// A recorded gantry.
+#[derive(Clone, Copy)]
+pub struct GantryReplay<'a> {
+    /// Where its parts are.
+    pub layout: &'a Layout,
+    globals: Option<&'a Globals>,
+    tape: &'a Tape,
+}
+
+/// A gantry at one moment. What is on the board follows from the events.
+#[derive(Debug, Clone, PartialEq)]
+pub struct GantryFrame {
+    /// The dropper's place, in millimetres.
+    pub position: [f64; 2],
+    /// The X and Y pins' switches, and the button.
+    pub touch: [bool; 3],
+    /// The vane's clockwise turn, in degrees.
+    pub vane: f64,
+    /// The number of balls in the hopper.
+    pub balls_left: usize,
+    /// The centres of those balls, if the hopper is simulated as rigid bodies.
+    pub balls: Vec<[f64; 2]>,
+    /// The screen from the bottom up, with a bit for each dark pixel from the left.
+    pub screen: [u128; SCREEN_HEIGHT],
+}
+
+impl<'a> GantryReplay<'a> {
+    /// Returns the gantry in a recording, or `None` if the recording is of another rig.
+    pub fn of(recording: &'a Recording) -> Option<Self> {
+        let GantryLayout { layout, globals } = recording.layout()?;
+        Some(Self { layout, globals: globals.as_ref(), tape: recording.tape() })
+    }
+
+    /// Returns the state of the machine at `time`.
+    pub fn frame(self, time: Instant) -> GantryFrame {
+        let (tape, nanos) = (self.tape, time.nanos());
+        let balls_left = tape.value(BALLS_LEFT, nanos).clamp(0, u8::MAX.into());
+        // When a ball leaves, the others move up a place, and must not be seen to glide there.
+        let is_steady =
+            tape.value(BALLS_LEFT, nanos.saturating_add(SLOW_PERIOD_NANOS)) == balls_left;
+        let place = |channel| {
+            tape.smooth(channel, nanos, if is_steady { SLOW_PERIOD_NANOS } else { 1 })
+                / HOPPER_SCALE
+        };
+        let bodies = if self.layout.hopper.has_bodies { balls_left as usize } else { 0 };
+        let half = |channel| tape.value(channel, nanos) as u128;
+        GantryFrame {
+            position: [0, 1]
+                .map(|axis| self.read(Channel::Position(axis), time) * self.layout.pitch),
+            touch: [0, 1, 2].map(|switch| self.read(Channel::Touch(switch), time) > 0.0),
+            vane: tape.smooth(VANE, nanos, SLOW_PERIOD_NANOS) / HOPPER_SCALE,
+            balls_left: balls_left as usize,
+            balls: (0..bodies)
+                .map(|ball| [0, 1].map(|axis| place(BALLS + 2 * ball + axis)))
+                .collect(),
+            screen: std::array::from_fn(|row| {
+                half(SCREEN + 2 * row) | half(SCREEN + 2 * row + 1) << SCREEN_HALF
+            }),
+        }
+    }
+
+    /// Returns the value of a channel at `time`.
+    pub fn read(self, channel: Channel, time: Instant) -> f64 {
+        let (index, scale) = channel.index_and_scale();
+        match channel {
+            Channel::Touch(switch) => {
+                (self.tape.value(index, time.nanos()) >> (switch % 3) & 1) as f64
+            }
+            _ => self.tape.smooth(index, time.nanos(), channel.period()) / scale,
+        }
+    }
+
+    /// Returns the vertices of a channel's graph over a span, as seconds and values.
+    pub fn curve(self, channel: Channel, span: Range<Instant>) -> Vec<[f64; 2]> {
+        let (index, scale) = channel.index_and_scale();
+        let mut changes = self.tape.changes(index, span.start.nanos()..span.end.nanos());
+        if let Channel::Touch(switch) = channel {
+            for (_, wires) in &mut changes {
+                *wires = *wires >> (switch % 3) & 1;
+            }
+            changes.dedup_by_key(|(_, level)| *level);
+        }
+        let mut vertices = vec![changes[0]];
+        for pair in changes.windows(2) {
+            let held_until = pair[1].0.saturating_sub(channel.period());
+            if held_until > pair[0].0 {
+                vertices.push((held_until, pair[0].1));
+            }
+            vertices.push(pair[1]);
+        }
+        vertices.push((span.end.nanos(), changes[changes.len() - 1].1));
+        vertices
+            .into_iter()
+            .map(|(nanos, value)| [nanos as f64 / 1e9, value as f64 / scale])
+            .collect()
+    }
+
+    /// Whether its firmware was a ROBOTC program.
+    pub fn has_program(self) -> bool {
+        self.globals.is_some()
+    }
+
+    /// A ROBOTC program's tasks and globals, as last sampled before this moment.
+    pub fn program(self, time: Instant) -> Option<ProgramFrame> {
+        Some(self.globals?.frame(self.tape, time))
+    }
+}
