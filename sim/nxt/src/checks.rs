@@ -15,9 +15,9 @@ use crate::VmInspector;
 /// The number of lines of a long transcript that a failure quotes.
 const QUOTED_LINES: usize = 12;
 
-type FunctionFigure = fn(&FunctionProfile) -> f64;
+type FunctionStatistic = fn(&FunctionProfile) -> f64;
 
-const FUNCTION_FIGURES: [(&str, &str, Dimension, FunctionFigure); 3] = [
+const FUNCTION_STATISTICS: [(&str, &str, Dimension, FunctionStatistic); 3] = [
     (
         "time",
         "The total time from call to return, with waits, callees and other tasks' turns.",
@@ -42,7 +42,7 @@ enum Kind {
     Sounds(String, Comparison),
     Number(Global, Comparison),
     Text(Global, String),
-    Function(String, FunctionFigure, Comparison),
+    Function(String, FunctionStatistic, Comparison),
 }
 
 impl FirmwareCheck {
@@ -70,8 +70,8 @@ impl FirmwareCheck {
             let about = "How often it was played; `tone` and `file` count any of their kind.";
             Field::new(format!("sounds.{name}"), about, Comparison::form(Dimension::NUMBER))
         }));
-        fields.extend(FUNCTION_FIGURES.map(|(name, about, dimension, _)| {
-            let about = format!("Of a ROBOTC function or task. {about}");
+        fields.extend(FUNCTION_STATISTICS.map(|(name, about, dimension, _)| {
+            let about = format!("For a ROBOTC function or task. {about}");
             Field::new(format!("functions.NAME.{name}"), &about, Comparison::form(dimension))
         }));
         fields
@@ -112,7 +112,7 @@ impl FirmwareCheck {
                 }
             },
             ("functions", _) => {
-                let (function, figure) = name.split_once('.').unwrap_or((name, ""));
+                let (function, statistic) = name.split_once('.').unwrap_or((name, ""));
                 let names = program()?.function_names();
                 let known = names.iter().find(|known| **known == function);
                 let known = known
@@ -120,10 +120,16 @@ impl FirmwareCheck {
                 let function = known.ok_or_else(|| {
                     ScenarioError::unknown("function", function, &names).at(&node.origin)
                 })?;
-                let found = FUNCTION_FIGURES.into_iter().find(|(known, ..)| *known == figure);
-                let mut figures = FUNCTION_FIGURES.into_iter().map(|(known, ..)| known.to_owned());
-                let (.., dimension, figure) = found.ok_or_else(|| unknown(figure, &mut figures))?;
-                Kind::Function((*function).to_owned(), figure, Comparison::read(node, dimension)?)
+                let found = FUNCTION_STATISTICS.into_iter().find(|(known, ..)| *known == statistic);
+                let mut statistics =
+                    FUNCTION_STATISTICS.into_iter().map(|(known, ..)| known.to_owned());
+                let (.., dimension, statistic) =
+                    found.ok_or_else(|| unknown(statistic, &mut statistics))?;
+                Kind::Function(
+                    (*function).to_owned(),
+                    statistic,
+                    Comparison::read(node, dimension)?,
+                )
             }
             _ => return Ok(None),
         })))
@@ -153,16 +159,19 @@ impl RigCheck for FirmwareCheck {
         match &self.0 {
             Kind::Line(line, wanted) => text(wanted, &transcript.lines[*line]),
             Kind::Shown(wanted) => {
-                let shown = Vec::from_iter(
-                    transcript.shown.iter().map(String::as_str).filter(|line| !line.is_empty()),
-                );
+                let shown: Vec<_> = transcript
+                    .shown
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|line| !line.is_empty())
+                    .collect();
                 contains(key, wanted, |text| shown.iter().any(|line| line.contains(text)), &shown)
             }
             Kind::Printed(wanted) => contains(
                 key,
                 wanted,
                 |text| transcript.has_printed(text),
-                &Vec::from_iter(transcript.printed.lines()),
+                &transcript.printed.lines().collect::<Vec<_>>(),
             ),
             Kind::Sounds(name, wanted) => {
                 wanted.judge(key, Some(transcript.sounds.get(name).copied().unwrap_or(0).into()))
@@ -172,10 +181,10 @@ impl RigCheck for FirmwareCheck {
                 Some(robotc::Value::Text(found)) => text(wanted, &found),
                 _ => verdict(key, format!("{wanted:?}"), (), "no such global", false),
             },
-            Kind::Function(name, figure, wanted) => {
+            Kind::Function(name, statistic, wanted) => {
                 let named =
                     evidence.record.functions.iter().filter(|function| function.name == *name);
-                wanted.judge(key, Some(named.fold(0.0, |sum, function| sum + figure(function))))
+                wanted.judge(key, Some(named.fold(0.0, |sum, function| sum + statistic(function))))
             }
         }
     }

@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 /// The brick's own firmware, and how finely the mechanics are stepped.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct BrickSettings {
     /// Whose speed and target control the brick runs (default `robotc`).
     regulator: RegulatorKind,
@@ -20,7 +19,6 @@ pub struct BrickSettings {
 /// The firmwares whose motor control is modelled.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 enum RegulatorKind {
     /// Regulates every 25 ms, slows before a target and brakes at power 0.
     RobotC,
@@ -38,7 +36,7 @@ impl BrickSettings {
         within("call_time", self.call_time, 1e-6..=0.1)?;
         within("step", self.step, 5e-5..=1e-3)?;
         if (f64::from(self.steps_per_tick()) * self.step.0 - 1e-3).abs() > 1e-9 {
-            let message = format!("{} does not divide the brick's pass of 1 ms", self.step);
+            let message = format!("{} does not divide the brick's tick of 1 ms", self.step);
             return Err(SettingError::new("step", message));
         }
         Ok(())

@@ -36,9 +36,11 @@ mod tests {
     #[test]
     fn a_sixth_message_pushes_out_the_oldest() {
         let mut mailboxes = Mailboxes::default();
-        (1..=6).for_each(|n| mailboxes.write(3, &[n]).unwrap());
+        for n in 1..=6 {
+            mailboxes.write(3, &[n]).unwrap();
+        }
         let left: Vec<_> =
-            std::iter::from_fn(|| mailboxes.read(3).unwrap()).map(|m| m[0]).collect();
+            std::iter::from_fn(|| mailboxes.read(3).unwrap()).map(|message| message[0]).collect();
         assert_eq!(left, [2, 3, 4, 5, 6]);
     }
 

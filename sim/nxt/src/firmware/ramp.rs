@@ -2,15 +2,15 @@
 
 use boardbench_hal::nxt::Ramp;
 
-const STEP_PASSES: u32 = 25;
+const STEP_TICKS: u32 = 25;
 
 /// Follows a [`Ramp`], a millisecond at a time.
 #[derive(Debug, Default)]
-pub struct RampedPower {
+pub(crate) struct RampedPower {
     /// The ramp to follow. It may be changed at any time.
     pub ramp: Ramp,
     power: i8,
-    passes: u32,
+    ticks: u32,
 }
 
 impl RampedPower {
@@ -24,12 +24,12 @@ impl RampedPower {
     }
 
     /// Advances by one tick, and returns the power to apply.
-    pub fn tick(&mut self, ordered: i8) -> i8 {
+    pub(crate) fn tick(&mut self, commanded: i8) -> i8 {
         let Ramp { start, up, down, .. } = self.ramp;
-        let (now, wanted) = (self.power.unsigned_abs(), ordered.unsigned_abs());
-        let starts = ordered != 0 && ordered.signum() != self.power.signum();
-        self.passes = if starts || now == wanted { 0 } else { self.passes + 1 };
-        let is_step = self.passes.is_multiple_of(STEP_PASSES);
+        let (now, wanted) = (self.power.unsigned_abs(), commanded.unsigned_abs());
+        let starts = commanded != 0 && commanded.signum() != self.power.signum();
+        self.ticks = if starts || now == wanted { 0 } else { self.ticks + 1 };
+        let is_step = self.ticks.is_multiple_of(STEP_TICKS);
         let next = match (starts, wanted > now) {
             (true, _) if up > 0 => start.max(1).min(wanted),
             (false, true) if up > 0 => now.saturating_add(if is_step { up } else { 0 }).min(wanted),
@@ -38,7 +38,8 @@ impl RampedPower {
             }
             _ => wanted,
         };
-        self.power = next as i8 * if ordered == 0 { self.power.signum() } else { ordered.signum() };
+        self.power =
+            next as i8 * if commanded == 0 { self.power.signum() } else { commanded.signum() };
         self.power
     }
 }

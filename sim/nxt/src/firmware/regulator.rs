@@ -22,8 +22,8 @@ const APPROACH_SPEED_MIN: f64 = 50.0;
 /// The duty per count of error in a position that is held or followed.
 const POSITION_GAIN: f64 = 5.0;
 /// Holding ends after this many ticks on the target, or after the maximum in all.
-const HOLD_SETTLED_PASSES: u32 = 100;
-const HOLD_PASSES_MAX: u32 = 600;
+const HOLD_SETTLED_TICKS: u32 = 100;
+const HOLD_TICKS_MAX: u32 = 600;
 
 /// What a regulator can know of a motor.
 #[derive(Debug, Clone, Copy)]
@@ -37,7 +37,7 @@ pub(super) struct Feedback {
 /// follow another.
 pub(super) struct Regulator {
     motor: usize,
-    period_passes: u32,
+    period_ticks: u32,
     top_speed: f64,
     drive: Drive,
     phase: Phase,
@@ -52,13 +52,13 @@ pub(super) struct Regulator {
 enum Phase {
     Idle,
     Running { target: Option<i64> },
-    Holding { target: i64, passes: u32, settled: u32 },
+    Holding { target: i64, ticks: u32, settled: u32 },
     Following { master: usize, master_start: i32, start: i32 },
 }
 
 #[derive(Default)]
 struct SpeedLoop {
-    passes: u32,
+    ticks: u32,
     count: i32,
     /// The counts that it should have moved in this period.
     wanted: f64,
@@ -70,7 +70,7 @@ impl Regulator {
     pub(super) fn new(motor: usize) -> Self {
         Self {
             motor,
-            period_passes: 25,
+            period_ticks: 25,
             top_speed: 1000.0,
             drive: Drive::BRAKE,
             phase: Phase::Idle,
@@ -83,7 +83,7 @@ impl Regulator {
     pub(super) fn command(&mut self, mut drive: Drive, motors: &[Feedback; 3]) {
         drive.power = drive.power.clamp(-100, 100);
         let count = motors[self.motor].count;
-        let same_way = drive.power.signum() == self.drive.power.signum();
+        let same_direction = drive.power.signum() == self.drive.power.signum();
         self.phase = match (drive.regulation, drive.travel, self.phase) {
             (Regulation::Follow(_), _, Phase::Following { .. }) if drive == self.drive => {
                 self.phase
@@ -100,14 +100,14 @@ impl Regulator {
                 let distance = i64::from(counts) * i64::from(drive.power.signum());
                 Phase::Running { target: Some(i64::from(count) + distance) }
             }
-            (_, Travel::Unchanged, Phase::Running { .. }) if same_way => self.phase,
+            (_, Travel::Unchanged, Phase::Running { .. }) if same_direction => self.phase,
             _ => Phase::Running { target: None },
         };
         self.drive = drive;
     }
 
     pub(super) fn configure(&mut self, period: Duration, top_speed: u16) {
-        self.period_passes = period.as_millis().clamp(1, 1000) as u32;
+        self.period_ticks = period.as_millis().clamp(1, 1000) as u32;
         self.top_speed = top_speed.into();
     }
 
@@ -131,21 +131,21 @@ impl Regulator {
         if let Phase::Running { target: Some(target) } = self.phase
             && (target - i64::from(count)) * i64::from(self.drive.power) <= 0
         {
-            self.phase = Phase::Holding { target, passes: 0, settled: 0 };
+            self.phase = Phase::Holding { target, ticks: 0, settled: 0 };
         }
         let duty = match self.phase {
             Phase::Idle => 0.0,
             Phase::Running { target } => self.run(count, target),
-            Phase::Holding { passes, settled, .. }
-                if passes >= HOLD_PASSES_MAX || settled >= HOLD_SETTLED_PASSES =>
+            Phase::Holding { ticks, settled, .. }
+                if ticks >= HOLD_TICKS_MAX || settled >= HOLD_SETTLED_TICKS =>
             {
                 self.phase = Phase::Idle;
                 0.0
             }
-            Phase::Holding { target, passes, settled } => {
+            Phase::Holding { target, ticks, settled } => {
                 let error = target - i64::from(count);
                 let settled = if error == 0 { settled + 1 } else { 0 };
-                self.phase = Phase::Holding { target, passes: passes + 1, settled };
+                self.phase = Phase::Holding { target, ticks: ticks + 1, settled };
                 POSITION_GAIN * error as f64
             }
             Phase::Following { master, master_start, start } => {
@@ -188,13 +188,13 @@ impl Regulator {
                 SpeedLoop { count, lag, correction: LAG_GAIN * lag, ..SpeedLoop::default() };
             self.regulated_power = power;
         }
-        self.speed_loop.tick(cruise.min(approach) * direction, count, self.period_passes, slowing)
+        self.speed_loop.tick(cruise.min(approach) * direction, count, self.period_ticks, slowing)
     }
 }
 
 impl SpeedLoop {
-    fn tick(&mut self, speed: f64, count: i32, period_passes: u32, slowing: bool) -> f64 {
-        if self.passes >= period_passes {
+    fn tick(&mut self, speed: f64, count: i32, period_ticks: u32, slowing: bool) -> f64 {
+        if self.ticks >= period_ticks {
             let error = self.wanted - f64::from(count.wrapping_sub(self.count));
             let saturated = (FEED_FORWARD * speed + self.correction).abs() >= 100.0;
             if !(saturated && error * speed > 0.0) {
@@ -204,11 +204,11 @@ impl SpeedLoop {
             if slowing && self.lag * speed < 0.0 {
                 self.lag = 0.0;
             }
-            let speed_error = error * 1000.0 / f64::from(self.passes);
+            let speed_error = error * 1000.0 / f64::from(self.ticks);
             self.correction = SPEED_GAIN * speed_error + LAG_GAIN * self.lag;
-            (self.passes, self.count, self.wanted) = (0, count, 0.0);
+            (self.ticks, self.count, self.wanted) = (0, count, 0.0);
         }
-        self.passes += 1;
+        self.ticks += 1;
         self.wanted += speed * 1e-3;
         FEED_FORWARD * speed + self.correction
     }

@@ -19,12 +19,12 @@ impl Bench {
         Self { brick: Brick::new(world) }
     }
 
-    fn ask(&mut self, request: Request<'_>) -> Reply {
+    fn request(&mut self, request: Request<'_>) -> Reply {
         self.brick.serve(Instant::START, &request).unwrap()
     }
 
     fn drive(&mut self, drive: Drive, ms: u32) -> &mut Self {
-        self.ask(Request::Drive(MotorPort::A, drive));
+        self.request(Request::Drive(MotorPort::A, drive));
         self.run(ms)
     }
 
@@ -36,7 +36,9 @@ impl Bench {
     }
 
     fn read(&mut self, port: MotorPort) -> MotorState {
-        let Reply::Motor(state) = self.ask(Request::ReadMotor(port)) else { panic!("not a motor") };
+        let Reply::Motor(state) = self.request(Request::ReadMotor(port)) else {
+            panic!("not a motor")
+        };
         state
     }
 
@@ -47,8 +49,11 @@ impl Bench {
 }
 
 #[track_caller]
-fn assert_near(value: f64, wanted: f64, share: f64) {
-    assert!((value / wanted - 1.0).abs() <= share, "{value} is not within {share} of {wanted}");
+fn assert_near(value: f64, wanted: f64, tolerance: f64) {
+    assert!(
+        (value / wanted - 1.0).abs() <= tolerance,
+        "{value} is not within {tolerance} of {wanted}"
+    );
 }
 
 // Philippe Hurbain's measurements of a motor on a brick, free and lifting 11.5 Ncm.
@@ -92,9 +97,9 @@ fn a_measured_move_runs_to_its_target_and_ends_on_it() {
     for drive in [Drive::power(40).regulated(), Drive::power(-90).regulated(), Drive::power(75)] {
         let (mut bench, target) = (Bench::new(8.5, 0.0), 350 * i32::from(drive.power.signum()));
         bench.drive(drive.counts(350), 0);
-        let passes =
+        let ticks =
             (0..2000).take_while(|_| bench.run(1).read(MotorPort::A).state == RunState::Running);
-        assert!(passes.count() < 1500, "{drive:?}");
+        assert!(ticks.count() < 1500, "{drive:?}");
         assert_eq!(bench.read(MotorPort::A).count, target, "{drive:?}");
         let settled = bench.run(1000).read(MotorPort::A);
         assert_eq!((settled.count, settled.state), (target, RunState::Idle), "{drive:?}");
@@ -105,7 +110,7 @@ fn a_measured_move_runs_to_its_target_and_ends_on_it() {
 fn resetting_the_count_or_changing_the_power_leaves_the_target() {
     let mut bench = Bench::new(8.5, 0.0);
     let midway = bench.drive(Drive::power(40).counts(350), 300).read(MotorPort::A).count;
-    bench.ask(Request::ResetCount(MotorPort::A));
+    bench.request(Request::ResetCount(MotorPort::A));
     let mut faster = Drive::power(60);
     faster.travel = Travel::Unchanged;
     assert_eq!(bench.drive(faster, 2000).read(MotorPort::A).count, 350 - midway);
@@ -123,7 +128,7 @@ fn a_stalled_motor_stays_running_and_drags_the_battery_down() {
         bench.read(MotorPort::A),
         MotorState { count: 0, state: RunState::Running, duty: 100 }
     );
-    let Reply::Millivolts(millivolts) = bench.ask(Request::ReadBattery) else {
+    let Reply::Millivolts(millivolts) = bench.request(Request::ReadBattery) else {
         panic!("no voltage")
     };
     assert_near(millivolts.into(), 9000.0 * 6.26 / 7.46, 0.005);
@@ -134,7 +139,7 @@ fn a_follower_keeps_its_ratio_to_a_loaded_master() {
     let mut bench = Bench::new(8.5, 0.05);
     let mut follow = Drive::power(-50);
     follow.regulation = Regulation::Follow(MotorPort::A);
-    bench.ask(Request::Drive(MotorPort::B, follow));
+    bench.request(Request::Drive(MotorPort::B, follow));
     let master = bench.drive(Drive::power(70), 2000).read(MotorPort::A).count;
     assert!((bench.read(MotorPort::B).count + master / 2).abs() <= 3);
 }
@@ -142,7 +147,7 @@ fn a_follower_keeps_its_ratio_to_a_loaded_master() {
 #[test]
 fn a_ramp_steps_the_power_up_and_down() {
     let mut bench = Bench::new(8.5, 0.0);
-    bench.ask(Request::SetRamp(MotorPort::A, Ramp { start: 10, up: 5, end: 20, down: 10 }));
+    bench.request(Request::SetRamp(MotorPort::A, Ramp { start: 10, up: 5, end: 20, down: 10 }));
     bench.drive(Drive::power(-50), 0);
     assert_eq!([1, 100, 500].map(|ms| bench.run(ms).read(MotorPort::A).duty), [-10, -30, -50]);
     bench.drive(Drive::BRAKE, 0);

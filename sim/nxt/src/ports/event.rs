@@ -5,12 +5,23 @@ use boardbench_hal::nxt::MotorPort;
 
 /// Something that the program made the brick do.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[allow(missing_docs)]
 pub enum BrickEvent {
     /// A motor was given another power, or a new distance to go.
-    Motor { port: MotorPort, power: i8, counts: Option<u32> },
+    Motor {
+        /// The motor's output.
+        port: MotorPort,
+        /// The new power, from -100 to 100.
+        power: i8,
+        /// The distance in encoder counts, if the move has a limit.
+        counts: Option<u32>,
+    },
     /// A line of the screen now has other text.
-    Text { line: u8, text: String },
+    Text {
+        /// The line, from 0 at the top.
+        line: u8,
+        /// The whole text of that line.
+        text: String,
+    },
     /// A sound was queued.
     Sound(String),
     /// Text for the debug stream.

@@ -43,7 +43,7 @@ impl Screen {
     }
 
     fn line(&self, line: usize) -> String {
-        String::from_iter(self.text[line]).trim_end().to_owned()
+        self.text[line].iter().collect::<String>().trim_end().to_owned()
     }
 
     /// Draws, and returns the lines whose text changed.
@@ -67,7 +67,9 @@ impl Screen {
             Draw::Line { from, to, ink } => {
                 let [from, to] =
                     [from, to].map(|end| geometry::Point::new(end.x.into(), end.y.into()));
-                Line::new(from, to).points().for_each(|point| self.ink(point.x, point.y, ink));
+                for point in Line::new(from, to).points() {
+                    self.ink(point.x, point.y, ink);
+                }
             }
             Draw::Rectangle { from, to, ink, filled } => {
                 if filled && ink != Ink::Invert {
@@ -146,16 +148,18 @@ impl Screen {
         let scaled = |n: i32, a: i16, b: i16| {
             (2.0 * f64::from(n) - f64::from(a) - f64::from(b)) / (f64::from(a.abs_diff(b)) + 1.0)
         };
-        let holds = |x, y| inside(scaled(x, from.x, to.x), scaled(y, from.y, to.y));
+        let contains = |x, y| inside(scaled(x, from.x, to.x), scaled(y, from.y, to.y));
         let span = |a: i16, b: i16, limit: i32| {
             i32::from(a.min(b)).max(0)..=i32::from(a.max(b)).min(limit - 1)
         };
         for y in span(from.y, to.y, HEIGHT) {
             for x in span(from.x, to.x, WIDTH) {
                 let on_edge = || {
-                    [(1, 0), (-1, 0), (0, 1), (0, -1)].iter().any(|(dx, dy)| !holds(x + dx, y + dy))
+                    [(1, 0), (-1, 0), (0, 1), (0, -1)]
+                        .iter()
+                        .any(|(dx, dy)| !contains(x + dx, y + dy))
                 };
-                if holds(x, y) && (filled || on_edge()) {
+                if contains(x, y) && (filled || on_edge()) {
                     self.ink(x, y, ink);
                 }
             }

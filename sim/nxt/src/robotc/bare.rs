@@ -14,7 +14,6 @@ use crate::{BareWorld, Brick, Runner, Screen, World};
 
 /// How to run a program on a bare brick.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct BareRun {
     /// Simulated time after which it is stopped (default 60 s).
     pub limit: Duration,
@@ -28,7 +27,6 @@ pub struct BareRun {
 
 /// Why a run on a bare brick stopped.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BareEnd {
     /// The program ended.
     Ended,
@@ -40,7 +38,6 @@ pub enum BareEnd {
 
 /// The brick as a program left it.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct BareResult {
     /// Why the run stopped.
     pub end: BareEnd,

@@ -1,5 +1,7 @@
 //! The `[firmware]` table of a scenario whose program is a ROBOTC file.
 
+use std::fmt::Display;
+
 use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys, of};
 use boardbench_core::firmware::Firmware;
 use boardbench_hal::nxt::{SensorKind, SensorPort};
@@ -102,14 +104,16 @@ impl RobotC {
     }
 
     /// Starts the program. If it sets a sensor type that `check` rejects, it ends with that error.
-    pub fn start(
+    pub fn start<E: Display>(
         &self,
         brick: SimulatedBrick,
         seed: u64,
-        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), String> + 'static,
+        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + 'static,
     ) -> (Firmware, VmInspector) {
         let mut vm = Vm::new(&self.program, &self.timing, &self.watch, seed);
-        vm.check_sensor_types(check);
+        vm.check_sensor_types(move |port, kind, name| {
+            check(port, kind, name).map_err(|error| error.to_string())
+        });
         let inspector = VmInspector::new(self.program.clone(), vm.probe());
         (run_until_off(vm, brick, "`firmware.vm.power_down_delay = 0`"), inspector)
     }
@@ -117,12 +121,12 @@ impl RobotC {
 
 impl VmSettings {
     fn read(table: &Node) -> Result<Self, ScenarioError> {
-        let usual = Timing::default();
+        let timing = Timing::default();
         let defaults = Self {
-            opcode_time: Time(usual.opcode.as_secs_f64()),
-            slice: usual.slice,
-            display_opcodes: usual.display_opcodes,
-            power_down_delay: Time(usual.power_down_delay.unwrap_or_default().as_secs_f64()),
+            opcode_time: Time(timing.opcode.as_secs_f64()),
+            slice: timing.slice,
+            display_opcodes: timing.display_opcodes,
+            power_down_delay: Time(timing.power_down_delay.unwrap_or_default().as_secs_f64()),
         };
         let settings = table.read_over(&defaults)?;
         within("opcode_time", settings.opcode_time, 1e-6..=1e-3)

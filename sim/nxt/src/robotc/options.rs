@@ -15,7 +15,7 @@ pub(super) struct Patch {
 }
 
 /// Where each option was written, for its errors.
-struct Written {
+struct OptionNodes {
     program: Node,
     defines: Vec<Node>,
     patches: Vec<Node>,
@@ -24,26 +24,26 @@ struct Written {
 
 pub(super) fn compile_firmware(table: &Node, files: Files) -> Result<Program, ScenarioError> {
     let (defines, sets) = (table.section("define"), table.section("set"));
-    let written = Written {
+    let nodes = OptionNodes {
         program: table.section("program"),
         defines: defines.entries()?.values().cloned().collect(),
         patches: table.get("patch").map(Node::items).unwrap_or_default(),
         sets: sets.entries()?.values().cloned().collect(),
     };
-    let path = written.program.path()?;
+    let path = nodes.program.path()?;
     let mut options = Options::default();
     options.embedded = files.embedded();
     for (name, node) in defines.entries()? {
         options.defines.push((name.clone(), source_text(node, false)?));
     }
-    for node in &written.patches {
+    for node in &nodes.patches {
         let Patch { find, replace } = node.read()?;
         options.patches.push((find, replace));
     }
     // Whether `"motorB"` is a string or a name depends on the variable, so the program is asked.
     let unchanged = compile(&path, &options);
-    if written.sets.is_empty() {
-        return written.accept(unchanged);
+    if nodes.sets.is_empty() {
+        return nodes.accept(unchanged);
     }
     for (name, node) in sets.entries()? {
         let is_text = unchanged
@@ -51,7 +51,7 @@ pub(super) fn compile_firmware(table: &Node, files: Files) -> Result<Program, Sc
             .is_ok_and(|program| program.global(name).is_ok_and(|global| global.is_text()));
         options.sets.push((name.clone(), source_text(node, is_text)?));
     }
-    written.accept(compile(&path, &options))
+    nodes.accept(compile(&path, &options))
 }
 
 /// A value as ROBOTC would spell it.
@@ -77,7 +77,7 @@ fn source_text(node: &Node, is_text: bool) -> Result<String, ScenarioError> {
     })
 }
 
-impl Written {
+impl OptionNodes {
     fn accept(&self, compiled: Result<Program, CompileError>) -> Result<Program, ScenarioError> {
         let program = compiled.map_err(|error| self.blame(&error))?;
         match program.unused_options().first() {

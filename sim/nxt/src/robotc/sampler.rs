@@ -54,8 +54,9 @@ impl VmSampler {
             let code = self.program.source_line(&at).unwrap_or_default();
             format!("{task}\n{}\n{}\n{}", at.file, at.line, code.trim())
         });
-        (TASKS..GLOBALS)
-            .for_each(|channel| tape.set_text(channel, nanos, &tasks.next().unwrap_or_default()));
+        for channel in TASKS..GLOBALS {
+            tape.set_text(channel, nanos, &tasks.next().unwrap_or_default());
+        }
         for (channel, (_, global)) in (GLOBALS..).zip(&self.globals) {
             match probe.read(global) {
                 Value::Integer(number) => tape.set(channel, nanos, number),
@@ -69,7 +70,6 @@ impl VmSampler {
 
 /// A ROBOTC program at one moment.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct ProgramFrame {
     /// The tasks that are alive.
     pub tasks: Vec<TaskLine>,
@@ -79,11 +79,14 @@ pub struct ProgramFrame {
 
 /// Where a task is running or waiting.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct TaskLine {
+    /// The task's name.
     pub task: String,
+    /// The source file.
     pub file: String,
+    /// The line number, from 1.
     pub line: u32,
+    /// The text of that line, trimmed.
     pub code: String,
 }
 

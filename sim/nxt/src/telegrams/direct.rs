@@ -5,7 +5,7 @@ use std::time::Duration;
 use boardbench_hal::nxt::{Reply, Request, Sound};
 use boardbench_nxt_protocol::{opcode::*, reply_bytes, status};
 
-use super::{Call, NAME_BYTES, Outcome, StockFirmware};
+use super::{Call, CommandResult, NAME_BYTES, StockFirmware};
 
 const MESSAGE_BYTES: usize = 59;
 const CONTACTS: u8 = 30;
@@ -24,7 +24,7 @@ pub(super) fn reply_length(opcode: u8) -> usize {
 }
 
 impl StockFirmware {
-    pub(super) fn direct(&mut self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+    pub(super) fn direct(&mut self, opcode: u8, call: &mut Call<'_>) -> CommandResult {
         match opcode {
             START_PROGRAM => {
                 let name = call.name()?;
@@ -34,7 +34,7 @@ impl StockFirmware {
             STOP_PROGRAM if self.program.is_none() => return Err(status::NO_PROGRAM),
             STOP_PROGRAM => self.change_program(call, None),
             GET_PROGRAM_NAME => {
-                call.give_padded(self.program.as_ref().ok_or(status::NO_PROGRAM)?, NAME_BYTES);
+                call.append_padded(self.program.as_ref().ok_or(status::NO_PROGRAM)?, NAME_BYTES);
             }
             PLAY_SOUND_FILE => {
                 let (_repeats, name) = (call.take::<u8>()?, call.name()?);
@@ -48,16 +48,16 @@ impl StockFirmware {
             }
             STOP_SOUND => _ = call.serve(Request::Silence),
             GET_BATTERY_LEVEL => match call.serve(Request::ReadBattery) {
-                Some(Reply::Millivolts(level)) => call.give(&level.to_le_bytes()),
-                _ => call.give(&[0_u8; 2]),
+                Some(Reply::Millivolts(level)) => call.append(&level.to_le_bytes()),
+                _ => call.append(&[0_u8; 2]),
             },
             KEEP_ALIVE => call.reply.extend(&self.properties[2]),
             MESSAGE_WRITE => self.write_message(call)?,
             MESSAGE_READ => self.read_message(call)?,
             DATALOG_READ => return Err(status::MAILBOX_EMPTY),
             DATALOG_SET_TIMES => _ = call.bytes(4)?,
-            CONTACT_COUNT => call.give(&CONTACTS),
-            CONNECTION_COUNT => call.give(&CONNECTIONS),
+            CONTACT_COUNT => call.append(&CONTACTS),
+            CONNECTION_COUNT => call.append(&CONNECTIONS),
             CONTACT_NAME | CONNECTION_NAME => _ = call.take::<u8>()?,
             SET_PROPERTY | GET_PROPERTY => {
                 let property = self.properties.get_mut(usize::from(call.take::<u8>()?));
@@ -80,12 +80,12 @@ impl StockFirmware {
         self.program = program;
     }
 
-    fn check_mailbox(&self, mailbox: u8) -> Outcome {
+    fn check_mailbox(&self, mailbox: u8) -> CommandResult {
         self.program.as_ref().ok_or(status::NO_PROGRAM)?;
         self.peeked.get(usize::from(mailbox)).map(drop).ok_or(status::BAD_MAILBOX)
     }
 
-    fn write_message(&mut self, call: &mut Call<'_>) -> Outcome {
+    fn write_message(&mut self, call: &mut Call<'_>) -> CommandResult {
         let [mailbox, size] = call.array()?;
         let message = match call.bytes(size.into()) {
             Ok([message @ .., 0]) if message.len() < MESSAGE_BYTES => message,
@@ -96,13 +96,13 @@ impl StockFirmware {
         Ok(())
     }
 
-    fn read_message(&mut self, call: &mut Call<'_>) -> Outcome {
+    fn read_message(&mut self, call: &mut Call<'_>) -> CommandResult {
         let [mailbox, callers_mailbox, removes] = call.array()?;
-        call.give(&callers_mailbox);
+        call.append(&callers_mailbox);
         self.check_mailbox(mailbox)?;
         let message = self.next_message(call, mailbox).ok_or(status::MAILBOX_EMPTY)?;
-        call.give(&(message.len() as u8 + 1));
-        call.give_padded(&message, MESSAGE_BYTES);
+        call.append(&(message.len() as u8 + 1));
+        call.append_padded(&message, MESSAGE_BYTES);
         self.peeked[usize::from(mailbox)] = Some(message).filter(|_| removes == 0);
         Ok(())
     }

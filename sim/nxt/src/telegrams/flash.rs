@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use boardbench_nxt_protocol::{opcode::*, status};
 
-use super::{Call, NAME_BYTES, Outcome};
+use super::{Call, CommandResult, NAME_BYTES};
 
 /// Roughly the free bytes on a brick with LEGO's firmware.
 const CAPACITY: usize = 120_000;
@@ -43,12 +43,12 @@ impl Flash {
         CAPACITY - self.files.values().map(Vec::len).sum::<usize>()
     }
 
-    pub(super) fn command(&mut self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+    pub(super) fn command(&mut self, opcode: u8, call: &mut Call<'_>) -> CommandResult {
         match opcode {
             OPEN_READ => {
                 let name = call.name()?;
                 let size = self.files.get(name).ok_or(status::FILE_NOT_FOUND)?.len() as u32;
-                call.give(&(
+                call.append(&(
                     self.open(Handle::Reading { name: name.into(), at: 0 })?,
                     size.to_le_bytes(),
                 ));
@@ -57,13 +57,13 @@ impl Flash {
             READ | WRITE => self.transfer(opcode, call)?,
             CLOSE => {
                 let number = call.take::<u8>()?;
-                call.give(&number);
+                call.append(&number);
                 let handle = self.handles.get_mut(usize::from(number)).ok_or(status::BAD_HANDLE)?;
                 handle.take().ok_or(status::HANDLE_CLOSED)?;
             }
             DELETE => {
                 let name = call.name()?;
-                call.give_padded(name, NAME_BYTES);
+                call.append_padded(name, NAME_BYTES);
                 self.files.remove(name).ok_or(status::FILE_NOT_FOUND)?;
             }
             FIND_FIRST => {
@@ -82,21 +82,21 @@ impl Flash {
         Ok(())
     }
 
-    fn open(&mut self, handle: Handle) -> Outcome<u8> {
+    fn open(&mut self, handle: Handle) -> CommandResult<u8> {
         // Some clients close a listing that has run out, and some do not.
-        let is_spent =
-            |one: &Option<_>| matches!(one, Some(Handle::Listing(names)) if names.is_empty());
+        let is_exhausted =
+            |slot: &Option<_>| matches!(slot, Some(Handle::Listing(names)) if names.is_empty());
         let free = self
             .handles
             .iter()
             .position(Option::is_none)
-            .or(self.handles.iter().position(is_spent));
+            .or(self.handles.iter().position(is_exhausted));
         let free = free.ok_or(status::NO_MORE_HANDLES)?;
         self.handles[free] = Some(handle);
         Ok(free as u8)
     }
 
-    fn create(&mut self, call: &mut Call<'_>) -> Outcome {
+    fn create(&mut self, call: &mut Call<'_>) -> CommandResult {
         let (name, size) = (call.name()?, u32::from_le_bytes(call.array()?) as usize);
         if name.is_empty() || name.len() == NAME_BYTES {
             return Err(status::BAD_FILE_NAME);
@@ -105,14 +105,14 @@ impl Flash {
         } else if size > self.free() || self.files.len() == FILES_MAX {
             return Err(status::NO_SPACE);
         }
-        call.give(&self.open(Handle::Writing { name: name.into(), at: 0 })?);
+        call.append(&self.open(Handle::Writing { name: name.into(), at: 0 })?);
         self.files.insert(name.into(), vec![0; size]);
         Ok(())
     }
 
-    fn transfer(&mut self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+    fn transfer(&mut self, opcode: u8, call: &mut Call<'_>) -> CommandResult {
         let number = call.take::<u8>()?;
-        call.give(&number);
+        call.append(&number);
         let (name, at) = match (opcode, self.handles.get_mut(usize::from(number))) {
             (READ, Some(Some(Handle::Reading { name, at })))
             | (WRITE, Some(Some(Handle::Writing { name, at }))) => (name, at),
@@ -126,7 +126,7 @@ impl Flash {
         };
         let count = wanted.min(rest.len());
         *at += count;
-        call.give(&(count as u16).to_le_bytes());
+        call.append(&(count as u16).to_le_bytes());
         match opcode {
             READ => call.reply.extend(&rest[..count]),
             _ => rest[..count].copy_from_slice(&call.arguments[..count]),
@@ -135,13 +135,13 @@ impl Flash {
         (count == wanted).then_some(()).ok_or(shortfall)
     }
 
-    fn list(&mut self, call: &mut Call<'_>, number: u8) -> Outcome {
+    fn list(&mut self, call: &mut Call<'_>, number: u8) -> CommandResult {
         let handle = self.handles.get_mut(usize::from(number)).ok_or(status::BAD_HANDLE)?;
         let Some(Handle::Listing(names)) = handle else { return Err(status::BAD_HANDLE) };
         let name = names.pop().ok_or(status::FILE_NOT_FOUND)?;
-        call.give(&number);
-        call.give_padded(&name, NAME_BYTES);
-        call.give(&(self.files.get(&name).map_or(0, Vec::len) as u32).to_le_bytes());
+        call.append(&number);
+        call.append_padded(&name, NAME_BYTES);
+        call.append(&(self.files.get(&name).map_or(0, Vec::len) as u32).to_le_bytes());
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use super::radio::{LinkSettings, Radio};
 use crate::{Brick, Controller, TICK, World};
 
 /// A client cannot say that its program has ended, so this much silence at the end stands for that.
-const FAREWELL: Duration = Duration::from_secs(3);
+const END_SILENCE: Duration = Duration::from_secs(3);
 
 /// A brick with LEGO's firmware, which does what the telegrams on its serial line say.
 pub struct LinkedBrick<W> {
@@ -62,7 +62,7 @@ impl<W: World + 'static> Controller<W> for ClientController<W> {
             radio.tick(self.now, brick);
             if !self.has_ended
                 && brick.world.awaits_the_end()
-                && self.now - radio.last_heard > FAREWELL
+                && self.now - radio.last_heard > END_SILENCE
             {
                 self.has_ended = true;
                 brick.end_program(self.now, Ok(()));

@@ -30,7 +30,7 @@ pub(super) struct StockFirmware {
     program: Option<Vec<u8>>,
     flash: Flash,
     /// The last command to each output, and the last type and mode that were set for each input.
-    orders: [OutputCommand; 3],
+    commands: [OutputCommand; 3],
     sensors: [[u8; 2]; 4],
     /// A message that was read and not removed is still its mailbox's first.
     peeked: [Option<Vec<u8>>; 20],
@@ -44,7 +44,7 @@ impl Default for StockFirmware {
             name: b"NXT".into(),
             program: Some(PROGRAM.into()),
             flash: Flash::with_empty_file(PROGRAM.as_bytes()),
-            orders: Default::default(),
+            commands: Default::default(),
             sensors: Default::default(),
             peeked: Default::default(),
             properties: [vec![1], vec![4], 600_000_u32.to_le_bytes().into()],
@@ -61,20 +61,20 @@ impl StockFirmware {
     ) -> Option<Vec<u8>> {
         let &[first, opcode, ref arguments @ ..] = telegram else { return None };
         let mut call = Call { now, brick, arguments, reply: Vec::new() };
-        let (result, least) = match first & !kind::NO_REPLY {
+        let (result, length_min) = match first & !kind::NO_REPLY {
             kind::DIRECT => (self.direct(opcode, &mut call), direct::reply_length(opcode)),
             kind::SYSTEM => (self.system(opcode, &mut call), system::reply_length(opcode)),
             _ => return None,
         };
         let mut reply =
             [vec![kind::REPLY, opcode, result.err().unwrap_or(status::OK)], call.reply].concat();
-        reply.resize(reply.len().max(least), 0);
+        reply.resize(reply.len().max(length_min), 0);
         (first & kind::NO_REPLY == 0).then_some(reply)
     }
 }
 
 /// The result of a command. An error is the status byte of the reply.
-type Outcome<T = ()> = Result<T, u8>;
+type CommandResult<T = ()> = Result<T, u8>;
 
 struct Call<'a> {
     now: Instant,
@@ -84,15 +84,15 @@ struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn bytes(&mut self, count: usize) -> Outcome<&'a [u8]> {
+    fn bytes(&mut self, count: usize) -> CommandResult<&'a [u8]> {
         self.arguments.split_off(..count).ok_or(status::INSANE_PACKET)
     }
 
-    fn array<const N: usize>(&mut self) -> Outcome<[u8; N]> {
+    fn array<const N: usize>(&mut self) -> CommandResult<[u8; N]> {
         self.bytes(N)?.try_into().map_err(|_| status::INSANE_PACKET)
     }
 
-    fn take<T: Deserialize<'a>>(&mut self) -> Outcome<T> {
+    fn take<T: Deserialize<'a>>(&mut self) -> CommandResult<T> {
         let taken = postcard::take_from_bytes(self.arguments);
         let (value, rest) = taken.map_err(|_| status::INSANE_PACKET)?;
         self.arguments = rest;
@@ -101,16 +101,16 @@ impl<'a> Call<'a> {
 
     /// Reads a name that is the last argument. Clients either pad it or only terminate it with a
     /// zero.
-    fn name(&mut self) -> Outcome<&'a [u8]> {
+    fn name(&mut self) -> CommandResult<&'a [u8]> {
         let field = self.bytes(self.arguments.len().clamp(1, NAME_BYTES))?;
         Ok(field.split(|&byte| byte == 0).next().unwrap_or_default())
     }
 
-    fn give(&mut self, value: &impl Serialize) {
+    fn append(&mut self, value: &impl Serialize) {
         self.reply.extend(postcard::to_allocvec(value).expect("it is plain data"));
     }
 
-    fn give_padded(&mut self, bytes: &[u8], length: usize) {
+    fn append_padded(&mut self, bytes: &[u8], length: usize) {
         self.reply.extend(bytes.iter().copied().chain(std::iter::repeat(0)).take(length));
     }
 

@@ -8,7 +8,7 @@ use boardbench_nxt_protocol::{
     status,
 };
 
-use super::{Call, Outcome, StockFirmware};
+use super::{Call, CommandResult, StockFirmware};
 use crate::firmware::{StockCommand, StockRegulation, StockState};
 
 const RUN_STATES: [(StockState, u8); 4] = [
@@ -21,43 +21,51 @@ const MODE_BITS: u8 = 0xE0;
 const I2C_BYTES_MAX: u8 = 16;
 
 impl StockFirmware {
-    pub(super) fn port_command(&mut self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+    pub(super) fn port_command(&mut self, opcode: u8, call: &mut Call<'_>) -> CommandResult {
         match opcode {
             SET_OUTPUT_STATE => match call.take()? {
-                order @ OutputCommand { port: ALL_PORTS, .. } => {
-                    MotorPort::ALL.into_iter().for_each(|port| self.order(call, port, order));
+                command @ OutputCommand { port: ALL_PORTS, .. } => {
+                    for port in MotorPort::ALL {
+                        self.command_motor(call, port, command);
+                    }
                 }
-                order => self.order(call, among(&MotorPort::ALL, order.port)?, order),
+                command => {
+                    self.command_motor(call, port_at(&MotorPort::ALL, command.port)?, command)
+                }
             },
             GET_OUTPUT_STATE => {
-                let port = among(&MotorPort::ALL, call.take()?)?;
+                let port = port_at(&MotorPort::ALL, call.take()?)?;
                 let motor = call.brick.stock_motor(port).clone();
-                let state = RUN_STATES.iter().find(|(state, _)| *state == motor.order.state);
+                let state = RUN_STATES.iter().find(|(state, _)| *state == motor.command.state);
                 let run_state = state.map_or(0, |&(_, code)| code);
-                let order =
-                    OutputCommand { port: port as u8, run_state, ..self.orders[port as usize] };
+                let command =
+                    OutputCommand { port: port as u8, run_state, ..self.commands[port as usize] };
                 let (tacho, block, rotation) = (motor.tacho(), motor.block, motor.rotation);
-                call.give(&OutputState { order, tacho, block, rotation });
+                call.append(&OutputState { order: command, tacho, block, rotation });
             }
             RESET_MOTOR_POSITION => {
                 let [port, is_relative] = call.array()?;
-                let motor = call.brick.stock_motor(among(&MotorPort::ALL, port)?);
-                *if is_relative == 0 { &mut motor.rotation } else { &mut motor.block } = 0;
+                let motor = call.brick.stock_motor(port_at(&MotorPort::ALL, port)?);
+                if is_relative == 0 {
+                    motor.rotation = 0;
+                } else {
+                    motor.block = 0;
+                }
             }
             RESET_TACHO => {
-                let port = among(&MotorPort::ALL, call.take()?)?;
+                let port = port_at(&MotorPort::ALL, call.take()?)?;
                 call.brick.stock_motor(port).reset_tacho();
             }
             SET_INPUT_MODE => {
                 let [port, kind, mode] = call.array()?;
-                self.set_sensor(call, among(&SensorPort::ALL, port)?, [kind, mode]);
+                self.set_sensor(call, port_at(&SensorPort::ALL, port)?, [kind, mode]);
             }
             GET_INPUT_VALUES => {
-                let port = among(&SensorPort::ALL, call.take()?)?;
+                let port = port_at(&SensorPort::ALL, call.take()?)?;
                 self.read_sensor(call, port);
             }
             RESET_INPUT_VALUE => {
-                let port = among(&SensorPort::ALL, call.take()?)?;
+                let port = port_at(&SensorPort::ALL, call.take()?)?;
                 call.serve(Request::ResetSensor(port));
             }
             LS_WRITE | LS_GET_STATUS | LS_READ => self.talk_to_empty_bus(opcode, call)?,
@@ -69,31 +77,33 @@ impl StockFirmware {
     /// Resets every motor and sensor, as happens when a program starts or ends.
     pub(super) fn reset_ports(&mut self, call: &mut Call<'_>) {
         for port in MotorPort::ALL {
-            self.order(call, port, OutputCommand::default());
+            self.command_motor(call, port, OutputCommand::default());
             let motor = call.brick.stock_motor(port);
             motor.reset_tacho();
             (motor.block, motor.rotation) = (0, 0);
         }
-        SensorPort::ALL.into_iter().for_each(|port| self.set_sensor(call, port, [0; 2]));
+        for port in SensorPort::ALL {
+            self.set_sensor(call, port, [0; 2]);
+        }
     }
 
-    fn order(&mut self, call: &mut Call<'_>, port: MotorPort, order: OutputCommand) {
-        self.orders[port as usize] = order;
-        let has = |bit| order.mode & bit != 0;
-        let state = RUN_STATES.iter().find(|&&(_, code)| code == order.run_state);
+    fn command_motor(&mut self, call: &mut Call<'_>, port: MotorPort, command: OutputCommand) {
+        self.commands[port as usize] = command;
+        let has = |bit| command.mode & bit != 0;
+        let state = RUN_STATES.iter().find(|&&(_, code)| code == command.run_state);
         let stock = StockCommand {
             state: state
                 .filter(|_| has(OutputCommand::ON))
                 .map_or(StockState::Idle, |found| found.0),
-            power: order.power,
+            power: command.power,
             brakes: has(OutputCommand::BRAKE),
-            regulation: match order.regulation {
+            regulation: match command.regulation {
                 _ if !has(OutputCommand::REGULATED) => StockRegulation::None,
                 OutputCommand::SPEED => StockRegulation::Speed,
-                OutputCommand::SYNC => StockRegulation::Sync(order.turn),
+                OutputCommand::SYNC => StockRegulation::Sync(command.turn),
                 _ => StockRegulation::None,
             },
-            limit: order.limit,
+            limit: command.limit,
         };
         call.brick.command_stock(port, stock);
     }
@@ -120,7 +130,7 @@ impl StockFirmware {
             SensorKind::Colour(_) => (reading.raw, reading.light_level()),
             _ => (reading.raw, reading.raw),
         };
-        call.give(&InputValues {
+        call.append(&InputValues {
             port: port as u8,
             valid: reading.valid.into(),
             calibrated: 0,
@@ -134,8 +144,8 @@ impl StockFirmware {
     }
 
     /// The gantry has no I2C sensor, so nothing ever answers.
-    fn talk_to_empty_bus(&self, opcode: u8, call: &mut Call<'_>) -> Outcome {
-        let port = among(&SensorPort::ALL, call.take()?)?;
+    fn talk_to_empty_bus(&self, opcode: u8, call: &mut Call<'_>) -> CommandResult {
+        let port = port_at(&SensorPort::ALL, call.take()?)?;
         let is_bus = matches!(self.kind(port), SensorKind::Sonar | SensorKind::Digital);
         match opcode {
             LS_WRITE if call.array::<2>()?.iter().any(|&count| count > I2C_BYTES_MAX) => {
@@ -143,13 +153,13 @@ impl StockFirmware {
             }
             LS_WRITE if is_bus => return Ok(()),
             LS_WRITE => {}
-            LS_READ => call.give_padded(&[], 1 + usize::from(I2C_BYTES_MAX)),
-            _ => call.give(&0_u8),
+            LS_READ => call.append_padded(&[], 1 + usize::from(I2C_BYTES_MAX)),
+            _ => call.append(&0_u8),
         }
         Err(if is_bus { status::BUS_ERROR } else { status::CHANNEL_NOT_READY })
     }
 }
 
-fn among<P: Copy>(ports: &[P], number: u8) -> Outcome<P> {
+fn port_at<P: Copy>(ports: &[P], number: u8) -> CommandResult<P> {
     ports.get(usize::from(number)).copied().ok_or(status::OUT_OF_RANGE)
 }

@@ -46,7 +46,7 @@ impl LinkSettings {
 
 pub(crate) struct Radio {
     settings: LinkSettings,
-    random: Stream,
+    rng: Stream,
     deframer: Deframer,
     /// When the host last sent anything.
     pub last_heard: Instant,
@@ -60,7 +60,7 @@ impl Radio {
     pub(crate) fn new(settings: LinkSettings, seed: u64) -> Self {
         Self {
             settings,
-            random: Stream::new(seed, "link"),
+            rng: Stream::new(seed, "link"),
             deframer: Deframer::default(),
             last_heard: Instant::START,
             requests: VecDeque::new(),
@@ -71,8 +71,7 @@ impl Radio {
 
     fn arrival(&mut self, sent: Instant) -> Instant {
         let LinkSettings { round_trip, jitter } = self.settings;
-        sent + Time((round_trip.0 + jitter.0 * (2.0 * self.random.fraction() - 1.0)) / 2.0)
-            .duration()
+        sent + Time((round_trip.0 + jitter.0 * (2.0 * self.rng.fraction() - 1.0)) / 2.0).duration()
     }
 
     /// Takes the host's bytes, and returns the replies that have reached it.

@@ -3,7 +3,7 @@
 use boardbench_hal::nxt::{Channels, Reply, Request, SensorPort};
 use boardbench_nxt_protocol::{IoMapPart, io_map, opcode::*, reply_bytes, status};
 
-use super::{Call, NAME_BYTES, Outcome, StockFirmware};
+use super::{Call, CommandResult, NAME_BYTES, StockFirmware};
 
 /// Protocol 1.124 and firmware 1.29, each with its minor number first.
 const VERSIONS: [u8; 4] = [124, 1, 29, 1];
@@ -28,13 +28,13 @@ pub(super) fn reply_length(opcode: u8) -> usize {
 }
 
 impl StockFirmware {
-    pub(super) fn system(&mut self, opcode: u8, call: &mut Call<'_>) -> Outcome {
+    pub(super) fn system(&mut self, opcode: u8, call: &mut Call<'_>) -> CommandResult {
         match opcode {
-            GET_VERSIONS => call.give(&VERSIONS),
-            GET_ADDRESS => call.give(&ADDRESS),
+            GET_VERSIONS => call.append(&VERSIONS),
+            GET_ADDRESS => call.append(&ADDRESS),
             GET_DEVICE_INFO => {
-                call.give_padded(&self.name, BRICK_NAME_BYTES);
-                call.give(&(ADDRESS, [0_u8; 4], (self.flash.free() as u32).to_le_bytes()));
+                call.append_padded(&self.name, BRICK_NAME_BYTES);
+                call.append(&(ADDRESS, [0_u8; 4], (self.flash.free() as u32).to_le_bytes()));
             }
             SET_BRICK_NAME => {
                 self.name = call.name()?.into();
@@ -50,9 +50,9 @@ impl StockFirmware {
 }
 
 /// Only the colour levels and the keys are there; the rest of those two modules reads as zeros.
-fn read_io_map(call: &mut Call<'_>) -> Outcome {
+fn read_io_map(call: &mut Call<'_>) -> CommandResult {
     let part: IoMapPart = call.take()?;
-    call.give(&part.module.to_le_bytes());
+    call.append(&part.module.to_le_bytes());
     let (from, count) = (usize::from(part.offset), usize::from(part.count).min(IO_MAP_READ_MAX));
     let memory = match part.module {
         io_map::INPUT => colour_levels(call, from..from + count),
@@ -60,7 +60,7 @@ fn read_io_map(call: &mut Call<'_>) -> Outcome {
         _ => return Err(status::MODULE_NOT_FOUND),
     };
     let wanted = memory.get(from..from + count).ok_or(status::OUT_OF_BOUNDS)?;
-    call.give(&(count as u16).to_le_bytes());
+    call.append(&(count as u16).to_le_bytes());
     call.reply.extend(wanted);
     Ok(())
 }

@@ -5,15 +5,14 @@
 use boardbench_hal::nxt::Stop;
 
 /// Ticks from one step of the regulator to the next.
-const PERIOD: u32 = 101;
+const PERIOD_TICKS: u32 = 101;
 const LAG_MAX: i32 = 333;
 /// The power at which a ramp starts or ends.
 const RAMP_FLOOR: i32 = 10;
 
 /// What a motor is doing.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum StockState {
+pub(crate) enum StockState {
     /// The motor floats, whatever the brake bit says.
     #[default]
     Idle,
@@ -24,7 +23,7 @@ pub enum StockState {
 
 /// What is regulated.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum StockRegulation {
+pub(crate) enum StockRegulation {
     /// Nothing is regulated.
     #[default]
     None,
@@ -36,8 +35,7 @@ pub enum StockRegulation {
 
 /// A command to a motor.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct StockCommand {
+pub(crate) struct StockCommand {
     pub state: StockState,
     pub power: i8,
     pub brakes: bool,
@@ -59,9 +57,9 @@ impl StockCommand {
 
 /// The state of one motor output.
 #[derive(Debug, Clone, Default)]
-pub struct StockMotor {
+pub(crate) struct StockMotor {
     /// The last command. Its `state` is updated as the motor runs.
-    pub order: StockCommand,
+    pub command: StockCommand,
     /// The count that limits are measured against.
     tacho: i32,
     /// The count that synchronisation uses.
@@ -75,7 +73,7 @@ pub struct StockMotor {
     power: i32,
     ramp_start: (i32, i32),
     duty: i32,
-    passes: u32,
+    ticks: u32,
     moved: i32,
     lag: i32,
     smoothed_lag: i32,
@@ -84,53 +82,54 @@ pub struct StockMotor {
 
 impl StockMotor {
     /// The count that limits are measured against.
-    pub fn tacho(&self) -> i32 {
+    pub(crate) fn tacho(&self) -> i32 {
         self.tacho
     }
 
     /// Zeroes the tacho count and the target, which ends a move that is under way.
-    pub fn reset_tacho(&mut self) {
+    pub(crate) fn reset_tacho(&mut self) {
         (self.tacho, self.target, self.has_limit) = (0, 0, true);
     }
 
-    pub(in crate::firmware) fn obey(&mut self, mut order: StockCommand) {
-        let power = i32::from(order.power);
+    pub(in crate::firmware) fn obey(&mut self, mut command: StockCommand) {
+        let power = i32::from(command.power);
         let is_faster = power.abs() > self.power.abs();
-        if order.state == if is_faster { StockState::RampDown } else { StockState::RampUp } {
-            order.state = StockState::Running;
+        if command.state == if is_faster { StockState::RampDown } else { StockState::RampUp } {
+            command.state = StockState::Running;
         }
-        let is_news = (order.state, order.power) != (self.order.state, self.order.power);
-        let stops = order.state == StockState::Running && power == 0;
-        if is_news && (self.power == 0 || stops) {
-            (self.passes, self.moved) = (0, 0);
+        let has_changed =
+            (command.state, command.power) != (self.command.state, self.command.power);
+        let stops = command.state == StockState::Running && power == 0;
+        if has_changed && (self.power == 0 || stops) {
+            (self.ticks, self.moved) = (0, 0);
             self.duty = if stops { 0 } else { self.duty };
         }
-        if self.power == 0 || stops || matches!(order.regulation, StockRegulation::Sync(_)) {
+        if self.power == 0 || stops || matches!(command.regulation, StockRegulation::Sync(_)) {
             (self.lag, self.smoothed_lag, self.turned) = (0, 0, 0);
         }
         self.ramp_start = (self.tacho, self.power);
-        if order.state == StockState::Running {
+        if command.state == StockState::Running {
             self.power = power;
         }
         let is_forwards = if power == 0 { self.power > 0 } else { power > 0 };
-        let distance = if is_forwards { order.limit } else { order.limit.wrapping_neg() };
+        let distance = if is_forwards { command.limit } else { command.limit.wrapping_neg() };
         self.target = self.target.wrapping_add_unsigned(distance);
-        (self.order, self.has_limit) = (order, order.limit != 0);
+        (self.command, self.has_limit) = (command, command.limit != 0);
     }
 
     /// The power that the motor has or is ramping towards. It is 0 when idle.
     pub(in crate::firmware) fn commanded_power(&self) -> i8 {
-        if self.order.state == StockState::Idle { 0 } else { self.order.power }
+        if self.command.state == StockState::Idle { 0 } else { self.command.power }
     }
 
     pub(in crate::firmware) fn is_awake(&self) -> bool {
-        let holds =
-            self.order.state != StockState::Idle && self.order.regulation != StockRegulation::None;
+        let holds = self.command.state != StockState::Idle
+            && self.command.regulation != StockRegulation::None;
         holds || self.power != 0 || self.duty != 0 || self.commanded_power() != 0
     }
 
     pub(in crate::firmware) fn output(&self) -> (f64, Stop) {
-        let brakes = self.order.brakes && self.order.state != StockState::Idle;
+        let brakes = self.command.brakes && self.command.state != StockState::Idle;
         (self.duty.clamp(-100, 100).into(), if brakes { Stop::Brake } else { Stop::Float })
     }
 
@@ -143,7 +142,7 @@ impl StockMotor {
 
     /// Advances by one tick, and returns whether a step of the regulator is due.
     fn tick(&mut self) -> bool {
-        match self.order.state {
+        match self.command.state {
             StockState::Idle => {
                 self.power -= self.power.signum();
                 self.duty -= self.duty.signum();
@@ -154,29 +153,30 @@ impl StockMotor {
             StockState::Running => self.check_limit(),
             StockState::RampUp | StockState::RampDown => self.ramp(),
         }
-        if self.order.regulation == StockRegulation::None {
+        if self.command.regulation == StockRegulation::None {
             self.duty = self.power;
         }
-        self.passes = (self.passes + 1) % PERIOD;
-        self.passes == 0 && self.order.state != StockState::Idle
+        self.ticks = (self.ticks + 1) % PERIOD_TICKS;
+        self.ticks == 0 && self.command.state != StockState::Idle
     }
 
     fn check_limit(&mut self) {
         let left = self.target.wrapping_sub(self.tacho);
         if self.power != 0 && left.signum() != self.power.signum() {
-            self.order.state = StockState::Idle;
+            self.command.state = StockState::Idle;
         }
     }
 
     fn ramp(&mut self) {
-        let ((start, from), to) = (self.ramp_start, i32::from(self.order.power));
+        let ((start, from), to) = (self.ramp_start, i32::from(self.command.power));
         let direction = if from == 0 { to } else { from }.signum();
         let [from, end] = [from, to].map(|power| power.abs().max(RAMP_FLOOR));
-        let [gone, whole] = [self.tacho, self.target].map(|at| f64::from(at) - f64::from(start));
-        let share = (gone / whole).clamp(0.0, 1.0);
-        self.power = direction * (from + (f64::from(end - from) * share) as i32);
+        let [travelled, whole] =
+            [self.tacho, self.target].map(|at| f64::from(at) - f64::from(start));
+        let fraction = (travelled / whole).clamp(0.0, 1.0);
+        self.power = direction * (from + (f64::from(end - from) * fraction) as i32);
         self.check_limit();
-        if self.order.state == StockState::Idle && to == 0 {
+        if self.command.state == StockState::Idle && to == 0 {
             (self.power, self.duty) = (0, 0);
         }
     }
@@ -189,7 +189,7 @@ impl StockMotor {
         self.duty = (sum / 2).clamp(-100, 100);
     }
 
-    fn keep_in_step(&mut self, other: &mut Self, turn: i8) {
+    fn synchronise(&mut self, other: &mut Self, turn: i8) {
         self.turned = (self.turned + 2 * i32::from(turn) * self.power.abs() / 100) % (1 << 30);
         let lead =
             self.block.wrapping_sub(other.block).saturating_add(self.turned).clamp(-500, 500);
@@ -197,14 +197,14 @@ impl StockMotor {
         self.smoothed_lag = (self.smoothed_lag + lead).clamp(-900, 900);
         let correction = (3 * lead + self.smoothed_lag + change) / 4;
         for (motor, correction) in [(self, -correction), (other, correction)] {
-            let most = if turn == 0 { 100 } else { motor.power.abs() };
-            motor.duty = (motor.power + correction).clamp(-most, most);
+            let duty_max = if turn == 0 { 100 } else { motor.power.abs() };
+            motor.duty = (motor.power + correction).clamp(-duty_max, duty_max);
         }
     }
 
     fn sync_turn(&self) -> Option<i8> {
-        let StockRegulation::Sync(turn) = self.order.regulation else { return None };
-        (self.order.state != StockState::Idle).then_some(turn)
+        let StockRegulation::Sync(turn) = self.command.regulation else { return None };
+        (self.command.state != StockState::Idle).then_some(turn)
     }
 }
 
@@ -214,17 +214,17 @@ pub(in crate::firmware) fn tick(motors: &mut [StockMotor; 3]) {
     let pair = synced.next().zip(synced.next());
     let due = motors.each_mut().map(StockMotor::tick);
     for (motor, _) in motors.iter_mut().zip(due).filter(|&(_, is_due)| is_due) {
-        if motor.order.regulation == StockRegulation::Speed {
+        if motor.command.regulation == StockRegulation::Speed {
             motor.regulate_speed();
         }
         motor.moved = 0;
     }
     let Some(((first, turn), (second, _))) = pair else { return };
-    let [one, other] = motors.get_disjoint_mut([first, second]).expect("they are two ports");
-    if one.sync_turn().and(other.sync_turn()).is_none() {
-        (one.order.state, other.order.state) = (StockState::Idle, StockState::Idle);
+    let [leader, other] = motors.get_disjoint_mut([first, second]).expect("they are two ports");
+    if leader.sync_turn().and(other.sync_turn()).is_none() {
+        (leader.command.state, other.command.state) = (StockState::Idle, StockState::Idle);
     } else if due[first] {
-        one.keep_in_step(other, turn);
+        leader.synchronise(other, turn);
     }
 }
 

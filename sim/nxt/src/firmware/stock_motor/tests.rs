@@ -14,14 +14,16 @@ fn brick() -> Brick<BareWorld> {
     brick
 }
 
-fn order(power: i8, regulation: StockRegulation, limit: u32) -> StockCommand {
+fn command(power: i8, regulation: StockRegulation, limit: u32) -> StockCommand {
     StockCommand { state: Running, power, brakes: true, regulation, limit }
 }
 
 /// Sends motor A a command, and returns its count after this many ticks.
-fn after(brick: &mut Brick<BareWorld>, order: StockCommand, passes: u32) -> i32 {
-    brick.command_stock(A, order);
-    (0..passes).for_each(|_| brick.tick(Instant::START));
+fn after(brick: &mut Brick<BareWorld>, command: StockCommand, ticks: u32) -> i32 {
+    brick.command_stock(A, command);
+    for _ in 0..ticks {
+        brick.tick(Instant::START);
+    }
     brick.stock_motor(A).tacho()
 }
 
@@ -29,7 +31,7 @@ fn after(brick: &mut Brick<BareWorld>, order: StockCommand, passes: u32) -> i32 
 fn a_regulated_start_gives_no_drive_for_100_ms_and_then_the_known_duty() {
     for (power, duty) in [(30, 63), (90, 100)] {
         let mut brick = brick();
-        assert_eq!(after(&mut brick, order(power, Speed, 0), 100), 0);
+        assert_eq!(after(&mut brick, command(power, Speed, 0), 100), 0);
         brick.tick(Instant::START);
         assert_eq!(brick.stock_motor(A).duty, duty);
     }
@@ -38,27 +40,29 @@ fn a_regulated_start_gives_no_drive_for_100_ms_and_then_the_known_duty() {
 #[test]
 fn a_unit_of_regulated_power_is_a_count_every_101_ms() {
     let mut brick = brick();
-    let settled = after(&mut brick, order(40, Speed, 0), 3000);
-    let moved = after(&mut brick, order(40, Speed, 0), 20 * PERIOD) - settled;
+    let settled = after(&mut brick, command(40, Speed, 0), 3000);
+    let moved = after(&mut brick, command(40, Speed, 0), 20 * PERIOD_TICKS) - settled;
     assert!(moved.abs_diff(800) <= 3, "{moved}");
 }
 
 #[test]
 fn a_limit_ends_in_coasting_which_comes_off_the_next_move() {
     let mut brick = brick();
-    let first = after(&mut brick, order(40, None, 350), 3000);
+    let first = after(&mut brick, command(40, None, 350), 3000);
     assert!(first.abs_diff(350 + 140) <= 15, "{first}");
-    assert_eq!(brick.stock_motor(A).order.state, Idle);
-    after(&mut brick, order(40, None, 100), 2);
-    assert_eq!(brick.stock_motor(A).order.state, Idle, "it is past 450 already");
+    assert_eq!(brick.stock_motor(A).command.state, Idle);
+    after(&mut brick, command(40, None, 100), 2);
+    assert_eq!(brick.stock_motor(A).command.state, Idle, "it is past 450 already");
 }
 
 #[test]
-fn a_regulated_stop_pulls_back_to_where_the_order_came() {
+fn a_regulated_stop_pulls_back_to_where_it_was_commanded() {
     let mut brick = brick();
-    let at = after(&mut brick, order(30, Speed, 0), 3000);
-    let past = after(&mut brick, order(0, Speed, 0), 100) - at;
-    (0..3000).for_each(|_| brick.tick(Instant::START));
+    let at = after(&mut brick, command(30, Speed, 0), 3000);
+    let past = after(&mut brick, command(0, Speed, 0), 100) - at;
+    for _ in 0..3000 {
+        brick.tick(Instant::START);
+    }
     assert!((10..=16).contains(&past), "{past}");
     assert!(brick.stock_motor(A).tacho().abs_diff(at) <= 1);
 }
@@ -67,8 +71,8 @@ fn a_regulated_stop_pulls_back_to_where_the_order_came() {
 fn idle_floats_whatever_the_brake_bit_says() {
     let rolled = |state| {
         let mut brick = brick();
-        let at = after(&mut brick, order(90, None, 0), 1000);
-        after(&mut brick, StockCommand { state, ..order(0, None, 0) }, 3000) - at
+        let at = after(&mut brick, command(90, None, 0), 1000);
+        after(&mut brick, StockCommand { state, ..command(0, None, 0) }, 3000) - at
     };
     let [braked, idle] = [Running, Idle].map(rolled);
     // A brake leaves the battery out of the circuit, so of 7.46 ohm only 6.26 count.
@@ -78,14 +82,14 @@ fn idle_floats_whatever_the_brake_bit_says() {
 #[test]
 fn ramps_reach_their_power_at_the_limit() {
     let mut brick = brick();
-    brick.command_stock(A, StockCommand { state: RampUp, ..order(70, None, 300) });
+    brick.command_stock(A, StockCommand { state: RampUp, ..command(70, None, 300) });
     while brick.stock_motor(A).tacho() < 150 {
         brick.tick(Instant::START);
     }
     assert!(brick.stock_motor(A).duty.abs_diff(40) <= 1);
-    after(&mut brick, order(70, None, 0), 500);
+    after(&mut brick, command(70, None, 0), 500);
     let start = brick.stock_motor(A).tacho();
-    let end = after(&mut brick, StockCommand { state: RampDown, ..order(0, None, 400) }, 4000);
+    let end = after(&mut brick, StockCommand { state: RampDown, ..command(0, None, 400) }, 4000);
     assert!((400..440).contains(&(end - start)), "{}", end - start);
 }
 
@@ -93,8 +97,8 @@ fn ramps_reach_their_power_at_the_limit() {
 fn two_motors_keep_in_step_or_turn_and_stop_together() {
     let counts = |turn, limit| {
         let mut brick = brick();
-        brick.command_stock(B, order(50, Sync(turn), limit));
-        after(&mut brick, order(50, Sync(turn), limit), 4000);
+        brick.command_stock(B, command(50, Sync(turn), limit));
+        after(&mut brick, command(50, Sync(turn), limit), 4000);
         [A, B].map(|port| brick.world.ports.encoder(port))
     };
     let [a, b] = counts(0, 500);

@@ -15,21 +15,24 @@ const GIVE_UP_TIME: Duration = Duration::from_secs(3);
 
 /// Why a program on a host has lost its brick.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum LineError {
+    /// The device cannot be reached over a serial line.
     #[error("this brick has no serial line")]
     NoLine,
+    /// Nothing came back, despite retries.
     #[error("the brick has given no answer for {} s", GIVE_UP_TIME.as_secs())]
     Silent,
+    /// Only invalid replies came back, despite retries.
     #[error("the brick has given a garbled answer for {} s", GIVE_UP_TIME.as_secs())]
     Garbled,
+    /// The serial port failed.
     #[error(transparent)]
     Port(Box<dyn std::error::Error + Send + Sync>),
 }
 
 /// A request that expects a reply.
 #[derive(Default)]
-pub(super) struct Ask {
+pub(super) struct Query {
     pub telegram: Vec<u8>,
     /// The length of a successful reply. The protocol has no checksum, so only the length can show
     /// corruption.
@@ -42,7 +45,7 @@ pub(super) struct Ask {
 #[derive(Default)]
 pub(super) struct Line {
     unsent: Vec<u8>,
-    asks: VecDeque<Rc<Ask>>,
+    queries: VecDeque<Rc<Query>>,
     waiting: Option<Waiting>,
     deframer: Deframer,
 }
@@ -58,20 +61,23 @@ struct Waiting {
 }
 
 impl Line {
-    pub(super) fn tell(&mut self, telegram: &[u8]) {
+    pub(super) fn send(&mut self, telegram: &[u8]) {
         self.unsent.extend(framed(telegram));
     }
 
-    pub(super) fn ask(&mut self, ask: Rc<Ask>) {
-        self.asks.push_back(ask);
+    pub(super) fn query(&mut self, query: Rc<Query>) {
+        self.queries.push_back(query);
     }
 
-    pub(super) fn has_asked(&self, telegram: &[u8]) -> bool {
-        self.asks.iter().any(|ask| ask.telegram == telegram)
+    pub(super) fn has_query(&self, telegram: &[u8]) -> bool {
+        self.queries.iter().any(|query| query.telegram == telegram)
     }
 
     /// Returns the bytes to send now, and the query if they include one.
-    pub(super) fn speak(&mut self, now: Instant) -> Result<(Vec<u8>, Option<Rc<Ask>>), LineError> {
+    pub(super) fn outgoing(
+        &mut self,
+        now: Instant,
+    ) -> Result<(Vec<u8>, Option<Rc<Query>>), LineError> {
         let retry = now + REPLY_TIME;
         let mut sent = None;
         match &mut self.waiting {
@@ -90,10 +96,10 @@ impl Line {
             // Commands are held back, so that the brick gets its pause.
             Some(waiting) if waiting.is_resyncing => return Ok((Vec::new(), None)),
             Some(_) => {}
-            None => sent = self.asks.front().cloned(),
+            None => sent = self.queries.front().cloned(),
         }
-        if let Some(ask) = &sent {
-            self.tell(&ask.telegram);
+        if let Some(query) = &sent {
+            self.send(&query.telegram);
             self.waiting =
                 Some(Waiting { since: now, retry, is_resyncing: false, has_heard_noise: false });
         }
@@ -101,34 +107,36 @@ impl Line {
     }
 
     /// Returns the query that these bytes answer, and whether it was answered at the first try.
-    pub(super) fn hear(&mut self, now: Instant, bytes: &[u8]) -> Option<(Rc<Ask>, bool)> {
+    pub(super) fn receive(&mut self, now: Instant, bytes: &[u8]) -> Option<(Rc<Query>, bool)> {
         let mut answered = None;
         for &byte in bytes {
             if let Some(telegram) = self.deframer.push(byte) {
-                answered = answered.or(self.take(now, &telegram.unwrap_or_default()));
+                answered = answered.or(self.match_reply(now, &telegram.unwrap_or_default()));
             }
         }
         answered
     }
 
-    fn take(&mut self, now: Instant, reply: &[u8]) -> Option<(Rc<Ask>, bool)> {
-        let (waiting, ask) = (self.waiting.as_mut()?, self.asks.front()?.clone());
+    fn match_reply(&mut self, now: Instant, reply: &[u8]) -> Option<(Rc<Query>, bool)> {
+        let (waiting, query) = (self.waiting.as_mut()?, self.queries.front()?.clone());
         match *reply {
             [kind::REPLY, opcode::KEEP_ALIVE, ..] if std::mem::take(&mut waiting.is_resyncing) => {
                 waiting.retry = now + REPLY_TIME;
-                self.tell(&ask.telegram);
+                self.send(&query.telegram);
             }
             [kind::REPLY, opcode::KEEP_ALIVE, ..] => {}
             [kind::REPLY, opcode, ref rest @ ..]
                 if !waiting.is_resyncing
-                    && opcode == ask.telegram[1]
-                    && (reply.len() == ask.reply_length || rest.first() > Some(&0)) =>
+                    && opcode == query.telegram[1]
+                    && (reply.len() == query.reply_length || rest.first() > Some(&0)) =>
             {
                 let is_first_try = waiting.retry == waiting.since + REPLY_TIME;
-                ask.reply.get_or_init(|| rest.into());
-                ask.waker.take().into_iter().for_each(Waker::wake);
+                query.reply.get_or_init(|| rest.into());
+                if let Some(waker) = query.waker.take() {
+                    waker.wake();
+                }
                 self.waiting = None;
-                return Some((self.asks.pop_front()?, is_first_try));
+                return Some((self.queries.pop_front()?, is_first_try));
             }
             _ => waiting.has_heard_noise = true,
         }

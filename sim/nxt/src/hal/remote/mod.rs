@@ -26,7 +26,7 @@ use embassy_futures::select::{Either, select};
 
 pub use self::{line::LineError, motor::Estimate};
 use self::{
-    line::{Ask, Line},
+    line::{Line, Query},
     motor::Motor,
 };
 use super::{Device, backend::Local};
@@ -41,7 +41,7 @@ pub(super) struct Remote {
     line: RefCell<Line>,
     motors: RefCell<[Motor; 3]>,
     /// The motors' estimates at the time when the pending query was sent.
-    when_asked: Cell<[Estimate; 3]>,
+    estimates_at_query: Cell<[Estimate; 3]>,
     /// While the firmware is thinking, its other calls wait, but the motors are still steered.
     busy_until: Cell<Instant>,
     failure: RefCell<Option<LineError>>,
@@ -54,7 +54,7 @@ impl Remote {
             is_real,
             line: RefCell::default(),
             motors: RefCell::default(),
-            when_asked: Cell::default(),
+            estimates_at_query: Cell::default(),
             busy_until: Cell::default(),
             failure: RefCell::default(),
         }
@@ -63,37 +63,39 @@ impl Remote {
     /// Runs the firmware. However it ends, the motors are told to stop.
     pub(super) async fn run(&self, firmware: Firmware) -> Result<(), FirmwareError> {
         let program = async {
-            self.tell(&STOP_ALL);
+            self.send(&STOP_ALL);
             for port in MotorPort::ALL {
-                self.tell(&[COMMAND, opcode::RESET_TACHO, port as u8]);
+                self.send(&[COMMAND, opcode::RESET_TACHO, port as u8]);
                 self.read_motor(port).await;
             }
             firmware.await
         };
-        let result = match select(program, self.attend()).await {
+        let result = match select(program, self.service()).await {
             Either::First(result) => result,
             Either::Second(failure) => Err(FirmwareError::stopped(failure)),
         };
-        self.tell(&STOP_ALL);
+        self.send(&STOP_ALL);
         result
     }
 
     /// Keeps the line and the motors going, until the line fails.
-    async fn attend(&self) -> LineError {
+    async fn service(&self) -> LineError {
         let (mut ticked, mut kept_alive) = (self.now(), self.now());
         if self.is_real {
             // The trial in simulation may have taken a while since the greeting.
-            self.tell(&[COMMAND, opcode::KEEP_ALIVE]);
+            self.send(&[COMMAND, opcode::KEEP_ALIVE]);
         }
         loop {
             self.sleep_until(ticked + TICK).await;
             while ticked + TICK <= self.now() {
                 ticked = ticked + TICK;
-                self.motors.borrow_mut().iter_mut().for_each(Motor::tick);
+                for motor in self.motors.borrow_mut().iter_mut() {
+                    motor.tick();
+                }
             }
             if ticked - kept_alive >= KEEP_ALIVE_PERIOD {
                 kept_alive = ticked;
-                self.tell(&[COMMAND, opcode::KEEP_ALIVE]);
+                self.send(&[COMMAND, opcode::KEEP_ALIVE]);
             }
             self.steer();
             self.with_device(|device, _| device.host_estimated(self.estimates()));
@@ -108,20 +110,20 @@ impl Remote {
         let (all, mut has_sent) = (self.estimates(), false);
         for (port, motor) in self.motors.borrow_mut().iter_mut().enumerate() {
             let mut line = self.line.borrow_mut();
-            if let Some(order) = motor.steer(&all) {
-                let order = (
+            if let Some(command) = motor.steer(&all) {
+                let command = (
                     COMMAND,
                     opcode::SET_OUTPUT_STATE,
-                    OutputCommand { port: port as u8, ..order },
+                    OutputCommand { port: port as u8, ..command },
                 );
-                line.tell(&postcard::to_allocvec(&order).expect("it is plain data"));
+                line.send(&postcard::to_allocvec(&command).expect("it is plain data"));
                 has_sent = true;
             }
             for port in [Some(port), motor.master()].into_iter().flatten() {
-                if motor.wants_reading() && !line.has_asked(&motor_reading(port)) {
-                    let telegram = motor_reading(port).into();
+                if motor.wants_reading() && !line.has_query(&read_motor_telegram(port)) {
+                    let telegram = read_motor_telegram(port).into();
                     let reply_length = reply_bytes::OUTPUT_STATE;
-                    line.ask(Rc::new(Ask { telegram, reply_length, ..Ask::default() }));
+                    line.query(Rc::new(Query { telegram, reply_length, ..Query::default() }));
                 }
             }
         }
@@ -133,11 +135,15 @@ impl Remote {
     fn talk(&self) {
         let now = self.now();
         let exchange = || -> Result<bool, LineError> {
-            let (bytes, ask) = self.line.borrow_mut().speak(now)?;
-            ask.inspect(|_| self.when_asked.set(self.estimates()));
+            let (bytes, query) = self.line.borrow_mut().outgoing(now)?;
+            if query.is_some() {
+                self.estimates_at_query.set(self.estimates());
+            }
             let heard = self.with_device(|device, now| device.talk(now, &bytes))?;
-            let answered = self.line.borrow_mut().hear(now, &heard);
-            answered.inspect(|(ask, is_first_try)| self.note_motor(ask, *is_first_try));
+            let answered = self.line.borrow_mut().receive(now, &heard);
+            if let Some((query, is_first_try)) = answered {
+                self.update_motor(&query, is_first_try);
+            }
             Ok(!heard.is_empty())
         };
         // A peer that never stops talking must not hold the program up.
@@ -145,51 +151,55 @@ impl Remote {
             match exchange() {
                 Ok(true) => {}
                 Ok(false) => return,
-                Err(failure) => return drop(self.failure.replace(Some(failure))),
+                Err(failure) => {
+                    self.failure.replace(Some(failure));
+                    return;
+                }
             }
         }
     }
 
     /// Updates a motor's model from a reply. Commands get no reply, so only a reading or an error
     /// on the line shows that one was lost.
-    fn note_motor(&self, ask: &Ask, is_first_try: bool) {
+    fn update_motor(&self, query: &Query, is_first_try: bool) {
         let mut may_have_lost = [!is_first_try; 3];
-        if let [_, opcode::GET_OUTPUT_STATE, port] = *ask.telegram
-            && let Some([status::OK, state @ ..]) = ask.reply.get().map(Vec::as_slice)
-            && let Ok(OutputState { order, rotation, .. }) = postcard::from_bytes(state)
+        if let [_, opcode::GET_OUTPUT_STATE, port] = *query.telegram
+            && let Some([status::OK, state @ ..]) = query.reply.get().map(Vec::as_slice)
+            && let Ok(OutputState { order: command, rotation, .. }) = postcard::from_bytes(state)
         {
             let port = usize::from(port);
-            let then = if is_first_try { self.when_asked.get() } else { self.estimates() }[port];
+            let then =
+                if is_first_try { self.estimates_at_query.get() } else { self.estimates() }[port];
             self.motors.borrow_mut()[port].read(rotation, then);
-            may_have_lost[port] |= order.power != then.power;
+            may_have_lost[port] |= command.power != then.power;
         }
         for port in (0..3).filter(|&port| may_have_lost[port]) {
-            self.line.borrow_mut().tell(&[COMMAND, opcode::RESET_TACHO, port as u8]);
-            self.motors.borrow_mut()[port].start_afresh();
+            self.line.borrow_mut().send(&[COMMAND, opcode::RESET_TACHO, port as u8]);
+            self.motors.borrow_mut()[port].resend_command();
         }
     }
 
-    fn tell(&self, telegram: &[u8]) {
-        self.line.borrow_mut().tell(telegram);
+    fn send(&self, telegram: &[u8]) {
+        self.line.borrow_mut().send(telegram);
         self.talk();
     }
 
     /// Sends a query, and returns the reply from its status byte on. If the line fails, the program
     /// ends while this waits.
-    async fn ask(&self, telegram: &[u8], reply_length: usize) -> Vec<u8> {
-        let ask = Rc::new(Ask { telegram: telegram.into(), reply_length, ..Ask::default() });
-        self.line.borrow_mut().ask(ask.clone());
+    async fn query(&self, telegram: &[u8], reply_length: usize) -> Vec<u8> {
+        let query = Rc::new(Query { telegram: telegram.into(), reply_length, ..Query::default() });
+        self.line.borrow_mut().query(query.clone());
         self.talk();
         poll_fn(|context| {
-            ask.waker.replace(Some(context.waker().clone()));
-            ask.reply.get().cloned().map_or(Poll::Pending, Poll::Ready)
+            query.waker.replace(Some(context.waker().clone()));
+            query.reply.get().cloned().map_or(Poll::Pending, Poll::Ready)
         })
         .await
     }
 
     /// Reads a motor. The reply goes to the motor's model, not to the caller.
     async fn read_motor(&self, port: MotorPort) {
-        self.ask(&motor_reading(port as usize), reply_bytes::OUTPUT_STATE).await;
+        self.query(&read_motor_telegram(port as usize), reply_bytes::OUTPUT_STATE).await;
     }
 
     fn estimates(&self) -> [Estimate; 3] {
@@ -210,6 +220,6 @@ impl Remote {
     }
 }
 
-fn motor_reading(port: usize) -> [u8; 3] {
+fn read_motor_telegram(port: usize) -> [u8; 3] {
     [kind::DIRECT, opcode::GET_OUTPUT_STATE, port as u8]
 }

@@ -19,14 +19,14 @@ const TICK_SECONDS: f64 = 0.001;
 /// Counts a second for each unit of power under the brick's own regulator.
 const STOCK_SPEED: f64 = 9.9;
 /// The minimum speed towards a target, and the maximum speed at which friction is estimated.
-const CREEP: f64 = 30.0;
-const SLOW: f64 = 150.0;
+const CREEP_SPEED: f64 = 30.0;
+const SLOW_SPEED: f64 = 150.0;
 /// The distances from a target, in counts, within which a motor has arrived, and within which it is
 /// no longer corrected.
 const NEAR: f64 = 5.0;
 const ON_TARGET: f64 = 1.0;
 /// The seconds of travel that the limit of an open-ended command allows, in case the host is lost.
-const LEASH: f64 = 0.8;
+const OPEN_ENDED_SECONDS: f64 = 0.8;
 /// The fraction by which the model's travel may be wrong.
 const MODEL_ERROR: f64 = 0.4;
 
@@ -79,7 +79,7 @@ pub(super) struct Motor {
     /// Where the last measured move should have ended. The next goes on from there, so that small
     /// errors do not add up. It is cleared if the firmware reads the count, since it then tracks
     /// the position itself.
-    pub promised: Option<f64>,
+    pub planned_end: Option<f64>,
     pub model: Estimate,
     friction: f64,
     sent: OutputCommand,
@@ -105,7 +105,7 @@ impl Default for Motor {
             drive: Drive::BRAKE,
             power: 0,
             goal: Goal::Rest,
-            promised: None,
+            planned_end: None,
             model: Estimate::default(),
             friction: FRICTION,
             sent: OutputCommand::default(),
@@ -134,7 +134,7 @@ impl Motor {
     }
 
     /// Whether the model may be too far out to measure a move from.
-    pub(super) fn is_adrift(&self) -> bool {
+    pub(super) fn is_estimate_stale(&self) -> bool {
         !matches!(self.goal, Goal::Target(_)) && self.unread > NEAR
     }
 
@@ -149,7 +149,7 @@ impl Motor {
 
     /// Makes the last command go out again. Called when one may have been lost, after the brick's
     /// limit has been reset.
-    pub(super) fn start_afresh(&mut self) {
+    pub(super) fn resend_command(&mut self) {
         (self.sent, self.limit) = (OutputCommand::default(), self.model.position);
     }
 
@@ -158,11 +158,11 @@ impl Motor {
         Some(master)
     }
 
-    pub(super) fn order(&mut self, mut drive: Drive, all: &[Estimate; 3]) {
+    pub(super) fn command(&mut self, mut drive: Drive, all: &[Estimate; 3]) {
         drive.power = drive.power.clamp(-100, 100);
-        let way = f64::from(drive.power.signum());
-        let same_way = drive.power.signum() == self.drive.power.signum();
-        let promised = self.promised.take();
+        let direction = f64::from(drive.power.signum());
+        let same_direction = drive.power.signum() == self.drive.power.signum();
+        let planned_end = self.planned_end.take();
         self.goal = match (drive.regulation, drive.travel, self.goal) {
             (Regulation::Follow(_), _, Goal::Follow { .. }) if drive == self.drive => self.goal,
             (Regulation::Follow(master), ..) => {
@@ -172,12 +172,13 @@ impl Motor {
             _ if drive.power == 0 => Goal::Free,
             (_, Travel::Counts(counts), _) => {
                 let has_arrived = self.state().state != RunState::Running;
-                let from = promised.filter(|_| has_arrived).unwrap_or(self.model.position.round());
-                let at = *self.promised.insert(from + way * f64::from(counts));
+                let from =
+                    planned_end.filter(|_| has_arrived).unwrap_or(self.model.position.round());
+                let at = *self.planned_end.insert(from + direction * f64::from(counts));
                 self.friction = self.friction.min(4.0 * FRICTION);
                 Goal::Target(Target { at, held: None, is_settling: false })
             }
-            (_, Travel::Unchanged, Goal::Target(Target { held: None, .. })) if same_way => {
+            (_, Travel::Unchanged, Goal::Target(Target { held: None, .. })) if same_direction => {
                 self.goal
             }
             _ => Goal::Free,
@@ -227,8 +228,8 @@ impl Motor {
         let Goal::Target(target) = &mut self.goal else { return };
         self.interval += 0.3 * (age.min(1.0) - self.interval);
         if then.duty != 0.0
-            && then.speed.abs() < SLOW
-            && then.duty.abs() < self.friction + SLOW / GAIN
+            && then.speed.abs() < SLOW_SPEED
+            && then.duty.abs() < self.friction + SLOW_SPEED / GAIN
         {
             let surplus = error * then.duty.signum() / (GAIN * (age + 0.15));
             self.friction = (self.friction - surplus).clamp(1.0, 100.0);
@@ -260,47 +261,51 @@ impl Motor {
                 (ratio * master.duty + correction, None)
             }
         };
-        let mut order =
+        let mut command =
             OutputCommand { power: duty.round().clamp(-100.0, 100.0) as i8, ..self.sent };
-        (order.run_state, order.regulation) = (OutputCommand::RUNNING, 0);
+        (command.run_state, command.regulation) = (OutputCommand::RUNNING, 0);
         let floats = self.drive.stop == Stop::Float && matches!(self.goal, Goal::Rest | Goal::Free);
-        order.mode = OutputCommand::ON | if floats { 0 } else { OutputCommand::BRAKE };
+        command.mode = OutputCommand::ON | if floats { 0 } else { OutputCommand::BRAKE };
         if is_regulated && self.goal == Goal::Free {
-            order.power = (speed / STOCK_SPEED).round().clamp(-100.0, 100.0) as i8;
-            (order.mode, order.regulation) =
-                (order.mode | OutputCommand::REGULATED, OutputCommand::SPEED);
+            command.power = (speed / STOCK_SPEED).round().clamp(-100.0, 100.0) as i8;
+            (command.mode, command.regulation) =
+                (command.mode | OutputCommand::REGULATED, OutputCommand::SPEED);
         }
-        self.send(order, duty.clamp(-100.0, 100.0).round(), end, duty == cruise)
+        self.send(command, duty.clamp(-100.0, 100.0).round(), end, duty == cruise)
     }
 
     fn send(
         &mut self,
-        mut order: OutputCommand,
+        mut command: OutputCommand,
         duty: f64,
         end: Option<f64>,
         is_exact: bool,
     ) -> Option<OutputCommand> {
-        let way = f64::from(order.power.signum());
-        let leash = 4.0 * NEAR + LEASH * GAIN * f64::from(order.power.unsigned_abs());
+        let direction = f64::from(command.power.signum());
+        let allowance =
+            4.0 * NEAR + OPEN_ENDED_SECONDS * GAIN * f64::from(command.power.unsigned_abs());
         let (end, slack) = match end {
-            Some(target) => (target + way * 4.0 * NEAR, NEAR),
-            None => (self.model.position + way * (leash + MODEL_ERROR * self.unread), leash / 2.0),
+            Some(target) => (target + direction * 4.0 * NEAR, NEAR),
+            None => (
+                self.model.position + direction * (allowance + MODEL_ERROR * self.unread),
+                allowance / 2.0,
+            ),
         };
-        let further = (end - self.limit) * way;
+        let further = (end - self.limit) * direction;
         // Each command takes up the line, so a small change waits until it has grown.
-        let change = order.power.abs_diff(self.sent.power);
-        let least = if is_exact { 1 } else { (self.sent.power.unsigned_abs() / 5).max(1) };
-        let is_like_last = order.mode == self.sent.mode
-            && order.power.signum() == self.sent.power.signum()
-            && change < least;
+        let change = command.power.abs_diff(self.sent.power);
+        let change_min = if is_exact { 1 } else { (self.sent.power.unsigned_abs() / 5).max(1) };
+        let is_like_last = command.mode == self.sent.mode
+            && command.power.signum() == self.sent.power.signum()
+            && change < change_min;
         if is_like_last && further <= slack {
             return None;
         }
-        order.limit = if order.power == 0 { 0 } else { further.max(1.0) as u32 };
-        self.limit += way * f64::from(order.limit);
-        (self.sent, self.model.duty, self.model.power) = (order, duty, order.power);
-        self.is_still &= order.power == 0;
-        Some(order)
+        command.limit = if command.power == 0 { 0 } else { further.max(1.0) as u32 };
+        self.limit += direction * f64::from(command.limit);
+        (self.sent, self.model.duty, self.model.power) = (command, duty, command.power);
+        self.is_still &= command.power == 0;
+        Some(command)
     }
 
     /// The duty that brings the motor to rest on its target.
@@ -314,8 +319,8 @@ impl Motor {
         if target.is_settling {
             return 0.0;
         }
-        let duty = self.duty_for((left.abs() / self.horizon()).max(CREEP));
-        duty.min(cruise.max(self.duty_for(CREEP).min(4.0 * FRICTION))).copysign(left)
+        let duty = self.duty_for((left.abs() / self.horizon()).max(CREEP_SPEED));
+        duty.min(cruise.max(self.duty_for(CREEP_SPEED).min(4.0 * FRICTION))).copysign(left)
     }
 
     /// The seconds in which to close a gap, which is long enough for a reading to arrive first.

@@ -65,7 +65,7 @@ impl Remote {
             Request::ReadMotor(port) => {
                 self.read_motor(port).await;
                 let motor = &mut self.motors.borrow_mut()[port as usize];
-                motor.promised = None;
+                motor.planned_end = None;
                 Reply::Motor(motor.state())
             }
             Request::ReadSensor(port) => Reply::Sensor(self.read_sensor(port).await?.0),
@@ -77,21 +77,23 @@ impl Remote {
             }
             Request::ReadBattery => {
                 match *self
-                    .ask(&[kind::DIRECT, opcode::GET_BATTERY_LEVEL], reply_bytes::BATTERY_LEVEL)
+                    .query(&[kind::DIRECT, opcode::GET_BATTERY_LEVEL], reply_bytes::BATTERY_LEVEL)
                     .await
                 {
                     [status::OK, low, high] => Reply::Millivolts(u16::from_le_bytes([low, high])),
                     _ => return Err(Error::WrongReply),
                 }
             }
-            Request::WriteMailbox(..) | Request::ReadMailbox(_) => return self.mail(request).await,
-            _ => return self.obey(request).await,
+            Request::WriteMailbox(..) | Request::ReadMailbox(_) => {
+                return self.serve_mailbox(request).await;
+            }
+            _ => return self.execute(request).await,
         };
         self.with_device(|device, now| device.host_heard(now, &request, &reply));
         Ok(reply)
     }
 
-    async fn obey(&self, request: Request<'_>) -> Result<Reply, Error> {
+    async fn execute(&self, request: Request<'_>) -> Result<Reply, Error> {
         match request {
             Request::Drive(port, drive) => self.drive(port, drive).await?,
             Request::ResetCount(port) => {
@@ -99,10 +101,9 @@ impl Remote {
                 self.motors.borrow_mut()[port as usize].reset_count();
             }
             Request::SetRegulator { top_speed, .. } => {
-                self.motors
-                    .borrow_mut()
-                    .iter_mut()
-                    .for_each(|one| one.top_speed = top_speed.into());
+                for motor in self.motors.borrow_mut().iter_mut() {
+                    motor.top_speed = top_speed.into();
+                }
             }
             Request::SetRamp(port, ramp) => {
                 self.motors.borrow_mut()[port as usize].ramp.ramp = ramp
@@ -114,18 +115,19 @@ impl Remote {
                 let kind = SENSOR_TYPES.iter().find(|(known, _)| *known == kind);
                 let mode = SENSOR_MODES.iter().find(|(known, _)| *known == mode);
                 let (kind, mode) = kind.zip(mode).ok_or(Error::Unsupported)?;
-                self.order(&[COMMAND, opcode::SET_INPUT_MODE, port as u8, kind.1, mode.1]).await;
+                self.send_command(&[COMMAND, opcode::SET_INPUT_MODE, port as u8, kind.1, mode.1])
+                    .await;
                 self.with_device(|device, now| device.host_heard(now, &request, &Reply::Done));
             }
             Request::ResetSensor(port) => {
-                self.order(&[COMMAND, opcode::RESET_INPUT_VALUE, port as u8]).await
+                self.send_command(&[COMMAND, opcode::RESET_INPUT_VALUE, port as u8]).await
             }
             Request::Play(sound) if self.is_real => {
-                self.order(&sound_telegram(sound)).await;
+                self.send_command(&sound_telegram(sound)).await;
                 return self.local.call(request).await;
             }
             Request::Silence if self.is_real => {
-                self.order(&[COMMAND, opcode::STOP_SOUND]).await;
+                self.send_command(&[COMMAND, opcode::STOP_SOUND]).await;
                 return self.local.call(request).await;
             }
             _ => return self.local.call(request).await,
@@ -135,8 +137,8 @@ impl Remote {
 
     /// Sends a command and waits for a tick. The brick handles one telegram per tick, so a loop
     /// must not send them any faster.
-    async fn order(&self, telegram: &[u8]) {
-        self.tell(telegram);
+    async fn send_command(&self, telegram: &[u8]) {
+        self.send(telegram);
         self.sleep_until(self.now() + TICK).await;
     }
 
@@ -148,11 +150,11 @@ impl Remote {
             (Regulation::Follow(_), _) | (_, Travel::Counts(_)) => true,
             _ => false,
         };
-        if measures && self.motors.borrow()[port as usize].is_adrift() {
+        if measures && self.motors.borrow()[port as usize].is_estimate_stale() {
             self.read_motor(port).await;
         }
         let all = self.estimates();
-        self.motors.borrow_mut()[port as usize].order(drive, &all);
+        self.motors.borrow_mut()[port as usize].command(drive, &all);
         if self.steer() {
             self.sleep_until(self.now() + TICK).await;
         }
@@ -162,7 +164,7 @@ impl Remote {
     /// Returns a reading, and the kind of sensor that the brick has on that input.
     async fn read_sensor(&self, port: SensorPort) -> Result<(Reading, SensorKind), Error> {
         let reply = self
-            .ask(&[kind::DIRECT, opcode::GET_INPUT_VALUES, port as u8], reply_bytes::INPUT_VALUES)
+            .query(&[kind::DIRECT, opcode::GET_INPUT_VALUES, port as u8], reply_bytes::INPUT_VALUES)
             .await;
         let Ok((status::OK, InputValues { valid, raw, scaled, kind, .. })) =
             postcard::from_bytes(&reply)
@@ -197,24 +199,24 @@ impl Remote {
     async fn read_io_map(&self, module: u32, offset: u16, count: u16) -> Result<Vec<u8>, Error> {
         let request = (kind::SYSTEM, opcode::READ_IO_MAP, IoMapPart { module, offset, count });
         let telegram = postcard::to_allocvec(&request).expect("it is plain data");
-        match *self.ask(&telegram, reply_bytes::IO_MAP + usize::from(count)).await {
+        match *self.query(&telegram, reply_bytes::IO_MAP + usize::from(count)).await {
             [status::OK, _, _, _, _, _, _, ref bytes @ ..] => Ok(bytes.into()),
             _ => Err(Error::WrongReply),
         }
     }
 
     /// The brick's mailboxes work only while it runs a program; otherwise the host's stand in.
-    async fn mail(&self, request: Request<'_>) -> Result<Reply, Error> {
+    async fn serve_mailbox(&self, request: Request<'_>) -> Result<Reply, Error> {
         let (mailbox, reply) = match request {
             Request::WriteMailbox(mailbox, message) => {
                 let size =
                     Message::from_slice(message).map_err(|_| Error::MessageTooLong)?.len() + 1;
                 let head = [kind::DIRECT, opcode::MESSAGE_WRITE, mailbox, size as u8];
-                (mailbox, self.ask(&[&head, message, &[0]].concat(), reply_bytes::STATUS).await)
+                (mailbox, self.query(&[&head, message, &[0]].concat(), reply_bytes::STATUS).await)
             }
             Request::ReadMailbox(mailbox) => {
                 let telegram = [kind::DIRECT, opcode::MESSAGE_READ, mailbox, 0, 1];
-                (mailbox, self.ask(&telegram, reply_bytes::MESSAGE).await)
+                (mailbox, self.query(&telegram, reply_bytes::MESSAGE).await)
             }
             _ => return Err(Error::Unsupported),
         };
