@@ -12,12 +12,12 @@ use boardbench_units::Dimension;
 
 use crate::VmInspector;
 
-/// How much of a long transcript a failure quotes.
+/// The number of lines of a long transcript that a failure quotes.
 const QUOTED_LINES: usize = 12;
 
-type FunctionFigure = fn(&FunctionProfile) -> f64;
+type FunctionStatistic = fn(&FunctionProfile) -> f64;
 
-const FUNCTION_FIGURES: [(&str, &str, Dimension, FunctionFigure); 3] = [
+const FUNCTION_STATISTICS: [(&str, &str, Dimension, FunctionStatistic); 3] = [
     (
         "time",
         "The total time from call to return, with waits, callees and other tasks' turns.",
@@ -42,7 +42,7 @@ enum Kind {
     Sounds(String, Comparison),
     Number(Global, Comparison),
     Text(Global, String),
-    Function(String, FunctionFigure, Comparison),
+    Function(String, FunctionStatistic, Comparison),
 }
 
 impl FirmwareCheck {
@@ -70,14 +70,14 @@ impl FirmwareCheck {
             let about = "How often it was played; `tone` and `file` count any of their kind.";
             Field::new(format!("sounds.{name}"), about, Comparison::form(Dimension::NUMBER))
         }));
-        fields.extend(FUNCTION_FIGURES.map(|(name, about, dimension, _)| {
-            let about = format!("Of a ROBOTC function or task. {about}");
+        fields.extend(FUNCTION_STATISTICS.map(|(name, about, dimension, _)| {
+            let about = format!("For a ROBOTC function or task. {about}");
             Field::new(format!("functions.NAME.{name}"), &about, Comparison::form(dimension))
         }));
         fields
     }
 
-    /// Reads one. None if the key is not of this kind.
+    /// Reads an expectation. Returns `None` if the key is not one of the firmware's.
     pub fn read(
         key: &str,
         node: &Node,
@@ -112,7 +112,7 @@ impl FirmwareCheck {
                 }
             },
             ("functions", _) => {
-                let (function, figure) = name.split_once('.').unwrap_or((name, ""));
+                let (function, statistic) = name.split_once('.').unwrap_or((name, ""));
                 let names = program()?.function_names();
                 let known = names.iter().find(|known| **known == function);
                 let known = known
@@ -120,10 +120,16 @@ impl FirmwareCheck {
                 let function = known.ok_or_else(|| {
                     ScenarioError::unknown("function", function, &names).at(&node.origin)
                 })?;
-                let found = FUNCTION_FIGURES.into_iter().find(|(known, ..)| *known == figure);
-                let mut figures = FUNCTION_FIGURES.into_iter().map(|(known, ..)| known.to_owned());
-                let (.., dimension, figure) = found.ok_or_else(|| unknown(figure, &mut figures))?;
-                Kind::Function((*function).to_owned(), figure, Comparison::read(node, dimension)?)
+                let found = FUNCTION_STATISTICS.into_iter().find(|(known, ..)| *known == statistic);
+                let mut statistics =
+                    FUNCTION_STATISTICS.into_iter().map(|(known, ..)| known.to_owned());
+                let (.., dimension, statistic) =
+                    found.ok_or_else(|| unknown(statistic, &mut statistics))?;
+                Kind::Function(
+                    (*function).to_owned(),
+                    statistic,
+                    Comparison::read(node, dimension)?,
+                )
             }
             _ => return Ok(None),
         })))
@@ -153,16 +159,19 @@ impl RigCheck for FirmwareCheck {
         match &self.0 {
             Kind::Line(line, wanted) => text(wanted, &transcript.lines[*line]),
             Kind::Shown(wanted) => {
-                let shown = Vec::from_iter(
-                    transcript.shown.iter().map(String::as_str).filter(|line| !line.is_empty()),
-                );
+                let shown: Vec<_> = transcript
+                    .shown
+                    .iter()
+                    .map(String::as_str)
+                    .filter(|line| !line.is_empty())
+                    .collect();
                 contains(key, wanted, |text| shown.iter().any(|line| line.contains(text)), &shown)
             }
             Kind::Printed(wanted) => contains(
                 key,
                 wanted,
                 |text| transcript.has_printed(text),
-                &Vec::from_iter(transcript.printed.lines()),
+                &transcript.printed.lines().collect::<Vec<_>>(),
             ),
             Kind::Sounds(name, wanted) => {
                 wanted.judge(key, Some(transcript.sounds.get(name).copied().unwrap_or(0).into()))
@@ -172,10 +181,10 @@ impl RigCheck for FirmwareCheck {
                 Some(robotc::Value::Text(found)) => text(wanted, &found),
                 _ => verdict(key, format!("{wanted:?}"), (), "no such global", false),
             },
-            Kind::Function(name, figure, wanted) => {
+            Kind::Function(name, statistic, wanted) => {
                 let named =
                     evidence.record.functions.iter().filter(|function| function.name == *name);
-                wanted.judge(key, Some(named.fold(0.0, |sum, function| sum + figure(function))))
+                wanted.judge(key, Some(named.fold(0.0, |sum, function| sum + statistic(function))))
             }
         }
     }
@@ -188,7 +197,7 @@ fn sound_names() -> impl Iterator<Item = String> {
         .chain(["tone", "file"].map(str::to_owned))
 }
 
-/// One text or a list of them; a comma in a flag's text does not split it.
+/// Reads one text or a list of them. Text from a command-line flag is not split at commas.
 fn texts(node: &Node) -> Result<Vec<String>, ScenarioError> {
     let texts: Vec<String> =
         if matches!(node.value, Value::List(_)) { node.read()? } else { vec![node.read()?] };
@@ -202,7 +211,7 @@ fn texts(node: &Node) -> Result<Vec<String>, ScenarioError> {
 fn number(value: robotc::Value) -> Option<f64> {
     match value {
         robotc::Value::Integer(number) => Some(number as f64),
-        // By way of its shortest text, so that the float nearest to 0.1 equals 0.1.
+        // Convert through the shortest text, so that the float nearest to 0.1 equals 0.1.
         robotc::Value::Float(number) => (number as f32).to_string().parse().ok(),
         _ => None,
     }

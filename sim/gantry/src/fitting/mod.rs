@@ -1,7 +1,8 @@
-//! Measuring a real gantry, and fitting the model's figures to the measurements.
+//! Measuring a real gantry, and fitting the model's parameters to the measurements.
 
 mod colours;
 mod columns;
+mod error;
 mod estimate;
 mod hardware;
 mod log;
@@ -17,89 +18,95 @@ use boardbench_core::{Axis, Scenario};
 use boardbench_hal::nxt::Colour;
 use serde::Serialize;
 
-pub use self::{estimate::Estimate, routine::routine};
 use self::{
-    estimate::{median, student},
+    error::Undetermined,
+    estimate::{median, t_value},
     log::Log,
     moves::Moves,
 };
+pub use self::{estimate::Estimate, routine::routine};
 use crate::{machine::GantrySettings, settings::GantryRig};
 
 const FORMAT: u32 = 1;
 
-/// What a log says of its machine.
+/// The parameters of a machine, as estimated from its log.
 #[derive(Debug, Clone, Serialize)]
 pub struct Fit {
     /// The version of this layout. Fields may be added within a version.
     pub format: u32,
-    /// The release that wrote it.
+    /// The release of boardbench that made the fit.
     pub version: String,
-    /// The file.
+    /// The path of the log.
     pub log: String,
-    /// The volts of the battery at rest.
+    /// The battery's voltage at rest.
     pub battery: f64,
-    /// Each axis that the log has.
+    /// The results for each axis in the log.
     pub axes: Vec<AxisFit>,
-    /// Each surface that it has.
+    /// The results for each surface in the log.
     pub colours: Vec<ColourFit>,
-    /// What the log has columns for and yet cannot determine, and why.
+    /// The parameters that the log has columns for but cannot determine, each with the reason.
     pub undetermined: Vec<String>,
-    /// What else is worth knowing.
+    /// Warnings about the log and the fit.
     pub warnings: Vec<String>,
     /// The changes to a scenario's `[hardware]`.
     pub hardware: serde_json::Value,
 }
 
-/// One axis.
+/// The results for one axis.
 #[derive(Debug, Clone, Serialize)]
 pub struct AxisFit {
+    /// Which axis it is.
     pub axis: Axis,
+    /// Its motor, if the log determines it.
     pub motor: Option<MotorFit>,
+    /// Its pins, if the log determines them.
     pub pins: Option<PinFit>,
 }
 
-/// A motor with its carriage.
+/// The fitted parameters of a motor together with its carriage.
 #[derive(Debug, Clone, Serialize)]
 pub struct MotorFit {
-    /// Degrees a second for each volt beyond friction's.
+    /// The speed, in degrees a second, for each volt beyond what friction takes.
     pub gain: Estimate,
-    /// In seconds.
+    /// The time constant, in seconds.
     pub time_constant: Estimate,
-    /// The volts that it takes to move at all.
+    /// The voltage that is needed to overcome friction.
     pub friction: Estimate,
-    /// The root mean square of measured less simulated, in counts, with the written settings.
+    /// The root mean square difference, in counts, between the log and a simulation with the fitted
+    /// settings.
     pub error: f64,
-    /// The same with the settings as they were.
+    /// The root mean square difference, in counts, with the original settings.
     pub error_before: f64,
-    /// Each sample: its time, the measured count, and the count simulated with the written settings.
+    /// Each sample: its time, the measured count, and the count simulated with the fitted settings.
     pub samples: Vec<[f64; 3]>,
 }
 
-/// The pins of an axis.
+/// The fitted spacing and widths of an axis's pins.
 #[derive(Debug, Clone, Serialize)]
 pub struct PinFit {
-    /// From pin to pin.
+    /// The encoder counts from one pin to the next.
     pub counts_per_cell: Estimate,
-    /// The mean of the pins that were crossed, in millimetres.
+    /// The mean width of the pins that were crossed, in millimetres.
     pub width: Estimate,
-    /// Each of those pins' widths, with the noise of measuring taken out.
+    /// The width of each pin that was crossed, corrected for measurement noise.
     pub widths: Vec<f64>,
 }
 
 /// What the colour sensor gets from a surface.
 #[derive(Debug, Clone, Serialize)]
 pub struct ColourFit {
-    /// The surface.
+    /// The colour of the surface.
     pub colour: Colour,
-    /// Red, green, blue and blank, as at 7.4 V.
+    /// The red, green, blue and blank levels, scaled to 7.4 V.
     pub levels: [Estimate; 4],
 }
 
 impl Fit {
-    /// Figures that a log cannot show, such as the battery's resistance, are those of `base`.
+    /// Fits the model to the log at `path`. Parameters that a log cannot show, such as the
+    /// battery's resistance, are taken from `base`.
     pub fn of(path: &Path, base: &Scenario) -> Result<Self, ScenarioError> {
         let name = path.display().to_string();
-        // The fitted figures are right only beside those that they were fitted with.
+        // The fitted values are valid only together with the settings that they were fitted with.
         let mut hardware = serde_json::Value::Null;
         hardware::overlay(
             &mut hardware,
@@ -117,34 +124,36 @@ impl Fit {
             )),
         }
         let battery = base.battery.voltage.0;
-        let (axes, colours, undetermined) = Default::default();
+
         let mut fit = Self {
             format: FORMAT,
             version: VERSION.to_owned(),
             log: name,
             battery,
-            axes,
-            colours,
-            undetermined,
+            axes: Vec::new(),
+            colours: Vec::new(),
+            undetermined: Vec::new(),
             warnings,
             hardware,
         };
         fit.colours = colours::fit(&log, &base, &mut fit.warnings);
-        Axis::BOTH.into_iter().for_each(|axis| fit.add_axis(&log, axis, &base));
+        for axis in Axis::BOTH {
+            fit.add_axis(&log, axis, &base);
+        }
         if fit.axes.is_empty() && fit.colours.is_empty() {
             return Err(ScenarioError::new(format!(
                 "{}: it has neither counts nor colours",
                 fit.log
             )));
         }
-        let fitted = hardware::settle(&mut fit, &base)?;
+        let fitted = hardware::apply_fit(&mut fit, &base)?;
         for AxisFit { axis, motor, .. } in &mut fit.axes {
             let Some(motor) = motor else { continue };
             let moves = Moves::of(&log, *axis);
             motor.error_before =
-                moves.compare(&hardware::as_one_motor(&base, *axis), &base.battery).0;
+                moves.compare(&hardware::equivalent_motor(&base, *axis), &base.battery).0;
             (motor.error, motor.samples) =
-                moves.compare(&hardware::as_one_motor(&fitted, *axis), &base.battery);
+                moves.compare(&hardware::equivalent_motor(&fitted, *axis), &base.battery);
         }
         Ok(fit)
     }
@@ -158,20 +167,27 @@ impl Fit {
             .any(|row| row.power.is_some())
             .then(|| motor::fit(&Moves::of(log, axis), base));
         let pins = log.of(axis).any(|row| row.pin.is_some()).then(|| pins::fit(log, axis, base));
-        let (motor, pins) = (self.keep(axis, "motor", motor), self.keep(axis, "pins", pins));
+        let (motor, pins) =
+            (self.fit_or_explain(axis, "motor", motor), self.fit_or_explain(axis, "pins", pins));
         self.axes.push(AxisFit { axis, motor, pins });
     }
 
-    fn keep<T>(&mut self, axis: Axis, part: &str, result: Option<Result<T, String>>) -> Option<T> {
-        if result.is_none() {
-            self.warnings.push(format!("the log has nothing on the {axis} axis's {part}"));
+    /// Returns a part's fit if there is one, and otherwise records why there is none.
+    fn fit_or_explain<T>(
+        &mut self,
+        axis: Axis,
+        part: &str,
+        result: Option<Result<T, Undetermined>>,
+    ) -> Option<T> {
+        match result {
+            Some(Ok(fit)) => return Some(fit),
+            Some(Err(why)) => self.undetermined.push(format!("the {axis} axis's {part}: {why}")),
+            None => self.warnings.push(format!("the log has nothing on the {axis} axis's {part}")),
         }
-        result?
-            .map_err(|why| self.undetermined.push(format!("the {axis} axis's {part}: {why}")))
-            .ok()
+        None
     }
 
-    /// A file that a scenario can extend.
+    /// Returns the text of a TOML file that a scenario can extend.
     pub fn hardware_file(&self) -> String {
         toml::to_string(&serde_json::json!({ "rig": "gantry", "hardware": self.hardware }))
             .expect("it is plain data")

@@ -1,4 +1,4 @@
-//! An axis's logged moves, beside those that a simulated motor makes on the same powers.
+//! Compares an axis's logged moves with those of a simulated motor that is given the same powers.
 
 use boardbench_core::Axis;
 use boardbench_parts::{BatterySettings, LoneMotor, MotorSettings};
@@ -7,9 +7,9 @@ use super::log::Log;
 
 /// An axis's samples. A move lasts from one start to the next, and errors do not carry over.
 pub(super) struct Moves {
-    /// Each change: its time, and the power.
+    /// The time and the new power of each change of power.
     pub powers: Vec<[f64; 2]>,
-    /// For each move, times and counts.
+    /// The time and the count of each sample, grouped by move.
     pub samples: Vec<Vec<[f64; 2]>>,
 }
 
@@ -26,50 +26,53 @@ impl Moves {
                     .last()
                     .and_then(|last| last.last())
                     .filter(|_| row.count.is_none());
-                moves.samples.push(Vec::from_iter(rest.copied()));
+                moves.samples.push(rest.copied().into_iter().collect());
             }
-            moves
-                .powers
-                .extend((next != std::mem::replace(&mut power, next)).then_some([row.time, next]));
-            moves
-                .samples
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.extend(row.count.map(|count| [row.time, count])));
+            if next != power {
+                moves.powers.push([row.time, next]);
+                power = next;
+            }
+            if let (Some(samples), Some(count)) = (moves.samples.last_mut(), row.count) {
+                samples.push([row.time, count]);
+            }
         }
         moves.samples.remove(0);
         moves.samples.retain(|samples| samples.len() > 1);
         moves
     }
 
-    /// For each sample, measured less simulated, where each move starts as well as it can.
+    /// Returns the measured minus the simulated count of each sample. Each move's mean error is
+    /// subtracted, since its starting position is not known exactly.
     pub(super) fn errors(&self, motor: &MotorSettings, battery: &BatterySettings) -> Vec<f64> {
         let (mut motor, mut changes) =
             (LoneMotor::new(motor, battery), self.powers.iter().peekable());
         let start = self.powers.first().map_or(0.0, |first| first[0]);
-        let (mut passes, mut power, mut angles, mut errors) = (0.0, 0.0, [0.0; 2], Vec::new());
+        let (mut ticks, mut power, mut angles, mut errors) = (0.0, 0.0, [0.0; 2], Vec::new());
         for samples in &self.samples {
             let first = errors.len();
             for &[time, count] in samples {
                 let millis = (time - start) * 1e3;
-                while passes < millis {
+                while ticks < millis {
                     while let Some(change) =
-                        changes.next_if(|change| (change[0] - start) * 1e3 < passes + 0.5)
+                        changes.next_if(|change| (change[0] - start) * 1e3 < ticks + 0.5)
                     {
                         power = change[1];
                     }
-                    (passes, angles) = (passes + 1.0, [angles[1], motor.tick(power)]);
+                    (ticks, angles) = (ticks + 1.0, [angles[1], motor.tick(power)]);
                 }
                 errors
-                    .push(count - angles[1] + (angles[1] - angles[0]) * (passes - millis).min(1.0));
+                    .push(count - angles[1] + (angles[1] - angles[0]) * (ticks - millis).min(1.0));
             }
             let offset = errors[first..].iter().sum::<f64>() / samples.len() as f64;
-            errors[first..].iter_mut().for_each(|error| *error -= offset);
+            for error in &mut errors[first..] {
+                *error -= offset;
+            }
         }
         errors
     }
 
-    /// The error, and each sample beside its simulation.
+    /// Returns the root mean square error, and each sample's time, measured count and simulated
+    /// count.
     pub(super) fn compare(
         &self,
         motor: &MotorSettings,

@@ -9,8 +9,8 @@ use boardbench_games::gomoku::{Board, Choice, Engine, Rule, Stone};
 use boardbench_hal::Cell;
 use serde::Serialize;
 
-/// Keys that would also say what is played.
-const RIVALS: [&str; 5] =
+/// Keys that also decide the moves, and so conflict with a replay.
+const CONFLICTING_KEYS: [&str; 5] =
     ["human.moves", "human.engine", "firmware.set.engine", "firmware.set.opening", "step"];
 
 #[derive(Debug, Clone, Serialize)]
@@ -41,11 +41,11 @@ impl Replay {
             let stray = table.get("replay_game");
             return stray.map_or(Ok(None), |node| Err(node.error("this goes with `game.replay`")));
         };
-        if let Some(rival) = RIVALS.iter().find_map(|key| key.split('.').try_fold(root, Node::get))
+        if let Some(conflict) =
+            CONFLICTING_KEYS.iter().find_map(|key| key.split('.').try_fold(root, Node::get))
         {
-            return Err(
-                rival.error("`game.replay` gives both sides their moves; leave out one of the two")
-            );
+            return Err(conflict
+                .error("`game.replay` gives both sides their moves; leave out one of the two"));
         }
         if root.section("firmware").names_a_file("program")? {
             return Err(node.error(
@@ -99,7 +99,8 @@ impl Replay {
     }
 }
 
-/// Set once the firmware's engine has no move to give, with the failure if that is one.
+/// Set when the firmware's engine has no more moves. It holds a failed expectation if the game has
+/// diverged from the file.
 pub(crate) type Stop = Rc<OnceCell<Option<Expectation>>>;
 
 struct ReplayEngine {

@@ -1,4 +1,4 @@
-//! Three gantries to start from.
+//! The three presets: ideal, nominal and worn.
 
 use boardbench_hal::nxt::{Colour, MotorPort, SensorPort};
 use boardbench_hopper::HopperSettings;
@@ -11,8 +11,8 @@ use super::{
 };
 
 impl GantrySettings {
-    /// A gantry in this state.
-    pub fn of(preset: Preset) -> GantrySettings {
+    /// Returns the settings of a preset.
+    pub(crate) fn of(preset: Preset) -> GantrySettings {
         let mut gantry = nominal();
         match preset {
             Preset::Nominal => {}

@@ -1,4 +1,4 @@
-//! What can be told of a real gantry from its program's traffic, for the recording.
+//! Infers the state of a real gantry from its program's requests and replies, for the recording.
 
 use std::{cell::RefCell, rc::Rc, thread};
 
@@ -21,8 +21,8 @@ use crate::{
     settings::GantryRig,
 };
 
-/// The share of a forward stroke after which a ball is taken to have fallen.
-const RELEASE: f64 = 0.83;
+/// The fraction of a forward stroke after which a ball is taken to have fallen.
+const RELEASE_FRACTION: f64 = 0.83;
 
 pub(super) struct Mirror {
     port: Rc<RefCell<Port>>,
@@ -94,7 +94,7 @@ impl Mirror {
         Record {
             placements: self.placements.clone(),
 
-            violations: Vec::from_iter(self.failure.clone()),
+            violations: self.failure.iter().cloned().collect(),
             warnings: vec![caveat.to_owned()],
             ..Record::new(self.outcome, measures)
         }
@@ -112,7 +112,8 @@ impl Mirror {
         recording::sample(tape, now, self.is_over, view);
     }
 
-    /// The cell so many cells from the dropper, and the millimetres from its centre.
+    /// Returns the cell at `offset` cells from the dropper, and the distance from its centre in
+    /// millimetres.
     fn cell(&self, offset: [i8; 2]) -> (Option<Cell>, f64) {
         let [x, y] = [0, 1].map(|axis| self.position[axis] + f64::from(offset[axis]));
         let off = libm::hypot(x - x.round(), y - y.round()) * self.hardware.board.pitch.0;
@@ -179,7 +180,7 @@ impl Device for Mirror {
     fn tick(&mut self, now: Instant) {
         thread::sleep(now - self.wall_time());
         self.drawn_back = self.drawn_back.min(self.vane);
-        if self.vane - self.drawn_back >= RELEASE {
+        if self.vane - self.drawn_back >= RELEASE_FRACTION {
             self.drawn_back = self.vane;
             let (cell, error) = self.cell([0; 2]);
             self.log.add(now, EventKind::BallReleased);

@@ -11,7 +11,7 @@ use crate::machine::Gantry;
 pub(super) enum Ending {
     GameOver,
     GaveUp,
-    /// The program ended, and noted neither.
+    /// The program ended, without noting either of these.
     Silent,
 }
 
@@ -31,7 +31,7 @@ impl Referee {
                 || self.stones.board().is_full())
     }
 
-    /// A robot that has said that the game has ended, when it has not, fails for that.
+    /// Returns the violation, if the robot has announced the end of a game that is not over.
     pub(super) fn false_claim(&self) -> Option<(ViolationKind, String)> {
         // A title at power-up is no such claim.
         let is_false = self.current.turn.turn > 0 && self.stones.result().is_none();
@@ -65,7 +65,7 @@ impl Referee {
             self.missed_stone(stone)
         } else if self.current.owes_ball && self.current.empty_stroke.is_some() {
             self.no_ball("ended", gantry)
-        } else if is_undecided && self.stones.has_idle_overline() {
+        } else if is_undecided && self.stones.has_non_winning_overline() {
             let rule = self.stones.board().rule();
             let message = format!(
                 "ended the game with no five on the board; six or more in a row do not win under the {rule} rule"
@@ -86,8 +86,8 @@ impl Referee {
         self.violate(now, kind, message);
     }
 
-    /// Whether the robot's last move has ended the game, and a press now would be a fair test.
-    /// With no stone to find, one that always reads the button may just be slow to say so.
+    /// Whether the robot's last move has ended the game, and a press now would be a fair test. With
+    /// no stone to find, a robot that always reads the button may just be slow to say so.
     pub(super) fn can_be_tested_at_once(&self) -> bool {
         self.current.ball_played
             && !self.current.is_after_the_game
@@ -125,8 +125,8 @@ impl Referee {
         self.accept_result();
     }
 
-    /// `deed` is what it did once the game was over.
-    pub(super) fn missed_the_end(&mut self, now: Instant, deed: &str) {
+    /// Reports that the robot played on. `action` says what it did after the game was over.
+    pub(super) fn missed_the_end(&mut self, now: Instant, action: &str) {
         let (kind, end) = match self.stones.win() {
             Some(win) => (ViolationKind::MissedFive, win),
             None if self.stones.board().is_full() => {
@@ -134,6 +134,6 @@ impl Referee {
             }
             None => (ViolationKind::MissedDraw, "Black had only forbidden points left".to_owned()),
         };
-        self.violate(now, kind, format!("{deed} after {end}"));
+        self.violate(now, kind, format!("{action} after {end}"));
     }
 }

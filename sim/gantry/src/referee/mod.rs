@@ -1,5 +1,5 @@
-//! The referee. It works from the machine's truth, and from whatever the controller tells of its
-//! reads. `watching` keeps its account; `rules`, `handover` and `ending` judge by it.
+//! The referee. It works from the true state of the machine, and from any sensor reads that the
+//! controller reports. `watching` tracks what happens; `rules`, `handover` and `ending` judge it.
 
 mod announcements;
 mod ending;
@@ -29,9 +29,9 @@ use crate::{
 use announcements::Announcements;
 use ending::Ending;
 pub(crate) use handover::HumanAction;
-use pins::PinWatch;
+use pins::PinTracker;
 use stones::Stones;
-use turn::TurnWatch;
+use turn::TurnTracker;
 use waiting::Waiting;
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -72,13 +72,15 @@ pub(crate) struct Setup<'a> {
 }
 
 pub(crate) struct Referee {
-    /// Whether the controller tells of its reads. If not, every sensor counts as read all the time.
+    /// Whether the controller reports its sensor reads. If not, every sensor counts as read all the
+    /// time.
     is_told_of_reads: bool,
     settings: RefereeSettings,
-    /// If not, it only keeps its account.
+    /// Whether violations are judged. If not, the referee only tracks what happens.
     is_judging: bool,
     has_game: bool,
-    /// With no game, a script is all the time limit that a run needs.
+    /// Whether the timeout applies. It does not in a scripted run with no game, which ends with its
+    /// script.
     is_timed: bool,
     human_starts: bool,
     board_colour: Colour,
@@ -89,33 +91,34 @@ pub(crate) struct Referee {
     front_row: i32,
     pub log: EventLog,
     stones: Stones,
-    pins: [PinWatch; 2],
+    pins: [PinTracker; 2],
     waiting: Waiting,
     announcements: Announcements,
     humans_turn: Option<HumanAction>,
-    /// Whether that turn has begun since the human was last told.
+    /// Whether the human's turn has begun since the human was last told.
     is_human_called: bool,
     /// Whether the button was pressed while the robot was too busy for a turn to begin.
     was_pressed_early: bool,
     has_been_over_the_board: bool,
-    /// Whether it said anything unusual before the human played on.
+    /// Whether the robot said anything unusual before the human played on.
     has_announced_the_end: bool,
-    /// Whether it has waited in the human's way before.
+    /// Whether the robot has waited in the human's way before.
     parks_badly: bool,
-    /// Whether it has answered a stone after scanning on past it.
+    /// Whether the robot has answered a stone after scanning on past it.
     always_scans_on: bool,
-    /// Whether it reads the colour sensor in the human's turn too, as a background task does.
+    /// Whether the robot reads the colour sensor in the human's turn too, as a background task
+    /// does.
     always_reads_colour: bool,
-    current: TurnWatch,
-    past: Vec<TurnWatch>,
+    current: TurnTracker,
+    past: Vec<TurnTracker>,
     /// The human's stones that no reading has shown yet.
     unseen: Vec<Cell>,
     /// The human's first stone for the turn that the next press begins.
     next_stone: Option<Cell>,
-    /// The same for a stone that the human has played after the end of the game.
+    /// The first stone that the human has played after the end of the game.
     extra_stone: Option<Cell>,
     aim: Option<Cell>,
-    believed: Option<[f64; 2]>,
+    reported_position: Option<[f64; 2]>,
     /// Milliseconds since the robot last made progress, outside the human's turn.
     idle_passes: u64,
     timeout_passes: u64,
@@ -130,7 +133,7 @@ pub(crate) struct Referee {
 impl Referee {
     pub(crate) fn new(setup: &Setup<'_>) -> Self {
         let &Setup { settings, hardware, game, human, is_judged, control, telemetry } = setup;
-        let mut opening = TurnWatch::default();
+        let mut opening = TurnTracker::default();
         opening.owes_ball = game.first == Player::Robot && game.is_played;
         Self {
             is_told_of_reads: telemetry != Telemetry::None,
@@ -146,7 +149,7 @@ impl Referee {
             front_row: 0.max(*hardware.pin_numbers(Axis::Y).start()),
             log: EventLog::default(),
             stones: Stones::new(hardware.board.size, game),
-            pins: Axis::BOTH.map(PinWatch::new),
+            pins: Axis::BOTH.map(PinTracker::new),
             waiting: Waiting::new(human, telemetry == Telemetry::None),
             announcements: Announcements::default(),
             humans_turn: None,
@@ -163,7 +166,7 @@ impl Referee {
             next_stone: None,
             extra_stone: None,
             aim: None,
-            believed: None,
+            reported_position: None,
             idle_passes: 0,
             timeout_passes: settings.timeout.duration().as_millis() as u64,
             ending: None,
@@ -183,7 +186,7 @@ impl Referee {
         self.humans_turn.is_some()
     }
 
-    /// What the human should do, once for each turn of theirs.
+    /// Returns what the human should do, only once for each of their turns.
     #[inline]
     pub(crate) fn take_call(&mut self) -> Option<HumanAction> {
         self.humans_turn.filter(|_| std::mem::take(&mut self.is_human_called))
@@ -218,7 +221,7 @@ impl Referee {
     }
 
     pub(crate) fn close(&mut self, now: Instant) {
-        for missed in self.pins.each_ref().map(PinWatch::missed).into_iter().flatten() {
+        for missed in self.pins.each_ref().map(PinTracker::missed).into_iter().flatten() {
             self.report(now, missed);
         }
         self.log.add(now, EventKind::RunEnded { outcome: self.outcome() });
@@ -236,13 +239,13 @@ impl Referee {
             for metric in metrics::OF_READS {
                 measures.set_unknown(
                     metric,
-                    "no figure: this controller does not tell which sensors it reads",
+                    "no value: this controller does not report which sensors it reads",
                 );
             }
         }
         Record {
             placements: self.stones.placements(),
-            turns: turns().map(|watch| watch.turn.clone()).collect(),
+            turns: turns().map(|tracker| tracker.turn.clone()).collect(),
             violations: self.violations.clone(),
             warnings: self.stones.win_without_five().into_iter().collect(),
             ..Record::new(self.outcome(), measures)

@@ -7,13 +7,15 @@ use boardbench_hal::{Cell, Instant, nxt::Colour};
 
 use crate::{machine::Sight, metrics};
 
-/// Reading a cell is progress for this many visits in a turn, so that a rescan is not a timeout.
+/// The first so many visits to a cell in a turn count as progress, so that a rescan is not a
+/// timeout.
 pub(super) const PROGRESS_VISITS: usize = 3;
 
 #[derive(Debug, Default)]
-pub(super) struct TurnWatch {
+pub(super) struct TurnTracker {
     pub turn: Turn,
-    /// None in the opening, and where the firmware found the stone unasked.
+    /// When the button was pressed. It is `None` in the opening, and if the firmware found the
+    /// stone without a press.
     pressed: Option<Instant>,
     /// Whether the robot has a move to make: it opens the game, or has seen the human's stone.
     pub owes_ball: bool,
@@ -31,13 +33,13 @@ pub(super) struct TurnWatch {
     /// Seconds from the press until the human could make the next move.
     cycle_time: Option<f64>,
     pub calibrations: u32,
-    /// What the firmware has spent while it owed a ball, if it tells.
-    pub thought: Option<Duration>,
+    /// The thinking time that the firmware reported while it had a move to make.
+    pub think_time: Option<Duration>,
     cells_to_find: Option<usize>,
-    /// For each entry of the scan, the truth at the reading that stands for it.
+    /// For each entry of the scan, what was really under the sensor at that reading.
     sights: Vec<Sight>,
     latest: Option<(Cell, Colour)>,
-    /// Unlike the scan, this goes on after the drop.
+    /// The number of visits to each cell. Unlike the scan, this continues after the drop.
     visits: BTreeMap<Cell, usize>,
 }
 
@@ -53,14 +55,14 @@ pub(super) enum EmptyStroke {
 
 /// What a colour reading added to the scan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Novelty {
+pub(super) enum ReadingChange {
     Repeat,
     OtherColour,
-    /// Another cell, which this turn has now visited so many times.
+    /// A different cell, with the number of visits to it in this turn.
     Visit(usize),
 }
 
-impl TurnWatch {
+impl TurnTracker {
     pub(super) fn new(turn: Turn, pressed: Option<Instant>) -> Self {
         Self { turn, pressed, ..Self::default() }
     }
@@ -81,7 +83,7 @@ impl TurnWatch {
         self.visits.len()
     }
 
-    /// Whether it keeps coming back to cells that it has read.
+    /// Whether the robot keeps coming back to cells that it has read.
     pub(super) fn is_going_round(&self) -> bool {
         self.visits.values().any(|&visits| visits > PROGRESS_VISITS)
     }
@@ -100,14 +102,14 @@ impl TurnWatch {
         self.press_was_read = false;
     }
 
-    /// Takes the scan's last reading for the one that showed the stone.
+    /// Treats the scan's last reading as the one that showed the stone.
     pub(super) fn found_at_last_reading(&mut self) {
         let read = self.turn.scan.last().map(|reading| reading.time);
         self.turn.scan_time = read.zip(self.pressed).map(|(read, at)| read - at.seconds());
         (self.cells_to_find, self.owes_ball) = (Some(self.turn.scan.len()), true);
     }
 
-    /// The human takes the robot to be ready for the next move.
+    /// Records that the robot seems ready for the human's next move.
     pub(super) fn ready(&mut self, now: Instant) {
         if self.ball_played {
             self.cycle_time = self.since_press(now);
@@ -121,18 +123,18 @@ impl TurnWatch {
         colour: Colour,
         sight: Sight,
         shows_stone: bool,
-    ) -> Novelty {
-        let novelty = match self.latest.replace((cell, colour)) {
-            Some(latest) if latest == (cell, colour) => Novelty::Repeat,
-            Some((latest, _)) if latest == cell => Novelty::OtherColour,
-            _ => Novelty::Visit(
+    ) -> ReadingChange {
+        let change = match self.latest.replace((cell, colour)) {
+            Some(latest) if latest == (cell, colour) => ReadingChange::Repeat,
+            Some((latest, _)) if latest == cell => ReadingChange::OtherColour,
+            _ => ReadingChange::Visit(
                 *self.visits.entry(cell).and_modify(|visits| *visits += 1).or_insert(1),
             ),
         };
         if self.ball_played {
-            return novelty;
+            return change;
         }
-        if let Novelty::Visit(_) = novelty {
+        if let ReadingChange::Visit(_) = change {
             self.turn.scan.push(ScanReading { cell, colour, time: now.seconds() });
             self.sights.push(sight);
         }
@@ -147,7 +149,7 @@ impl TurnWatch {
             self.turn.human = Some(cell);
             self.owes_ball = true;
         }
-        novelty
+        change
     }
 
     pub(super) fn landed(&mut self, now: Instant, cell: Option<Cell>) {
@@ -158,7 +160,7 @@ impl TurnWatch {
         self.owes_ball = false;
     }
 
-    /// Turn 0 is the robot's opening, and has no part in the metrics of turns.
+    /// Turn 0 is the robot's opening, and is left out of the per-turn metrics.
     pub(super) fn measure(&self, measures: &mut Measures) {
         for (reading, sight) in self.turn.scan.iter().zip(&self.sights) {
             measures.add(metrics::SCAN_OFF_CENTRE, sight.off_centre);
@@ -173,12 +175,14 @@ impl TurnWatch {
             (metrics::SCAN_FOUND, self.turn.human.map(|_| self.has_seen_stone().into())),
             (metrics::SCAN_TIME, self.turn.scan_time),
             (metrics::SCAN_CELLS, self.pressed.and(self.cells_to_find).map(|cells| cells as f64)),
-            (metrics::THINK_TIME, self.thought.map(|time| time.as_secs_f64())),
+            (metrics::THINK_TIME, self.think_time.map(|time| time.as_secs_f64())),
             (metrics::TURN_TIME, self.turn.turn_time),
             (metrics::CYCLE_TIME, self.cycle_time),
         ];
         for (metric, sample) in samples {
-            sample.into_iter().for_each(|sample| measures.add(metric, sample));
+            if let Some(sample) = sample {
+                measures.add(metric, sample);
+            }
         }
     }
 }

@@ -14,7 +14,6 @@ use crate::{BareWorld, Brick, Runner, Screen, World};
 
 /// How to run a program on a bare brick.
 #[derive(Clone)]
-#[non_exhaustive]
 pub struct BareRun {
     /// Simulated time after which it is stopped (default 60 s).
     pub limit: Duration,
@@ -28,11 +27,10 @@ pub struct BareRun {
 
 /// Why a run on a bare brick stopped.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum BareEnd {
     /// The program ended.
     Ended,
-    /// It was still running at the time limit, or when the caller had seen enough.
+    /// It was still running at the time limit, or the caller stopped it.
     Stopped,
     /// It raised this exception, or the brick switched itself off.
     Fault(String),
@@ -40,17 +38,16 @@ pub enum BareEnd {
 
 /// The brick as a program left it.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct BareResult {
-    /// Why it stopped.
+    /// Why the run stopped.
     pub end: BareEnd,
-    /// When.
+    /// When the run stopped.
     pub time: Instant,
     /// What the screen shows.
     pub screen: Screen,
     /// Degrees that motors A, B and C have turned.
     pub angles: [i32; 3],
-    /// Where the time went.
+    /// The time spent in each function.
     pub functions: Vec<FunctionProfile>,
 }
 
@@ -66,7 +63,7 @@ impl Default for BareRun {
 }
 
 impl BareRun {
-    /// Runs `program`, and shows `watch` each event until it breaks.
+    /// Runs `program`, and calls `watch` with each event. The run stops early if `watch` breaks.
     pub fn run(
         &self,
         program: &Program,

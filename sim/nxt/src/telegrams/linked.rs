@@ -11,7 +11,7 @@ use super::radio::{LinkSettings, Radio};
 use crate::{Brick, Controller, TICK, World};
 
 /// A client cannot say that its program has ended, so this much silence at the end stands for that.
-const FAREWELL: Duration = Duration::from_secs(3);
+const END_SILENCE: Duration = Duration::from_secs(3);
 
 /// A brick with LEGO's firmware, which does what the telegrams on its serial line say.
 pub struct LinkedBrick<W> {
@@ -20,7 +20,7 @@ pub struct LinkedBrick<W> {
 }
 
 impl<W: World + 'static> LinkedBrick<W> {
-    /// The seed decides how the line's delay varies.
+    /// Creates a brick in `world`. The seed decides how the line's delay varies.
     pub fn new(world: W, link: LinkSettings, seed: u64) -> Self {
         Self { radio: Radio::new(link, seed), brick: Brick::stock(world) }
     }
@@ -35,7 +35,7 @@ pub struct ClientController<W> {
 }
 
 impl<W> ClientController<W> {
-    /// At power-up.
+    /// Creates the controller, with its clock at power-up.
     pub fn new(linked: LinkedBrick<W>) -> Self {
         Self {
             linked: linked.into(),
@@ -62,7 +62,7 @@ impl<W: World + 'static> Controller<W> for ClientController<W> {
             radio.tick(self.now, brick);
             if !self.has_ended
                 && brick.world.awaits_the_end()
-                && self.now - radio.last_heard > FAREWELL
+                && self.now - radio.last_heard > END_SILENCE
             {
                 self.has_ended = true;
                 brick.end_program(self.now, Ok(()));

@@ -15,8 +15,7 @@ const PINS_MAX: usize = 40;
 /// A rack, its pinion and its pins.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct AxisSettings {
+pub(crate) struct AxisSettings {
     /// Whether positive power moves towards lower numbers (default true for X, false for Y,
     /// sourced).
     pub reversed: bool,
@@ -28,8 +27,8 @@ pub struct AxisSettings {
     /// Where the dropper stands at power-up, in cells or as a length, between the end stops
     /// (default 1 for X, 0 for Y, sourced).
     pub start: Position,
-    /// What it finds its place by (default `pins`, sourced). Lines are numbered and placed as pins
-    /// are.
+    /// The marks that the axis finds its position by (default `pins`, sourced). Lines are numbered
+    /// and placed as pins are.
     pub marks: Marks,
     /// The number of the lowest pin (default 1 for X, 0 for Y, sourced; lower if the sensor's
     /// offset needs it).
@@ -46,15 +45,15 @@ pub struct AxisSettings {
     pub pin_narrowing: Length,
     /// Standard deviation of each pin's place, drawn from the seed (default 0.2 mm, assumed).
     pub pin_error: Length,
-    /// From an end pin's centre to the end stop (default 8 mm, assumed).
+    /// The distance from an end pin's centre to the end stop (default 8 mm, assumed).
     pub end_margin: Length,
     /// Play in the gearbox and the rack together (default 0.6 mm, assumed).
     pub backlash: Length,
-    /// What the axis moves (default 1 kg, assumed).
+    /// The mass that the axis moves (default 1 kg, assumed).
     pub mass: Mass,
     /// Sliding friction (default 1 N, assumed).
     pub friction: Force,
-    /// The chance that a tooth is skipped, each time the torque passes 25 Ncm (default 0 %,
+    /// The chance that a tooth is skipped, each time the torque exceeds 25 Ncm (default 0 %,
     /// assumed).
     pub skip_chance: Share,
 }
@@ -70,22 +69,22 @@ impl AxisSettings {
 
 impl GantrySettings {
     /// Encoder counts from one cell to the next.
-    pub fn counts_per_cell(&self, axis: Axis) -> f64 {
+    pub(crate) fn counts_per_cell(&self, axis: Axis) -> f64 {
         let settings = self.axis(axis);
         let teeth = self.board.pitch.0 / AxisSettings::TOOTH;
         teeth * 360.0 * settings.gear_ratio / f64::from(settings.pinion_teeth)
     }
 
     /// Whole cells from the dropper to where the colour sensor is meant to be.
-    pub fn sensor_offset(&self, axis: Axis) -> i8 {
+    pub(crate) fn sensor_offset(&self, axis: Axis) -> i8 {
         [self.colour.offset_x, self.colour.offset_y][axis as usize]
     }
 
     /// The numbers of an axis's pins. Pin `n` belongs to column or row `n`.
-    pub fn pin_numbers(&self, axis: Axis) -> RangeInclusive<i32> {
+    pub(crate) fn pin_numbers(&self, axis: Axis) -> RangeInclusive<i32> {
         let (settings, offset) = (self.axis(axis), i32::from(self.sensor_offset(axis)));
-        let usual = if axis == Axis::X { 1 } else { 0 };
-        let first = settings.first_pin.map_or(usual.min(1 - offset), i32::from);
+        let default = if axis == Axis::X { 1 } else { 0 };
+        let first = settings.first_pin.map_or(default.min(1 - offset), i32::from);
         first..=match &settings.pins {
             None => i32::from(self.board.size) - offset.min(0),
             Some(Pins::Count(count)) => first + i32::from(*count) - 1,
@@ -108,7 +107,7 @@ impl GantrySettings {
         places.windows(2).map(|pair| pair[1] - pair[0]).fold(f64::INFINITY, f64::min)
     }
 
-    /// From end stop to end stop, in millimetres.
+    /// The range between the end stops, in millimetres.
     pub(crate) fn travel(&self, axis: Axis) -> RangeInclusive<f64> {
         let (pins, margin) = (self.pin_places(axis), self.axis(axis).end_margin.0);
         pins[0] - margin..=pins[pins.len() - 1] + margin
@@ -135,7 +134,9 @@ impl GantrySettings {
     fn check_pins(&self, axis: Axis) -> Result<(), SettingError> {
         let places = self.pin_places(axis);
         within("pins", places.len() as u32, 1.0..=PINS_MAX as f64)?;
-        places.iter().try_for_each(|&place| within("pins", Length(place), -5e3..=5e3))?;
+        for &place in &places {
+            within("pins", Length(place), -5e3..=5e3)?;
+        }
         let gap = self.pin_gap(axis);
         if gap <= 0.0 {
             return Err(SettingError::new("pins", "the positions must be in rising order"));

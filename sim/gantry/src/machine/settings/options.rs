@@ -1,4 +1,5 @@
-//! The two designs that the builder described and left out: grid lines, and a reloader.
+//! Two options that the original robot's builder described but did not build: grid lines, and a
+//! reloader.
 
 use boardbench_config::SettingError;
 use boardbench_core::Axis;
@@ -13,8 +14,7 @@ use super::GantrySettings;
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Marks {
+pub(crate) enum Marks {
     /// Locating pins, which press a touch sensor.
     #[default]
     Pins,
@@ -22,11 +22,10 @@ pub enum Marks {
     Lines,
 }
 
-/// The grid lines, for an axis whose marks they are.
+/// The grid lines, for an axis that uses them as its marks.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct LineSettings {
+pub(crate) struct LineSettings {
     /// A line's width (default 4 mm, assumed: half a stud). One narrower than the sensor's spot
     /// only dims it.
     pub width: Length,
@@ -37,9 +36,9 @@ pub struct LineSettings {
 /// A fixed magazine that feeds the hopper while the carriage stands under it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ReloaderSettings {
-    /// What it holds at power-up (default 0). With 0 there is no reloader. Nobody refills it.
+pub(crate) struct ReloaderSettings {
+    /// The balls that it holds at power-up (default 0). With 0 there is no reloader. Nobody refills
+    /// it.
     pub balls: u16,
     /// The column at which the dropper must stand (default: the home pin's, sourced).
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,13 +48,13 @@ pub struct ReloaderSettings {
     pub y: Option<i8>,
     /// How far off that place, on either axis, the carriage still opens it (default 6 mm, assumed).
     pub reach: Length,
-    /// The time for each ball (default 400 ms, assumed). Leaving starts it afresh.
+    /// The time for each ball (default 400 ms, assumed). It starts again if the carriage leaves.
     pub interval: Time,
 }
 
 impl GantrySettings {
     /// The column and the row of the reloader, if there is one.
-    pub fn reloader_pins(&self) -> Option<[i8; 2]> {
+    pub(crate) fn reloader_pins(&self) -> Option<[i8; 2]> {
         let home =
             |axis: Axis| (*self.pin_numbers(axis).start() as i8).max((axis == Axis::X).into());
         let ReloaderSettings { balls, x, y, .. } = self.reloader;
