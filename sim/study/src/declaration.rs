@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-/// The same text at the same places, with blanks for comments and underscores inside quotes.
+/// Replaces comments with spaces and quoted text with underscores, keeping every byte offset.
 pub(super) fn code_only(text: &str) -> String {
     let (mut code, mut rest) = (String::new(), text);
     while let Some(first) = rest.chars().next() {
@@ -27,8 +27,8 @@ pub(super) fn code_only(text: &str) -> String {
     code
 }
 
-/// Where the value stands in the `#define` or the global declaration of a name, and what
-/// must go before one where there is none.
+/// Finds the value in a name's `#define` or global declaration. If it has no value, returns an
+/// empty span and the text that must precede a new one.
 pub(super) fn initialiser(
     code: &str,
     is_name: impl Fn(&str) -> bool,
@@ -62,12 +62,14 @@ pub(super) fn initialiser(
                 _ => {}
             }
         }
-        piece.chars().for_each(|c| _ = nest(&mut depth, c));
+        for c in piece.chars() {
+            nest(&mut depth, c);
+        }
     }
     None
 }
 
-/// Counts brackets, and gives the depth after this character.
+/// Updates the bracket depth for one character, and returns it.
 fn nest(depth: &mut i32, c: char) -> i32 {
     *depth += i32::from("({".contains(c)) - i32::from(")}".contains(c));
     *depth

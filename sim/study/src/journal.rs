@@ -1,4 +1,4 @@
-//! Finished runs on disk, a line each, so that a study that was stopped can go on.
+//! Finished runs on disk, one per line, so that an interrupted study can resume.
 
 use std::{
     collections::BTreeMap,
@@ -20,12 +20,12 @@ const FORMAT: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Line {
     format: u32,
-    /// A hash of all that the run depends on, apart from its seed.
+    /// A hash of everything that the run depends on, apart from its seed.
     key: String,
     run: RunSummary,
 }
 
-/// By key and seed.
+/// Runs, indexed by their key and seed.
 type Runs = BTreeMap<(String, u64), RunSummary>;
 
 pub(super) struct Journal {
@@ -35,7 +35,7 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    /// Opens the file that this build has for `key`: a hash of the scenario as written.
+    /// Opens this build's journal for `key`, which is a hash of the original scenario.
     pub(super) fn open(folder: &Path, key: &str, metrics: usize) -> Result<Self, ScenarioError> {
         let name = blake3::hash(format!("{VERSION} {} {key}", build()).as_bytes());
         let path = folder.join(format!("{}.jsonl", &name.to_hex()[..24]));
@@ -45,7 +45,7 @@ impl Journal {
                 fs::write(folder.join(".gitignore"), "*\n")?;
             }
             let mut file = File::options().read(true).append(true).create(true).open(&path)?;
-            // A line that a kill tore must not take the next one with it.
+            // If a process was killed in mid-line, end that line so that the next is readable.
             let (runs, is_torn) = read(&file, metrics)?;
             if is_torn {
                 file.write_all(b"\n")?;
@@ -60,7 +60,7 @@ impl Journal {
         self.runs.get(&(key.to_owned(), seed)).cloned()
     }
 
-    /// In one write, so that two processes can share the file.
+    /// Appends a run in a single write, so that two processes can share the file.
     pub(super) fn add(&self, key: &str, run: &RunSummary) -> Result<(), ScenarioError> {
         let line = Line { format: FORMAT, key: key.to_owned(), run: run.clone() };
         let text = serde_json::to_string(&line).expect("a summary is plain data") + "\n";
@@ -69,7 +69,8 @@ impl Journal {
     }
 }
 
-/// Also says whether the last line lacks its end. A damaged line only costs its run again.
+/// Reads the runs, and reports whether the last line is unterminated. A damaged line is skipped, so
+/// its run is simply repeated.
 fn read(file: &File, metrics: usize) -> io::Result<(Runs, bool)> {
     let (mut reader, mut text) = (BufReader::new(file), Vec::new());
     let (mut runs, mut is_torn) = (Runs::new(), false);
@@ -86,7 +87,7 @@ fn read(file: &File, metrics: usize) -> io::Result<(Runs, bool)> {
     Ok((runs, is_torn))
 }
 
-/// Tells two builds of one release apart, whose models may differ.
+/// Identifies this build, since two builds of one release may have different models.
 fn build() -> String {
     let program = std::env::current_exe().and_then(fs::metadata);
     format!("{:?}", program.map(|file| (file.len(), file.modified().ok())).ok())

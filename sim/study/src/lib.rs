@@ -45,7 +45,7 @@ pub use boardbench_core::MetricName;
 /// The version of the reports' layout. Fields may be added within a version.
 const FORMAT: u32 = 1;
 
-/// To a millionth, like the figures of a run.
+/// Rounds to a millionth, like the metrics of a run.
 fn rounded(value: f64) -> f64 {
     // Adding zero turns -0 into 0.
     (value * 1e6).round() / 1e6 + 0.0

@@ -1,4 +1,4 @@
-//! How some settings did, against the original on the same seeds.
+//! The results of some settings, compared with the original's on the same seeds.
 
 use boardbench_core::{
     CONFIDENCE, Expectation, FaultCheck, MetricQuery, Outcome, RunSummary, Scenario,
@@ -8,50 +8,52 @@ use serde::{Deserialize, Serialize};
 
 use crate::{rounded, study::Variant};
 
-/// Some settings on a set of seeds.
+/// The results of one combination of settings on a set of seeds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Measurement {
-    /// The value of each variable that is not left as written.
+    /// The value of each variable that was changed.
     pub values: IndexMap<String, String>,
-    /// The same, as `--set` takes them.
+    /// The changes, in the form that `--set` takes.
     pub changes: Vec<String>,
-    /// In a sweep, whether `run` would pass; in a tuning, whether they hold at the rate asked for.
+    /// In a sweep, whether `run` would pass. In a tuning, whether the required pass rate is met.
     pub passed: bool,
-    /// The share of the seeds on which `[expect]` held.
+    /// The fraction of the seeds on which `[expect]` passed.
     pub pass_rate: Estimate,
-    /// By name.
+    /// The estimate of each metric, by name.
     pub metrics: IndexMap<String, Estimate>,
-    /// The scenario's `[expect.overall]`, and one for each fault that never happened.
+    /// The results of `[expect.overall]`, plus a failure for each fault that was never triggered.
     pub expectations: Vec<Expectation>,
     /// The seeds that failed.
     pub failures: Vec<Failure>,
-    /// The seeds on which the firmware gave up, as `[expect]` allows.
+    /// The number of seeds on which the firmware gave up and `[expect]` allowed it.
     pub gave_up: usize,
-    /// The seeds, failed or not, that got less far than the original's. They flatter a `value`.
+    /// The seeds, failed or not, that ended earlier than the original's. They can make a metric's
+    /// `value` look better than it is.
     pub cut_short: Vec<Failure>,
-    /// How many seeds both played equally far. A metric's `difference` is over these alone.
+    /// The number of seeds on which both got equally far. A metric's `difference` uses only these.
     pub compared: usize,
 }
 
-/// A figure, and how it differs from the original's. Intervals are of 95 % confidence.
+/// A metric's value, and how it differs from the original's. Intervals have 95 % confidence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
-    /// Over all the seeds, as `run` gives it. None with no samples.
+    /// The value over all the seeds, as `run` reports it. `None` if there are no samples.
     pub value: Option<f64>,
-    /// None with a single seed.
+    /// The confidence interval of `value`. `None` if there is only one seed.
     pub interval: Option<[f64; 2]>,
-    /// This less the original's, seed for seed. None for the original itself.
+    /// The value minus the original's, paired by seed. `None` for the original itself.
     pub difference: Option<f64>,
-    /// Far narrower than `interval`, where both play the same games.
+    /// The confidence interval of `difference`. When both play the same games, it is far narrower
+    /// than `interval`.
     pub difference_interval: Option<[f64; 2]>,
 }
 
-/// A seed that went wrong.
+/// A seed whose run failed or was cut short.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Failure {
-    /// The seed.
+    /// The run's seed.
     pub seed: u64,
-    /// The first expectation that did not hold, or how the run ended.
+    /// The first expectation that failed, or how the run ended.
     pub cause: String,
 }
 
@@ -62,7 +64,7 @@ pub(super) struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
-    /// As many as the shorter list has.
+    /// Pairs the runs in order, up to the length of the shorter list.
     pub(super) fn all(own: &'a [RunSummary], others: &'a [RunSummary]) -> Self {
         let (own, others) = own.iter().zip(others).unzip();
         Self { own, others }
@@ -72,22 +74,22 @@ impl<'a> Pairs<'a> {
         self.own.iter().copied().zip(self.others.iter().copied())
     }
 
-    /// Without the seeds on which either got less far than the other.
-    fn level(&self) -> Self {
+    /// Keeps only the seeds on which both got equally far.
+    fn equally_far(&self) -> Self {
         let pairs = self.iter().filter(|(a, b)| !a.is_cut_short(b) && !b.is_cut_short(a));
         let (own, others) = pairs.unzip();
         Self { own, others }
     }
 
-    /// The pairs that give this figure a fair difference, and the factor that makes a total over
-    /// them stand for all.
+    /// Returns the pairs on which this metric can be compared fairly, and the factor that scales a
+    /// total over them up to all the seeds.
     pub(super) fn fair_for(&self, query: &MetricQuery) -> (Self, f64) {
         if query.is_rate() {
             return (Self { own: self.own.clone(), others: self.others.clone() }, 1.0);
         }
-        let level = self.level();
-        let scale = self.own.len() as f64 / level.own.len().max(1) as f64;
-        (level, if query.is_total() { scale } else { 1.0 })
+        let equally_far = self.equally_far();
+        let scale = self.own.len() as f64 / equally_far.own.len().max(1) as f64;
+        (equally_far, if query.is_total() { scale } else { 1.0 })
     }
 }
 
@@ -101,24 +103,24 @@ impl Estimate {
             difference: query.difference(&own, &others).map(scaled),
             difference_interval: query
                 .difference_interval(&own, &others, CONFIDENCE)
-                .map(|e| e.map(scaled)),
+                .map(|ends| ends.map(scaled)),
         }
     }
 }
 
 impl Measurement {
-    /// `originals` is empty for the original itself.
+    /// Measures a variant's runs. `originals` is empty when the variant is the original itself.
     pub(super) fn of(
         variant: &Variant,
         runs: &[RunSummary],
         originals: &[RunSummary],
         queries: &[MetricQuery],
     ) -> Self {
-        let (all, pairs) = (Vec::from_iter(runs), Pairs::all(runs, originals));
-        let figure = |query: &MetricQuery| Estimate::of(query, &all, &pairs);
+        let (all, pairs) = (runs.iter().collect::<Vec<_>>(), Pairs::all(runs, originals));
+        let estimate = |query: &MetricQuery| Estimate::of(query, &all, &pairs);
         let failure =
             |run: &RunSummary| Some(Failure { seed: run.seed, cause: run.failure.clone()? });
-        let failures = Vec::from_iter(runs.iter().filter_map(failure));
+        let failures: Vec<_> = runs.iter().filter_map(failure).collect();
         let cut_short = pairs.iter().filter(|(run, original)| run.is_cut_short(original));
         let mut expectations = overall(&variant.scenario, &all, 1.0);
         expectations.extend(fault_check(&variant.scenario, runs).failures());
@@ -126,9 +128,10 @@ impl Measurement {
         Self {
             values: variant.values.clone(),
             changes: variant.changes.clone(),
-            passed: (may_fail || failures.is_empty()) && expectations.iter().all(|one| one.passed),
-            pass_rate: figure(&MetricQuery::passed()),
-            metrics: queries.iter().map(|query| (query.name.clone(), figure(query))).collect(),
+            passed: (may_fail || failures.is_empty())
+                && expectations.iter().all(|expectation| expectation.passed),
+            pass_rate: estimate(&MetricQuery::passed()),
+            metrics: queries.iter().map(|query| (query.name.clone(), estimate(query))).collect(),
             expectations,
             failures,
             gave_up: runs
@@ -138,7 +141,7 @@ impl Measurement {
             cut_short: cut_short
                 .map(|(run, _)| Failure { seed: run.seed, cause: run.ending() })
                 .collect(),
-            compared: pairs.level().own.len(),
+            compared: pairs.equally_far().own.len(),
         }
     }
 }

@@ -24,6 +24,23 @@ const DIMENSIONS: [Dimension; 12] = [
     Dimension::FREQUENCY,
 ];
 
+/// Why a range cannot be expanded into values.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum RangeError {
+    #[error("expected a range such as 40..100:10 or 100ms..600ms:50ms")]
+    Syntax,
+    #[error("{0} and {1} are not units of the same thing")]
+    MixedUnits(String, String),
+    #[error("this range is empty; write its lower end first")]
+    Empty,
+    #[error("the step must be more than 0")]
+    StepNotPositive,
+    #[error("a step of {} is more than the whole range", Amount { number: *step, unit })]
+    StepTooLarge { step: f64, unit: String },
+    #[error("that is more than {} values; take a larger step", limits::VALUES)]
+    TooManyValues,
+}
+
 /// A number, in the unit that it was written in.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) struct Amount<'a> {
@@ -40,18 +57,18 @@ impl<'a> Amount<'a> {
         Some(Self { number, unit: unit.trim_start() })
     }
 
-    /// None if that unit measures something else.
+    /// Converts the number to `unit`. Returns `None` if that unit has another dimension.
     pub(super) fn in_unit(self, unit: &str) -> Option<f64> {
         if self.unit.eq_ignore_ascii_case(unit) || (self.unit.is_empty() && self.number == 0.0) {
             return Some(self.number);
         }
         let size = |dimension: Dimension, unit| dimension.parse(&format!("1 {unit}")).ok();
         let ratio = |&dimension| Some(size(dimension, self.unit)? / size(dimension, unit)?);
-        DIMENSIONS.iter().find_map(ratio).map(|ratio| tidy(self.number * ratio))
+        DIMENSIONS.iter().find_map(ratio).map(|ratio| round_digits(self.number * ratio))
     }
 
     pub(super) fn times(self, factor: f64) -> Self {
-        Self { number: tidy(self.number * factor), ..self }
+        Self { number: round_digits(self.number * factor), ..self }
     }
 }
 
@@ -61,12 +78,12 @@ impl fmt::Display for Amount<'_> {
     }
 }
 
-/// Twelve digits, so that three steps of 0.1 make 0.3.
-fn tidy(number: f64) -> f64 {
+/// Rounds to twelve digits, so that three steps of 0.1 make 0.3.
+fn round_digits(number: f64) -> f64 {
     format!("{number:.11e}").parse().unwrap_or(number) + 0.0
 }
 
-/// The smallest of their units, in which they need the fewest decimals.
+/// Returns the smallest of the amounts' units, in which they need the fewest decimals.
 pub(super) fn finest_unit<'a>(amounts: &[Amount<'a>]) -> &'a str {
     let units = amounts.iter().map(|amount| amount.unit).filter(|unit| !unit.is_empty());
     let finer = |unit, other| match (Amount { number: 1.0, unit: other }).in_unit(unit) {
@@ -81,26 +98,28 @@ pub(super) fn is_range(text: &str) -> bool {
     text.split_once("..").is_some_and(|(low, _)| Amount::parse(low).is_some())
 }
 
-/// The values of `LOW..HIGH:STEP`. With no step, it takes at most `steps` round ones, and ends on
-/// `HIGH`.
-pub(super) fn expand(range: &str, steps: u32) -> Result<Vec<String>, String> {
+/// Expands `LOW..HIGH:STEP` into its values. With no step, it takes at most `steps` steps of a
+/// round size, and ends on `HIGH`.
+pub(super) fn expand(range: &str, steps: u32) -> Result<Vec<String>, RangeError> {
     let (ends, step) = range.split_once(':').map_or((range, None), |(a, b)| (a, Some(b)));
     let parts = ends.splitn(2, "..").map(|end| end.trim_start_matches('=')).chain(step);
-    let amounts = Option::<Vec<_>>::from_iter(parts.map(Amount::parse))
+    let amounts = parts
+        .map(Amount::parse)
+        .collect::<Option<Vec<_>>>()
         .filter(|amounts| !amounts.iter().any(|amount| amount.unit.contains([':', '.'])))
         .filter(|_| !range.contains("..."))
-        .ok_or("expected a range such as 40..100:10 or 100ms..600ms:50ms")?;
+        .ok_or(RangeError::Syntax)?;
     let unit = finest_unit(&amounts);
     // In `1..3 s:500 ms`, a bare number has the unit of the first that has one.
     let implied = amounts.iter().map(|amount| amount.unit).find(|unit| !unit.is_empty());
     let number = |amount: &Amount<'_>| {
         let own = if amount.unit.is_empty() { implied.unwrap_or_default() } else { amount.unit };
         let number = Amount { unit: own, ..*amount }.in_unit(unit);
-        number.ok_or_else(|| format!("{own} and {unit} are not units of the same thing"))
+        number.ok_or_else(|| RangeError::MixedUnits(own.to_owned(), unit.to_owned()))
     };
     let (low, high) = (number(&amounts[0])?, number(&amounts[1])?);
     if low > high {
-        return Err("this range is empty; write its lower end first".to_owned());
+        return Err(RangeError::Empty);
     }
     let is_whole = unit.is_empty() && ends.matches('.').count() == 2 && !ends.contains(['e', 'E']);
     let stride = match amounts.get(2) {
@@ -109,31 +128,31 @@ pub(super) fn expand(range: &str, steps: u32) -> Result<Vec<String>, String> {
         None => round_step((high - low) / f64::from(steps)).max(if is_whole { 1.0 } else { 0.0 }),
     };
     if stride <= 0.0 {
-        return Err("the step must be more than 0".to_owned());
+        return Err(RangeError::StepNotPositive);
     }
     if step.is_some() && low < high && stride > high - low {
-        return Err(format!(
-            "a step of {} is more than the whole range",
-            Amount { number: stride, unit }
-        ));
+        return Err(RangeError::StepTooLarge { step: stride, unit: unit.to_owned() });
     }
     let count = ((high - low) / stride + 1e-9).floor();
     if count.is_nan() || count >= limits::VALUES as f64 {
-        return Err(format!("that is more than {} values; take a larger step", limits::VALUES));
+        return Err(RangeError::TooManyValues);
     }
-    let offset = |n: u32| tidy(f64::from(n) * stride);
-    let mut numbers = Vec::from_iter((0..=count as u32).map(|n| tidy(low + offset(n))));
+    let offset = |n: u32| round_digits(f64::from(n) * stride);
+    let mut numbers: Vec<_> = (0..=count as u32).map(|n| round_digits(low + offset(n))).collect();
     if step.is_none() && numbers.last() < Some(&high) {
         numbers.push(high);
     }
     Ok(numbers.into_iter().map(|number| Amount { number, unit }.to_string()).collect())
 }
 
-/// The least of 1, 2 or 5 times a power of ten that is no less than `least`.
+/// Rounds `least` up to 1, 2 or 5 times a power of ten.
 fn round_step(least: f64) -> f64 {
     let power = libm::exp10(libm::log10(least).floor());
-    let steps = [1.0, 2.0, 5.0].map(|digit| tidy(digit * power));
-    steps.into_iter().find(|&step| step >= tidy(least)).unwrap_or(tidy(10.0 * power))
+    let steps = [1.0, 2.0, 5.0].map(|digit| round_digits(digit * power));
+    steps
+        .into_iter()
+        .find(|&step| step >= round_digits(least))
+        .unwrap_or(round_digits(10.0 * power))
 }
 
 #[cfg(test)]
@@ -176,7 +195,7 @@ mod tests {
             ("0..1e300:1", "more than 1000 values"),
             ("-1e308..1e308", "more than 1000 values"),
         ] {
-            let error = expand(range, 4).unwrap_err();
+            let error = expand(range, 4).unwrap_err().to_string();
             assert!(error.contains(cause), "{range}: {error}");
         }
     }

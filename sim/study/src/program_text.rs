@@ -2,28 +2,28 @@
 
 use std::{ops::Range, path::PathBuf};
 
+use boardbench_core::Scenario;
 use serde::Serialize;
 
 use crate::{
     declaration::{code_only, initialiser},
-    study::Study,
     variable::Variable,
 };
 
 /// A change to make in a ROBOTC file.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct LineChange {
-    /// The file.
+    /// The file's path.
     pub file: String,
-    /// The line, from 1.
+    /// The line's number, from 1.
     pub line: usize,
-    /// That line as it is.
+    /// The line's current text.
     pub before: String,
-    /// As it should be.
+    /// The line's text after the change.
     pub after: String,
 }
 
-/// The files as they are on disk, with no patch. There are none for other firmware.
+/// The program's files as they are on disk, unpatched. Only ROBOTC firmware has any.
 pub(super) struct ProgramText(Vec<File>);
 
 struct File {
@@ -31,7 +31,7 @@ struct File {
     text: String,
 }
 
-/// Text in a file to replace; `lead` goes before a value where there was none.
+/// A span of a file to replace. If the declaration has no value, `lead` goes before the new one.
 struct Place {
     file: usize,
     span: Range<usize>,
@@ -39,19 +39,19 @@ struct Place {
 }
 
 impl ProgramText {
-    pub(super) fn read(study: &Study) -> Self {
+    pub(super) fn read(scenario: &Scenario) -> Self {
         let file =
             |(path, text): (PathBuf, String)| File { name: path.display().to_string(), text };
-        Self(study.scenario().rig().sources().into_iter().map(file).collect())
+        Self(scenario.rig().sources().into_iter().map(file).collect())
     }
 
-    /// What the program itself gives the global or macro of this key.
+    /// Returns the value that the program gives to the global or macro that this key names.
     pub(super) fn initial_value(&self, key: &str) -> Option<String> {
         let place = self.declaration(key).filter(|place| place.lead.is_empty())?;
         Some(self.0[place.file].text[place.span].to_owned())
     }
 
-    /// The lines that give the program these values, and the keys that no line holds.
+    /// Returns the line changes that give the program these values, and the keys that have no line.
     pub(super) fn changes<'a>(
         &self,
         values: impl Iterator<Item = (&'a Variable, &'a str)>,
@@ -59,7 +59,9 @@ impl ProgramText {
         let (mut edits, mut unplaced) = (Vec::new(), Vec::new());
         for (variable, value) in values.filter(|_| !self.0.is_empty()) {
             let edit = match variable.slot() {
-                Some(slot) => self.only(&slot.filled(slot.number)).zip(Some(slot.filled(value))),
+                Some(slot) => {
+                    self.find_unique(&slot.filled(slot.number)).zip(Some(slot.filled(value)))
+                }
                 None => self.declaration(&variable.key).zip(Some(value.to_owned())),
             };
             // A value that the file has already only undoes one that the scenario sets.
@@ -70,7 +72,7 @@ impl ProgramText {
                 None => unplaced.push(variable.key.clone()),
             }
         }
-        // From the end, so that two changes in one line do not move each other.
+        // Edit from the end, so that one change does not shift another in the same line.
         edits.sort_by_key(|(place, _)| std::cmp::Reverse((place.file, place.span.start)));
         let mut changes = Vec::<LineChange>::new();
         for (Place { file, span, lead }, value) in edits {
@@ -93,7 +95,7 @@ impl ProgramText {
         (changes, unplaced)
     }
 
-    fn only(&self, wanted: &str) -> Option<Place> {
+    fn find_unique(&self, wanted: &str) -> Option<Place> {
         let mut found = self.0.iter().enumerate().flat_map(|(file, File { text, .. })| {
             let place = move |(at, _)| Place { file, span: at..at + wanted.len(), lead: "" };
             text.match_indices(wanted).map(place)
@@ -103,7 +105,7 @@ impl ProgramText {
 
     fn declaration(&self, key: &str) -> Option<Place> {
         let name = key.strip_prefix("firmware.set.").or(key.strip_prefix("firmware.define."))?;
-        // ROBOTC forgives the wrong case where no name has the right one.
+        // ROBOTC ignores case if no name matches exactly.
         [str::eq as fn(&str, &str) -> bool, str::eq_ignore_ascii_case].iter().find_map(|same| {
             self.0.iter().enumerate().find_map(|(file, File { text, .. })| {
                 let (span, lead) = initialiser(&code_only(text), |word| same(word, name))?;
@@ -130,10 +132,10 @@ mod tests {
         let keys = ["set.POWER", "set.pause", "set.spare", "define.POLL", "define.DEBUG"];
         let texts = keys.map(|key| format!("firmware.{key}=7")).into_iter();
         let texts = texts.chain(["wait1Msec({600})=7".to_owned()]);
-        let variables = Vec::from_iter(texts.map(|text| Variable::parse(&text, 1).unwrap()));
-        let (changes, unplaced) = program.changes(variables.iter().map(|one| (one, "7")));
+        let variables: Vec<_> = texts.map(|text| Variable::parse(&text, 1).unwrap()).collect();
+        let (changes, unplaced) = program.changes(variables.iter().map(|variable| (variable, "7")));
         assert_eq!(
-            Vec::from_iter(changes.iter().map(|change| (change.line, change.after.as_str()))),
+            changes.iter().map(|change| (change.line, change.after.as_str())).collect::<Vec<_>>(),
             [
                 (4, "#define POLL  7 // ms"),
                 (7, "int power=7, pause = 7, spare = 7;"),

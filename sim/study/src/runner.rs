@@ -1,4 +1,4 @@
-//! Running variants on seeds: in parallel, and only where the journal has no such run.
+//! Running variants on seeds in parallel, reusing the runs that the journal already has.
 
 use std::{collections::BTreeSet, ops::RangeInclusive, panic::AssertUnwindSafe, sync::Mutex};
 
@@ -11,42 +11,42 @@ use crate::{
     study::{Study, Variant},
 };
 
-/// How far a study has come.
+/// The progress of a study.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Progress {
-    /// What it is doing, in a word or two.
+    /// The current stage, in a word or two.
     pub stage: &'static str,
-    /// Runs so far.
+    /// The number of runs finished so far.
     pub done: u64,
-    /// Those of them that came from the journal.
+    /// How many of the finished runs came from the journal.
     pub reused: u64,
-    /// The most that there will be.
+    /// An upper bound on the number of runs.
     pub total: u64,
 }
 
 pub(super) struct Runner<'a> {
     journal: Option<Journal>,
-    /// The metrics whose every sample is kept.
-    whole: BTreeSet<usize>,
+    /// The indices of the metrics for which every sample is kept.
+    sampled_metrics: BTreeSet<usize>,
     progress: Mutex<Progress>,
-    tell: &'a (dyn Fn(Progress) + Sync),
+    on_progress: &'a (dyn Fn(Progress) + Sync),
 }
 
 impl<'a> Runner<'a> {
-    /// Its runs can give these figures, and those that `[expect.overall]` asks about.
+    /// Creates a runner that keeps enough of each run to answer `queries` and `[expect.overall]`.
     pub(super) fn new(
         study: &Study,
         original: &Variant,
         queries: &[MetricQuery],
-        tell: &'a (dyn Fn(Progress) + Sync),
+        on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Result<Self, ScenarioError> {
         let metrics = original.scenario.vocabulary().metrics.len();
         let open = |folder: &_| Journal::open(folder, &original.key, metrics);
         Ok(Self {
             journal: study.journal.as_deref().map(open).transpose()?,
-            whole: queries.iter().filter_map(MetricQuery::needs_samples).collect(),
+            sampled_metrics: queries.iter().filter_map(MetricQuery::needs_samples).collect(),
             progress: Mutex::default(),
-            tell,
+            on_progress,
         })
     }
 
@@ -55,10 +55,10 @@ impl<'a> Runner<'a> {
     }
 
     pub(super) fn done(&self) -> u64 {
-        self.progress.lock().expect("telling of progress does not panic").done
+        self.progress.lock().expect("the progress callback does not panic").done
     }
 
-    /// Each variant's runs, on rayon's current pool. They are the same for any number of threads.
+    /// Runs each variant on rayon's current pool. The results do not depend on the thread count.
     pub(super) fn run(
         &self,
         variants: &[&Variant],
@@ -70,10 +70,10 @@ impl<'a> Runner<'a> {
                 .overall()
                 .names()
                 .map(|name| MetricQuery::find(scenario.vocabulary(), name));
-            let mut whole = self.whole.clone();
-            whole.extend(asked.filter_map(|query| query.ok()?.needs_samples()));
-            let seeds = Vec::from_iter(seeds.clone()).into_par_iter().with_max_len(1);
-            seeds.map(|seed| self.run_one(variant, seed, &whole)).collect()
+            let mut sampled_metrics = self.sampled_metrics.clone();
+            sampled_metrics.extend(asked.filter_map(|query| query.ok()?.needs_samples()));
+            let seeds = seeds.clone().collect::<Vec<_>>().into_par_iter().with_max_len(1);
+            seeds.map(|seed| self.run_one(variant, seed, &sampled_metrics)).collect()
         };
         variants.par_iter().with_max_len(1).map(all_seeds).collect()
     }
@@ -82,9 +82,10 @@ impl<'a> Runner<'a> {
         &self,
         variant: &Variant,
         seed: u64,
-        whole: &BTreeSet<usize>,
+        sampled_metrics: &BTreeSet<usize>,
     ) -> Result<RunSummary, ScenarioError> {
-        let key = variant.key.clone() + &String::from_iter(whole.iter().map(|n| format!("+{n}")));
+        let key = variant.key.clone()
+            + &sampled_metrics.iter().map(|n| format!("+{n}")).collect::<String>();
         // An outside program may have changed in ways that no hash of its files would show.
         let journal =
             self.journal.as_ref().filter(|_| variant.scenario.outside_programs().is_empty());
@@ -100,8 +101,10 @@ impl<'a> Runner<'a> {
                         variant.changes
                     ))
                 })?;
-                let summary = RunSummary::of(&run, whole);
-                journal.iter().try_for_each(|journal| journal.add(&key, &summary))?;
+                let summary = RunSummary::of(&run, sampled_metrics);
+                if let Some(journal) = journal {
+                    journal.add(&key, &summary)?;
+                }
                 summary
             }
         };
@@ -113,8 +116,8 @@ impl<'a> Runner<'a> {
     }
 
     fn update(&self, change: impl FnOnce(&mut Progress)) {
-        let mut progress = self.progress.lock().expect("telling of progress does not panic");
+        let mut progress = self.progress.lock().expect("the progress callback does not panic");
         change(&mut progress);
-        (self.tell)(*progress);
+        (self.on_progress)(*progress);
     }
 }

@@ -1,28 +1,33 @@
-//! All that is varied together, and the changes to the scenario that make one point of it.
+//! The variables of a study, and the changes to the scenario that select one combination of values.
 
 use boardbench_config::ScenarioError;
+use boardbench_core::Scenario;
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use crate::{limits, program_text::ProgramText, study::Study, variable::Variable};
+use crate::{limits, program_text::ProgramText, variable::Variable};
 
-/// For each variable, which of its values; none leaves it as written.
+/// The index of each variable's value. `None` leaves that variable unchanged.
 pub(super) type Point = Vec<Option<usize>>;
 
 pub(super) struct Space {
     pub variables: Vec<Variable>,
-    /// The scenario's own, after which ours are added.
+    /// The number of patches that the scenario already has. Ours are numbered after them.
     patches: usize,
 }
 
 impl Space {
     /// Reads each `KEY=VALUES`. A range with no step is given at most `steps`.
-    pub(super) fn read(study: &Study, texts: &[String], steps: u32) -> Result<Self, ScenarioError> {
+    pub(super) fn read(
+        scenario: &Scenario,
+        texts: &[String],
+        steps: u32,
+    ) -> Result<Self, ScenarioError> {
         if texts.len() > limits::VARIABLES {
             let most = limits::VARIABLES;
             return Err(ScenarioError::new(format!("at most {most} keys can be varied together")));
         }
-        let (settings, program) = (study.scenario().settings(), ProgramText::read(study));
+        let (settings, program) = (scenario.settings(), ProgramText::read(scenario));
         let mut variables = Vec::<Variable>::new();
         for text in texts {
             let mut variable = Variable::parse(text, steps)?;
@@ -44,7 +49,7 @@ impl Space {
         Ok(Self { variables, patches })
     }
 
-    /// How many points it has; a float, since that can be very many.
+    /// The number of points, as a float because it can overflow an integer.
     pub(super) fn size(&self) -> f64 {
         self.variables.iter().map(|variable| variable.values.len() as f64).product()
     }
@@ -72,7 +77,7 @@ impl Space {
         self.chosen(point).map(|(variable, value)| (variable.key.clone(), value.into())).collect()
     }
 
-    /// As `--set` takes them.
+    /// Returns the point's changes, in the form that `--set` takes.
     pub(super) fn changes(&self, point: &Point) -> Vec<String> {
         let mut patches = self.patches;
         let change = |(variable, value): (&Variable, &str)| match variable.slot() {
@@ -93,7 +98,7 @@ impl Space {
     }
 }
 
-/// Items of a list count from 1.
+/// Looks up a dotted key. The items of a list are numbered from 1.
 pub(super) fn look_up<'a>(settings: &'a Value, key: &str) -> Option<&'a Value> {
     key.split('.').try_fold(settings, |value, part| match value {
         Value::Array(items) => items.get(part.parse::<usize>().ok()?.checked_sub(1)?),

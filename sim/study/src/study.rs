@@ -30,18 +30,19 @@ pub(super) struct Variant {
 }
 
 impl Study {
-    /// The scenario at `path`, with the loader's changes, is the original that all is compared with.
+    /// Loads the scenario at `path`. With the loader's changes applied, it is the original that
+    /// every variant is compared with.
     pub fn new(loader: Loader, path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let (path, original) = (path.as_ref().to_owned(), loader.load(&path)?);
         Ok(Self { loader, path, original, journal: None })
     }
 
-    /// Keeps finished runs in this folder, and takes from it those that an earlier study finished.
+    /// Saves finished runs in this folder, and reuses any that an earlier study saved there.
     pub fn with_journal(self, folder: impl Into<PathBuf>) -> Self {
         Self { journal: Some(folder.into()), ..self }
     }
 
-    /// The original.
+    /// The original scenario.
     pub fn scenario(&self) -> &Scenario {
         &self.original
     }
@@ -51,7 +52,7 @@ impl Study {
         self.loader.changes()
     }
 
-    /// The original, as its files are now.
+    /// Reloads the original from its files.
     pub(super) fn original(&self) -> Result<Variant, ScenarioError> {
         self.load(IndexMap::new(), Vec::new())
     }

@@ -1,4 +1,4 @@
-//! Every combination of some values, on the same seeds.
+//! Sweeps, which run every combination of some values on the same seeds.
 
 use std::collections::BTreeSet;
 
@@ -16,48 +16,48 @@ use crate::{
     variable::Variable,
 };
 
-/// The most steps in a range that states none.
+/// The most steps in a range that does not give its step.
 const STEPS: u32 = 10;
-/// For a scenario of one seed, which would give no interval.
+/// The seeds to use if the scenario has only one, which would give no confidence interval.
 const SEEDS: &str = "20";
 
-/// What to sweep.
+/// The options of a sweep.
 #[derive(Debug, Clone, Default)]
 pub struct SweepOptions {
-    /// Each as `--vary` takes it, such as `firmware.set.x_power=40..100:10`.
+    /// The variables, each in the form that `--vary` takes: `firmware.set.x_power=40..100:10`.
     pub vary: Vec<String>,
-    /// The figures to report. With none, the rig's main ones.
+    /// The metrics to report. If this is empty, the rig's main metrics are reported.
     pub metrics: Vec<String>,
-    /// With none, the scenario's own; or 1 to 20, if it has only one.
+    /// The seeds to run. By default they are the scenario's, or 1 to 20 if it has only one.
     pub seeds: Option<Seeds>,
-    /// Runs the original, and only this part of the points.
+    /// The part of the grid to run. Every shard also runs the original.
     pub shard: Option<Shard>,
 }
 
-/// What a sweep found, as its JSON spells it.
+/// The results of a sweep. This serialises to the command's JSON.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SweepReport {
     /// The version of this layout. Fields may be added within a version.
     pub format: u32,
     /// The release that wrote it.
     pub version: String,
-    /// A hash of all that decides the sweep. Its shards have the same.
+    /// A hash of everything that determines the sweep. All of its shards have the same id.
     pub id: String,
     /// The scenario's path.
     pub scenario: String,
     /// The `--set` changes that every point has.
     pub changes: Vec<String>,
-    /// The seeds of every point.
+    /// The seeds on which every point was run.
     pub seeds: Seeds,
-    /// What was varied.
+    /// The variables that were swept.
     pub variables: Vec<Variable>,
-    /// What was measured.
+    /// The metrics that were measured.
     pub metrics: Vec<MetricName>,
-    /// Such as a setting that has no effect.
+    /// Warnings, for example that a setting has no effect.
     pub warnings: Vec<String>,
-    /// The scenario as written.
+    /// The results of the unchanged scenario.
     pub original: Measurement,
-    /// The grid, with the last variable changing fastest; or a shard's part of it.
+    /// The results on the grid, or on a shard's part of it. The last variable changes fastest.
     pub points: Vec<Measurement>,
 }
 
@@ -68,7 +68,7 @@ impl Study {
         options: &SweepOptions,
         progress: impl Fn(Progress) + Sync,
     ) -> Result<SweepReport, ScenarioError> {
-        let space = Space::read(self, &options.vary, STEPS)?;
+        let space = Space::read(self.scenario(), &options.vary, STEPS)?;
         let queries = self.queries(&options.metrics)?;
         let own_seeds = Some(self.scenario().seeds()).filter(|seeds| seeds.count() > 1);
         let seeds = options.seeds.or(own_seeds).map_or_else(|| SEEDS.parse(), Ok)?;
@@ -76,20 +76,20 @@ impl Study {
 
         let original = self.original()?;
         let grid = space.grid().into_par_iter().map(|point| self.variant(&space, &point));
-        // In two steps, so that the error is always the first point's.
-        let grid = Result::<Vec<_>, _>::from_iter(grid.collect::<Vec<_>>())?;
+        // Collect in two steps, so that the error is always that of the first bad point.
+        let grid = grid.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>, _>>()?;
         let is_ours = |index| options.shard.is_none_or(|shard| shard.contains(index));
         let ours = (0..).zip(&grid).filter(|&(index, _)| is_ours(index)).map(|(_, point)| point);
-        let variants = Vec::from_iter([&original].into_iter().chain(ours));
+        let variants: Vec<_> = [&original].into_iter().chain(ours).collect();
 
         let runner = Runner::new(self, &original, &queries, &progress)?;
         runner.begin("sweeping", variants.len() as u64 * seeds.count());
         let runs = runner.run(&variants, seeds.range())?;
         let measure = |n: usize| Measurement::of(variants[n], &runs[n], &runs[0], &queries);
 
-        let metrics = Vec::from_iter(queries.iter().map(MetricQuery::metric_name));
+        let metrics: Vec<_> = queries.iter().map(MetricQuery::metric_name).collect();
         let all = || [&original].into_iter().chain(&grid);
-        let keys = Vec::from_iter(all().map(|variant| &variant.key));
+        let keys: Vec<_> = all().map(|variant| &variant.key).collect();
         let deciding = serde_json::json!([VERSION, seeds, metrics, space.variables, keys]);
         let mut warnings: BTreeSet<_> =
             all().flat_map(|variant| variant.scenario.rig().warnings()).collect();
@@ -109,11 +109,11 @@ impl Study {
         })
     }
 
-    /// With no names, the rig's main figures.
+    /// Finds the named metrics, or the rig's main metrics if there are no names.
     pub(super) fn queries(&self, names: &[String]) -> Result<Vec<MetricQuery>, ScenarioError> {
-        let usual = self.scenario().rig().tuning().reported;
-        let mut wanted = indexmap::IndexSet::<&str>::from_iter(names.iter().map(String::as_str));
-        wanted.extend(usual.iter().copied().filter(|_| names.is_empty()));
+        let defaults = self.scenario().rig().tuning().reported;
+        let mut wanted: indexmap::IndexSet<_> = names.iter().map(String::as_str).collect();
+        wanted.extend(defaults.iter().copied().filter(|_| names.is_empty()));
         wanted
             .into_iter()
             .map(|name| MetricQuery::find(self.scenario().vocabulary(), name))

@@ -15,17 +15,17 @@ use crate::{
 pub struct Variable {
     /// A dotted key; or program text with the number in braces, such as `wait1Msec({600})`.
     pub key: String,
-    /// As `--set` takes them. Numbers are in rising order.
+    /// The values to try, in the form that `--set` takes. Numbers are in ascending order.
     pub values: Vec<String>,
-    /// The same as numbers in `unit`, unless they are choices.
+    /// The values as numbers in `unit`. `None` if the values are choices.
     pub numbers: Option<Vec<f64>>,
-    /// Empty for plain numbers and choices.
+    /// The unit of `numbers`. It is empty for plain numbers and for choices.
     pub unit: String,
-    /// Its value in the scenario as written, where that can be told.
+    /// The value in the original scenario, if it is known.
     pub original: Option<String>,
 }
 
-/// Program text, split round the number that is varied.
+/// Program text, split around the number that is varied.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Slot<'a> {
     before: &'a str,
@@ -50,7 +50,7 @@ impl Variable {
     /// Reads `KEY=VALUES`. A range with no step is given at most `steps`.
     pub(super) fn parse(text: &str, steps: u32) -> Result<Self, ScenarioError> {
         let fail = |cause: &str| ScenarioError::new(format!("--vary {text}: {cause}"));
-        // Program text may hold an `=`, and so may a key's value.
+        // Program text may contain an `=`, and so may a key's value.
         let in_program = text.rsplit_once('=').filter(|(key, _)| Slot::find(key).is_some());
         let (key, list) = in_program
             .or(text.split_once('='))
@@ -77,7 +77,7 @@ impl Variable {
             let more = match item {
                 "" => return Err(fail("a value is missing")),
                 _ if numbers::is_range(item) => {
-                    numbers::expand(item, steps).map_err(|cause| fail(&cause))?
+                    numbers::expand(item, steps).map_err(|cause| fail(&cause.to_string()))?
                 }
                 _ => vec![item.to_owned()],
             };
@@ -91,17 +91,19 @@ impl Variable {
     }
 
     fn as_numbers(&self) -> Option<Self> {
-        let amounts = Option::<Vec<_>>::from_iter(self.values.iter().map(|v| Amount::parse(v)))?;
+        let amounts: Vec<_> =
+            self.values.iter().map(|value| Amount::parse(value)).collect::<Option<_>>()?;
         let unit = numbers::finest_unit(&amounts);
-        let numbers = Option::<Vec<_>>::from_iter(amounts.iter().map(|one| one.in_unit(unit)))?;
-        let mut pairs = Vec::from_iter(numbers.into_iter().zip(self.values.clone()));
+        let numbers: Vec<_> =
+            amounts.iter().map(|amount| amount.in_unit(unit)).collect::<Option<_>>()?;
+        let mut pairs: Vec<_> = numbers.into_iter().zip(self.values.clone()).collect();
         pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
         pairs.dedup_by_key(|pair| pair.0);
         let (numbers, values) = pairs.into_iter().unzip();
         Some(Self { values, numbers: Some(numbers), unit: unit.to_owned(), ..self.clone() })
     }
 
-    /// A value as a number in [`unit`](Self::unit). None for choices.
+    /// Converts a value to a number in [`unit`](Self::unit). Returns `None` for choices.
     pub fn number(&self, value: &str) -> Option<f64> {
         self.numbers.as_ref().and(Amount::parse(value))?.in_unit(&self.unit)
     }
@@ -110,18 +112,20 @@ impl Variable {
         Slot::find(&self.key)
     }
 
-    /// Takes the value as written, in the unit of the others.
+    /// Records the original value, converted to the unit of the other values.
     pub(super) fn set_original(&mut self, written: Option<String>) {
         let number = written.as_deref().and_then(|written| self.number(written));
         let converted = number.map(|number| Amount { number, unit: &self.unit }.to_string());
         self.original = converted.or(written);
     }
 
-    /// Which of the values is the one as written.
+    /// Returns the index of the original value, if it is among the values.
     pub(super) fn original_index(&self) -> Option<usize> {
         let original = self.original.as_deref()?;
         match &self.numbers {
-            Some(numbers) => numbers.iter().position(|&one| Some(one) == self.number(original)),
+            Some(numbers) => {
+                numbers.iter().position(|&number| Some(number) == self.number(original))
+            }
             None => self.values.iter().position(|value| value == original),
         }
     }

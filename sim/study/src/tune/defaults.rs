@@ -1,4 +1,4 @@
-//! What is tuned, and for what, where the user does not say.
+//! The variables and the metric that a tuning uses by default.
 
 use boardbench_config::ScenarioError;
 use boardbench_core::{Better, MetricQuery, Scenario};
@@ -8,7 +8,7 @@ use super::Direction;
 pub(super) fn space(scenario: &Scenario) -> Result<Vec<String>, ScenarioError> {
     match scenario.rig().tuning().variables {
         [] if scenario.rig().sources().is_empty() => Err(ScenarioError::new(
-            "this program has no usual settings to search; give each as --vary KEY=VALUES",
+            "this program has no default settings to search; give each as --vary KEY=VALUES",
         )),
         [] => Err(ScenarioError::new(
             "say what to vary in a ROBOTC program: a global, a constant or a #define, as in \

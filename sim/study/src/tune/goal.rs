@@ -1,4 +1,4 @@
-//! What counts as better, and what as holding.
+//! What counts as better, and what counts as passing.
 
 use boardbench_core::{Expectation, MetricQuery, RATE_PASSED, RunSummary, Scenario, wilson};
 
@@ -9,7 +9,7 @@ use crate::{
 };
 
 const PASS_RATE: f64 = 0.95;
-/// The default never follows the original below this.
+/// The default pass rate is not lowered to suit an original whose own rate may be below this.
 const PASS_RATE_MIN: f64 = 0.5;
 
 pub(super) struct Goal {
@@ -18,22 +18,23 @@ pub(super) struct Goal {
     pub pass_rate: f64,
 }
 
-/// The seeds that count against some settings.
+/// Counts of the seeds that count against some settings.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Trouble {
+pub(super) struct BadSeeds {
     pub failed: usize,
-    /// Those that passed only because the scenario allows what stopped them.
+    /// The seeds that passed only because the scenario allows what stopped them early.
     pub cut_short: usize,
     pub seeds: usize,
 }
 
-impl Trouble {
+impl BadSeeds {
     pub(super) fn of(runs: &[RunSummary], originals: &[RunSummary]) -> Self {
         let pairs = Pairs::all(runs, originals);
         let passed = || pairs.iter().filter(|(run, _)| run.passed());
         let shorter = passed().filter(|(run, original)| run.is_cut_short(original)).count();
         let longer = passed().filter(|(run, other)| other.passed() && other.is_cut_short(run));
-        // A chance jam stops either side as often, so only a clear surplus is the settings' doing.
+        // A random jam stops either side equally often, so only a clear surplus is due to the
+        // settings.
         let longer = longer.count() as f64;
         let by_chance = (longer + 2.0 * longer.sqrt()) as usize;
         Self {
@@ -49,7 +50,8 @@ impl Trouble {
 }
 
 impl Goal {
-    /// A machine that jams now and then whatever its settings would put the default out of reach.
+    /// Chooses the required pass rate. The default is lowered if the original misses it, since a
+    /// machine that sometimes jams whatever its settings could never reach it.
     pub(super) fn pass_rate(
         given: Option<f64>,
         scenario: &Scenario,
@@ -67,32 +69,32 @@ impl Goal {
         }
     }
 
-    /// Multiplied by this, less is better.
+    /// The factor that turns the metric into one for which lower values are better.
     pub(super) fn sign(&self) -> f64 {
         if self.direction == Direction::Minimise { 1.0 } else { -1.0 }
     }
 
-    /// How many of so many seeds may go wrong.
+    /// The number of bad seeds that is allowed among `seeds`.
     pub(super) fn allowance(&self, seeds: usize) -> usize {
         ((1.0 - self.pass_rate) * seeds as f64 + 1e-9) as usize
     }
 
-    /// Whether so many bad seeds are more than bad luck at the rate that is asked for.
-    pub(super) fn is_beyond_luck(&self, bad: usize, seeds: usize) -> bool {
+    /// Whether there are more bad seeds than chance explains at the required pass rate.
+    pub(super) fn is_shown_to_fail(&self, bad: usize, seeds: usize) -> bool {
         bad > 0 && wilson(seeds - bad, seeds)[1] < self.pass_rate
     }
 
-    /// Whether so few bad seeds show that the rate which is asked for is met.
+    /// Whether there are few enough bad seeds to show that the required pass rate is met.
     pub(super) fn is_shown_to_pass(&self, bad: usize, seeds: usize) -> bool {
         wilson(seeds - bad, seeds)[0] >= self.pass_rate
     }
 
-    /// The fewest seeds that could show so, if all passed. None can show a rate of 100 %.
+    /// The fewest seeds that could show that the pass rate is met. No number can show 100 %.
     pub(super) fn seeds_to_show_passing(&self) -> Option<u64> {
         (1..=boardbench_core::limits::SEEDS).find(|&seeds| self.is_shown_to_pass(0, seeds as usize))
     }
 
-    /// The metric less that of `others`, seed for seed.
+    /// The metric of `runs` minus that of `others`, paired by seed.
     pub(super) fn difference(&self, runs: &[RunSummary], others: &[RunSummary]) -> Option<f64> {
         let (fair, scale) = Pairs::all(runs, others).fair_for(&self.query);
         Some(self.query.difference(&fair.own, &fair.others)? * scale)
@@ -104,7 +106,8 @@ impl Goal {
         interval.is_some_and(|ends| ends.iter().all(|end| end * self.sign() < 0.0))
     }
 
-    /// Why these runs do not hold, if more than `allowance` of them may not go wrong.
+    /// Returns the reason to reject these runs, if there is one. Up to `allowance` seeds may be
+    /// bad.
     pub(super) fn objection(
         &self,
         scenario: &Scenario,
@@ -112,24 +115,28 @@ impl Goal {
         originals: &[RunSummary],
         allowance: usize,
     ) -> Option<String> {
-        let trouble = Trouble::of(runs, originals);
-        if trouble.count() > allowance {
-            return Some(Self::complaint(trouble, runs));
+        let bad_seeds = BadSeeds::of(runs, originals);
+        if bad_seeds.count() > allowance {
+            return Some(Self::failure_reason(bad_seeds, runs));
         }
-        overall(scenario, runs).into_iter().find(|one| !one.passed).map(|one| one.key)
+        overall(scenario, runs)
+            .into_iter()
+            .find(|expectation| !expectation.passed)
+            .map(|unmet| unmet.key)
     }
 
-    /// The key of the first expectation to fail, or else that games were cut short.
-    pub(super) fn complaint(trouble: Trouble, runs: &[RunSummary]) -> String {
+    /// Names the first expectation that failed, or else says that games were cut short.
+    pub(super) fn failure_reason(bad_seeds: BadSeeds, runs: &[RunSummary]) -> String {
+        // A summary stores only the text `KEY: MESSAGE`, so the key has to be taken from that.
         let failure = runs.iter().find_map(|run| run.failure.clone());
-        match failure.filter(|_| trouble.failed >= trouble.cut_short) {
+        match failure.filter(|_| bad_seeds.failed >= bad_seeds.cut_short) {
             Some(cause) if cause.starts_with("violations") => cause,
             Some(cause) => cause.split(": ").next().unwrap_or_default().to_owned(),
             None => "games cut short".to_owned(),
         }
     }
 
-    /// A measurement that is judged by this goal. `originals` is empty for the original itself.
+    /// Measures a variant and judges it by this goal. `originals` is empty for the original itself.
     pub(super) fn measure(
         &self,
         variant: &Variant,
@@ -146,15 +153,17 @@ impl Goal {
     }
 }
 
-/// `[expect.overall]` without its pass rate, and with totals as on the scenario's own seeds.
+/// Judges `[expect.overall]` apart from its pass rate. Totals are scaled to the scenario's own
+/// number of seeds.
 pub(super) fn overall(scenario: &Scenario, runs: &[RunSummary]) -> Vec<Expectation> {
     let scale = scenario.seeds().count() as f64 / runs.len() as f64;
-    let mut judged = measurement::overall(scenario, &Vec::from_iter(runs), scale);
-    judged.retain(|one| !one.key.ends_with(RATE_PASSED));
+    let mut judged = measurement::overall(scenario, &runs.iter().collect::<Vec<_>>(), scale);
+    judged.retain(|expectation| !expectation.key.ends_with(RATE_PASSED));
     judged
 }
 
-/// Whether one of those fails over the whole interval of its figure, and so not by chance.
+/// Whether an overall expectation fails across its metric's whole confidence interval, and so not
+/// by chance.
 pub(super) fn clearly_misses_overall(scenario: &Scenario, runs: &[RunSummary]) -> bool {
     let scale = scenario.seeds().count() as f64 / runs.len() as f64;
     let all: Vec<_> = runs.iter().collect();

@@ -1,12 +1,12 @@
-//! The best settings that still hold, found on some seeds and confirmed on others.
+//! Tuning: finding the best settings that still pass on some seeds, and confirming them on others.
 
 mod defaults;
-mod doubts;
 mod finalists;
 mod goal;
 mod report;
 mod sampler;
 mod search;
+mod sensitivity;
 mod settings_file;
 mod stages;
 
@@ -25,28 +25,30 @@ use self::{
 };
 use crate::{
     FORMAT,
-    measurement::fault_check,
+    measurement::{Measurement, fault_check},
     program_text::ProgramText,
     runner::{Progress, Runner},
     space::Space,
     study::{Study, Variant},
 };
 
-/// The most steps in a range that states none.
+/// The most steps in a range that does not give its step.
 const STEPS: u32 = 100;
 
-/// What to tune, and for what.
+/// The options of a tuning.
 #[derive(Debug, Clone, Default)]
 pub struct TuneOptions {
-    /// Each as `--vary` takes it. With none, a built-in program's usual settings.
+    /// The variables, each in the form that `--vary` takes. If this is empty, a built-in program's
+    /// default variables are used.
     pub vary: Vec<String>,
-    /// The figure to improve. With none, the rig's main delay.
+    /// The metric to improve, and in which direction. By default it is the rig's main delay.
     pub metric: Option<(Direction, String)>,
-    /// The share of seeds that must pass. With none, the scenario's `rate.passed`, or 95 %.
+    /// The fraction of seeds that must pass. By default it is the scenario's `rate.passed`, or 95
+    /// %.
     pub pass_rate: Option<f64>,
-    /// The most runs to make in all. With none, as many as take about a minute on two cores.
+    /// The most runs to make in total. The default takes about a minute on two cores.
     pub runs: Option<u64>,
-    /// The first seed of the search, which also seeds its choices. With none, 1.
+    /// The first seed of the search, which also seeds its choices. By default it is 1.
     pub seed: Option<u64>,
 }
 
@@ -62,7 +64,7 @@ impl Study {
             .map_or(defaults::metric(scenario), |(direction, name)| (*direction, name));
         let query = MetricQuery::find(scenario.vocabulary(), metric)?;
         let others = self.queries(&[])?.into_iter().filter(|other| other.name != query.name);
-        let queries = Vec::from_iter([query.clone()].into_iter().chain(others));
+        let queries: Vec<_> = [query.clone()].into_iter().chain(others).collect();
         let total = options.runs.unwrap_or(scenario.rig().tuning().runs);
         let stages = Stages::new(total, options.seed.unwrap_or(1))?;
         if options.pass_rate.is_some_and(|rate| !(0.0..=1.0).contains(&rate)) {
@@ -89,7 +91,9 @@ impl Study {
             leaders: Vec::new(),
         };
         let exhaustive = search.run()?;
-        let has_samples = |one: &Candidate| goal.query.value(&Vec::from_iter(&one.runs)).is_some();
+        let has_samples = |candidate: &Candidate| {
+            goal.query.value(&candidate.runs.iter().collect::<Vec<_>>()).is_some()
+        };
         let originals = &search.candidates[0].runs;
         if !search.candidates.iter().any(has_samples) && originals.iter().all(|run| run.passed()) {
             let ending = originals[0].ending();
@@ -99,7 +103,7 @@ impl Study {
         }
 
         runner.begin("comparing finalists", stages.total);
-        let (trade_off, winner) = search.play_off(stages.play_off, &queries)?;
+        let (trade_off, winner) = search.compare_finalists(stages.finalists, &queries)?;
         let winner = winner.and_then(|winner| Some((winner.point, winner.variant?)));
 
         runner.begin("confirming", stages.total);
@@ -108,13 +112,21 @@ impl Study {
         let verdict = verdict(&goal, &confirmation);
         let winner = winner.filter(|_| matches!(verdict, Verdict::Improved | Verdict::Mended));
 
-        runner.begin("doubting the hardware", stages.total);
-        let doubt = |(_, winner): &(_, Variant)| {
+        runner.begin("checking sensitivity", stages.total);
+        let check_sensitivity = |(_, winner): &(_, Variant)| {
             let both = [&original, winner];
-            doubts::check(self, &runner, &goal, &queries, both, stages.doubts, &mut warnings)
+            sensitivity::check(
+                self,
+                &runner,
+                &goal,
+                &queries,
+                both,
+                stages.sensitivity,
+                &mut warnings,
+            )
         };
-        let robustness = winner.as_ref().map(doubt).transpose()?;
-        let lines = |(point, _): &(_, _)| ProgramText::read(self).changes(space.chosen(point));
+        let robustness = winner.as_ref().map(check_sensitivity).transpose()?;
+        let lines = |(point, _): &(_, _)| ProgramText::read(scenario).changes(space.chosen(point));
         let (lines, keys_without_line) = winner.as_ref().map(lines).unwrap_or_default();
 
         if self.original()?.key != original.key {
@@ -150,13 +162,14 @@ impl Study {
         })
     }
 
-    /// Refuses a choice, or an end of a range, that goes with neither the other settings as written
-    /// nor their lowest or highest values. Also gives the warnings that those values bring.
+    /// Reads the variables, and returns them with the warnings that their values cause. Each choice
+    /// and each end of a range must load with the other variables unchanged, all at their lowest,
+    /// or all at their highest.
     fn search_space(&self, vary: &[String]) -> Result<(Space, Vec<String>), ScenarioError> {
         let texts = if vary.is_empty() { defaults::space(self.scenario())? } else { vary.to_vec() };
-        let space = Space::read(self, &texts, STEPS)?;
+        let space = Space::read(self.scenario(), &texts, STEPS)?;
         let all = &space.variables;
-        let lasts = Vec::from_iter(all.iter().map(|variable| Some(variable.values.len() - 1)));
+        let lasts: Vec<_> = all.iter().map(|variable| Some(variable.values.len() - 1)).collect();
         let others = [vec![None; all.len()], vec![Some(0); all.len()], lasts];
         let mut warnings = indexmap::IndexSet::<String>::new();
         for (axis, variable) in all.iter().enumerate() {
@@ -180,7 +193,7 @@ impl Study {
     }
 }
 
-/// Settings that were tuned against a fault that never happens have not been tested against it.
+/// Fails if a fault is never triggered, since the tuned settings would not be tested against it.
 fn check_faults(
     runner: &Runner<'_>,
     original: &Variant,
@@ -204,14 +217,15 @@ fn confirm(
     stages: &Stages,
 ) -> Result<Confirmation, ScenarioError> {
     let seeds = stages.confirmation;
-    let runs = runner.run(&Vec::from_iter([original].into_iter().chain(winner)), seeds.range())?;
+    let runs =
+        runner.run(&[original].into_iter().chain(winner).collect::<Vec<_>>(), seeds.range())?;
     let measure = |winner: &Variant| {
         let mut measured = goal.measure(winner, &runs[1], &runs[0], queries);
-        // A winner that ends before a fault's moment has dodged it, and `run` would fail it.
-        let dodged = fault_check(&winner.scenario, &runs[1]).failures();
-        if dodged.len() > fault_check(&original.scenario, &runs[0]).failures().len() {
+        // A winner that ends before a fault is triggered has avoided it, and `run` would fail it.
+        let untriggered = fault_check(&winner.scenario, &runs[1]).failures();
+        if untriggered.len() > fault_check(&original.scenario, &runs[0]).failures().len() {
             measured.passed = false;
-            measured.expectations.extend(dodged);
+            measured.expectations.extend(untriggered);
         }
         measured
     };
@@ -224,13 +238,13 @@ fn verdict(goal: &Goal, Confirmation { original, winner, .. }: &Confirmation) ->
         return if original.passed { Verdict::NothingBetter } else { Verdict::NothingHolds };
     };
     let passes_more = winner.pass_rate.difference_interval.is_some_and(|[low, _]| low > 0.0);
-    let is_mended =
-        !original.passed && (passes_more || original.expectations.iter().any(|one| !one.passed));
-    let has_samples = |one: &super::Measurement| one.metrics[0].value.is_some();
-    let is_mended = is_mended || has_samples(winner) && !has_samples(original);
+    let is_fixed = !original.passed
+        && (passes_more || original.expectations.iter().any(|expectation| !expectation.passed));
+    let has_samples = |measured: &Measurement| measured.metrics[0].value.is_some();
+    let is_fixed = is_fixed || has_samples(winner) && !has_samples(original);
     match winner.passed {
         true if goal.is_clearly_better(winner) => Verdict::Improved,
-        true if is_mended => Verdict::Mended,
+        true if is_fixed => Verdict::Mended,
         _ => Verdict::Unconfirmed,
     }
 }

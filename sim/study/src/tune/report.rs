@@ -1,4 +1,4 @@
-//! What a tuning found, as its JSON spells it.
+//! The results of a tuning. They serialise to the command's JSON.
 
 use boardbench_core::{MetricName, Scenario, Seeds};
 use indexmap::IndexMap;
@@ -10,9 +10,9 @@ use crate::{measurement::Measurement, program_text::LineChange, variable::Variab
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Direction {
-    /// Less is.
+    /// Lower values are better.
     Minimise,
-    /// More is.
+    /// Higher values are better.
     Maximise,
 }
 
@@ -27,101 +27,101 @@ pub struct TuneReport {
     pub scenario: String,
     /// The `--set` changes that are part of the original.
     pub changes: Vec<String>,
-    /// What was varied.
+    /// The variables that were searched.
     pub variables: Vec<Variable>,
-    /// What was measured. The first was tuned for.
+    /// The metrics that were measured. The first is the one that was tuned.
     pub metrics: Vec<MetricName>,
-    /// Which way the first is better.
+    /// The direction in which the first metric is better.
     pub direction: Direction,
-    /// The share of seeds that must pass, and not be cut short.
+    /// The fraction of seeds that must pass without being cut short.
     pub pass_rate: f64,
-    /// Where that share comes from.
+    /// The source of `pass_rate`.
     pub pass_rate_basis: RateBasis,
-    /// Such as a setting that has no effect.
+    /// Warnings, for example that a setting has no effect.
     pub warnings: Vec<String>,
-    /// What came of it.
+    /// The outcome of the tuning.
     pub verdict: Verdict,
-    /// How many runs it took.
+    /// The number of runs that it took.
     pub runs: u64,
-    /// All that was tried.
+    /// Everything that the search tried.
     pub search: SearchLog,
     /// The finalists, on seeds that the search did not use.
     pub trade_off: TradeOff,
-    /// Before and after, on seeds that had no part in the choice.
+    /// The original and the winner, on seeds that were not used to choose the winner.
     pub confirmation: Confirmation,
-    /// For a confirmed winner, what happens if the assumed hardware figures are off.
+    /// The sensitivity check, if the winner was confirmed.
     pub robustness: Option<Robustness>,
-    /// For a confirmed winner, what to change in a ROBOTC program.
+    /// The lines to change in a ROBOTC program, if the winner was confirmed.
     pub lines: Vec<LineChange>,
-    /// The winner's keys that no line of that program holds.
+    /// The winner's keys that have no line to change in that program.
     pub keys_without_line: Vec<String>,
     #[serde(skip)]
     pub(super) tuned: Option<Scenario>,
 }
 
-/// Where the share of seeds that must pass comes from.
+/// The source of the required pass rate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RateBasis {
-    /// It was asked for.
+    /// The user gave the rate.
     Given,
-    /// The scenario's `rate.passed`.
+    /// The rate is the scenario's `rate.passed`.
     Scenario,
-    /// The default.
+    /// The rate is the default.
     Default,
-    /// Below the default, which the original does not reach.
+    /// The default was lowered, because the original does not reach it.
     Original,
 }
 
-/// What came of a tuning.
+/// The outcome of a tuning.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
-    /// On fresh seeds the winner holds, and is better by more than chance explains.
+    /// On fresh seeds the winner passes, and is better by more than chance explains.
     Improved,
-    /// It is no better, but holds where the original does not.
+    /// The winner's metric is no better, but it passes where the original fails.
     Mended,
-    /// It looked better in the search, and fresh seeds did not bear that out.
+    /// The winner looked better in the search, but fresh seeds did not confirm that.
     Unconfirmed,
     /// Nothing that was tried beats the original.
     NothingBetter,
-    /// Nothing that was tried holds, the original included.
+    /// Nothing that was tried passes, the original included.
     NothingHolds,
 }
 
-/// The search.
+/// The record of a search.
 #[derive(Debug, Clone, Serialize)]
 pub struct SearchLog {
-    /// Each trial has the first few of these, or all.
+    /// The seeds of the search. Each trial runs on the first few, or on all of them.
     pub seeds: Seeds,
     /// How many combinations of the values there are.
     pub combinations: f64,
     /// Whether each of them was tried.
     pub exhaustive: bool,
-    /// In order, without the original.
+    /// The trials in order, not including the original.
     pub trials: Vec<Trial>,
 }
 
 /// Settings that the search tried.
 #[derive(Debug, Clone, Serialize)]
 pub struct Trial {
-    /// The value of each variable that is not left as written.
+    /// The value of each variable that was changed.
     pub values: IndexMap<String, String>,
-    /// How many seeds it was given.
+    /// The number of seeds on which it ran.
     pub seeds: usize,
-    /// The metric less the original's, on those.
+    /// Its metric minus the original's, on those seeds.
     pub difference: Option<f64>,
-    /// What became of it.
+    /// The outcome of the trial.
     pub fate: TrialStatus,
-    /// Why it was turned down, or could not be used.
+    /// Why it was rejected, or could not be used.
     pub objection: Option<String>,
 }
 
-/// What became of a trial.
+/// The outcome of a trial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TrialStatus {
-    /// It held on every seed of the search, and was the best until then.
+    /// It passed on the search's full set of seeds, and was the best until then.
     Led,
     /// It was no better than the leader, or the runs ran out before that was settled.
     Behind,
@@ -131,76 +131,77 @@ pub enum TrialStatus {
     Unusable,
 }
 
-/// The metric against failures.
+/// The finalists' results, which show the trade-off between the metric and failures.
 #[derive(Debug, Clone, Serialize)]
 pub struct TradeOff {
-    /// The seeds.
+    /// The seeds of this stage.
     pub seeds: Seeds,
-    /// The scenario as written.
+    /// The results of the unchanged scenario.
     pub original: Measurement,
-    /// The search's last leaders, and bolder settings that it turned down; the best metric first.
+    /// The search's most recent leaders, and more aggressive settings that it rejected. The best
+    /// metric comes first.
     pub finalists: Vec<Measurement>,
 }
 
-/// Before and after.
+/// The original and the winner, compared on fresh seeds.
 #[derive(Debug, Clone, Serialize)]
 pub struct Confirmation {
-    /// The seeds.
+    /// The seeds of this stage.
     pub seeds: Seeds,
-    /// The scenario as written.
+    /// The results of the unchanged scenario.
     pub original: Measurement,
-    /// The best finalist that holds, if that is not the original.
+    /// The best finalist that passes, if that is not the original.
     pub winner: Option<Measurement>,
 }
 
-/// The winner on other hardware.
+/// The sensitivity check, which runs the winner on hardware that differs from the assumptions.
 #[derive(Debug, Clone, Serialize)]
 pub struct Robustness {
     /// The seeds of each case.
     pub seeds: Seeds,
-    /// The fewest seeds on which a case could be shown to hold. None for a pass rate of 100 %.
+    /// The fewest seeds on which a case could be shown to pass. `None` for a pass rate of 100 %.
     pub seeds_needed: Option<u64>,
-    /// One for each assumed figure and direction.
+    /// One case for each hardware assumption and factor.
     pub cases: Vec<SensitivityCase>,
 }
 
-/// The winner and the original, with one assumed figure off.
+/// The winner and the original, with one hardware assumption changed.
 #[derive(Debug, Clone, Serialize)]
 pub struct SensitivityCase {
-    /// Such as `friction`.
+    /// The assumption's name, such as `friction`.
     pub name: String,
-    /// What that figure was multiplied by.
+    /// The factor by which the assumed value was multiplied.
     pub factor: f64,
     /// How the winner did.
     pub standing: Standing,
-    /// Its `changes` have the figures.
+    /// The original's results. Its `changes` list the scaled values.
     pub original: Measurement,
-    /// Against that original.
+    /// The winner's results, compared with that original.
     pub winner: Measurement,
 }
 
-/// How the winner does with a figure off.
+/// How the winner does when a hardware assumption is changed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
     /// The seeds show that it passes as often as asked, and that it is still the better choice.
     Holds,
-    /// Nothing speaks against it, and the seeds are too few to show that it holds.
+    /// Nothing speaks against it, and the seeds are too few to show that it passes.
     TooFewSeeds,
-    /// It holds, but is no better than the original.
+    /// It passes, but is no better than the original.
     NoGain,
     /// It passed less often than asked, by no more than chance explains.
     Doubtful,
-    /// It does not hold, and the original may.
+    /// It fails, and the original may pass.
     Fails,
-    /// Neither holds.
+    /// Both the winner and the original fail.
     BothFail,
 }
 
 impl Robustness {
-    /// The runs of a whole tuning that gives each case so many seeds.
+    /// The total runs that a tuning needs in order to give each case this many seeds.
     pub fn runs_for(&self, seeds: u64) -> u64 {
-        (seeds * 2 * self.cases.len() as u64 * 100).div_ceil(super::stages::DOUBTS_PER_CENT)
+        (seeds * 2 * self.cases.len() as u64 * 100).div_ceil(super::stages::SENSITIVITY_PER_CENT)
     }
 }
 

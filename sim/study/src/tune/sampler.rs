@@ -12,10 +12,10 @@ use crate::{
     variable::Variable,
 };
 
-/// Trials that are drawn at random before any is learnt from.
+/// The number of trials that are drawn at random before the estimator starts to learn.
 const RANDOM_TRIALS: usize = 12;
-/// The share of trials that count as good.
-const GOOD: f64 = 0.2;
+/// The fraction of trials that count as good.
+const GOOD_FRACTION: f64 = 0.2;
 
 /// A tree-structured Parzen estimator, which draws each value from where the good trials had it.
 pub(super) struct Sampler<'a> {
@@ -26,16 +26,17 @@ pub(super) struct Sampler<'a> {
 
 impl<'a> Sampler<'a> {
     pub(super) fn new(space: &'a Space, seed: u64) -> Self {
-        let builder = TpeSampler::builder().n_startup_trials(RANDOM_TRIALS).gamma(GOOD).seed(seed);
-        Self { space, estimator: builder.build().expect("the share is below one"), draws: 0 }
+        let builder =
+            TpeSampler::builder().n_startup_trials(RANDOM_TRIALS).gamma(GOOD_FRACTION).seed(seed);
+        Self { space, estimator: builder.build().expect("the fraction is below one"), draws: 0 }
     }
 
-    /// Draws points without end. `ranked` has the trials so far, the best first.
+    /// Returns an endless series of points. `ranked` has the trials so far, the best first.
     pub(super) fn draw(&mut self, ranked: &[&Point]) -> impl Iterator<Item = Point> {
-        // The crate tells variables apart by their ranges, which two powers would share. So each
-        // has a history of its own.
+        // The `optimizer` crate tells variables apart by their ranges, which two motor powers would
+        // share. So each variable has its own history.
         let axes = self.space.variables.iter().enumerate();
-        let axes = Vec::from_iter(axes.map(|(n, variable)| Axis::new(variable, n, ranked)));
+        let axes: Vec<_> = axes.map(|(n, variable)| Axis::new(variable, n, ranked)).collect();
         std::iter::repeat_with(move || {
             self.draws += 1;
             let draw = |axis: &Axis| match self.estimator.sample(
@@ -78,15 +79,15 @@ impl Axis {
     }
 }
 
-/// The points that differ from `centre` in one variable: put back as written, another choice, or a
-/// number moved by about one part in `fineness` of its range.
+/// The points that differ from `centre` in one variable: reset to the original, set to another
+/// choice, or moved by about one part in `fineness` of its range.
 pub(super) fn neighbours(space: &Space, centre: &Point, fineness: usize) -> Vec<Point> {
     let mut found = Vec::new();
     for (number, variable) in space.variables.iter().enumerate() {
         let count = variable.values.len();
         let stride = (count / fineness).max(1);
         let others = match centre[number].or(variable.original_index()) {
-            _ if variable.numbers.is_none() => Vec::from_iter(0..count),
+            _ if variable.numbers.is_none() => (0..count).collect(),
             Some(index) => vec![index.saturating_sub(stride), (index + stride).min(count - 1)],
             None => vec![0, count / 2, count - 1],
         };

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{
     Trial, TrialStatus,
-    goal::{Goal, Trouble, overall},
+    goal::{BadSeeds, Goal, overall},
     sampler::{Sampler, neighbours},
 };
 use crate::{
@@ -18,21 +18,21 @@ use crate::{
     study::{Study, Variant},
 };
 
-/// Trials that are started together. It must not depend on the number of cores.
+/// The number of trials that start together. It must not depend on the number of cores.
 const BATCH: usize = 8;
-/// What each changed setting has to gain, as a share of the metric. Those that do not matter then
-/// stay as written.
-const WORTH_A_CHANGE: f64 = 0.003;
-/// Draws that may repeat earlier trials before the sampler counts as spent.
+/// The gain that each changed setting must bring, as a fraction of the metric. This leaves settings
+/// that do not matter unchanged.
+const GAIN_PER_CHANGE_MIN: f64 = 0.003;
+/// How many draws may repeat earlier trials before the sampler counts as exhausted.
 const REPEATS: usize = 100;
-/// Trials in all, however cheap they are: choosing one takes longer the more there have been.
+/// The most trials, however cheap they are, since choosing one gets slower as they accumulate.
 const TRIALS_MAX: usize = 3_000;
 
 pub(super) struct Candidate {
     pub point: Point,
-    /// None if the scenario refuses it.
+    /// `None` if the scenario does not load with these values.
     pub variant: Option<Variant>,
-    /// On the first so many seeds.
+    /// Its runs, on the first few seeds of the search or on all of them.
     pub runs: Vec<RunSummary>,
     pub objection: Option<String>,
 }
@@ -43,16 +43,16 @@ pub(super) struct Search<'a> {
     pub runner: &'a Runner<'a>,
     pub goal: &'a Goal,
     pub seeds: Seeds,
-    /// It stops before the runner has made more runs than this.
+    /// The search stops before the runner has made more runs than this.
     pub budget: u64,
-    /// The original first, with all its runs.
+    /// Every candidate so far. The first is the original, which has run on every seed.
     pub candidates: Vec<Candidate>,
     /// Each candidate that has led, in order.
     pub leaders: Vec<usize>,
 }
 
 impl Search<'_> {
-    /// Says whether every combination was tried.
+    /// Runs the search, and returns whether every combination was tried.
     pub(super) fn run(&mut self) -> Result<bool, ScenarioError> {
         self.judge(0);
         self.leaders.extend(self.candidates[0].objection.is_none().then_some(0));
@@ -65,14 +65,14 @@ impl Search<'_> {
         let mut fineness = 4;
         while self.room() > 0 {
             let is_late = is_small || 2 * self.runner.done() >= self.budget;
-            if !(is_late && self.polish(&mut fineness)?) {
-                let ranked = Vec::from_iter(self.ranked().into_iter().map(|n| self.point(n)));
+            if !(is_late && self.refine(&mut fineness)?) {
+                let ranked: Vec<_> = self.ranked().into_iter().map(|n| self.point(n)).collect();
                 let drawn = self.untried(sampler.draw(&ranked).take(REPEATS), BATCH);
                 if is_small {
                     break;
                 }
                 // The estimator can close in on one point long before the budget is spent.
-                if self.enter(drawn, BATCH)?.is_empty() && !self.polish(&mut fineness)? {
+                if self.enter(drawn, BATCH)?.is_empty() && !self.refine(&mut fineness)? {
                     let at_random = self.untried(sampler.draw(&[]).take(REPEATS), BATCH);
                     if self.enter(at_random, BATCH)?.is_empty() {
                         break;
@@ -85,11 +85,12 @@ impl Search<'_> {
     }
 
     /// Tries the leader's neighbours, in finer steps as the coarse ones are used up, and then all
-    /// their gains together. False if there is none left to try.
-    fn polish(&mut self, fineness: &mut usize) -> Result<bool, ScenarioError> {
+    /// their gains together. Returns false if there is no neighbour left to try.
+    fn refine(&mut self, fineness: &mut usize) -> Result<bool, ScenarioError> {
         let leader = self.reference();
         let centre = self.point(leader).clone();
-        let longest = self.space.variables.iter().map(|one| one.values.len()).max().unwrap_or(0);
+        let longest =
+            self.space.variables.iter().map(|variable| variable.values.len()).max().unwrap_or(0);
         let entered = loop {
             let entered = self.enter(neighbours(self.space, &centre, *fineness), usize::MAX)?;
             match entered.is_empty() {
@@ -98,18 +99,20 @@ impl Search<'_> {
                 false => break entered,
             }
         };
-        let mut gains = Vec::from_iter(entered.filter(|&n| self.contends(n)));
+        let mut gains: Vec<_> = entered.filter(|&n| self.contends(n)).collect();
         gains.sort_by(|&a, &b| self.lag(b).total_cmp(&self.lag(a)));
         let mut together = centre.clone();
         for point in gains.into_iter().map(|n| self.point(n)) {
-            let moved = (0..centre.len()).filter(|&axis| point[axis] != centre[axis]);
-            moved.for_each(|axis| together[axis] = point[axis]);
+            for axis in (0..centre.len()).filter(|&axis| point[axis] != centre[axis]) {
+                together[axis] = point[axis];
+            }
         }
         self.enter(vec![together], 1)?;
         Ok(true)
     }
 
-    /// Gives new points their first seeds, as far as the budget goes, and returns their numbers.
+    /// Runs new points on their first seeds, as far as the budget allows, and returns their
+    /// indices.
     fn enter(
         &mut self,
         points: Vec<Point>,
@@ -124,7 +127,7 @@ impl Search<'_> {
         let points = self.untried(points.into_iter(), most.min(self.room()));
         self.candidates.par_extend(points.into_par_iter().map(load));
         let entered = start..self.candidates.len();
-        self.extend(Vec::from_iter(entered.clone()), self.first_seeds())?;
+        self.extend(entered.clone().collect(), self.first_seeds())?;
         Ok(entered)
     }
 
@@ -146,7 +149,7 @@ impl Search<'_> {
         }
     }
 
-    /// Runs candidates that have come equally far up to so many seeds.
+    /// Runs these candidates until each has `seeds` runs. They must have equally many so far.
     fn extend(&mut self, mut numbers: Vec<usize>, seeds: usize) -> Result<(), ScenarioError> {
         numbers.retain(|&n| self.candidates[n].variant.is_some());
         let Some(played) = numbers.first().map(|&n| self.candidates[n].runs.len()) else {
@@ -155,7 +158,7 @@ impl Search<'_> {
         let variants = numbers.iter().filter_map(|&n| self.candidates[n].variant.as_ref());
         let first = self.seeds.range().start() + played as u64;
         let more = Seeds::starting(first, (seeds - played) as u64);
-        let runs = self.runner.run(&Vec::from_iter(variants), more.range())?;
+        let runs = self.runner.run(&variants.collect::<Vec<_>>(), more.range())?;
         for (number, runs) in numbers.into_iter().zip(runs) {
             self.candidates[number].runs.extend(runs);
             self.judge(number);
@@ -163,24 +166,26 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Turns a candidate down as soon as its seeds so far allow.
+    /// Rejects a candidate as soon as its runs so far justify that.
     fn judge(&mut self, number: usize) {
         let Candidate { variant: Some(variant), runs, .. } = &self.candidates[number] else {
             return;
         };
         let (goal, all) = (self.goal, self.originals());
-        let (originals, trouble) = (&all[..runs.len()], Trouble::of(runs, all));
-        // The best of many is apt to have been lucky, so the search asks for more than fresh seeds
-        // will: half the failures, unless the original itself needs more.
+        let (originals, bad_seeds) = (&all[..runs.len()], BadSeeds::of(runs, all));
+        // The best of many candidates has probably been lucky, so the search is stricter than the
+        // confirmation. It allows half as many failures, unless the original itself needs more.
         let allowance = goal.allowance(all.len());
-        let allowance = allowance.min(Trouble::of(all, &[]).failed.max(allowance / 2));
-        let beyond_original = trouble.count().saturating_sub(Trouble::of(originals, &[]).failed);
+        let allowance = allowance.min(BadSeeds::of(all, &[]).failed.max(allowance / 2));
+        let beyond_original = bad_seeds.count().saturating_sub(BadSeeds::of(originals, &[]).failed);
         let objection = if runs.len() == all.len() {
             goal.objection(&variant.scenario, runs, all, allowance)
-        } else if trouble.count() > allowance || goal.is_beyond_luck(beyond_original, runs.len()) {
-            Some(Goal::complaint(trouble, runs))
+        } else if bad_seeds.count() > allowance
+            || goal.is_shown_to_fail(beyond_original, runs.len())
+        {
+            Some(Goal::failure_reason(bad_seeds, runs))
         } else {
-            // A part of the seeds can speak for all only where the original passes on it.
+            // A subset of the seeds is representative only if the original passes on it.
             let judged = overall(&variant.scenario, runs).into_iter();
             let mut pairs = judged.zip(overall(&variant.scenario, originals));
             let unmet = pairs.find(|(own, original)| !own.passed && original.passed);
@@ -189,20 +194,21 @@ impl Search<'_> {
         self.candidates[number].objection = objection;
     }
 
-    /// How much worse than the leader a candidate looks, as a share of the metric.
+    /// How much worse than the leader a candidate looks, as a fraction of the metric.
     pub(super) fn lag(&self, number: usize) -> f64 {
         self.lag_behind(&self.candidates[number], &self.candidates[self.reference()])
     }
 
-    /// The same, behind any other that has at least as many runs.
+    /// How much worse `own` looks than `other`, as a fraction of the metric. `other` must have at
+    /// least as many runs.
     pub(super) fn lag_behind(&self, own: &Candidate, other: &Candidate) -> f64 {
         let (query, pairs) = (&self.goal.query, Pairs::all(&own.runs, &other.runs));
         let Some(value) = query.value(&pairs.own) else { return f64::INFINITY };
         let Some(theirs) = query.value(&pairs.others) else { return f64::NEG_INFINITY };
         let difference = self.goal.difference(&own.runs, &other.runs).unwrap_or(value - theirs);
-        let changes = |one: &Candidate| one.point.iter().flatten().count() as f64;
+        let changes = |candidate: &Candidate| candidate.point.iter().flatten().count() as f64;
         self.goal.sign() * difference / if theirs == 0.0 { 1.0 } else { theirs.abs() }
-            + WORTH_A_CHANGE * (changes(own) - changes(other))
+            + GAIN_PER_CHANGE_MIN * (changes(own) - changes(other))
     }
 
     fn contends(&self, number: usize) -> bool {
@@ -210,15 +216,15 @@ impl Search<'_> {
         self.candidates[number].objection.is_none() && self.lag(number) < bar
     }
 
-    /// The best first: those that hold by their metric, then the others by how often they failed.
+    /// Ranks the candidates: those that pass by their metric, then the rest by their failure rate.
     pub(super) fn ranked(&self) -> Vec<usize> {
         let key = |number: usize| {
             let Candidate { runs, objection, .. } = &self.candidates[number];
-            let bad = Trouble::of(runs, self.originals()).count() as f64;
-            let share = if runs.is_empty() { 1.0 } else { bad / runs.len() as f64 };
-            (if objection.is_some() { 1.0 + share } else { 0.0 }, self.lag(number), number)
+            let bad = BadSeeds::of(runs, self.originals()).count() as f64;
+            let fraction = if runs.is_empty() { 1.0 } else { bad / runs.len() as f64 };
+            (if objection.is_some() { 1.0 + fraction } else { 0.0 }, self.lag(number), number)
         };
-        let mut keys = Vec::from_iter((0..self.candidates.len()).map(key));
+        let mut keys: Vec<_> = (0..self.candidates.len()).map(key).collect();
         keys.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         keys.into_iter().map(|(.., number)| number).collect()
     }
@@ -239,26 +245,30 @@ impl Search<'_> {
         self.candidates.iter().enumerate().skip(1).map(trial).collect()
     }
 
-    /// The first so many that are new, with a value that is the original's left as written.
+    /// Returns the first `most` points that are new. A value equal to the original's becomes
+    /// `None`.
     fn untried(&self, points: impl Iterator<Item = Point>, most: usize) -> Vec<Point> {
-        let mut seen = BTreeSet::from_iter(self.candidates.iter().map(|one| one.point.clone()));
-        let originals = Vec::from_iter(self.space.variables.iter().map(|v| v.original_index()));
+        let mut seen: BTreeSet<_> =
+            self.candidates.iter().map(|candidate| candidate.point.clone()).collect();
+        let originals: Vec<_> =
+            self.space.variables.iter().map(|variable| variable.original_index()).collect();
         let plain = |point: Point| {
             let unless_original = |(index, original): (Option<usize>, &Option<usize>)| {
                 index.filter(|_| index != *original)
             };
-            Point::from_iter(point.into_iter().zip(&originals).map(unless_original))
+            point.into_iter().zip(&originals).map(unless_original).collect::<Point>()
         };
         points.map(plain).filter(|point| seen.insert(point.clone())).take(most).collect()
     }
 
-    /// How many more trials can start, and leave enough to take one of them through every seed.
+    /// How many more trials can start while leaving enough runs to take one through every seed.
     fn room(&self) -> usize {
         let spare = self.budget.saturating_sub(self.runner.done() + self.seeds.count()) as usize;
         (spare / self.first_seeds()).min(TRIALS_MAX.saturating_sub(self.candidates.len()))
     }
 
-    /// Two settings play much the same game on a seed, so very few tell their times apart.
+    /// The number of seeds that a new trial gets. Two settings play much the same game on a seed,
+    /// so very few seeds are enough to tell their times apart.
     fn first_seeds(&self) -> usize {
         (self.seeds.count() as usize / if self.goal.query.is_coarse() { 3 } else { 24 }).max(2)
     }

@@ -22,7 +22,7 @@ impl TuneReport {
             }
         }
         let mut file = json!({});
-        // The winner is one only together with the rest of its firmware's settings.
+        // The winner is valid only together with the firmware settings that it was tuned with.
         let given =
             self.changes.iter().filter(|change| change.trim_start().starts_with("firmware."));
         for (key, _) in given.chain(&winner.changes).filter_map(|change| change.split_once('=')) {

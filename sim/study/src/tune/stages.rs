@@ -1,4 +1,4 @@
-//! How a tuning's runs and seeds are shared out.
+//! How a tuning's runs and seeds are divided among its stages.
 
 use boardbench_config::ScenarioError;
 use boardbench_core::Seeds;
@@ -6,22 +6,22 @@ use boardbench_core::Seeds;
 use super::finalists::FINALISTS;
 use crate::limits;
 
-/// With fewer, a stage would be left a single seed.
+/// The fewest runs. With fewer, a stage would have only one seed.
 const RUNS_MIN: u64 = 200;
-/// From the first seed of one stage to that of the next. It keeps fresh seeds apart from those of
-/// the sweeps that a user has looked at, too.
-const STAGE_APART: u64 = 100_000;
-/// The part of the runs that tries the winner on other hardware.
-pub(super) const DOUBTS_PER_CENT: u64 = 20;
+/// The distance between the first seeds of consecutive stages. It also keeps the fresh seeds apart
+/// from those of any sweep that the user has already seen.
+const STAGE_SEED_GAP: u64 = 100_000;
+/// The percentage of the runs that goes to the sensitivity check.
+pub(super) const SENSITIVITY_PER_CENT: u64 = 20;
 
 pub(super) struct Stages {
     pub total: u64,
     pub search_runs: u64,
     pub search: Seeds,
-    pub play_off: Seeds,
+    pub finalists: Seeds,
     pub confirmation: Seeds,
-    /// The first seed, and the runs for all cases together.
-    pub doubts: (u64, u64),
+    /// The sensitivity check's first seed, and its runs for all cases together.
+    pub sensitivity: (u64, u64),
 }
 
 impl Stages {
@@ -30,18 +30,22 @@ impl Stages {
             let most = limits::RUNS;
             return Err(ScenarioError::new(format!("--runs must be from {RUNS_MIN} to {most}")));
         }
-        if seed > u64::MAX - 4 * STAGE_APART {
+        if seed > u64::MAX - 4 * STAGE_SEED_GAP {
             return Err(ScenarioError::new("--seed leaves no room for the seeds after it"));
         }
-        let per_cent = |share: u64| total * share / 100;
+        let per_cent = |per_cent: u64| total * per_cent / 100;
         Ok(Self {
             total,
             search_runs: per_cent(50),
-            // Each leader takes all of these, so a larger budget must also buy more leaders.
+            // Each leader runs on all of these seeds. They grow more slowly than the budget, so
+            // that a larger budget also allows more leaders.
             search: Seeds::starting(seed, (total / 30).min((total * 11 / 5).isqrt())),
-            play_off: Seeds::starting(seed + STAGE_APART, per_cent(16) / (FINALISTS as u64 + 1)),
-            confirmation: Seeds::starting(seed + 2 * STAGE_APART, per_cent(14) / 2),
-            doubts: (seed + 3 * STAGE_APART, per_cent(DOUBTS_PER_CENT)),
+            finalists: Seeds::starting(
+                seed + STAGE_SEED_GAP,
+                per_cent(16) / (FINALISTS as u64 + 1),
+            ),
+            confirmation: Seeds::starting(seed + 2 * STAGE_SEED_GAP, per_cent(14) / 2),
+            sensitivity: (seed + 3 * STAGE_SEED_GAP, per_cent(SENSITIVITY_PER_CENT)),
         })
     }
 }
