@@ -1,24 +1,17 @@
-//! One of our own engines at work.
+//! A running instance of a built-in engine.
 
 use boardbench_games::gomoku::{
     AnyEngine, Board, Budget, Choice, Engine, EngineKind, Search, Slot, Stone,
 };
 
-use crate::BuiltIn;
+use crate::{BuiltIn, built_in::Limit};
 
 const MEMORY_BYTES_DEFAULT: usize = 2 << 20;
-
-/// A limit on each move that does not depend on the machine.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Limit {
-    Nodes(u32),
-    Work(u32),
-}
 
 pub(crate) struct Brain(Box<dyn Engine>);
 
 impl Brain {
-    /// A fresh engine, which remembers nothing.
+    /// Creates an engine with no memory of earlier games.
     pub(crate) fn new(engine: &BuiltIn, seed: u64) -> Self {
         // The setting covers all of the engine's state, as the brick's 32 KB do.
         let bytes = engine.memory_bytes.unwrap_or(MEMORY_BYTES_DEFAULT);
@@ -29,7 +22,8 @@ impl Brain {
         })
     }
 
-    /// A free cell, which is a foul only if all are. With neither limit, it keeps its own budget.
+    /// Chooses a free cell, which is a foul only if every free cell is. If neither limit is given,
+    /// the engine uses its default budget.
     pub(crate) fn choose(
         &mut self,
         board: &Board,

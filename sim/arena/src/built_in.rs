@@ -3,11 +3,19 @@
 use std::{str::FromStr, time::Duration};
 
 use boardbench_games::gomoku::EngineKind;
-use boardbench_units::Time;
+use boardbench_units::{Time, UnitError};
 
-use crate::{brain::Limit, limits};
+use crate::limits;
 
-/// One of our engines, written `NAME` or `NAME:KEY=VALUE,...`, as in `search:nodes=5000,memory=32KB`.
+/// A limit on each move that does not depend on the machine.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Nodes(u32),
+    Work(u32),
+}
+
+/// A built-in engine, written `NAME` or `NAME:KEY=VALUE,...`, as in
+/// `search:nodes=5000,memory=32KB`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct BuiltIn {
     pub(crate) kind: EngineKind,
@@ -16,9 +24,8 @@ pub struct BuiltIn {
     pub(crate) memory_bytes: Option<usize>,
 }
 
-/// A text that names no player.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
+/// Why a text does not describe a player.
+#[derive(Debug, thiserror::Error)]
 pub enum PlayerError {
     /// No built-in engine has this name.
     #[error("no engine {0:?}; the built-in ones are {names}", names = names())]
@@ -26,18 +33,61 @@ pub enum PlayerError {
     /// A setting that the engine lacks, or a value that it cannot have.
     #[error("{setting:?}: {problem}")]
     Setting {
-        /// As it was written.
+        /// The setting as it was written.
         setting: String,
         /// What is wrong with it.
-        problem: String,
+        problem: SettingError,
     },
     /// A command line that cannot be split into words.
     #[error("expected an engine's name, or a command line with its quotes closed")]
     CommandLine,
 }
 
+/// What is wrong with one setting of a built-in engine.
+#[derive(Debug, thiserror::Error)]
+pub enum SettingError {
+    /// The engine takes no settings.
+    #[error("{} has no settings", .0.name())]
+    NoSettings(EngineKind),
+    /// The engine has no setting with this key.
+    #[error("the settings of {} are {}", engine.name(), keys.join(", "))]
+    UnknownKey {
+        /// The engine.
+        engine: EngineKind,
+        /// The keys that it accepts.
+        keys: &'static [&'static str],
+    },
+    /// An earlier setting already gave the same limit.
+    #[error("an earlier setting has set that limit")]
+    Repeated,
+    /// The value of `nodes` or `work` is not a positive whole number.
+    #[error("expected a whole number from 1 to {}", u32::MAX)]
+    Count,
+    /// The value of `time` is invalid.
+    #[error(transparent)]
+    Time(#[from] MoveTimeError),
+    /// The value of `memory` is malformed or out of range.
+    #[error(
+        "expected a whole number and a unit, from {}KB to {}GB",
+        limits::SEARCH_BYTES.start() >> 10,
+        limits::SEARCH_BYTES.end() >> 30
+    )]
+    Memory,
+}
+
+/// Why a text is not a valid time for a move.
+#[derive(Debug, thiserror::Error)]
+pub enum MoveTimeError {
+    /// The text is not a time.
+    #[error(transparent)]
+    Parse(#[from] UnitError),
+    /// The time is negative or too long.
+    #[error("expected from 0 s to {} s", limits::MOVE_TIME.as_secs_f64())]
+    OutOfRange,
+}
+
 pub(crate) fn names() -> String {
-    Vec::from_iter(EngineKind::ALL.iter().map(|kind| kind.name())).join(", ")
+    EngineKind::ALL.iter().map(|kind| kind.name()).collect::<Vec<_>>().join(", ")
 }
 
 impl FromStr for BuiltIn {
@@ -59,41 +109,41 @@ impl FromStr for BuiltIn {
 }
 
 impl BuiltIn {
-    fn set(&mut self, setting: &str) -> Result<(), String> {
+    fn set(&mut self, setting: &str) -> Result<(), SettingError> {
         let (key, value) = setting.split_once('=').unwrap_or((setting, ""));
         let (key, value) = (key.trim().to_ascii_lowercase(), value.trim());
         let count = || {
             let count = value.parse().ok().filter(|&count| count > 0);
-            count.ok_or_else(|| format!("expected a whole number from 1 to {}", u32::MAX))
+            count.ok_or(SettingError::Count)
         };
-        let name = self.kind.name();
+
         let keys: &[&str] = match self.kind {
             EngineKind::Search => &["nodes", "work", "time", "memory"],
             kind if kind.searches() => &["nodes", "work", "time"],
-            _ => return Err(format!("{name} has no settings")),
+            _ => return Err(SettingError::NoSettings(self.kind)),
         };
         let was_set = match &*key {
             _ if !keys.contains(&&*key) => {
-                return Err(format!("the settings of {name} are {}", keys.join(", ")));
+                return Err(SettingError::UnknownKey { engine: self.kind, keys });
             }
             "nodes" => self.limit.replace(Limit::Nodes(count()?)).is_some(),
             "work" => self.limit.replace(Limit::Work(count()?)).is_some(),
             "time" => self.time.replace(parse_move_time(value)?).is_some(),
             _ => self.memory_bytes.replace(parse_bytes(value)?).is_some(),
         };
-        if was_set { Err("an earlier setting has set that limit".to_owned()) } else { Ok(()) }
+        if was_set { Err(SettingError::Repeated) } else { Ok(()) }
     }
 }
 
-/// A time for a move, such as `100ms`.
-pub fn parse_move_time(text: &str) -> Result<Duration, String> {
-    let time = text.parse::<Time>().map_err(|error| error.to_string())?;
+/// Parses a time for a move, such as `100ms`.
+pub fn parse_move_time(text: &str) -> Result<Duration, MoveTimeError> {
+    let time = text.parse::<Time>()?;
     let longest = limits::MOVE_TIME.as_secs_f64();
     let is_in_range = (0.0..=longest).contains(&time.0);
-    is_in_range.then(|| time.duration()).ok_or_else(|| format!("expected from 0 s to {longest} s"))
+    is_in_range.then(|| time.duration()).ok_or(MoveTimeError::OutOfRange)
 }
 
-fn parse_bytes(text: &str) -> Result<usize, String> {
+fn parse_bytes(text: &str) -> Result<usize, SettingError> {
     let (count, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
     let unit = match &*unit.to_ascii_uppercase() {
         "B" => Some(1),
@@ -104,9 +154,5 @@ fn parse_bytes(text: &str) -> Result<usize, String> {
     };
     unit.and_then(|unit| count.trim().parse::<usize>().ok()?.checked_mul(unit))
         .filter(|bytes| limits::SEARCH_BYTES.contains(bytes))
-        .ok_or_else(|| {
-            let (least, most) =
-                (limits::SEARCH_BYTES.start() >> 10, limits::SEARCH_BYTES.end() >> 30);
-            format!("expected a whole number and a unit, from {least}KB to {most}GB")
-        })
+        .ok_or(SettingError::Memory)
 }

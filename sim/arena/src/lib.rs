@@ -11,13 +11,14 @@ mod matches;
 mod protocol;
 mod saved;
 
+mod shapes;
 mod turns;
 
 pub use analysis::Position;
-pub use built_in::{BuiltIn, PlayerError, parse_move_time};
+pub use built_in::{BuiltIn, MoveTimeError, PlayerError, SettingError, parse_move_time};
 pub use matches::{
-    Ending, Game, Incident, Match, MatchError, MatchReport, Offers, Openings, Player, PlayerReport,
-    Side, Tally,
+    Ending, Game, Incident, Match, MatchError, MatchReport, Offers, OpeningError, Openings, Player,
+    PlayerReport, Side, Tally,
 };
 pub use protocol::{EngineCommand, Misconduct, OutsideEngine, serve};
 pub use saved::{GameError, SavedGame, parse_cells};

@@ -1,4 +1,4 @@
-//! Whose move it is, where the sides take turns from Black's first.
+//! Whose move it is, when the sides alternate and Black starts.
 
 use boardbench_games::gomoku::Stone;
 
@@ -6,7 +6,7 @@ pub(crate) fn side_after(moves: usize) -> Stone {
     if moves.is_multiple_of(2) { Stone::Black } else { Stone::White }
 }
 
-/// The side of each move, without end.
+/// Returns the side of each move, endlessly.
 pub(crate) fn sides() -> impl Iterator<Item = Stone> + Clone {
     (0..).map(side_after)
 }

@@ -7,34 +7,36 @@ use boardbench_games::{
     gomoku::{Board, Foul, Rule, Stone, Verdict},
 };
 
-use crate::{GameError, SavedGame, saved::Step};
+use crate::{
+    GameError, SavedGame,
+    saved::{Cause, Step},
+};
 
 /// A saved game, played through under a rule.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Position {
     /// The stones, and the rule.
     pub board: Board,
     /// Whose move it is, or would be if the game went on.
     pub to_move: Stone,
-    /// The moves that led here. A pass has no cell.
+    /// The moves that led to this position. A pass has no cell.
     pub moves: Vec<Option<Cell>>,
     /// How the game has ended, if it has.
     pub verdict: Option<Verdict>,
-    /// What is odd about the game, and how it was taken.
+    /// Anything unusual about the game, and how it was interpreted.
     pub warnings: Vec<String>,
 }
 
 impl Position {
-    /// After move `until`, or after the last. Play stops at the first five or foul.
+    /// Replays a game up to move `until`, or to its end. Play stops at the first five or foul.
     pub fn of(game: &SavedGame, rule: Rule, until: Option<usize>) -> Result<Self, GameError> {
         let is_move = |step: &&Step| matches!(step, Step::Move(..));
         let written = game.steps.iter().filter(is_move).count();
         let until = until.unwrap_or(written);
         if until > written {
-            return Err(GameError::new(format!("there is no move {until}: it has {written}")));
+            return Err(Cause::NoSuchMove { number: until, moves: written }.into());
         }
-        let board = Board::new(game.size).ok_or_else(|| GameError::bad_size(game.size))?;
+        let board = Board::new(game.size).ok_or_else(|| Cause::BadSize(game.size.to_string()))?;
         let mut position = Self {
             board: board.with_rule(rule),
             to_move: Stone::Black,
@@ -78,11 +80,11 @@ impl Position {
         }
         if let Some(cell) = cell {
             if !self.board.is_free(cell) {
-                let taken = match self.moves.iter().rposition(|&earlier| earlier == Some(cell)) {
-                    Some(index) => format!("was taken by move {}", index + 1),
-                    None => "has a setup stone".to_owned(),
+                let cause = match self.moves.iter().rposition(|&earlier| earlier == Some(cell)) {
+                    Some(index) => Cause::OnEarlierMove { number, cell, earlier: index + 1 },
+                    None => Cause::OnSetupStone { number, cell },
                 };
-                return Err(GameError::new(format!("move {number} is on {cell}, which {taken}")));
+                return Err(cause.into());
             }
             self.verdict = self.board.play(cell, side);
         }

@@ -5,9 +5,9 @@ use boardbench_games::{
     gomoku::{Board, Foul, Rule, Stone, Verdict},
 };
 
-use crate::GameError;
+use crate::{GameError, saved::Cause};
 
-/// Each unbroken row of five or more.
+/// Returns each unbroken row of five or more of this side's stones.
 pub(super) fn long(board: &Board, side: Stone) -> impl Iterator<Item = Vec<Cell>> {
     let own = move |x, y| board.cell(x, y).filter(|&cell| board.get(cell) == Some(side));
     let from = move |cell: Cell| {
@@ -18,31 +18,29 @@ pub(super) fn long(board: &Board, side: Stone) -> impl Iterator<Item = Vec<Cell>
                 (0..).map_while(move |n| own(cell.x() + n * dx, cell.y() + n * dy))
             })
     };
-    board.cells().flat_map(from).map(Vec::from_iter).filter(|row| row.len() >= 5)
+    board.cells().flat_map(from).map(|row| row.collect::<Vec<_>>()).filter(|row| row.len() >= 5)
 }
 
 /// Whether this row would win with no other stone on the board.
 pub(super) fn wins(board: &Board, row: &[Cell], side: Stone) -> bool {
     let mut alone = board.clone();
-    board.cells().filter(|cell| !row.contains(cell)).for_each(|cell| alone.set(cell, None));
+    for cell in board.cells().filter(|cell| !row.contains(cell)) {
+        alone.set(cell, None);
+    }
     alone.winner() == Some(side)
 }
 
-/// Of the fouls, only an overline shows: two threes or fours may have been made one at a time.
+/// Judges a position from its stones alone. The only foul that can be detected is an overline,
+/// since two threes or fours may have been made one at a time.
 pub(super) fn verdict(board: &Board, to_move: Stone) -> Result<Option<Verdict>, GameError> {
     let five = |side| long(board, side).find(|row| wins(board, row, side));
-    let overlines = Vec::from_iter(
-        long(board, Stone::Black).filter(|row| row.len() > 5 && board.rule() == Rule::Renju),
-    );
-    let unclear = |first: &str, one: &[Cell], second: &str, other: &[Cell]| {
-        Err(GameError::new(format!(
-            "{first} from {} and {second} from {}, so the winner depends on which came first",
-            one[0], other[0]
-        )))
-    };
+    let overlines: Vec<_> = long(board, Stone::Black)
+        .filter(|row| row.len() > 5 && board.rule() == Rule::Renju)
+        .collect();
+
     Ok(match (five(Stone::Black), five(Stone::White)) {
         (Some(black), Some(white)) => {
-            return unclear("Black has five in a row", &black, "White has five", &white);
+            return Err(Cause::TwoFives { black: black[0], white: white[0] }.into());
         }
         (Some(black), None) => {
             // A move that makes a five wins, whatever else it makes.
@@ -51,7 +49,7 @@ pub(super) fn verdict(board: &Board, to_move: Stone) -> Result<Option<Verdict>, 
                     && overlines.iter().all(|row| row.contains(&cell))
             };
             if let Some(overline) = overlines.first().filter(|row| !row.iter().any(made_both)) {
-                return unclear("Black has five in a row", &black, "an overline", overline);
+                return Err(Cause::FiveAndOverline { five: black[0], overline: overline[0] }.into());
             }
             Some(Verdict::Five(Stone::Black))
         }

@@ -9,7 +9,7 @@ use boardbench_games::{
 use serde::{Serialize, Serializer};
 
 use super::{
-    player::{Effort, Seat},
+    player::{ActivePlayer, Effort},
     two_offers::{self, Offers},
 };
 use crate::{Misconduct, turns};
@@ -17,9 +17,10 @@ use crate::{Misconduct, turns};
 /// The first or the second player of a match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-#[allow(missing_docs)]
 pub enum Side {
+    /// The first player.
     A,
+    /// The second player.
     B,
 }
 
@@ -34,7 +35,6 @@ impl Side {
 
 /// Why a game ended.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Ending {
     /// The winner has a row.
     Five,
@@ -42,12 +42,12 @@ pub enum Ending {
     Foul(Foul),
     /// The side to move had no legal point.
     FullBoard,
-    /// The loser was stopped.
+    /// The loser was stopped for misconduct.
     Misconduct(Misconduct),
 }
 
 impl Ending {
-    /// The word for it in reports.
+    /// The name of this ending in reports.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Five => "five",
@@ -77,19 +77,18 @@ impl Serialize for Ending {
 
 /// A finished game of a match.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Game {
-    /// From 1. Games 1 and 2 share an opening, and so on.
+    /// The game's number, from 1. Games 1 and 2 share an opening, and so on.
     pub number: u32,
-    /// Who had Black in the end.
+    /// The player who had Black, after any swap.
     pub black: Side,
-    /// None in a draw.
+    /// The winner, or `None` in a draw.
     pub winner: Option<Side>,
-    /// Why it ended.
+    /// Why the game ended.
     pub ending: Ending,
-    /// From Black's first, with the opening and a losing foul.
+    /// The moves, starting with Black's first. They include the opening and any losing foul.
     pub moves: Vec<Cell>,
-    /// How many of the moves were given.
+    /// How many of the moves came from the opening.
     pub opening_stones: usize,
     /// The choices of a two-offer opening.
     #[serde(flatten)]
@@ -98,28 +97,33 @@ pub struct Game {
     pub(super) efforts: [Effort; 2],
 }
 
-/// A game in progress.
-pub(super) struct Table {
+/// Runs one game: it keeps the board and asks the players for their moves.
+pub(super) struct Referee {
     pub board: Board,
     pub moves: Vec<Cell>,
     pub black: Side,
     pub offers: Option<Offers>,
-    seats: [Seat; 2],
+    players: [ActivePlayer; 2],
 }
 
 /// Who was stopped, and why.
 pub(super) type Forfeit = (Side, Misconduct);
 
-impl Table {
-    pub(super) fn new(board: Board, seats: [Seat; 2], black: Side, opening: &[Cell]) -> Self {
-        let mut table = Self { board, moves: Vec::new(), black, offers: None, seats };
+impl Referee {
+    pub(super) fn new(
+        board: Board,
+        players: [ActivePlayer; 2],
+        black: Side,
+        opening: &[Cell],
+    ) -> Self {
+        let mut referee = Self { board, moves: Vec::new(), black, offers: None, players };
         for &cell in opening {
-            table.play(cell);
+            referee.play(cell);
         }
-        table
+        referee
     }
 
-    pub(super) fn holder(&self, stone: Stone) -> Side {
+    pub(super) fn player_of(&self, stone: Stone) -> Side {
         if stone == Stone::Black { self.black } else { self.black.other() }
     }
 
@@ -129,14 +133,14 @@ impl Table {
         verdict
     }
 
-    /// What a player would play, in this position or any other.
+    /// Asks a player for a move, in the game's position or any other.
     pub(super) fn ask(&mut self, who: Side, board: &Board, stone: Stone) -> Result<Cell, Forfeit> {
-        self.seats[who as usize].choose(board, stone).map_err(|misconduct| (who, misconduct))
+        self.players[who as usize].choose(board, stone).map_err(|misconduct| (who, misconduct))
     }
 
     pub(super) fn next_move(&mut self) -> Result<Option<Verdict>, Forfeit> {
         let stone = turns::side_after(self.moves.len());
-        let cell = self.ask(self.holder(stone), &self.board.clone(), stone)?;
+        let cell = self.ask(self.player_of(stone), &self.board.clone(), stone)?;
         Ok(self.play(cell))
     }
 
@@ -154,13 +158,13 @@ impl Table {
     pub(super) fn finish(mut self, number: u32) -> Game {
         let opening_stones = self.moves.len();
         let (winner, ending) = match self.play_to_the_end() {
-            Ok(Verdict::Five(stone)) => (Some(self.holder(stone)), Ending::Five),
-            Ok(Verdict::Foul(foul)) => (Some(self.holder(Stone::White)), Ending::Foul(foul)),
+            Ok(Verdict::Five(stone)) => (Some(self.player_of(stone)), Ending::Five),
+            Ok(Verdict::Foul(foul)) => (Some(self.player_of(Stone::White)), Ending::Foul(foul)),
             Ok(Verdict::Draw) => (None, Ending::FullBoard),
             Err((who, misconduct)) => (Some(who.other()), Ending::Misconduct(misconduct)),
         };
-        let Self { black, moves, offers, seats, .. } = self;
-        let efforts = seats.map(|seat| seat.effort);
+        let Self { black, moves, offers, players, .. } = self;
+        let efforts = players.map(|player| player.effort);
         Game { number, black, winner, ending, moves, opening_stones, offers, efforts }
     }
 }

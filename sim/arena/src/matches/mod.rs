@@ -2,7 +2,7 @@
 
 mod game;
 mod opening_file;
-pub(crate) mod openings;
+mod openings;
 mod player;
 mod report;
 mod score;
@@ -25,6 +25,7 @@ use rand_chacha::ChaCha8Rng;
 use rayon::{ThreadPool, prelude::*};
 
 pub use game::{Ending, Game, Side};
+pub use opening_file::OpeningError;
 pub use openings::Openings;
 pub use player::Player;
 pub use report::{Incident, MatchReport, PlayerReport, Tally};
@@ -48,11 +49,11 @@ use crate::{Misconduct, built_in};
 pub struct Match {
     players: [Player; 2],
     board: Board,
-    /// How many (default 100). The last of an odd number has no partner.
+    /// The number of games (default 100). The last of an odd number has no partner.
     pub games: NonZeroU32,
     /// Decides the openings, and the moves of engines that use chance (default 1).
     pub seed: u64,
-    /// What the pairs start from.
+    /// The openings from which the pairs of games start.
     pub openings: Openings,
     /// An outside engine's time for each move (default 1 s).
     pub move_time: Duration,
@@ -60,40 +61,39 @@ pub struct Match {
 
 /// Why a match could not be played.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum MatchError {
     /// There is no board of this size.
     #[error("a board has a size from {} to {}, not {size}", Board::MIN_SIZE, Board::MAX_SIZE)]
     Size {
-        /// Cells along each side.
+        /// The size that was requested.
         size: u8,
     },
     /// The file of openings cannot be used.
     #[error("{}{}: {problem}", path.display(), line.map(|n| format!(":{n}")).unwrap_or_default())]
     Openings {
-        /// The file.
+        /// The file's path.
         path: PathBuf,
-        /// From 1, if one line is at fault.
+        /// The number of the line at fault, from 1, if there is one.
         line: Option<usize>,
-        /// What is wrong.
-        problem: String,
+        /// What is wrong with the file or the line.
+        problem: OpeningError,
     },
     /// A player is neither built in nor a program that runs.
     #[error("{name} could not be started: {cause}; the built-in engines are {}", built_in::names())]
     CannotStart {
-        /// The player.
+        /// The player's name.
         name: String,
-        /// The reason.
+        /// Why the program did not start.
         cause: String,
     },
     /// An outside engine will not play this game.
     #[error("{name} refused {rule} on {size}x{size}: {answer:?}")]
     Refused {
-        /// The player.
+        /// The player's name.
         name: String,
         /// The board's size.
         size: u8,
-        /// The rule.
+        /// The rule that was requested.
         rule: Rule,
         /// The text of its `ERROR`.
         answer: String,
@@ -101,7 +101,7 @@ pub enum MatchError {
 }
 
 impl Match {
-    /// A match of the first player, A, against the second, B.
+    /// Creates a match between the first player, A, and the second, B.
     pub fn new(players: [Player; 2], size: u8, rule: Rule) -> Result<Self, MatchError> {
         Ok(Self {
             players,
@@ -115,11 +115,13 @@ impl Match {
 
     /// Checks the openings and the players, and starts the games in order on `pool`.
     ///
-    /// Each is sent as it ends. Once the receiver is dropped, none is waited for.
+    /// Each game is sent when it ends. Dropping the receiver abandons the rest.
     pub fn start(&self, pool: &ThreadPool) -> Result<Receiver<Game>, MatchError> {
         let pairs = self.games.get().div_ceil(2) as usize;
         let openings = self.openings.list(&self.board, self.seed, pairs)?;
-        self.players.iter().filter(|one| one.is_outside()).try_for_each(|one| self.try_out(one))?;
+        for player in self.players.iter().filter(|player| player.is_outside()) {
+            self.probe(player)?;
+        }
         let (contest, (sender, finished)) = (self.clone(), mpsc::channel());
         pool.spawn(move || {
             (0..contest.games.get()).par_bridge().try_for_each(|index| {
@@ -130,18 +132,18 @@ impl Match {
         Ok(finished)
     }
 
-    /// What these games of the match show, in whatever order they came. None if there are none.
+    /// Summarises these games of the match, in any order. Returns `None` if there are no games.
     pub fn report(&self, games: impl IntoIterator<Item = Game>) -> Option<MatchReport> {
-        let mut games = Vec::from_iter(games);
+        let mut games: Vec<_> = games.into_iter().collect();
         games.sort_unstable_by_key(|game| game.number);
         (!games.is_empty()).then(|| MatchReport::new(self, games))
     }
 
-    /// Asks for one move, since an engine may keep its refusal of a rule until then.
-    fn try_out(&self, player: &Player) -> Result<(), MatchError> {
+    /// Asks for one move, since an engine may not refuse a rule until then.
+    fn probe(&self, player: &Player) -> Result<(), MatchError> {
         let (name, size, rule) = (player.name().to_owned(), self.board.size(), self.board.rule());
         let move_time = self.move_time.min(Duration::from_secs(1));
-        match player.sit(self.seed, move_time).choose(&self.board, Stone::Black) {
+        match player.start(self.seed, move_time).choose(&self.board, Stone::Black) {
             Err(Misconduct::CannotStart(cause)) => Err(MatchError::CannotStart { name, cause }),
             Err(Misconduct::Refused(answer)) => {
                 Err(MatchError::Refused { name, size, rule, answer })
@@ -154,10 +156,11 @@ impl Match {
         let mut seeds = ChaCha8Rng::seed_from_u64(self.seed);
         // Stream 0 shuffles the openings.
         seeds.set_stream(u64::from(index) + 1);
-        let seats = self.players.each_ref().map(|one| one.sit(seeds.random(), self.move_time));
+        let players =
+            self.players.each_ref().map(|player| player.start(seeds.random(), self.move_time));
         let black = if index.is_multiple_of(2) { Side::A } else { Side::B };
-        let mut table = game::Table::new(self.board.clone(), seats, black, opening);
-        table.offers = (self.openings == Openings::TwoOffers).then(Offers::default);
-        table.finish(index + 1)
+        let mut referee = game::Referee::new(self.board.clone(), players, black, opening);
+        referee.offers = (self.openings == Openings::TwoOffers).then(Offers::default);
+        referee.finish(index + 1)
     }
 }

@@ -1,25 +1,26 @@
 //! The stones that a pair of games starts from.
 
-use std::{collections::BTreeSet, fmt, path::PathBuf};
+use std::{fmt, path::PathBuf};
 
 use boardbench_games::{Cell, gomoku::Board};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use super::{MatchError, opening_file};
+use crate::shapes::{distinct, placements, random};
 
-/// Where a match gets its openings. When they run out, they come round again.
+/// Where a match gets its openings. If they run out, they are reused.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Openings {
-    /// Every shape of three stones in the central 5x5, in an order drawn from the seed; then of four.
+    /// Every shape of three stones in the central 5x5, shuffled by the seed, and then those of
+    /// four.
     #[default]
     Random,
     /// The empty board.
     None,
     /// Renju's classic opening: one of 26, a choice of colours, and two offered fifth moves.
     TwoOffers,
-    /// A position on each line, as offsets from the centre or as `h8i9g7`.
+    /// A file with one position per line, as offsets from the centre or as `h8i9g7`.
     File(PathBuf),
 }
 
@@ -35,7 +36,8 @@ impl fmt::Display for Openings {
 }
 
 impl Openings {
-    /// At least one, and at least `wanted` if there are so many. Each is a list of moves.
+    /// Lists the openings, each as its moves. There is at least one, and at least `wanted` if that
+    /// many exist.
     pub(super) fn list(
         &self,
         board: &Board,
@@ -61,54 +63,6 @@ impl Openings {
     }
 }
 
-/// Every shape of so many stones in the central 5x5, once each, placed and ordered by the seed.
-pub(crate) fn random(board: &Board, stones: usize, seed: u64) -> Vec<Vec<Cell>> {
-    let mut openings = placements(board, &vec![2; stones]);
-    openings.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-    distinct(openings, None)
-}
-
-/// Every list of moves in which each is within its reach of the centre.
-fn placements(board: &Board, reaches: &[i32]) -> Vec<Vec<Cell>> {
-    reaches.iter().fold(vec![Vec::new()], |openings, &reach| {
-        let near = board.cells().filter(|&cell| distance(cell, board.centre()) <= reach);
-        let near = Vec::from_iter(near);
-        let longer = openings.iter().flat_map(|moves| {
-            near.iter()
-                .filter(|cell| !moves.contains(cell))
-                .map(|&cell| [moves, &[cell][..]].concat())
-        });
-        longer.collect()
-    })
-}
-
-/// With an `anchor`, a shifted opening is another one.
-fn distinct(mut openings: Vec<Vec<Cell>>, anchor: Option<Cell>) -> Vec<Vec<Cell>> {
-    let mut seen = BTreeSet::new();
-    openings.retain(|moves| seen.insert(shape(moves, anchor)));
-    openings
-}
-
-/// In king's moves.
-pub(super) fn distance(from: Cell, to: Cell) -> i32 {
-    (from.x() - to.x()).abs().max((from.y() - to.y()).abs())
-}
-
-/// The same for stones, and a marked point, that are turned, mirrored or shifted together.
-pub(super) fn shape(moves: &[Cell], marked: Option<Cell>) -> Vec<(i32, i32, u8)> {
-    let points = moves.iter().zip([0, 1].into_iter().cycle()).chain(marked.iter().zip([2]));
-    let views = (0..8).map(|view| {
-        let mut points = Vec::from_iter(points.clone().map(|(cell, kind)| {
-            let (x, y) = if view & 4 == 0 { (cell.x(), cell.y()) } else { (cell.y(), cell.x()) };
-            (if view & 1 == 0 { x } else { -x }, if view & 2 == 0 { y } else { -y }, kind)
-        }));
-        points.sort_unstable();
-        let (left, top, _) = points.first().copied().unwrap_or_default();
-        points.into_iter().map(|(x, y, kind)| (x - left, y - top, kind)).collect()
-    });
-    views.min().unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -130,17 +84,5 @@ mod tests {
         assert_eq!((few.len(), many.len()), (239, 3972));
         assert!(many.starts_with(&few));
         assert_ne!(few, list(2, 1).unwrap());
-    }
-
-    #[test]
-    fn offers_are_symmetric_about_the_stones_own_axis_too() {
-        let offer = |moves: [&str; 4], offer: &str| {
-            shape(&moves.map(|name| name.parse().unwrap()), offer.parse().ok())
-        };
-        let square = ["h8", "h9", "i8", "i9"];
-        assert_eq!(offer(square, "g8"), offer(square, "j8"));
-        assert_ne!(offer(square, "g8"), offer(square, "g9"));
-        let lopsided = ["h8", "h9", "i8", "j10"];
-        assert_ne!(offer(lopsided, "g8"), offer(lopsided, "j8"));
     }
 }

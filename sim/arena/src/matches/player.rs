@@ -10,7 +10,7 @@ use boardbench_games::{
 use crate::{BuiltIn, EngineCommand, Misconduct, OutsideEngine, PlayerError, brain::Brain};
 use boardbench_serial::wall_clock::now;
 
-/// With a tenth of its time, how late an outside engine may be before that is counted.
+/// An outside engine's move counts as late if it overruns by this plus a tenth of its time.
 const LATE_MARGIN: Duration = Duration::from_millis(50);
 
 /// A [`BuiltIn`] engine, or else an outside engine's path or command line.
@@ -39,7 +39,7 @@ impl FromStr for Player {
     }
 }
 
-/// A file's path needs no quotes, and no `./` in front.
+/// Parses a path or a command line. A file's path needs no quotes and no leading `./`.
 fn command(text: &str) -> Result<EngineCommand, PlayerError> {
     if Path::new(text).is_file() {
         return Ok(EngineCommand::new(Path::new(".").join(text), Vec::new()));
@@ -50,7 +50,7 @@ fn command(text: &str) -> Result<EngineCommand, PlayerError> {
 }
 
 impl Player {
-    /// As it was written.
+    /// The player's name, as it was written.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -65,27 +65,27 @@ impl Player {
         matches!(self.source, Source::BuiltIn(BuiltIn { time: None, .. }))
     }
 
-    /// A fresh engine, so that no game depends on which were played before it.
-    pub(super) fn sit(&self, seed: u64, move_time: Duration) -> Seat {
-        let thinker = match &self.source {
-            Source::BuiltIn(engine) => Thinker::BuiltIn(*engine, Brain::new(engine, seed)),
+    /// Starts a fresh engine, so that no game depends on which were played before it.
+    pub(super) fn start(&self, seed: u64, move_time: Duration) -> ActivePlayer {
+        let engine = match &self.source {
+            Source::BuiltIn(engine) => Engine::BuiltIn(*engine, Brain::new(engine, seed)),
             Source::Outside(command) => {
-                Thinker::Outside(Box::new(OutsideEngine::new(command, move_time)))
+                Engine::Outside(Box::new(OutsideEngine::new(command, move_time)))
             }
         };
         let late_after = self.is_outside().then_some(move_time + move_time / 10 + LATE_MARGIN);
-        Seat { thinker, late_after, effort: Effort::default() }
+        ActivePlayer { engine, late_after, effort: Effort::default() }
     }
 }
 
 /// A player in one game.
-pub(super) struct Seat {
-    thinker: Thinker,
+pub(super) struct ActivePlayer {
+    engine: Engine,
     late_after: Option<Duration>,
     pub effort: Effort,
 }
 
-enum Thinker {
+enum Engine {
     BuiltIn(BuiltIn, Brain),
     Outside(Box<OutsideEngine>),
 }
@@ -100,13 +100,13 @@ pub(super) struct Effort {
     pub time_max: Duration,
 }
 
-impl Seat {
-    /// A free cell, in a game that has not ended.
+impl ActivePlayer {
+    /// Chooses a free cell. The game must not have ended.
     pub(super) fn choose(&mut self, board: &Board, side: Stone) -> Result<Cell, Misconduct> {
         let start = now();
-        let cell = match &mut self.thinker {
-            Thinker::Outside(engine) => engine.choose(board, side)?,
-            Thinker::BuiltIn(settings, brain) => {
+        let cell = match &mut self.engine {
+            Engine::Outside(engine) => engine.choose(board, side)?,
+            Engine::BuiltIn(settings, brain) => {
                 let is_time_up = settings.time.map(|time| move || now() - start >= time);
                 let is_time_up = is_time_up.as_ref().map(|test| test as &dyn Fn() -> bool);
                 let choice = brain.choose(board, side, settings.limit, is_time_up);

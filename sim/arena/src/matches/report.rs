@@ -7,28 +7,27 @@ use serde::Serialize;
 
 use super::{Ending, Game, Match, Player, Side, score};
 
-/// All that a match found, from A's side. It serialises to the command's JSON.
+/// The results of a match, from A's point of view. This serialises to the command's JSON.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct MatchReport {
     format: u32,
     version: &'static str,
-    /// Over all the games.
+    /// The tally of all the games.
     #[serde(flatten)]
     pub tally: Tally,
-    /// Over those in which A had Black.
+    /// The tally of the games in which A had Black.
     pub as_black: Tally,
-    /// Over those in which A had White.
+    /// The tally of the games in which A had White.
     pub as_white: Tally,
-    /// Points a game, with a draw as a half.
+    /// A's mean points per game. A draw counts as half a point.
     pub score: f64,
     /// A 95 % confidence interval for the score.
     pub score_interval: [f64; 2],
-    /// The score as a difference in rating; none where that is infinite.
+    /// The score as a difference in Elo rating, or `None` if that is infinite.
     pub elo: Option<f64>,
-    /// The interval likewise.
+    /// `score_interval` as differences in Elo rating.
     pub elo_interval: [Option<f64>; 2],
-    /// Games that repeat an earlier one, move for move and with the same colours.
+    /// The number of games that repeat an earlier one, move for move and with the same colours.
     pub repeated: usize,
     /// Whether the seed alone decides the games.
     pub repeatable: bool,
@@ -38,11 +37,11 @@ pub struct MatchReport {
     pub a: PlayerReport,
     /// The second player.
     pub b: PlayerReport,
-    /// Cells along each side of the board.
+    /// The number of cells along each side of the board.
     pub size: u8,
-    /// The rule.
+    /// The rule under which the games were played.
     pub rule: Rule,
-    /// The seed.
+    /// The match's seed.
     pub seed: u64,
     /// The openings' name or file.
     pub opening: String,
@@ -50,44 +49,45 @@ pub struct MatchReport {
     pub endings: BTreeMap<&'static str, u32>,
     /// Each time that an outside engine was stopped.
     pub misconduct: Vec<Incident>,
-    /// In order.
+    /// The games, in order of their numbers.
     pub games: Vec<Game>,
 }
 
-/// Games by their result for A.
+/// Counts of games by their result for A.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[allow(missing_docs)]
 pub struct Tally {
+    /// The games that A won.
     pub wins: u32,
+    /// The games that A lost.
     pub losses: u32,
+    /// The games that were drawn.
     pub draws: u32,
 }
 
 /// What a player's moves cost.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct PlayerReport {
-    /// As it was written.
+    /// The player's name, as it was written.
     pub name: String,
-    /// The moves that it was asked for, with those that it tried out in two-offer openings.
+    /// The number of moves that it was asked for, including trial moves in two-offer openings.
     pub moves: u64,
-    /// Those for which an outside engine took clearly more than its time, though within the grace.
+    /// The number of moves on which an outside engine clearly overran its time, but stayed within
+    /// the grace period.
     pub late_moves: u64,
-    /// Mean units of work a move; none for an outside engine.
+    /// The mean units of work per move, or `None` for an outside engine.
     pub work: Option<f64>,
-    /// Mean seconds a move.
+    /// The mean time per move, in seconds.
     pub wall_time: f64,
-    /// Seconds for the slowest move.
+    /// The time of the slowest move, in seconds.
     pub wall_time_max: f64,
 }
 
 /// A game that was lost by misconduct.
 #[derive(Debug, Clone, Serialize)]
-#[non_exhaustive]
 pub struct Incident {
     /// The game's number.
     pub game: u32,
-    /// Who lost it.
+    /// The player who lost the game.
     pub player: Side,
     /// The engine's name, and what it did.
     pub message: String,
@@ -102,13 +102,15 @@ impl MatchReport {
         };
         let score = games.iter().map(points).sum::<f64>() / games.len() as f64;
         // An interrupted match may have gaps, so partners are known by their numbers.
-        let pairs = games.chunk_by(|one, next| one.number.div_ceil(2) == next.number.div_ceil(2));
-        let pairs = Vec::from_iter(pairs.map(|pair| Vec::from_iter(pair.iter().map(points))));
+        let pairs = games.chunk_by(|game, next| game.number.div_ceil(2) == next.number.div_ceil(2));
+        let pairs: Vec<_> = pairs.map(|pair| pair.iter().map(points).collect::<Vec<_>>()).collect();
         let distinct =
-            BTreeSet::from_iter(games.iter().map(|game| (game.black, &game.moves))).len();
+            games.iter().map(|game| (game.black, &game.moves)).collect::<BTreeSet<_>>().len();
         let score_interval = score::interval(&pairs, distinct);
         let mut endings = BTreeMap::new();
-        games.iter().for_each(|game| *endings.entry(game.ending.name()).or_default() += 1);
+        for game in &games {
+            *endings.entry(game.ending.name()).or_default() += 1;
+        }
         let incident = |game: &Game| {
             let Ending::Misconduct(misconduct) = &game.ending else { return None };
             let player = game.winner?.other();

@@ -1,4 +1,4 @@
-//! How sure a score is.
+//! A score's confidence interval and Elo rating.
 
 /// The normal quantile for 95 %, on two sides.
 const Z: f64 = 1.959_963_984_540_054;
@@ -6,8 +6,8 @@ const Z: f64 = 1.959_963_984_540_054;
 /// A 95 % interval for the mean of the games' points, which are from 0 to 1.
 ///
 /// A pair is one sample, since its games share an opening, and only `distinct` games are evidence.
-/// As in Agresti and Coull's interval, about two won and two lost pairs are added, so that a
-/// sample with no spread does not pass for a certainty.
+/// As in Agresti and Coull's interval, about two won and two lost pairs are added, so that a sample
+/// with no spread is not mistaken for a certainty.
 pub(super) fn interval(pairs: &[Vec<f64>], distinct: usize) -> [f64; 2] {
     let game_weight = distinct as f64 / pairs.iter().map(Vec::len).sum::<usize>() as f64 / 2.0;
     let pairs = pairs.iter().map(|pair| {
@@ -23,7 +23,7 @@ pub(super) fn interval(pairs: &[Vec<f64>], distinct: usize) -> [f64; 2] {
     [(mean - margin).max(0.0), (mean + margin).min(1.0)]
 }
 
-/// The difference in rating at which `score` is expected; none at 0 or 1.
+/// The difference in rating at which `score` is expected, or `None` for a score of 0 or 1.
 pub(super) fn elo(score: f64) -> Option<f64> {
     Some(400.0 * libm::log10(score / (1.0 - score))).filter(|elo| elo.is_finite())
 }
@@ -44,7 +44,7 @@ mod tests {
     }
 
     #[test]
-    fn a_whitewash_is_no_certainty() {
+    fn winning_every_game_still_leaves_an_interval() {
         // The exact binomial bound for 100 of 100 is 96.4 %.
         assert_eq!(percent(&[1.0; 200], 200), [95.6, 100.0]);
         assert_eq!(percent(&[0.0; 200], 200), [0.0, 4.4]);
@@ -62,18 +62,19 @@ mod tests {
     }
 
     #[test]
-    fn it_holds_the_true_score_about_19_times_in_20() {
+    fn the_interval_covers_the_true_score_about_19_times_in_20() {
         let mut random = ChaCha8Rng::seed_from_u64(1);
         for games in [1, 7, 20, 200] {
             for (score, bias) in [(0.5, 0.0), (0.5, 0.45), (0.7, 0.25), (0.9, 0.1), (0.99, 0.0)] {
-                let mut holds = || {
+                let mut covers = || {
                     let chances = [score + bias, score - bias].into_iter().cycle().take(games);
-                    let points = Vec::from_iter(chances.map(|p| f64::from(random.random_bool(p))));
+                    let points: Vec<_> =
+                        chances.map(|p| f64::from(random.random_bool(p))).collect();
                     let [low, high] = interval(&in_pairs(&points), games);
                     (low..=high).contains(&score)
                 };
-                let held = (0..2000).filter(|_| holds()).count();
-                assert!(held >= 1870, "{held} of 2000 at {score} over {games} games");
+                let covered = (0..2000).filter(|_| covers()).count();
+                assert!(covered >= 1870, "{covered} of 2000 at {score} over {games} games");
             }
         }
     }

@@ -18,18 +18,20 @@ impl MatchReport {
         let version = env!("CARGO_PKG_VERSION");
         write!(out, "(;FF[4]GM[4]CA[UTF-8]AP[boardbench:{version}]")?;
         write!(out, "SZ[{}]RU[{}]GN[{}]", self.size, self.rule, game.number)?;
-        writeln!(out, "PB[{black}]PW[{white}]RE[{}]GC[{}]", result(game), self.account(game))?;
+        writeln!(out, "PB[{black}]PW[{white}]RE[{}]GC[{}]", result(game), self.game_comment(game))?;
         let letter = |n: i32| char::from(b'a' + n as u8 - 1);
         for ((number, cell), side) in (1..).zip(&game.moves).zip(turns::sides()) {
             let colour = if side == Stone::Black { 'B' } else { 'W' };
             write!(out, ";{colour}[{}{}]", letter(cell.x()), letter(cell.y()))?;
-            comment(game, number).map_or(Ok(()), |text| write!(out, "C[{text}]"))?;
+            if let Some(text) = comment(game, number) {
+                write!(out, "C[{text}]")?;
+            }
         }
         writeln!(out, ")")
     }
 
-    fn account(&self, game: &Game) -> String {
-        let incident = self.misconduct.binary_search_by_key(&game.number, |one| one.game);
+    fn game_comment(&self, game: &Game) -> String {
+        let incident = self.misconduct.binary_search_by_key(&game.number, |incident| incident.game);
         let text = incident.map(|index| self.misconduct[index].message.clone());
         escaped(&text.unwrap_or_else(|_| game.ending.to_string()))
     }

@@ -9,63 +9,69 @@ use boardbench_games::{
 };
 use serde::Serialize;
 
-use super::{
-    game::{Forfeit, Side, Table},
-    openings::{distance, shape},
-};
+use super::game::{Forfeit, Referee, Side};
+use crate::shapes::{distance, shape};
 
 /// What the players chose in a two-offer opening.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Offers {
     /// Whether the second player took Black.
     pub swapped: bool,
-    /// The fifth move that White removed, if the game got so far.
+    /// The fifth move that White removed, if the game got that far.
     pub removed_offer: Option<Cell>,
 }
 
 /// Takes a game from three stones to five, which are too few to end it.
-pub(super) fn open(table: &mut Table) -> Result<(), Forfeit> {
-    let second = table.holder(Stone::White);
-    let swapped = prospects_of_white(table, second, None)? < 0;
+pub(super) fn open(referee: &mut Referee) -> Result<(), Forfeit> {
+    let second = referee.player_of(Stone::White);
+    let swapped = evaluate_for_white(referee, second, None)? < 0;
     if swapped {
-        table.black = second;
+        referee.black = second;
     }
-    table.offers = Some(Offers { swapped, removed_offer: None });
-    table.next_move()?;
+    referee.offers = Some(Offers { swapped, removed_offer: None });
+    referee.next_move()?;
 
-    let [first, other] = offers(table)?;
-    let white = table.holder(Stone::White);
-    let keeps_first = prospects_of_white(table, white, Some(first))?
-        >= prospects_of_white(table, white, Some(other))?;
+    let [first, other] = offers(referee)?;
+    let white = referee.player_of(Stone::White);
+    let keeps_first = evaluate_for_white(referee, white, Some(first))?
+        >= evaluate_for_white(referee, white, Some(other))?;
     let (kept, removed) = if keeps_first { (first, other) } else { (other, first) };
-    table.play(kept);
-    table.offers = Some(Offers { swapped, removed_offer: Some(removed) });
+    referee.play(kept);
+    referee.offers = Some(Offers { swapped, removed_offer: Some(removed) });
     Ok(())
 }
 
-/// Black's own choice, and the point that it would answer that with as White.
-fn offers(table: &mut Table) -> Result<[Cell; 2], Forfeit> {
-    let mut board = table.board.clone();
-    let first = table.ask(table.black, &board, Stone::Black)?;
+/// Returns Black's two offers: its own choice, and the point with which it would answer that choice
+/// as White.
+fn offers(referee: &mut Referee) -> Result<[Cell; 2], Forfeit> {
+    let mut board = referee.board.clone();
+    let first = referee.ask(referee.black, &board, Stone::Black)?;
     board.set(first, Some(Stone::Black));
-    let answer = table.ask(table.black, &board, Stone::White)?;
+    let answer = referee.ask(referee.black, &board, Stone::White)?;
 
-    let first_shape = shape(&table.moves, Some(first));
-    let others = board.free_cells().filter(|&cell| shape(&table.moves, Some(cell)) != first_shape);
+    let first_shape = shape(&referee.moves, Some(first));
+    let others =
+        board.free_cells().filter(|&cell| shape(&referee.moves, Some(cell)) != first_shape);
     let other = others.min_by_key(|&cell| (distance(cell, answer), distance(cell, board.centre())));
     Ok([first, other.expect("at most 8 of 21 points are alike")])
 }
 
-/// Above zero if White wins when `who` plays both sides: higher for a quick win or a slow loss.
-fn prospects_of_white(table: &mut Table, who: Side, offer: Option<Cell>) -> Result<i32, Forfeit> {
-    let (mut board, mut stone) = (table.board.clone(), Stone::White);
-    offer.into_iter().for_each(|cell| board.set(cell, Some(Stone::Black)));
-    for haste in (1..=Board::MAX_CELLS as i32).rev() {
-        let cell = table.ask(who, &board, stone)?;
+/// Lets `who` play both sides to the end. The result is positive if White wins, and is higher for a
+/// quick win or a slow loss.
+fn evaluate_for_white(
+    referee: &mut Referee,
+    who: Side,
+    offer: Option<Cell>,
+) -> Result<i32, Forfeit> {
+    let (mut board, mut stone) = (referee.board.clone(), Stone::White);
+    if let Some(cell) = offer {
+        board.set(cell, Some(Stone::Black));
+    }
+    for moves_left in (1..=Board::MAX_CELLS as i32).rev() {
+        let cell = referee.ask(who, &board, stone)?;
         match board.play(cell, stone).map(|verdict| verdict.winner()) {
-            Some(Some(Stone::White)) => return Ok(haste),
-            Some(Some(Stone::Black)) => return Ok(-haste),
+            Some(Some(Stone::White)) => return Ok(moves_left),
+            Some(Some(Stone::Black)) => return Ok(-moves_left),
             Some(None) => break,
             None => stone = stone.other(),
         }

@@ -14,7 +14,7 @@ use boardbench_serial::wall_clock::now;
 const START_TIME: Duration = Duration::from_secs(8);
 /// How late an answer may be, since a busy machine is not the engine's fault.
 const GRACE: Duration = Duration::from_secs(2);
-/// What the Gomocup tournament allows.
+/// The memory limit of the Gomocup tournament.
 const MEMORY_BYTES: u32 = 350 << 20;
 const QUOTED_CHARS_MAX: usize = 200;
 
@@ -29,13 +29,13 @@ pub struct OutsideEngine {
 }
 
 impl OutsideEngine {
-    /// The program starts at the first request for a move.
+    /// Creates the engine. Its program starts at the first request for a move.
     pub fn new(command: &EngineCommand, move_time: Duration) -> Self {
         let move_time = move_time.min(wire::UNLIMITED);
         Self { command: command.clone(), move_time, process: None, seen: None }
     }
 
-    /// Its move for `side` in any position: a free cell, which may be a foul.
+    /// Asks for a move for `side` in any position. The answer is a free cell, but may be a foul.
     ///
     /// After misconduct the program has been killed, and the next request starts it anew.
     pub fn choose(&mut self, board: &Board, side: Stone) -> Result<Cell, Misconduct> {
@@ -108,7 +108,7 @@ fn only_reply((mut seen, played): (Board, Stone), board: &Board, side: Stone) ->
     (played == side && seen == *board).then_some(reply)
 }
 
-/// Returns the command that it used.
+/// Asks the engine for a move, and returns the name of the command that was sent.
 fn request_move(
     process: &Process,
     board: &Board,
@@ -139,7 +139,7 @@ fn move_order(board: &Board, to_move: Stone) -> Vec<(Cell, Stone)> {
     let (mut board, mut side, mut order) = (board.clone(), to_move, Vec::new());
     while board.stones().next().is_some() {
         side = side.other();
-        let own = Vec::from_iter(board.stones().filter(|&(_, stone)| stone == side));
+        let own: Vec<_> = board.stones().filter(|&(_, stone)| stone == side).collect();
         let is_quiet = |&&(cell, _): &&(Cell, Stone)| {
             let mut before = board.clone();
             before.set(cell, None);
@@ -154,7 +154,7 @@ fn move_order(board: &Board, to_move: Stone) -> Vec<(Cell, Stone)> {
     order
 }
 
-/// Skips banners and other lines that `read` makes nothing of, as managers do.
+/// Skips banners and other lines that `read` does not recognise, as managers do.
 fn await_answer<T>(
     process: &mut Process,
     request: &'static str,

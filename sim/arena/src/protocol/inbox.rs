@@ -32,12 +32,12 @@ impl Inbox {
         Ok(Self { arriving, peeked: RefCell::default() })
     }
 
-    /// Waits for a line; none at the end of the input.
+    /// Waits for the next line. Returns `None` at the end of the input.
     pub(super) fn next(&self) -> io::Result<Option<String>> {
         self.peeked.borrow_mut().pop_front().or_else(|| self.arriving.recv().ok()).transpose()
     }
 
-    /// Looks at the next command but `INFO`, without waiting for it or taking it.
+    /// Peeks at the next command other than `INFO`, without blocking.
     pub(super) fn interruption(&self) -> Option<Interruption> {
         let mut peeked = self.peeked.borrow_mut();
         for index in 0..UNREAD_LINES_MAX {

@@ -4,15 +4,20 @@ use std::{collections::BTreeMap, time::Duration};
 
 use boardbench_games::gomoku::Rule;
 
-use super::wire::{UNLIMITED, numbered_rule};
+use super::{
+    error::{CommandError, InfoError},
+    wire::{UNLIMITED, numbered_rule},
+};
 
-/// The moves that the rest of a game's time is shared among.
+/// The number of moves among which the game's remaining time is divided.
 const MOVES_AHEAD: u32 = 20;
-/// What is kept back from each move, on top of a quarter, for the pipe and the scheduler.
+/// The time reserved from each move for the pipe and the scheduler, in addition to a quarter of the
+/// move's time.
 const MARGIN: Duration = Duration::from_millis(20);
-/// The memory that a search takes unasked for each millisecond of a turn, since it has to be
-/// cleared within the first; and the turns between which that counts.
+/// The memory that a search takes by default for each millisecond of a turn. It depends on the
+/// turn's length because the memory must be cleared during the first move.
 const BYTES_PER_MS: usize = 64 << 10;
+/// The range to which a turn's length is clamped when it sets the default memory.
 const MEMORY_TURN_MS: [u128; 2] = [4, 256];
 
 #[derive(Debug, Default)]
@@ -23,10 +28,11 @@ pub(super) struct Limits {
     turn: Option<Duration>,
     game: Option<Duration>,
     left: Option<Duration>,
-    /// Since `left` was told, or else since the game began.
+    /// The time spent since `time_left` was received, or else since the game began.
     spent: Option<Duration>,
-    /// By key. The protocol has no answer to `INFO`, so they wait for a request for a move.
-    problems: BTreeMap<String, String>,
+    /// The invalid values and their errors, by key. The protocol has no answer to `INFO`, so they
+    /// are reported at the next request for a move.
+    problems: BTreeMap<String, (String, InfoError)>,
 }
 
 impl Limits {
@@ -34,19 +40,19 @@ impl Limits {
         let key = key.to_ascii_lowercase();
         match self.try_set(&key, value) {
             Ok(()) => self.problems.remove(&key),
-            Err(problem) => self.problems.insert(key.clone(), format!("{key} {value}: {problem}")),
+            Err(cause) => self.problems.insert(key, (value.to_owned(), cause)),
         };
     }
 
-    fn try_set(&mut self, key: &str, value: &str) -> Result<(), &'static str> {
-        let count = value.parse::<u64>().map_err(|_| "expected a whole number, 0 or more");
+    fn try_set(&mut self, key: &str, value: &str) -> Result<(), InfoError> {
+        let count = value.parse::<u64>().map_err(|_| InfoError::NotACount);
         let limit = count.map(|count| Some(count).filter(|&count| count > 0));
         match key {
             "rule" => self.rule = numbered_rule(count?)?,
             "timeout_turn" => self.turn = Some(Duration::from_millis(count?)),
             "timeout_match" => self.game = limit?.map(Duration::from_millis),
             "time_left" => {
-                let left = value.parse::<i64>().map_err(|_| "expected a whole number")?;
+                let left = value.parse::<i64>().map_err(|_| InfoError::NotAnInteger)?;
                 self.left = Some(Duration::from_millis(left.try_into().unwrap_or(0)));
                 self.spent = None;
             }
@@ -57,21 +63,23 @@ impl Limits {
         Ok(())
     }
 
-    pub(super) fn check(&self) -> Result<(), String> {
-        self.problems.values().next().cloned().map_or(Ok(()), Err)
+    pub(super) fn check(&self) -> Result<(), CommandError> {
+        let Some((key, (value, cause))) = self.problems.first_key_value() else { return Ok(()) };
+        Err(CommandError::Info { key: key.clone(), value: value.clone(), cause: *cause })
     }
 
     /// How long to think about the next move, if time is limited at all.
     pub(super) fn thinking_time(&self) -> Option<Duration> {
         let left = self.left.or(self.game).filter(|&left| left < UNLIMITED);
-        let share =
+        let per_move =
             left.map(|left| left.saturating_sub(self.spent.unwrap_or_default()) / MOVES_AHEAD);
-        let times = [self.turn.filter(|&turn| turn < UNLIMITED), share];
+        let times = [self.turn.filter(|&turn| turn < UNLIMITED), per_move];
         let time = times.into_iter().flatten().min()?;
         Some((time * 3 / 4).saturating_sub(MARGIN).max(time / 4))
     }
 
-    /// The memory for a search whose setting is `own`. The rest is for the program itself.
+    /// The memory for a search whose setting is `own`. It takes at most a quarter of `max_memory`,
+    /// leaving the rest for the program.
     pub(super) fn search_bytes(&self, own: Option<usize>) -> Option<usize> {
         let [shortest, longest] = MEMORY_TURN_MS;
         let turn_ms = self.turn.map_or(longest, |turn| turn.as_millis().clamp(shortest, longest));
@@ -90,7 +98,8 @@ impl Limits {
         *self.spent.get_or_insert_default() += time;
     }
 
-    /// A `time_left` that no move has drawn on was meant for the new game.
+    /// Resets the clock for a new game. A `time_left` that no move has used yet is kept, since it
+    /// was meant for the new game.
     pub(super) fn restart_clock(&mut self) {
         if self.spent.take().is_some() {
             self.left = None;

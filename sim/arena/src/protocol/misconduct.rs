@@ -6,9 +6,8 @@ use boardbench_games::Cell;
 
 /// Why an outside engine was stopped. It reads as a sentence after the engine's name.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Misconduct {
-    /// The program did not run, or never answered its first `START`; the reason.
+    /// The program did not run, or never answered its first `START`. The text gives the reason.
     #[error("could not be started: {0}")]
     CannotStart(String),
     /// It answered `ERROR`, with this text.
@@ -17,7 +16,7 @@ pub enum Misconduct {
     /// It did not answer in time.
     #[error(
         "hung: no answer to {request} within {limit:?} and a grace of {grace:?}{}",
-        skipped(last_line)
+        last_line_note(last_line)
     )]
     Hung {
         /// The command that it left unanswered.
@@ -30,14 +29,14 @@ pub enum Misconduct {
         last_line: Option<String>,
     },
     /// It ended, or closed its output, before it answered.
-    #[error("crashed ({}){}", ending(*status), last_words(stderr))]
+    #[error("crashed ({}){}", ending(*status), stderr_note(stderr))]
     Crashed {
-        /// None if it was still running.
+        /// Its exit status, or `None` if it was still running.
         status: Option<ExitStatus>,
         /// The end of its standard error.
         stderr: String,
     },
-    /// It played this point, as the protocol counts.
+    /// It played off the board, at this point in the protocol's coordinates.
     #[error("cheated: {0},{1} is off the board")]
     OffBoard(i64, i64),
     /// It played on a stone.
@@ -49,10 +48,10 @@ fn ending(status: Option<ExitStatus>) -> String {
     status.map_or_else(|| "closed its output".to_owned(), |status| status.to_string())
 }
 
-fn last_words(stderr: &str) -> String {
+fn stderr_note(stderr: &str) -> String {
     if stderr.is_empty() { String::new() } else { format!(", saying {stderr:?}") }
 }
 
-fn skipped(line: &Option<String>) -> String {
+fn last_line_note(line: &Option<String>) -> String {
     line.as_ref().map(|line| format!("; its last line was {line:?}")).unwrap_or_default()
 }

@@ -2,13 +2,14 @@
 
 mod client;
 
+mod error;
 mod inbox;
 mod info;
+mod limited_engine;
 mod misconduct;
 mod position;
 mod process;
 mod server;
-mod thinker;
 mod wire;
 
 pub use client::OutsideEngine;

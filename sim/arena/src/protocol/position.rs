@@ -1,11 +1,14 @@
-//! A position as the protocol tells it: whose each stone is, and not its colour.
+//! A position as the protocol describes it: each stone has an owner rather than a colour.
 
 use boardbench_games::{
     Cell,
     gomoku::{Board, Rule, Stone},
 };
 
-use super::wire;
+use super::{
+    error::CommandError,
+    wire::{self, RuleError},
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Owner {
@@ -20,10 +23,12 @@ pub(super) struct Position {
 }
 
 impl Position {
-    pub(super) fn new(size: &str) -> Result<Self, String> {
-        let empty = size.parse().ok().and_then(Board::new).ok_or_else(|| {
-            format!("size {size:?} is not from {} to {}", Board::MIN_SIZE, Board::MAX_SIZE)
-        })?;
+    pub(super) fn new(size: &str) -> Result<Self, CommandError> {
+        let empty = size
+            .parse()
+            .ok()
+            .and_then(Board::new)
+            .ok_or_else(|| CommandError::BadSize(size.to_owned()))?;
         Ok(Self { empty, stones: Vec::new() })
     }
 
@@ -31,34 +36,35 @@ impl Position {
         Self { empty: self.empty.clone(), stones: Vec::new() }
     }
 
-    pub(super) fn cell(&self, point: &str) -> Result<Cell, String> {
-        let numbers = wire::numbers(point).ok_or_else(|| format!("expected x,y, not {point:?}"))?;
-        wire::cell(&self.empty, numbers).ok_or_else(|| format!("{point} is off the board"))
+    pub(super) fn cell(&self, point: &str) -> Result<Cell, CommandError> {
+        let numbers =
+            wire::numbers(point).ok_or_else(|| CommandError::BadPoint(point.to_owned()))?;
+        wire::cell(&self.empty, numbers).ok_or_else(|| CommandError::OffBoard(point.to_owned()))
     }
 
-    pub(super) fn put(&mut self, cell: Cell, owner: Owner) -> Result<(), String> {
+    pub(super) fn put(&mut self, cell: Cell, owner: Owner) -> Result<(), CommandError> {
         if self.stones.iter().any(|&(taken, _)| taken == cell) {
-            return Err(format!("{} is occupied", wire::point(cell)));
+            return Err(CommandError::Occupied(cell));
         }
         self.stones.push((cell, owner));
         Ok(())
     }
 
-    /// A line of `BOARD`.
-    pub(super) fn put_line(&mut self, line: &str) -> Result<(), String> {
+    /// Adds the stone from one line of a `BOARD` command.
+    pub(super) fn put_line(&mut self, line: &str) -> Result<(), CommandError> {
         let fields = line.rsplit_once(',').filter(|(point, _)| point.contains(','));
         match fields.map(|(point, field)| (point, field.trim())) {
             Some((point, "1")) => self.put(self.cell(point)?, Owner::Engine),
             Some((point, "2")) => self.put(self.cell(point)?, Owner::Opponent),
-            Some((_, "3")) => Err("continuous games are not supported".to_owned()),
-            _ => Err(format!("expected x,y,1 or x,y,2, not {line:?}")),
+            Some((_, "3")) => Err(CommandError::Rule(RuleError::Continuous)),
+            _ => Err(CommandError::BadBoardLine(line.to_owned())),
         }
     }
 
-    pub(super) fn take_back(&mut self, point: &str) -> Result<(), String> {
+    pub(super) fn take_back(&mut self, point: &str) -> Result<(), CommandError> {
         let cell = self.cell(point)?;
         let index = self.stones.iter().position(|&(taken, _)| taken == cell);
-        self.stones.remove(index.ok_or_else(|| format!("{point} has no stone"))?);
+        self.stones.remove(index.ok_or_else(|| CommandError::NoStone(point.to_owned()))?);
         Ok(())
     }
 
@@ -83,7 +89,8 @@ impl Position {
         }
     }
 
-    /// Either side may be to move, so Black is the one with more stones, or else with the first.
+    /// Lists Black's forbidden points. Either side may be to move, so Black is taken to be the side
+    /// with more stones, or else the side with the first stone.
     pub(super) fn fouls(&self, rule: Rule) -> Vec<Cell> {
         let owners = self.stones.iter().rev().map(|&(_, owner)| owner);
         let black = owners.max_by_key(|&owner| self.count(owner)).unwrap_or(Owner::Engine);

@@ -13,7 +13,7 @@ use std::{
 use super::{Misconduct, wire};
 use boardbench_serial::{ProcessGroup, wall_clock::now};
 
-/// How long a process that is on its way out is waited for.
+/// How long to wait for a process to exit.
 const EXIT_TIME: Duration = Duration::from_secs(1);
 const UNREAD_LINES_MAX: usize = 64;
 const STDERR_BYTES_KEPT: usize = 400;
@@ -26,7 +26,7 @@ pub struct EngineCommand {
 }
 
 impl EngineCommand {
-    /// A `program` with no folder in its name is looked for on the `PATH`.
+    /// Creates a command. A `program` with no folder in its name is looked for on the `PATH`.
     pub fn new(program: PathBuf, args: Vec<String>) -> Self {
         Self { program, args }
     }
@@ -39,7 +39,7 @@ impl fmt::Display for EngineCommand {
     }
 }
 
-/// Dropping it kills the engine and all that the engine started.
+/// A running engine. Dropping this kills the engine and every process that it started.
 #[derive(Debug)]
 pub(super) struct Process {
     child: Child,
@@ -61,30 +61,33 @@ impl Process {
             unreachable!("all three are piped")
         };
         let (input, unsent) = mpsc::channel::<String>();
-        let (heard, output) = mpsc::sync_channel(UNREAD_LINES_MAX);
-        let (last_words, stderr) = mpsc::channel();
+        let (output_sender, output) = mpsc::sync_channel(UNREAD_LINES_MAX);
+        let (stderr_sender, stderr) = mpsc::channel();
         let process = Self { child, group, input: Some(input), output, stderr };
 
         thread::Builder::new()
             .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
         thread::Builder::new().spawn(move || {
-            // Dropped here, so that an engine that chats on its opponent's time is not held up.
-            let is_chat = |line: &String| matches!(&*wire::keyword(line).0, "MESSAGE" | "DEBUG");
+            // Log lines are dropped here, so that an engine that logs on its opponent's time never
+            // blocks.
+            let is_log = |line: &String| matches!(&*wire::keyword(line).0, "MESSAGE" | "DEBUG");
             let lines = wire::lines(BufReader::new(stdout)).map_while(Result::ok);
-            lines.filter(|line| !is_chat(line)).try_for_each(|line| heard.send(line))
+            lines.filter(|line| !is_log(line)).try_for_each(|line| output_sender.send(line))
         })?;
-        thread::Builder::new().spawn(move || last_words.send(tail(errors)))?;
+        thread::Builder::new().spawn(move || stderr_sender.send(tail(errors)))?;
         Ok(process)
     }
 
-    /// A failure shows as the lack of an answer.
+    /// Sends a line. A failure to send shows up later as a missing answer.
     pub(super) fn send(&self, line: &str) {
         // A shell script's `read` would keep a CR, and only Windows engines may expect one.
         let ending = if cfg!(windows) { "\r\n" } else { "\n" };
-        self.input.iter().for_each(|input| drop(input.send(format!("{line}{ending}"))));
+        if let Some(input) = &self.input {
+            let _ = input.send(format!("{line}{ending}"));
+        }
     }
 
-    /// The next line, or none once `deadline` has passed.
+    /// Returns the next line, or `None` once `deadline` has passed.
     pub(super) fn receive(&mut self, deadline: Instant) -> Result<Option<String>, Misconduct> {
         let left = deadline.checked_duration_since(now()).ok_or(RecvTimeoutError::Timeout);
         let status = match left.and_then(|left| self.output.recv_timeout(left)) {
@@ -101,7 +104,7 @@ impl Process {
         Err(Misconduct::Crashed { status, stderr })
     }
 
-    /// Lets it end by itself, if it is quick.
+    /// Sends `END`, and gives the engine a short time to exit before it is killed.
     pub(super) fn end(mut self) {
         self.send("END");
         self.input = None;

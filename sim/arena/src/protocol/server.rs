@@ -8,14 +8,16 @@ use std::{
 use boardbench_games::gomoku::{Board, Stone};
 
 use super::{
+    error::CommandError,
     inbox::Inbox,
+    limited_engine::LimitedEngine,
     position::{Owner, Position},
-    thinker::Thinker,
     wire,
 };
-use crate::{BuiltIn, matches::openings, turns};
+use crate::{BuiltIn, shapes, turns};
 
-/// Plays as `engine` until `END` or the end of the input. `clock` tells the time since any instant.
+/// Plays as `engine` until `END` or the end of the input. `clock` returns the time since some fixed
+/// instant.
 ///
 /// A thread is left waiting on `input`, if that stays open.
 pub fn serve(
@@ -26,8 +28,8 @@ pub fn serve(
     clock: &dyn Fn() -> Duration,
 ) -> io::Result<()> {
     let inbox = &Inbox::new(input)?;
-    let thinker = Thinker::new(engine, seed, clock, inbox);
-    let mut server = Server { inbox, thinker, position: None };
+    let engine = LimitedEngine::new(engine, seed, clock, inbox);
+    let mut server = Server { inbox, engine, position: None };
     while let Some(line) = inbox.next()? {
         let (command, argument) = wire::keyword(&line);
         let block = match &*command {
@@ -49,19 +51,19 @@ pub fn serve(
 
 struct Server<'a> {
     inbox: &'a Inbox,
-    thinker: Thinker<'a>,
+    engine: LimitedEngine<'a>,
     position: Option<Position>,
 }
 
 impl Server<'_> {
-    /// The lines up to `DONE`; none if the session ends first.
+    /// Reads the lines up to `DONE`. Returns `None` if `END` or the end of the input comes first.
     fn read_block(&mut self) -> io::Result<Option<Vec<String>>> {
         let mut block = Vec::new();
         while let Some(line) = self.inbox.next()? {
             match wire::keyword(&line) {
                 (word, _) if word == "DONE" => return Ok(Some(block)),
                 (word, _) if word == "END" => break,
-                (word, setting) if word == "INFO" => self.inform(setting),
+                (word, setting) if word == "INFO" => self.set_info(setting),
                 // One more than a board holds is enough to be refused.
                 _ if block.len() <= Board::MAX_CELLS => block.push(line),
                 _ => {}
@@ -70,22 +72,22 @@ impl Server<'_> {
         Ok(None)
     }
 
-    fn inform(&mut self, setting: &str) {
+    fn set_info(&mut self, setting: &str) {
         let (key, value) = wire::keyword(setting);
-        self.thinker.limits.set(&key, value);
+        self.engine.limits.set(&key, value);
     }
 
-    /// A command that fails changes nothing.
+    /// Carries out a command and returns its answer, if any. A command that fails changes nothing.
     fn answer(
         &mut self,
         command: &str,
         argument: &str,
         block: &[String],
-    ) -> Result<Option<String>, String> {
-        let current = self.position.clone().ok_or("no board yet: send START first");
+    ) -> Result<Option<String>, CommandError> {
+        let current = self.position.clone().ok_or(CommandError::NoBoard);
         let (position, answer) = match command {
             "INFO" => {
-                self.inform(argument);
+                self.set_info(argument);
                 return Ok(None);
             }
             "YXSTOP" | "STOP" => return Ok(None),
@@ -95,7 +97,7 @@ impl Server<'_> {
                 Some([width, height]) if width == height => {
                     self.start(Position::new(&width.to_string())?)
                 }
-                _ => return Err(format!("only square boards are supported, not {argument:?}")),
+                _ => return Err(CommandError::NotSquare(argument.to_owned())),
             },
             "RESTART" => self.start(current?.cleared()),
             "BEGIN" => self.reply(current?)?,
@@ -106,7 +108,9 @@ impl Server<'_> {
             }
             "BOARD" | "YXBOARD" => {
                 let mut position = current?.cleared();
-                block.iter().try_for_each(|line| position.put_line(line))?;
+                for line in block {
+                    position.put_line(line)?;
+                }
                 if command == "BOARD" { self.reply(position)? } else { (position, None) }
             }
             "SWAP2BOARD" => self.swap2(current?.cleared(), block)?,
@@ -122,9 +126,9 @@ impl Server<'_> {
                 (position, Some("OK".to_owned()))
             }
             "YXSHOWFORBID" => {
-                let fouls = current?.fouls(self.thinker.limits.rule).into_iter();
+                let fouls = current?.fouls(self.engine.limits.rule).into_iter();
                 let points = fouls.map(|cell| format!("{:02}{:02}", cell.x() - 1, cell.y() - 1));
-                return Ok(Some(format!("FORBID {}.", String::from_iter(points))));
+                return Ok(Some(format!("FORBID {}.", points.collect::<String>())));
             }
             _ => return Ok(Some(format!("UNKNOWN command {command:?}"))),
         };
@@ -133,19 +137,22 @@ impl Server<'_> {
     }
 
     fn about(&self) -> String {
-        let (name, version) = (self.thinker.engine.kind.name(), env!("CARGO_PKG_VERSION"));
+        let (name, version) = (self.engine.settings.kind.name(), env!("CARGO_PKG_VERSION"));
         format!(r#"name="boardbench-{name}", version="{version}", author="boardbench""#)
     }
 
     fn start(&mut self, position: Position) -> (Position, Option<String>) {
-        self.thinker.new_game();
+        self.engine.new_game();
         (position, Some("OK".to_owned()))
     }
 
-    fn reply(&mut self, mut position: Position) -> Result<(Position, Option<String>), String> {
-        self.thinker.limits.check()?;
-        let (board, side) = position.to_move(self.thinker.limits.rule);
-        let cell = self.thinker.choose(&board, side).ok_or("the board is full")?;
+    fn reply(
+        &mut self,
+        mut position: Position,
+    ) -> Result<(Position, Option<String>), CommandError> {
+        self.engine.limits.check()?;
+        let (board, side) = position.to_move(self.engine.limits.rule);
+        let cell = self.engine.choose(&board, side).ok_or(CommandError::FullBoard)?;
         position.put(cell, Owner::Engine)?;
         Ok((position, Some(wire::point(cell))))
     }
@@ -155,17 +162,19 @@ impl Server<'_> {
         &mut self,
         mut position: Position,
         block: &[String],
-    ) -> Result<(Position, Option<String>), String> {
-        self.thinker.limits.check()?;
-        let (mut board, _) = position.to_move(self.thinker.limits.rule);
+    ) -> Result<(Position, Option<String>), CommandError> {
+        self.engine.limits.check()?;
+        let (mut board, _) = position.to_move(self.engine.limits.rule);
         let stones = match block.len() {
-            0 => openings::random(&board, 3, self.thinker.seed).swap_remove(0),
+            0 => shapes::random(&board, 3, self.engine.seed).swap_remove(0),
             3 | 5 => block.iter().map(|point| position.cell(point)).collect::<Result<_, _>>()?,
-            count => return Err(format!("expected 0, 3 or 5 stones, not {count}")),
+            count => return Err(CommandError::BadSwapStones(count)),
         };
         let sides = stones.iter().copied().zip(turns::sides());
-        sides.clone().for_each(|(cell, side)| board.set(cell, Some(side)));
-        let reply = if block.is_empty() { None } else { self.thinker.choose_unless_lost(&board) };
+        for (cell, side) in sides.clone() {
+            board.set(cell, Some(side));
+        }
+        let reply = if block.is_empty() { None } else { self.engine.choose_unless_lost(&board) };
         let own = if reply.is_some() { Stone::White } else { Stone::Black };
         for (cell, side) in sides.chain(reply.zip(Some(own))) {
             position.put(cell, if side == own { Owner::Engine } else { Owner::Opponent })?;
@@ -173,7 +182,7 @@ impl Server<'_> {
         let answer = match reply {
             Some(cell) => wire::point(cell),
             None if block.is_empty() => {
-                Vec::from_iter(stones.into_iter().map(wire::point)).join(" ")
+                stones.into_iter().map(wire::point).collect::<Vec<_>>().join(" ")
             }
             None => "SWAP".to_owned(),
         };

@@ -40,13 +40,13 @@ pub(super) fn keyword(line: &str) -> (String, &str) {
     (word.to_ascii_uppercase(), rest.trim())
 }
 
-/// Exactly `N` whole numbers with commas between them.
+/// Parses exactly `N` whole numbers separated by commas.
 pub(super) fn numbers<const N: usize>(text: &str) -> Option<[i64; N]> {
     let numbers: Option<Vec<_>> = text.split(',').map(|part| part.trim().parse().ok()).collect();
     numbers?.try_into().ok()
 }
 
-/// The protocol counts from 0.
+/// Converts the protocol's coordinates, which count from 0, to a cell on the board.
 pub(super) fn cell(board: &Board, [x, y]: [i64; 2]) -> Option<Cell> {
     let from_one = |n| i32::try_from(n).ok()?.checked_add(1);
     board.cell(from_one(x)?, from_one(y)?)
@@ -65,14 +65,25 @@ pub(super) fn rule_number(rule: Rule) -> u64 {
     }
 }
 
-/// The rule that such a value stands for.
-pub(crate) fn numbered_rule(number: u64) -> Result<Rule, &'static str> {
+/// The rule that a value of `INFO rule` stands for.
+pub(crate) fn numbered_rule(number: u64) -> Result<Rule, RuleError> {
     match number {
         0 => Ok(Rule::Freestyle),
         1 => Ok(Rule::Standard),
         4 | 5 => Ok(Rule::Renju),
-        16.. => Err("unknown rule; 0 is freestyle, 1 standard and 4 Renju"),
-        8.. => Err("Caro is not supported"),
-        _ => Err("continuous games are not supported"),
+        16.. => Err(RuleError::Unknown),
+        8.. => Err(RuleError::Caro),
+        _ => Err(RuleError::Continuous),
     }
+}
+
+/// A value of `INFO rule` that our engines cannot play.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+pub(crate) enum RuleError {
+    #[error("unknown rule; 0 is freestyle, 1 standard and 4 Renju")]
+    Unknown,
+    #[error("Caro is not supported")]
+    Caro,
+    #[error("continuous games are not supported")]
+    Continuous,
 }

@@ -2,14 +2,14 @@
 
 use boardbench_games::gomoku::Rule;
 
-use super::GameError;
+use super::{Cause, GameError};
 use crate::{protocol, saved::error::printable};
 
-/// `15`, or a width and a height that are the same, such as `15x15`.
+/// Parses a size: either `15`, or an equal width and height such as `15x15`.
 pub(super) fn read_size(text: &str, separator: char) -> Result<u8, GameError> {
     let (width, height) = text.split_once(separator).unwrap_or((text, text));
     let size = width.trim().parse().ok().filter(|_| width.trim() == height.trim());
-    size.ok_or_else(|| GameError::bad_size(printable(text)))
+    size.ok_or_else(|| Cause::BadSize(printable(text)).into())
 }
 
 /// The rule that a league's name or an SGF `RU` stands for. Numbers are the Gomocup protocol's.

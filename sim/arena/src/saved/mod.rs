@@ -14,19 +14,19 @@ use boardbench_games::{
     gomoku::{Board, Rule, Stone},
 };
 
+pub(crate) use error::Cause;
 pub use error::GameError;
 pub use notation::parse_cells;
 
 use crate::{limits, turns};
 
-/// Where neither a file nor its reader gives a size.
-const USUAL_SIZE: u8 = 15;
+/// The board's size if neither the file nor the caller gives one.
+const DEFAULT_SIZE: u8 = 15;
 
 /// One game as it was written down. Its points are on its board; nothing else has been judged.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct SavedGame {
-    /// Cells along each side.
+    /// The number of cells along each side of the board.
     pub size: u8,
     /// The rule, if the file names one that is known.
     pub rule: Option<Rule>,
@@ -43,7 +43,7 @@ pub struct SavedGame {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Step {
-    /// With no cell, a pass.
+    /// A move, or a pass if it has no cell.
     Move(Stone, Option<Cell>),
     /// A stone that is put down or taken away outside of play.
     Setup(Cell, Option<Stone>),
@@ -62,11 +62,11 @@ impl SavedGame {
         size: Option<u8>,
     ) -> Result<Self, GameError> {
         let text =
-            boardbench_config::read_text(file, limits::GAME_FILE_BYTES).map_err(GameError::new)?;
+            boardbench_config::read_text(file, limits::GAME_FILE_BYTES).map_err(Cause::Read)?;
         let is_named =
             |ending| name.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending));
         let game = if text.trim().is_empty() {
-            Err(GameError::new("it is empty"))
+            Err(Cause::Empty.into())
         } else if piskvork::has_header(&text) {
             piskvork::read_psq(&text, size)
         } else if sgf_tree::starts_game(text.trim_start()) || is_named("sgf") {
@@ -74,25 +74,25 @@ impl SavedGame {
         } else if is_named("rec") {
             piskvork::read_rec(&text, size)
         } else {
-            Err(GameError::new(
-                "it is no game file: a .psq file starts with `Piskvorky 20x20`, SGF starts with `(;`, and a .rec file is known by its name",
-            ))
+            Err(Cause::UnknownFormat.into())
         }?;
         if (1..=game.games_in_file).contains(&number) {
             Ok(game)
         } else {
-            Err(GameError::no_such_game(number, game.games_in_file))
+            Err(Cause::NoSuchGame { number, games: game.games_in_file }.into())
         }
     }
 
-    /// These moves, from Black's first. The size is 15 unless given.
+    /// Creates a game from these moves, starting with Black's. The size is 15 unless given.
     pub fn from_moves(size: Option<u8>, moves: &[Cell]) -> Result<Self, GameError> {
         let mut game = Self::empty(None, size)?;
-        moves.iter().try_for_each(|&cell| game.play_next(cell))?;
+        for &cell in moves {
+            game.play_next(cell)?;
+        }
         Ok(game)
     }
 
-    /// A position with no history. The size is 15 unless given.
+    /// Creates a position with no history. The size is 15 unless given.
     pub fn from_stones(
         size: Option<u8>,
         black: &[Cell],
@@ -102,9 +102,9 @@ impl SavedGame {
         for (cells, stone) in [(black, Stone::Black), (white, Stone::White)] {
             for &cell in cells {
                 if game.steps.contains(&Step::Setup(cell, Some(stone))) {
-                    return Err(GameError::new(format!("{cell} is given twice for {stone}")));
+                    return Err(Cause::GivenTwice { cell, stone }.into());
                 } else if game.steps.contains(&Step::Setup(cell, Some(stone.other()))) {
-                    return Err(GameError::new(format!("{cell} is given for both sides")));
+                    return Err(Cause::GivenForBoth(cell).into());
                 }
                 game.push(Step::Setup(cell, Some(stone)))?;
             }
@@ -112,34 +112,33 @@ impl SavedGame {
         Ok(game)
     }
 
-    /// Its moves, if the sides take turns from Black's first on an empty board, and never pass.
+    /// Returns the moves. It is an error unless the sides alternate from an empty board, with Black
+    /// first and no passes.
     pub fn plain_moves(&self) -> Result<Vec<Cell>, GameError> {
         let mut moves = Vec::new();
         for step in &self.steps {
             let (number, due) = (moves.len() + 1, turns::side_after(moves.len()));
-            let flaw = match *step {
+            let cause = match *step {
                 Step::Move(side, Some(cell)) if side == due => {
                     moves.push(cell);
                     continue;
                 }
                 Step::ToMove(_) => continue,
-                Step::Move(_, None) => format!("move {number} is a pass"),
-                Step::Move(side, _) => format!("move {number} is {side}'s, in {due}'s turn"),
-                Step::Setup(cell, _) => format!("{cell} is set up, not played"),
+                Step::Move(_, None) => Cause::Pass(number),
+                Step::Move(side, _) => Cause::OutOfTurn { number, side, due },
+                Step::Setup(cell, _) => Cause::SetupStone(cell),
             };
-            return Err(GameError::new(flaw));
+            return Err(cause.into());
         }
         Ok(moves)
     }
 
     fn empty(stated: Option<u8>, asked: Option<u8>) -> Result<Self, GameError> {
         if let Some((stated, asked)) = stated.zip(asked).filter(|(stated, asked)| stated != asked) {
-            return Err(GameError::new(format!(
-                "its board is {stated}x{stated}, but size {asked} was asked for"
-            )));
+            return Err(Cause::OtherSize { stated, asked }.into());
         }
-        let size = stated.or(asked).unwrap_or(USUAL_SIZE);
-        Board::new(size).ok_or_else(|| GameError::bad_size(size))?;
+        let size = stated.or(asked).unwrap_or(DEFAULT_SIZE);
+        Board::new(size).ok_or_else(|| Cause::BadSize(size.to_string()))?;
         Ok(Self {
             size,
             rule: None,
@@ -151,7 +150,7 @@ impl SavedGame {
         })
     }
 
-    /// For formats that have nothing but moves.
+    /// Adds a move for the side whose turn it is, for formats that have only moves.
     fn play_next(&mut self, cell: Cell) -> Result<(), GameError> {
         self.push(Step::Move(turns::side_after(self.steps.len()), Some(cell)))
     }
@@ -160,13 +159,10 @@ impl SavedGame {
         if let Step::Move(_, Some(cell)) | Step::Setup(cell, _) = step
             && !cell.fits(self.size)
         {
-            return Err(GameError::off_board(cell, self.size));
+            return Err(Cause::OffBoard { point: cell.to_string(), size: self.size }.into());
         }
         if self.steps.len() == limits::GAME_STEPS {
-            let most = limits::GAME_STEPS;
-            return Err(GameError::new(format!(
-                "a game may have at most {most} moves and setup stones"
-            )));
+            return Err(Cause::TooLong.into());
         }
         self.steps.push(step);
         Ok(())

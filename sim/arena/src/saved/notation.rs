@@ -2,7 +2,7 @@
 
 use boardbench_games::Cell;
 
-use super::GameError;
+use super::{Cause, GameError};
 use crate::saved::error::printable;
 
 /// Reads `h8i9g7`, in either case, with or without commas or spaces between the cells.
@@ -13,12 +13,7 @@ pub fn parse_cells(text: &str) -> Result<Vec<Cell>, GameError> {
             let letters = word.find(|c: char| c.is_ascii_digit()).unwrap_or(word.len());
             let digits = word[letters..].bytes().take_while(u8::is_ascii_digit).count();
             let (name, rest) = word.split_at(letters + digits);
-            cells.push(name.parse().map_err(|_| {
-                GameError::new(format!(
-                    "`{}` is no cell: expected a column letter and a row number, such as h8",
-                    printable(name)
-                ))
-            })?);
+            cells.push(name.parse().map_err(|_| Cause::BadCell(printable(name)))?);
             word = rest;
         }
     }

@@ -3,7 +3,7 @@
 use boardbench_games::Cell;
 
 use super::{
-    GameError, SavedGame,
+    Cause, GameError, SavedGame,
     header::{read_size, rule_named},
 };
 use crate::saved::error::printable;
@@ -46,9 +46,7 @@ pub(super) fn read_rec(text: &str, size: Option<u8>) -> Result<SavedGame, GameEr
     }
     read_moves(&mut game, lines, 0)?;
     if game.steps.is_empty() {
-        return Err(GameError::new(
-            "it has no moves: a .rec file has two names, then lines of x,y,time",
-        ));
+        return Err(Cause::NoMoves.into());
     }
     Ok(game)
 }
@@ -57,7 +55,8 @@ fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty())
 }
 
-/// Returns the start of the trailer. `origin` is the number of the first column and row.
+/// Reads the moves, and returns the first lines of the trailer that follows them. `origin` is the
+/// number of the first column and row.
 fn read_moves<'a>(
     game: &mut SavedGame,
     lines: impl Iterator<Item = Line<'a>> + Clone,
@@ -70,24 +69,26 @@ fn read_moves<'a>(
     {
         let [x, y] = point.map(|n| n.saturating_add(1 - origin));
         Cell::on_board(game.size, x, y)
-            .ok_or_else(|| GameError::off_board(format!("{},{}", point[0], point[1]), game.size))
+            .ok_or_else(|| {
+                let point = format!("{},{}", point[0], point[1]);
+                GameError::from(Cause::OffBoard { point, size: game.size })
+            })
             .and_then(|cell| game.play_next(cell))
             .map_err(|error| error.on_line(number))?;
         lines.next();
     }
-    let trailer = Vec::from_iter(lines.clone().take(TRAILER_LINES).map(|(_, line)| line));
+    let trailer: Vec<_> = lines.clone().take(TRAILER_LINES).map(|(_, line)| line).collect();
     let Some((number, first)) = lines.next() else { return Ok(trailer) };
     let is_cut_off = trailer.len() == 1 && first.parse::<u8>().is_ok_and(|column| column > 0);
-    let why = match lines.find(|(_, line)| point(line).is_some()) {
-        Some((later, _)) => format!("but line {later} is one"),
-        None if is_cut_off || resembles_move(first) => "nor the start of a trailer".to_owned(),
+    let cause = match lines.find(|(_, line)| point(line).is_some()) {
+        Some((later, _)) => Cause::GapInMoves { text: printable(first), later },
+        None if is_cut_off || resembles_move(first) => Cause::DamagedMove(printable(first)),
         None => return Ok(trailer),
     };
-    let message = format!("`{}` is not a move (x,y,time), {why}", printable(first));
-    Err(GameError::new(message).on_line(number))
+    Err(GameError::from(cause).on_line(number))
 }
 
-/// `x,y`, with or without a time.
+/// Parses `x,y`, with or without a time.
 fn point(line: &str) -> Option<[i32; 2]> {
     let mut fields = line.splitn(3, ',').map(str::trim);
     let point = [fields.next()?.parse().ok()?, fields.next()?.parse().ok()?];

@@ -3,7 +3,7 @@
 use boardbench_games::{Cell, gomoku::Stone};
 
 use super::{
-    GameError, SavedGame, Step,
+    Cause, GameError, SavedGame, Step,
     header::{read_size, rule_named},
     sgf_tree::{self, Property},
 };
@@ -21,7 +21,7 @@ pub(super) fn read(text: &str, number: usize, size: Option<u8>) -> Result<SavedG
         Ok(())
     })?;
     if games == 0 {
-        return Err(GameError::new("it has no game: SGF starts with `(;`"));
+        return Err(Cause::NoGame.into());
     }
     let mut game = stated.map_or_else(|| SavedGame::empty(None, size), Ok)?;
     game.games_in_file = games;
@@ -31,7 +31,8 @@ pub(super) fn read(text: &str, number: usize, size: Option<u8>) -> Result<SavedG
     Ok(game)
 }
 
-/// Old files spell names out, as in `AddBlack`, and only the capitals count.
+/// Returns a property's short name. Old files spell names out, as in `AddBlack`, and only the
+/// capitals count.
 fn name(property: &Property<'_>) -> String {
     match property.name.replace(|c: char| c.is_ascii_lowercase(), "") {
         capitals if capitals.is_empty() => property.name.to_ascii_uppercase(),
@@ -41,9 +42,11 @@ fn name(property: &Property<'_>) -> String {
 
 fn apply(game: &mut SavedGame, property: &Property<'_>) -> Result<(), GameError> {
     let (name, value) = (name(property), property.value.trim());
-    let refuse = |why| Err(GameError::new(format!("{name}[{}] {why}", printable(value))));
+
     match name.as_str() {
-        "B" | "W" if !property.is_first => return refuse("is a second point for one move"),
+        "B" | "W" if !property.is_first => {
+            return Err(Cause::SecondPoint { name, value: printable(value) }.into());
+        }
         "B" => play(game, Stone::Black, value)?,
         "W" => play(game, Stone::White, value)?,
         "AB" => set_up(game, Some(Stone::Black), value)?,
@@ -52,10 +55,12 @@ fn apply(game: &mut SavedGame, property: &Property<'_>) -> Result<(), GameError>
         "PL" => match value {
             "B" | "b" | "1" => game.push(Step::ToMove(Stone::Black))?,
             "W" | "w" | "2" => game.push(Step::ToMove(Stone::White))?,
-            _ => return refuse("names no side"),
+            _ => return Err(Cause::BadSide(printable(value)).into()),
         },
         // Go editors, which write 1, are widely used for Renju.
-        "GM" if !["4", "1", ""].contains(&value) => return refuse("is another game than gomoku"),
+        "GM" if !["4", "1", ""].contains(&value) => {
+            return Err(Cause::OtherGame(printable(value)).into());
+        }
         "RU" => {
             game.rule = rule_named(value);
             game.rule_text = text(value).map(|text| format!("RU[{text}]"));
@@ -74,7 +79,7 @@ fn play(game: &mut SavedGame, side: Stone, value: &str) -> Result<(), GameError>
     game.push(Step::Move(side, cell))
 }
 
-/// A point, or a rectangle such as `aa:cc`.
+/// Sets up a point, or a rectangle such as `aa:cc`.
 fn set_up(game: &mut SavedGame, stone: Option<Stone>, value: &str) -> Result<(), GameError> {
     if value.is_empty() {
         return Ok(());
@@ -88,19 +93,22 @@ fn set_up(game: &mut SavedGame, stone: Option<Stone>, value: &str) -> Result<(),
 }
 
 fn point(value: &str, size: u8) -> Result<Cell, GameError> {
-    let quoted = || format!("[{}]", printable(value));
     let &[x @ b'a'..=b'z', y @ b'a'..=b'z'] = value.to_ascii_lowercase().as_bytes() else {
-        return Err(GameError::new(format!("{} is no point: expected two letters", quoted())));
+        return Err(Cause::BadPoint(printable(value)).into());
     };
     let [x, y] = [x, y].map(|letter| i32::from(letter - b'a') + 1);
-    Cell::on_board(size, x, y).ok_or_else(|| GameError::off_board(quoted(), size))
+    Cell::on_board(size, x, y)
+        .ok_or_else(|| Cause::OffBoard { point: format!("[{}]", printable(value)), size }.into())
 }
 
 fn text(value: &str) -> Option<String> {
     let mut is_escaped = false;
-    let plain = String::from_iter(value.chars().filter(|&c| {
-        is_escaped = c == '\\' && !is_escaped;
-        !is_escaped
-    }));
+    let plain: String = value
+        .chars()
+        .filter(|&c| {
+            is_escaped = c == '\\' && !is_escaped;
+            !is_escaped
+        })
+        .collect();
     Some(printable(&plain)).filter(|text| !text.is_empty())
 }

@@ -3,13 +3,13 @@
 //! It builds no tree, so nesting costs no stack. The `sgf-parse` crate builds one, reads a damaged
 //! move as a part of the next property's name, and gives no line for an error.
 
-use super::GameError;
+use super::{Cause, GameError};
 use crate::saved::error::printable;
 
 /// One value of a property. A property with several comes as several of these.
 pub(super) struct Property<'a> {
     pub name: &'a str,
-    /// With its escapes still in it.
+    /// The value, with its escapes still in it.
     pub value: &'a str,
     /// Whether it is the property's first value.
     pub is_first: bool,
@@ -20,7 +20,8 @@ pub(super) fn starts_game(text: &str) -> bool {
     text.strip_prefix('(').is_some_and(|rest| rest.trim_start().starts_with(';'))
 }
 
-/// Shows `visit` the main line of game `wanted`, checks the rest, and counts the games.
+/// Calls `visit` for each property on the main line of game `wanted`, checks the syntax of the
+/// rest, and returns the number of games.
 pub(super) fn walk<'a>(
     text: &'a str,
     wanted: usize,
@@ -55,14 +56,16 @@ impl<'a> Cursor<'a> {
 
     fn unexpected(&self, wanted: &str) -> GameError {
         let found = self.rest.lines().next().unwrap_or_default().chars().take(12);
-        let message = match printable(&String::from_iter(found)).as_str() {
-            "" => "the file ends before the game's closing `)`".to_owned(),
-            found => format!("expected {wanted}, found `{found}`"),
+        let found = printable(&found.collect::<String>());
+        let cause = if found.is_empty() {
+            Cause::CutOff
+        } else {
+            Cause::Unexpected { wanted: wanted.to_owned(), found }
         };
-        GameError::new(message).on_line(self.line)
+        GameError::from(cause).on_line(self.line)
     }
 
-    /// Text around the games, such as a mail's, is passed over. A move there has lost its game.
+    /// Skips to the next game, past any text such as an email's. A move outside a game is an error.
     fn find_game(&mut self) -> Result<bool, GameError> {
         while let Some(at) = self.rest.find(['(', ';']) {
             self.take(at);
@@ -91,7 +94,7 @@ impl<'a> Cursor<'a> {
                 (')', _) => return Err(self.unexpected("`(` or `)` after a variation")),
                 (_, Some(';')) => {}
                 (';', Some(letter)) if letter.is_ascii_alphabetic() => {
-                    self.property(|one| if is_main_line { visit(one) } else { Ok(()) })?;
+                    self.property(|property| if is_main_line { visit(property) } else { Ok(()) })?;
                     continue;
                 }
                 (';', _) => return Err(self.unexpected("a property such as B[hh]")),
@@ -117,7 +120,7 @@ impl<'a> Cursor<'a> {
                 is_escaped = byte == b'\\' && !is_escaped;
                 closes
             });
-            let unclosed = || GameError::new(format!("`{}[` has no `]`", printable(name)));
+            let unclosed = || GameError::from(Cause::UnclosedValue(printable(name)));
             let end = end.ok_or_else(|| unclosed().on_line(line))?;
             let value = &self.take(end + 1)[1..end];
             visit(Property { name, value, is_first, line })?;

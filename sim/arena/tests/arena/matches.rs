@@ -48,7 +48,9 @@ fn every_size_rule_and_opening_gives_whole_games() {
             contest.openings = openings;
             let report = play(&contest);
             assert_eq!(report.tally.wins + report.tally.losses + report.tally.draws, 3);
-            report.games.iter().for_each(|game| assert_replays(game, size, rule));
+            for game in &report.games {
+                assert_replays(game, size, rule);
+            }
         }
     }
 }
@@ -60,7 +62,7 @@ fn a_pair_shares_its_own_opening_and_swaps_colours() {
         assert_eq!([pair[0].black, pair[1].black], [Side::A, Side::B]);
         assert_eq!(pair[0].moves, pair[1].moves);
     }
-    assert_eq!(BTreeSet::from_iter(report.games.iter().map(|game| &game.moves[..3])).len(), 30);
+    assert_eq!(report.games.iter().map(|game| &game.moves[..3]).collect::<BTreeSet<_>>().len(), 30);
     assert_eq!((report.score, report.repeated), (0.5, 0));
     assert_eq!(report.as_black.wins, report.as_white.losses);
 }
@@ -156,23 +158,23 @@ fn in_two_offers_the_opener_alternates_and_both_choices_are_used() {
     assert_eq!([text.matches("swap: ").count(), text.matches("removed offer: ").count()], [52; 2]);
 }
 
-fn with_openings(text: impl AsRef<[u8]>, size: u8) -> Result<Vec<String>, String> {
+fn with_openings(text: impl AsRef<[u8]>, size: u8) -> Result<Vec<String>, MatchError> {
     let folder = tempfile::tempdir().unwrap();
     let mut contest = contest(["classic", "classic"], size, Rule::Renju, 5);
     fs::write(folder.path().join("list.txt"), text).unwrap();
     contest.openings = Openings::File(folder.path().join("list.txt"));
-    let report = try_play(&contest, 2).map_err(|error| error.to_string())?;
+    let report = try_play(&contest, 2)?;
     let opening =
         |game: &Game| game.moves[..game.opening_stones].iter().map(ToString::to_string).collect();
     Ok(report.games.iter().step_by(2).map(opening).collect())
 }
 
 #[test]
-fn a_file_of_openings_may_mix_notations_and_comes_round_again() {
+fn a_file_of_openings_may_mix_notations_and_wraps_around() {
     let text = "\u{feff}0,0, 1,0, -10,9 \r\n\r\n# mine\r\nH8, I9 j10 # too\r\n";
     assert_eq!(with_openings(text, 20).unwrap(), ["k11l11a20", "h8i9j10", "k11l11a20"]);
-    let utf16 = Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes));
-    assert_eq!(with_openings(utf16, 20), with_openings(text, 20));
+    let utf16: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(with_openings(utf16, 20).unwrap(), with_openings(text, 20).unwrap());
 }
 
 #[test]
@@ -186,12 +188,17 @@ fn a_bad_opening_is_named_by_line_and_move() {
         ("hello", "list.txt:1: expected cells"),
         ("\n# none\n", "list.txt: holds no opening"),
     ] {
-        let error = with_openings(text, 15).unwrap_err();
+        let error = with_openings(text, 15).unwrap_err().to_string();
         assert!(error.contains(wanted), "{error}");
     }
     let long = |bytes: usize| with_openings(format!("h8{}", " ".repeat(bytes - 2)), 15);
     assert!(long(4 << 20).is_ok());
-    assert!(long((4 << 20) + 1).unwrap_err().ends_with("list.txt: it is over the limit of 4 MiB"));
+    assert!(
+        long((4 << 20) + 1)
+            .unwrap_err()
+            .to_string()
+            .ends_with("list.txt: it is over the limit of 4 MiB")
+    );
 }
 
 #[test]
@@ -220,10 +227,13 @@ fn a_foul_loses_and_another_parser_reads_names_results_and_moves() {
     assert_eq!((report.tally.losses, report.misconduct.len()), (2, 1));
 
     let trees = sgf_parse::parse(&sgf(&report)).unwrap();
-    let roots = Vec::from_iter(trees.into_iter().map(|tree| match tree {
-        sgf_parse::GameTree::Unknown(root) => root,
-        sgf_parse::GameTree::GoGame(_) => panic!("it is not Go"),
-    }));
+    let roots: Vec<_> = trees
+        .into_iter()
+        .map(|tree| match tree {
+            sgf_parse::GameTree::Unknown(root) => root,
+            sgf_parse::GameTree::GoGame(_) => panic!("it is not Go"),
+        })
+        .collect();
     let text = |game: usize, key| match roots[game].get_property(key) {
         Some(Prop::PB(text) | Prop::PW(text) | Prop::RE(text) | Prop::RU(text)) => &text.text,
         other => panic!("{other:?}"),
@@ -234,7 +244,7 @@ fn a_foul_loses_and_another_parser_reads_names_results_and_moves() {
     assert!(roots.iter().all(|root| root.validate().is_ok()));
     let moves = roots[0].main_variation().filter_map(|node| node.get_move());
     assert_eq!(
-        String::from_iter(moves.map(ToString::to_string)),
+        moves.map(ToString::to_string).collect::<String>(),
         "B[fh]W[aa]B[gh]W[ac]B[hf]W[ae]B[hg]W[ag]B[hh]"
     );
 }

@@ -24,10 +24,14 @@ fn answers(lines: &str) -> Vec<String> {
     timed("search", lines, "\n").0
 }
 
-/// With each move as `x,y`.
+/// Joins the answers with `/`, replacing each move with `x,y`.
 fn outline(answers: &[String]) -> String {
     let is_move = |line: &str| line.split(',').all(|n| n.parse::<u8>().is_ok());
-    Vec::from_iter(answers.iter().map(|line| if is_move(line) { "x,y" } else { line })).join("/")
+    answers
+        .iter()
+        .map(|line| if is_move(line) { "x,y" } else { line })
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 #[test]
@@ -97,14 +101,14 @@ fn a_foul_is_played_if_nothing_else_is_free() {
     let rest = (0..7).flat_map(|x| (1..7).map(move |y| (x, y)));
     // Two of the engine's stones change hands, which makes the counts equal.
     let owner = |x: u8, y: u8| if x == 6 && y < 5 { 2 } else { 1 + (x / 2 + y) % 2 };
-    let rest = String::from_iter(rest.map(|(x, y)| format!("{x},{y},{}/", owner(x, y))));
+    let rest: String = rest.map(|(x, y)| format!("{x},{y},{}/", owner(x, y))).collect();
     let board = format!("{first_row}{rest}DONE");
     let lines = format!("START 7/INFO rule 4/YXBOARD/{board}/YXSHOWFORBID/BOARD/{board}/BEGIN");
     assert_eq!(answers(&lines), ["OK", "FORBID 0200.", "2,0", "ERROR the board is full"]);
 }
 
 #[test]
-fn an_impossible_setting_is_told_at_each_request_until_it_is_put_right() {
+fn an_impossible_setting_is_reported_at_each_request_until_it_is_fixed() {
     for (key, value, problem) in [
         ("rule", "2", "continuous games are not supported"),
         ("rule", "9", "Caro is not supported"),
@@ -144,7 +148,7 @@ fn a_bad_command_gets_one_answer_and_changes_nothing() {
 #[test]
 fn swap2_opens_with_three_stones_and_takes_the_better_colour() {
     let reply = |stones: &str| answers(&format!("START 15/SWAP2BOARD/{stones}/DONE")).remove(1);
-    let opening = Vec::from_iter(reply("").split(' ').map(str::to_owned));
+    let opening: Vec<_> = reply("").split(' ').map(str::to_owned).collect();
     assert_eq!(outline(&opening), "x,y/x,y/x,y");
     assert_eq!(reply("7,7/0,0/8,7/14,0/7,8"), "SWAP");
     assert_eq!(outline(&[reply("0,0/7,7/14,0/8,7/0,14")]), "x,y");

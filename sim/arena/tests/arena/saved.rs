@@ -51,7 +51,7 @@ fn the_three_formats_give_the_same_game_however_they_are_saved() {
             text.to_lowercase().into_bytes(),
             format!("\u{feff}{}", text.trim_end()).into_bytes(),
             format!("{text}\nsaved by hand\n\u{1a}").into_bytes(),
-            Vec::from_iter(utf_16.flat_map(u16::to_le_bytes)),
+            utf_16.flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
         ] {
             assert_eq!(moves(name, &bytes), cells("h8 i9 a15"), "{name}: {bytes:?}");
         }
@@ -204,7 +204,7 @@ fn play_stops_at_the_first_five_or_foul_of_the_rule() {
     let six = "a1 a9 b1 c9 c1 e9 e1 g9 f1 i9 d1 k9";
     let ends = Rule::ALL.iter().map(|&rule| played(six, rule, None).unwrap());
     assert_eq!(
-        Vec::from_iter(ends.map(|end| (end.verdict, end.moves.len(), end.warnings.len()))),
+        ends.map(|end| (end.verdict, end.moves.len(), end.warnings.len())).collect::<Vec<_>>(),
         [
             (Some(Verdict::Five(Stone::Black)), 11, 1),
             (None, 12, 0),

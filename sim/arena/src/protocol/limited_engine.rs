@@ -11,35 +11,32 @@ use super::{
     inbox::{Inbox, Interruption},
     info::Limits,
 };
-use crate::{
-    BuiltIn,
-    brain::{Brain, Limit},
-};
+use crate::{BuiltIn, brain::Brain, built_in::Limit};
 
 /// How long a search may have run once `END` is waiting. A manager kills after about a second,
 /// and a script that was piped in whole still gets a considered move.
 const LAST_MOVE_TIME: Duration = Duration::from_millis(500);
-/// For each move of the game that decides a swap.
+/// The limit on each move of the trial game that decides a swap.
 const TRIAL_LIMIT: Limit = Limit::Nodes(2000);
 
-pub(super) struct Thinker<'a> {
-    pub engine: BuiltIn,
+pub(super) struct LimitedEngine<'a> {
+    pub settings: BuiltIn,
     pub seed: u64,
     pub limits: Limits,
     clock: &'a dyn Fn() -> Duration,
     inbox: &'a Inbox,
-    /// With the memory that it was given. It is made at the first move, when the limits are known.
+    /// The engine and its memory size. It is created at the first move, when the limits are known.
     brain: Option<(Brain, Option<usize>)>,
 }
 
-impl<'a> Thinker<'a> {
+impl<'a> LimitedEngine<'a> {
     pub(super) fn new(
-        engine: BuiltIn,
+        settings: BuiltIn,
         seed: u64,
         clock: &'a dyn Fn() -> Duration,
         inbox: &'a Inbox,
     ) -> Self {
-        Self { engine, seed, limits: Limits::default(), clock, inbox, brain: None }
+        Self { settings, seed, limits: Limits::default(), clock, inbox, brain: None }
     }
 
     pub(super) fn new_game(&mut self) {
@@ -47,7 +44,7 @@ impl<'a> Thinker<'a> {
         self.limits.restart_clock();
     }
 
-    /// None on a full board.
+    /// Chooses a move. Returns `None` if the board is full.
     pub(super) fn choose(&mut self, board: &Board, side: Stone) -> Option<Cell> {
         let start = (self.clock)();
         let cell = self.search(board, side, self.limit(), start, self.time());
@@ -75,11 +72,11 @@ impl<'a> Thinker<'a> {
     }
 
     fn time(&self) -> Option<Duration> {
-        self.limits.thinking_time().into_iter().chain(self.engine.time).min()
+        self.limits.thinking_time().into_iter().chain(self.settings.time).min()
     }
 
     fn limit(&self) -> Option<Limit> {
-        self.limits.nodes.map(Limit::Nodes).or(self.engine.limit)
+        self.limits.nodes.map(Limit::Nodes).or(self.settings.limit)
     }
 
     fn search(
@@ -90,9 +87,9 @@ impl<'a> Thinker<'a> {
         start: Duration,
         time: Option<Duration>,
     ) -> Option<Cell> {
-        let memory_bytes = self.limits.search_bytes(self.engine.memory_bytes);
+        let memory_bytes = self.limits.search_bytes(self.settings.memory_bytes);
         self.brain.take_if(|(_, given)| *given != memory_bytes);
-        let engine = BuiltIn { memory_bytes, ..self.engine };
+        let engine = BuiltIn { memory_bytes, ..self.settings };
         let (brain, _) =
             self.brain.get_or_insert_with(|| (Brain::new(&engine, self.seed), memory_bytes));
 

@@ -1,5 +1,4 @@
 //! The manager's end of the protocol, against engines that are shell scripts.
-#![cfg(unix)]
 
 use std::{fs, io::Read, path::PathBuf, process::Command, thread, time::Duration};
 
@@ -23,9 +22,9 @@ fn on_request(action: &str) -> OutsideEngine {
     ))
 }
 
-/// An engine that plays along the last row, and the file in which it keeps what it hears.
+/// An engine that plays along the last row, and the file in which it keeps what it receives.
 fn listener(folder: &tempfile::TempDir) -> (OutsideEngine, PathBuf) {
-    let log = folder.path().join("heard");
+    let log = folder.path().join("received");
     let engine = script(&format!(
         "x=0; while read -r line; do echo \"$line\" >>'{}'; case $line in
             START*) echo OK;; BEGIN|TURN*|DONE) echo $x,14; x=$((x + 2));;
@@ -42,7 +41,9 @@ fn cell(name: &str) -> Cell {
 fn board(black: &str, white: &str) -> Board {
     let mut board = Board::new(15).unwrap().with_rule(Rule::Renju);
     for (names, stone) in [(black, Stone::Black), (white, Stone::White)] {
-        names.split_whitespace().for_each(|name| board.set(cell(name), Some(stone)));
+        for name in names.split_whitespace() {
+            board.set(cell(name), Some(stone));
+        }
     }
     board
 }
@@ -51,7 +52,7 @@ fn answer(mut engine: OutsideEngine) -> Result<Cell, Misconduct> {
     engine.choose(&board("h8", ""), Stone::White)
 }
 
-fn complaint(engine: OutsideEngine) -> String {
+fn error_message(engine: OutsideEngine) -> String {
     answer(engine).unwrap_err().to_string()
 }
 
@@ -82,10 +83,10 @@ fn a_position_is_sent_as_a_game_without_a_foul() {
     let (mut engine, log) = listener(&folder);
     engine.choose(&position, Stone::Black).unwrap();
 
-    let (mut replay, heard) = (board("", ""), fs::read_to_string(log).unwrap());
-    let stones = heard.lines().filter(|line| line.contains(','));
+    let (mut replay, received) = (board("", ""), fs::read_to_string(log).unwrap());
+    let stones = received.lines().filter(|line| line.contains(','));
     for (line, (owner, side)) in stones.zip([(1, Stone::Black), (2, Stone::White)].repeat(5)) {
-        let numbers = Vec::from_iter(line.split(',').map(|n| n.parse::<i32>().unwrap()));
+        let numbers: Vec<_> = line.split(',').map(|n| n.parse::<i32>().unwrap()).collect();
         assert_eq!(numbers[2], owner);
         assert_eq!(replay.play(Cell::new(numbers[0] + 1, numbers[1] + 1).unwrap(), side), None);
     }
@@ -108,7 +109,7 @@ fn the_habits_of_real_engines_are_accepted() {
 }
 
 #[test]
-fn misconduct_is_told_plainly() {
+fn misconduct_is_described_plainly() {
     for (action, wanted) in [
         ("echo 7,7", "cheated: h8 is occupied"),
         ("echo 15,0", "cheated: 15,0 is off the board"),
@@ -118,26 +119,26 @@ fn misconduct_is_told_plainly() {
         ("kill -s KILL $$", "crashed (signal: 9 (SIGKILL))"),
         ("exec >&-", "crashed (closed its output)"),
     ] {
-        assert_eq!(complaint(on_request(action)), wanted);
+        assert_eq!(error_message(on_request(action)), wanted);
     }
     let missing = EngineCommand::new("./no such engine".into(), Vec::new());
-    let missing = complaint(OutsideEngine::new(&missing, Duration::ZERO));
+    let missing = error_message(OutsideEngine::new(&missing, Duration::ZERO));
     assert!(missing.starts_with("could not be started: No such file"), "{missing}");
 }
 
 #[test]
 fn silence_floods_and_endless_lines_all_end_at_the_limit() {
     let hung = "hung: no answer to BOARD within 50ms and a grace of 2s";
-    let babbled = format!("{hung}; its last line was \"h8\"");
+    let with_last_line = format!("{hung}; its last line was \"h8\"");
     thread::scope(|scope| {
         for (action, wanted) in [
             ("sleep 600", hung),
             ("yes MESSAGE thinking", hung),
             ("cat /dev/zero", hung),
-            ("yes h8", &babbled),
+            ("yes h8", &with_last_line),
             ("sleep 600 & exit 3", "crashed (exit status: 3)"),
         ] {
-            scope.spawn(move || assert_eq!(complaint(on_request(action)), wanted, "{action}"));
+            scope.spawn(move || assert_eq!(error_message(on_request(action)), wanted, "{action}"));
         }
     });
 }
