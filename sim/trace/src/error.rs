@@ -1,4 +1,4 @@
-//! What can be wrong with a trace, in words.
+//! What can be wrong with a trace.
 
 use std::{fmt, io};
 
@@ -6,7 +6,8 @@ use crate::limits::{
     BUS_BITS_MAX, HEADER_BYTES_MAX, PATH_BYTES_MAX, SECTION_BYTES_MAX, TOKEN_BYTES_MAX, VARS_MAX,
 };
 
-/// Why a trace cannot be read, or has no such signal. It shows as one line, without the file's name.
+/// Why a trace cannot be read, or has no such signal. It displays as one line, without the file's
+/// name.
 #[derive(Debug)]
 pub struct TraceError {
     pub(crate) cause: Cause,
@@ -138,7 +139,7 @@ impl fmt::Display for Quoted {
     }
 }
 
-/// UTF-8, or else Latin-1, with `?` for each control character.
+/// Decodes UTF-8, or else Latin-1, and replaces each control character with `?`.
 pub(crate) fn printable(bytes: &[u8]) -> String {
     let shown = |c: char| if c.is_control() { '?' } else { c };
     match str::from_utf8(bytes) {

@@ -1,4 +1,4 @@
-//! Everything up to `$enddefinitions`.
+//! The header of a VCD file, which is everything up to `$enddefinitions`.
 
 use std::io::BufRead;
 
@@ -113,12 +113,12 @@ fn joined(words: &[Vec<u8>]) -> String {
 }
 
 /// A keyword among a section's words means that it lost its `$end` and ran into the next.
-fn ran_on(words: &[Vec<u8>]) -> bool {
+fn lacks_end(words: &[Vec<u8>]) -> bool {
     let keywords: [&[u8]; 4] = [b"$var", b"$scope", b"$upscope", b"$enddefinitions"];
     words.iter().any(|word| keywords.contains(&word.as_slice()))
 }
 
-/// `10ns` or `10 ns`, in femtoseconds.
+/// Parses a timescale such as `10ns` or `10 ns` into femtoseconds.
 fn timescale(words: &[Vec<u8>]) -> Result<u128, Cause> {
     let text = joined(words);
     let (count, unit) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
@@ -151,7 +151,7 @@ impl Declarations {
     }
 
     fn enter(&mut self, words: &[Vec<u8>]) -> Result<(), Cause> {
-        if ran_on(words) {
+        if lacks_end(words) {
             return Err(Cause::BadScope(Quoted::new(joined(words))));
         }
         self.scope_starts.push(self.prefix.len());
@@ -172,7 +172,7 @@ impl Declarations {
             kind.as_slice(),
             b"real" | b"realtime" | b"shortreal" | b"real_parameter" | b"string"
         );
-        if name.is_empty() || ran_on(name) || is_logic && width == 0 {
+        if name.is_empty() || lacks_end(name) || is_logic && width == 0 {
             return Err(bad());
         }
         let name = joined(name);

@@ -10,7 +10,7 @@ pub(crate) struct Ids {
     /// Nearly every change has an id of one byte, so those skip the map.
     short: Vec<Option<usize>>,
     long: BTreeMap<Vec<u8>, usize>,
-    /// By number.
+    /// The width of each id, indexed by its number.
     pub(crate) widths: Vec<usize>,
 }
 

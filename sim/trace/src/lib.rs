@@ -1,6 +1,6 @@
 //! Reads and writes logic traces in the VCD format, as simavr, sigrok and GTKWave use it.
 //!
-//! Reading streams: a trace of any length takes the memory of its header.
+//! The reader streams its input, so a trace of any length needs only the memory for its header.
 //!
 //! This crate is internal to boardbench: its API may change in any release.
 //!

@@ -36,8 +36,8 @@ impl<R: BufRead> Reader<R> {
     /// The bits that `name` stands for, lowest index first: one for a wire or `BUS[3]`, several
     /// for a bus, for several wires of one name, or for wires `name[0]`, `name[1]` and so on.
     ///
-    /// Exact case wins, else any case. It is an error if the name is unknown, fits different
-    /// signals in several scopes, or is that of an analog signal.
+    /// A match of exact case is preferred; otherwise case is ignored. It is an error if the name is
+    /// unknown, fits different signals in several scopes, or is that of an analog signal.
     pub fn find(&self, name: &str) -> Result<Vec<Bit>, TraceError> {
         Ok(self.header.signals.find(name)?)
     }

@@ -19,7 +19,7 @@ pub struct Sample {
     pub nanos: u64,
     /// Each bit's level at its position. An unknown bit is 0, inverted or not.
     pub levels: u32,
-    /// Clear where a bit is x, z or not yet written.
+    /// A mask of the known bits. A bit is unknown if it is x, z or not yet written.
     pub known: u32,
 }
 
@@ -31,7 +31,7 @@ pub struct Samples<R> {
     tokens: Tokens<R>,
     ids: Ids,
     tick_femtos: u128,
-    /// By id: the followed bits, each with the mask of its position.
+    /// For each id, the followed bits and the masks of their positions.
     taps: Vec<Vec<(Bit, u32)>>,
     /// The first word of a change that has two, and otherwise empty.
     value: Vec<u8>,
@@ -50,13 +50,14 @@ enum State {
 }
 
 impl<R> Samples<R> {
-    /// The last timestamp read so far, in nanoseconds: after the last sample, the trace's end.
+    /// The last timestamp read so far, in nanoseconds. After the last sample, this is the end of
+    /// the trace.
     pub fn end(&self) -> u64 {
         self.now.nanos
     }
 
-    /// After the end: the file's last line had no line break, though what was there made sense.
-    /// The file may be cut off.
+    /// Whether the file ended without a line break after a valid last line, and so may be cut off.
+    /// It is false until the end has been read.
     pub fn ends_abruptly(&self) -> bool {
         self.state == State::Ended && self.tokens.line_is_open
     }
@@ -106,7 +107,8 @@ impl<R: BufRead> Samples<R> {
         Ok(self.report())
     }
 
-    /// Tried only after a line has failed as VCD, because `1:` is a change and `A0:` is not.
+    /// Skips a line that sigrok-cli mixed into the file. This is tried only after the line has
+    /// failed as VCD, because `1:` is a change and `A0:` is not.
     fn skip_note(&mut self, cause: Cause) -> Result<(), Cause> {
         let cause = self.or_cut_off(cause);
         let mut line = [self.value.as_slice(), &self.tokens.word].join(&b' ');
@@ -162,7 +164,7 @@ impl<R: BufRead> Samples<R> {
         Ok(None)
     }
 
-    /// Moves on in time, and gives the sample of the moment that is left behind.
+    /// Reads a timestamp, and returns the sample of the previous time if anything changed then.
     fn timestamp(&mut self) -> Result<Option<Sample>, Cause> {
         let word = &self.tokens.word;
         let digits = &word[1..];
@@ -199,7 +201,7 @@ impl<R: BufRead> Samples<R> {
         Ok(())
     }
 
-    /// A number or a text. Skipping one for a followed bit would leave a stale level.
+    /// Skips a real or a text value. It is an error on a followed bit, whose level would go stale.
     fn skip_value(&mut self) -> Result<(), Cause> {
         let id = self.id_after_value()?;
         if self.taps[id].is_empty() {

@@ -1,4 +1,4 @@
-//! From the names that people use to bits of the file's variables.
+//! Resolving the names that people use to bits of the file's variables.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,13 +10,13 @@ use crate::{
 };
 
 /// How alike two names must be, from 0 to 1, for one to be suggested for the other.
-const LIKENESS_MIN: f64 = 0.5;
+const SIMILARITY_MIN: f64 = 0.5;
 
 /// One bit of a file's signal, perhaps inverted. It means nothing to another file's reader.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Bit {
     pub(crate) id: usize,
-    /// Digits from the right of a value.
+    /// The bit's position, counted in digits from the right of a value.
     pub(crate) offset: usize,
     pub(crate) inverted: bool,
 }
@@ -67,7 +67,7 @@ impl Signal {
     }
 
     /// Whether `query` is the name, after any number of the innermost scopes.
-    fn answers_to(&self, query: &str, same: fn(&[u8], &[u8]) -> bool) -> bool {
+    fn matches(&self, query: &str, same: fn(&[u8], &[u8]) -> bool) -> bool {
         let path = self.path.as_bytes();
         path.len().checked_sub(query.len()).is_some_and(|start| {
             start <= self.name_start
@@ -76,7 +76,7 @@ impl Signal {
         })
     }
 
-    /// By index.
+    /// Returns the signal's bits by their indices.
     fn bits(&self) -> Result<BTreeMap<i64, Bit>, Cause> {
         let name = || Quoted::new(self.name());
         let mut bits = BTreeMap::new();
@@ -134,7 +134,7 @@ impl Signals {
         self.in_file_order[at].vars.push(var);
     }
 
-    /// Bare names, but full paths where a name is in several scopes.
+    /// Lists the signals' names, with the full path for any name that is in several scopes.
     pub(crate) fn names(&self) -> Vec<&str> {
         let mut uses = BTreeMap::<&str, usize>::new();
         for signal in &self.in_file_order {
@@ -173,7 +173,7 @@ impl Signals {
         }
         for same in [<[u8]>::eq, <[u8]>::eq_ignore_ascii_case] {
             let found: Vec<_> =
-                self.in_file_order.iter().filter(|signal| signal.answers_to(query, same)).collect();
+                self.in_file_order.iter().filter(|signal| signal.matches(query, same)).collect();
             let Some(first) = found.first() else { continue };
             // One wire that passes through several scopes leaves nothing to choose.
             if found.iter().all(|signal| signal.vars == first.vars) {
@@ -196,7 +196,7 @@ impl Signals {
             .map(|name| (last_part(name), name))
             .filter(|(part, _)| comparable(part) && comparable(&wanted))
             .map(|(part, name)| (strsim::normalized_damerau_levenshtein(&part, &wanted), name))
-            .filter(|(likeness, _)| *likeness >= LIKENESS_MIN)
+            .filter(|(similarity, _)| *similarity >= SIMILARITY_MIN)
             .min_by(|a, b| b.0.total_cmp(&a.0))
             .map(|(_, name)| Quoted::new(name));
         Cause::NoSignal { name: Quoted::new(query), nearest, has: list(&names) }

@@ -16,9 +16,9 @@ pub(crate) struct Tokens<R> {
     input: R,
     /// The current word.
     pub(crate) word: Vec<u8>,
-    /// Its line, from 1.
+    /// The current word's line, from 1.
     pub(crate) line: u64,
-    /// Whether it is the first of its line.
+    /// Whether the current word is the first on its line.
     pub(crate) starts_line: bool,
     /// Whether a word has come since the last line break.
     pub(crate) line_is_open: bool,
@@ -26,7 +26,7 @@ pub(crate) struct Tokens<R> {
     pub(crate) exhausted: bool,
     pub(crate) bytes_read: u64,
     line_breaks: u64,
-    /// CR LF is one line break, and so is either alone.
+    /// Whether the last byte was a CR. CR LF is one line break, and so is either byte alone.
     after_return: bool,
 }
 
@@ -45,7 +45,7 @@ impl<R: BufRead> Tokens<R> {
         }
     }
 
-    /// Moves to the next word; false if there is none.
+    /// Moves to the next word. Returns false if there is none.
     pub(crate) fn advance(&mut self) -> Result<bool, Cause> {
         self.word.clear();
         while !self.exhausted {
@@ -106,7 +106,7 @@ impl<R: BufRead> Tokens<R> {
         Err(Cause::CutOff)
     }
 
-    /// Reads the rest of the line onto `text`; false if it is too long for that.
+    /// Appends the rest of the line to `text`. Returns false if the line is too long.
     pub(crate) fn finish_line(&mut self, text: &mut Vec<u8>) -> Result<bool, Cause> {
         while text.len() < FOREIGN_LINE_BYTES_MAX {
             let buffer = match self.input.fill_buf() {

@@ -10,7 +10,7 @@ use vcd::{IdCode, TimescaleUnit, VarType};
 /// What a written signal carries.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// High or low.
+    /// A logic level, high or low.
     Wire,
     /// A number. GTKWave plots it; libsigrok 0.5 leaves it out.
     Real,
@@ -34,10 +34,7 @@ impl<W: Write> Writer<W> {
             1 | 10 | 100 => (tick_nanos, TimescaleUnit::NS),
             1_000 | 10_000 | 100_000 => (tick_nanos / 1_000, TimescaleUnit::US),
             1_000_000 => (1, TimescaleUnit::MS),
-            _ => {
-                let rule = "a power of ten from 1 ns to 1 ms";
-                return Err(misuse(format!("a tick of {tick_nanos} ns is not {rule}")));
-            }
+            _ => return Err(Misuse::BadTick(tick_nanos).into()),
         };
         let mut out = vcd::Writer::new(BufWriter::new(out));
         out.timescale(count as u32, unit)?;
@@ -64,7 +61,7 @@ impl<W: Write> Writer<W> {
     /// The caller gives every signal a value at time 0.
     pub fn change(&mut self, nanos: u64, signal: usize, value: f64) -> io::Result<()> {
         let Some(&(id, kind)) = self.signals.get(signal) else {
-            return Err(misuse(format!("no signal {signal} among {}", self.signals.len())));
+            return Err(Misuse::NoSignal { signal, count: self.signals.len() }.into());
         };
         self.advance(nanos)?;
         match kind {
@@ -81,8 +78,7 @@ impl<W: Write> Writer<W> {
 
     fn advance(&mut self, nanos: u64) -> io::Result<()> {
         if nanos < self.nanos {
-            let from = self.nanos;
-            return Err(misuse(format!("time runs backwards, from {from} ns to {nanos} ns")));
+            return Err(Misuse::Backwards { from: self.nanos, to: nanos }.into());
         }
         let ticks = nanos / self.tick_nanos;
         if ticks > self.nanos / self.tick_nanos {
@@ -93,14 +89,29 @@ impl<W: Write> Writer<W> {
     }
 }
 
-/// Whitespace would split a name, and `$` could make a keyword of it.
+/// Makes a name safe to write. Whitespace would split it, and `$` could make it a keyword.
 fn one_word(name: &str) -> io::Result<String> {
     if name.is_empty() {
-        return Err(misuse("a name in a trace cannot be empty".into()));
+        return Err(Misuse::EmptyName.into());
     }
     Ok(name.replace(|c: char| c.is_whitespace() || c.is_control() || c == '$', "_"))
 }
 
-fn misuse(message: String) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, message)
+/// A call that would make an invalid file.
+#[derive(Debug, thiserror::Error)]
+enum Misuse {
+    #[error("a tick of {0} ns is not a power of ten from 1 ns to 1 ms")]
+    BadTick(u64),
+    #[error("no signal {signal} among {count}")]
+    NoSignal { signal: usize, count: usize },
+    #[error("time runs backwards, from {from} ns to {to} ns")]
+    Backwards { from: u64, to: u64 },
+    #[error("a name in a trace cannot be empty")]
+    EmptyName,
+}
+
+impl From<Misuse> for io::Error {
+    fn from(misuse: Misuse) -> Self {
+        Self::new(io::ErrorKind::InvalidInput, misuse)
+    }
 }

@@ -1,7 +1,9 @@
-//! Alone in its binary, because the peak of memory belongs to the whole process.
+//! The reader's memory use. This test is its own program, because peak memory is per process.
 
 #![cfg(target_os = "linux")]
 
+#[path = "trace/common.rs"]
+#[expect(dead_code, reason = "the other test program uses more of it")]
 mod common;
 
 use std::{

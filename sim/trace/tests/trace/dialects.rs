@@ -1,10 +1,8 @@
 //! Files as simavr and sigrok write them, and as editors and other systems save them.
 
-mod common;
-
 use std::io::BufReader;
 
-use common::{SIGROK, SIMAVR, error, follow, names, read, try_read, vcd};
+use crate::common::{SIGROK, SIMAVR, error, follow, names, read, try_read, vcd};
 
 const CHANNELS: &[&str] = &["D0", "D1", "D2", "D3"];
 

@@ -1,12 +1,11 @@
 //! Other programs load a written file and write it out again, with the same changes.
 
-mod common;
-
 use std::{fs::File, path::Path, process::Command};
 
 use boardbench_trace::{Kind, Writer};
-use common::{Row, read};
 use tempfile::TempDir;
+
+use crate::common::{Row, read};
 
 const WIRES: &[&str] = &["a", "b"];
 const CHANGES: [Row; 4] = [(0, 0, 3), (10_000, 1, 3), (25_000, 3, 3), (40_000, 2, 3)];

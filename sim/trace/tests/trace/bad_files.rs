@@ -1,10 +1,8 @@
 //! A file that cannot be read gets a message that names the cause.
 
-mod common;
-
 use std::io::{self, BufReader, ErrorKind, Read};
 
-use common::{SIGROK, SIMAVR, error, follow, read, try_read, vcd};
+use crate::common::{SIGROK, SIMAVR, error, follow, read, try_read, vcd};
 
 const WIRE: &str = "$var wire 1 ! a $end";
 
@@ -105,7 +103,7 @@ fn a_file_cut_off_at_any_byte_says_so_or_gives_what_it_has() {
                 Ok(rows) => {
                     assert!(whole.starts_with(&rows), "{part:?}");
                     let mut samples = follow(part.as_bytes(), &[name]).unwrap();
-                    samples.by_ref().for_each(drop);
+                    while samples.next().is_some() {}
                     assert_eq!(samples.ends_abruptly(), !part.ends_with('\n'), "{part:?}");
                 }
                 Err(error) => {

@@ -1,8 +1,6 @@
-//! What a file may ask of memory: each limit is allowed, and more is refused.
+//! The limits on a file: each limit itself is allowed, and anything more is refused.
 
-mod common;
-
-use common::{error, names, read, vcd};
+use crate::common::{error, names, read, vcd};
 
 fn wires(count: usize) -> String {
     (0..count).map(|n| format!("$var wire 1 {n} w{n} $end\n")).collect()

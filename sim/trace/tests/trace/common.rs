@@ -1,7 +1,5 @@
 //! Shorthand for reading a trace that is held in memory.
 
-#![allow(dead_code, reason = "each test file uses its own share")]
-
 use std::io::BufRead;
 
 use boardbench_trace::{Reader, Samples, TraceError};
@@ -44,7 +42,8 @@ pub(crate) fn names(file: impl AsRef<[u8]>) -> Vec<String> {
     Reader::new(file.as_ref()).expect("the header is good").names()
 }
 
-/// Starts unknown, repeats every write a tick later, and has no closing time.
+/// A trace as simavr writes it. It starts unknown, repeats every write a tick later, and has no
+/// closing time.
 pub(crate) const SIMAVR: &str = r#"$timescale 10ns $end
 $scope module logic $end
 $var wire 8 ! PORTA $end
@@ -78,7 +77,8 @@ b00000000 !
 b00000000 !
 "#;
 
-/// Has changes on the time's line, sigrok-cli's notes among them, and a closing time.
+/// A trace as sigrok writes it. It has changes on the time's line, sigrok-cli's notes among them,
+/// and a closing time.
 pub(crate) const SIGROK: &str = r#"META samplerate: 24000000
 $date Mon Mar  2 10:00:00 2026 $end
 $version libsigrok 0.5.2 $end

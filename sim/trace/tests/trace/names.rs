@@ -1,8 +1,6 @@
 //! From what a person types to a file's bits.
 
-mod common;
-
-use common::{SIMAVR, error, names, read, vcd};
+use crate::common::{SIMAVR, error, names, read, vcd};
 
 const NESTED: &str = "$scope module top $end
     $var wire 1 ! clock $end

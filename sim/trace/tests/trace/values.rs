@@ -1,9 +1,8 @@
 //! The forms that times and changes take.
 
-mod common;
-
 use boardbench_trace::{Reader, Sample};
-use common::{read, vcd};
+
+use crate::common::{read, vcd};
 
 const WIRE: &str = "$var wire 1 ! a $end";
 const NIBBLE: &str = "$var wire 4 ! bus $end";

@@ -1,11 +1,10 @@
 //! What the writer writes, and what it refuses.
 
-mod common;
-
 use std::io::{self, ErrorKind};
 
 use boardbench_trace::{Kind, Writer};
-use common::{names, read};
+
+use crate::common::{names, read};
 
 const WIRE: &[(&str, Kind)] = &[("a", Kind::Wire)];
 
