@@ -5,7 +5,9 @@
 //! This crate is internal to boardbench, and its API may change in any release.
 
 #![cfg_attr(not(test), no_std)]
-#![allow(missing_docs, reason = "the names are those of LEGO's documentation")]
+
+pub mod opcode;
+pub mod status;
 
 use core::time::Duration;
 
@@ -13,123 +15,60 @@ use boardbench_hal::nxt::{Lamp, SensorKind, SensorMode};
 use postcard::fixint::le;
 use serde::{Deserialize, Serialize};
 
-/// The brick's Bluetooth buffer.
+/// The longest telegram, which is the size of the brick's Bluetooth buffer.
 const TELEGRAM_MAX: usize = 128;
-/// After so long a pause, the next byte is taken to begin a telegram.
+/// After a pause of this length, the next byte is taken to begin a telegram.
 pub const TELEGRAM_PAUSE: Duration = Duration::from_millis(500);
-/// How long a reply is waited for. By then a brick that had lost the thread has had that pause.
+/// How long to wait for a reply. It is longer than [`TELEGRAM_PAUSE`], so that a brick that has
+/// lost its place in the stream has recovered by then.
 pub const REPLY_TIME: Duration = Duration::from_millis(700);
 
-/// A telegram's first byte.
+/// The kinds of telegram, which are given by the first byte.
 pub mod kind {
+    /// A direct command, which controls the motors, sensors, sound or programs.
     pub const DIRECT: u8 = 0x00;
+    /// A system command, which concerns files or the brick itself.
     pub const SYSTEM: u8 = 0x01;
+    /// A reply to a command.
     pub const REPLY: u8 = 0x02;
-    /// Added to the first two.
+    /// A flag on a direct or a system command that asks for no reply.
     pub const NO_REPLY: u8 = 0x80;
 }
 
-/// Its second. Those from 0x80 are system commands.
-pub mod opcode {
-    pub const START_PROGRAM: u8 = 0x00;
-    pub const STOP_PROGRAM: u8 = 0x01;
-    pub const PLAY_SOUND_FILE: u8 = 0x02;
-    pub const PLAY_TONE: u8 = 0x03;
-    pub const SET_OUTPUT_STATE: u8 = 0x04;
-    pub const SET_INPUT_MODE: u8 = 0x05;
-    pub const GET_OUTPUT_STATE: u8 = 0x06;
-    pub const GET_INPUT_VALUES: u8 = 0x07;
-    pub const RESET_INPUT_VALUE: u8 = 0x08;
-    pub const MESSAGE_WRITE: u8 = 0x09;
-    pub const RESET_MOTOR_POSITION: u8 = 0x0A;
-    pub const GET_BATTERY_LEVEL: u8 = 0x0B;
-    pub const STOP_SOUND: u8 = 0x0C;
-    pub const KEEP_ALIVE: u8 = 0x0D;
-    pub const LS_GET_STATUS: u8 = 0x0E;
-    pub const LS_WRITE: u8 = 0x0F;
-    pub const LS_READ: u8 = 0x10;
-    pub const GET_PROGRAM_NAME: u8 = 0x11;
-    pub const MESSAGE_READ: u8 = 0x13;
-    pub const DATALOG_READ: u8 = 0x19;
-    pub const DATALOG_SET_TIMES: u8 = 0x1A;
-    pub const CONTACT_COUNT: u8 = 0x1B;
-    pub const CONTACT_NAME: u8 = 0x1C;
-    pub const CONNECTION_COUNT: u8 = 0x1D;
-    pub const CONNECTION_NAME: u8 = 0x1E;
-    pub const SET_PROPERTY: u8 = 0x1F;
-    pub const GET_PROPERTY: u8 = 0x20;
-    pub const RESET_TACHO: u8 = 0x21;
-    pub const OPEN_READ: u8 = 0x80;
-    pub const OPEN_WRITE: u8 = 0x81;
-    pub const READ: u8 = 0x82;
-    pub const WRITE: u8 = 0x83;
-    pub const CLOSE: u8 = 0x84;
-    pub const DELETE: u8 = 0x85;
-    pub const FIND_FIRST: u8 = 0x86;
-    pub const FIND_NEXT: u8 = 0x87;
-    pub const GET_VERSIONS: u8 = 0x88;
-    pub const OPEN_WRITE_LINEAR: u8 = 0x89;
-    pub const OPEN_WRITE_DATA: u8 = 0x8B;
-    pub const FIND_FIRST_MODULE: u8 = 0x90;
-    pub const FIND_NEXT_MODULE: u8 = 0x91;
-    pub const CLOSE_MODULE: u8 = 0x92;
-    pub const READ_IO_MAP: u8 = 0x94;
-    pub const SET_BRICK_NAME: u8 = 0x98;
-    pub const GET_ADDRESS: u8 = 0x9A;
-    pub const GET_DEVICE_INFO: u8 = 0x9B;
-    pub const DELETE_USER_FLASH: u8 = 0xA0;
-}
-
-/// A reply's third.
-pub mod status {
-    pub const OK: u8 = 0x00;
-    pub const MAILBOX_EMPTY: u8 = 0x40;
-    pub const NO_MORE_HANDLES: u8 = 0x81;
-    pub const NO_SPACE: u8 = 0x82;
-    pub const END_OF_FILE: u8 = 0x85;
-    pub const FILE_NOT_FOUND: u8 = 0x87;
-    pub const HANDLE_CLOSED: u8 = 0x88;
-    pub const UNDEFINED: u8 = 0x8A;
-    pub const FILE_FULL: u8 = 0x8E;
-    pub const FILE_EXISTS: u8 = 0x8F;
-    pub const MODULE_NOT_FOUND: u8 = 0x90;
-    pub const OUT_OF_BOUNDS: u8 = 0x91;
-    pub const BAD_FILE_NAME: u8 = 0x92;
-    pub const BAD_HANDLE: u8 = 0x93;
-    pub const UNKNOWN_OPCODE: u8 = 0xBE;
-    pub const INSANE_PACKET: u8 = 0xBF;
-    pub const OUT_OF_RANGE: u8 = 0xC0;
-    pub const BUS_ERROR: u8 = 0xDD;
-    pub const CHANNEL_NOT_READY: u8 = 0xE0;
-    pub const NO_PROGRAM: u8 = 0xEC;
-    pub const BAD_SIZE: u8 = 0xED;
-    pub const BAD_MAILBOX: u8 = 0xEE;
-}
-
-/// The bytes in a whole reply.
+/// The lengths of whole replies, in bytes.
 pub mod reply_bytes {
+    /// A reply that has only a status.
     pub const STATUS: usize = 3;
+    /// The reply to `GET_BATTERY_LEVEL`.
     pub const BATTERY_LEVEL: usize = 5;
+    /// The reply to `GET_INPUT_VALUES`.
     pub const INPUT_VALUES: usize = 16;
+    /// The reply to `GET_OUTPUT_STATE`.
     pub const OUTPUT_STATE: usize = 25;
+    /// The reply to `MESSAGE_READ`.
     pub const MESSAGE: usize = 64;
-    /// Besides those that were asked for.
+    /// The reply to `READ_IO_MAP`, not counting the bytes that were requested.
     pub const IO_MAP: usize = 9;
 }
 
-/// Places in the memory of the firmware's modules.
+/// The ids of the firmware's modules, and offsets in their memory.
 pub mod io_map {
+    /// The id of the input module.
     pub const INPUT: u32 = 0x0003_0001;
-    /// Of the first port: four raw levels, and then four calibrated ones, of 16 bits each.
+    /// The offset of the first port's colour levels: four raw ones and then four calibrated ones,
+    /// of 16 bits each.
     pub const COLOUR_LEVELS: u16 = 132;
+    /// The distance in bytes from one port's colour levels to the next's.
     pub const COLOUR_PORT_SIZE: u16 = 84;
+    /// The id of the button module.
     pub const BUTTON: u32 = 0x0004_0001;
-    /// A byte for each key, in the order of the HAL's.
+    /// The offset of the keys' states: a byte for each key, in the same order as in the HAL.
     pub const BUTTON_STATES: u16 = 32;
+    /// The bit of a key's state that is set while it is pressed.
     pub const BUTTON_DOWN: u8 = 0x80;
 }
 
-/// For every motor at once.
+/// The port number that addresses every motor at once.
 pub const ALL_PORTS: u8 = 0xFF;
 /// The kind of a direct command that gets no reply.
 pub const COMMAND: u8 = kind::DIRECT | kind::NO_REPLY;
@@ -149,72 +88,103 @@ pub const STOP_ALL: [u8; 12] = [
     0,
 ];
 
+/// The body of `SET_OUTPUT_STATE`: a command to a motor.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OutputCommand {
+    /// The output port, from 0, or [`ALL_PORTS`].
     pub port: u8,
+    /// The power, from -100 to 100.
     pub power: i8,
+    /// A combination of the bits `ON`, `BRAKE` and `REGULATED`.
     pub mode: u8,
+    /// The kind of regulation: 0 for none, `SPEED` or `SYNC`.
     pub regulation: u8,
+    /// The turn ratio of two synchronised motors, from -100 to 100.
     pub turn: i8,
+    /// The run state: 0 for idle, `RAMP_UP`, `RUNNING` or `RAMP_DOWN`.
     pub run_state: u8,
+    /// The tacho limit in degrees, or 0 to run without one.
     #[serde(with = "le")]
     pub limit: u32,
 }
 
 impl OutputCommand {
-    /// Bits of `mode`.
+    /// The bit of `mode` that turns the motor on.
     pub const ON: u8 = 0x01;
+    /// The bit of `mode` that brakes between PWM pulses, instead of coasting.
     pub const BRAKE: u8 = 0x02;
+    /// The bit of `mode` that turns regulation on.
     pub const REGULATED: u8 = 0x04;
-    /// Values of `regulation`.
+    /// The value of `regulation` that keeps the motor's speed constant.
     pub const SPEED: u8 = 1;
+    /// The value of `regulation` that keeps two motors in step.
     pub const SYNC: u8 = 2;
-    /// Values of `run_state`, besides 0 for idle.
+    /// The value of `run_state` while the power ramps up. Idle is 0.
     pub const RAMP_UP: u8 = 0x10;
+    /// The value of `run_state` at constant power.
     pub const RUNNING: u8 = 0x20;
+    /// The value of `run_state` while the power ramps down.
     pub const RAMP_DOWN: u8 = 0x40;
 }
 
+/// The body of the reply to `GET_OUTPUT_STATE`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OutputState {
-    /// The last, but for its run state.
+    /// The last command, but with the motor's current run state.
     pub order: OutputCommand,
+    /// The tacho count in degrees, to which the limit applies.
     #[serde(with = "le")]
     pub tacho: i32,
+    /// The degrees turned since the block counter was reset.
     #[serde(with = "le")]
     pub block: i32,
+    /// The degrees turned since the rotation counter was reset.
     #[serde(with = "le")]
     pub rotation: i32,
 }
 
+/// The body of the reply to `GET_INPUT_VALUES`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct InputValues {
+    /// The input port, from 0.
     pub port: u8,
+    /// Nonzero if the reading is valid.
     pub valid: u8,
+    /// Nonzero if a calibration was applied.
     pub calibrated: u8,
+    /// The sensor's type, as in [`SENSOR_TYPES`].
     pub kind: u8,
+    /// The sensor's mode, as in [`SENSOR_MODES`].
     pub mode: u8,
+    /// The A/D converter's reading.
     #[serde(with = "le")]
     pub raw: u16,
+    /// The reading after normalisation for the sensor's type.
     #[serde(with = "le")]
     pub normalised: u16,
+    /// The reading after scaling for the sensor's mode.
     #[serde(with = "le")]
     pub scaled: i16,
+    /// LEGO's calibrated value, which repeats `normalised`.
     #[serde(with = "le")]
     pub normalised_again: u16,
 }
 
+/// The body of `READ_IO_MAP`: a range of a module's memory.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct IoMapPart {
+    /// The module's id.
     #[serde(with = "le")]
     pub module: u32,
+    /// The offset of the first byte.
     #[serde(with = "le")]
     pub offset: u16,
+    /// The number of bytes.
     #[serde(with = "le")]
     pub count: u16,
 }
 
-/// Each kind of sensor, and the brick's type for it. The types not here give a voltage.
+/// Each kind of sensor, and the brick's type for it. Any other type is read as a plain voltage.
 pub const SENSOR_TYPES: [(SensorKind, u8); 16] = [
     (SensorKind::None, 0x00),
     (SensorKind::Touch, 0x01),
@@ -250,7 +220,7 @@ pub const SENSOR_MODES: [(SensorMode, u8); 5] = [
     (SensorMode::Percent, 0x80),
 ];
 
-/// A telegram as it is sent.
+/// Prefixes a telegram with its length, as it is sent over Bluetooth.
 pub fn framed(telegram: &[u8]) -> impl Iterator<Item = u8> {
     (telegram.len() as u16).to_le_bytes().into_iter().chain(telegram.iter().copied())
 }
@@ -258,25 +228,27 @@ pub fn framed(telegram: &[u8]) -> impl Iterator<Item = u8> {
 /// A telegram without its length.
 pub type Telegram = heapless::Vec<u8, TELEGRAM_MAX>;
 
-/// A length that no telegram has.
+/// The error for a length prefix that is larger than any telegram.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Oversized;
 
-/// Finds telegrams in a stream. Nothing marks their start, so after trouble only a pause shows
-/// where the next begins: then take a new one.
+/// Splits a stream into telegrams. Nothing marks a telegram's start, so after an error only a pause
+/// shows where the next begins. Replace the deframer after such a pause.
 #[derive(Debug, Default)]
 pub struct Deframer {
-    heard: heapless::Vec<u8, { TELEGRAM_MAX + 2 }>,
+    received: heapless::Vec<u8, { TELEGRAM_MAX + 2 }>,
     is_lost: bool,
 }
 
 impl Deframer {
+    /// Adds a byte, and returns the telegram that it completes. Empty telegrams are skipped, and
+    /// every byte after an error is ignored.
     pub fn push(&mut self, byte: u8) -> Option<Result<Telegram, Oversized>> {
         if self.is_lost {
             return None;
         }
-        self.heard.push(byte).ok()?;
-        let (length, telegram) = self.heard.split_first_chunk()?;
+        self.received.push(byte).ok()?;
+        let (length, telegram) = self.received.split_first_chunk()?;
         let length = usize::from(u16::from_le_bytes(*length));
         self.is_lost = length > TELEGRAM_MAX;
         if self.is_lost {
@@ -285,7 +257,7 @@ impl Deframer {
             return None;
         }
         let telegram = Telegram::from_slice(telegram).ok()?;
-        self.heard.clear();
+        self.received.clear();
         (length > 0).then_some(Ok(telegram))
     }
 }
@@ -298,34 +270,40 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_order_has_the_bytes_that_nxt_python_sends() {
-        let order =
+    fn a_motor_command_has_the_bytes_that_nxt_python_sends() {
+        let command =
             OutputCommand { power: 40, mode: 1, run_state: 0x20, limit: 350, ..Default::default() };
         let bytes = [0x00, 0x28, 0x01, 0x00, 0x00, 0x20, 0x5e, 0x01, 0x00, 0x00];
-        assert_eq!(postcard::to_allocvec(&order).unwrap(), bytes);
+        assert_eq!(postcard::to_allocvec(&command).unwrap(), bytes);
     }
 
     #[test]
-    fn telegrams_come_out_of_a_stream_but_for_empty_ones() {
+    fn a_stream_yields_every_telegram_that_is_not_empty() {
         let mut random = ChaCha8Rng::seed_from_u64(4);
-        let mut telegrams = Vec::from_iter((0..3000).map(|_| {
-            Vec::<u8>::from_iter(
-                (0..random.random_range(0..=TELEGRAM_MAX)).map(|_| random.random()),
-            )
-        }));
+        let mut telegrams: Vec<_> = (0..3000)
+            .map(|_| {
+                (0..random.random_range(0..=TELEGRAM_MAX))
+                    .map(|_| random.random())
+                    .collect::<Vec<u8>>()
+            })
+            .collect();
         let (stream, mut deframer) =
-            (telegrams.iter().flat_map(|one| framed(one)), Deframer::default());
-        let found = Vec::from_iter(
-            stream.filter_map(|byte| deframer.push(byte)).map(|found| found.unwrap().to_vec()),
-        );
+            (telegrams.iter().flat_map(|telegram| framed(telegram)), Deframer::default());
+        let found: Vec<_> = stream
+            .filter_map(|byte| deframer.push(byte))
+            .map(|found| found.unwrap().to_vec())
+            .collect();
         telegrams.retain(|telegram| !telegram.is_empty());
         assert_eq!(found, telegrams);
     }
 
     #[test]
-    fn after_a_length_that_is_too_great_nothing_passes_for_a_telegram() {
+    fn no_telegram_is_accepted_after_an_oversized_length() {
         let mut deframer = Deframer::default();
         let stream = [129, 0].into_iter().chain((0..99).flat_map(|_| framed(&[0x80, 0x0C])));
-        assert_eq!(Vec::from_iter(stream.filter_map(|byte| deframer.push(byte))), [Err(Oversized)]);
+        assert_eq!(
+            stream.filter_map(|byte| deframer.push(byte)).collect::<Vec<_>>(),
+            [Err(Oversized)]
+        );
     }
 }

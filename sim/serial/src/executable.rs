@@ -7,7 +7,7 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
     which::which_global(name).ok().filter(|_| !name.contains(['/', '\\']))
 }
 
-/// A program and its arguments, as a person would read them. Control characters are escaped.
+/// Formats a program and its arguments for a person to read. Control characters are escaped.
 pub fn command_line(program: &std::path::Path, arguments: &[String]) -> String {
     let quoted = arguments.iter().map(|argument| {
         let is_plain =

@@ -4,7 +4,7 @@
 //! This crate is internal to boardbench, and its API may change in any release.
 
 mod executable;
-mod greeting;
+mod handshake;
 mod lockstep;
 mod port;
 mod process_group;
@@ -12,7 +12,7 @@ mod uart;
 pub mod wall_clock;
 
 pub use executable::{command_line, on_path};
-pub use greeting::{BrickError, Latency, greet, stop_motors};
+pub use handshake::{BrickError, Latency, greet, stop_motors};
 pub use lockstep::{ExternalController, LinkError, Peer, Pipes, Wire, relay_calls};
 pub use port::{Port, PortError};
 pub use process_group::ProcessGroup;

@@ -1,4 +1,4 @@
-//! A serial port, or a pseudo-terminal that stands for one.
+//! A serial port, or a pseudo-terminal that stands in for one.
 
 use std::{
     fs,
@@ -13,36 +13,57 @@ use serialport::{ClearBuffer, SerialPort};
 
 use crate::wall_clock;
 
-/// How long a link has to come up. Some systems wait for that as they open the port, and for ever if
-/// the brick is switched off. Linux opens the port at once, and connects afterwards.
+/// How long a link has to come up. Some systems wait for that as they open the port, and for ever
+/// if the brick is switched off. Linux opens the port at once, and connects afterwards.
 pub(super) const OPEN_TIME: Duration = Duration::from_secs(15);
 const WRITE_TIME: Duration = Duration::from_secs(1);
 
 /// Why a serial line, or the brick on it, cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum PortError {
+    /// This path is a regular file.
     #[error("cannot open {0}: it is a file, and no serial port")]
     NotAPort(String),
+    /// The port could not be opened.
     #[error("cannot open {name}: {cause}")]
-    Open { name: String, cause: serialport::Error },
+    Open {
+        /// The port's name.
+        name: String,
+        /// The error from opening it.
+        cause: serialport::Error,
+    },
+    /// Opening this port took too long.
     #[error("cannot open {0}: it has not answered in {secs} s", secs = OPEN_TIME.as_secs())]
     OpenTimeout(String),
+    /// A pseudo-terminal or its link could not be created.
     #[error("cannot make {name}: {cause}")]
-    MakePty { name: String, cause: io::Error },
+    MakePty {
+        /// The path of the link.
+        name: String,
+        /// The operating system's error.
+        cause: io::Error,
+    },
+    /// This operating system has no pseudo-terminals.
     #[error("this system has no pseudo-terminals; use one of a pair of virtual COM ports")]
     NoPty,
+    /// The other end of this port closed the connection.
     #[error("the line {0} is lost: the other end has hung up")]
     HungUp(String),
+    /// A read or a write failed.
     #[error("the line {name} is lost: {cause}")]
-    Lost { name: String, cause: io::Error },
+    Lost {
+        /// The port's name.
+        name: String,
+        /// The operating system's error.
+        cause: io::Error,
+    },
 }
 
 /// An open serial line. Its errors name it.
 pub struct Port {
     name: String,
     serial: Box<dyn SerialPort>,
-    /// When opening it began.
+    /// The time at which the attempt to open it began.
     opened: Instant,
     /// For a pseudo-terminal of ours: the link to it, and its other end, which is held open so that
     /// clients can come and go.
@@ -59,7 +80,8 @@ impl Port {
         let is_pty = ["/dev/pts/", "/dev/ttys"]
             .iter()
             .any(|start| device.to_string_lossy().starts_with(start));
-        // macOS refuses a pty any rate. And a pty's lock would outlast a program that is killed.
+        // macOS refuses to set a baud rate on a pty. And a pty's lock would outlast a program that
+        // is killed.
         let baud = if is_pty && cfg!(target_os = "macos") { 0 } else { baud };
         let builder = serialport::new(name, baud);
         #[cfg(unix)]
@@ -79,7 +101,7 @@ impl Port {
     pub fn pty(link: &Path) -> Result<Self, PortError> {
         let name = link.display().to_string();
         let make = || {
-            // Left by a brick that was killed.
+            // Remove a dangling link that a killed virtual brick left behind.
             if link.is_symlink() && !link.exists() && fs::read_link(link)?.starts_with("/dev") {
                 fs::remove_file(link)?;
             }
@@ -97,7 +119,7 @@ impl Port {
         })
     }
 
-    /// This system has no pseudo-terminals.
+    /// Always fails, since this system has no pseudo-terminals.
     #[cfg(not(unix))]
     pub fn pty(_link: &Path) -> Result<Self, PortError> {
         Err(PortError::NoPty)
@@ -120,7 +142,7 @@ impl Port {
         }
     }
 
-    /// What has come, or comes within `wait`.
+    /// Returns the bytes that have arrived, waiting up to `wait` for some. There may be none.
     pub fn receive(&mut self, wait: Duration) -> Result<Vec<u8>, PortError> {
         let mut chunk = [0; 1024];
         self.receive_into(&mut chunk, wait).map(|count| chunk[..count].into())

@@ -1,4 +1,4 @@
-//! A port as a controller's UART, which blocks.
+//! A serial port as a controller's blocking UART.
 
 use std::{
     io,
@@ -11,17 +11,17 @@ use std::{
 
 use crate::Port;
 
-/// How long a silent line may keep it from noticing that it is to stop.
-const PATIENCE: Duration = Duration::from_millis(50);
+/// How often a read on a silent line checks whether it should stop.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
-/// A line for a [`boardbench_link::Device`].
+/// A serial line for a [`boardbench_link::Device`].
 pub struct Uart {
     port: Port,
     stop: Arc<AtomicBool>,
 }
 
 impl Uart {
-    /// Once `stop` is set, the line reads as closed.
+    /// Wraps a port. Once `stop` is set, the line reads as closed.
     pub fn new(port: Port, stop: Arc<AtomicBool>) -> Self {
         Self { port, stop }
     }
@@ -35,7 +35,7 @@ impl embedded_io::Read for Uart {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut count = 0;
         while count == 0 && !self.stop.load(Relaxed) {
-            count = self.port.receive_into(buffer, PATIENCE)?;
+            count = self.port.receive_into(buffer, POLL_INTERVAL)?;
         }
         Ok(count)
     }

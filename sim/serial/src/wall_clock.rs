@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-/// The time now.
+/// Returns the current real time.
 #[expect(clippy::disallowed_methods, reason = "serial lines and outside programs run in real time")]
 pub fn now() -> Instant {
     Instant::now()

@@ -12,14 +12,14 @@ use boardbench_link::message::{CALLS_MAX, ToDevice, ToHost};
 
 use super::{LinkError, Peer};
 
-/// Notes that may be waiting, which they do only while time cannot go on.
+/// The most notes that may be pending. They pile up only while simulated time cannot advance.
 const NOTES_MAX: usize = 1_000;
 
 type Call = Pin<Box<dyn Future<Output = Result<Reply, Error>>>>;
 
 #[derive(Default)]
 struct Calls {
-    /// A note has no number, and gets no reply.
+    /// The pending calls, each with its number. A note has no number, and gets no reply.
     open: Vec<(Option<u8>, Call)>,
     ended: VecDeque<ToDevice<'static>>,
 }
@@ -81,7 +81,7 @@ impl Calls {
             .retain(|reply| !matches!(reply, ToDevice::Reply { call, .. } if *call == number));
     }
 
-    /// Ready while there is a reply to give.
+    /// Polls every pending call. The result is ready while there is a reply to send.
     fn poll(&mut self, context: &mut Context<'_>) -> Poll<()> {
         self.open.retain_mut(|(number, call)| {
             let Poll::Ready(result) = call.as_mut().poll(context) else { return true };

@@ -20,21 +20,23 @@ use crate::{
 
 const BAUD: u32 = 115_200;
 
+/// Firmware that runs outside the simulator, in a child process or on a board with a serial port.
 #[derive(Debug, Clone)]
 pub struct ExternalController {
-    way: Way,
+    transport: Transport,
     timeout: Time,
-    /// Its keys, with their defaults.
+    /// The controller's keys, with defaults filled in.
     written: serde_json::Map<String, Value>,
 }
 
 #[derive(Debug, Clone)]
-enum Way {
+enum Transport {
     Process { program: PathBuf, arguments: Vec<String>, folder: PathBuf },
     Port { name: String, baud: u32 },
 }
 
 impl ExternalController {
+    /// The keys of `[firmware]` that describe a controller.
     pub const KEYS: Keys = keys! {
         /// A controller's program and its arguments, with no shell. Each run starts it, and talks
         /// on its standard input and output.
@@ -51,9 +53,10 @@ impl ExternalController {
         options = Form::Open,
     };
 
+    /// Reads the `[firmware]` table. Returns `None` if it has neither a `command` nor a `port`.
     pub fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
         let mut written = serde_json::Map::new();
-        let way = match (table.get("command"), table.read_key::<String>("port")?) {
+        let transport = match (table.get("command"), table.read_key::<String>("port")?) {
             (None, None) => {
                 let why = "this is for a controller, which `command` or `port` names";
                 return table.refuse(&Self::KEYS.names(), why).map(|()| None);
@@ -64,14 +67,14 @@ impl ExternalController {
                     "a controller has a `command` or a `port`, and not both",
                 )?;
                 written.insert("command".into(), json!(command.read::<Vec<String>>()?));
-                Way::process(command, table.get("folder"))?
+                Transport::process(command, table.get("folder"))?
             }
             (None, Some(name)) => {
                 table.refuse(&["folder"], "this is for a `command`")?;
                 let baud = table.read_key("baud")?.unwrap_or(BAUD);
                 within("baud", baud, 300.0..=12e6).map_err(|error| table.blame(error))?;
                 written.extend([("port".into(), json!(name)), ("baud".into(), json!(baud))]);
-                Way::Port { name, baud }
+                Transport::Port { name, baud }
             }
         };
         if table.names_a_file("program")? {
@@ -84,39 +87,44 @@ impl ExternalController {
         let options = table.section("options");
         options.entries()?;
         written.extend([("timeout".into(), json!(timeout)), ("options".into(), options.read()?)]);
-        Ok(Some(Self { way, timeout, written }))
+        Ok(Some(Self { transport, timeout, written }))
     }
 
-    /// The `[firmware]` table, with its keys too.
+    /// Adds the controller's keys to a `[firmware]` table.
     pub fn added_to(&self, mut table: Value) -> Value {
-        self.written.iter().for_each(|(key, value)| table[key] = value.clone());
+        for (key, value) in &self.written {
+            table[key] = value.clone();
+        }
         table
     }
 
-    /// Where its command runs.
+    /// The folder in which the command runs, or `None` for a serial port.
     pub fn folder(&self) -> Option<PathBuf> {
-        let Way::Process { folder, .. } = &self.way else { return None };
+        let Transport::Process { folder, .. } = &self.transport else { return None };
         Some(folder.clone())
     }
 
+    /// The command line or the port's name, for messages.
     pub fn description(&self) -> String {
-        match &self.way {
-            Way::Process { program, arguments, .. } => command_line(program, arguments),
-            Way::Port { name, .. } => format!("the controller on the serial port {name:?}"),
+        match &self.transport {
+            Transport::Process { program, arguments, .. } => command_line(program, arguments),
+            Transport::Port { name, .. } => format!("the controller on the serial port {name:?}"),
         }
     }
 
-    /// Its program, and those arguments that are files.
+    /// The files that the controller depends on: its program, and any arguments that name files.
     pub fn files(&self) -> Vec<PathBuf> {
-        let Way::Process { program, arguments, folder } = &self.way else { return Vec::new() };
+        let Transport::Process { program, arguments, folder } = &self.transport else {
+            return Vec::new();
+        };
         let named = arguments.iter().map(|argument| folder.join(argument));
         [program.clone()].into_iter().chain(named.filter(|path| path.is_file())).collect()
     }
 
-    /// `settings` is what it is told, if it asks.
+    /// Starts the process or opens the port. `settings` is sent to the controller if it asks.
     pub fn connect(&self, settings: &Value) -> Result<Peer, LinkError> {
-        let wire: Box<dyn Wire> = match &self.way {
-            Way::Process { program, arguments, folder } => {
+        let wire: Box<dyn Wire> = match &self.transport {
+            Transport::Process { program, arguments, folder } => {
                 let mut command = Command::new(program);
                 let pipes = Pipes::start(command.args(arguments).current_dir(folder));
                 Box::new(pipes.map_err(|cause| LinkError::Start {
@@ -124,17 +132,17 @@ impl ExternalController {
                     cause,
                 })?)
             }
-            Way::Port { name, baud } => {
-                let turn = Turn::wait()?;
+            Transport::Port { name, baud } => {
+                let lock = PortLock::wait()?;
                 let port = Port::open(name, *baud)?;
-                Box::new(SharedPort { port, _turn: turn })
+                Box::new(SharedPort { port, _lock: lock })
             }
         };
         Ok(Peer::new(wire, self.timeout, settings.to_string()))
     }
 }
 
-impl Way {
+impl Transport {
     fn process(command: &Node, folder: Option<&Node>) -> Result<Self, ScenarioError> {
         let mut words = command.read::<Vec<String>>()?.into_iter();
         let name = words.next().ok_or_else(|| command.error("it needs at least a program"))?;
@@ -162,9 +170,9 @@ impl Way {
 static HOLDER: Mutex<Option<ThreadId>> = Mutex::new(None);
 static RELEASED: Condvar = Condvar::new();
 
-struct Turn;
+struct PortLock;
 
-impl Turn {
+impl PortLock {
     fn wait() -> Result<Self, LinkError> {
         let own = Some(thread::current().id());
         let holder = HOLDER.lock().unwrap_or_else(PoisonError::into_inner);
@@ -176,17 +184,17 @@ impl Turn {
     }
 }
 
-impl Drop for Turn {
+impl Drop for PortLock {
     fn drop(&mut self) {
         HOLDER.lock().unwrap_or_else(PoisonError::into_inner).take();
         RELEASED.notify_one();
     }
 }
 
-/// The port closes before the next run's turn.
+/// A port and its lock. The port comes first, so that it closes before the lock is released.
 struct SharedPort {
     port: Port,
-    _turn: Turn,
+    _lock: PortLock,
 }
 
 impl Wire for SharedPort {

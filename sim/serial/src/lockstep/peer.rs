@@ -1,4 +1,4 @@
-//! A frame for a frame, repeated until it gets through.
+//! Exchanging frames with a controller. Each frame is sent again until its answer arrives.
 
 use std::time::Duration;
 
@@ -12,61 +12,66 @@ use boardbench_units::Time;
 use super::LinkError;
 use crate::wall_clock::now;
 
-/// The first wait before a frame is sent again. It doubles up to the second.
+/// The first and the longest wait before a frame is sent again. The wait doubles each time.
 const RETRY_TIMES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
-/// Damaged answers to one frame that are each asked for again at once.
+/// How many damaged answers to one frame cause an immediate retry.
 const QUICK_RETRIES: u32 = 8;
-const SETTINGS_PIECE: usize = 400;
-/// Frames in a row in which a controller neither waits nor ends.
-const RESTLESS_FRAMES_MAX: u32 = 10_000;
+const SETTINGS_CHUNK_BYTES: usize = 400;
+/// The most frames in a row in which a controller may neither wait nor exit.
+const BUSY_FRAMES_MAX: u32 = 10_000;
 
+/// A two-way stream of bytes to a controller.
 pub trait Wire {
+    /// Sends all the bytes.
     fn send(&mut self, bytes: &[u8]) -> Result<(), LinkError>;
 
-    /// Gives nothing if nothing comes in so long.
+    /// Returns the bytes that have arrived, waiting up to `wait` for some. There may be none.
     fn receive(&mut self, wait: Duration) -> Result<Vec<u8>, LinkError>;
 }
 
+/// A connection to a controller. Dropping it tells the controller to stop.
 pub struct Peer {
     wire: Box<dyn Wire>,
     timeout: Time,
     settings: String,
     decoder: Decoder,
     number: u8,
-    /// The frame that it gets next.
+    /// The next frame to send.
     next: Frame,
-    restless_frames: u32,
+    busy_frames: u32,
 }
 
 impl Peer {
+    /// Creates a connection. The controller has `timeout` for each answer, and may read `settings`.
     pub fn new(wire: Box<dyn Wire>, timeout: Time, settings: String) -> Self {
         let (decoder, next) = Default::default();
-        Self { wire, timeout, settings, decoder, number: 0, next, restless_frames: 0 }
+        Self { wire, timeout, settings, decoder, number: 0, next, busy_frames: 0 }
     }
 
+    /// Queues the message that starts a run.
     pub fn start(mut self, start: Start) -> Self {
         self.tell(&ToDevice::Start(start));
         self
     }
 
-    /// Adds to the next frame, if there is room.
+    /// Adds a message to the next frame. Returns false if it does not fit.
     pub fn tell(&mut self, message: &ToDevice<'_>) -> bool {
         self.next.push(message)
     }
 
-    /// Sends that frame, and gives the answer.
+    /// Sends the next frame, and returns the controller's answer.
     pub fn exchange(&mut self) -> Result<Frame, LinkError> {
         let answer = self.deliver()?;
-        self.restless_frames += 1;
+        self.busy_frames += 1;
         for message in answer.messages() {
             match message {
                 Ok(ToHost::ReadSettings(offset)) => {
                     let rest = self.settings.as_bytes().get(offset as usize..).unwrap_or_default();
                     _ = self
                         .next
-                        .push(&ToDevice::Settings(&rest[..rest.len().min(SETTINGS_PIECE)]));
+                        .push(&ToDevice::Settings(&rest[..rest.len().min(SETTINGS_CHUNK_BYTES)]));
                 }
-                Ok(ToHost::Wait | ToHost::Yield | ToHost::Sleep(_)) => self.restless_frames = 0,
+                Ok(ToHost::Wait | ToHost::Yield | ToHost::Sleep(_)) => self.busy_frames = 0,
                 Ok(_) => {}
                 Err(bytes) => {
                     let start = &bytes[..bytes.len().min(16)];
@@ -74,8 +79,8 @@ impl Peer {
                 }
             }
         }
-        if self.restless_frames > RESTLESS_FRAMES_MAX {
-            return Err(LinkError::NeverWaits(RESTLESS_FRAMES_MAX));
+        if self.busy_frames > BUSY_FRAMES_MAX {
+            return Err(LinkError::NeverWaits(BUSY_FRAMES_MAX));
         }
         Ok(answer)
     }
@@ -91,14 +96,15 @@ impl Peer {
                 self.wire.send(&frame.encode())?;
                 (retry, pause) = (now() + pause, RETRY_TIMES[1].min(2 * pause));
             }
-            let heard = self.wire.receive(retry.min(deadline).saturating_duration_since(now()))?;
+            let received =
+                self.wire.receive(retry.min(deadline).saturating_duration_since(now()))?;
             let (mut answer, mut is_damaged) = (None, false);
             noise = noise
-                .or(heard.iter().any(|&byte| byte != 0).then_some("no whole answer".to_owned()));
-            for result in heard.into_iter().filter_map(|byte| self.decoder.push(byte)) {
+                .or(received.iter().any(|&byte| byte != 0).then_some("no whole answer".to_owned()));
+            for result in received.into_iter().filter_map(|byte| self.decoder.push(byte)) {
                 match result {
                     Ok(found) => {
-                        answer = answer.or(Some(found).filter(|one| one.number == frame.number))
+                        answer = answer.or(Some(found).filter(|found| found.number == frame.number))
                     }
                     Err(FrameError::Version(theirs)) => {
                         return Err(LinkError::Version(theirs));

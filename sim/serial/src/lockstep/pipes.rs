@@ -11,10 +11,11 @@ use std::{
 use super::{LinkError, Wire};
 use crate::{ProcessGroup, wall_clock::now};
 
-/// How long one that is on its way out is waited for.
+/// How long to wait for a process to exit.
 const EXIT_TIME: Duration = Duration::from_secs(1);
 
-/// Its standard error is ours, for its debugging. Dropping this ends it, and all that it started.
+/// A controller's process. It inherits our standard error, for debugging. Dropping this ends the
+/// process and every process that it started.
 pub struct Pipes {
     child: Child,
     output: Receiver<Vec<u8>>,
@@ -22,6 +23,7 @@ pub struct Pipes {
 }
 
 impl Pipes {
+    /// Starts the command in a new process group, with pipes for its standard input and output.
     pub fn start(command: &mut Command) -> io::Result<Self> {
         let group = ProcessGroup::new()?;
         let mut child = group.spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
@@ -29,12 +31,12 @@ impl Pipes {
         #[cfg(unix)]
         rustix::io::ioctl_fionbio(child.stdin.as_ref().expect("it is piped"), true)?;
         let mut stdout = child.stdout.take().expect("it is piped");
-        let (heard, output) = mpsc::sync_channel(16);
+        let (sender, output) = mpsc::sync_channel(16);
         let pipes = Self { child, output, _group: group };
         thread::Builder::new().spawn(move || {
             let mut chunk = [0; 1024];
             while let Ok(count @ 1..) = stdout.read(&mut chunk)
-                && heard.send(chunk[..count].to_vec()).is_ok()
+                && sender.send(chunk[..count].to_vec()).is_ok()
             {}
         })?;
         Ok(pipes)
@@ -53,7 +55,8 @@ impl Pipes {
 }
 
 impl Wire for Pipes {
-    /// A closed input shows as the end of its output, which may hold a last frame.
+    /// A closed input is no error here. It shows up as the end of the output, which may still
+    /// contain a last frame.
     fn send(&mut self, bytes: &[u8]) -> Result<(), LinkError> {
         match self.child.stdin.as_mut().map(|input| input.write_all(bytes)) {
             Some(Err(error)) if error.kind() == io::ErrorKind::WouldBlock => {
@@ -68,7 +71,7 @@ impl Wire for Pipes {
             Err(RecvTimeoutError::Disconnected) => {
                 Err(self.await_exit().map_or(LinkError::OutputClosed, LinkError::Exited))
             }
-            heard => Ok(heard.unwrap_or_default()),
+            received => Ok(received.unwrap_or_default()),
         }
     }
 }

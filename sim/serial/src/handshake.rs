@@ -1,4 +1,4 @@
-//! Questions to a brick while no program runs: whether it is there, and how quickly it answers.
+//! Requests to a brick while no program runs: whether it is there, and how quickly it answers.
 
 use std::{io, time::Duration};
 
@@ -8,25 +8,29 @@ use boardbench_units::Time;
 use crate::{Port, PortError, port::OPEN_TIME, wall_clock};
 
 const PINGS: usize = 20;
-/// A radio stalls now and then, and so does a busy computer.
+/// How many pings may be lost, since a radio or a busy computer stalls now and then.
 const PINGS_LOST_MAX: usize = 3;
-const GREETINGS: usize = 4;
+const VERSION_TRIES: usize = 4;
 const STOP_TRIES: usize = 2;
-/// Older firmware has neither the colour sensor nor a way to reset a tacho limit.
-const OLDEST: [u8; 2] = [1, 28];
+/// The oldest usable firmware. Earlier ones lack the colour sensor and cannot reset a tacho limit.
+const VERSION_MIN: [u8; 2] = [1, 28];
 
 /// Why a real brick cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[allow(missing_docs)]
 pub enum BrickError {
+    /// The serial port failed.
     #[error(transparent)]
     Port(#[from] PortError),
+    /// No brick answered the first request.
     #[error("no NXT answers there within {} s; is it switched on, and paired?", OPEN_TIME.as_secs())]
     NotFound,
-    #[error("the brick has firmware {}, and needs {} or later", version(*.0), version(OLDEST))]
+    /// The brick's firmware, given as its major and minor version, is too old.
+    #[error("the brick has firmware {}, and needs {} or later", version(*.0), version(VERSION_MIN))]
     TooOld([u8; 2]),
+    /// The brick missed too many pings.
     #[error("the brick has stopped answering, or takes over {} s to", REPLY_TIME.as_secs_f64())]
     TooSlow,
+    /// The brick did not answer after the command to stop its motors.
     #[error("the brick does not answer")]
     Silent,
 }
@@ -43,7 +47,8 @@ pub fn greet(port: &mut Port) -> Result<Latency, BrickError> {
     Latency::measure(port)
 }
 
-/// Brakes every motor. A reply shows that the command has left, which closing the port does not.
+/// Brakes every motor, and waits for a reply to a further request. That shows that the command was
+/// sent, which closing the port would not guarantee.
 pub fn stop_motors(port: &mut Port) -> Result<(), BrickError> {
     for _ in 0..STOP_TRIES {
         send(port, &STOP_ALL)?;
@@ -54,14 +59,14 @@ pub fn stop_motors(port: &mut Port) -> Result<(), BrickError> {
     Err(BrickError::Silent)
 }
 
-/// How quickly a brick answers, and what it said.
+/// A brick's measured response time, and the battery level that it reported.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Latency {
-    /// The mean.
+    /// The mean time of a round trip.
     pub round_trip: Time,
-    /// How far from it a round trip may be, as `link.jitter` has it.
+    /// How far a round trip may be from the mean, in the sense of `link.jitter`.
     pub jitter: Time,
-    /// The battery's volts.
+    /// The battery's voltage, in volts.
     pub battery: f64,
 }
 
@@ -75,15 +80,17 @@ impl Latency {
                     battery = f64::from(u16::from_le_bytes([low, high])) / 1000.0;
                     times.push(sent.elapsed().as_secs_f64());
                 }
-                // Another question first, so that a late reply cannot pass for a quick one.
-                _ if lost < PINGS_LOST_MAX && versions(port, GREETINGS)?.is_some() => lost += 1,
+                // Send a different request first, so that a late reply is not taken for a quick
+                // one.
+                _ if lost < PINGS_LOST_MAX && versions(port, VERSION_TRIES)?.is_some() => lost += 1,
                 _ => return Err(BrickError::TooSlow),
             }
         }
         let mean = times.iter().sum::<f64>() / PINGS as f64;
         let variance =
             times.iter().map(|time| (time - mean).powi(2)).sum::<f64>() / (PINGS - 1) as f64;
-        // The simulated line adds two even spreads, whose deviation is their reach over root six.
+        // The simulated line adds two uniform delays, whose sum has a standard deviation of the
+        // jitter divided by the square root of six.
         let [round_trip, jitter] =
             [mean, (6.0 * variance).sqrt().min(mean)].map(|time| Time((time * 1e3).round() / 1e3));
         Ok(Self { round_trip, jitter, battery })
@@ -92,16 +99,17 @@ impl Latency {
 
 fn check_firmware(port: &mut Port) -> Result<(), BrickError> {
     match first_answer(port)?.as_deref() {
-        Some(&[_, _, minor, major]) if [major, minor] >= OLDEST => Ok(()),
+        Some(&[_, _, minor, major]) if [major, minor] >= VERSION_MIN => Ok(()),
         Some(&[_, _, minor, major]) => Err(BrickError::TooOld([major, minor])),
         _ => Err(BrickError::NotFound),
     }
 }
 
-/// Asks for the versions until the link's time to come up is over, and at least [`GREETINGS`] times.
+/// Asks for the versions until the link has had its time to connect, and at least [`VERSION_TRIES`]
+/// times.
 fn first_answer(port: &mut Port) -> Result<Option<Vec<u8>>, PortError> {
     let mut tries = 0;
-    while tries < GREETINGS || port.may_be_connecting() {
+    while tries < VERSION_TRIES || port.may_be_connecting() {
         match versions(port, 1) {
             Ok(None) => {}
             // A link that is not up yet may take no bytes.
@@ -114,26 +122,27 @@ fn first_answer(port: &mut Port) -> Result<Option<Vec<u8>>, PortError> {
 }
 
 /// Restarts the timer by which the brick switches itself off. The reply comes after those to any
-/// greetings that were held up, so waiting for it also keeps them out of the first ping's time.
+/// delayed version requests, so waiting for it also keeps them out of the first ping's time.
 fn keep_alive(port: &mut Port) -> Result<(), PortError> {
     ask(port, [kind::DIRECT, opcode::KEEP_ALIVE]).map(drop)
 }
 
-/// Asks up to so many times. Any brick answers this, and it changes nothing.
+/// Asks for the versions up to `tries` times. Any brick answers this, and it changes nothing.
 fn versions(port: &mut Port, tries: usize) -> Result<Option<Vec<u8>>, PortError> {
     let mut replies = (0..tries).map(|_| ask(port, [kind::SYSTEM, opcode::GET_VERSIONS]));
     replies.find_map(Result::transpose).transpose()
 }
 
-/// The reply after its status; none if there is no such reply in time.
+/// Sends a request, and returns the bytes after the reply's status. Returns `None` if no successful
+/// reply comes in time.
 fn ask(port: &mut Port, request: [u8; 2]) -> Result<Option<Vec<u8>>, PortError> {
     send(port, &request)?;
     let (sent, mut deframer, mut left) = (wall_clock::now(), Deframer::default(), REPLY_TIME);
-    // The last look comes after the time is up, since it may be this thread that was held up.
+    // Read once more after the time is up, since this thread may be the one that was delayed.
     while left > Duration::ZERO {
         left = REPLY_TIME.saturating_sub(sent.elapsed());
-        let heard = port.receive(left)?;
-        for telegram in heard.into_iter().filter_map(|byte| deframer.push(byte)?.ok()) {
+        let received = port.receive(left)?;
+        for telegram in received.into_iter().filter_map(|byte| deframer.push(byte)?.ok()) {
             if let Some(reply) = telegram.strip_prefix(&[kind::REPLY, request[1], status::OK]) {
                 return Ok(Some(reply.into()));
             }
