@@ -2,10 +2,11 @@
 
 use crate::HopperSettings;
 
-/// In N m per motor degree. The motor's stall torque winds the axles up by about 12 degrees, and
-/// its rotor rings at 6 Hz, far below the rate at which the caller steps it.
+/// The gears' stiffness, in N m per motor degree. The motor's stall torque winds the axles up by
+/// about 12 degrees, and its rotor rings at 6 Hz, far below the rate at which the caller steps it.
 const STIFFNESS: f64 = 0.03;
-/// In N m per motor degree a second: about half of critical for the NXT motor's rotor.
+/// The gears' damping, in N m per motor degree per second. It is about half of critical for the NXT
+/// motor's rotor.
 const DAMPING: f64 = 0.0008;
 
 #[derive(Debug, Clone, Copy)]

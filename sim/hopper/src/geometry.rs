@@ -27,12 +27,12 @@ pub(crate) type Outline = [Point; 4];
 
 const ARM_THICKNESS: f64 = 1.6;
 const WALL_THICKNESS: f64 = 8.0;
-/// From level. The resting vane is tilted to match, so a shallower ramp would release later in
-/// the stroke.
+/// The ramp's angle from the horizontal. The resting vane is tilted to match, so a shallower ramp
+/// would release later in the stroke.
 const RAMP_SLOPE: f64 = 35_f64.to_radians();
-/// From the axle to the ramp's face, which stands a little proud of the resting arm.
+/// The distance from the axle to the ramp's face, which is slightly above the resting arm.
 const RAMP_OFFSET: f64 = ARM_THICKNESS / 2.0 + 0.2;
-/// The lip's bearing from the axle, from level: just past the resting pocket.
+/// The lip's bearing from the axle, from the horizontal. It is just past the resting pocket.
 const LIP_BEARING: f64 = 50_f64.to_radians();
 /// The distance between poured balls, in diameters.
 const POUR_PITCH: f64 = 1.04;
@@ -86,7 +86,7 @@ impl Geometry {
         Self { ball_radius, walls, vane, funnel, rim_y, vane_radius }
     }
 
-    /// Places for `count` balls above the vane, touching nothing, in loose and uneven rows.
+    /// Chooses places for `count` balls above the vane, touching nothing, in loose and uneven rows.
     pub(crate) fn pour(&self, count: u8, random: &mut ChaCha8Rng) -> Vec<Point> {
         let pitch = 2.0 * self.ball_radius * POUR_PITCH;
         let mut centres = Vec::new();
@@ -106,7 +106,7 @@ impl Geometry {
         centres
     }
 
-    /// A place for one more ball, just clear of these; none if that would be up against the lid.
+    /// Chooses a place for one more ball, just above these. Returns `None` if it would hit the lid.
     pub(crate) fn above(
         &self,
         balls: impl Iterator<Item = Point>,
@@ -135,7 +135,8 @@ struct Row {
 }
 
 impl Row {
-    /// Rows that were always full would settle into the same pile for every seed.
+    /// The fewest balls to pour into this row. Rows that were always full would settle into the
+    /// same pile for every seed.
     fn fewest(&self) -> usize {
         if self.most > 1 { self.most - 1 } else { self.most }
     }
@@ -146,7 +147,7 @@ impl Funnel {
         self.foot[0] - (y - self.foot[1]) * self.lean
     }
 
-    /// Endless rows, from the bottom up.
+    /// Returns an endless series of rows, from the bottom up.
     fn rows(self, ball_radius: f64) -> impl Iterator<Item = Row> {
         let pitch = 2.0 * ball_radius * POUR_PITCH;
         let wall_gap = ball_radius * ((1.0 + self.lean * self.lean).sqrt() - 1.0);
@@ -177,7 +178,7 @@ fn slab(from: Point, to: Point) -> Outline {
     [from, to, behind(to), behind(from)]
 }
 
-/// Two opposite arms.
+/// The outline of two opposite arms of the vane.
 fn bar(radius: f64, bearing: f64) -> Outline {
     let [along, across] = [polar(radius, bearing), polar(ARM_THICKNESS / 2.0, bearing + FRAC_PI_2)];
     [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]]

@@ -1,4 +1,4 @@
-//! One face for both models, and the faults that can be injected into either.
+//! The interface to both models, and the faults that can be injected into either.
 
 use rand_chacha::ChaCha8Rng;
 
@@ -23,9 +23,9 @@ pub struct Hopper {
 pub struct HopperStep {
     /// Torque on the motor shaft in N m. Positive opposes forward turning.
     pub load: f64,
-    /// Balls that left in this step.
+    /// The number of balls that left in this step.
     pub released: u8,
-    /// Those of them that only [`HopperFault::Double`] let out.
+    /// How many of those balls left only because of [`HopperFault::Double`].
     pub extra: u8,
     /// Whether a ball was due: a loaded pocket came to the outlet, or something kept it away.
     pub was_due: bool,
@@ -43,8 +43,9 @@ pub enum HopperFault {
 }
 
 impl Hopper {
-    /// A settled hopper with its first load, with the motor at angle 0 and the vane in a rest position.
-    /// `settings` must have passed [`HopperSettings::check`]; `random` decides how the balls lie.
+    /// Creates a settled hopper with its first load, with the motor at angle 0 and the vane in a
+    /// rest position. `settings` must have passed [`HopperSettings::check`]; `random` decides how
+    /// the balls lie.
     pub fn new(settings: &HopperSettings, random: ChaCha8Rng) -> Self {
         Self {
             model: Model::new(settings, random),
@@ -73,7 +74,7 @@ impl Hopper {
         HopperStep { load: self.model.drag() + wind_up, released: released + extra, extra, was_due }
     }
 
-    /// The balls still inside.
+    /// The number of balls still inside.
     pub fn balls(&self) -> usize {
         self.model.balls().into()
     }
@@ -94,7 +95,7 @@ impl Hopper {
         self.model.set_balls(self.capacity);
     }
 
-    /// Whether it has a ball, and no injected fault keeps that in.
+    /// Whether it has a ball, and no injected fault prevents its release.
     pub fn could_feed(&self) -> bool {
         !self.arched && self.blocked_at.is_none() && self.model.balls() > 0
     }
@@ -105,7 +106,7 @@ impl Hopper {
         self.model.wedged_at().is_some()
     }
 
-    /// Lets one ball out past the vane, and says whether there was one.
+    /// Lets one ball out past the vane, and returns whether there was one.
     pub fn shake_out(&mut self) -> bool {
         self.model.take_ball() > 0
     }
@@ -127,8 +128,8 @@ impl Hopper {
         self.model.set_balls(0);
     }
 
-    /// Starts or ends an injected fault. In the physical model, ending [`HopperFault::Arch`] lets the
-    /// balls fall and settle at once.
+    /// Starts or ends an injected fault. In the physical model, ending [`HopperFault::Arch`] lets
+    /// the balls fall and settle at once.
     pub fn set_fault(&mut self, cue: HopperFault, active: bool) {
         match cue {
             HopperFault::Arch => {

@@ -6,7 +6,8 @@ use rand_chacha::ChaCha8Rng;
 use crate::physical::Physical;
 use crate::{HopperModel, HopperSettings, statistical::Statistical};
 
-/// An enum rather than a trait object, so that an idle step inlines into the caller's loop.
+/// One of the two models. It is an enum rather than a trait object, so that an idle step inlines
+/// into the caller's loop.
 pub(crate) enum Model {
     #[cfg(feature = "physics")]
     Physical(Box<Physical>),
@@ -82,7 +83,7 @@ impl Model {
         }
     }
 
-    /// Takes one ball out, if there is one, and counts it.
+    /// Takes one ball out if there is one, and returns the number taken.
     pub(crate) fn take_ball(&mut self) -> u8 {
         let before = self.balls();
         match self {

@@ -17,7 +17,7 @@ impl Pockets {
         Self { stroke, release_at: RELEASE_POINT * stroke }
     }
 
-    /// Turns the vane to a motor angle, and says whether a loaded pocket has come to the outlet.
+    /// Turns the vane to a motor angle, and returns whether a loaded pocket has come to the outlet.
     #[inline]
     pub(crate) fn turn_to(&mut self, angle: f64) -> bool {
         if angle >= self.release_at {

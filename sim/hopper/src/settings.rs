@@ -1,4 +1,4 @@
-//! What an owner can say about a hopper.
+//! The settings of a hopper.
 
 use boardbench_units::{Angle, Length, Mass, OutOfRange, Share, within};
 use serde::{Deserialize, Serialize};
@@ -39,7 +39,7 @@ pub struct HopperSettings {
     /// ball meets them with the mean of this and `friction`; above 0.42 that wedges the vane.
     /// Physics only.
     pub wall_friction: f64,
-    /// Share of its speed that a ball keeps in a bounce (default 0.3, assumed). Physics only.
+    /// Fraction of its speed that a ball keeps in a bounce (default 0.3, assumed). Physics only.
     pub restitution: f64,
     /// Width of the funnel at the foot of its leaning wall (default 70 mm, assumed: five
     /// balls). Less gives more jams, though not steadily. Physics only.
@@ -111,7 +111,7 @@ impl HopperSettings {
         }
     }
 
-    /// Exactly one ball a stroke, by the statistical model.
+    /// A hopper that gives exactly one ball per stroke, using the statistical model.
     pub fn ideal() -> Self {
         Self {
             model: HopperModel::Statistical,
@@ -127,7 +127,7 @@ impl HopperSettings {
         Self { friction: 0.73, jam_rate: Share(0.017), double_rate: Share(0.0), ..Self::nominal() }
     }
 
-    /// The balls in it at power-up.
+    /// The number of balls in the hopper at power-up.
     pub fn balls_at_start(&self) -> u8 {
         self.first_load.unwrap_or(self.capacity)
     }

@@ -24,9 +24,10 @@ impl Statistical {
         }
     }
 
-    /// A loaded pocket has come to the outlet. Counts the balls that leave.
+    /// Draws the number of balls that leave when a loaded pocket reaches the outlet.
     pub(crate) fn draw(&mut self) -> u8 {
-        // Both are always drawn, so that neither a rate nor a cue shifts the later strokes' luck.
+        // Both are always drawn, so that neither a rate nor a fault shifts the random numbers of
+        // later strokes.
         let jam = self.random.random::<f64>() < self.jam_rate;
         let double = self.random.random::<f64>() < self.double_rate;
         let released = if jam || self.arched { 0 } else { self.balls.min(1 + u8::from(double)) };

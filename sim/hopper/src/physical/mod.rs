@@ -10,16 +10,18 @@ use rand_chacha::ChaCha8Rng;
 use self::world::{HopperWorld, TICK};
 use crate::{HopperSettings, geometry::Geometry};
 
-/// In rad/s: a nominal arm's tip then moves 2 mm a tick, which the solver can follow.
+/// The vane's top speed, in rad/s. A nominal arm's tip then moves 2 mm per tick, which the solver
+/// can follow.
 const VANE_SPEED_MAX: f64 = 25.0;
-/// In radians of vane. A smaller turn of the motor does not wake the world.
+/// The smallest turn of the vane's target that wakes the world, in radians.
 const WAKING_TURN: f64 = 0.002;
-/// In radians. A vane that ends a tick this far short of its target is being held back.
+/// A vane that ends a tick this many radians short of its target is being held back.
 const WEDGED_LAG: f64 = 0.01;
-/// Ticks for which everything must be still, so that the top of a bounce does not count.
+/// The number of ticks for which everything must be still, so that the top of a bounce does not
+/// count.
 const STILL_TICKS: u32 = 4;
-/// Ticks after which the world rests anyway if the motor has not turned: frictionless balls, for
-/// one, would rock for ever.
+/// The world rests anyway after this many ticks in which the motor has not turned. Frictionless
+/// balls, for example, would rock for ever.
 const SETTLING_TICKS_MAX: u32 = 600;
 
 pub(crate) struct Physical {
@@ -34,7 +36,7 @@ pub(crate) struct Physical {
     ticks_since_turn: u32,
     ticks_still: u32,
     wedged: bool,
-    /// In N m at the motor.
+    /// The torque that moving the balls takes from the motor, in N m.
     drag: f64,
     arched: bool,
     /// Balls that have left and are yet to be reported.

@@ -15,7 +15,7 @@ use bevy_rapier2d::{
 use crate::HopperSettings;
 use crate::geometry::{Geometry, Outline, Point};
 
-/// In seconds.
+/// The length of a physics tick, in seconds.
 pub(crate) const TICK: f64 = 0.005;
 const SOLVER_SUBSTEPS: usize = 4;
 
@@ -23,7 +23,7 @@ const MM_PER_UNIT: f64 = 10.0;
 const GRAVITY: f32 = 981.0;
 /// One g cm2/s2, in N m.
 const TORQUE_UNIT: f64 = 1e-7;
-/// In cm/s. Below it a ball counts as still.
+/// The speed below which a ball counts as still, in cm/s.
 const STILL_SPEED: f32 = 0.5;
 
 /// The most that the vane's tip pushes with, in ball weights, in a hopper for up to 15 balls; a
@@ -31,11 +31,13 @@ const STILL_SPEED: f32 = 0.5;
 /// balls through the solver's contacts. Friction grows with the force, so a wedge that holds at
 /// this force holds at any.
 const VANE_PUSH_MAX: f32 = 100.0;
-/// In ball masses. The solver converges slowly between bodies that differ much more.
+/// The vane's mass, in ball masses. The solver converges slowly between bodies that differ much
+/// more.
 const VANE_MASS: f32 = 10.0;
-/// High enough to make the axle's motor a pure speed source, up to its torque limit.
+/// The gain of the axle's motor. It is high enough to make the motor a pure speed source, up to its
+/// torque limit.
 const AXLE_GAIN: f32 = 1e6;
-/// In 1/s. It stands in for rolling resistance.
+/// The damping of a ball's spin, in 1/s. It stands in for rolling resistance.
 const SPIN_DAMPING: f32 = 2.0;
 
 const BALLS: Group = Group::GROUP_1;
@@ -46,7 +48,7 @@ pub(crate) struct HopperWorld {
     context: Entity,
     vane: Entity,
     vane_angle: f64,
-    /// In the order of pouring, since the order of a query is not promised.
+    /// The balls in the order of pouring, since Bevy does not guarantee the order of a query.
     balls: Vec<Entity>,
     ball: BallBundle,
 }
@@ -64,7 +66,7 @@ struct BallBundle {
 }
 
 impl HopperWorld {
-    /// The walls and the vane at rest, with no balls.
+    /// Creates the walls and the vane at rest, with no balls.
     pub(crate) fn new(settings: &HopperSettings, geometry: &Geometry) -> Self {
         let mut app = physics_app();
         let restitution = Restitution::coefficient(settings.restitution as f32);

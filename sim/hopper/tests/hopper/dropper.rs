@@ -9,7 +9,7 @@ pub(crate) const STROKE: f64 = 350.0;
 
 const INERTIA: f64 = 0.00132;
 pub(crate) const STALL_TORQUE: f64 = 0.37;
-/// In degrees a second, at full duty.
+/// The motor's unloaded speed at full duty, in degrees per second.
 const FREE_SPEED: f64 = 950.0;
 
 pub(crate) fn both_models() -> [HopperSettings; 2] {
@@ -30,7 +30,7 @@ pub(crate) struct Dropper {
     home: f64,
 }
 
-/// What came of a move.
+/// The outcome of a move.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Outcome {
     pub(crate) released: u32,

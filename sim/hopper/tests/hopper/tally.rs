@@ -4,7 +4,8 @@ use boardbench_hopper::HopperSettings;
 
 use crate::dropper::Dropper;
 
-/// Strokes a dropper makes before a new one is built: a first load, then a refill.
+/// The number of strokes that a dropper makes before a new one is built: a first load, then a
+/// refill.
 const STROKES_PER_DROPPER: u32 = 30;
 
 #[derive(Debug, Clone, Copy, Default)]
