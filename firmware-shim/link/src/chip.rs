@@ -1,6 +1,8 @@
 //! The console's processor and its timing, the same inside the simulator and on a controller.
 //!
 //! Between two `await`s, firmware runs ahead of the simulated world on its own clock.
+//!
+//! This module is for the simulator, and may change in any release.
 
 use core::{
     cell::Cell,

@@ -1,4 +1,6 @@
 //! Lockstep frames: a version, a number, messages and a CRC-32, in COBS between two zero bytes.
+//!
+//! This module is for the simulator, and may change in any release.
 
 use serde::{Deserialize, Serialize};
 

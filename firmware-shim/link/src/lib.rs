@@ -47,11 +47,8 @@ mod device;
 
 // These modules are shared with the simulator's end. Only the wire format that the manual describes
 // is stable.
-#[doc(hidden)]
 pub mod chip;
-#[doc(hidden)]
 pub mod frame;
-#[doc(hidden)]
 pub mod message;
 
 pub use device::{Device, LineError, LinkedBrick, LinkedConsole};

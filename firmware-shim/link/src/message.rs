@@ -1,5 +1,7 @@
 //! The messages in lockstep frames. The order of variants and fields, here and in the HAL, defines
 //! the wire format.
+//!
+//! This module is for the simulator, and may change in any release.
 
 use boardbench_hal::{
     Instant, Note,
@@ -21,7 +23,9 @@ pub struct Start {
 }
 
 impl Start {
-    #[doc(hidden)]
+    /// Creates the message that starts a run.
+    ///
+    /// This constructor is for the simulator, and may change in any release.
     pub fn new(seed: u64, rig: Rig) -> Self {
         Self { seed, rig }
     }
