@@ -14,15 +14,20 @@ use boardbench_hal::{
     Instant,
     console::{Console, Cpu, DelayNs, InputPin, Matrix, OutputPin},
 };
-use embedded_hal::digital::ErrorType;
+use embedded_hal::digital::{ErrorType, PinState};
 
+/// The state of the processor, which all handles on it share.
 #[derive(Debug, Default)]
 pub struct Chip {
+    /// How long it takes to read or write one pin.
     pub pin_time: Duration,
+    /// `pin_time` in nanoseconds, which are cheaper to add at every call.
+    pin_nanos: u64,
     /// The firmware's own clock.
     pub now: Cell<Instant>,
     /// The earliest time at which one of the firmware's waits ends.
     pub next_due: Cell<Instant>,
+    /// A bit for each button whose contact was closed at the last `await`.
     pub contacts: Cell<u8>,
     /// When the main program's `spend` ends.
     busy_until: Cell<Instant>,
@@ -30,13 +35,15 @@ pub struct Chip {
 }
 
 impl Chip {
+    /// A processor at power-up, with every pin low.
     pub fn new(pin_time: Duration) -> Self {
-        Self { pin_time, ..Self::default() }
+        Self { pin_time, pin_nanos: nanos(pin_time), ..Self::default() }
     }
 }
 
 /// A handle on a chip, and on its connection to the simulated world.
 pub trait Socket: Clone {
+    /// The processor's state.
     fn chip(&self) -> &Chip;
 
     /// Sets the output pins. `levels` has eight bits for red, eight for green, and then the
@@ -46,9 +53,11 @@ pub trait Socket: Clone {
     /// Registers a waker, which is woken before the firmware is next polled.
     fn keep(&self, waker: &Waker);
 
+    /// Notes a HAL call, so that firmware that never awaits can be detected.
     fn count_call(&self) {}
 }
 
+/// Makes the pins and the processor that firmware is given.
 pub fn console<S: Socket>(socket: &S) -> Console<Output<S>, Input<S>, Processor<S>> {
     let output = |first: usize| {
         move |index: usize| Output { socket: socket.clone(), bit: 1_u32 << (first + index) }
@@ -64,13 +73,23 @@ pub fn console<S: Socket>(socket: &S) -> Console<Output<S>, Input<S>, Processor<
     }
 }
 
+#[inline]
+fn nanos(time: Duration) -> u64 {
+    (Instant::START + time).nanos()
+}
+
+#[inline]
+fn after(time: Instant, nanos: u64) -> Instant {
+    Instant::from_nanos(time.nanos().saturating_add(nanos))
+}
+
 /// Counts a HAL call, advances the firmware's clock by the time that it takes, and returns the new
 /// time.
 #[inline]
-fn call(socket: &impl Socket, takes: Duration) -> Instant {
+fn call(socket: &impl Socket, nanos: u64) -> Instant {
     socket.count_call();
     let now = &socket.chip().now;
-    now.set(now.get() + takes);
+    now.set(after(now.get(), nanos));
     now.get()
 }
 
@@ -84,7 +103,7 @@ impl<S: Socket> Output<S> {
     #[inline]
     fn write(&self, bits: u32) -> Result<(), Infallible> {
         let chip = self.socket.chip();
-        let now = call(&self.socket, chip.pin_time);
+        let now = call(&self.socket, chip.pin_nanos);
         let levels = chip.levels.get() & !self.bit | bits;
         if chip.levels.replace(levels) != levels {
             self.socket.drive(now, levels);
@@ -107,6 +126,11 @@ impl<S: Socket> OutputPin for Output<S> {
     fn set_high(&mut self) -> Result<(), Infallible> {
         self.write(self.bit)
     }
+
+    #[inline]
+    fn set_state(&mut self, state: PinState) -> Result<(), Infallible> {
+        self.write(self.bit * u32::from(state == PinState::High))
+    }
 }
 
 /// A button's pin. It has the level that it had at the last `await`.
@@ -128,7 +152,7 @@ impl<S: Socket> InputPin for Input<S> {
     #[inline]
     fn is_low(&mut self) -> Result<bool, Infallible> {
         let chip = self.socket.chip();
-        call(&self.socket, chip.pin_time);
+        call(&self.socket, chip.pin_nanos);
         Ok(chip.contacts.get() & self.bit != 0)
     }
 }
@@ -150,40 +174,41 @@ impl<S: Socket> Processor<S> {
     }
 
     /// Waits in the main program. A wait takes at least as long as any other call.
-    async fn wait(&self, time: Duration) {
+    #[inline]
+    fn wait(&self, nanos: u64) -> impl Future<Output = ()> {
         let chip = self.0.chip();
-        let due = self.now() + time.max(chip.pin_time);
-        poll_fn(|context| self.poll_until(due.max(chip.busy_until.get()), context)).await;
+        let due = after(self.now(), nanos.max(chip.pin_nanos));
+        poll_fn(move |context| self.poll_until(due.max(chip.busy_until.get()), context))
     }
 }
 
 impl<S: Socket> DelayNs for Processor<S> {
     async fn delay_ns(&mut self, nanos: u32) {
-        self.wait(Duration::from_nanos(nanos.into())).await;
+        self.wait(nanos.into()).await;
     }
 }
 
 impl<S: Socket> Cpu for Processor<S> {
     #[inline]
     fn now(&self) -> Instant {
-        call(&self.0, Duration::ZERO)
+        call(&self.0, 0)
     }
 
     #[inline]
     fn busy_wait(&self, time: Duration) {
-        call(&self.0, time);
+        call(&self.0, nanos(time));
     }
 
     async fn spend(&self, work: Duration) {
         let busy_until = &self.0.chip().busy_until;
         busy_until.set(busy_until.get().max(self.now()) + work);
-        self.wait(Duration::ZERO).await;
+        self.wait(0).await;
     }
 
     async fn every<E>(&self, period: Duration, mut handler: impl FnMut() -> Result<(), E>) -> E {
         let chip = self.0.chip();
-        let period = period.max(chip.pin_time);
-        let mut due = self.now() + period;
+        let period = nanos(period).max(chip.pin_nanos);
+        let mut due = after(self.now(), period);
         loop {
             poll_fn(|context| self.poll_until(due, context)).await;
             let start = self.now();
@@ -195,7 +220,7 @@ impl<S: Socket> Cpu for Processor<S> {
             }
             // As on an AVR, a late interrupt runs after one more instruction, and any others that
             // fell due meanwhile are lost.
-            due = (due + period).max(self.now() + Duration::from_nanos(1));
+            due = after(due, period).max(after(self.now(), 1));
         }
     }
 }

@@ -11,7 +11,7 @@ use boardbench_hal::{Instant, console::Button};
 use crate::{
     human::{Human, Stop},
     machine::{self, Buttons, Matrix},
-    pins::{self, Driver, Pins, Step},
+    pins::{self, Driver, PinChange, Pins, Step},
     recording::{self, ConsoleLayout},
     referee::{LOOK, Referee, View},
     settings::ConsoleRig,
@@ -25,6 +25,9 @@ struct TraceIsPlayed;
 pub(crate) struct ConsoleBench {
     now: Instant,
     driver: Box<dyn Driver>,
+    /// The writes of the driver's last step, and how many of them have reached the pins.
+    writes: Vec<PinChange>,
+    writes_applied: usize,
     /// A trace is read to its end, whatever it shows.
     is_trace: bool,
     pins: Pins,
@@ -43,7 +46,7 @@ pub(crate) struct ConsoleBench {
     over: bool,
     layout: ConsoleLayout,
     /// While it is recorded, the changes since the last sample.
-    changes: Option<Vec<(Instant, Pins)>>,
+    changes: Option<Vec<PinChange>>,
     faults_changed: Vec<(Instant, Vec<machine::Fault>)>,
 }
 
@@ -68,6 +71,8 @@ impl ConsoleBench {
         Self {
             now: Instant::START,
             driver: rig.program.start(pin_time, seed),
+            writes: Vec::new(),
+            writes_applied: 0,
             is_trace: trace.is_some(),
             pins: Pins::default(),
             contacts: 0,
@@ -103,15 +108,29 @@ impl ConsoleBench {
         self.over || !self.referee.log.is_empty()
     }
 
-    #[inline]
-    fn step_driver(&mut self) {
-        match self.driver.step(self.contacts) {
-            Step::Nothing => {}
-            Step::Drive(pins) => {
-                self.pins = pins;
-                self.matrix.drive(self.now, pins.lines());
+    /// Applies the driver's writes that come before `end`, and returns when it is next due. A write
+    /// causes no event.
+    fn apply_writes(&mut self, end: Instant) -> Instant {
+        while let Some(&(time, pins)) = self.writes.get(self.writes_applied) {
+            if time >= end {
+                return time;
+            }
+            (self.now, self.pins) = (time, pins);
+            self.writes_applied += 1;
+            self.matrix.drive(time, pins.lines());
+            // Only a trace works the buttons too.
+            if self.is_trace || self.changes.is_some() {
                 self.update_signals();
             }
+        }
+        self.driver.next_due()
+    }
+
+    fn step_driver(&mut self) {
+        self.writes.clear();
+        self.writes_applied = 0;
+        match self.driver.step(self.contacts, &mut self.writes) {
+            Step::Running => {}
             Step::ProgramEnded(Ok(())) => self.referee.log.add(self.now, EventKind::ProgramEnded),
             Step::ProgramEnded(Err(error)) => {
                 self.referee.violate(self.now, ViolationKind::FirmwareFault, error.to_string());
@@ -121,7 +140,6 @@ impl ConsoleBench {
         }
     }
 
-    #[inline]
     fn update_signals(&mut self) {
         let pins = self.pins.with_contacts(self.buttons.closed());
         let contacts = pins.group(pins::BUTTONS);
@@ -198,7 +216,8 @@ impl Bench for ConsoleBench {
     fn advance(&mut self, until: Instant) {
         let mut due = self.next_due();
         while !self.has_events() {
-            let driver_due = self.driver.next_due();
+            // At any one moment the buttons and the eye go before the driver.
+            let driver_due = self.apply_writes(due.min(until + Duration::from_nanos(1)));
             self.now = driver_due.min(due).min(until);
             if due == self.now {
                 self.move_hands();

@@ -48,17 +48,23 @@ impl Pins {
     }
 }
 
+/// The levels that the pins have from a moment on.
+pub(crate) type PinChange = (Instant, Pins);
+
 /// Running firmware, or a trace of it.
 pub(crate) trait Driver {
+    /// When the next step is due.
     fn next_due(&self) -> Instant;
 
-    /// Does what is due. `contacts` has a bit for each closed button.
-    fn step(&mut self, contacts: u8) -> Step;
+    /// Takes that step, and puts the changes that it makes to the pins in `writes`, which is empty.
+    /// They may lie in the future, and the next step waits for the last of them. `contacts` has a
+    /// bit for each closed button.
+    fn step(&mut self, contacts: u8, writes: &mut Vec<PinChange>) -> Step;
 }
 
+/// The result of a driver's step.
 pub(crate) enum Step {
-    Nothing,
-    Drive(Pins),
+    Running,
     ProgramEnded(Result<(), FirmwareError>),
     TraceEnded,
 }

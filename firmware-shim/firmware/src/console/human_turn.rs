@@ -5,6 +5,7 @@ use boardbench_games::{
     othello::{Game, Side, bit},
 };
 use boardbench_hal::{Instant, console::Button};
+use boardbench_units::Time;
 
 use super::{Settings, frame::Frame};
 
@@ -15,11 +16,31 @@ pub(super) struct HumanTurn {
     pub cursor: Cell,
     began: Instant,
     cursor_moved: Instant,
+    blink_nanos: u64,
+    hint_period_nanos: u64,
+    hint_nanos: u64,
 }
 
 impl HumanTurn {
-    pub(super) fn new(game: Game, side: Side, cursor: Cell, now: Instant) -> Self {
-        Self { game, side, legal: game.moves(), cursor, began: now, cursor_moved: now }
+    pub(super) fn new(
+        game: Game,
+        side: Side,
+        cursor: Cell,
+        now: Instant,
+        settings: &Settings,
+    ) -> Self {
+        let nanos = |time: Time| time.duration().as_nanos() as u64;
+        Self {
+            game,
+            side,
+            legal: game.moves(),
+            cursor,
+            began: now,
+            cursor_moved: now,
+            blink_nanos: nanos(settings.blink),
+            hint_period_nanos: nanos(settings.hint_period),
+            hint_nanos: nanos(settings.hint_time),
+        }
     }
 
     /// Moves the cursor, which stops at the edges.
@@ -36,10 +57,10 @@ impl HumanTurn {
         }
     }
 
-    pub(super) fn frame(&self, now: Instant, settings: &Settings) -> Frame {
+    #[inline]
+    pub(super) fn frame(&self, now: Instant) -> Frame {
         let since = |start: Instant| now.nanos() - start.nanos();
-        let [blink, period, flash] = [settings.blink, settings.hint_period, settings.hint_time]
-            .map(|time| time.duration().as_nanos() as u64);
+        let Self { blink_nanos: blink, hint_period_nanos: period, hint_nanos: flash, .. } = *self;
         let (cursor, board) = (bit(self.cursor), self.game.board());
         let hints = if since(self.began) % period >= period - flash { self.legal } else { 0 };
         // An opponent's disc adds its own colour to the player's, so there the cursor stays orange.

@@ -28,7 +28,7 @@ impl<I: InputPin> Joystick<I> {
     }
 
     pub(super) fn sample(&mut self, now: Instant) -> Result<(), I::Error> {
-        for (contact, button) in self.contacts.iter_mut().zip(Button::ALL) {
+        for (contact, &button) in self.contacts.iter_mut().zip(&Button::ALL) {
             if contact.pin.is_low()? == contact.is_down {
                 contact.changing_since = None;
             } else if now >= *contact.changing_since.get_or_insert(now) + self.debounce {

@@ -132,9 +132,9 @@ impl<O: OutputPin, I: InputPin<Error = O::Error>, C: Cpu> Program<'_, O, I, C> {
         side: Side,
         cursor: &mut Cell,
     ) -> Result<Option<Game>, O::Error> {
-        let mut turn = HumanTurn::new(game, side, *cursor, self.cpu.now());
+        let mut turn = HumanTurn::new(game, side, *cursor, self.cpu.now(), self.settings);
         loop {
-            match self.show(turn.frame(self.cpu.now(), self.settings)).await? {
+            match self.show(turn.frame(self.cpu.now())).await? {
                 Some(Button::Reset) => return Ok(None),
                 Some(Button::Set) if let Some(next) = game.play(turn.cursor) => {
                     *cursor = turn.cursor;

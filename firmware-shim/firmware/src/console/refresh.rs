@@ -53,11 +53,13 @@ struct Port<O, const N: usize> {
 
 impl<O: OutputPin, const N: usize> Port<O, N> {
     /// Writes only the pins that change, since each write shortens the time that the LEDs are lit.
+    #[inline]
     fn write(&mut self, levels: u8) -> Result<(), O::Error> {
-        while self.levels != levels {
-            let index = (self.levels ^ levels).trailing_zeros();
+        let mut changed = core::mem::replace(&mut self.levels, levels) ^ levels;
+        while changed != 0 {
+            let index = changed.trailing_zeros();
             self.pins[index as usize].set_state((levels >> index & 1 == 1).into())?;
-            self.levels ^= 1 << index;
+            changed &= changed - 1;
         }
         Ok(())
     }

@@ -10,25 +10,40 @@ const PULSE_NANOS: u64 = 100_000;
 /// The current at which an LED's `intensity` is stated, in mA.
 const RATED_CURRENT: f64 = 20.0;
 
-/// How many rows conduct, and how many red and green columns are high.
+/// How many rows conduct, and how many red and green columns are high. These are the three digits
+/// of a number in base 9, so that a load is its own index in a table.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Load {
-    pub rows: u8,
-    pub columns: [u8; 2],
-}
+pub(super) struct Load(usize);
 
 impl Load {
     const COUNT: usize = 9 * 9 * 9;
 
-    fn all() -> impl Iterator<Item = Self> {
-        let digit = |number: usize| (number % 9) as u8;
-        (0..Self::COUNT).map(move |n| Self { rows: digit(n / 81), columns: [n / 9, n].map(digit) })
+    /// Counts the bits of a set of rows, and of a set of columns for each colour.
+    #[inline]
+    pub(super) fn new(rows: u8, [red, green]: [u8; 2]) -> Self {
+        // Without a special instruction, a table is several times faster than `count_ones`.
+        const ONES: [u8; 256] = {
+            let (mut ones, mut bits) = ([0; 256], 0);
+            while bits < 256 {
+                ones[bits] = bits.count_ones() as u8;
+                bits += 1;
+            }
+            ones
+        };
+        let count = |bits: u8| usize::from(ONES[usize::from(bits)]);
+        Self(count(rows) * 81 + count(red) * 9 + count(green))
     }
 
-    #[inline]
-    fn index(self) -> usize {
-        let [red, green] = self.columns.map(usize::from);
-        usize::from(self.rows) * 81 + red * 9 + green
+    fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(Self)
+    }
+
+    fn rows(self) -> u8 {
+        (self.0 / 81) as u8
+    }
+
+    fn columns(self) -> [u8; 2] {
+        [(self.0 / 9 % 9) as u8, (self.0 % 9) as u8]
     }
 
     /// The current in each red and each green LED, in mA.
@@ -38,7 +53,7 @@ impl Load {
             RowDriver::Uln2803 => (settings.uln2803.voltage.0, settings.uln2803.resistance.0),
         };
         let column =
-            f64::from(self.rows) * (settings.pin.resistance.0 + settings.column_resistor.0);
+            f64::from(self.rows()) * (settings.pin.resistance.0 + settings.column_resistor.0);
         let leds = [&settings.red, &settings.green];
         let headroom = leds.map(|led| settings.supply.voltage.0 - row_drop - led.voltage.0);
         let conductance = leds.map(|led| 1.0 / (column + led.resistance.0));
@@ -46,12 +61,15 @@ impl Load {
         // could only lower it, so the highest of the three cases is the true one.
         let rise_with = |colours: &[usize]| {
             let sum = |term: &dyn Fn(usize) -> f64| -> f64 {
-                colours.iter().map(|&c| f64::from(self.columns[c]) * conductance[c] * term(c)).sum()
+                colours
+                    .iter()
+                    .map(|&c| f64::from(self.columns()[c]) * conductance[c] * term(c))
+                    .sum()
             };
             row_resistance * sum(&|c| headroom[c]) / (1.0 + row_resistance * sum(&|_| 1.0))
         };
         let rise = rise_with(&[0, 1]).max(rise_with(&[0])).max(rise_with(&[1])).max(0.0);
-        [0, 1].map(|c| match self.rows.min(self.columns[c]) {
+        [0, 1].map(|c| match self.rows().min(self.columns()[c]) {
             0 => 0.0,
             _ => 1e3 * (headroom[c] - rise).max(0.0) * conductance[c],
         })
@@ -76,6 +94,7 @@ pub struct Currents {
     pub overloaded: Vec<(&'static str, Current)>,
 }
 
+#[derive(Clone)]
 pub(super) struct Circuit {
     settings: ConsoleSettings,
     /// By load: the light of a red and of a green LED, in mcd.
@@ -94,14 +113,20 @@ impl Circuit {
         Self { settings: settings.clone(), light: light.collect(), longest: vec![0; Load::COUNT] }
     }
 
-    /// Notes that a load has now lasted so long, and gives its light.
+    /// The light of a red and of a green LED under a load, in mcd.
     #[inline]
-    pub(super) fn carry(&mut self, load: Load, nanos: u64) -> [f32; 2] {
-        let longest = &mut self.longest[load.index()];
-        *longest = nanos.max(*longest);
-        self.light[load.index()]
+    pub(super) fn light(&self, load: Load) -> [f32; 2] {
+        self.light[load.0]
     }
 
+    /// Notes that a load lasted this long.
+    #[inline]
+    pub(super) fn note_load(&mut self, load: Load, nanos: u64) {
+        let longest = &mut self.longest[load.0];
+        *longest = nanos.max(*longest);
+    }
+
+    /// The highest currents under any load that has been noted.
     pub(super) fn currents(&self) -> Currents {
         let settings = &self.settings;
         let (driver, driver_limit) = match settings.row_driver {
@@ -112,8 +137,8 @@ impl Circuit {
         let mut over = [None; 5];
         for (load, &nanos) in Load::all().zip(&self.longest).filter(|&(_, &nanos)| nanos > 0) {
             let [red, green] = load.solve(settings);
-            let (led, rows) = (red.max(green), f64::from(load.rows));
-            let row = f64::from(load.columns[0]) * red + f64::from(load.columns[1]) * green;
+            let (led, rows) = (red.max(green), f64::from(load.rows()));
+            let row = f64::from(load.columns()[0]) * red + f64::from(load.columns()[1]) * green;
             (peaks.led, peaks.pin) = (peaks.led.max(led), peaks.pin.max(rows * led));
             (peaks.row, peaks.total) = (peaks.row.max(row), peaks.total.max(rows * row));
             let [red_limit, green_limit] = [&settings.red, &settings.green]
@@ -147,9 +172,9 @@ mod tests {
 
     #[test]
     fn a_row_dims_as_more_of_it_is_lit() {
-        let red = |count| Load { rows: 1, columns: [count, 0] }.solve(&nominal())[0];
+        let red = |columns| Load::new(1, [columns, 0]).solve(&nominal())[0];
         assert!((red(1) - 3200.0 / (25.0 + 12.0 + 40.0)).abs() < 1e-9);
-        assert!((red(8) - 3200.0 / (25.0 + 12.0 + 8.0 * 40.0)).abs() < 1e-9);
+        assert!((red(0xFF) - 3200.0 / (25.0 + 12.0 + 8.0 * 40.0)).abs() < 1e-9);
     }
 
     #[test]
@@ -158,11 +183,11 @@ mod tests {
         for green_voltage in [1.95, 2.6] {
             let mut settings = nominal();
             settings.green.voltage = Voltage(green_voltage);
-            for load in Load::all().filter(|load| load.rows > 0) {
+            for load in Load::all().filter(|load| load.rows() > 0) {
                 let current = load.solve(&settings).map(|milliamps| milliamps / 1e3);
-                let row: f64 = (0..2).map(|c| f64::from(load.columns[c]) * current[c]).sum();
-                for c in (0..2).filter(|&c| load.columns[c] > 0) {
-                    let across = 5.0 - 25.0 * f64::from(load.rows) * current[c] - 40.0 * row;
+                let row: f64 = (0..2).map(|c| f64::from(load.columns()[c]) * current[c]).sum();
+                for c in (0..2).filter(|&c| load.columns()[c] > 0) {
+                    let across = 5.0 - 25.0 * f64::from(load.rows()) * current[c] - 40.0 * row;
                     let expected = (across - [1.8, green_voltage][c]).max(0.0) / 12.0;
                     assert!((current[c] - expected).abs() < 1e-9, "{load:?}");
                     starved += usize::from(current[c] == 0.0);
@@ -176,7 +201,7 @@ mod tests {
     fn a_short_pulse_has_the_higher_limit() {
         let parts = |nanos| {
             let mut circuit = Circuit::new(&nominal());
-            circuit.carry(Load { rows: 1, columns: [1, 0] }, nanos);
+            circuit.note_load(Load::new(1, [1, 0]), nanos);
             Vec::from_iter(circuit.currents().overloaded.into_iter().map(|(part, _)| part))
         };
         assert_eq!(parts(50_000), ["a column pin", "a decoder output"]);

@@ -3,9 +3,9 @@
 use boardbench_core::FindingKind;
 
 use super::{
-    dies::{self, Each},
     finding::{Findings, dark_finding},
-    frames::Rhythm,
+    frames::ScanTiming,
+    leds::{self, PerLed},
     scan::STALL_NANOS_MIN,
 };
 
@@ -17,9 +17,9 @@ struct Pulse {
 
 #[derive(Clone)]
 pub(super) struct Gaps {
-    lit_since: Each<(u64, bool)>,
-    /// Each LED's last pulse that was no ghost, and the last of any.
-    last: Each<Option<Pulse>>,
+    lit_since: PerLed<(u64, bool)>,
+    /// PerLed LED's last pulse that was no ghost, and the last of any.
+    last: PerLed<Option<Pulse>>,
     latest: Option<Pulse>,
     pub longest: Option<u64>,
 }
@@ -27,8 +27,8 @@ pub(super) struct Gaps {
 impl Gaps {
     pub(super) fn new() -> Self {
         Self {
-            lit_since: [(0, false); dies::COUNT],
-            last: [None; dies::COUNT],
+            lit_since: [(0, false); leds::COUNT],
+            last: [None; leds::COUNT],
             latest: None,
             longest: None,
         }
@@ -40,60 +40,86 @@ impl Gaps {
 
     /// `by_row` is whether a change of row did it, with the column driven throughout.
     #[inline]
-    pub(super) fn light(&mut self, now: u64, die: usize, by_row: bool) {
-        self.lit_since[die] = (now, by_row);
+    pub(super) fn light(&mut self, now: u64, led: usize, by_row: bool) {
+        self.lit_since[led] = (now, by_row);
     }
 
-    pub(super) fn was_lit_by_row(&self, die: usize) -> bool {
-        self.lit_since[die].1
+    pub(super) fn was_lit_by_row(&self, led: usize) -> bool {
+        self.lit_since[led].1
     }
 
     /// Says whether the pulse was meant.
-    #[inline]
+    #[inline(always)]
     pub(super) fn darken(
         &mut self,
         now: u64,
-        die: usize,
+        led: usize,
         by_row: bool,
-        rhythm: &Rhythm,
+        timing: &ScanTiming,
         findings: &mut Findings,
     ) -> bool {
-        let (start, lit_by_row) = self.lit_since[die];
-        let is_meant = !rhythm.is_ghost(now - start, by_row || lit_by_row);
+        let (start, lit_by_row) = self.lit_since[led];
+        let is_meant = !timing.is_ghost(now - start, by_row || lit_by_row);
         if is_meant {
-            self.note_gap(die, start, rhythm);
-            self.note_blackout(start, rhythm, findings);
-            self.latest = Some(Pulse { end: now, frame: rhythm.frame });
+            self.note_gap(led, start, timing);
+            self.note_blackout(start, timing, findings);
+            self.latest = Some(Pulse { end: now, frame: timing.frame });
             // Until a frame has had light in it, a ghost cannot be told from a pulse.
-            self.last[die] = self.latest.filter(|_| rhythm.pulse_nanos > 0);
+            self.last[led] = self.latest.filter(|_| timing.pulse_nanos > 0);
         }
         is_meant
     }
 
     /// Counts the gaps that are still open, as if they ended now.
-    pub(super) fn close(&mut self, now: u64, lit: u128, rhythm: &Rhythm, findings: &mut Findings) {
-        dies::each(!lit).for_each(|die| self.note_gap(die, now, rhythm));
+    pub(super) fn close(
+        &mut self,
+        now: u64,
+        lit: u128,
+        timing: &ScanTiming,
+        findings: &mut Findings,
+    ) {
+        for led in leds::each(!lit) {
+            self.note_gap(led, now, timing);
+        }
         if lit == 0 {
-            self.note_blackout(now, rhythm, findings);
+            self.note_blackout(now, timing, findings);
         }
     }
 
     /// An LED that sat out a whole cycle was switched off on purpose.
     #[inline]
-    fn note_gap(&mut self, die: usize, end: u64, rhythm: &Rhythm) {
-        let cycle = rhythm.cycle.unwrap_or(1);
-        if let Some(last) = self.last[die].filter(|last| rhythm.frame - last.frame <= cycle) {
-            self.longest = self.longest.max(Some(end - last.end));
+    fn note_gap(&mut self, led: usize, end: u64, timing: &ScanTiming) {
+        let cycle = timing.cycle.unwrap_or(1);
+        if let Some(last) = self.last[led].filter(|last| timing.frame - last.frame <= cycle) {
+            self.note_darkness(end - last.end);
         }
     }
 
     #[inline]
-    fn note_blackout(&mut self, end: u64, rhythm: &Rhythm, findings: &mut Findings) {
-        let Some(latest) = self.latest.filter(|latest| end >= latest.end + STALL_NANOS_MIN) else {
-            return;
-        };
-        self.longest = self.longest.max(Some(end - latest.end));
-        if rhythm.frame - latest.frame > rhythm.cycle.unwrap_or(Rhythm::CYCLE_MAX) + 1 {
+    fn note_darkness(&mut self, nanos: u64) {
+        self.longest = Some(nanos.max(self.longest.unwrap_or(0)));
+    }
+
+    /// Notes a gap in which no LED at all was lit, if it is long enough to be seen.
+    #[inline]
+    fn note_blackout(&mut self, end: u64, timing: &ScanTiming, findings: &mut Findings) {
+        if let Some(latest) = self.latest
+            && end >= latest.end + STALL_NANOS_MIN
+        {
+            self.report_blackout(latest, end, timing, findings);
+        }
+    }
+
+    #[cold]
+    fn report_blackout(
+        &mut self,
+        latest: Pulse,
+        end: u64,
+        timing: &ScanTiming,
+        findings: &mut Findings,
+    ) {
+        self.note_darkness(end - latest.end);
+        if timing.frame - latest.frame > timing.cycle.unwrap_or(ScanTiming::CYCLE_MAX) + 1 {
             findings.add(dark_finding(FindingKind::Blackout, latest.end, end, "column lines idle"));
         }
     }

@@ -2,12 +2,12 @@
 
 mod buttons;
 mod circuit;
-mod dies;
 mod eye;
 mod fault;
 mod finding;
 mod frames;
 mod gaps;
+mod leds;
 mod matrix;
 mod scan;
 mod settings;

@@ -45,8 +45,8 @@ impl Scan {
         }
         let (row, length) = (self.address, now - self.since);
         // Lines that change one at a time pass through other rows, which nobody means to show.
-        let much_longer = self.recent.iter().filter(|&&other| other / 8 >= length).count();
-        let is_meant = self.visits >= WARM_UP && much_longer < RECENT / 4;
+        let mut much_longer = self.recent.iter().filter(|&&other| other >= length * 8);
+        let is_meant = self.visits >= WARM_UP && much_longer.nth(RECENT / 4 - 1).is_none();
         self.recent[self.visits as usize % RECENT] = length;
         self.visits += 1;
         self.watch_lines(now, address, findings);
@@ -59,6 +59,7 @@ impl Scan {
         ends_frame
     }
 
+    #[inline(always)]
     fn watch_lines(&mut self, now: u64, address: u8, findings: &mut Findings) {
         for line in 0..3 {
             if (self.address ^ address) >> line & 1 == 1 {
@@ -67,14 +68,7 @@ impl Scan {
                 && self.reported_lines >> line & 1 == 0
             {
                 self.reported_lines |= 1 << line;
-                let level = address >> line & 1;
-                let rows = (0..8).filter(|row| row >> line & 1 != level);
-                let rows = Vec::from_iter(rows.map(|row| (row + 1).to_string())).join(", ");
-                let message = format!(
-                    "address line a{line} stays {}, so rows {rows} are never selected",
-                    ["low", "high"][usize::from(level)]
-                );
-                findings.add(finding(FindingKind::StuckAddress, now, message));
+                findings.add(stuck_line(now, line, address >> line & 1));
             }
         }
     }
@@ -83,9 +77,15 @@ impl Scan {
         self.visits > 1
     }
 
-    /// How long a row is usually selected.
+    /// How long a row is usually selected: the upper quartile of the recent visits.
     pub(super) fn dwell(&self) -> u64 {
-        *self.recent.clone().select_nth_unstable(RECENT - RECENT / 4).1
+        let mut longest = [0; RECENT / 4];
+        for mut length in self.recent {
+            for kept in &mut longest {
+                (*kept, length) = (length.max(*kept), length.min(*kept));
+            }
+        }
+        longest[RECENT / 4 - 1]
     }
 
     /// The present visit as a stall, if it has become one.
@@ -95,6 +95,12 @@ impl Scan {
         if length < STALL_NANOS_MIN || self.visits < WARM_UP {
             return None;
         }
+        self.judge_long_visit(now, row_is_lit)
+    }
+
+    #[cold]
+    fn judge_long_visit(&self, now: u64, row_is_lit: bool) -> Option<Finding> {
+        let length = now - self.since;
         let usual = self.dwell();
         let cause = match row_is_lit {
             true => format!("address lines idle, with row {} left lit", self.address + 1),
@@ -106,4 +112,16 @@ impl Scan {
         (length / 4 >= usual && !is_habit)
             .then(|| dark_finding(FindingKind::Stall, self.since + usual, now, &cause))
     }
+}
+
+#[cold]
+fn stuck_line(now: u64, line: usize, level: u8) -> Finding {
+    let rows = (0..8).filter(|row| row >> line & 1 != level);
+    let rows: Vec<_> = rows.map(|row| (row + 1).to_string()).collect();
+    let message = format!(
+        "address line a{line} stays {}, so rows {} are never selected",
+        ["low", "high"][usize::from(level)],
+        rows.join(", "),
+    );
+    finding(FindingKind::StuckAddress, now, message)
 }

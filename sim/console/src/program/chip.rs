@@ -3,7 +3,6 @@
 
 use std::{
     cell::{Cell, RefCell},
-    collections::VecDeque,
     rc::Rc,
     task::Waker,
     time::Duration,
@@ -12,10 +11,10 @@ use std::{
 use boardbench_hal::{Instant, console::Console};
 use boardbench_link::chip::{Chip, Input, Output, Processor, Socket};
 
-use crate::pins::Pins;
+use crate::pins::{PinChange, Pins};
 
 /// Calls of the HAL that firmware may make without giving way.
-const CALLS_MAX: u32 = 100_000;
+const CALLS_MAX: u64 = 100_000;
 
 /// What firmware on the simulated console is given.
 pub type SimulatedConsole = Console<SimulatedOutput, SimulatedInput, SimulatedCpu>;
@@ -31,8 +30,8 @@ pub struct SimulatedChip(pub(super) Rc<Shared>);
 
 pub(super) struct Shared {
     pub chip: Chip,
-    pub writes: RefCell<VecDeque<(Instant, Pins)>>,
-    pub calls: Cell<u32>,
+    pub writes: RefCell<Vec<PinChange>>,
+    pub calls: Cell<u64>,
     pub waker: Waker,
     /// Those of combinators that poll only what was woken.
     pub other_wakers: RefCell<Vec<Waker>>,
@@ -57,7 +56,7 @@ impl Socket for SimulatedChip {
 
     #[inline]
     fn drive(&self, at: Instant, levels: u32) {
-        self.0.writes.borrow_mut().push_back((at, Pins(levels)));
+        self.0.writes.borrow_mut().push((at, Pins(levels)));
     }
 
     #[inline]
@@ -69,10 +68,15 @@ impl Socket for SimulatedChip {
 
     #[inline]
     fn count_call(&self) {
-        self.0.calls.set(self.0.calls.get().saturating_add(1));
+        self.0.calls.set(self.0.calls.get() + 1);
         if self.0.is_hung() {
-            // The only way out of a loop that never awaits.
-            std::panic::resume_unwind(Box::new(()));
+            abort_firmware();
         }
     }
+}
+
+/// Unwinds the stack, which is the only way out of a loop that never awaits.
+#[cold]
+fn abort_firmware() -> ! {
+    std::panic::resume_unwind(Box::new(()))
 }

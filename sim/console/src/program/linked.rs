@@ -1,6 +1,6 @@
 //! A controller at the console's pins. Like any firmware, it runs ahead until it sleeps.
 
-use std::{collections::VecDeque, time::Duration};
+use std::time::Duration;
 
 use boardbench_core::firmware::FirmwareError;
 use boardbench_hal::Instant;
@@ -10,7 +10,7 @@ use boardbench_link::{
 };
 use boardbench_serial::{LinkError, Peer};
 
-use crate::pins::{BUTTONS, Driver, Pins, Step};
+use crate::pins::{BUTTONS, Driver, PinChange, Pins, Step};
 
 /// Sleeps in a row that may end when they begin.
 const STILL_SLEEPS_MAX: u32 = 1_000;
@@ -19,7 +19,7 @@ pub(super) struct Linked {
     /// None once the program has ended.
     peer: Option<Peer>,
     has_started: bool,
-    writes: VecDeque<(Instant, Pins)>,
+
     /// The latest time that it has named.
     now: Instant,
     still_sleeps: u32,
@@ -33,18 +33,16 @@ impl Linked {
             Ok(peer) => (Some(peer.start(Start::new(seed, rig))), None),
             Err(error) => (None, Some(Err(FirmwareError::stopped(error)))),
         };
-        Self {
-            peer,
-            ending,
-            has_started: false,
-            writes: VecDeque::new(),
-            now: Instant::START,
-            still_sleeps: 0,
-        }
+        Self { peer, ending, has_started: false, now: Instant::START, still_sleeps: 0 }
     }
 
     /// Says whether it sleeps, and has not ended.
-    fn run(&mut self, peer: &mut Peer, contacts: u8) -> Result<bool, LinkError> {
+    fn run(
+        &mut self,
+        peer: &mut Peer,
+        contacts: u8,
+        writes: &mut Vec<PinChange>,
+    ) -> Result<bool, LinkError> {
         let woke = self.now;
         if std::mem::replace(&mut self.has_started, true) {
             peer.tell(&ToDevice::Run { now: woke, contacts });
@@ -59,7 +57,7 @@ impl Linked {
                     }
                     ToHost::Pins { at, levels } => {
                         self.reach(at)?;
-                        self.writes.push_back((at, Pins(levels & ((1 << BUTTONS.start) - 1))));
+                        writes.push((at, Pins(levels & ((1 << BUTTONS.start) - 1))));
                     }
                     ToHost::Sleep(until) => {
                         self.still_sleeps = if until == woke { self.still_sleeps + 1 } else { 0 };
@@ -85,21 +83,17 @@ impl Linked {
 
 impl Driver for Linked {
     fn next_due(&self) -> Instant {
-        let is_left = self.peer.is_some() || self.ending.is_some();
-        self.writes.front().map_or(if is_left { self.now } else { Instant::NEVER }, |&(at, _)| at)
+        if self.peer.is_some() || self.ending.is_some() { self.now } else { Instant::NEVER }
     }
 
-    fn step(&mut self, contacts: u8) -> Step {
-        if let Some((_, pins)) = self.writes.pop_front() {
-            return Step::Drive(pins);
-        }
+    fn step(&mut self, contacts: u8, writes: &mut Vec<PinChange>) -> Step {
         let Some(mut peer) = self.peer.take() else {
-            return self.ending.take().map_or(Step::Nothing, Step::ProgramEnded);
+            return self.ending.take().map_or(Step::Running, Step::ProgramEnded);
         };
-        match self.run(&mut peer, contacts) {
+        match self.run(&mut peer, contacts, writes) {
             Ok(true) => self.peer = Some(peer),
             ending => self.ending = Some(ending.map(drop).map_err(FirmwareError::stopped)),
         }
-        Step::Nothing
+        Step::Running
     }
 }

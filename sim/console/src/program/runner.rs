@@ -10,7 +10,7 @@ use super::{
     SimulatedConsole,
     chip::{Shared, SimulatedChip},
 };
-use crate::pins::{Driver, Step};
+use crate::pins::{Driver, PinChange, Step};
 
 #[derive(Debug, thiserror::Error)]
 #[error("it loops on pins or the clock, and never awaits")]
@@ -40,22 +40,23 @@ impl Driver for Runner {
     #[inline]
     fn next_due(&self) -> Instant {
         let chip = &self.shared.chip;
-        let next_poll = || chip.next_due.get().max(chip.now.get());
-        self.shared.writes.borrow().front().map_or_else(next_poll, |&(time, _)| time)
+        chip.next_due.get().max(chip.now.get())
     }
 
-    fn step(&mut self, contacts: u8) -> Step {
+    fn step(&mut self, contacts: u8, writes: &mut Vec<PinChange>) -> Step {
         let (shared, chip) = (&self.shared, &self.shared.chip);
-        if let Some((_, pins)) = shared.writes.borrow_mut().pop_front() {
-            return Step::Drive(pins);
-        }
+
         chip.now.set(chip.now.get().max(chip.next_due.replace(Instant::NEVER)));
         let Some(firmware) = &mut self.firmware else {
-            return self.ending.take().map_or(Step::Nothing, Step::ProgramEnded);
+            return self.ending.take().map_or(Step::Running, Step::ProgramEnded);
         };
         chip.contacts.set(contacts);
         shared.calls.set(0);
-        shared.other_wakers.take().into_iter().for_each(|waker| waker.wake());
+        if !shared.other_wakers.borrow().is_empty() {
+            for waker in shared.other_wakers.take() {
+                waker.wake();
+            }
+        }
         self.woken.take();
         match firmware::poll(firmware, &shared.waker) {
             Poll::Pending if self.woken.take() => {
@@ -69,6 +70,7 @@ impl Driver for Runner {
                 chip.next_due.set(chip.now.get());
             }
         }
-        Step::Nothing
+        std::mem::swap(writes, &mut shared.writes.borrow_mut());
+        Step::Running
     }
 }

@@ -13,7 +13,7 @@ use boardbench_units::{Time, within};
 use serde_json::json;
 
 use super::pin_map::PinMap;
-use crate::pins::{self, Driver, Pins, Step};
+use crate::pins::{self, Driver, PinChange, Pins, Step};
 
 #[derive(Debug, thiserror::Error)]
 #[error("the trace has changed: {0}")]
@@ -145,11 +145,13 @@ impl Driver for Playback {
         self.next.map_or(self.end, |sample| Instant::from_nanos(sample.nanos))
     }
 
-    fn step(&mut self, _: u8) -> Step {
+    fn step(&mut self, _: u8, writes: &mut Vec<PinChange>) -> Step {
         match (self.next, &self.samples) {
-            (Some(Sample { levels, known, .. }), _) => {
+            (Some(Sample { nanos, levels, known }), _) => {
                 self.read_ahead();
-                Step::Drive(Pins(Pins(levels).with_buttons_inverted().0 & known))
+                let pins = Pins(Pins(levels).with_buttons_inverted().0 & known);
+                writes.push((Instant::from_nanos(nanos), pins));
+                Step::Running
             }
             (None, Ok(_)) => Step::TraceEnded,
             (None, Err(why)) => {

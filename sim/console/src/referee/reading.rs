@@ -40,8 +40,9 @@ pub(super) struct Reading {
 /// is a move, unless there is only one hint to flash: then `is_humans_turn` decides.
 pub(super) fn read(game: Game, dots: Dots, is_humans_turn: bool) -> Option<Reading> {
     let unchanged = search(game, dots, 0);
-    let hints = game.moves() & (dots.red | dots.green);
-    let is_flash = hints == game.moves() && (is_humans_turn || hints.count_ones() > 1);
+    let legal = game.moves();
+    let hints = legal & (dots.red | dots.green);
+    let is_flash = hints == legal && (is_humans_turn || hints.count_ones() > 1);
     if unchanged.is_some() && (hints == 0 || is_flash) {
         return unchanged;
     }

@@ -2,23 +2,23 @@
 
 use super::Frames;
 use crate::machine::{
-    dies::{self, Each},
     eye::Eye,
+    leds::{self, PerLed},
 };
 
 /// The lowest and highest brightness seen of each LED.
-pub(super) struct Swing(Each<f32>, Each<f32>);
+pub(super) struct BrightnessRange(PerLed<f32>, PerLed<f32>);
 
-impl Swing {
-    pub(super) const NONE: Self = Self([f32::MAX; dies::COUNT], [0.0; dies::COUNT]);
+impl BrightnessRange {
+    pub(super) const NONE: Self = Self([f32::MAX; leds::COUNT], [0.0; leds::COUNT]);
 
     pub(super) fn widen(&mut self, eye: &Eye, since: u64, among: u128) -> Option<f32> {
         for seen in eye.seen_since(since) {
-            for ((low, high), seen) in self.0.iter_mut().zip(&mut self.1).zip(seen) {
-                (*low, *high) = (low.min(seen), high.max(seen));
+            for ((low, high), seen) in self.0.iter_mut().zip(&mut self.1).zip(&seen) {
+                (*low, *high) = (low.min(*seen), high.max(*seen));
             }
         }
-        let ranges = dies::each(among).map(|die| (self.0[die], self.1[die]));
+        let ranges = leds::each(among).map(|led| (self.0[led], self.1[led]));
         let seen = ranges.filter(|&(_, high)| high > 0.0);
         seen.map(|(low, high)| (high - low) / (high + low)).reduce(f32::max)
     }
@@ -28,7 +28,7 @@ impl Frames {
     pub(super) fn note_flicker(&mut self, flicker: Option<f32>, time: u64) {
         let Some(flicker) = flicker else { return };
         let (worst, when) = self.flicker.get_or_insert((flicker, time));
-        // A still picture's swing keeps creeping up long after what caused it.
+        // A still picture's range keeps creeping up long after what caused it.
         if flicker > *worst * 1.1 {
             *when = time;
         }

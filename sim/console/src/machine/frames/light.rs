@@ -1,7 +1,7 @@
 //! The brightness, evenness and ghosts of still pictures.
 
-use super::{Frame, Frames};
-use crate::machine::dies::{self, Each};
+use super::Frames;
+use crate::machine::leds;
 
 /// How still pictures have looked.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -20,23 +20,28 @@ pub struct Light {
 impl Frames {
     pub(super) fn sample(&mut self, now: u64, cycle: usize, lit: u128) {
         let nanos = (now - self.past[cycle - 1].start) as f64;
-        let over_cycle = |figure: fn(&Frame) -> &Each<f64>, die: usize| -> f64 {
-            self.past.range(..cycle).map(|frame| figure(frame)[die] / nanos).sum()
-        };
-        let level = |die| over_cycle(|frame| &frame.light, die);
+        let mut levels = [0.0; leds::COUNT];
+        for frame in self.past.range(..cycle) {
+            for (level, light) in levels.iter_mut().zip(&frame.light) {
+                *level += light / nanos;
+            }
+        }
+        let level = |led: usize| levels[led];
         let count = f64::from(lit.count_ones());
-        let brightness = dies::each(lit).map(level).sum::<f64>() / count;
+        let brightness = leds::each(lit).map(level).sum::<f64>() / count;
         if brightness == 0.0 {
             return;
         }
-        let duty = dies::each(lit).map(|die| over_cycle(|frame| &frame.lit_nanos, die));
-        let duty = duty.sum::<f64>() / count;
-        let evenness = [dies::at(!0, !0, 0), dies::at(!0, 0, !0)].map(|colour| {
-            let levels = || dies::each(lit & colour).map(level);
+        let duty = |led: usize| -> f64 {
+            self.past.range(..cycle).map(|frame| frame.lit_nanos[led] as f64 / nanos).sum()
+        };
+        let duty = leds::each(lit).map(duty).sum::<f64>() / count;
+        let evenness = [leds::in_columns(!0, 0), leds::in_columns(0, !0)].map(|colour| {
+            let levels = || leds::each(lit & colour).map(level);
             let brightest = levels().fold(f64::MIN_POSITIVE, f64::max);
             levels().fold(brightest, f64::min) / brightest
         });
-        let ghost = dies::each(!lit).max_by(|&a, &b| level(a).total_cmp(&level(b)));
+        let ghost = leds::each(!lit).max_by(|&a, &b| level(a).total_cmp(&level(b)));
         let ghosting = ghost.map_or(0.0, level) / brightness;
 
         let none = Light { brightness: 0.0, duty: 0.0, evenness: 1.0, ghosting: 0.0 };
@@ -46,7 +51,7 @@ impl Frames {
         all.duty += duty;
         all.evenness = evenness.into_iter().fold(all.evenness, f64::min);
         if ghosting > all.ghosting {
-            (all.ghosting, self.ghost) = (ghosting, ghost.map(|die| (die, now)));
+            (all.ghosting, self.ghost) = (ghosting, ghost.map(|led| (led, now)));
         }
         self.latest_brightness = brightness as f32;
     }

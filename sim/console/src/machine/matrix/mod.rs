@@ -10,11 +10,11 @@ use boardbench_hal::{Cell, Instant};
 use super::{
     ConsoleSettings, Fault, LedColour, Level, RowDriver,
     circuit::{Circuit, Load},
-    dies,
     eye::Eye,
     finding::Findings,
     frames::Frames,
     gaps::Gaps,
+    leds,
     scan::Scan,
 };
 pub use readings::Readings;
@@ -43,11 +43,16 @@ pub struct Matrix {
     unknown: u64,
     /// Rows that a slow driver still sinks, with when it lets go.
     lingering: Vec<(u64, u8)>,
+    /// The rows that conduct, and those of their LEDs that are not dead.
+    rows: u8,
+    enabled: u128,
     lit: u128,
     /// The LEDs that a change of row has made ghosts of.
     row_ghosts: u128,
     load: Load,
     load_since: u64,
+    /// The light of a lit red and a lit green LED under that load, in mcd.
+    light: [f32; 2],
     now: u64,
     circuit: Circuit,
     eye: Eye,
@@ -61,7 +66,7 @@ impl Matrix {
     /// With every pin low. The settings must have passed their `check`. Nothing is claimed of the
     /// dots in `unknown_columns`.
     pub fn new(settings: &ConsoleSettings, unknown_columns: u8) -> Self {
-        Self {
+        let mut matrix = Self {
             settings: settings.clone(),
             pins: Lines::default(),
             address: 0,
@@ -69,10 +74,13 @@ impl Matrix {
             dead: 0,
             unknown: u64::from_le_bytes([unknown_columns; 8]),
             lingering: Vec::new(),
+            rows: 0,
+            enabled: 0,
             lit: 0,
             row_ghosts: 0,
             load: Load::default(),
             load_since: 0,
+            light: [0.0; 2],
             now: 0,
             circuit: Circuit::new(settings),
             eye: Eye::new(settings.eye.time_constant),
@@ -80,25 +88,38 @@ impl Matrix {
             frames: Frames::new(),
             gaps: Gaps::new(),
             findings: Findings::default(),
-        }
+        };
+        matrix.update_rows();
+        matrix
     }
 
-    /// The pins change.
+    /// Sets the levels of the pins from this moment on.
     #[inline]
     pub fn drive(&mut self, now: Instant, pins: Lines) {
         self.advance(now.nanos());
         let before = std::mem::replace(&mut self.pins, pins);
         let address = pins.address & 7 & !self.stuck.0 | self.stuck.1;
         if address == self.address {
-            return self.connect(0);
+            self.update_leds(0);
+        } else {
+            self.select_row(address, before);
         }
+    }
+
+    /// Moves the decoder to another address. `before` has the pins' previous levels.
+    #[inline(never)]
+    fn select_row(&mut self, address: u8, before: Lines) {
         if self.settings.row_driver == RowDriver::Uln2803 {
-            let release = now + self.settings.uln2803.release.duration();
+            let release = Instant::from_nanos(self.now) + self.settings.uln2803.release.duration();
             self.lingering.push((release.nanos(), self.selected_rows()));
         }
         let shone = [self.lit != 0, self.may_have_shone()];
         self.address = address;
-        self.connect(dies::at(!0, before.red & pins.red, before.green & pins.green));
+        self.update_rows();
+        self.update_leds(leds::in_columns(
+            before.red & self.pins.red,
+            before.green & self.pins.green,
+        ));
         if self.scan.select(self.now, address, shone, &mut self.findings) {
             self.frames.end_frame(self.now, self.lit, &self.scan, &self.eye);
         }
@@ -113,7 +134,7 @@ impl Matrix {
                 Fault::DeadLed { cell, colour } if cell.fits(8) => {
                     let column = |spared| u8::from(colour != spared) << (cell.x() - 1);
                     let [red, green] = [LedColour::Green, LedColour::Red].map(column);
-                    self.dead |= dies::at(1 << (cell.y() - 1), red, green);
+                    self.dead |= leds::in_rows(1 << (cell.y() - 1)) & leds::in_columns(red, green);
                 }
                 Fault::StuckAddress { line, level } => {
                     self.stuck.0 |= 1 << line as u8;
@@ -124,6 +145,7 @@ impl Matrix {
                 | Fault::ChatteringButton { .. } => {}
             }
         }
+        self.update_rows();
         self.drive(now, self.pins);
     }
 
@@ -137,70 +159,98 @@ impl Matrix {
 
     #[inline]
     fn advance(&mut self, end: u64) {
-        while let Some(&(release, _)) = self.lingering.first().filter(|&&(time, _)| time <= end) {
-            self.shine(release);
-            self.lingering.remove(0);
-            self.connect(u128::MAX);
+        if !self.lingering.is_empty() {
+            self.release_rows(end);
         }
         self.shine(end);
     }
 
-    #[inline]
+    /// Advances through each moment up to `end` at which a slow driver releases its rows.
+    #[inline(never)]
+    fn release_rows(&mut self, end: u64) {
+        while let Some(&(release, _)) = self.lingering.first().filter(|&&(time, _)| time <= end) {
+            self.shine(release);
+            self.lingering.remove(0);
+            self.update_rows();
+            self.update_leds(u128::MAX);
+        }
+    }
+
+    #[inline(always)]
     fn shine(&mut self, end: u64) {
         if end > self.now {
-            let light = self.circuit.carry(self.load, end - self.load_since);
-            self.eye.shine(end - self.now, light);
-            self.frames.shine(end - self.now, light);
+            self.eye.shine(end - self.now, self.light);
+            self.frames.shine(end - self.now, self.light);
             self.now = end;
         }
     }
 
-    /// Works out which LEDs conduct. Those of `by_row` can only have changed with the rows.
     #[inline]
-    fn connect(&mut self, by_row: u128) {
-        let rows = self.lingering.iter().fold(self.selected_rows(), |all, &(_, rows)| all | rows);
-        let lit = dies::at(rows, self.pins.red, self.pins.green) & !self.dead;
-        if lit == self.lit {
+    fn update_rows(&mut self) {
+        self.rows = self.lingering.iter().fold(self.selected_rows(), |all, &(_, rows)| all | rows);
+        self.enabled = leds::in_rows(self.rows) & !self.dead;
+    }
+
+    /// Works out which LEDs conduct. If an LED in `by_row` switches, a change of row caused it.
+    #[inline(always)]
+    fn update_leds(&mut self, by_row: u128) {
+        let lit = self.enabled & leds::in_columns(self.pins.red, self.pins.green);
+        let was_lit = std::mem::replace(&mut self.lit, lit);
+        if lit == was_lit {
             return;
         }
-        let columns = dies::columns(lit).map(|colour| colour.count_ones() as u8);
-        (self.load, self.load_since) = (Load { rows: rows.count_ones() as u8, columns }, self.now);
-        for die in dies::each(lit ^ self.lit) {
-            let [is_on, by_row] = [lit, by_row].map(|dies| dies >> die & 1 == 1);
-            self.eye.switch(die, is_on);
-            self.frames.switch(self.now, die, is_on);
-            if is_on {
-                self.gaps.light(self.now, die, by_row);
-            } else if self.gaps.darken(
-                self.now,
-                die,
-                by_row,
-                &self.frames.rhythm,
-                &mut self.findings,
-            ) {
-                self.frames.mean(die);
-            } else {
-                self.row_ghosts |= u128::from(by_row || self.gaps.was_lit_by_row(die)) << die;
+        let now = self.now;
+        self.circuit.note_load(self.load, now - self.load_since);
+        (self.load, self.load_since) = (Load::new(self.rows, leds::columns(lit)), now);
+        self.light = self.circuit.light(self.load);
+        self.eye.set_lit(lit);
+        if lit & !was_lit != 0 {
+            self.switch_on(lit & !was_lit, by_row);
+        }
+        if was_lit & !lit != 0 {
+            self.switch_off(was_lit & !lit, by_row);
+        }
+    }
+
+    #[inline(always)]
+    fn switch_on(&mut self, switched: u128, by_row: u128) {
+        for led in leds::each(switched) {
+            self.eye.switch(led, true);
+            self.frames.switch(self.now, led, true);
+            self.gaps.light(self.now, led, by_row >> led & 1 == 1);
+        }
+    }
+
+    #[inline(always)]
+    fn switch_off(&mut self, switched: u128, by_row: u128) {
+        let (now, mut intended) = (self.now, switched);
+        for led in leds::each(switched) {
+            let by_row = by_row >> led & 1 == 1;
+            self.eye.switch(led, false);
+            self.frames.switch(now, led, false);
+            if !self.gaps.darken(now, led, by_row, &self.frames.timing, &mut self.findings) {
+                intended &= !(1 << led);
+                self.row_ghosts |= u128::from(by_row || self.gaps.was_lit_by_row(led)) << led;
             }
         }
-        self.lit = lit;
+        self.frames.add_to_pattern(intended);
     }
 
     /// The picture now. A dot that flickers counts with its mean.
     pub fn look(&mut self, now: Instant) -> Picture {
         self.advance(now.nanos());
         let light = self.eye.see(self.drawing_time().as_nanos() as u64);
-        Picture::new(dies::by_dot(|die| light[die]), self.frames.latest_brightness, self.unknown)
+        Picture::new(leds::by_dot(|led| light[led]), self.frames.latest_brightness, self.unknown)
     }
 
-    /// Each dot's red and green in mcd, as the eye has them at this instant, flicker and all; and
+    /// PerLed dot's red and green in mcd, as the eye has them at this instant, flicker and all; and
     /// as they really shine.
     pub fn glance(&mut self, now: Instant) -> [[[f32; 2]; 64]; 2] {
         self.advance(now.nanos());
-        let (seen, light) = (self.eye.see(0), self.circuit.carry(self.load, 0));
+        let (seen, light) = (self.eye.see(0), self.light);
         let shining =
-            |die: usize| if self.lit >> die & 1 == 1 { light[dies::colour(die)] } else { 0.0 };
-        [dies::by_dot(|die| seen[die]), dies::by_dot(shining)]
+            |led: usize| if self.lit >> led & 1 == 1 { light[leds::colour(led)] } else { 0.0 };
+        [leds::by_dot(|led| seen[led]), leds::by_dot(shining)]
     }
 
     /// How much longer than usual a change takes to be seen, because the scan is slow.
@@ -218,6 +268,6 @@ impl Matrix {
     /// When the red or the green of a dot rose through half of what it was at the last look.
     pub fn half_risen(&self, cell: Cell, is_green: bool) -> Option<Instant> {
         let dot = cell.fits(8).then(|| (cell.y() - 1) * 8 + cell.x() - 1)?;
-        self.eye.half_risen(dies::of_dot(dot as usize, is_green.into())).map(Instant::from_nanos)
+        self.eye.half_risen(leds::of_dot(dot as usize, is_green.into())).map(Instant::from_nanos)
     }
 }

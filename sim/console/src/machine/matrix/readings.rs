@@ -6,9 +6,9 @@ use super::{FUSED_NANOS, Matrix};
 use crate::machine::{
     RowDriver,
     circuit::Currents,
-    dies,
     finding::{finding, moment},
     frames::Light,
+    leds,
 };
 
 /// Everything that has been measured of a display. A figure with no samples is `None`.
@@ -35,9 +35,11 @@ impl Matrix {
     /// The figures up to the last change or look.
     pub fn readings(&self) -> Readings {
         let (mut gaps, mut findings) = (self.gaps.clone(), self.findings.clone());
-        gaps.close(self.now, self.lit, &self.frames.rhythm, &mut findings);
+        gaps.close(self.now, self.lit, &self.frames.timing, &mut findings);
         let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| self.may_have_shone());
-        let currents = self.circuit.currents();
+        let mut circuit = self.circuit.clone();
+        circuit.note_load(self.load, self.now - self.load_since);
+        let currents = circuit.currents();
         let found = stall.into_iter().chain(self.judge_light()).chain(self.judge_rows(&currents));
         found.for_each(|finding| findings.add(finding));
         findings.listed.sort_by(|a, b| a.time.total_cmp(&b.time));
@@ -66,16 +68,16 @@ impl Matrix {
             finding(FindingKind::Flicker, time, message)
         });
         let light = self.frames.light().filter(|light| light.ghosting > eye.ghost_threshold.0);
-        let ghost = light.zip(self.frames.ghost).map(|(light, (die, time))| {
+        let ghost = light.zip(self.frames.ghost).map(|(light, (led, time))| {
             let message = format!(
                 "{}{} glows {} at {:.2} % of a lit dot at {}: {}",
-                char::from(b'a' + die as u8 % 8),
-                die / 16 + 1,
-                ["red", "green"][dies::colour(die)],
+                char::from(b'a' + led as u8 % 8),
+                led / 16 + 1,
+                ["red", "green"][leds::colour(led)],
                 light.ghosting * 1e2,
                 moment(time),
                 ["its column has glitches", "its column is driven while rows change"]
-                    [(self.row_ghosts >> die & 1) as usize],
+                    [(self.row_ghosts >> led & 1) as usize],
             );
             finding(FindingKind::Ghosting, time, message)
         });
