@@ -1,4 +1,4 @@
-//! A console that is running: its pins, its matrix and buttons, the human and the referee.
+//! A running console: its pins, its matrix and buttons, the human and the referee.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use crate::{
     machine::{self, Buttons, Matrix},
     pins::{self, Driver, PinChange, Pins, Step},
     recording::{self, ConsoleLayout},
-    referee::{LOOK, Referee, View},
+    referee::{LOOK_PERIOD, Referee, View},
     settings::ConsoleRig,
     vocabulary::VOCABULARY,
 };
@@ -35,7 +35,7 @@ pub(crate) struct ConsoleBench {
     matrix: Matrix,
     buttons: Buttons,
     faults: Vec<machine::Fault>,
-    /// The buttons that are down, and when each is let go.
+    /// The buttons that are held down, and when each will be released.
     held: Vec<(Button, Instant)>,
     default_hold: Duration,
     human: Human,
@@ -45,7 +45,7 @@ pub(crate) struct ConsoleBench {
     unplayable_move: Option<Expectation>,
     over: bool,
     layout: ConsoleLayout,
-    /// While it is recorded, the changes since the last sample.
+    /// The changes since the last sample, if the run is being recorded.
     changes: Option<Vec<PinChange>>,
     faults_changed: Vec<(Instant, Vec<machine::Fault>)>,
 }
@@ -84,7 +84,7 @@ impl ConsoleBench {
             default_hold: rig.human.hold.duration(),
             human: Human::new(&rig.human, game, plays.then_some(seed)),
             referee: Referee::new(&rig.referee, view, game.map(|game| game.mode)),
-            next_look: Instant::START + LOOK,
+            next_look: Instant::START + LOOK_PERIOD,
             unplayable_move: None,
             over: false,
             layout: ConsoleLayout {
@@ -97,11 +97,11 @@ impl ConsoleBench {
         }
     }
 
-    /// When anything but the driver next does something.
+    /// When the next event is due, other than the driver's.
     fn next_due(&self) -> Instant {
-        let hands = self.held.iter().map(|&(_, until)| until);
-        let hands = hands.chain(self.human.next_press.map(|(time, _)| time));
-        hands.fold(self.next_look.min(self.buttons.next_edge()), Instant::min)
+        let releases = self.held.iter().map(|&(_, until)| until);
+        let inputs = releases.chain(self.human.next_press.map(|(time, _)| time));
+        inputs.fold(self.next_look.min(self.buttons.next_edge()), Instant::min)
     }
 
     fn has_events(&self) -> bool {
@@ -118,7 +118,7 @@ impl ConsoleBench {
             (self.now, self.pins) = (time, pins);
             self.writes_applied += 1;
             self.matrix.drive(time, pins.lines());
-            // Only a trace works the buttons too.
+            // Only a trace's writes can change the buttons.
             if self.is_trace || self.changes.is_some() {
                 self.update_signals();
             }
@@ -140,11 +140,12 @@ impl ConsoleBench {
         }
     }
 
+    /// Tells the referee of any change in the contacts, and records the pins.
     fn update_signals(&mut self) {
         let pins = self.pins.with_contacts(self.buttons.closed());
         let contacts = pins.group(pins::BUTTONS);
         if contacts != self.contacts {
-            self.referee.touch(self.now, self.contacts, contacts);
+            self.referee.on_contacts_changed(self.now, self.contacts, contacts);
             self.contacts = contacts;
         }
         if let Some(changes) = &mut self.changes {
@@ -152,7 +153,8 @@ impl ConsoleBench {
         }
     }
 
-    fn move_hands(&mut self) {
+    /// Carries out the presses, releases and bounces that are due.
+    fn update_buttons(&mut self) {
         let now = self.now;
         while let Some(index) = self.held.iter().position(|&(_, until)| until <= now) {
             let (button, _) = self.held.remove(index);
@@ -177,20 +179,21 @@ impl ConsoleBench {
             .add(self.now, EventKind::Pressed { key: VOCABULARY.keys[button as usize] });
     }
 
+    /// Shows the matrix to the referee and the human, and ends the run if either is finished.
     fn look(&mut self) {
         let now = self.now;
-        self.next_look = now + LOOK;
+        self.next_look = now + LOOK_PERIOD;
         self.picture = self.matrix.look(now);
         self.referee.look(now, self.picture.dots(), &self.matrix);
         if self.is_trace {
             return;
         }
-        self.referee.check_progress(now, self.human.errand(), self.human.has_brain());
+        self.referee.check_progress(now, self.human.target(), self.human.chooses_moves());
         let stop = self.human.react(now, &mut self.referee).err();
         let has_ended = match self.referee.outcome() {
             Outcome::Unfinished => stop.is_some(),
             Outcome::Aborted => true,
-            _ => stop.is_some() || self.human.has_brain(),
+            _ => stop.is_some() || self.human.chooses_moves(),
         };
         if let Some(Stop::Unplayable(unmet)) = stop {
             self.unplayable_move = Some(*unmet);
@@ -220,7 +223,7 @@ impl Bench for ConsoleBench {
             let driver_due = self.apply_writes(due.min(until + Duration::from_nanos(1)));
             self.now = driver_due.min(due).min(until);
             if due == self.now {
-                self.move_hands();
+                self.update_buttons();
                 if self.next_look == self.now {
                     self.look();
                 }
@@ -259,11 +262,13 @@ impl Bench for ConsoleBench {
             }
             Input::ClearAll(kind) => {
                 let active = self.faults.iter().cloned().map(Fault::new);
-                Input::clearing(kind, active)?.iter().try_for_each(|one| self.apply(one))?;
+                for clear in &Input::clearing(kind, active)? {
+                    self.apply(clear)?;
+                }
             }
             Input::Remove(_) | Input::Action(..) => return Err(Refusal::NoAction),
         }
-        self.move_hands();
+        self.update_buttons();
         Ok(())
     }
 
@@ -307,7 +312,7 @@ impl Bench for ConsoleBench {
             .map(|(title, dots)| format!("  {title}\n{dots}"));
         let lines =
             left.lines().zip(right.lines()).map(|(left, right)| format!("{left:22}{right}"));
-        Vec::from_iter(lines).join("\n")
+        lines.collect::<Vec<_>>().join("\n")
     }
 
     fn start_recording(&mut self) -> Box<dyn Layout> {

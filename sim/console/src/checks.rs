@@ -28,7 +28,7 @@ pub(crate) enum MatrixCheck {
 }
 
 impl MatrixCheck {
-    /// None if the key is not of this kind.
+    /// Reads an expectation, or returns `None` if the key is not about the matrix.
     pub(crate) fn read(key: &str, node: &Node) -> Result<Option<Self>, ScenarioError> {
         Ok(match key {
             "picture" => Some(Self::Picture(read_dots(node)?)),
@@ -50,14 +50,15 @@ impl RigCheck for MatrixCheck {
                 compare(key, *wanted, evidence.inspected.downcast_ref().and_then(Referee::discs))
             }
             Self::Findings(wanted) => {
-                let found = BTreeSet::from_iter(record.findings.iter().map(|one| one.kind));
+                let found: BTreeSet<_> =
+                    record.findings.iter().map(|finding| finding.kind).collect();
                 verdict(key, list(wanted, ", "), &found, list(&found, ", "), *wanted == found)
             }
         }
     }
 }
 
-/// One text of eight lines, or a list of them.
+/// Reads a picture from one string of eight lines, or from a list of lines.
 fn read_dots(node: &Node) -> Result<Dots, ScenarioError> {
     let lines: Vec<String> =
         if matches!(node.value, Value::Text(_)) { vec![node.read()?] } else { node.read()? };

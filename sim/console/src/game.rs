@@ -15,6 +15,7 @@ pub(crate) struct GameSettings {
     pub level: u8,
 }
 
+/// Reads a cell, and checks that it is on the matrix.
 pub(crate) fn read_cell(node: &Node) -> Result<Cell, ScenarioError> {
     let cell: Cell = node.read()?;
     if cell.fits(8) {

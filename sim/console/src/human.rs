@@ -1,11 +1,12 @@
-//! The simulated player: through the menus by heart, and then to each move by watching the cursor.
+//! The simulated player, who goes through the menus from memory, and then steers to each move by
+//! watching the cursor.
 
 use std::{collections::VecDeque, time::Duration};
 
 use boardbench_config::{Node, ScenarioError, SettingError};
-use boardbench_core::{Expectation, PRESS_GAP, Pace, Placement};
+use boardbench_core::{Expectation, PRESS_GAP, Pace, Placement, list};
 use boardbench_firmware::console::Mode;
-use boardbench_games::othello::{Engine, EngineKind, Game, bit, cells};
+use boardbench_games::othello::{Engine, EngineKind, bit, cells};
 use boardbench_hal::{Cell, Instant, console::Button};
 use boardbench_parts::Stream;
 use boardbench_units::{Time, within};
@@ -17,7 +18,7 @@ use crate::{
     referee::Referee,
 };
 
-/// From seeing where the cursor is to pressing, on average.
+/// The mean time from seeing the cursor to pressing a button.
 const REACTION: Time = Time(0.02);
 /// How long a move waits for a game that the last press may have started.
 const GAME_WAIT: Duration = Duration::from_secs(2);
@@ -25,8 +26,8 @@ const GAME_WAIT: Duration = Duration::from_secs(2);
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct HumanSettings {
-    /// Played first, in order; with two humans, for both. Passes are not written. With no `engine`,
-    /// the run ends after the reply to the last.
+    /// Moves to play first, in order; with two humans, the moves of both. Passes are not written.
+    /// With no `engine`, the run ends after the reply to the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
     /// Plays after `moves` (default `casual` if there are no `moves`).
@@ -48,11 +49,9 @@ impl HumanSettings {
         let mut settings =
             table.read_over(&Self { moves: None, engine: None, menu: None, think_time, hold })?;
         settings.check().map_err(|error| table.blame(error))?;
-        table
-            .get("moves")
-            .iter()
-            .flat_map(|list| list.items())
-            .try_for_each(|cell| read_cell(&cell).map(drop))?;
+        for cell in table.get("moves").map(Node::items).unwrap_or_default() {
+            read_cell(&cell)?;
+        }
         if let Some(unused) = table.get("moves").filter(|_| mode == Mode::ComputerComputer) {
             return Err(unused.error("no human moves in the mode computer-computer"));
         }
@@ -71,24 +70,37 @@ impl HumanSettings {
     fn menu(&self, game: GameSettings) -> VecDeque<Button> {
         let choose = |step, count| vec![step; count].into_iter().chain([Button::Set]);
         let level = choose(Button::Right, usize::from(game.level) - 1);
-        let usual = choose(Button::Down, game.mode as usize)
+        let default = choose(Button::Down, game.mode as usize)
             .chain(level.filter(|_| game.mode != Mode::HumanHuman));
-        self.menu.clone().map_or_else(|| usual.collect(), Into::into)
+        self.menu.clone().map_or_else(|| default.collect(), Into::into)
     }
 }
 
 enum Task {
     None,
-    /// The presses that are left.
+    /// Go through the menus, with these presses left.
     Menus(VecDeque<Button>),
     AwaitGame,
-    /// A move, for the next turn that shows a cursor, and by when a game must be on.
+    /// Play this move on the next turn that shows a cursor. A game must be on by this time.
     AwaitTurn(Cell, Instant),
-    /// `played` is how many moves the game had before.
+    /// Steer the cursor to `target` and press SET. `played` is the number of moves before this one.
     Steer {
         target: Cell,
         played: usize,
     },
+}
+
+/// Why a move could not be played.
+#[derive(Debug, thiserror::Error)]
+enum MoveError {
+    #[error("{cell} is not legal; the moves are {}", list(cells(*legal), " "))]
+    Illegal { cell: Cell, legal: u64 },
+    #[error("the console played {0} for it")]
+    OtherMove(Cell),
+    #[error("no game is on the matrix; state a [game], or press through the menus")]
+    NoGame,
+    #[error("the console was reset first")]
+    Reset,
 }
 
 /// Why the human stops.
@@ -99,12 +111,12 @@ pub(crate) enum Stop {
 
 pub(crate) struct Human {
     task: Task,
-    /// None where a script or a person says what to play.
-    brain: Option<(std::vec::IntoIter<Cell>, Option<Engine>)>,
+    /// The listed moves and the engine, or `None` if a script or a person chooses the moves.
+    strategy: Option<(std::vec::IntoIter<Cell>, Option<Engine>)>,
     think_time: Time,
     hold: Duration,
     pace: Pace,
-    /// Not before this is the matrix looked at again.
+    /// The earliest time for the next press to be decided.
     ready: Instant,
     pub next_press: Option<(Instant, Button)>,
 }
@@ -115,13 +127,13 @@ impl Human {
         game: Option<GameSettings>,
         seed: Option<u64>,
     ) -> Self {
-        let brain = seed.map(|seed| {
+        let strategy = seed.map(|seed| {
             let engine = |kind| Engine::new(kind, Stream::new(seed, "human").seed());
             (settings.moves.clone().unwrap_or_default().into_iter(), settings.engine.map(engine))
         });
         Self {
             task: game.map_or(Task::None, |game| Task::Menus(settings.menu(game))),
-            brain,
+            strategy,
             think_time: settings.think_time,
             hold: settings.hold.duration(),
             pace: Pace::new(),
@@ -134,12 +146,13 @@ impl Human {
         !matches!(self.task, Task::None)
     }
 
-    pub(crate) fn has_brain(&self) -> bool {
-        self.brain.is_some()
+    /// Whether the human chooses the moves, rather than a script or a person.
+    pub(crate) fn chooses_moves(&self) -> bool {
+        self.strategy.is_some()
     }
 
     /// The move that the human is trying to play.
-    pub(crate) fn errand(&self) -> Option<Cell> {
+    pub(crate) fn target(&self) -> Option<Cell> {
         match self.task {
             Task::Steer { target, .. } => Some(target),
             _ => None,
@@ -150,7 +163,7 @@ impl Human {
         self.task = Task::AwaitTurn(cell, now + GAME_WAIT);
     }
 
-    /// Answers the latest look at the matrix.
+    /// Reacts to the latest look at the matrix.
     pub(crate) fn react(&mut self, now: Instant, referee: &mut Referee) -> Result<(), Stop> {
         let turn = referee.humans_turn();
         match (&mut self.task, turn) {
@@ -164,12 +177,15 @@ impl Human {
                 None => self.await_game(now, referee),
             },
             (Task::AwaitGame, _) if referee.is_playing() => self.task = Task::None,
-            (Task::None, Some((game, _))) if let Some((moves, engine)) = &mut self.brain => {
+            (Task::None, Some((game, _))) if let Some((moves, engine)) = &mut self.strategy => {
                 let cell = moves.next().or_else(|| engine.as_mut()?.choose(game));
                 self.task = Task::AwaitTurn(cell.ok_or(Stop::OutOfMoves)?, now);
             }
             (&mut Task::AwaitTurn(target, _), Some((game, _))) => {
-                check_legal(game, target).map_err(|why| self.unplayable(target, why))?;
+                let legal = game.moves();
+                if legal & bit(target) == 0 {
+                    return Err(self.unplayable(target, MoveError::Illegal { cell: target, legal }));
+                }
                 self.task = Task::Steer { target, played: referee.moves().len() };
                 self.ready = self.ready.max(now + self.pace.pause(self.think_time));
                 referee.allow_until(self.ready);
@@ -179,17 +195,14 @@ impl Human {
             {
                 self.task = Task::None;
                 if cell != target {
-                    return Err(
-                        self.unplayable(target, format!("the console played {cell} for it"))
-                    );
+                    return Err(self.unplayable(target, MoveError::OtherMove(cell)));
                 }
             }
             (&mut Task::AwaitTurn(target, due), _) if !referee.is_playing() && now >= due => {
-                let why = "no game is on the matrix; state a [game], or press through the menus";
-                return Err(self.unplayable(target, why.to_owned()));
+                return Err(self.unplayable(target, MoveError::NoGame));
             }
             (&mut Task::Steer { target, .. }, _) if !referee.is_playing() => {
-                return Err(self.unplayable(target, "the console was reset first".to_owned()));
+                return Err(self.unplayable(target, MoveError::Reset));
             }
             (&mut Task::Steer { target, .. }, Some((_, cursor))) if now >= self.ready => {
                 self.press(now, toward(target, cursor));
@@ -209,18 +222,12 @@ impl Human {
         (self.next_press, self.ready) = (Some((time, button)), time + self.hold + PRESS_GAP);
     }
 
-    fn unplayable(&self, cell: Cell, why: String) -> Stop {
-        let key = if self.has_brain() { "human" } else { "step.place" };
-        Stop::Unplayable(Expectation::unmet(key.to_owned(), format!("place {cell}"), why).into())
+    fn unplayable(&self, cell: Cell, error: MoveError) -> Stop {
+        let key = if self.chooses_moves() { "human" } else { "step.place" };
+        Stop::Unplayable(
+            Expectation::unmet(key.to_owned(), format!("place {cell}"), error.to_string()).into(),
+        )
     }
-}
-
-fn check_legal(game: Game, cell: Cell) -> Result<(), String> {
-    if game.moves() & bit(cell) != 0 {
-        return Ok(());
-    }
-    let legal = Vec::from_iter(cells(game.moves()).map(|cell| cell.to_string()));
-    Err(format!("{cell} is not legal; the moves are {}", legal.join(" ")))
 }
 
 fn toward(target: Cell, cursor: Cell) -> Button {

@@ -9,19 +9,19 @@ boardbench_core::metrics! {
     REFRESH_RATE = "display.refresh_rate", FREQUENCY, Level, Higher, watched;
     /// The longest that a lit LED, or the whole matrix, stayed dark.
     DARK_GAP = "display.dark_gap.max", TIME, Peak, Lower, watched;
-    /// Stalls and blackouts.
+    /// The number of stalls and blackouts.
     BLINKS = "display.blinks", NUMBER, Total, Lower;
-    /// At worst, (max - min) / (max + min) of a lit LED as the eye sees it.
+    /// The worst (max - min) / (max + min) of a lit LED, as the eye sees it.
     FLICKER = "display.flicker", SHARE, Peak, Lower, watched;
-    /// At worst, the brightest LED that should be dark against the mean of the lit.
+    /// The worst ratio of the brightest LED that should be dark to the mean of the lit ones.
     GHOSTING = "display.ghosting", SHARE, Peak, Lower, watched;
-    /// The mean of the lit LEDs over time.
+    /// The mean brightness of the lit LEDs over time.
     BRIGHTNESS = "display.brightness", INTENSITY, Level, Higher, watched;
-    /// At worst, the dimmest lit LED against the brightest of its colour.
+    /// The worst ratio of the dimmest lit LED to the brightest of its colour.
     EVENNESS = "display.evenness", SHARE, Trough, Higher;
-    /// The share of the time for which a lit LED conducts.
+    /// The fraction of the time for which a lit LED conducts.
     DUTY = "display.duty", SHARE, Level, Higher;
-    /// From a contact closing until an LED that answers it looks half as bright as it will.
+    /// The time from a contact closing until an LED that responds looks half as bright as it will.
     LATENCY = "display.latency", TIME, Samples, Lower, watched;
     /// The highest current in one LED.
     LED_CURRENT = "current.led.peak", CURRENT, Peak, Lower;
@@ -39,9 +39,9 @@ boardbench_core::metrics! {
     GREEN_DISCS = "discs.green", NUMBER, Level, Neither;
     /// Moves played.
     TURNS = "turns", NUMBER, Total, Neither;
-    /// Times that a side had no move.
+    /// The number of times that a side had no move.
     PASSES = "passes", NUMBER, Total, Neither;
-    /// Of each of the computer's moves, from picture to picture.
+    /// The time that each of the computer's moves takes, from one picture to the next.
     TURN_TIME = "turn.time", TIME, Samples, Lower, watched;
     /// The length of the run.
     GAME_TIME = "game.time", TIME, Total, Lower;
@@ -49,7 +49,7 @@ boardbench_core::metrics! {
 
 pub(crate) fn add_readings(measures: &mut Measures, readings: &Readings) {
     let (light, currents) = (readings.light, readings.currents.as_ref());
-    let figures = [
+    let values = [
         (REFRESH_RATE, readings.refresh_rate),
         (DARK_GAP, readings.dark_gap),
         (BLINKS, Some(readings.blinks as f64)),
@@ -64,7 +64,9 @@ pub(crate) fn add_readings(measures: &mut Measures, readings: &Readings) {
         (TOTAL_CURRENT, currents.map(|currents| currents.total)),
         (OVERLOAD, currents.map(|currents| currents.overload)),
     ];
-    for (metric, figure) in figures {
-        figure.into_iter().for_each(|figure| measures.add(metric, figure));
+    for (metric, value) in values {
+        if let Some(value) = value {
+            measures.add(metric, value);
+        }
     }
 }

@@ -12,7 +12,7 @@ pub(crate) const GREEN: Range<u8> = 8..16;
 pub(crate) const ADDRESS: Range<u8> = 16..19;
 pub(crate) const BUTTONS: Range<u8> = 19..25;
 
-/// By bit. These are the names in a pin map too.
+/// The name of each pin, by bit. A pin map uses the same names.
 #[rustfmt::skip]
 pub(crate) const NAMES: [&str; 25] = [
     "red0", "red1", "red2", "red3",
@@ -28,6 +28,7 @@ pub(crate) const NAMES: [&str; 25] = [
 pub(crate) struct Pins(pub u32);
 
 impl Pins {
+    /// The levels of a range of pins, shifted down to bit 0.
     #[inline]
     pub(crate) fn group(self, bits: Range<u8>) -> u8 {
         (self.0 >> bits.start & ((1 << bits.len()) - 1)) as u8
@@ -38,11 +39,12 @@ impl Pins {
         Lines { red: self.group(RED), green: self.group(GREEN), address: self.group(ADDRESS) }
     }
 
+    /// Adds the buttons that have a bit in `closed`.
     pub(crate) fn with_contacts(self, closed: u8) -> Self {
         Self(self.0 | u32::from(closed) << BUTTONS.start)
     }
 
-    /// From closed contacts to their levels, or back: a pressed button is low.
+    /// Converts between closed contacts and pin levels, since a pressed button reads low.
     pub(crate) fn with_buttons_inverted(self) -> Self {
         Self(self.0 ^ ((1 << BUTTONS.len()) - 1) << BUTTONS.start)
     }

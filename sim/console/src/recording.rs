@@ -1,4 +1,5 @@
-//! The console's channels. Only the pins are kept; the light is worked out from them again.
+//! The console's recorded channels. Only the pins are stored, and a replay computes the light from
+//! them.
 
 use std::ops::Range;
 
@@ -12,16 +13,17 @@ use crate::{
 };
 
 pub(crate) const PINS: usize = 0;
-/// A text: the active faults, as JSON.
+/// The channel with the active faults, as JSON text.
 const FAULTS: usize = 1;
-/// Longer than any eye remembers.
+/// How much of the past is replayed for one frame. This is longer than the eye's filter at any
+/// setting.
 const REPLAYED_NANOS: u64 = 200_000_000;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct ConsoleLayout {
     pub hardware: ConsoleSettings,
     pub unknown_columns: u8,
-    /// A power of ten that no two changes of a pin are closer than.
+    /// A power of ten that divides the time of every change of a pin.
     pub tick_nanos: u64,
 }
 
@@ -46,7 +48,9 @@ pub(crate) fn sample(
     pins: impl Iterator<Item = (Instant, Pins)>,
     faults: impl Iterator<Item = (Instant, Vec<Fault>)>,
 ) {
-    pins.for_each(|(time, pins)| tape.set(PINS, time.nanos(), pins.0.into()));
+    for (time, pins) in pins {
+        tape.set(PINS, time.nanos(), pins.0.into());
+    }
     for (time, faults) in faults {
         tape.set_text(FAULTS, time.nanos(), &serde_json::json!(faults).to_string());
     }
@@ -59,21 +63,20 @@ pub struct ConsoleReplay<'a> {
     tape: &'a Tape,
 }
 
-/// A console at one moment. Dots count by rows from the top left, and have a red and a green light
-/// in mcd.
+/// A console at one moment. Dots are numbered by rows from the top left, and each has a red and a
+/// green light in mcd.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct ConsoleFrame {
-    /// As the eye has them, flicker and all.
+    /// The dots as the eye sees them, including any flicker.
     pub seen: [[f32; 2]; 64],
-    /// As they really shine.
+    /// The light that the dots really give at this instant.
     pub shining: [[f32; 2]; 64],
     /// A bit for each of [`ConsoleReplay::PINS`] that is high.
     pub levels: u32,
 }
 
 impl<'a> ConsoleReplay<'a> {
-    /// The machine in a recording, if that is a console.
+    /// Returns the console in a recording, or `None` if the recording is of another rig.
     pub fn of(recording: &'a Recording) -> Option<Self> {
         Some(Self { layout: recording.layout()?, tape: recording.tape() })
     }
@@ -91,7 +94,7 @@ impl<'a> ConsoleReplay<'a> {
         self.layout.hardware.red.intensity.0 as f32
     }
 
-    /// The machine at any moment.
+    /// The state of the console at any moment.
     pub fn frame(self, time: Instant) -> ConsoleFrame {
         let span = time.nanos().saturating_sub(REPLAYED_NANOS)..time.nanos().saturating_add(1);
         let faults =
@@ -101,7 +104,7 @@ impl<'a> ConsoleReplay<'a> {
             .changes(PINS, span.clone())
             .into_iter()
             .map(|(nanos, pins)| (nanos, Some(Pins(pins as u32))));
-        let mut changes = Vec::from_iter(faults.chain(pins));
+        let mut changes: Vec<_> = faults.chain(pins).collect();
         changes.sort_by_key(|&(nanos, _)| nanos);
         let mut matrix = Matrix::new(&self.layout.hardware, self.layout.unknown_columns);
         let replayed = |nanos: u64| Instant::from_nanos(nanos - span.start);
@@ -115,7 +118,7 @@ impl<'a> ConsoleReplay<'a> {
                 }
             }
         }
-        let [seen, shining] = matrix.glance(replayed(time.nanos()));
+        let [seen, shining] = matrix.snapshot(replayed(time.nanos()));
         ConsoleFrame { seen, shining, levels: levels(self.tape.value(PINS, time.nanos())) }
     }
 

@@ -61,7 +61,8 @@ const ASSUMPTIONS: &[Assumption] = &[
     },
 ];
 
-/// The scenario with this firmware in place of its `program`. None if it is no console.
+/// Returns the scenario with this firmware in place of its `program`, or `None` if its rig is not
+/// the console.
 pub fn with_firmware<F, E>(
     scenario: &Scenario,
     firmware: impl Fn(SimulatedConsole, Settings) -> F + Send + Sync + 'static,
@@ -104,7 +105,7 @@ impl Rig for ConsoleRig {
         Ok(MatrixCheck::read(key, node)?.map(|check| Box::new(check) as _))
     }
 
-    /// The person chooses the game, in the menus.
+    /// A person who plays by hand chooses the game in the menus.
     fn by_hand(&self, written: &mut Tables) -> Arc<dyn Rig> {
         written.shift_remove("game");
         Arc::new(self.clone())
@@ -160,16 +161,16 @@ impl Rig for ConsoleRig {
     }
 
     fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
-        Vec::from_iter(self.program.path().map(|(key, path)| (["firmware", key], path)))
+        self.program.path().map(|(key, path)| (["firmware", key], path)).into_iter().collect()
     }
 
     fn warnings(&self) -> Vec<String> {
-        let usual = ConsoleSettings::of(self.preset);
+        let default = ConsoleSettings::of(self.preset);
         let unused = match self.hardware.row_driver {
-            RowDriver::Uln2803 if self.hardware.decoder_output != usual.decoder_output => {
+            RowDriver::Uln2803 if self.hardware.decoder_output != default.decoder_output => {
                 Some("hardware.decoder_output has no effect behind a ULN2803")
             }
-            RowDriver::Wires if self.hardware.uln2803 != usual.uln2803 => {
+            RowDriver::Wires if self.hardware.uln2803 != default.uln2803 => {
                 Some("hardware.uln2803 has no effect unless it is the row_driver")
             }
             _ => None,

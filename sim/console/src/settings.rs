@@ -10,12 +10,13 @@ use crate::{
     referee::RefereeSettings,
 };
 
+/// Everything that a scenario says about a console.
 #[derive(Clone)]
 pub(crate) struct ConsoleRig {
     pub preset: Preset,
     pub(crate) hardware: ConsoleSettings,
     pub(crate) game: GameSettings,
-    /// Whether the scenario says which game, so that a script need not go through the menus.
+    /// Whether the scenario has a `[game]`, in which case a script need not go through the menus.
     pub(crate) game_is_stated: bool,
     pub(crate) human: HumanSettings,
     pub(crate) referee: RefereeSettings,
@@ -40,8 +41,8 @@ impl ConsoleRig {
             program: Program::read(&root.section("firmware"), files)?,
         };
         let steps = root.get("step").map(Node::items).unwrap_or_default();
-        let hands = steps.iter().find_map(|step| step.get("press").or(step.get("place")));
-        match root.get("game").or(root.get("human")).or(hands) {
+        let input = steps.iter().find_map(|step| step.get("press").or(step.get("place")));
+        match root.get("game").or(root.get("human")).or(input) {
             Some(node) if rig.program.trace().is_some() => {
                 Err(node.error("the program is a trace, which nobody can play"))
             }

@@ -1,12 +1,12 @@
-//! The scenario that a command makes of a trace.
+//! Making a scenario from a trace alone.
 
 use std::path::Path;
 
 use boardbench_config::{Node, ScenarioError, Value};
 use boardbench_core::{Loader, Scenario};
 
-/// The scenario that only looks at a trace of a console. Each of `pins` is a pin and its signal,
-/// such as `("a0", "D3")`, and wins over the file `pin_map`.
+/// Makes a scenario that only plays back a trace of a console. Each of `pins` is a pin and its
+/// signal, such as `("a0", "D3")`, and overrides the file `pin_map`.
 pub fn load_trace(
     loader: &Loader,
     trace: &Path,

@@ -14,7 +14,7 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary
     faults: Fault::KINDS,
     actions: &["wait_for", "wait", "place", "press", "inject", "clear", "expect"],
     own_actions: Keys::NONE,
-    // In the order of the HAL's buttons.
+    // These are in the same order as `Button::ALL`.
     keys: &[Key::Up, Key::Down, Key::Left, Key::Right, Key::Set, Key::Reset],
     events: &[
         "human-turn", "pressed", "released", "game-began", "turn-began", "cursor-seen",

@@ -26,8 +26,8 @@ const RESULT_TIME: Duration = Duration::from_millis(1500);
 /// Each free cell is checked in eight directions for both sides, since either may have to pass.
 const WORK_PER_FREE_CELL: u32 = 16;
 
-/// Runs the console until a pin fails. `seed` is for the random level. The settings must have passed
-/// [`Settings::check`].
+/// Runs the console until a pin fails. `seed` is for the random level. The settings must have
+/// passed [`Settings::check`].
 ///
 /// ```
 /// use boardbench_firmware::console::{Scan, Settings, play};

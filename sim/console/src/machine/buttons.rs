@@ -8,57 +8,57 @@ use boardbench_units::Time;
 
 use super::{BounceSettings, Fault};
 
-/// A bounce's longest pulse, as a share of the whole bounce.
-const PULSE_SHARE: f64 = 0.25;
+/// A bounce's longest pulse, as a fraction of the whole bounce.
+const PULSE_FRACTION: f64 = 0.25;
 
-/// The joystick.
-pub struct Buttons {
+/// The joystick's six buttons.
+pub(crate) struct Buttons {
     settings: BounceSettings,
     /// A bit for each button.
     closed: u8,
     stuck: u8,
     chatter: [Option<Time>; 6],
-    /// Changes to come, in order.
+    /// The changes that are still to come, in order of time.
     edges: VecDeque<(Instant, Button, bool)>,
-    random: Stream,
+    rng: Stream,
 }
 
 impl Buttons {
-    /// With none pressed.
-    pub fn new(settings: &BounceSettings, seed: u64) -> Self {
+    /// Starts with no button pressed.
+    pub(crate) fn new(settings: &BounceSettings, seed: u64) -> Self {
         Self {
             settings: settings.clone(),
             closed: 0,
             stuck: 0,
             chatter: [None; 6],
             edges: VecDeque::new(),
-            random: Stream::new(seed, "buttons"),
+            rng: Stream::new(seed, "buttons"),
         }
     }
 
-    /// A finger presses a button, or lets go.
-    pub fn hold(&mut self, now: Instant, button: Button, is_down: bool) {
-        let usual = -self.settings.mean.0 * libm::log(1.0 - self.random.fraction());
-        let bounce = self.chatter[button as usize].map_or(usual.min(self.settings.max.0), |t| t.0);
+    /// Presses or releases a button, which starts its contact bouncing.
+    pub(crate) fn hold(&mut self, now: Instant, button: Button, is_down: bool) {
+        let normal = -self.settings.mean.0 * libm::log(1.0 - self.rng.fraction());
+        let bounce = self.chatter[button as usize].map_or(normal.min(self.settings.max.0), |t| t.0);
         self.edges.retain(|&(_, other, _)| other != button);
         let (mut time, mut level) = (0.0, is_down);
         while time < bounce {
             self.edges.push_back((now + Time(time).duration(), button, level));
-            (time, level) = (time + PULSE_SHARE * bounce * self.random.fraction(), !level);
+            (time, level) = (time + PULSE_FRACTION * bounce * self.rng.fraction(), !level);
         }
         self.edges.push_back((now + Time(bounce).duration(), button, is_down));
-        // Stable, so that the finger has the last word on a nanosecond that several changes share.
+        // The sort is stable, so that the final level wins when several changes share a nanosecond.
         self.edges.make_contiguous().sort_by_key(|&(time, ..)| time);
     }
 
     /// When a contact next changes.
     #[inline]
-    pub fn next_edge(&self) -> Instant {
+    pub(crate) fn next_edge(&self) -> Instant {
         self.edges.front().map_or(Instant::NEVER, |&(time, ..)| time)
     }
 
     /// Carries out the changes up to this moment.
-    pub fn advance(&mut self, now: Instant) {
+    pub(crate) fn advance(&mut self, now: Instant) {
         while let Some((_, button, closed)) = self.edges.pop_front_if(|(time, ..)| *time <= now) {
             self.closed = self.closed & !(1 << button as u8) | u8::from(closed) << button as u8;
         }
@@ -66,12 +66,12 @@ impl Buttons {
 
     /// A bit for each closed contact, in the order of [`Button::ALL`].
     #[inline]
-    pub fn closed(&self) -> u8 {
+    pub(crate) fn closed(&self) -> u8 {
         self.closed | self.stuck
     }
 
-    /// These are all the faults that are active now.
-    pub fn set_faults(&mut self, faults: &[Fault]) {
+    /// Replaces the active faults.
+    pub(crate) fn set_faults(&mut self, faults: &[Fault]) {
         (self.stuck, self.chatter) = (0, [None; 6]);
         for fault in faults {
             match *fault {

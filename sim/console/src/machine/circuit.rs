@@ -5,7 +5,7 @@ use boardbench_units::Current;
 
 use super::{ConsoleSettings, RowDriver};
 
-/// The longest pulse for which an LED's `pulse_limit` holds.
+/// The longest pulse to which an LED's `pulse_limit` applies.
 const PULSE_NANOS: u64 = 100_000;
 /// The current at which an LED's `intensity` is stated, in mA.
 const RATED_CURRENT: f64 = 20.0;
@@ -57,8 +57,8 @@ impl Load {
         let leds = [&settings.red, &settings.green];
         let headroom = leds.map(|led| settings.supply.voltage.0 - row_drop - led.voltage.0);
         let conductance = leds.map(|led| 1.0 / (column + led.resistance.0));
-        // The row rises until one colour may stop conducting. Counting a colour that has stopped
-        // could only lower it, so the highest of the three cases is the true one.
+        // The row's voltage may rise until one colour stops conducting. Counting a colour that has
+        // stopped could only lower the result, so the highest of the three cases is the true one.
         let rise_with = |colours: &[usize]| {
             let sum = |term: &dyn Fn(usize) -> f64| -> f64 {
                 colours
@@ -78,15 +78,14 @@ impl Load {
 
 /// The highest currents so far, in mA.
 #[derive(Debug, Clone, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Currents {
-    /// In one LED.
+pub(crate) struct Currents {
+    /// The current in one LED.
     pub led: f64,
-    /// Out of one column pin.
+    /// The current out of one column pin.
     pub pin: f64,
-    /// Into one row's driver.
+    /// The current into one row's driver.
     pub row: f64,
-    /// Through the whole matrix.
+    /// The current through the whole matrix.
     pub total: f64,
     /// The highest of any current as a multiple of its part's limit.
     pub overload: f64,
@@ -97,9 +96,9 @@ pub struct Currents {
 #[derive(Clone)]
 pub(super) struct Circuit {
     settings: ConsoleSettings,
-    /// By load: the light of a red and of a green LED, in mcd.
+    /// For each load, the light of a red and of a green LED, in mcd.
     light: Vec<[f32; 2]>,
-    /// By load: the longest that it has lasted, in nanoseconds.
+    /// For each load, the longest that it has lasted, in nanoseconds.
     longest: Vec<u64>,
 }
 
@@ -202,7 +201,7 @@ mod tests {
         let parts = |nanos| {
             let mut circuit = Circuit::new(&nominal());
             circuit.note_load(Load::new(1, [1, 0]), nanos);
-            Vec::from_iter(circuit.currents().overloaded.into_iter().map(|(part, _)| part))
+            circuit.currents().overloaded.into_iter().map(|(part, _)| part).collect::<Vec<_>>()
         };
         assert_eq!(parts(50_000), ["a column pin", "a decoder output"]);
         assert_eq!(parts(1_000_000), ["a red LED", "a column pin", "a decoder output"]);

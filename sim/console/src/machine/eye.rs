@@ -47,9 +47,9 @@ pub(super) struct Eye {
     open: [OpenNode; 2],
     /// For each row, the earlier nodes at which it had light, oldest first.
     history: [Vec<RowSample>; ROWS],
-    /// For each open node and each colour, the light that it would have from an LED that had been lit
-    /// since the last node. An LED subtracts this when it lights and adds it when it goes dark, so
-    /// that the LEDs that do not switch cost nothing.
+    /// For each open node and each colour, the light that an LED would have given it if lit since
+    /// the last node. An LED subtracts this when it lights and adds it when it goes dark, so that
+    /// the LEDs that do not switch cost nothing.
     running: [[f32; 2]; 2],
     lit: u128,
     impulse: Vec<f32>,
@@ -117,8 +117,7 @@ impl Eye {
         self.gather(nanos, light);
     }
 
-    /// Gathers light for a time that does not go beyond the next node. While nothing is lit, there
-    /// is none.
+    /// Gathers light for a time that does not go beyond the next node.
     #[inline]
     fn gather(&mut self, nanos: u64, [red, green]: [f32; 2]) {
         if self.lit != 0 {
@@ -154,9 +153,8 @@ impl Eye {
         (self.node, self.past_node, self.running) = (self.node + 1, 0, [[0.0; 2]; 2]);
         if self.node.is_multiple_of(PRUNE_NODES) {
             for history in &mut self.history {
-                history.drain(
-                    ..history.partition_point(|sample| sample.node + KEPT_NODES < self.node),
-                );
+                let old = history.partition_point(|sample| sample.node + KEPT_NODES < self.node);
+                history.drain(..old);
             }
         }
     }

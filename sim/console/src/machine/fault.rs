@@ -5,13 +5,12 @@ use boardbench_hal::{Cell, console::Button};
 use boardbench_units::{Time, within};
 use serde::{Deserialize, Serialize};
 
-/// Which of a dot's LEDs.
+/// One or both of a dot's LEDs.
 #[derive(
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum LedColour {
+pub(crate) enum LedColour {
     Red,
     Green,
     #[default]
@@ -23,8 +22,7 @@ pub enum LedColour {
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum AddressLine {
+pub(crate) enum AddressLine {
     #[default]
     A0,
     A1,
@@ -36,14 +34,13 @@ pub enum AddressLine {
     Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
-#[allow(missing_docs)]
-pub enum Level {
+pub(crate) enum Level {
     #[default]
     Low,
     High,
 }
 
-/// Something that goes wrong, and stays so until it is cleared.
+/// A fault of the console, which lasts until it is cleared.
 #[derive(
     Debug,
     Clone,
@@ -56,11 +53,11 @@ pub enum Level {
 )]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 #[strum(serialize_all = "kebab-case")]
-pub enum Fault {
+pub(crate) enum Fault {
     /// An LED is open: it takes no current and gives no light.
     DeadLed {
         /// Its dot (default `d4`).
-        #[serde(default = "a_middle_cell")]
+        #[serde(default = "middle_cell")]
         cell: Cell,
         /// Which of the dot's LEDs (default both).
         #[serde(default)]
@@ -93,7 +90,7 @@ pub enum Fault {
     },
 }
 
-fn a_middle_cell() -> Cell {
+fn middle_cell() -> Cell {
     const { Cell::new(4, 4).unwrap() }
 }
 
@@ -107,15 +104,15 @@ fn worst_bounce() -> Time {
 
 impl Fault {
     /// Every kind's name.
-    pub const KINDS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
+    pub(crate) const KINDS: &[&str] = <Self as strum::VariantNames>::VARIANTS;
 
     /// The name of its kind, such as `dead-led`.
-    pub fn kind(&self) -> &'static str {
+    pub(crate) fn kind(&self) -> &'static str {
         self.into()
     }
 
-    /// Refuses a fault that a console cannot have.
-    pub fn check(&self) -> Result<(), SettingError> {
+    /// Checks that a console can have this fault.
+    pub(crate) fn check(&self) -> Result<(), SettingError> {
         match *self {
             Self::DeadLed { cell, .. } if !cell.fits(8) => {
                 Err(SettingError::new("cell", format!("{cell} is off the matrix, a1 to h8")))

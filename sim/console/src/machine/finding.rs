@@ -2,7 +2,7 @@
 
 use boardbench_core::{Finding, FindingKind};
 
-/// How many of a kind are listed. The metrics still count them all.
+/// How many findings of each kind are listed. The metrics still count them all.
 const LISTED_OF_A_KIND: usize = 20;
 
 pub(super) fn finding(kind: FindingKind, nanos: u64, message: String) -> Finding {
@@ -14,7 +14,7 @@ pub(super) fn dark_finding(kind: FindingKind, start: u64, end: u64, cause: &str)
     finding(kind, start, format!("dark for {millis:.0} ms at {}, {cause}", moment(start)))
 }
 
-/// A time to the millisecond, with no zeros to spare.
+/// Formats a time to the millisecond, without trailing zeros.
 pub(super) fn moment(nanos: u64) -> String {
     format!("{} s", (nanos as f64 / 1e6).round() / 1e3)
 }
@@ -22,7 +22,7 @@ pub(super) fn moment(nanos: u64) -> String {
 #[derive(Debug, Clone, Default)]
 pub(super) struct Findings {
     pub listed: Vec<Finding>,
-    /// Stalls and blackouts, listed or not.
+    /// The number of stalls and blackouts, including those that are not listed.
     pub blinks: u64,
 }
 

@@ -9,6 +9,7 @@ use super::{
     scan::STALL_NANOS_MIN,
 };
 
+/// When a pulse of light ended, and in which frame.
 #[derive(Debug, Clone, Copy)]
 struct Pulse {
     end: u64,
@@ -17,10 +18,12 @@ struct Pulse {
 
 #[derive(Clone)]
 pub(super) struct Gaps {
+    /// When each LED last lit, and whether a change of row caused that.
     lit_since: PerLed<(u64, bool)>,
-    /// PerLed LED's last pulse that was no ghost, and the last of any.
+    /// Each LED's last pulse that was not a ghost, and the last such pulse of any LED.
     last: PerLed<Option<Pulse>>,
     latest: Option<Pulse>,
+    /// The longest gap so far, in nanoseconds.
     pub longest: Option<u64>,
 }
 
@@ -38,7 +41,8 @@ impl Gaps {
         self.latest.is_some()
     }
 
-    /// `by_row` is whether a change of row did it, with the column driven throughout.
+    /// Starts a pulse. `by_row` is whether a change of row did so, with the column driven
+    /// throughout.
     #[inline]
     pub(super) fn light(&mut self, now: u64, led: usize, by_row: bool) {
         self.lit_since[led] = (now, by_row);
@@ -48,7 +52,7 @@ impl Gaps {
         self.lit_since[led].1
     }
 
-    /// Says whether the pulse was meant.
+    /// Ends a pulse, and returns whether it was intended rather than a ghost.
     #[inline(always)]
     pub(super) fn darken(
         &mut self,
@@ -59,15 +63,15 @@ impl Gaps {
         findings: &mut Findings,
     ) -> bool {
         let (start, lit_by_row) = self.lit_since[led];
-        let is_meant = !timing.is_ghost(now - start, by_row || lit_by_row);
-        if is_meant {
+        let is_intended = !timing.is_ghost(now - start, by_row || lit_by_row);
+        if is_intended {
             self.note_gap(led, start, timing);
             self.note_blackout(start, timing, findings);
             self.latest = Some(Pulse { end: now, frame: timing.frame });
             // Until a frame has had light in it, a ghost cannot be told from a pulse.
             self.last[led] = self.latest.filter(|_| timing.pulse_nanos > 0);
         }
-        is_meant
+        is_intended
     }
 
     /// Counts the gaps that are still open, as if they ended now.
@@ -86,7 +90,8 @@ impl Gaps {
         }
     }
 
-    /// An LED that sat out a whole cycle was switched off on purpose.
+    /// Notes an LED's gap, unless it stayed dark for a whole cycle and so was switched off on
+    /// purpose.
     #[inline]
     fn note_gap(&mut self, led: usize, end: u64, timing: &ScanTiming) {
         let cycle = timing.cycle.unwrap_or(1);

@@ -1,15 +1,16 @@
-//! Following the address lines: which visits to a row are meant, where frames end, and stalls.
+//! Following the address lines: which visits to a row are intended, where frames end, and when the
+//! scan stalls.
 
 use boardbench_core::{Finding, FindingKind};
 
 use super::finding::{Findings, dark_finding, finding};
 
 const RECENT: usize = 16;
-/// Visits to see before any is judged.
+/// The number of visits to see before any is judged.
 const WARM_UP: u64 = 8;
-/// A visit shorter than this is no stall, however it compares with the others.
+/// A visit shorter than this is never a stall, however it compares with the others.
 pub(super) const STALL_NANOS_MIN: u64 = 20_000_000;
-/// Visits through which an address line must keep its level to count as stuck.
+/// For how many visits an address line must keep its level to count as stuck.
 const STUCK_VISITS: u64 = 64;
 
 #[derive(Default)]
@@ -29,8 +30,9 @@ pub(super) struct Scan {
 }
 
 impl Scan {
-    /// Says whether the visit that this ends was the last of a frame. `row_was_lit` and
-    /// `has_shone` tell of the LEDs just now and at any time before.
+    /// Starts a visit to another row, and returns whether the visit that this ends was the last of
+    /// a frame. `row_was_lit` is whether any LED was lit just now, and `has_shone` whether any ever
+    /// was.
     #[inline]
     pub(super) fn select(
         &mut self,
@@ -44,14 +46,14 @@ impl Scan {
             self.stall_end = now;
         }
         let (row, length) = (self.address, now - self.since);
-        // Lines that change one at a time pass through other rows, which nobody means to show.
+        // Lines that change one at a time pass briefly through rows that are not meant to be shown.
         let mut much_longer = self.recent.iter().filter(|&&other| other >= length * 8);
-        let is_meant = self.visits >= WARM_UP && much_longer.nth(RECENT / 4 - 1).is_none();
+        let is_intended = self.visits >= WARM_UP && much_longer.nth(RECENT / 4 - 1).is_none();
         self.recent[self.visits as usize % RECENT] = length;
         self.visits += 1;
         self.watch_lines(now, address, findings);
         (self.address, self.since) = (address, now);
-        if !is_meant {
+        if !is_intended {
             return false;
         }
         let ends_frame = self.seen == 0 || self.seen >> row & 1 == 1;
@@ -101,16 +103,16 @@ impl Scan {
     #[cold]
     fn judge_long_visit(&self, now: u64, row_is_lit: bool) -> Option<Finding> {
         let length = now - self.since;
-        let usual = self.dwell();
+        let typical = self.dwell();
         let cause = match row_is_lit {
             true => format!("address lines idle, with row {} left lit", self.address + 1),
             false => "address lines idle".to_owned(),
         };
-        // A scan that rests after each frame is slow, not stalled.
-        let is_habit =
+        // A scan that pauses after every frame is slow, not stalled.
+        let is_regular =
             self.visits > RECENT as u64 && self.recent.iter().any(|&other| other >= length / 2);
-        (length / 4 >= usual && !is_habit)
-            .then(|| dark_finding(FindingKind::Stall, self.since + usual, now, &cause))
+        (length / 4 >= typical && !is_regular)
+            .then(|| dark_finding(FindingKind::Stall, self.since + typical, now, &cause))
     }
 }
 

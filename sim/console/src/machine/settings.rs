@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 /// A whole console.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct ConsoleSettings {
+pub(crate) struct ConsoleSettings {
     /// In series with each of the 16 column pins (default 0 ohm). The builder removed his, and gave
     /// no value.
     pub column_resistor: Resistance,
@@ -33,14 +32,13 @@ pub struct ConsoleSettings {
     pub green: LedSettings,
     /// The buttons' contacts.
     pub bounce: BounceSettings,
-    /// Whoever looks at it.
+    /// The eye that looks at the matrix.
     pub eye: EyeSettings,
 }
 
 /// A 3-to-8 decoder.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
-#[non_exhaustive]
-pub enum Decoder {
+pub(crate) enum Decoder {
     /// The selected output is low.
     #[serde(rename = "74hc138")]
     Hc138,
@@ -52,8 +50,7 @@ pub enum Decoder {
 /// What sinks a row's current.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum RowDriver {
+pub(crate) enum RowDriver {
     /// The decoder itself, where its output is low.
     Wires,
     /// A Darlington array, where the decoder's output is high. Behind a 74HC138 it sinks the seven
@@ -64,8 +61,7 @@ pub enum RowDriver {
 /// The supply.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct SupplySettings {
+pub(crate) struct SupplySettings {
     /// The supply's voltage (default 5 V).
     pub voltage: Voltage,
     /// The most that the processor's supply pin may carry (default 200 mA, sourced).
@@ -75,8 +71,7 @@ pub struct SupplySettings {
 /// A logic output.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct OutputSettings {
+pub(crate) struct OutputSettings {
     /// Its own resistance (default 25 ohm for `pin`, 40 ohm for `decoder_output`, assumed).
     pub resistance: Resistance,
     /// Its absolute maximum rating (default 40 mA for `pin`, 25 mA for `decoder_output`, sourced).
@@ -86,8 +81,7 @@ pub struct OutputSettings {
 /// One channel of a ULN2803.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct UlnSettings {
+pub(crate) struct UlnSettings {
     /// Its drop at no current (default 0.7 V, fitted to the datasheet).
     pub voltage: Voltage,
     /// How the drop grows (default 2 ohm, fitted to the datasheet).
@@ -101,8 +95,7 @@ pub struct UlnSettings {
 /// An LED as a fixed drop and a resistance, whose light is proportional to its current.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct LedSettings {
+pub(crate) struct LedSettings {
     /// Where it begins to conduct (default 1.8 V for `red`, 1.95 V for `green`, assumed).
     pub voltage: Voltage,
     /// How its drop grows with the current (default 12 ohm, assumed).
@@ -120,8 +113,7 @@ pub struct LedSettings {
 /// How long a contact bounces, on closing and on opening.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct BounceSettings {
+pub(crate) struct BounceSettings {
     /// How long a contact bounces: the mean of an exponential spread (default 1.56 ms, sourced).
     pub mean: Time,
     /// The longest that a contact bounces (default 6.2 ms, sourced).
@@ -131,8 +123,7 @@ pub struct BounceSettings {
 /// The eye.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
-pub struct EyeSettings {
+pub(crate) struct EyeSettings {
     /// The time constant of each of the eye's nine stages (default 4.94 ms, sourced).
     pub time_constant: Time,
     /// The flicker that can be seen (default 0.5 %, assumed).
@@ -142,8 +133,8 @@ pub struct EyeSettings {
 }
 
 impl ConsoleSettings {
-    /// A console in this state. The presets differ only in the buttons.
-    pub fn of(preset: Preset) -> ConsoleSettings {
+    /// The settings of a preset. The presets differ only in the buttons.
+    pub(crate) fn of(preset: Preset) -> ConsoleSettings {
         let led = |voltage, intensity, limit, pulse_limit| LedSettings {
             voltage: Voltage(voltage),
             resistance: Resistance(12.0),
@@ -186,8 +177,8 @@ impl ConsoleSettings {
         (self.decoder == Decoder::Hc138) == (self.row_driver == RowDriver::Uln2803)
     }
 
-    /// Refuses a console that cannot be simulated.
-    pub fn check(&self) -> Result<(), SettingError> {
+    /// Checks that every setting is in a range that can be simulated.
+    pub(crate) fn check(&self) -> Result<(), SettingError> {
         within("column_resistor", self.column_resistor, 0.0..=1e5)?;
         within("pin_time", self.pin_time, 1e-8..=1e-4)?;
         within("supply.voltage", self.supply.voltage, 0.0..=12.0)?;

@@ -3,7 +3,7 @@
 
 use std::{
     env, fs,
-    io::Read,
+    io::{self, Read},
     path::PathBuf,
     process::Command,
     sync::{Arc, Mutex, PoisonError, Weak},
@@ -20,13 +20,25 @@ use crate::pins::{self, NAMES};
 
 const BRIDGE: &str = include_str!("avr_bridge.c");
 const ELF_START: &[u8] = b"\x7FELF";
-/// In an ELF file's header: where the machine's number is, and that of the AVR.
+/// The offset of the machine type in an ELF header, and its value for an AVR.
 const MACHINE: (usize, u8) = (18, 83);
 const CLOCK: Frequency = Frequency(16e6);
 const TIMEOUT: Time = Time(10.0);
-/// Where each group of pins is, from bit 0, unless the map says otherwise.
-const USUAL_PORTS: [(char, std::ops::Range<u8>); 4] =
+/// The port of each group of pins, from bit 0, unless the map says otherwise.
+const DEFAULT_PORTS: [(char, std::ops::Range<u8>); 4] =
     [('A', pins::RED), ('B', pins::GREEN), ('C', pins::ADDRESS), ('D', pins::BUTTONS)];
+
+const BRIDGE_NEEDS: &str =
+    "an AVR binary needs a C compiler and simavr's library (Debian: gcc, libsimavr-dev)";
+
+/// Why the bridge could not be built.
+#[derive(Debug, thiserror::Error)]
+enum BridgeError {
+    #[error("{BRIDGE_NEEDS}; cc: {0}")]
+    Start(#[from] io::Error),
+    #[error("{BRIDGE_NEEDS}; {first_line}")]
+    Compile { first_line: String },
+}
 
 #[derive(Debug)]
 pub(crate) struct Avr {
@@ -46,8 +58,9 @@ impl Avr {
         clock = of::<Frequency>(),
     };
 
-    /// By its content, since avr-gcc's output has many names.
-    pub(crate) fn is_one(program: &Node) -> Result<bool, ScenarioError> {
+    /// Whether the program is an ELF file. The content decides too, since avr-gcc's output can have
+    /// any name.
+    pub(crate) fn is_elf(program: &Node) -> Result<bool, ScenarioError> {
         let path = program.path()?;
         let has_ending = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("elf"));
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("hex")) {
@@ -60,7 +73,7 @@ impl Avr {
         let mcu = table.read_key::<String>("mcu")?.unwrap_or("atmega16".into()).to_lowercase();
         let clock = table.read_key("clock")?;
         let warning = "firmware.clock is not given, so the AVR runs at 16 MHz".to_owned();
-        let warnings = Vec::from_iter(clock.is_none().then_some(warning));
+        let warnings = clock.is_none().then_some(warning).into_iter().collect();
         let clock = clock.unwrap_or(CLOCK);
         within("clock", clock, 1e5..=32e6).map_err(|error| table.blame(error))?;
         let program = table.section("program");
@@ -71,18 +84,17 @@ impl Avr {
         let wires = wires(&PinMap::table(table, files)?)?;
 
         let name = path.display().to_string();
-        let pins = serde_json::Map::from_iter(
-            NAMES.map(String::from).into_iter().zip(wires.clone().map(Value::from)),
-        );
+        let pins: serde_json::Map<_, _> =
+            NAMES.map(String::from).into_iter().zip(wires.clone().map(Value::from)).collect();
         let avr = Self {
             settings: json!({ "program": name, "mcu": mcu, "clock": clock, "pins": pins }),
             arguments: [name, mcu, clock.0.round().to_string()].into_iter().chain(wires).collect(),
-            bridge: bridge().map_err(|why| program.error(why))?,
+            bridge: bridge().map_err(|error| program.error(error))?,
             map_path: table.get("pin_map").map(Node::path).transpose()?,
             path,
             warnings,
         };
-        // With no input, it only loads the program and checks the wiring.
+        // With no input, the bridge only loads the program and checks the wiring.
         let tried = avr.command().output().map_err(|error| program.error(error))?;
         match String::from_utf8_lossy(&tried.stderr).trim().lines().last() {
             _ if tried.status.success() => Ok(avr),
@@ -114,11 +126,13 @@ fn header(program: &Node) -> Result<Vec<u8>, ScenarioError> {
     Ok(bytes)
 }
 
-/// For each of the console's pins, the AVR's, such as `PA0`.
+/// The AVR's pin, such as `PA0`, for each of the console's pins.
 fn wires(table: &Node) -> Result<[String; NAMES.len()], ScenarioError> {
     let mut wires = NAMES.map(String::from);
-    for (port, pins) in USUAL_PORTS {
-        pins.enumerate().for_each(|(bit, pin)| wires[usize::from(pin)] = format!("P{port}{bit}"));
+    for (port, pins) in DEFAULT_PORTS {
+        for (bit, pin) in pins.enumerate() {
+            wires[usize::from(pin)] = format!("P{port}{bit}");
+        }
     }
     for (key, pins) in PinMap::keys(table)? {
         let Some(node) = table.get(key) else { continue };
@@ -136,44 +150,39 @@ fn wires(table: &Node) -> Result<[String; NAMES.len()], ScenarioError> {
         if given.len() != pins.len() {
             return Err(node.error(format!("this is {} pins for {}", given.len(), pins.len())));
         }
-        pins.zip(given).for_each(|(pin, wire)| wires[usize::from(pin)] = wire);
+        for (pin, wire) in pins.zip(given) {
+            wires[usize::from(pin)] = wire;
+        }
     }
     for (second, wire) in wires.iter().enumerate() {
         if let Some(first) = wires[..second].iter().position(|other| other == wire) {
             let [first, second] = [first, second].map(|pin| NAMES[pin]);
             return Err(table.error(format!(
-                "{first} and {second} are both on {wire}; a pin that the map leaves out keeps its usual place"
+                "{first} and {second} are both on {wire}; a pin that the map leaves out keeps its default place"
             )));
         }
     }
     Ok(wires)
 }
 
-/// It is compiled once for all the scenarios that are in use.
-fn bridge() -> Result<Arc<TempDir>, String> {
+/// Compiles the bridge and returns its folder, which all the scenarios in use share.
+fn bridge() -> Result<Arc<TempDir>, BridgeError> {
     static BUILT: Mutex<Weak<TempDir>> = Mutex::new(Weak::new());
     let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(folder) = built.upgrade() {
         return Ok(folder);
     }
-    let compile = || {
-        let folder = tempfile::tempdir()?;
-        fs::write(folder.path().join("bridge.c"), BRIDGE)?;
-        let mut compiler = Command::new(env::var_os("CC").unwrap_or("cc".into()));
-        compiler.args(["-O2", "-o", "bridge", "bridge.c", "-lsimavr"]).current_dir(&folder);
-        compiler.output().map(|output| (Arc::new(folder), output))
-    };
-    let cause = match compile() {
-        Ok((folder, output)) if output.status.success() => {
-            *built = Arc::downgrade(&folder);
-            return Ok(folder);
-        }
-        Ok((_, output)) => {
-            String::from_utf8_lossy(&output.stderr).lines().next().unwrap_or_default().to_owned()
-        }
-        Err(error) => format!("cc: {error}"),
-    };
-    Err(format!(
-        "an AVR binary needs a C compiler and simavr's library (Debian: gcc, libsimavr-dev); {cause}"
-    ))
+    let folder = Arc::new(tempfile::tempdir()?);
+    fs::write(folder.path().join("bridge.c"), BRIDGE)?;
+    let output = Command::new(env::var_os("CC").unwrap_or("cc".into()))
+        .args(["-O2", "-o", "bridge", "bridge.c", "-lsimavr"])
+        .current_dir(folder.path())
+        .output()?;
+    if !output.status.success() {
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let first_line = errors.lines().next().unwrap_or_default().to_owned();
+        return Err(BridgeError::Compile { first_line });
+    }
+    *built = Arc::downgrade(&folder);
+    Ok(folder)
 }

@@ -20,7 +20,7 @@
 #define OUTPUTS 19
 #define BUTTONS 6
 #define FRAME_BYTES 520
-/* With fewer bytes than a frame holds, so that two more messages fit. */
+/* Less than a whole frame, so that two more messages fit. */
 #define BODY_FULL 460
 /* The program runs this far ahead of the buttons. */
 #define SLICE_NANOS 250000
@@ -84,7 +84,7 @@ static void send_answer(void)
     fflush(to_host);
 }
 
-/* Gives the length without the checksum. A pipe damages nothing, and the host's frames are short. */
+/* Returns the length without the checksum, which a pipe makes it needless to check. */
 static size_t read_frame(uint8_t *frame)
 {
     size_t length = 0;
@@ -105,7 +105,7 @@ static uint64_t nanos(void)
     return seconds * 1000000000 + rest * 1000000000 / avr->frequency;
 }
 
-/* A pin that is no output lights nothing. */
+/* A pin that is not an output lights nothing. */
 static uint32_t read_levels(void)
 {
     uint32_t levels = 0;
@@ -175,7 +175,7 @@ static void run_slice(void)
 }
 
 /* simavr 1.6 gives timer 0 of the ATmega16 and 32 no mode bits, so it never clears on compare. */
-static void mend_timer_0(void)
+static void fix_timer_0(void)
 {
     if (strcmp(avr->mmcu, "atmega16") && strcmp(avr->mmcu, "atmega32"))
         return;
@@ -211,7 +211,7 @@ static void load(const char *file, const char *mcu, const char *hertz)
     firmware.tracecount = 0;
     avr_load_firmware(avr, &firmware);
     avr->sleep = sleep_in_no_time;
-    mend_timer_0();
+    fix_timer_0();
     for (int pin = 0; pin < OUTPUTS + BUTTONS; pin++) {
         avr_irq_t *irqs = avr_io_getirq(avr, AVR_IOCTL_IOPORT_GETIRQ(port_of(pin)), 0);
         if (!irqs)

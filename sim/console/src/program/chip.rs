@@ -1,5 +1,5 @@
-//! The console's processor inside the simulator. Its writes wait in a queue until the world's time
-//! reaches them.
+//! The console's processor inside the simulator. Its writes are queued until the simulated world
+//! reaches their time.
 
 use std::{
     cell::{Cell, RefCell},
@@ -13,7 +13,7 @@ use boardbench_link::chip::{Chip, Input, Output, Processor, Socket};
 
 use crate::pins::{PinChange, Pins};
 
-/// Calls of the HAL that firmware may make without giving way.
+/// How many HAL calls firmware may make without awaiting.
 const CALLS_MAX: u64 = 100_000;
 
 /// What firmware on the simulated console is given.
@@ -25,6 +25,7 @@ pub type SimulatedInput = Input<SimulatedChip>;
 /// The simulated console's processor.
 pub type SimulatedCpu = Processor<SimulatedChip>;
 
+/// A handle on the simulated processor.
 #[derive(Clone)]
 pub struct SimulatedChip(pub(super) Rc<Shared>);
 
@@ -33,7 +34,7 @@ pub(super) struct Shared {
     pub writes: RefCell<Vec<PinChange>>,
     pub calls: Cell<u64>,
     pub waker: Waker,
-    /// Those of combinators that poll only what was woken.
+    /// The wakers of combinators that poll only the futures that were woken.
     pub other_wakers: RefCell<Vec<Waker>>,
 }
 

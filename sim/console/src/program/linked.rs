@@ -1,4 +1,5 @@
-//! A controller at the console's pins. Like any firmware, it runs ahead until it sleeps.
+//! An external controller that drives the console's pins. Like any firmware, it runs ahead until it
+//! sleeps.
 
 use std::time::Duration;
 
@@ -12,17 +13,17 @@ use boardbench_serial::{LinkError, Peer};
 
 use crate::pins::{BUTTONS, Driver, PinChange, Pins, Step};
 
-/// Sleeps in a row that may end when they begin.
-const STILL_SLEEPS_MAX: u32 = 1_000;
+/// How many sleeps in a row may take no time.
+const EMPTY_SLEEPS_MAX: u32 = 1_000;
 
 pub(super) struct Linked {
-    /// None once the program has ended.
+    /// The link, or `None` once the program has ended.
     peer: Option<Peer>,
     has_started: bool,
 
-    /// The latest time that it has named.
+    /// The latest time that the controller has reported.
     now: Instant,
-    still_sleeps: u32,
+    empty_sleeps: u32,
     ending: Option<Result<(), FirmwareError>>,
 }
 
@@ -33,10 +34,10 @@ impl Linked {
             Ok(peer) => (Some(peer.start(Start::new(seed, rig))), None),
             Err(error) => (None, Some(Err(FirmwareError::stopped(error)))),
         };
-        Self { peer, ending, has_started: false, now: Instant::START, still_sleeps: 0 }
+        Self { peer, ending, has_started: false, now: Instant::START, empty_sleeps: 0 }
     }
 
-    /// Says whether it sleeps, and has not ended.
+    /// Runs the controller until it sleeps or ends, and returns whether it sleeps.
     fn run(
         &mut self,
         peer: &mut Peer,
@@ -60,8 +61,8 @@ impl Linked {
                         writes.push((at, Pins(levels & ((1 << BUTTONS.start) - 1))));
                     }
                     ToHost::Sleep(until) => {
-                        self.still_sleeps = if until == woke { self.still_sleeps + 1 } else { 0 };
-                        if self.still_sleeps > STILL_SLEEPS_MAX {
+                        self.empty_sleeps = if until == woke { self.empty_sleeps + 1 } else { 0 };
+                        if self.empty_sleeps > EMPTY_SLEEPS_MAX {
                             return Err(LinkError::ClockStopped(woke));
                         }
                         return self.reach(until).map(|()| true);

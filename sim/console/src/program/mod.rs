@@ -26,7 +26,7 @@ const BUILT_IN: &str = "classic";
 #[derive(Clone)]
 pub(crate) struct Program {
     code: Code,
-    /// The built-in program's, which a user's own Rust firmware is given too.
+    /// The built-in program's settings, which a user's own Rust firmware is given too.
     settings: Settings,
 }
 
@@ -56,27 +56,31 @@ impl Program {
         let refuse = |keys: Keys, why: &str| table.refuse(&keys.names(), why);
         let controller = ExternalController::read(table)?;
         let code = if !table.names_a_file("program")? {
-            table.get("program").map(|name| name.one_of("program", &[BUILT_IN])).transpose()?;
+            if let Some(name) = table.get("program") {
+                name.one_of("program", &[BUILT_IN])?;
+            }
             for keys in [PinMap::KEYS, Trace::KEYS] {
                 refuse(keys, "this is for a trace, and the program is a built-in one")?;
             }
             refuse(Avr::KEYS, "this is for an AVR binary, and the program is a built-in one")?;
             controller.map_or(Code::Classic, |controller| Code::Controller(controller.into()))
-        } else if Avr::is_one(&table.section("program"))? {
+        } else if Avr::is_elf(&table.section("program"))? {
             refuse(Trace::KEYS, "this is for a trace, and the program is an AVR binary")?;
-            set.entries()?
-                .first()
-                .map_or(Ok(()), |_| Err(set.error("an AVR binary has no settings")))?;
+            if !set.entries()?.is_empty() {
+                return Err(set.error("an AVR binary has no settings"));
+            }
             Code::Avr(Avr::read(table, files)?.into())
         } else {
             refuse(Avr::KEYS, "this is for an AVR binary, and the program is a trace")?;
-            set.entries()?.first().map_or(Ok(()), |_| Err(set.error("a trace has no settings")))?;
+            if !set.entries()?.is_empty() {
+                return Err(set.error("a trace has no settings"));
+            }
             Code::Trace(Trace::read(table, files)?.into())
         };
         Ok(Self { code, settings })
     }
 
-    /// Its own first.
+    /// The files that the program needs, starting with the program itself.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let with_map = |path: &PathBuf, map: &Option<PathBuf>| {
             [path].into_iter().chain(map).cloned().collect()
@@ -97,7 +101,7 @@ impl Program {
         }
     }
 
-    /// The key that says where it is, and that place.
+    /// The key that gives the program's location, and that path.
     pub(crate) fn path(&self) -> Option<(&'static str, PathBuf)> {
         match &self.code {
             Code::Controller(controller) => Some(("folder", controller.folder()?)),

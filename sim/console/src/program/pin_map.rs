@@ -14,15 +14,15 @@ const GROUPS: [(&str, Range<u8>); 3] =
 pub(crate) struct PinMap([Option<Bit>; NAMES.len()]);
 
 impl PinMap {
-    /// The keys of `[firmware]` that give one.
+    /// The keys of `[firmware]` that give a pin map.
     pub(crate) const KEYS: Keys = keys! {
         /// Which of a trace's signals, or of an AVR's pins, is each pin of the console.
         pins = Form::Table(fields()),
-        /// A file with the keys of `pins`, which wins over it.
+        /// A file with the same keys as `pins`. A key in `pins` overrides it.
         pin_map = Form::path(),
     };
 
-    /// The file of `firmware.pin_map`, with `firmware.pins` laid over it.
+    /// Reads the file `firmware.pin_map`, and lays `firmware.pins` over it.
     pub(crate) fn table(firmware: &Node, files: Files) -> Result<Node, ScenarioError> {
         let Some(file) = firmware.get("pin_map") else { return Ok(firmware.section("pins")) };
         let mut layers = Layers::new(files, Vec::new());
@@ -32,14 +32,14 @@ impl PinMap {
         Ok(table)
     }
 
-    /// Each key that a map may have, and its pins. The table is checked against them.
+    /// Checks the table's keys, and returns each key that a map may have, with its pins.
     pub(crate) fn keys(table: &Node) -> Result<Vec<(&'static str, Range<u8>)>, ScenarioError> {
-        let keys = Vec::from_iter(groups_and_pins());
-        table.only(&Vec::from_iter(keys.iter().map(|&(key, _)| key)))?;
+        let keys: Vec<_> = groups_and_pins().collect();
+        table.only(&keys.iter().map(|&(key, _)| key).collect::<Vec<_>>())?;
         Ok(keys)
     }
 
-    /// An empty table means that the signals have the pins' own names.
+    /// Finds each pin's signal. An empty table means that the signals have the pins' own names.
     pub(crate) fn read(
         table: &Node,
         trace: &Reader<impl BufRead>,
@@ -52,7 +52,9 @@ impl PinMap {
                 None if table.entries()?.is_empty() => trace.find(key).unwrap_or_default(),
                 None => continue,
             };
-            pins.zip(bits).for_each(|(pin, bit)| map.0[usize::from(pin)] = Some(bit));
+            for (pin, bit) in pins.zip(bits) {
+                map.0[usize::from(pin)] = Some(bit);
+            }
         }
         let bits = map.bits();
         for (n, (bit, pin)) in bits.iter().enumerate() {
@@ -67,7 +69,7 @@ impl PinMap {
                 "no signal of {name} is given for {}; a map must have all three address lines, as in a0 = \"D0\". \
                  The file has {}",
                 missing.join(", "),
-                some_of(&trace.names()),
+                list_signals(&trace.names()),
             ))),
         }
     }
@@ -80,7 +82,8 @@ impl PinMap {
         Pins(self.bits().into_iter().fold(0, |all, (_, pin)| all | 1 << pin))
     }
 
-    /// The pins among these that have a signal, or that have none.
+    /// The names of the pins in `among` that have a signal if `mapped` is true, or else of those
+    /// that have none.
     pub(crate) fn names(&self, among: Range<u8>, mapped: bool) -> Vec<&'static str> {
         let pins = among.map(usize::from).filter(|&pin| self.0[pin].is_some() == mapped);
         pins.map(|pin| NAMES[pin]).collect()
@@ -125,10 +128,10 @@ fn find(
     Ok(bits)
 }
 
-fn some_of(names: &[String]) -> String {
+fn list_signals(names: &[String]) -> String {
     const LISTED: usize = 24;
     let listed = names.iter().take(LISTED).map(|name| name.escape_debug().to_string());
     let more = names.len().checked_sub(LISTED + 1).map(|more| format!("and {} more", more + 1));
-    let text = Vec::from_iter(listed.chain(more)).join(", ");
+    let text = listed.chain(more).collect::<Vec<_>>().join(", ");
     if text.is_empty() { "no signals".to_owned() } else { text }
 }

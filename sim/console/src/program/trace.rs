@@ -1,23 +1,35 @@
 //! A VCD trace in the firmware's place. It is streamed, once to check it and once for each run.
 
 use std::{
-    io::{BufReader, Read},
+    io::{self, BufReader, Read},
     path::{Path, PathBuf},
 };
 
 use boardbench_config::{Files, Keys, Node, ScenarioError, keys, of};
 use boardbench_core::{firmware::FirmwareError, limits};
 use boardbench_hal::Instant;
-use boardbench_trace::{Reader, Sample, Samples};
+use boardbench_trace::{Reader, Sample, Samples, TraceError};
 use boardbench_units::{Time, within};
 use serde_json::json;
 
 use super::pin_map::PinMap;
 use crate::pins::{self, Driver, PinChange, Pins, Step};
 
+/// Why a trace could not be read.
+#[derive(Debug, thiserror::Error)]
+enum ReadError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Open { path: PathBuf, cause: io::Error },
+    #[error("{}: {cause}", path.display())]
+    Header { path: PathBuf, cause: Box<TraceError> },
+    #[error(transparent)]
+    Body(Box<TraceError>),
+}
+
+/// A trace that passed its check could not be read again for a run.
 #[derive(Debug, thiserror::Error)]
 #[error("the trace has changed: {0}")]
-struct TraceChanged(String);
+struct TraceChanged(ReadError);
 
 type Input = BufReader<Box<dyn Read>>;
 
@@ -44,14 +56,13 @@ impl Trace {
         let name = path.display().to_string();
         let until: Option<Time> = table.read_key("until")?;
         let longest = limits::TIME.as_secs_f64();
-        until
-            .iter()
-            .try_for_each(|&time| within("until", time, 0.0..=longest))
-            .map_err(|error| table.blame(error))?;
+        if let Some(time) = until {
+            within("until", time, 0.0..=longest).map_err(|error| table.blame(error))?;
+        }
         if path.exists() && !path.is_file() {
             return Err(program.error(format!("{name} is not a file; a trace is read twice")));
         }
-        let reader = open(&path, files).map_err(|why| program.error(why))?;
+        let reader = open(&path, files).map_err(|error| program.error(error))?;
         let pin_table = PinMap::table(table, files)?;
         let map = PinMap::read(&pin_table, &reader, &name)?;
 
@@ -100,28 +111,34 @@ impl Trace {
         }
         let mut settings =
             json!({ "program": name, "pins": pin_table.read::<serde_json::Value>()? });
-        until.into_iter().for_each(|until| settings["until"] = json!(until));
+        if let Some(until) = until {
+            settings["until"] = json!(until);
+        }
         let map_path = table.get("pin_map").map(Node::path).transpose()?;
         Ok(Self { path, map_path, files, map, end: end.min(last), warnings, settings })
     }
 
     pub(crate) fn start(&self) -> Playback {
-        let samples = open(&self.path, self.files).map(|reader| reader.follow(&self.map.bits()));
-        let mut playback = Playback { samples, next: None, end: self.end };
+        let mut playback = Playback { samples: None, error: None, next: None, end: self.end };
+        match open(&self.path, self.files) {
+            Ok(reader) => playback.samples = Some(reader.follow(&self.map.bits())),
+            Err(error) => playback.error = Some(error),
+        }
         playback.read_ahead();
         playback
     }
 }
 
-fn open(path: &Path, files: Files) -> Result<Reader<Input>, String> {
-    let name = path.display();
-    let file = files.open(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-    Reader::new(BufReader::with_capacity(1 << 16, file)).map_err(|error| format!("{name}: {error}"))
+fn open(path: &Path, files: Files) -> Result<Reader<Input>, ReadError> {
+    let file = files.open(path).map_err(|cause| ReadError::Open { path: path.into(), cause })?;
+    Reader::new(BufReader::with_capacity(1 << 16, file))
+        .map_err(|cause| ReadError::Header { path: path.into(), cause: cause.into() })
 }
 
 pub(crate) struct Playback {
+    samples: Option<Samples<Input>>,
     /// An error means that the file has changed since it was checked.
-    samples: Result<Samples<Input>, String>,
+    error: Option<ReadError>,
     next: Option<Sample>,
     end: Instant,
 }
@@ -129,11 +146,11 @@ pub(crate) struct Playback {
 impl Playback {
     fn read_ahead(&mut self) {
         self.next = None;
-        let Ok(samples) = &mut self.samples else { return };
+        let Some(samples) = &mut self.samples else { return };
         match samples.next() {
             Some(Ok(sample)) if sample.nanos <= self.end.nanos() => self.next = Some(sample),
             Some(Err(error)) if samples.end() <= self.end.nanos() => {
-                self.samples = Err(error.to_string())
+                self.error = Some(ReadError::Body(error.into()));
             }
             _ => {}
         }
@@ -146,17 +163,15 @@ impl Driver for Playback {
     }
 
     fn step(&mut self, _: u8, writes: &mut Vec<PinChange>) -> Step {
-        match (self.next, &self.samples) {
-            (Some(Sample { nanos, levels, known }), _) => {
-                self.read_ahead();
-                let pins = Pins(Pins(levels).with_buttons_inverted().0 & known);
-                writes.push((Instant::from_nanos(nanos), pins));
-                Step::Running
-            }
-            (None, Ok(_)) => Step::TraceEnded,
-            (None, Err(why)) => {
-                Step::ProgramEnded(Err(FirmwareError::stopped(TraceChanged(why.clone()))))
-            }
+        if let Some(Sample { nanos, levels, known }) = self.next {
+            let pins = Pins(Pins(levels).with_buttons_inverted().0 & known);
+            writes.push((Instant::from_nanos(nanos), pins));
+            self.read_ahead();
+            Step::Running
+        } else if let Some(error) = self.error.take() {
+            Step::ProgramEnded(Err(FirmwareError::stopped(TraceChanged(error))))
+        } else {
+            Step::TraceEnded
         }
     }
 }

@@ -1,9 +1,9 @@
 //! The console's referee, who sees the picture and the buttons, and nothing of the firmware.
 
-mod doubt;
+mod game_record;
 mod latency;
+mod mismatch;
 mod reading;
-mod score;
 mod watching;
 
 use boardbench_config::{Node, ScenarioError};
@@ -18,10 +18,11 @@ use boardbench_units::{Time, within};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use self::{doubt::Doubt, latency::Press, score::Score, watching::Sight};
+use self::{game_record::GameRecord, latency::Press, mismatch::Mismatch, watching::Observation};
 use crate::{machine::Readings, metrics};
-pub(crate) use watching::LOOK;
+pub(crate) use watching::LOOK_PERIOD;
 
+/// How long after the last press an unseen cursor counts as having vanished.
 const CURSOR_LOST: std::time::Duration = std::time::Duration::from_secs(2);
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -43,7 +44,7 @@ impl RefereeSettings {
     }
 }
 
-/// How much of the console can be seen. A trace may lack some pins.
+/// How much of the console can be seen, since a trace may lack some pins.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct View {
     pub whole_matrix: bool,
@@ -52,9 +53,9 @@ pub(crate) struct View {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Phase {
-    /// Menus or a result: anything may be shown.
+    /// No game is on, so anything may be shown, such as a menu or a result.
     Between,
-    /// From this moment the starting position is due.
+    /// The starting position is due from this moment.
     Starting(Instant),
     Playing,
 }
@@ -66,16 +67,17 @@ pub(crate) struct Referee {
     /// The mode of the game that the human is about to start.
     mode: Option<Mode>,
     phase: Phase,
-    /// The game that is on, or else the last one.
-    score: Option<Score>,
-    sight: Sight,
-    doubt: Option<Doubt>,
-    /// Where the cursor was last seen, and whether a button has moved since.
+    /// The current game, or else the last one.
+    game_record: Option<GameRecord>,
+    observation: Observation,
+    mismatch: Option<Mismatch>,
+    /// Where the cursor was last seen, and whether a contact has changed since.
     cursor: Option<(Cell, bool)>,
     /// When each contact last changed.
     edges: [Option<Instant>; 6],
     press: Option<Press>,
     latencies: Vec<f64>,
+    /// When the console last made progress.
     progress: Instant,
     violations: Vec<Violation>,
     wrong_mode: Option<String>,
@@ -89,9 +91,9 @@ impl Referee {
             view,
             mode,
             phase: Phase::Between,
-            score: None,
-            sight: Sight::default(),
-            doubt: None,
+            game_record: None,
+            observation: Observation::default(),
+            mismatch: None,
             cursor: None,
             edges: [None; 6],
             press: None,
@@ -106,17 +108,17 @@ impl Referee {
         self.phase == Phase::Playing
     }
 
-    /// The position and the cursor, if that has been seen since the last press.
+    /// The position and the cursor, if the cursor has been seen since the last press.
     pub(crate) fn humans_turn(&self) -> Option<(Game, Cell)> {
         let (cursor, _) = self.cursor.filter(|&(_, is_stale)| !is_stale)?;
-        Some((self.score.as_ref()?.game, cursor))
+        Some((self.game_record.as_ref()?.game, cursor))
     }
 
     pub(crate) fn moves(&self) -> &[Placement] {
-        self.score.as_ref().map_or(&[], |score| &score.moves)
+        self.game_record.as_ref().map_or(&[], |record| &record.moves)
     }
 
-    /// The human has gone through the menus.
+    /// Notes that the human has gone through the menus, so that a game should start by `due`.
     pub(crate) fn expect_game(&mut self, due: Instant) {
         self.allow_until(due);
         if !self.is_playing() {
@@ -124,19 +126,21 @@ impl Referee {
         }
     }
 
-    /// The time until then is the human's, and does not count against the console.
+    /// Stops the time up to this moment, which the human takes, from counting towards the timeout.
     pub(crate) fn allow_until(&mut self, time: Instant) {
         self.progress = self.progress.max(time);
     }
 
-    /// `errand` is the move that the human is at. With `wants_game`, the menus are no place to rest.
-    pub(crate) fn check_progress(&mut self, now: Instant, errand: Option<Cell>, wants_game: bool) {
+    /// Reports a timeout if nothing has progressed for too long. `target` is the move that the
+    /// human is trying to play. With `wants_game`, staying in the menus is a timeout too.
+    pub(crate) fn check_progress(&mut self, now: Instant, target: Option<Cell>, wants_game: bool) {
         if now < self.progress + self.settings.timeout.duration() {
             return;
         }
-        let cursor_was_seen = self.score.as_ref().is_some_and(|score| score.cursor_was_seen);
-        let errand = errand.map(|cell| match self.cursor {
-            // Presses that do nothing keep making the last sighting stale, but never for long.
+        let cursor_was_seen =
+            self.game_record.as_ref().is_some_and(|record| record.cursor_was_seen);
+        let unplayed = target.map(|cell| match self.cursor {
+            // Presses that have no effect also make the cursor stale, but never for this long.
             Some((last, true))
                 if self.edges.iter().flatten().all(|&edge| now > edge + CURSOR_LOST) =>
             {
@@ -144,33 +148,35 @@ impl Referee {
             }
             _ => format!("the joystick would not play {cell}"),
         });
-        let lack = errand.or(match self.phase {
+        let problem = unplayed.or(match self.phase {
             Phase::Playing if !cursor_was_seen => Some("neither a move nor a cursor showed".into()),
             Phase::Starting(_) => Some("the starting position did not show".into()),
-            Phase::Between if wants_game && self.score.is_some() => Some("no game was on".into()),
+            Phase::Between if wants_game && self.game_record.is_some() => {
+                Some("no game was on".into())
+            }
             _ => None,
         });
-        if let Some(lack) = lack {
+        if let Some(problem) = problem {
             self.violate(
                 now,
                 ViolationKind::Timeout,
-                format!("for {}, {lack}", self.settings.timeout),
+                format!("for {}, {problem}", self.settings.timeout),
             );
         }
     }
 
-    /// Every violation on the console is the last.
+    /// Records a violation. Only the first counts, since any violation ends a console's run.
     pub(crate) fn violate(&mut self, now: Instant, kind: ViolationKind, message: String) {
         if self.violations.is_empty() {
             self.log.add(now, EventKind::Violation { kind, message: message.clone() });
-            let turn = self.score.as_ref().map_or(0, Score::turn);
+            let turn = self.game_record.as_ref().map_or(0, GameRecord::turn);
             self.violations.push(Violation { kind, turn, time: now.seconds(), message });
         }
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
         match self.violations.is_empty() {
-            true => self.score.as_ref().map_or(Outcome::Unfinished, Score::outcome),
+            true => self.game_record.as_ref().map_or(Outcome::Unfinished, GameRecord::outcome),
             false => Outcome::Aborted,
         }
     }
@@ -185,14 +191,18 @@ impl Referee {
         let mut measures = Measures::new(metrics);
         metrics::add_readings(&mut measures, &readings);
         measures.add(metrics::GAME_TIME, now.seconds());
-        self.latencies.iter().for_each(|&time| measures.add(metrics::LATENCY, time));
-        self.score.iter().for_each(|score| score.measure(&mut measures));
+        for &time in &self.latencies {
+            measures.add(metrics::LATENCY, time);
+        }
+        if let Some(record) = &self.game_record {
+            record.measure(&mut measures);
+        }
         let parts = readings
             .currents
             .iter()
             .flat_map(|currents| &currents.overloaded)
             .map(|(part, limit)| format!("{part} ({limit})"));
-        let overload = Some(Vec::from_iter(parts).join(", "))
+        let overload = Some(parts.collect::<Vec<_>>().join(", "))
             .filter(|parts| !parts.is_empty())
             .map(|parts| format!("the current is over the limit of {parts}"));
         let unmeasured =
@@ -202,7 +212,10 @@ impl Referee {
         Record {
             outcome: self.outcome(),
             placements: self.moves().to_vec(),
-            turns: self.score.as_ref().map_or(vec![Turn::default()], |score| score.turns.clone()),
+            turns: self
+                .game_record
+                .as_ref()
+                .map_or(vec![Turn::default()], |record| record.turns.clone()),
             violations: self.violations.clone(),
             measures,
             warnings: overload
@@ -217,6 +230,6 @@ impl Referee {
     }
 
     pub(crate) fn discs(&self) -> Option<Dots> {
-        self.score.as_ref().map(|score| reading::dots_of(score.game.board()))
+        self.game_record.as_ref().map(|record| reading::dots_of(record.game.board()))
     }
 }

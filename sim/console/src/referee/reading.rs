@@ -23,21 +23,21 @@ pub(super) fn only(dots: Dots, side: Side) -> u64 {
     (dots.red ^ dots.green) & if side == Side::Black { dots.red } else { dots.green }
 }
 
-/// A picture as a position.
+/// A picture, interpreted as a position.
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Reading {
     /// The moves that lead to it.
     pub moves: Vec<Cell>,
-    /// None while it is hidden, or looks like a disc or a hint.
+    /// The cursor, or `None` while it is hidden or looks like a disc or a hint.
     pub cursor: Option<Cell>,
-    /// Whether the picture has the discs and nothing else. No cursor on its way looks like that.
+    /// Whether the picture has the discs and nothing else, which a moving cursor cannot imitate.
     pub is_plain: bool,
 }
 
-/// The fewest legal moves after which the game looks like this.
+/// Finds the fewest legal moves after which the game looks like this.
 ///
-/// A move whose only flip is under the cursor looks like one hint. Hints flash together, so that
-/// is a move, unless there is only one hint to flash: then `is_humans_turn` decides.
+/// A move whose only flip is under the cursor looks like a single hint. All hints flash together,
+/// so a single one is taken for a move. If there is only one legal move, `is_humans_turn` decides.
 pub(super) fn read(game: Game, dots: Dots, is_humans_turn: bool) -> Option<Reading> {
     let unchanged = search(game, dots, 0);
     let legal = game.moves();
@@ -65,7 +65,7 @@ fn search(game: Game, dots: Dots, depth: usize) -> Option<Reading> {
     })
 }
 
-/// The cursor's bit, or 0; None if the picture is not of this position.
+/// The cursor's bit, or 0 if none shows. `None` means that the picture is not of this position.
 fn cursor(game: Game, dots: Dots) -> Option<u64> {
     let (board, orange) = (dots_of(game.board()), dots.red & dots.green);
     let own = game.to_move().map_or(0, |side| only(dots, side) & game.board().empty());
@@ -80,7 +80,7 @@ mod tests {
     fn reading(middle: [&str; 4]) -> Option<(String, Option<String>)> {
         let dots = format!("{0}{0}{1}\n{0}{0}", "........\n", middle.join("\n")).parse().unwrap();
         let reading = read(Game::START, dots, true)?;
-        let moves = String::from_iter(reading.moves.iter().map(Cell::to_string));
+        let moves = reading.moves.iter().map(Cell::to_string).collect();
         Some((moves, reading.cursor.map(|cell| cell.to_string())))
     }
 

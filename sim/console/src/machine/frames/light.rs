@@ -3,21 +3,21 @@
 use super::Frames;
 use crate::machine::leds;
 
-/// How still pictures have looked.
+/// The measurements of still pictures.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
-pub struct Light {
-    /// The mean of the lit LEDs, in mcd.
+pub(crate) struct Light {
+    /// The mean brightness of the lit LEDs, in mcd.
     pub brightness: f64,
-    /// The mean share of the time for which a lit LED conducts.
+    /// The mean fraction of the time for which a lit LED conducts.
     pub duty: f64,
-    /// At worst, the dimmest lit LED against the brightest of its colour.
+    /// The worst ratio of the dimmest lit LED to the brightest of its colour.
     pub evenness: f64,
-    /// At worst, the brightest LED that should be dark against the mean of the lit ones.
+    /// The worst ratio of the brightest LED that should be dark to the mean of the lit ones.
     pub ghosting: f64,
 }
 
 impl Frames {
+    /// Measures the still picture in the last `cycle` frames, in which `lit` are meant to be lit.
     pub(super) fn sample(&mut self, now: u64, cycle: usize, lit: u128) {
         let nanos = (now - self.past[cycle - 1].start) as f64;
         let mut levels = [0.0; leds::COUNT];

@@ -1,7 +1,7 @@
-//! The light of each frame, and what a still picture's frames say of the display.
+//! The light of each frame, and the measurements that the frames of a still picture give.
 //!
-//! A frame is one round of the address lines. Firmware that shows the colours or the columns by
-//! turns needs several frames for its picture: that is a cycle.
+//! A frame is one round of the address lines. Firmware that shows the colours or the columns in
+//! turn needs several frames for one picture, and those frames are a cycle.
 
 mod flicker;
 mod light;
@@ -14,7 +14,7 @@ use super::{
     scan::Scan,
 };
 use flicker::BrightnessRange;
-pub use light::Light;
+pub(crate) use light::Light;
 
 /// A pattern that takes longer to repeat is seen as blinking, not as one picture.
 const CYCLE_NANOS_MAX: u64 = 150_000_000;
@@ -24,10 +24,11 @@ const SAMPLE_NANOS: u64 = 50_000_000;
 /// What is known of the scan so far.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct ScanTiming {
+    /// The number of frames so far.
     pub frame: u64,
-    /// Frames to a picture, once one has stood still.
+    /// The number of frames in a cycle, once a picture has stood still.
     pub cycle: Option<u64>,
-    /// The usual pulse; 0 until a frame has had light in it.
+    /// The typical length of a pulse, or 0 until a frame has had light in it.
     pub pulse_nanos: u64,
 }
 
@@ -35,7 +36,8 @@ impl ScanTiming {
     pub(super) const CYCLE_MAX: u64 = 8;
 
     /// A short pulse is a ghost if a change of row began or ended it, with its column driven
-    /// throughout. Any other is dimming, unless it is a mere glitch.
+    /// throughout. Any other short pulse counts as dimming, unless it is brief enough to be a
+    /// glitch.
     #[inline]
     pub(super) fn is_ghost(&self, nanos: u64, spans_rows: bool) -> bool {
         nanos * if spans_rows { 2 } else { 100 } <= self.pulse_nanos
@@ -45,14 +47,14 @@ impl ScanTiming {
 #[derive(Clone)]
 struct Frame {
     start: u64,
-    /// In mcd nanoseconds.
+    /// The light that each LED gave, in mcd nanoseconds.
     light: PerLed<f64>,
-    /// How long each LED conducted. While it is lit, this is less the time at which it lit.
+    /// How long each LED conducted. This is only valid for an LED that is dark.
     lit_nanos: PerLed<i64>,
     longest_nanos: i64,
     /// The LEDs that were meant to be lit.
     pattern: u128,
-    /// A hash of when each LED switched, and of the length.
+    /// A hash of when each LED switched, and of the frame's length.
     switch_hash: u64,
 }
 
@@ -73,12 +75,13 @@ impl Frame {
 pub(super) struct Frames {
     pub timing: ScanTiming,
     current: Box<Frame>,
-    /// By colour: the light of an LED lit since the frame began.
+    /// For each colour, the light that an LED would have given if it had been lit since the frame
+    /// began.
     running: [f64; 2],
-    /// The latest first.
+    /// The recent frames, latest first.
     past: VecDeque<Box<Frame>>,
     first_end: u64,
-    /// Whole pictures, and frames whose cycle is not known yet.
+    /// The number of whole pictures, and of frames whose cycle is not known yet.
     pictures: f64,
     uncounted: u64,
     /// When the present still picture began, and its flicker so far.
@@ -86,12 +89,12 @@ pub(super) struct Frames {
     /// The end of the last frame that was not an exact repeat.
     last_irregular: u64,
     next_sample: u64,
-    /// With sums for the means.
+    /// The measurements so far, with sums in place of means, and the number of samples.
     sampled: Option<(Light, u32)>,
     pub latest_brightness: f32,
-    /// The worst, and when.
+    /// The worst flicker, and when it was seen.
     pub flicker: Option<(f32, u64)>,
-    /// The worst ghost, and when.
+    /// The LED with the worst ghost, and when that was seen.
     pub ghost: Option<(usize, u64)>,
 }
 
@@ -140,7 +143,7 @@ impl Frames {
         self.current.pattern |= leds;
     }
 
-    /// `lit` are the LEDs that shine on into the next frame.
+    /// Ends a frame and measures it. `lit` are the LEDs that stay lit into the next frame.
     pub(super) fn end_frame(&mut self, now: u64, lit: u128, scan: &Scan, eye: &Eye) {
         for led in leds::each(lit) {
             self.switch(now, led, false);
@@ -175,11 +178,11 @@ impl Frames {
         if self.past[0].switch_hash != self.past[cycle].switch_hash {
             self.last_irregular = now;
         }
-        // A few cycles of an exact repeat have shown all that it will, and the filter is costly.
+        // The filter is costly, and an exact repeat shows nothing new after a few cycles.
         let enough = SAMPLE_NANOS / 2 + 4 * (now - self.past[cycle - 1].start);
-        let has_events = start < faded.max(self.last_irregular + eye.memory()) + enough;
-        let flicker = has_events.then(|| range.widen(eye, start.max(faded), lit)).flatten();
-        // Less than a cycle, or than a few looks, may have missed a trough.
+        let may_flicker_more = start < faded.max(self.last_irregular + eye.memory()) + enough;
+        let flicker = may_flicker_more.then(|| range.widen(eye, start.max(faded), lit)).flatten();
+        // Less than a whole cycle, or too few samples, may have missed a trough.
         let is_long_enough = self.past[cycle - 1].start >= faded && now >= faded + SAMPLE_NANOS / 2;
         self.note_flicker(flicker.filter(|_| is_long_enough), start);
         if now >= self.next_sample && scan.stall_end <= self.past[cycle - 1].start {
@@ -189,17 +192,19 @@ impl Frames {
     }
 
     fn keep(&mut self, frame: Box<Frame>, dwell: u64) {
-        // The least of several frames, so that a row left lit by a stall makes no ghosts of the rest.
+        // Take the minimum over several frames, so that a row that a stall leaves lit does not make
+        // the other pulses look like ghosts.
         let recent = self.past.iter().take(ScanTiming::CYCLE_MAX as usize).chain([&frame]);
-        let usual = recent.map(|frame| frame.longest_nanos).filter(|&nanos| nanos > 0);
-        let usual = usual.min().unwrap_or(0) as u64;
-        // With a row at a time, what a pulse lacks of the dwell may be the ghost's.
-        self.timing.pulse_nanos = if usual > dwell / 2 { dwell } else { usual };
+        let typical = recent.map(|frame| frame.longest_nanos).filter(|&nanos| nanos > 0);
+        let typical = typical.min().unwrap_or(0) as u64;
+        // When a whole row is shown at once, a ghost may have taken part of the dwell from the
+        // pulse.
+        self.timing.pulse_nanos = if typical > dwell / 2 { dwell } else { typical };
         self.past.truncate(2 * ScanTiming::CYCLE_MAX as usize - 1);
         self.past.push_front(frame);
     }
 
-    /// The fewest frames whose patterns are those of the frames before them.
+    /// The length of the shortest cycle whose patterns repeat those of the cycle before it.
     fn find_cycle(&self, now: u64) -> Option<usize> {
         (1..=self.past.len() / 2).find(|&cycle| {
             (cycle == 1 || now - self.past[cycle - 1].start <= CYCLE_NANOS_MAX)
@@ -215,7 +220,7 @@ impl Frames {
         (nanos > 0).then(|| (self.pictures + rest) * 1e9 / nanos as f64)
     }
 
-    /// How long a picture takes to draw, stalls apart; 0 until that is known.
+    /// How long a picture takes to draw, ignoring stalls, or 0 until that is known.
     pub(super) fn cycle_nanos(&self) -> u64 {
         let cycle = self.timing.cycle.unwrap_or(1) as usize;
         let (mut end, mut shortest) = (self.current.start, None);

@@ -1,4 +1,4 @@
-//! From the levels of 19 pins to currents, light and a picture.
+//! The LED matrix, which turns the levels of 19 pins into currents, light and a picture.
 
 mod readings;
 
@@ -17,37 +17,36 @@ use super::{
     leds,
     scan::Scan,
 };
-pub use readings::Readings;
+pub(crate) use readings::Readings;
 
-/// A picture that takes longer to draw than this is looked at for one whole drawing.
+/// A picture that takes longer than this to draw is averaged over its whole drawing time.
 const FUSED_NANOS: u64 = 16_000_000;
 
 /// The levels of the pins: a bit for each column from the left, and the row's number.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct Lines {
+pub(crate) struct Lines {
     pub red: u8,
     pub green: u8,
     pub address: u8,
 }
 
-/// The LEDs with their drivers, and an eye on them. Time must not run backwards.
-pub struct Matrix {
+/// The LEDs with their drivers, and the eye that watches them. Time must not run backwards.
+pub(crate) struct Matrix {
     settings: ConsoleSettings,
     pins: Lines,
-    /// After any fault.
+    /// The address that the decoder sees, which a fault may change.
     address: u8,
-    /// The address lines that are stuck, and the levels of those.
+    /// The address lines that are stuck, and their levels.
     stuck: (u8, u8),
     dead: u128,
     unknown: u64,
-    /// Rows that a slow driver still sinks, with when it lets go.
+    /// Rows that a slow driver still sinks, each with the time at which it releases them.
     lingering: Vec<(u64, u8)>,
     /// The rows that conduct, and those of their LEDs that are not dead.
     rows: u8,
     enabled: u128,
     lit: u128,
-    /// The LEDs that a change of row has made ghosts of.
+    /// The LEDs that have had a ghost because of a change of row.
     row_ghosts: u128,
     load: Load,
     load_since: u64,
@@ -63,9 +62,9 @@ pub struct Matrix {
 }
 
 impl Matrix {
-    /// With every pin low. The settings must have passed their `check`. Nothing is claimed of the
-    /// dots in `unknown_columns`.
-    pub fn new(settings: &ConsoleSettings, unknown_columns: u8) -> Self {
+    /// Starts with every pin low. The settings must have passed their `check`. The dots in
+    /// `unknown_columns` are reported as unknown.
+    pub(crate) fn new(settings: &ConsoleSettings, unknown_columns: u8) -> Self {
         let mut matrix = Self {
             settings: settings.clone(),
             pins: Lines::default(),
@@ -95,7 +94,7 @@ impl Matrix {
 
     /// Sets the levels of the pins from this moment on.
     #[inline]
-    pub fn drive(&mut self, now: Instant, pins: Lines) {
+    pub(crate) fn drive(&mut self, now: Instant, pins: Lines) {
         self.advance(now.nanos());
         let before = std::mem::replace(&mut self.pins, pins);
         let address = pins.address & 7 & !self.stuck.0 | self.stuck.1;
@@ -116,17 +115,16 @@ impl Matrix {
         let shone = [self.lit != 0, self.may_have_shone()];
         self.address = address;
         self.update_rows();
-        self.update_leds(leds::in_columns(
-            before.red & self.pins.red,
-            before.green & self.pins.green,
-        ));
+        let stayed_high =
+            leds::in_columns(before.red & self.pins.red, before.green & self.pins.green);
+        self.update_leds(stayed_high);
         if self.scan.select(self.now, address, shone, &mut self.findings) {
             self.frames.end_frame(self.now, self.lit, &self.scan, &self.eye);
         }
     }
 
-    /// These are all the faults that are active now.
-    pub fn set_faults(&mut self, now: Instant, faults: &[Fault]) {
+    /// Replaces the active faults.
+    pub(crate) fn set_faults(&mut self, now: Instant, faults: &[Fault]) {
         self.advance(now.nanos());
         (self.stuck, self.dead) = ((0, 0), 0);
         for fault in faults {
@@ -192,6 +190,7 @@ impl Matrix {
     }
 
     /// Works out which LEDs conduct. If an LED in `by_row` switches, a change of row caused it.
+    /// This runs at every write to a pin, and is inlined so that a `by_row` of 0 costs nothing.
     #[inline(always)]
     fn update_leds(&mut self, by_row: u128) {
         let lit = self.enabled & leds::in_columns(self.pins.red, self.pins.green);
@@ -236,16 +235,16 @@ impl Matrix {
         self.frames.add_to_pattern(intended);
     }
 
-    /// The picture now. A dot that flickers counts with its mean.
-    pub fn look(&mut self, now: Instant) -> Picture {
+    /// The picture that is seen now. A dot that flickers has its mean brightness.
+    pub(crate) fn look(&mut self, now: Instant) -> Picture {
         self.advance(now.nanos());
         let light = self.eye.see(self.drawing_time().as_nanos() as u64);
         Picture::new(leds::by_dot(|led| light[led]), self.frames.latest_brightness, self.unknown)
     }
 
-    /// PerLed dot's red and green in mcd, as the eye has them at this instant, flicker and all; and
-    /// as they really shine.
-    pub fn glance(&mut self, now: Instant) -> [[[f32; 2]; 64]; 2] {
+    /// Returns each dot's red and green in mcd twice: as the eye sees them at this instant,
+    /// including any flicker, and as they really shine.
+    pub(crate) fn snapshot(&mut self, now: Instant) -> [[[f32; 2]; 64]; 2] {
         self.advance(now.nanos());
         let (seen, light) = (self.eye.see(0), self.light);
         let shining =
@@ -253,20 +252,20 @@ impl Matrix {
         [leds::by_dot(|led| seen[led]), leds::by_dot(shining)]
     }
 
-    /// How much longer than usual a change takes to be seen, because the scan is slow.
-    pub fn drawing_time(&self) -> Duration {
+    /// The extra time that a change takes to be seen because the scan is slow.
+    pub(crate) fn drawing_time(&self) -> Duration {
         let nanos = self.frames.cycle_nanos();
         Duration::from_nanos(if nanos > FUSED_NANOS { nanos } else { 0 })
     }
 
-    /// Whether a stall is under way, or has yet to fade from the last look.
-    pub fn is_stalled(&self) -> bool {
+    /// Whether the scan is stalled, or a stall has not yet faded from sight.
+    pub(crate) fn is_stalled(&self) -> bool {
         self.scan.stall(self.now, false).is_some()
             || self.scan.stall_end > 0 && self.now < self.scan.stall_end + self.eye.memory()
     }
 
     /// When the red or the green of a dot rose through half of what it was at the last look.
-    pub fn half_risen(&self, cell: Cell, is_green: bool) -> Option<Instant> {
+    pub(crate) fn half_risen(&self, cell: Cell, is_green: bool) -> Option<Instant> {
         let dot = cell.fits(8).then(|| (cell.y() - 1) * 8 + cell.x() - 1)?;
         self.eye.half_risen(leds::of_dot(dot as usize, is_green.into())).map(Instant::from_nanos)
     }

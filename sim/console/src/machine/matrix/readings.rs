@@ -1,4 +1,4 @@
-//! The figures of a display, and what they show to be wrong with it.
+//! The measurements of a display, and the defects that they show.
 
 use boardbench_core::{Finding, FindingKind};
 
@@ -11,29 +11,28 @@ use crate::machine::{
     leds,
 };
 
-/// Everything that has been measured of a display. A figure with no samples is `None`.
+/// Everything that has been measured of a display. A value with no samples is `None`.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Readings {
+pub(crate) struct Readings {
     /// Whole pictures a second.
     pub refresh_rate: Option<f64>,
     /// The longest that a lit LED stayed dark, in seconds.
     pub dark_gap: Option<f64>,
-    /// At worst, (max - min) / (max + min) of a lit LED as the eye sees it.
+    /// The worst (max - min) / (max + min) of a lit LED, as the eye sees it.
     pub flicker: Option<f64>,
-    /// Stalls and blackouts.
+    /// The number of stalls and blackouts.
     pub blinks: u64,
-    /// Of still pictures.
+    /// The measurements of still pictures.
     pub light: Option<Light>,
-    /// The peaks, unless no column is known.
+    /// The peak currents, unless no column is known.
     pub currents: Option<Currents>,
-    /// In order of time.
+    /// The defects, in order of time.
     pub findings: Vec<Finding>,
 }
 
 impl Matrix {
-    /// The figures up to the last change or look.
-    pub fn readings(&self) -> Readings {
+    /// The measurements up to the last change of the pins or the last look.
+    pub(crate) fn readings(&self) -> Readings {
         let (mut gaps, mut findings) = (self.gaps.clone(), self.findings.clone());
         gaps.close(self.now, self.lit, &self.frames.timing, &mut findings);
         let stall = self.scan.stall(self.now, self.lit != 0).filter(|_| self.may_have_shone());
@@ -41,7 +40,9 @@ impl Matrix {
         circuit.note_load(self.load, self.now - self.load_since);
         let currents = circuit.currents();
         let found = stall.into_iter().chain(self.judge_light()).chain(self.judge_rows(&currents));
-        found.for_each(|finding| findings.add(finding));
+        for finding in found {
+            findings.add(finding);
+        }
         findings.listed.sort_by(|a, b| a.time.total_cmp(&b.time));
         Readings {
             refresh_rate: self.frames.rate(),

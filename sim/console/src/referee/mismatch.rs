@@ -7,20 +7,21 @@ use boardbench_games::othello::{Game, Side, bit, cells};
 
 use super::reading::{disc, dots_of, only};
 
-/// More new discs than this are no move gone wrong, but another picture.
+/// With more new discs than this, the matrix shows another picture rather than a wrong move.
 const NEW_DISCS_MAX: u32 = 3;
 
-pub(super) struct Doubt {
-    /// The picture that raised it. Later ones may have further moves in them.
+pub(super) struct Mismatch {
+    /// The first picture that did not match. Later ones may have further moves in them.
     first: Dots,
-    /// Since then: what has never been dark, as hints are, and what has been orange.
+    /// The dots that have not been dark since then, which rules out hints, and those that have been
+    /// orange.
     always_lit: u64,
     ever_orange: u64,
-    /// For how long such pictures have stood.
+    /// For how long pictures have not matched.
     pub lasted: Duration,
 }
 
-impl Doubt {
+impl Mismatch {
     pub(super) fn new(first: Dots) -> Self {
         Self { first, always_lit: u64::MAX, ever_orange: 0, lasted: Duration::ZERO }
     }
@@ -79,20 +80,20 @@ impl Doubt {
             'O' => "orange",
             _ => "dark",
         };
-        // Discs first: the rest may be the cursor and the hints.
+        // Discs come first, because the other dots may be the cursor and the hints.
         let empty = game.board().empty();
         let named = (cells(wrong & !empty).chain(cells(wrong & empty)).take(4))
             .map(|cell| format!("{cell} is {}, not {}", colour(shown, cell), colour(due, cell)));
         let more = wrong.count_ones().checked_sub(5).map(|more| format!("and {} more", more + 1));
         format!(
             "the matrix does not show the game: {}",
-            Vec::from_iter(named.chain(more)).join("; ")
+            named.chain(more).collect::<Vec<_>>().join("; ")
         )
     }
 }
 
 fn names(bits: u64) -> String {
-    let names = Vec::from_iter(cells(bits).map(|cell| cell.to_string()));
+    let names: Vec<_> = cells(bits).map(|cell| cell.to_string()).collect();
     if names.is_empty() { "nothing".to_owned() } else { names.join(" ") }
 }
 
@@ -104,9 +105,9 @@ mod tests {
         let rest = "........\n";
         let dots =
             format!("{rest}{rest}{}\n{}", middle.join("\n"), rest.repeat(3)).parse().unwrap();
-        let mut doubt = Doubt::new(dots);
-        doubt.see(dots);
-        let (kind, message) = doubt.verdict(Game::START);
+        let mut mismatch = Mismatch::new(dots);
+        mismatch.see(dots);
+        let (kind, message) = mismatch.verdict(Game::START);
         format!("{kind}: {message}")
     }
 

@@ -8,19 +8,19 @@ use boardbench_hal::{Cell, Instant};
 use super::reading::disc;
 use crate::metrics;
 
-pub(super) struct Score {
+pub(super) struct GameRecord {
     pub game: Game,
-    /// Where the human is known to have chosen it.
+    /// The mode, if the human is known to have chosen it.
     pub mode: Option<Mode>,
     pub moves: Vec<Placement>,
-    /// From an empty turn 0.
+    /// The turns, starting with an empty turn 0.
     pub turns: Vec<Turn>,
     pub cursor_was_seen: bool,
     turn_began: Instant,
     passes: u32,
 }
 
-impl Score {
+impl GameRecord {
     pub(super) fn begin(now: Instant, mode: Option<Mode>, log: &mut EventLog) -> Self {
         log.add(now, EventKind::GameBegan);
         log.add(now, EventKind::TurnBegan { turn: 1 });
