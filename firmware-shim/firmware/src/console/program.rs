@@ -26,8 +26,8 @@ const RESULT_TIME: Duration = Duration::from_millis(1500);
 /// Each free cell is checked in eight directions for both sides, since either may have to pass.
 const WORK_PER_FREE_CELL: u32 = 16;
 
-/// Runs the console until a pin fails. `seed` is for the random level. The settings must have passed
-/// [`Settings::check`].
+/// Runs the console until a pin fails. `seed` is for the random level. The settings must have
+/// passed [`Settings::check`].
 ///
 /// ```
 /// use boardbench_firmware::console::{Scan, Settings, play};
@@ -132,9 +132,9 @@ impl<O: OutputPin, I: InputPin<Error = O::Error>, C: Cpu> Program<'_, O, I, C> {
         side: Side,
         cursor: &mut Cell,
     ) -> Result<Option<Game>, O::Error> {
-        let mut turn = HumanTurn::new(game, side, *cursor, self.cpu.now());
+        let mut turn = HumanTurn::new(game, side, *cursor, self.cpu.now(), self.settings);
         loop {
-            match self.show(turn.frame(self.cpu.now(), self.settings)).await? {
+            match self.show(turn.frame(self.cpu.now())).await? {
                 Some(Button::Reset) => return Ok(None),
                 Some(Button::Set) if let Some(next) = game.play(turn.cursor) => {
                     *cursor = turn.cursor;
