@@ -1,4 +1,4 @@
-//! Rebuilds the binary when a folder that it embeds changes, and tells it which repository it is from.
+//! Rebuilds the binary when an embedded folder changes, and records which repository it is from.
 
 use std::{path::Path, process::Command};
 
@@ -10,12 +10,12 @@ fn main() {
     }
 }
 
-/// The checkout's address and the last commit that it shares with it, as `URL#COMMIT`.
+/// Returns `URL#COMMIT`: the checkout's remote, and the last commit that the two have in common.
 fn origin() -> Option<String> {
     // Without this, git would answer for any repository that the sources were unpacked into.
     Path::new(".git").is_dir().then_some(())?;
     let url = git(&["remote", "get-url", "origin"])?;
-    // The binary must not carry a token that the address has in it.
+    // The URL may contain a token, which must not end up in the binary.
     let place = url.strip_prefix("https://")?.rsplit('@').next()?;
     let commit = git(&["merge-base", "HEAD", "@{upstream}"])
         .or_else(|| git(&["merge-base", "HEAD", "origin/HEAD"]))?;

@@ -6,40 +6,27 @@
     reason = "they panic at a closed pipe; use `print`"
 )]
 
-mod analyze;
-mod animation;
 mod built_in;
-mod capture;
-mod completions;
+mod commands;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]
 mod draw;
-mod engine;
-mod failures;
-mod fit;
-mod flags;
-mod init;
-mod interruption;
-mod matches;
+mod error;
 mod output;
 mod print;
-mod recordings;
 mod report;
-mod robotc;
-mod run;
-mod schema;
-mod serial;
-mod study;
-mod sweep;
-mod tune;
-#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
-mod view;
 #[cfg(feature = "viewer")]
-mod window;
+mod viewer;
+#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
+mod viewing;
 
-use std::{io, process::ExitCode};
+use std::process::ExitCode;
 
-use boardbench_config::ScenarioError;
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::commands::{
+    analyze, capture, completions, engine, exit_code, fit, init, matches, robotc, run, schema,
+    serial, sweep, tune, view,
+};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -100,15 +87,6 @@ enum Command {
     Completions(completions::Args),
 }
 
-/// The exit status.
-#[derive(Clone, Copy)]
-enum Status {
-    AllHeld = 0,
-    Failed = 1,
-    BadInput = 2,
-    Interrupted = 130,
-}
-
 fn main() -> ExitCode {
     let result = match Cli::parse_from(engine::command_line()).command {
         Command::Init(args) => init::run(&args),
@@ -133,18 +111,6 @@ fn main() -> ExitCode {
     exit_code(result).into()
 }
 
-/// Prints the error, if there is one; for a scenario's, with the text that it points at.
-fn exit_code(result: io::Result<Status>) -> u8 {
-    let status = result.unwrap_or_else(|error| {
-        match error.downcast::<ScenarioError>() {
-            Ok(error) => print::note!("{}", report::error(&error)),
-            Err(error) => print::note!("error: {error}"),
-        }
-        Status::BadInput
-    });
-    status as u8
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -161,7 +127,7 @@ mod tests {
                     .filter(|_| line.starts_with("  "))
                     .map(|start| &line[start..])
             });
-            let examples = Vec::from_iter(examples);
+            let examples: Vec<_> = examples.collect();
             assert!(!examples.is_empty(), "{} has none", command.get_name());
             for example in examples {
                 let words = shlex::split(example).unwrap().into_iter();

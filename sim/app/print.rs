@@ -1,11 +1,13 @@
-//! The one way to print. Colour follows the terminal and `NO_COLOR`, and a reader that has gone,
-//! as `head` does, stops no command.
+//! All printing goes through this module. Colour follows the terminal and `NO_COLOR`, and a closed
+//! pipe, as after `head`, does not stop a command.
 
 use std::io::{self, BufWriter, Write};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A line on standard error, in place of `eprintln!`.
+use crate::error::Result;
+
+/// Prints a line on standard error. Use it in place of `eprintln!`.
 macro_rules! note {
     ($($format:tt)*) => {
         $crate::print::to_stderr(|out| writeln!(out, $($format)*))
@@ -13,34 +15,37 @@ macro_rules! note {
 }
 pub(crate) use note;
 
-/// Text for people, with any styles.
-pub(crate) fn to_stdout(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-    fill(anstream::stdout().lock(), text)
+/// Prints text for people to read, which may contain ANSI styles.
+pub(crate) fn to_stdout(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    Ok(fill(anstream::stdout().lock(), text)?)
 }
 
-/// A failure here has nowhere to be told. Nor may it end the command: after a terminal has hung
-/// up, there are still motors to stop and a recording to save.
+/// Prints on standard error, and ignores failures. There is nowhere to report one, and after a
+/// terminal has hung up there are still motors to stop and a recording to save.
 pub(crate) fn to_stderr(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     fill(anstream::stderr().lock(), text).ok();
 }
 
-/// Counts `things` on standard error, if that is a terminal. It has no colour, and leaves no trace.
+/// Makes a progress bar that counts `things` on standard error, if that is a terminal. It has no
+/// colour, and is erased when it finishes.
 pub(crate) fn progress_bar(total: u64, things: &str) -> ProgressBar {
     let template = ["{bar:30} {pos}/{len} ", things, ", {eta} left  {wide_msg}"].concat();
     let style = ProgressStyle::with_template(&template).expect("a plain word keeps it valid");
     ProgressBar::new(total).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
-/// Writes the bytes as they are, through a buffer.
-pub(crate) fn fill(
+/// Writes the content unchanged, through a buffer, and ignores a broken pipe.
+pub(crate) fn fill<E: From<io::Error>>(
     out: impl Write,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
+    content: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+) -> Result<(), E> {
     let mut out = BufWriter::new(WhileRead(out));
-    content(&mut out).and_then(|()| out.flush())
+    content(&mut out)?;
+    Ok(out.flush()?)
 }
 
-/// Drops what nobody reads. It sits below the encoders, since they hide an error's kind or panic.
+/// A writer that discards its output once the pipe is closed. It sits below the encoders, because
+/// they hide an error's kind or panic.
 struct WhileRead<W>(W);
 
 impl<W: Write> Write for WhileRead<W> {

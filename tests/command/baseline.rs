@@ -58,7 +58,7 @@ fn a_slower_robot_fails_with_what_moved_and_where_it_parted() {
     let junit = fs::read_to_string(folder.path().join("junit.xml")).unwrap();
     assert!(junit.contains("<failure message=\"baseline.scan.time.mean: expected"), "{junit}");
     let page = fs::read_to_string(folder.path().join("page.html")).unwrap();
-    assert!(page.contains("seed 1 parts in turn 1: the scan time is"));
+    assert!(page.contains("seed 1 diverges in turn 1: the scan time is"));
 
     let (_, command) = output.out.split_once("repeat with: boardbench ").unwrap();
     let words = shlex::split(command.lines().next().unwrap()).unwrap();

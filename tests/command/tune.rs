@@ -132,7 +132,7 @@ fn it_says_when_nothing_is_better_and_when_nothing_holds() {
     let output = command(&folder, &args);
     assert!(output.out.contains("No combination beats the original"), "{}", output.out);
     let broken = command(&folder, &format!("{args} --set firmware.set.haste=20"));
-    assert!(broken.out.contains("No combination holds on 95 %"), "{}", broken.out);
+    assert!(broken.out.contains("No combination passes on 95 %"), "{}", broken.out);
     assert_eq!([output.status, broken.status], [0, 1]);
     assert!(!folder.path().join("_s-tuned.toml").exists());
 }
@@ -155,7 +155,7 @@ fn a_robot_that_only_gives_up_is_not_kept_and_the_file_has_the_rest_of_its_firmw
         "tune s.toml --runs 200 --set firmware.set.scan=box --vary hardware.balls.human=green,blue";
     let output = command(&folder, args);
     assert!(
-        output.out.contains("outcome: gave-up") && output.out.contains("the winner holds"),
+        output.out.contains("outcome: gave-up") && output.out.contains("the winner passes"),
         "{}",
         output.out
     );
@@ -209,7 +209,7 @@ fn a_winner_that_leans_on_an_assumed_figure_is_found_out() {
         wait1Msec(900 - 300 * haste); }";
     fs::write(folder.path().join("a.c"), program).unwrap();
     let few = command(&folder, &quickest("--vary firmware.set.haste=0,1 --runs 200")).out;
-    assert!(few.contains("too few seeds to tell") && !few.contains("It holds with each"), "{few}");
+    assert!(few.contains("too few seeds to tell") && !few.contains("It passes with each"), "{few}");
     assert!(few.contains("at least 73 each, or --runs 7300"), "{few}");
 
     let report = report(&folder, &quickest("--vary firmware.set.haste=0,1 --runs 7300"));

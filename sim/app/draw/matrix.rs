@@ -4,7 +4,7 @@ use boardbench_console::ConsoleReplay;
 use boardbench_core::srgb;
 
 use super::{
-    Anchor, Drawing, Ink,
+    Anchor, Drawing, Rgba,
     palette::{FAINT, WHITE, mix, rgb},
 };
 
@@ -14,19 +14,21 @@ const RADIUS: f32 = 3.9;
 const LABELS: f32 = 5.0;
 const BORDER: f32 = 2.0;
 
-/// A row scan lights an LED for this share of the time.
+/// A row scan lights an LED for this fraction of the time.
 pub(crate) const ROW_DUTY: f32 = 1.0 / 8.0;
 
-const FACE: Ink = rgb(0x0a0a0c);
-const UNLIT: Ink = rgb(0x232120);
+const FACE: Rgba = rgb(0x0a0a0c);
+const UNLIT: Rgba = rgb(0x232120);
 
-/// A lens with this light in it. The light adds to its own grey, so that a faint ghost shows.
-pub(crate) fn lens(light: [u8; 3]) -> Ink {
+/// Returns the colour of a lens with this light in it. The light adds to the lens's own grey, so
+/// that faint ghosting shows.
+pub(crate) fn lens(light: [u8; 3]) -> Rgba {
     let [red, green, blue] = [0, 1, 2].map(|c| mix(UNLIT, WHITE, f32::from(light[c]) / 255.0)[c]);
     [red, green, blue, u8::MAX]
 }
 
-/// On a fixed scale, so that a dim display looks dim: a rated LED that is lit for `duty` is full.
+/// Draws the light on a fixed scale, so that a dim display looks dim. An LED at its rated current
+/// that is lit for the fraction `duty` of the time has full brightness.
 pub(crate) fn draw_light(console: ConsoleReplay<'_>, light: &[[f32; 2]; 64], duty: f32) -> Drawing {
     draw(&light.map(|dot| srgb(dot, console.rated_light() * duty)), console.unknown_columns())
 }
@@ -41,16 +43,16 @@ pub(crate) fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
         drawing.text([LABELS / 2.0, along(n)], 3.6, Anchor::Middle, FAINT, n + 1);
     }
     for (dot, &light) in (0..).zip(colours) {
-        let (centre, ink) = ([along(dot % 8), along(dot / 8)], lens(light));
+        let (centre, colour) = ([along(dot % 8), along(dot / 8)], lens(light));
         if unknown_columns >> (dot % 8) & 1 == 1 {
             drawing.text(centre, 5.0, Anchor::Middle, FAINT, '?');
             continue;
         }
         let level = f32::from(light[0].max(light[1])) / 255.0;
         for (radius, glow) in [(1.0, 0.08), (0.5, 0.2)].into_iter().filter(|_| level > 0.1) {
-            drawing.disc(centre, RADIUS + radius, mix(FACE, ink, glow * level));
+            drawing.disc(centre, RADIUS + radius, mix(FACE, colour, glow * level));
         }
-        drawing.disc(centre, RADIUS, ink);
+        drawing.disc(centre, RADIUS, colour);
     }
     drawing
 }

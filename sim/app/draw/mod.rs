@@ -1,5 +1,6 @@
-//! Pictures of the machines, as plain shapes that the window, a GIF and a PNG all show alike.
+//! Pictures of the machines, as plain shapes that look the same in the window, a GIF and a PNG.
 
+pub(crate) mod animation;
 pub(crate) mod brick;
 pub(crate) mod chart;
 pub(crate) mod gantry;
@@ -7,14 +8,14 @@ pub(crate) mod hopper;
 pub(crate) mod matrix;
 pub(crate) mod palette;
 pub(crate) mod raster;
+pub(crate) mod replay_state;
 pub(crate) mod still;
-pub(crate) mod story;
 
 pub(crate) type Point = [f32; 2];
-/// sRGB, and an opacity.
-pub(crate) type Ink = [u8; 4];
+/// An sRGB colour and its opacity.
+pub(crate) type Rgba = [u8; 4];
 
-/// Where a text's place is along it.
+/// Which part of a text lies at its position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Anchor {
     Start,
@@ -38,13 +39,13 @@ pub(crate) enum Shape {
         radius: f32,
         width: f32,
     },
-    /// A convex one.
+    /// A convex polygon.
     Polygon(Vec<Point>),
     Line {
         points: Vec<Point>,
         width: f32,
     },
-    /// Centred on its place from top to bottom.
+    /// Text that is centred vertically on its position.
     Text {
         at: Point,
         size: f32,
@@ -53,30 +54,30 @@ pub(crate) enum Shape {
     },
 }
 
-/// Shapes from back to front, in any unit, with y down.
+/// Shapes from back to front, in any unit, with the y axis pointing down.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Drawing {
     pub size: Point,
-    pub shapes: Vec<(Shape, Ink)>,
+    pub shapes: Vec<(Shape, Rgba)>,
 }
 
-/// How a drawing lies in a larger one.
+/// The position and scale of a drawing inside a larger one.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Placing {
+pub(crate) struct Placement {
     pub corner: Point,
     pub scale: f32,
 }
 
-impl Placing {
-    /// As large as fits, in the middle of a box.
-    pub(crate) fn fit(size: Point, corner: Point, room: Point) -> Self {
-        let scale = (room[0] / size[0]).min(room[1] / size[1]).max(1e-3);
-        Self::centred(size, corner, room, scale)
+impl Placement {
+    /// Scales a drawing to fit a box, and centres it there.
+    pub(crate) fn fit(size: Point, corner: Point, area: Point) -> Self {
+        let scale = (area[0] / size[0]).min(area[1] / size[1]).max(1e-3);
+        Self::centred(size, corner, area, scale)
     }
 
-    pub(crate) fn centred(size: Point, corner: Point, room: Point, scale: f32) -> Self {
+    pub(crate) fn centred(size: Point, corner: Point, area: Point, scale: f32) -> Self {
         Self {
-            corner: [0, 1].map(|n| (corner[n] + (room[n] - size[n] * scale) / 2.0).round()),
+            corner: [0, 1].map(|n| (corner[n] + (area[n] - size[n] * scale) / 2.0).round()),
             scale,
         }
     }
@@ -91,26 +92,31 @@ impl Drawing {
         Self { size, shapes: Vec::new() }
     }
 
-    /// Between any two opposite corners.
-    pub(crate) fn rectangle(&mut self, a: Point, b: Point, rounding: f32, ink: Ink) {
+    /// Adds a rectangle between any two opposite corners.
+    pub(crate) fn rectangle(&mut self, a: Point, b: Point, rounding: f32, colour: Rgba) {
         let [from, to] = [f32::min, f32::max].map(|pick| [pick(a[0], b[0]), pick(a[1], b[1])]);
-        self.shapes.push((Shape::Rectangle { from, to, rounding }, ink));
+        self.shapes.push((Shape::Rectangle { from, to, rounding }, colour));
     }
 
-    pub(crate) fn disc(&mut self, centre: Point, radius: f32, ink: Ink) {
-        self.shapes.push((Shape::Disc { centre, radius }, ink));
+    pub(crate) fn disc(&mut self, centre: Point, radius: f32, colour: Rgba) {
+        self.shapes.push((Shape::Disc { centre, radius }, colour));
     }
 
-    pub(crate) fn ring(&mut self, centre: Point, radius: f32, width: f32, ink: Ink) {
-        self.shapes.push((Shape::Ring { centre, radius, width }, ink));
+    pub(crate) fn ring(&mut self, centre: Point, radius: f32, width: f32, colour: Rgba) {
+        self.shapes.push((Shape::Ring { centre, radius, width }, colour));
     }
 
-    pub(crate) fn polygon(&mut self, corners: impl IntoIterator<Item = Point>, ink: Ink) {
-        self.shapes.push((Shape::Polygon(corners.into_iter().collect()), ink));
+    pub(crate) fn polygon(&mut self, corners: impl IntoIterator<Item = Point>, colour: Rgba) {
+        self.shapes.push((Shape::Polygon(corners.into_iter().collect()), colour));
     }
 
-    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = Point>, width: f32, ink: Ink) {
-        self.shapes.push((Shape::Line { points: points.into_iter().collect(), width }, ink));
+    pub(crate) fn line(
+        &mut self,
+        points: impl IntoIterator<Item = Point>,
+        width: f32,
+        colour: Rgba,
+    ) {
+        self.shapes.push((Shape::Line { points: points.into_iter().collect(), width }, colour));
     }
 
     pub(crate) fn text(
@@ -118,24 +124,24 @@ impl Drawing {
         at: Point,
         size: f32,
         anchor: Anchor,
-        ink: Ink,
+        colour: Rgba,
         text: impl ToString,
     ) {
-        self.shapes.push((Shape::Text { at, size, anchor, text: text.to_string() }, ink));
+        self.shapes.push((Shape::Text { at, size, anchor, text: text.to_string() }, colour));
     }
 
-    /// A shaded ball, lit from the top left.
-    pub(crate) fn ball(&mut self, [x, y]: Point, radius: f32, ink: Ink) {
-        let lit = |share: f32| [x - radius * share, y - radius * share];
-        self.disc([x, y], radius, palette::mix(ink, palette::BLACK, 0.35));
-        self.disc(lit(0.06), radius * 0.88, ink);
-        self.disc(lit(0.42), radius * 0.17, palette::mix(ink, palette::WHITE, 0.55));
+    /// Adds a shaded ball, lit from the top left.
+    pub(crate) fn ball(&mut self, [x, y]: Point, radius: f32, colour: Rgba) {
+        let lit = |fraction: f32| [x - radius * fraction, y - radius * fraction];
+        self.disc([x, y], radius, palette::mix(colour, palette::BLACK, 0.35));
+        self.disc(lit(0.06), radius * 0.88, colour);
+        self.disc(lit(0.42), radius * 0.17, palette::mix(colour, palette::WHITE, 0.55));
     }
 
-    pub(crate) fn add(&mut self, other: Self, placing: Placing) {
-        let (at, scale) = (|point| placing.point(point), placing.scale);
+    pub(crate) fn add(&mut self, other: Self, placement: Placement) {
+        let (at, scale) = (|point| placement.point(point), placement.scale);
         let all = |points: Vec<Point>| points.into_iter().map(at).collect();
-        self.shapes.extend(other.shapes.into_iter().map(|(shape, ink)| {
+        self.shapes.extend(other.shapes.into_iter().map(|(shape, colour)| {
             let shape = match shape {
                 Shape::Rectangle { from, to, rounding } => {
                     Shape::Rectangle { from: at(from), to: at(to), rounding: rounding * scale }
@@ -154,12 +160,12 @@ impl Drawing {
                     Shape::Text { at: at(place), size: size * scale, anchor, text }
                 }
             };
-            (shape, ink)
+            (shape, colour)
         }));
     }
 
-    pub(crate) fn add_fitted(&mut self, other: Self, corner: Point, room: Point) {
-        let placing = Placing::fit(other.size, corner, room);
-        self.add(other, placing);
+    pub(crate) fn add_fitted(&mut self, other: Self, corner: Point, area: Point) {
+        let placement = Placement::fit(other.size, corner, area);
+        self.add(other, placement);
     }
 }

@@ -1,48 +1,48 @@
-//! The colours.
+//! The colours of drawings, charts and the window.
 
 use boardbench_hal::nxt::Colour;
 
-use super::Ink;
+use super::Rgba;
 
-pub(crate) const BLACK: Ink = rgb(0x000000);
-pub(crate) const WHITE: Ink = rgb(0xffffff);
-pub(crate) const BACKGROUND: Ink = rgb(0x14161b);
-pub(crate) const PANEL: Ink = rgb(0x1d2027);
-pub(crate) const TEXT: Ink = rgb(0xe6e9ef);
-pub(crate) const FAINT: Ink = rgb(0x9aa3b2);
+pub(crate) const BLACK: Rgba = rgb(0x000000);
+pub(crate) const WHITE: Rgba = rgb(0xffffff);
+pub(crate) const BACKGROUND: Rgba = rgb(0x14161b);
+pub(crate) const PANEL: Rgba = rgb(0x1d2027);
+pub(crate) const TEXT: Rgba = rgb(0xe6e9ef);
+pub(crate) const FAINT: Rgba = rgb(0x9aa3b2);
 /// Grid lines and borders.
-pub(crate) const RULE: Ink = rgb(0x343945);
+pub(crate) const RULE: Rgba = rgb(0x343945);
 
 /// Technic beams and racks.
-pub(crate) const BEAM: Ink = rgb(0x474d59);
-pub(crate) const PLASTIC: Ink = rgb(0xa3a9b2);
+pub(crate) const BEAM: Rgba = rgb(0x474d59);
+pub(crate) const PLASTIC: Rgba = rgb(0xa3a9b2);
 /// The cases of the brick and its sensors, and their moving parts.
-pub(crate) const CASE: Ink = rgb(0xd9dce1);
-pub(crate) const ORANGE: Ink = rgb(0xf5821f);
+pub(crate) const CASE: Rgba = rgb(0xd9dce1);
+pub(crate) const ORANGE: Rgba = rgb(0xf5821f);
 
-pub(crate) const CONTACT: Ink = rgb(0x5cf08a);
-pub(crate) const SCAN: Ink = rgb(0x8a4de8);
-pub(crate) const BELIEF: Ink = rgb(0x00b3c7);
-pub(crate) const CALIBRATION: Ink = rgb(0xffb020);
-pub(crate) const GHOST: Ink = rgb(0xf06fb0);
-pub(crate) const FAILED: Ink = rgb(0xff5d5d);
+pub(crate) const CONTACT: Rgba = rgb(0x5cf08a);
+pub(crate) const SCAN: Rgba = rgb(0x8a4de8);
+pub(crate) const BELIEF: Rgba = rgb(0x00b3c7);
+pub(crate) const CALIBRATION: Rgba = rgb(0xffb020);
+pub(crate) const GHOST: Rgba = rgb(0xf06fb0);
+pub(crate) const FAILED: Rgba = rgb(0xff5d5d);
 
-pub(crate) const fn rgb(colour: u32) -> Ink {
+pub(crate) const fn rgb(colour: u32) -> Rgba {
     let [_, red, green, blue] = colour.to_be_bytes();
     [red, green, blue, u8::MAX]
 }
 
-pub(crate) fn mix(from: Ink, to: Ink, share: f32) -> Ink {
+pub(crate) fn mix(from: Rgba, to: Rgba, fraction: f32) -> Rgba {
     std::array::from_fn(|n| {
-        (f32::from(from[n]) * (1.0 - share) + f32::from(to[n]) * share).round() as u8
+        (f32::from(from[n]) * (1.0 - fraction) + f32::from(to[n]) * fraction).round() as u8
     })
 }
 
-pub(crate) fn faded([red, green, blue, _]: Ink, opacity: f32) -> Ink {
+pub(crate) fn faded([red, green, blue, _]: Rgba, opacity: f32) -> Rgba {
     [red, green, blue, (255.0 * opacity) as u8]
 }
 
-pub(crate) fn lego(colour: Colour) -> Ink {
+pub(crate) fn lego(colour: Colour) -> Rgba {
     rgb(match colour {
         Colour::Black => 0x23262b,
         Colour::Blue => 0x1f6fe0,
@@ -53,12 +53,12 @@ pub(crate) fn lego(colour: Colour) -> Ink {
     })
 }
 
-/// For writing on this colour.
-pub(crate) fn against([red, green, blue, _]: Ink) -> Ink {
+/// Returns black or white, whichever is easier to read on this colour.
+pub(crate) fn against([red, green, blue, _]: Rgba) -> Rgba {
     let lightness = 3 * u32::from(red) + 6 * u32::from(green) + u32::from(blue);
     if lightness > 1500 { BLACK } else { WHITE }
 }
 
-pub(crate) fn hex([red, green, blue, _]: Ink) -> String {
+pub(crate) fn hex([red, green, blue, _]: Rgba) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }

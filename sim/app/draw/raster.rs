@@ -1,17 +1,15 @@
-//! A drawing as pixels, by way of SVG.
+//! Renders a drawing as SVG, and from that as pixels.
 
-use std::{
-    io::{self, Write},
-    sync::LazyLock,
-};
+use std::{io::Write, sync::LazyLock};
 
 use minijinja::HtmlEscape;
 use resvg::{tiny_skia, usvg};
 
 use super::{
-    Anchor, Drawing, Ink, Point, Shape,
+    Anchor, Drawing, Point, Rgba, Shape,
     palette::{BACKGROUND, hex},
 };
+use crate::error::{Error, Result};
 
 static OPTIONS: LazyLock<usvg::Options> = LazyLock::new(|| {
     let mut options = usvg::Options { font_family: "Ubuntu".to_owned(), ..Default::default() };
@@ -19,53 +17,53 @@ static OPTIONS: LazyLock<usvg::Options> = LazyLock::new(|| {
     options
 });
 
-/// Four bytes a pixel, by rows from the top, and all opaque.
+/// An opaque image with four bytes a pixel, in rows from the top.
 pub(crate) struct Image {
     pub size: [u32; 2],
     pub pixels: Vec<u8>,
 }
 
 impl Image {
-    /// `scale` is pixels to one of the drawing's units.
-    pub(crate) fn of(drawing: &Drawing, scale: f32) -> io::Result<Self> {
+    /// Renders a drawing with `scale` pixels to each of its units.
+    pub(crate) fn of(drawing: &Drawing, scale: f32) -> Result<Self> {
         let size = drawing.size.map(|side| (side * scale).round() as u32);
-        let tree = usvg::Tree::from_str(&svg(drawing), &OPTIONS).map_err(io::Error::other)?;
-        let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1])
-            .ok_or_else(|| io::Error::other("the picture has no size"))?;
+        let tree = usvg::Tree::from_str(&svg(drawing), &OPTIONS)?;
+        let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1]).ok_or(Error::EmptyPicture)?;
         let [red, green, blue, opaque] = BACKGROUND;
         pixmap.fill(tiny_skia::Color::from_rgba8(red, green, blue, opaque));
         resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
         Ok(Self { size, pixels: pixmap.take() })
     }
 
-    pub(crate) fn write_png(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write_png(&self, out: &mut dyn Write) -> Result<()> {
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&Vec::from_iter(
-            self.pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied(),
-        ))?;
+        writer.write_image_data(
+            &self.pixels.chunks(4).flat_map(|pixel| &pixel[..3]).copied().collect::<Vec<_>>(),
+        )?;
         Ok(writer.finish()?)
     }
 }
 
 pub(crate) fn svg(drawing: &Drawing) -> String {
     let [width, height] = drawing.size;
-    let shapes = String::from_iter(drawing.shapes.iter().map(|(shape, ink)| element(shape, *ink)));
+    let shapes: String =
+        drawing.shapes.iter().map(|(shape, colour)| element(shape, *colour)).collect();
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
          viewBox='0 0 {width} {height}' font-family='Ubuntu, sans-serif'>{shapes}</svg>"
     )
 }
 
-fn element(shape: &Shape, ink: Ink) -> String {
-    let (colour, opacity) = (hex(ink), f32::from(ink[3]) / 255.0);
+fn element(shape: &Shape, colour: Rgba) -> String {
+    let (colour, opacity) = (hex(colour), f32::from(colour[3]) / 255.0);
     let fill = format!("fill='{colour}' fill-opacity='{opacity}'");
     let stroke = |width| {
         format!("fill='none' stroke='{colour}' stroke-opacity='{opacity}' stroke-width='{width}'")
     };
     let list =
-        |points: &[Point]| String::from_iter(points.iter().map(|[x, y]| format!("{x},{y} ")));
+        |points: &[Point]| points.iter().map(|[x, y]| format!("{x},{y} ")).collect::<String>();
     match shape {
         Shape::Rectangle { from: [x, y], to, rounding } => {
             let (width, height) = (to[0] - x, to[1] - y);

@@ -1,4 +1,4 @@
-//! One moment of a run, as a whole page.
+//! One frame of an animation.
 
 use boardbench_console::ConsoleReplay;
 use boardbench_core::Recording;
@@ -7,32 +7,38 @@ use boardbench_hal::Instant;
 
 use super::{
     Anchor, Drawing, Point, brick,
-    gantry::{Moment, Overlays, TopView},
+    gantry::{Overlays, Snapshot, TopView},
     hopper, matrix,
     palette::{BEAM, FAINT, TEXT},
-    story::Story,
+    replay_state::ReplayState,
 };
 
 pub(crate) const SIZE: [u16; 2] = [720, 540];
 
-/// In slow motion, the clock is finer and a console's scan shows.
-pub(crate) fn draw(recording: &Recording, time: Instant, story: &Story, is_slow: bool) -> Drawing {
+/// Draws the run at `time`. In slow motion, the clock has more digits and a console's scan is
+/// shown.
+pub(crate) fn draw(
+    recording: &Recording,
+    time: Instant,
+    state: &ReplayState,
+    is_slow: bool,
+) -> Drawing {
     let size @ [width, height] = SIZE.map(f32::from);
     let mut page = Drawing::new(size);
-    page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, story.caption());
+    page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, state.caption());
     let clock = format!("{:.*} s", if is_slow { 4 } else { 1 }, time.seconds());
     page.text([width - 16.0, 22.0], 18.0, Anchor::End, FAINT, clock);
     let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
     page.rectangle([0.0, height - 4.0], [(width * done as f32).round(), height], 0.0, BEAM);
     if let Some(gantry) = GantryReplay::of(recording) {
-        add_gantry(&mut page, gantry, &Moment::of(gantry, time, story));
+        add_gantry(&mut page, gantry, &Snapshot::of(gantry, time, state));
     } else if let Some(console) = ConsoleReplay::of(recording) {
         add_console(&mut page, console, time, is_slow);
     }
     page
 }
 
-fn add_gantry(page: &mut Drawing, gantry: GantryReplay<'_>, now: &Moment<'_>) {
+fn add_gantry(page: &mut Drawing, gantry: GantryReplay<'_>, now: &Snapshot<'_>) {
     let from_above = TopView::new(gantry.layout).draw(now, None, Overlays::ALL);
     page.add_fitted(from_above, [4.0, 42.0], [476.0, 488.0]);
     page.add_fitted(hopper::draw(gantry, &now.frame), [486.0, 56.0], [224.0, 240.0]);

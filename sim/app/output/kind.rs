@@ -1,22 +1,20 @@
-//! The kinds of output, and how an earlier file of each is told from any other.
+//! The kinds of output file, and how to recognise an existing file of each kind.
 
-use std::{
-    fs::File,
-    io::{self, Read},
-    path::Path,
-};
+use std::{fs::File, io::Read, path::Path};
 
-/// How much of a file is looked at.
+use crate::error::{Error, Result};
+
+/// How much of an existing file is searched for its marks.
 const HEAD_BYTES: u64 = 256 << 10;
-/// The endings of files that boardbench reads.
-const INPUT_ENDINGS: [&str; 8] = ["toml", "c", "h", "bbrec", "psq", "rec", "vcd", "sgf"];
+/// The extensions of files that boardbench reads.
+const INPUT_EXTENSIONS: [&str; 8] = ["toml", "c", "h", "bbrec", "psq", "rec", "vcd", "sgf"];
 
-/// What a flag writes. It replaces only a file of the same kind.
+/// The kind of file that a flag writes. An output replaces only a file of the same kind.
 #[derive(Clone, Copy)]
 pub(crate) struct Kind {
     pub flag: &'static str,
     name: &'static str,
-    /// Each of these is near the start of such a file. A `|` separates alternatives.
+    /// Strings that all appear near the start of such a file. A `|` separates alternatives.
     marks: &'static [&'static str],
 }
 
@@ -57,12 +55,10 @@ impl Kind {
 
     /// Refuses a path that has an input's name, or holds a file of another kind. Without this,
     /// `--html *.csv` would write over the first of those files.
-    pub(super) fn check(self, path: &Path) -> io::Result<()> {
-        let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if INPUT_ENDINGS.contains(&ending.as_str()) && self.flag[2..] != ending {
-            return Err(io::Error::other(
-                "that is the name of an input; give the report its own, or -",
-            ));
+    pub(super) fn check(self, path: &Path) -> Result<()> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if INPUT_EXTENSIONS.contains(&extension.as_str()) && self.flag[2..] != extension {
+            return Err(Error::OutputNamedAsInput);
         }
         let mut head = Vec::new();
         if path.is_file() {
@@ -77,9 +73,6 @@ impl Kind {
         {
             return Ok(());
         }
-        let Self { flag, name, .. } = self;
-        Err(io::Error::other(format!(
-            "it exists, and is not {name}; give {flag} another name, or delete the file"
-        )))
+        Err(Error::OutputOfAnotherKind { flag: self.flag, kind: self.name })
     }
 }

@@ -1,7 +1,8 @@
-//! Where output goes, so that none is lost and no other file is written over.
+//! Output destinations, which lose no result and overwrite no unrelated file.
 
 mod file;
 mod kind;
+pub(crate) mod recordings;
 mod settings;
 
 use std::{
@@ -11,60 +12,61 @@ use std::{
 };
 
 pub(crate) use file::{
-    Existing, make_folder, named, try_folder, write_numbered, write_once, write_whole,
+    Existing, ensure_writable_folder, make_folder, write_atomic, write_numbered, write_once,
 };
 pub(crate) use kind::Kind;
 pub(crate) use settings::{Measurements, check_settings_file, heading};
 
-use crate::print;
+use crate::{
+    error::{Error, Result},
+    print,
+};
 
-/// It is tried before the runs, so that a bad path costs none.
+/// Where an output goes. It is checked before the runs start, so that a bad path wastes no time.
 pub(crate) enum Destination {
     /// Standard output, for `-`. It gets the bytes that a file would. Text for people goes through
     /// [`print`](mod@print).
-    Dash,
+    Stdout,
     /// A named pipe or a device, which cannot be replaced.
     Stream(PathBuf),
     File(PathBuf),
 }
 
 impl Destination {
-    /// The destination of each flag that was given. No two may be the same, nor any be an input.
+    /// Opens the destination of each flag that was given. No two may be the same, and none may be
+    /// an input.
     pub(crate) fn open_all<const N: usize>(
         flags: [(Kind, &Option<PathBuf>); N],
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
-    ) -> io::Result<[Option<Self>; N]> {
+    ) -> Result<[Option<Self>; N]> {
         let identity = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
-        let mut taken =
-            Vec::from_iter(inputs.into_iter().map(|path| (None, identity(path.as_ref()))));
+        let mut taken: Vec<_> =
+            inputs.into_iter().map(|path| (None, identity(path.as_ref()))).collect();
         for (flag, path) in
             flags.iter().filter_map(|&(kind, path)| Some((kind.flag, path.as_ref()?)))
         {
             match taken.iter().find(|(_, other)| *other == identity(path)) {
-                Some((Some(other), _)) => {
-                    return Err(io::Error::other(format!(
-                        "{other} and {flag} cannot go to the same place"
-                    )));
-                }
-                Some((None, _)) => return Err(named(path, &io::Error::other("it is an input"))),
+                Some((Some(other), _)) => return Err(Error::SameDestination(other, flag)),
+                Some((None, _)) => return Err(Error::cannot_write(path, Error::OutputIsInput)),
                 None => taken.push((Some(flag), identity(path))),
             }
         }
-        let mut places = [const { None }; N];
-        for (place, (kind, path)) in places.iter_mut().zip(flags) {
-            let open = |path| Self::open(path, kind).map_err(|error| named(path, &error));
-            *place = path.as_deref().map(open).transpose()?;
+        let mut destinations = [const { None }; N];
+        for (destination, (kind, path)) in destinations.iter_mut().zip(flags) {
+            let open =
+                |path| Self::open(path, kind).map_err(|error| Error::cannot_write(path, error));
+            *destination = path.as_deref().map(open).transpose()?;
         }
-        Ok(places)
+        Ok(destinations)
     }
 
-    pub(crate) fn is_standard(&self) -> bool {
-        matches!(self, Self::Dash)
+    pub(crate) fn is_stdout(&self) -> bool {
+        matches!(self, Self::Stdout)
     }
 
-    fn open(path: &Path, kind: Kind) -> io::Result<Self> {
+    fn open(path: &Path, kind: Kind) -> Result<Self> {
         if path == Path::new("-") {
-            return Ok(Self::Dash);
+            return Ok(Self::Stdout);
         }
         // `/dev/stdout` may lead to a plain file, which the shell has open.
         let is_open = path == Path::new("/dev/stdout") || path.starts_with("/dev/fd");
@@ -81,47 +83,50 @@ impl Destination {
         Ok(Self::File(path.to_owned()))
     }
 
-    pub(crate) fn write(
+    pub(crate) fn write<E: Into<Error>>(
         &self,
-        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
+        content: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<()> {
         self.write_over(Existing::Replace, content)
     }
 
-    pub(crate) fn write_over(
+    pub(crate) fn write_over<E: Into<Error>>(
         &self,
         existing: Existing,
-        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
+        content: impl FnOnce(&mut dyn Write) -> Result<(), E>,
+    ) -> Result<()> {
+        let content = |out: &mut dyn Write| -> Result<()> { content(out).map_err(Into::into) };
         match self {
-            Self::Dash => print::fill(io::stdout().lock(), content),
-            Self::Stream(path) => (File::options().append(true).open(path))
-                .and_then(|stream| print::fill(stream, content))
-                .map_err(|error| named(path, &error)),
+            Self::Stdout => print::fill(io::stdout().lock(), content),
+            Self::Stream(path) => {
+                let stream = File::options().append(true).open(path).map_err(Error::Io);
+                stream
+                    .and_then(|stream| print::fill(stream, content))
+                    .map_err(|error| Error::cannot_write(path, error))
+            }
             Self::File(path) => {
                 let mut bytes = Vec::new();
-                content(&mut bytes).map_err(|error| named(path, &error))?;
-                write_whole(path, &bytes, existing).map(drop)
+                content(&mut bytes).map_err(|error| Error::cannot_write(path, error))?;
+                write_atomic(path, &bytes, existing).map(drop)
             }
         }
     }
 
-    /// There is no new report. An earlier one is moved aside, so that CI cannot take it for one.
-    pub(crate) fn withdraw(&self) -> io::Result<()> {
-        match self {
-            Self::File(path) if path.is_file() => {
-                file::back_up(path).and_then(|()| fs::remove_file(path))
-            }
-            _ => Ok(()),
+    /// Moves an earlier report aside when there is no new one, so that CI cannot take it for the
+    /// result.
+    pub(crate) fn move_aside(&self) -> Result<()> {
+        if let Self::File(path) = self
+            && path.is_file()
+        {
+            file::back_up(path)?;
+            fs::remove_file(path)?;
         }
+        Ok(())
     }
 }
 
-/// Takes the results of writes that were each tried, even after one had failed, and names every failure.
-pub(crate) fn all_written(
-    results: impl IntoIterator<Item = Option<io::Result<()>>>,
-) -> io::Result<()> {
-    let errors = results.into_iter().flatten().filter_map(Result::err);
-    let messages: Vec<_> = errors.map(|error| error.to_string()).collect();
-    if messages.is_empty() { Ok(()) } else { Err(io::Error::other(messages.join("\nerror: "))) }
+/// Combines the results of several writes into one error that names every failure.
+pub(crate) fn all_written(results: impl IntoIterator<Item = Option<Result<()>>>) -> Result<()> {
+    let errors: Vec<_> = results.into_iter().flatten().filter_map(Result::err).collect();
+    if errors.is_empty() { Ok(()) } else { Err(Error::Several(errors)) }
 }

@@ -1,56 +1,57 @@
 //! The settings files that `fit` and `tune` write, and that their users then edit.
 
 use std::{
-    fs, io,
+    fs,
     path::{Path, PathBuf},
 };
 
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
-use super::{make_folder, named};
+use super::make_folder;
+use crate::error::{Error, Result};
 
-/// Before the work, so that a bad path costs none. Only a file that starts with `mark` is changed.
-pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) -> io::Result<()> {
+/// Checks that a settings file can be written, before any time is spent. An existing file is
+/// accepted only if it contains `mark`.
+pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) -> Result<()> {
     let check = || {
-        let refuse = |cause: &str| Err(io::Error::other(format!("{cause}; give another --out")));
-        if !out.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml")) {
-            return refuse("the name of a settings file ends in .toml");
+        if !out.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            return Err(Error::SettingsNotToml);
         }
         let identity = fs::canonicalize(out).ok();
         if identity.is_some() && inputs.iter().any(|input| fs::canonicalize(input).ok() == identity)
         {
-            return refuse("the scenario is read from it");
+            return Err(Error::SettingsAreInput);
         }
         if identity.is_some() && !String::from_utf8_lossy(&fs::read(out)?).contains(mark) {
-            return refuse("it exists, and this command did not write it");
+            return Err(Error::SettingsNotGenerated);
         }
         let folder = Path::new(".").join(out.parent().unwrap_or(out));
         make_folder(&folder)?;
-        tempfile::tempfile_in(folder).map(drop)
+        tempfile::tempfile_in(folder)?;
+        Ok(())
     };
-    check().map_err(|error| named(out, &error))
+    check().map_err(|error| Error::cannot_write(out, error))
 }
 
-/// Each of these as one line of comment, and then an empty line.
+/// Joins comment lines into a file's heading, which ends with an empty line.
 pub(crate) fn heading(lines: &[&str]) -> String {
     lines.iter().map(|line| line.replace(char::is_control, " ") + "\n").collect::<String>() + "\n"
 }
 
-/// A file of measured figures. Each has its measured value in a comment, so that a later
-/// measurement can tell the figures that the user has changed.
+/// A file of measured values. Each is repeated in a comment, so that a later fit can tell which
+/// ones the user has changed.
 pub(crate) struct Measurements {
     pub file: DocumentMut,
-    /// A line about each figure that the user has changed, and that was measured again.
+    /// A warning for each value that was measured again, but kept because the user had changed it.
     pub kept: Vec<String>,
 }
 
 impl Measurements {
-    /// Lays the `new` figures over the `old` file, and leaves the rest of it as it is.
-    pub(crate) fn merge(old: &str, new: &str) -> io::Result<Self> {
-        let [old, new] =
-            [old, new].map(|text| text.parse::<DocumentMut>().map_err(io::Error::other));
-        let (mut file, mut kept) = (old?, Vec::new());
-        merge_table(file.as_table_mut(), new?.as_table(), "", &mut kept);
+    /// Merges the `new` values into the `old` file, and leaves the rest of it as it is.
+    pub(crate) fn merge(old: &str, new: &str) -> Result<Self> {
+        let (mut file, new): (DocumentMut, DocumentMut) = (old.parse()?, new.parse()?);
+        let mut kept = Vec::new();
+        merge_table(file.as_table_mut(), new.as_table(), "", &mut kept);
         Ok(Self { file, kept })
     }
 }

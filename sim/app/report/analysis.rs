@@ -20,12 +20,12 @@ const ATTACK: Style = AnsiColor::Green.on_default().bold();
 
 pub(crate) struct Analysis<'a> {
     pub file: Option<&'a Path>,
-    /// Which game of the file.
+    /// The number of the game in its file, from 1.
     pub number: usize,
     pub game: SavedGame,
     pub rule_source: RuleSource,
     pub position: Position,
-    /// None once the game is over.
+    /// The result of the VCF search, which is not run once the game is over.
     pub vcf: Option<Vcf>,
     pub nodes: u32,
 }
@@ -56,7 +56,7 @@ impl Analysis<'_> {
             "format": 1,
             "version": env!("CARGO_PKG_VERSION"),
             "winner": position.verdict.and_then(Verdict::winner),
-            "forbidden": Vec::from_iter(forbidden.iter().map(|(cell, _)| cell)),
+            "forbidden": forbidden.iter().map(|(cell, _)| cell).collect::<Vec<_>>(),
             "vcf": self.line(),
             "vcf_search": self.vcf.as_ref().map(|vcf| match vcf {
                 Vcf::Shortest(_) => "shortest",
@@ -64,7 +64,7 @@ impl Analysis<'_> {
                 Vcf::None => "none",
                 Vcf::Unknown => "unknown",
             }),
-            "forbidden_kinds": Value::from_iter(kinds),
+            "forbidden_kinds": kinds.collect::<Value>(),
             "ending": ending,
             "foul": foul,
             "winning_row": position.winning_row(),
@@ -98,7 +98,9 @@ impl Analysis<'_> {
             ("VCF", self.vcf.as_ref().map(|vcf| self.vcf(vcf))),
         ];
         for (label, text) in rows {
-            text.map_or(Ok(()), |text| writeln!(out, "{label:11}{text}"))?;
+            if let Some(text) = text {
+                writeln!(out, "{label:11}{text}")?;
+            }
         }
         let mut warnings = self.position.warnings.iter();
         warnings.try_for_each(|warning| writeln!(out, "{WARN}warning:{WARN:#} {warning}"))
@@ -111,7 +113,7 @@ impl Analysis<'_> {
         }
     }
 
-    /// Row 1 is at the bottom, and the last move is in brackets.
+    /// Writes the board with row 1 at the bottom, and the last move in brackets.
     fn write_board(&self, out: &mut dyn Write, forbidden: &[(Cell, Foul)]) -> io::Result<()> {
         let (board, line) = (&self.position.board, self.line().unwrap_or_default());
         let (size, last) = (i32::from(board.size()), self.position.moves.last().copied().flatten());
@@ -223,6 +225,6 @@ impl Analysis<'_> {
 }
 
 fn list(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
-    let texts = Vec::from_iter(items.into_iter().map(|item| item.to_string()));
+    let texts: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     if texts.is_empty() { "none".to_owned() } else { texts.join(separator) }
 }

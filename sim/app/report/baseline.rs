@@ -5,13 +5,13 @@ use serde_json::Value;
 
 use super::counted;
 
-/// How many are told one by one. The JSON has them all.
+/// How many of each are listed. The JSON has them all.
 const SETTINGS: usize = 6;
-const PARTINGS: usize = 3;
+const DIVERGENCES: usize = 3;
 const UNMATCHED: usize = 3;
 const VALUE_CHARS: usize = 40;
 
-/// Nothing if no baseline was given.
+/// Describes a scenario's comparison with the baseline. It is empty if no baseline was given.
 pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
     let Some(comparison) = &scenario.baseline else { return Vec::new() };
     let Comparison { seeds, settings, metrics, partings, .. } = comparison;
@@ -26,21 +26,23 @@ pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
         1 => "1 run differs".to_owned(),
         count => format!("{count} runs differ"),
     };
-    let mut details = first_of(settings.iter().collect(), SETTINGS, "setting", |one| {
-        format!("{}: {} -> {}", one.key, short(&one.old), short(&one.new))
+    let mut details = first_of(settings.iter().collect(), SETTINGS, "setting", |change| {
+        format!("{}: {} -> {}", change.key, short(&change.old), short(&change.new))
     });
-    let width = metrics.iter().map(|one| one.name.len()).max().unwrap_or(0);
-    details.extend(metrics.iter().map(|one| {
-        let mark = match one.seeds_to_settle {
+    let width = metrics.iter().map(|metric| metric.name.len()).max().unwrap_or(0);
+    details.extend(metrics.iter().map(|metric| {
+        let mark = match metric.seeds_to_settle {
             Some(seeds) => format!("  unclear: about {seeds} seeds would settle it"),
-            None if one.is_regression => "  past the threshold".to_owned(),
+            None if metric.is_regression => "  past the threshold".to_owned(),
             None => String::new(),
         };
-        format!("{:width$}  {}{mark}", one.name, one.message)
+        format!("{:width$}  {}{mark}", metric.name, metric.message)
     }));
-    let mut earliest = Vec::from_iter(partings);
-    earliest.sort_by_key(|one| [one.turn, one.moves_turn].map(|turn| turn.unwrap_or(u32::MAX)));
-    details.extend(first_of(earliest, PARTINGS, "seed", parting));
+    let mut earliest: Vec<_> = partings.iter().collect();
+    earliest.sort_by_key(|divergence| {
+        [divergence.turn, divergence.moves_turn].map(|turn| turn.unwrap_or(u32::MAX))
+    });
+    details.extend(first_of(earliest, DIVERGENCES, "seed", describe_divergence));
     let heading = format!("against {heading}, on {}: {verdict}", counted(*seeds, "seed"));
     [heading].into_iter().chain(details.iter().map(|line| format!("  {line}"))).collect()
 }
@@ -48,7 +50,7 @@ pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
 /// Why a scenario of [`Report::missing`] fails.
 pub(super) const MISSING: &str = "The baseline has this scenario, and this run has none to compare with it. If it was renamed or deleted on purpose, write a new baseline.";
 
-/// What the comparison left out, on either side.
+/// Describes what the comparison left out, on either side.
 pub(super) fn gaps(results: &Report) -> Vec<String> {
     let comparisons = results.scenarios.iter().filter_map(|scenario| scenario.baseline.as_ref());
     let uncompared = comparisons.filter(|comparison| comparison.seeds == 0).count();
@@ -69,18 +71,18 @@ pub(super) fn gaps(results: &Report) -> Vec<String> {
     .collect()
 }
 
-fn first_of<T>(all: Vec<&T>, most: usize, noun: &str, tell: fn(&T) -> String) -> Vec<String> {
-    let untold = all.len().saturating_sub(most);
-    let rest = (untold > 0).then(|| format!("and {}", counted(untold, &format!("more {noun}"))));
-    all.into_iter().take(most).map(tell).chain(rest).collect()
+fn first_of<T>(all: Vec<&T>, limit: usize, noun: &str, describe: fn(&T) -> String) -> Vec<String> {
+    let omitted = all.len().saturating_sub(limit);
+    let rest = (omitted > 0).then(|| format!("and {}", counted(omitted, &format!("more {noun}"))));
+    all.into_iter().take(limit).map(describe).chain(rest).collect()
 }
 
-fn parting(one: &Divergence) -> String {
-    let place = one.turn.map(|turn| format!(" parts in turn {turn}")).unwrap_or_default();
-    let moves = one.moves_turn.zip(one.moves_message.as_ref());
-    let moves = moves.filter(|&(_, moves)| *moves != one.message);
+fn describe_divergence(divergence: &Divergence) -> String {
+    let place = divergence.turn.map(|turn| format!(" diverges in turn {turn}")).unwrap_or_default();
+    let moves = divergence.moves_turn.zip(divergence.moves_message.as_ref());
+    let moves = moves.filter(|&(_, moves)| *moves != divergence.message);
     let moves = moves.map(|(turn, moves)| format!("; in turn {turn}, {moves}")).unwrap_or_default();
-    format!("seed {}{place}: {}{moves}", one.seed, one.message)
+    format!("seed {}{place}: {}{moves}", divergence.seed, divergence.message)
 }
 
 fn short(value: &Value) -> String {

@@ -8,10 +8,11 @@ use super::terminal::WARN;
 
 pub(crate) fn capture(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
     writeln!(out, "{}, at {:.3} s:\n", run.scenario, run.sim_time)?;
-    run.picture
-        .iter()
-        .flat_map(|picture| picture.dots().lines())
-        .try_for_each(|line| writeln!(out, "{line}"))?;
+    if let Some(picture) = &run.picture {
+        for line in picture.dots().lines() {
+            writeln!(out, "{line}")?;
+        }
+    }
     writeln!(out)?;
     let has_presses = run.metrics.get("display.latency.count") != Some(0.0);
     for (name, _) in run.metrics.iter() {
@@ -19,20 +20,24 @@ pub(crate) fn capture(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
             Some(statistic) => has_presses && ["mean", "max"].contains(&statistic),
             None => name.starts_with("display.") || name.starts_with("current."),
         };
-        if let Some(figure) = run.metrics.text(name).filter(|_| is_shown) {
-            writeln!(out, "{name:24}{figure}")?;
+        if let Some(value) = run.metrics.text(name).filter(|_| is_shown) {
+            writeln!(out, "{name:24}{value}")?;
         }
     }
     writeln!(out)?;
     if !run.moves.is_empty() {
-        let moves = Vec::from_iter(run.moves.iter().map(ToString::to_string)).join(" ");
+        let moves = run.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ");
         writeln!(out, "moves: {moves} ({})", run.outcome)?;
     }
-    for one in &run.violations {
-        writeln!(out, "{WARN}{}:{WARN:#} at {:.3} s, {}", one.kind, one.time, one.message)?;
+    for violation in &run.violations {
+        writeln!(
+            out,
+            "{WARN}{}:{WARN:#} at {:.3} s, {}",
+            violation.kind, violation.time, violation.message
+        )?;
     }
-    for one in &run.findings {
-        writeln!(out, "{WARN}{}:{WARN:#} {}", one.kind, one.message)?;
+    for finding in &run.findings {
+        writeln!(out, "{WARN}{}:{WARN:#} {}", finding.kind, finding.message)?;
     }
     if run.findings.is_empty() && run.metrics.get("display.flicker").is_some() {
         writeln!(out, "steady: no stall, flicker or ghosting to be seen")?;

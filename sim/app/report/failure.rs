@@ -1,28 +1,31 @@
-//! The account of one failure, which the terminal and JUnit share.
+//! The description of one failure, which the terminal, JUnit and HTML reports share.
 
 use boardbench_core::{Expectation, RunResult};
 
-use super::Repeat;
+use super::RepeatCommand;
 
 /// How many violations, and how many of the last events, a failure lists.
 const VIOLATIONS: usize = 5;
 const EVENTS: usize = 12;
 
-/// A line for each expectation that did not hold.
+/// Returns a line for each expectation that failed.
 pub(super) fn unmet(expectations: &[Expectation]) -> Vec<String> {
-    expectations.iter().filter(|one| !one.passed).map(ToString::to_string).collect()
+    expectations.iter().filter(|expectation| !expectation.passed).map(ToString::to_string).collect()
 }
 
-/// Expected against measured, the board, the last events, and the command that repeats it.
-/// No command repeats a run in real time.
-pub(super) fn account(run: &RunResult, repeat: Option<&Repeat>) -> Vec<String> {
+/// Describes a failed run: its failed expectations, the board, the last events, and the command
+/// that repeats it. A run in real time has no such command.
+pub(super) fn details(run: &RunResult, repeat: Option<&RepeatCommand>) -> Vec<String> {
     let mut lines = unmet(&run.expectations);
     let violations = run.violations.iter().rev().take(VIOLATIONS).rev();
-    lines.extend(violations.map(|one| {
-        format!("{} in turn {}, at {:.3} s: {}", one.kind, one.turn, one.time, one.message)
+    lines.extend(violations.map(|violation| {
+        format!(
+            "{} in turn {}, at {:.3} s: {}",
+            violation.kind, violation.turn, violation.time, violation.message
+        )
     }));
     let findings = run.findings.iter().take(VIOLATIONS);
-    lines.extend(findings.map(|one| format!("{}: {}", one.kind, one.message)));
+    lines.extend(findings.map(|finding| format!("{}: {}", finding.kind, finding.message)));
     lines.push(String::new());
     lines.extend(run.board.lines().map(str::to_owned));
     lines.extend([String::new(), "last events:".to_owned()]);

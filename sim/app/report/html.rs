@@ -1,6 +1,6 @@
 //! Results as one web page. Its text is there without scripts; the script draws the boards.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use boardbench_core::RunResult;
 use boardbench_games::othello::{self, Game, Side};
@@ -9,16 +9,21 @@ use boardbench_harness::{Report, ScenarioResult};
 use minijinja::{Environment, context, value::Serde};
 use serde_json::{Value, json};
 
-use super::{Repeat, baseline, failure, terminal};
-use crate::draw::{matrix, palette};
+use super::{RepeatCommand, baseline, failure, terminal};
+use crate::{
+    draw::{matrix, palette},
+    error::Result,
+};
 
 const PAGE: &str = include_str!("../../../assets/report/page.html");
 pub(super) const STYLE: &str = include_str!("../../../assets/report/report.css");
 const SCRIPT: &str = include_str!("../../../assets/report/report.js");
 
-pub(crate) fn html(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io::Result<()> {
-    let mut scenarios = Vec::from_iter(results.by_scenario());
+pub(crate) fn html(out: &mut dyn Write, results: &Report, repeat: &RepeatCommand) -> Result<()> {
+    let mut scenarios: Vec<_> = results.by_scenario().collect();
     scenarios.sort_by_key(|(scenario, _)| scenario.passed);
+    let sections: Vec<_> =
+        scenarios.iter().map(|(scenario, runs)| section(scenario, runs, repeat)).collect();
     let page = json!({
         "passed": results.passed,
         "totals": terminal::totals(results),
@@ -26,49 +31,61 @@ pub(crate) fn html(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io
         "errors": results.errors,
         "missing": results.missing,
         "why_missing": baseline::MISSING,
-        "scenarios": Vec::from_iter(scenarios.iter().map(|(scenario, runs)| section(scenario, runs, repeat))),
+        "scenarios": sections,
     });
-    // The name's ending turns the escaping on.
+    // The template's extension turns HTML escaping on.
     let values = context! { page => Serde(page), style => STYLE, script => SCRIPT };
-    let text = Environment::new().render_named_str("page.html", PAGE, values);
-    out.write_all(text.map_err(io::Error::other)?.as_bytes())
+    let text = Environment::new().render_named_str("page.html", PAGE, values)?;
+    Ok(out.write_all(text.as_bytes())?)
 }
 
-fn section(scenario: &ScenarioResult, runs: &[RunResult], repeat: &Repeat) -> Value {
+fn section(scenario: &ScenarioResult, runs: &[RunResult], repeat: &RepeatCommand) -> Value {
     let hardware = &scenario.settings["hardware"];
     let colour =
         |name: &Value| serde_json::from_value::<Colour>(name.clone()).map(palette::lego).ok();
     let paint =
-        |ink| json!({ "fill": palette::hex(ink), "text": palette::hex(palette::against(ink)) });
+        |fill| json!({ "fill": palette::hex(fill), "text": palette::hex(palette::against(fill)) });
+    // The setting is kept as it was written, and the loader accepts it in any case.
+    let rig = scenario.settings["rig"].as_str().unwrap_or_default().trim();
+    let is_console = rig.eq_ignore_ascii_case(boardbench_console::RIG.name());
     let size = hardware["board"]["size"].as_i64().unwrap_or(8) as i32;
-    let sides = [("robot", Colour::Red), ("human", Colour::Green)];
-    let failed = runs.iter().filter(|run| !run.passed);
+    let sides = [("robot", Colour::Red), ("human", Colour::Green)]
+        .map(|(side, disc)| paint(colour(&hardware["balls"][side]).unwrap_or(palette::lego(disc))));
+    let failed: Vec<_> = runs.iter().filter(|run| !run.passed).collect();
+    let first_failure = failed
+        .first()
+        .map(|run| (run.seed.to_string(), failure::details(run, Some(repeat)).join("\n")));
+    let remarks: Vec<_> = terminal::remarks(scenario, runs)
+        .into_iter()
+        .map(|(kind, text)| format!("{kind}: {text}"))
+        .collect();
     json!({
         "name": scenario.scenario,
         "about": scenario.about,
         "passed": scenario.passed,
         "seeds": (runs.len() > 1).then(|| scenario.seeds.to_string()),
-        "failed": failed.clone().count(),
+        "failed": failed.len(),
         "headline": terminal::headline(scenario, runs),
-        "remarks": Vec::from_iter(terminal::remarks(scenario, runs).into_iter().map(|(kind, text)| format!("{kind}: {text}"))),
+        "remarks": remarks,
         "baseline": baseline::lines(scenario).join("\n"),
         "expectations": scenario.expectations,
-        "account": failed.clone().next().map(|run| (run.seed.to_string(), failure::account(run, Some(repeat)).join("\n"))),
+        "account": first_failure,
         "metrics": terminal::statistics(scenario),
         "data": {
             "size": size,
             "board": colour(&hardware["board"]["colour"]).map(paint),
-            "sides": sides.map(|(side, disc)| paint(colour(&hardware["balls"][side]).unwrap_or(palette::lego(disc)))),
-            "runs": Vec::from_iter(runs.iter().map(|run| game(run, size, repeat))),
+            "sides": sides,
+            "runs": runs.iter().map(|run| game(run, size, is_console, repeat)).collect::<Vec<_>>(),
         },
     })
 }
 
-/// Cells are numbers, by rows from `a1`, to keep a thousand games small. `report.js` has the types.
-fn game(run: &RunResult, size: i32, repeat: &Repeat) -> Value {
+/// Encodes a run for the page's script. To keep a thousand games small, cells are numbered by rows
+/// from `a1`. `report.js` has the types.
+fn game(run: &RunResult, size: i32, is_console: bool, repeat: &RepeatCommand) -> Value {
     let index = |cell: Cell| (cell.y() - 1) * size + cell.x() - 1;
     let tenths = |seconds: f64| (seconds * 10.0).round() / 10.0;
-    let mut position = run.picture.is_some().then_some(Game::START);
+    let mut position = is_console.then_some(Game::START);
     let moves = run.placements.iter().map(|placed| {
         let mover = position.and_then(|game| Some((game.to_move()?, game.board())));
         position = position.and_then(|game| game.play(placed.cell));
@@ -79,34 +96,40 @@ fn game(run: &RunResult, size: i32, repeat: &Repeat) -> Value {
             side,
             placed.turn,
             tenths(placed.time),
-            Vec::from_iter(othello::cells(flips).map(index))
+            othello::cells(flips).map(index).collect::<Vec<_>>()
         ])
     });
     let scans = run.turns.iter().filter(|turn| turn.parked.is_some()).map(|turn| {
         json!([
             turn.turn,
             turn.scan_time.map(tenths),
-            Vec::from_iter(turn.scan.iter().map(|reading| index(reading.cell)))
+            turn.scan.iter().map(|reading| index(reading.cell)).collect::<Vec<_>>()
         ])
     });
     let picture = run.picture.as_ref().map(|picture| {
         let known = |dot: usize| picture.dots().unknown >> dot & 1 == 0;
-        Vec::from_iter(
-            (0..64).map(|dot| known(dot).then(|| palette::hex(matrix::lens(picture.srgb(dot))))),
-        )
+        (0..64)
+            .map(|dot| known(dot).then(|| palette::hex(matrix::lens(picture.srgb(dot)))))
+            .collect::<Vec<_>>()
     });
-    let checks =
-        run.expectations.iter().map(|one| json!([one.passed, one.key, one.wanted, one.message]));
+    let violation = run
+        .violations
+        .last()
+        .map(|last| format!("{} at {:.1} s: {}", last.kind, last.time, last.message));
+    let checks = run
+        .expectations
+        .iter()
+        .map(|check| json!([check.passed, check.key, check.wanted, check.message]));
     json!({
-        // As text, since JavaScript's numbers cannot hold every seed.
+        // The seed is a string, since JavaScript's numbers cannot hold every seed.
         "seed": run.seed.to_string(),
         "passed": run.passed,
         "outcome": run.outcome,
-        "moves": Vec::from_iter(moves),
-        "scans": Vec::from_iter(scans),
+        "moves": moves.collect::<Vec<_>>(),
+        "scans": scans.collect::<Vec<_>>(),
         "picture": picture,
-        "violation": run.violations.last().map(|one| format!("{} at {:.1} s: {}", one.kind, one.time, one.message)),
-        "checks": Vec::from_iter(checks),
-        "account": (!run.passed).then(|| failure::account(run, Some(repeat)).join("\n")),
+        "violation": violation,
+        "checks": checks.collect::<Vec<_>>(),
+        "account": (!run.passed).then(|| failure::details(run, Some(repeat)).join("\n")),
     })
 }

@@ -1,17 +1,15 @@
 //! JUnit XML: a suite for each scenario, and a case for each seed.
 
-use std::{
-    io::{self, Write},
-    time::Duration,
-};
+use std::{io::Write, time::Duration};
 
 use boardbench_core::RunResult;
 use boardbench_harness::{Report, ScenarioResult};
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Repeat, baseline, failure};
+use super::{RepeatCommand, baseline, failure};
+use crate::error::Result;
 
-pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> io::Result<()> {
+pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &RepeatCommand) -> Result<()> {
     let mut report = quick_junit::Report::new("boardbench");
     for error in &results.errors {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
@@ -28,7 +26,7 @@ pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &Repeat) -> i
         report
             .add_test_suite(suite(&scenario.scenario, seeds.chain(overall_case(scenario, repeat))));
     }
-    report.serialize(out).map_err(io::Error::other)
+    Ok(report.serialize(out)?)
 }
 
 fn suite(scenario: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite {
@@ -40,20 +38,21 @@ fn suite(scenario: &str, cases: impl IntoIterator<Item = TestCase>) -> TestSuite
     suite
 }
 
-fn seed_case(scenario: &ScenarioResult, run: &RunResult, repeat: &Repeat) -> TestCase {
+fn seed_case(scenario: &ScenarioResult, run: &RunResult, repeat: &RepeatCommand) -> TestCase {
     let mut status = match (run.passed, scenario.tolerates_failures) {
         (true, _) => TestCaseStatus::success(),
-        // The overall case judges the share that passed; this seed must not turn CI red by itself.
+        // The overall case judges the pass rate, so this seed must not fail CI by itself.
         (false, true) => TestCaseStatus::skipped(),
         (false, false) => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     if !run.passed {
         status.set_message(failure::unmet(&run.expectations).join("; "));
-        status.set_description(failure::account(run, Some(repeat)).join("\n"));
+        status.set_description(failure::details(run, Some(repeat)).join("\n"));
     }
     let mut case = TestCase::new(format!("seed {}", run.seed), status);
     case.set_time(Duration::from_secs_f64(run.wall_time));
-    let findings = run.findings.iter().map(|one| format!("{}: {}", one.kind, one.message));
+    let findings =
+        run.findings.iter().map(|finding| format!("{}: {}", finding.kind, finding.message));
     with_output(case, warnings(&run.warnings).chain(findings).collect())
 }
 
@@ -61,7 +60,7 @@ fn warnings(texts: &[String]) -> impl Iterator<Item = String> {
     texts.iter().map(|text| format!("warning: {text}"))
 }
 
-/// JUnit has no element for a warning, so CI servers show a case's output.
+/// Adds lines to a case's output. Warnings go there, because JUnit has no element for them.
 fn with_output(mut case: TestCase, lines: Vec<String>) -> TestCase {
     if !lines.is_empty() {
         case.set_system_out(lines.join("\n"));
@@ -69,7 +68,7 @@ fn with_output(mut case: TestCase, lines: Vec<String>) -> TestCase {
     case
 }
 
-fn overall_case(scenario: &ScenarioResult, repeat: &Repeat) -> Option<TestCase> {
+fn overall_case(scenario: &ScenarioResult, repeat: &RepeatCommand) -> Option<TestCase> {
     let unmet = failure::unmet(&scenario.expectations);
     let mut status = TestCaseStatus::success();
     if !unmet.is_empty() {

@@ -6,7 +6,7 @@ use boardbench_arena::MatchReport;
 
 use super::terminal::WARN;
 
-/// Incidents that are told; the JSON and the SGF have them all.
+/// How many incidents are listed. The JSON and the SGF have them all.
 const INCIDENTS_MAX: usize = 10;
 
 pub(crate) fn match_summary(out: &mut dyn Write, results: &MatchReport) -> io::Result<()> {
@@ -40,7 +40,7 @@ pub(crate) fn match_summary(out: &mut dyn Write, results: &MatchReport) -> io::R
         (None, _) => {}
     }
     let endings = results.endings.iter().map(|(name, count)| format!("{count} {name}"));
-    writeln!(out, "endings   {}", Vec::from_iter(endings).join(", "))?;
+    writeln!(out, "endings   {}", endings.collect::<Vec<_>>().join(", "))?;
 
     for player in [a, b].into_iter().filter(|player| player.moves > 0) {
         let [mean, max] = [player.wall_time, player.wall_time_max].map(|time| time * 1000.0);

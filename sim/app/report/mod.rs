@@ -25,10 +25,11 @@ pub(crate) use html::html;
 pub(crate) use junit::junit;
 pub(crate) use matches::{match_summary, match_warnings};
 pub(crate) use profile::profile;
-pub(crate) use repeat::Repeat;
+pub(crate) use repeat::RepeatCommand;
 pub(crate) use terminal::{Detail, terminal};
 
-/// An error with the text that it points at. `anstream` takes the colour out where it is unwanted.
+/// Renders an error with the text that it points at. `anstream` removes the colour where it is
+/// unwanted.
 pub(crate) fn error(error: &dyn Diagnostic) -> String {
     let mut theme = GraphicalTheme::unicode();
     theme.characters.error = "error:".to_owned();
@@ -37,7 +38,8 @@ pub(crate) fn error(error: &dyn Diagnostic) -> String {
     handler.render_report(&mut text, error).map_or_else(|_| error.to_string(), |()| text)
 }
 
-/// Before the runs, since a scenario from a stranger can name any program.
+/// Prints the outside programs that a scenario starts. Call it before the runs, since a scenario
+/// from a stranger can name any program.
 pub(crate) fn name_outside_programs(scenario: &Scenario) {
     for program in scenario.outside_programs() {
         note!("{} runs {program}", scenario.name());

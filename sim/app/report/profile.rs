@@ -7,7 +7,8 @@ use std::{
 
 use boardbench_core::FunctionProfile;
 
-/// Adds up entries of one name, as from several seeds. Functions that never ran are left out.
+/// Writes a table that sums the entries for each function, as from several seeds. Functions that
+/// never ran are left out.
 pub(crate) fn profile<'a>(
     out: &mut dyn Write,
     functions: impl Iterator<Item = &'a FunctionProfile>,
@@ -18,7 +19,7 @@ pub(crate) fn profile<'a>(
         (*calls, *time, *own) =
             (*calls + function.calls, *time + function.time, *own + function.own_time);
     }
-    let mut rows = Vec::from_iter(totals);
+    let mut rows: Vec<_> = totals.into_iter().collect();
     rows.sort_by(|(_, a), (_, b)| b.1.total_cmp(&a.1));
     let Some(width) = rows.iter().map(|(name, _)| name.len().max("function".len())).max() else {
         return Ok(());

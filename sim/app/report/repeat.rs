@@ -4,14 +4,15 @@ use boardbench_core::Seeds;
 
 /// The flags that a result depends on.
 #[derive(Default)]
-pub(crate) struct Repeat {
-    /// As for `--set`.
+pub(crate) struct RepeatCommand {
+    /// The `--set` changes.
     pub changes: Vec<String>,
-    /// `--baseline` and its thresholds, word by word. They judge only all the seeds together.
+    /// The arguments for `--baseline` and its thresholds. They matter only when all the seeds are
+    /// run.
     pub comparison: Vec<String>,
 }
 
-impl Repeat {
+impl RepeatCommand {
     pub(super) fn seed(&self, scenario: &str, seed: u64) -> String {
         self.line(scenario, ["--seed", &seed.to_string()], &[])
     }

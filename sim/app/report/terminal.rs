@@ -9,18 +9,18 @@ use anstyle::{AnsiColor, Style};
 use boardbench_core::RunResult;
 use boardbench_harness::{Report, ScenarioResult};
 
-use super::{Repeat, baseline, counted, failure};
+use super::{RepeatCommand, baseline, counted, failure};
 
 pub(super) const PASS: Style = AnsiColor::Green.on_default().bold();
 pub(super) const FAIL: Style = AnsiColor::Red.on_default().bold();
 pub(super) const WARN: Style = AnsiColor::Yellow.on_default();
 pub(super) const DIM: Style = Style::new().dimmed();
 
-/// Failed seeds of one scenario that are told in full, and that are named at all.
-const ACCOUNTS: usize = 2;
+/// How many failed seeds of one scenario are described in full, and how many more are listed.
+const DETAILS_MAX: usize = 2;
 const NAMED_SEEDS: usize = 20;
 
-/// The figures in each scenario's summary, where its rig has them.
+/// The metrics in each scenario's summary, if its rig has them.
 const HEADLINES: [(&str, &str); 6] = [
     ("scan.time.mean", "mean scan"),
     ("turn.time.mean", "mean turn"),
@@ -40,12 +40,14 @@ pub(crate) struct Detail {
 pub(crate) fn terminal(
     out: &mut dyn Write,
     results: &Report,
-    repeat: Option<&Repeat>,
+    repeat: Option<&RepeatCommand>,
     detail: Detail,
 ) -> io::Result<()> {
     for (scenario, runs) in results.by_scenario() {
         summary(out, scenario, runs)?;
-        baseline::lines(scenario).iter().try_for_each(|line| writeln!(out, "      {line}"))?;
+        for line in baseline::lines(scenario) {
+            writeln!(out, "      {line}")?;
+        }
         if detail.metrics {
             metrics(out, scenario)?;
         }
@@ -54,7 +56,9 @@ pub(crate) fn terminal(
         }
         for run in runs.iter().filter(|_| detail.events) {
             writeln!(out, "      seed {}:", run.seed)?;
-            run.events.iter().try_for_each(|event| writeln!(out, "      {event}"))?;
+            for event in &run.events {
+                writeln!(out, "      {event}")?;
+            }
         }
     }
     for (scenario, runs) in results.by_scenario().filter(|(scenario, _)| !scenario.passed) {
@@ -74,7 +78,9 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
         _ => format!("seeds {}", scenario.seeds),
     };
     writeln!(out, "{style}{word}{style:#}  {}  ({seeds})", scenario.scenario)?;
-    scenario.about.lines().try_for_each(|line| writeln!(out, "      {DIM}{line}{DIM:#}"))?;
+    for line in scenario.about.lines() {
+        writeln!(out, "      {DIM}{line}{DIM:#}")?;
+    }
 
     writeln!(out, "      {}", headline(scenario, runs))?;
     remarks(scenario, runs)
@@ -82,7 +88,7 @@ fn summary(out: &mut dyn Write, scenario: &ScenarioResult, runs: &[RunResult]) -
         .try_for_each(|(kind, text)| writeln!(out, "      {WARN}{kind}:{WARN:#} {text}"))
 }
 
-/// How the runs ended, and the main figures.
+/// Summarises how the runs ended, and the main metrics.
 pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String {
     let endings = tally(runs.iter().map(|run| match run.violations.last() {
         Some(violation) if run.outcome == boardbench_core::Outcome::Aborted => {
@@ -92,22 +98,23 @@ pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String 
     }));
     let endings: Vec<_> =
         endings.iter().map(|(ending, count)| format!("{count} {ending}")).collect();
-    let figures = HEADLINES
+    let metrics = HEADLINES
         .iter()
         .filter_map(|(name, label)| Some(format!("; {label} {}", scenario.metrics.text(name)?)));
-    endings.join(", ") + &String::from_iter(figures)
+    endings.join(", ") + &metrics.collect::<String>()
 }
 
-/// The first finding of each kind, the warnings, and what was not judged.
+/// Lists the first finding of each kind, the warnings, and the expectations that were not judged.
 pub(super) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(String, String)> {
     let mut firsts = BTreeMap::new();
-    for (run, finding) in runs.iter().flat_map(|run| run.findings.iter().map(move |one| (run, one)))
+    for (run, finding) in
+        runs.iter().flat_map(|run| run.findings.iter().map(move |finding| (run, finding)))
     {
         firsts.entry(finding.kind).or_insert((run, &finding.message));
     }
     let findings = firsts.into_iter().map(|(kind, (run, message))| {
         let seed = if runs.len() > 1 { format!("on seed {}, ", run.seed) } else { String::new() };
-        let recurs = run.findings.iter().filter(|one| one.kind == kind).count() > 1;
+        let recurs = run.findings.iter().filter(|finding| finding.kind == kind).count() > 1;
         (
             kind.to_string(),
             format!("{seed}{message}{}", if recurs { "; and again later" } else { "" }),
@@ -119,26 +126,30 @@ pub(super) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(Str
         },
     );
     let overall = scenario.warnings.iter().map(|warning| ("warning".to_owned(), warning.clone()));
-    let unjudged =
-        scenario.unjudged.iter().map(|one| ("not judged on one seed".to_owned(), one.to_string()));
+    let unjudged = scenario
+        .unjudged
+        .iter()
+        .map(|expectation| ("not judged on one seed".to_owned(), expectation.to_string()));
     findings.chain(warnings).chain(overall).chain(unjudged).collect()
 }
 
 fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
     let mut counts = BTreeMap::new();
-    texts.for_each(|text| *counts.entry(text).or_default() += 1);
+    for text in texts {
+        *counts.entry(text).or_default() += 1;
+    }
     counts
 }
 
-/// A row of headings, and one for each metric.
+/// Returns a table with a row of headings, and a row for each metric.
 pub(super) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, [String; 5])> {
     const STATISTICS: [&str; 5] = ["mean", "min", "p95", "max", "count"];
-    let figures = &scenario.metrics;
-    let rows = figures.iter().filter_map(|(name, _)| name.strip_suffix(".count")).map(|name| {
+    let metrics = &scenario.metrics;
+    let rows = metrics.iter().filter_map(|(name, _)| name.strip_suffix(".count")).map(|name| {
         (
             name,
             STATISTICS.map(|statistic| {
-                figures.text(&format!("{name}.{statistic}")).unwrap_or("-".to_owned())
+                metrics.text(&format!("{name}.{statistic}")).unwrap_or("-".to_owned())
             }),
         )
     });
@@ -147,11 +158,7 @@ pub(super) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, [String; 5])> 
 
 fn metrics(out: &mut dyn Write, scenario: &ScenarioResult) -> io::Result<()> {
     statistics(scenario).into_iter().try_for_each(|(name, cells)| {
-        writeln!(
-            out,
-            "      {name:22}{}",
-            String::from_iter(cells.map(|cell| format!("{cell:>12}")))
-        )
+        writeln!(out, "      {name:22}{}", cells.map(|cell| format!("{cell:>12}")).concat())
     })
 }
 
@@ -159,7 +166,7 @@ fn failures(
     out: &mut dyn Write,
     scenario: &ScenarioResult,
     runs: &[RunResult],
-    repeat: Option<&Repeat>,
+    repeat: Option<&RepeatCommand>,
 ) -> io::Result<()> {
     let name = &scenario.scenario;
     let mut block = |heading: String, lines: Vec<String>| {
@@ -172,10 +179,10 @@ fn failures(
         block("over all its seeds".to_owned(), unmet)?;
     }
     let failed: Vec<_> = runs.iter().filter(|run| !run.passed).collect();
-    for run in failed.iter().take(ACCOUNTS) {
-        block(format!("seed {}", run.seed), failure::account(run, repeat))?;
+    for run in failed.iter().take(DETAILS_MAX) {
+        block(format!("seed {}", run.seed), failure::details(run, repeat))?;
     }
-    if let Some(others @ [_, ..]) = failed.get(ACCOUNTS..) {
+    if let Some(others @ [_, ..]) = failed.get(DETAILS_MAX..) {
         let named = others.iter().take(NAMED_SEEDS);
         let lines = named.map(|run| {
             format!("seed {}: {}", run.seed, failure::unmet(&run.expectations).join("; "))
@@ -189,7 +196,7 @@ fn failures(
     Ok(())
 }
 
-/// The verdict, and how much was run.
+/// Returns the verdict, and a summary of how much was run.
 pub(super) fn totals(results: &Report) -> [String; 2] {
     let passed = results.scenarios.iter().filter(|scenario| scenario.passed).count();
     let mut verdict = format!(
@@ -206,6 +213,6 @@ pub(super) fn totals(results: &Report) -> [String; 2] {
     let simulated = results.runs.iter().fold(0.0, |sum, run| sum + run.sim_time);
     let shard = results.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let runs = counted(results.runs.len(), "run");
-    let gaps = String::from_iter(baseline::gaps(results).iter().map(|gap| format!("; {gap}")));
+    let gaps: String = baseline::gaps(results).iter().map(|gap| format!("; {gap}")).collect();
     [verdict, format!("{runs}{shard}, {:.1} min simulated{gaps}", simulated / 60.0)]
 }

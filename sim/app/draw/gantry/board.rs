@@ -4,13 +4,13 @@ use super::{Overlays, TopView};
 use crate::draw::{
     Anchor, Drawing,
     palette::{self, BEAM, BLACK, FAINT, PLASTIC, SCAN, WHITE, faded, lego, mix},
-    story::Story,
+    replay_state::ReplayState,
 };
 
 const STUD_PITCH: f32 = 8.0;
 
 impl TopView<'_> {
-    pub(super) fn board(&self, drawing: &mut Drawing, story: &Story, overlays: Overlays) {
+    pub(super) fn board(&self, drawing: &mut Drawing, state: &ReplayState, overlays: Overlays) {
         let (plain, half) = (lego(self.layout.board), self.pitch / 2.0);
         let far = self.pitch * f32::from(self.layout.size) + half;
         drawing.rectangle(
@@ -21,7 +21,7 @@ impl TopView<'_> {
         );
         let studs = (self.pitch / STUD_PITCH).floor().clamp(0.0, 4.0) as u8;
         for cell in self.cells() {
-            let is_read = overlays.cells_read && story.scan.iter().any(|&(read, _)| read == cell);
+            let is_read = overlays.cells_read && state.scan.iter().any(|&(read, _)| read == cell);
             let (plate, [x, y]) =
                 (if is_read { mix(plain, SCAN, 0.2) } else { plain }, self.centre(cell));
             drawing.rectangle(
@@ -41,15 +41,15 @@ impl TopView<'_> {
             let along = f32::from(n) * self.pitch;
             let name = char::from(b'a'.wrapping_add(n - 1));
             drawing.text(
-                self.at([along, far + self.letter]),
-                self.letter,
+                self.at([along, far + self.font_size]),
+                self.font_size,
                 Anchor::Middle,
                 FAINT,
                 name,
             );
             drawing.text(
-                self.at([far + self.letter * 1.1, along]),
-                self.letter,
+                self.at([far + self.font_size * 1.1, along]),
+                self.font_size,
                 Anchor::Middle,
                 FAINT,
                 n,
@@ -57,33 +57,34 @@ impl TopView<'_> {
         }
     }
 
-    pub(super) fn stones(&self, drawing: &mut Drawing, story: &Story, overlays: Overlays) {
+    pub(super) fn stones(&self, drawing: &mut Drawing, state: &ReplayState, overlays: Overlays) {
         let radius = self.ball_radius();
-        for stone in &story.stones {
-            let ink = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
+        for stone in &state.stones {
+            let colour = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
             let [x, y] = self.centre(stone.cell);
             drawing.disc([x + 0.5, y + 0.7], radius, faded(BLACK, 0.3));
-            drawing.ball([x, y], radius, ink);
+            drawing.ball([x, y], radius, colour);
             if overlays.numbers {
                 drawing.text(
                     [x, y],
                     radius * 0.85,
                     Anchor::Middle,
-                    palette::against(ink),
+                    palette::against(colour),
                     stone.number,
                 );
             }
         }
     }
 
-    /// The square in which the dropper opens it, and the balls that it has left.
-    pub(super) fn reloader(&self, drawing: &mut Drawing, story: &Story) {
+    /// Draws the square in which the dropper opens the reloader, and the number of balls left in
+    /// it.
+    pub(super) fn reloader(&self, drawing: &mut Drawing, state: &ReplayState) {
         let Some(reloader) = self.layout.reloader else { return };
         let ([x, y], reach) = (self.at(reloader.place.map(|at| at as f32)), reloader.reach as f32);
-        let left = story.magazine.unwrap_or(reloader.balls);
-        let ink = if left > 0 { lego(self.layout.robot) } else { BEAM };
+        let left = state.magazine.unwrap_or(reloader.balls);
+        let colour = if left > 0 { lego(self.layout.robot) } else { BEAM };
         drawing.rectangle([x - reach, y - reach], [x + reach, y + reach], 1.0, PLASTIC);
-        drawing.ball([x, y], 5.2, ink);
-        drawing.text([x, y], 5.0, Anchor::Middle, palette::against(ink), left);
+        drawing.ball([x, y], 5.2, colour);
+        drawing.text([x, y], 5.0, Anchor::Middle, palette::against(colour), left);
     }
 }

@@ -2,31 +2,29 @@
 
 use boardbench_hal::nxt::Colour;
 
-use super::{FRAME, Moment, TopView};
+use super::{FRAME, Snapshot, TopView};
 use crate::draw::{
     Drawing,
     palette::{BELIEF, GHOST, WHITE, faded, lego},
 };
 
 impl TopView<'_> {
-    pub(super) fn ghost(&self, drawing: &mut Drawing, ghost: &Moment<'_>) {
+    pub(super) fn ghost(&self, drawing: &mut Drawing, ghost: &Snapshot<'_>) {
         let ([dropper, spot], radius) = (self.head(&ghost.frame), self.ball_radius());
         drawing.ring(dropper, radius + 1.0, 1.2, GHOST);
         drawing.ring(spot, self.spot_radius(), 0.7, GHOST);
-        ghost
-            .story
-            .stones
-            .iter()
-            .for_each(|stone| drawing.ring(self.centre(stone.cell), radius + 0.4, 0.4, GHOST));
+        for stone in &ghost.state.stones {
+            drawing.ring(self.centre(stone.cell), radius + 0.4, 0.4, GHOST);
+        }
     }
 
-    /// What the colour sensor last read, while it is still over that cell.
-    pub(crate) fn reading(&self, now: &Moment<'_>) -> Option<Colour> {
-        let (&(cell, colour), [_, spot]) = (now.story.scan.last()?, self.head(&now.frame));
+    /// Returns the colour sensor's last reading, while the sensor is still over that cell.
+    pub(crate) fn reading(&self, now: &Snapshot<'_>) -> Option<Colour> {
+        let (&(cell, colour), [_, spot]) = (now.state.scan.last()?, self.head(&now.frame));
         (0..2).all(|n| (self.centre(cell)[n] - spot[n]).abs() < self.pitch / 2.0).then_some(colour)
     }
 
-    pub(super) fn carriage(&self, drawing: &mut Drawing, now: &Moment<'_>) {
+    pub(super) fn carriage(&self, drawing: &mut Drawing, now: &Snapshot<'_>) {
         let ([dropper, spot], radius) = (self.head(&now.frame), self.ball_radius());
         let reach = radius + 3.0;
         let [left, top] = [0, 1].map(|n| dropper[n].min(spot[n]) - reach);
@@ -44,28 +42,29 @@ impl TopView<'_> {
         drawing.ring(dropper, radius + 1.0, 0.7, lego(self.layout.robot));
 
         let spot_radius = self.spot_radius();
-        self.reading(now)
-            .into_iter()
-            .for_each(|colour| drawing.disc(spot, spot_radius, lego(colour)));
+        if let Some(colour) = self.reading(now) {
+            drawing.disc(spot, spot_radius, lego(colour));
+        }
         drawing.ring(spot, spot_radius, 1.5, FRAME);
         drawing.ring(spot, spot_radius, 0.6, WHITE);
     }
 
-    pub(super) fn belief(&self, drawing: &mut Drawing, now: &Moment<'_>) {
-        if let Some(cell) = now.story.aim {
+    pub(super) fn belief(&self, drawing: &mut Drawing, now: &Snapshot<'_>) {
+        if let Some(cell) = now.state.aim {
             drawing.ring(self.centre(cell), self.pitch * 0.3, 0.9, BELIEF);
         }
-        let Some(believed) = now.story.belief else { return };
+        let Some(believed) = now.state.belief else { return };
         let inside = |axis: usize| {
             (f32::from(believed[axis]) * self.pitch).clamp(self.low[axis], self.high[axis])
         };
         let ([x, y], arm) = (self.at([inside(0), inside(1)]), self.pitch * 0.22);
-        // Firmware notes its place when it arrives, so on the way the cross is only out of date.
-        let ink = faded(BELIEF, if now.is_moving { 0.45 } else { 1.0 });
+        // Firmware reports its position only on arrival, so during a move the cross is merely out
+        // of date.
+        let colour = faded(BELIEF, if now.is_moving { 0.45 } else { 1.0 });
         if !now.is_moving {
-            drawing.line([[x, y], self.head(&now.frame)[0]], 0.5, ink);
+            drawing.line([[x, y], self.head(&now.frame)[0]], 0.5, colour);
         }
-        drawing.line([[x - arm, y], [x + arm, y]], 1.2, ink);
-        drawing.line([[x, y - arm], [x, y + arm]], 1.2, ink);
+        drawing.line([[x - arm, y], [x + arm, y]], 1.2, colour);
+        drawing.line([[x, y - arm], [x, y + arm]], 1.2, colour);
     }
 }

@@ -9,16 +9,16 @@ use boardbench_gantry::{Channel, GantryFrame, GantryReplay, Layout};
 use boardbench_hal::{Cell, Instant};
 
 use super::{
-    Drawing, Ink, Point,
+    Drawing, Point, Rgba,
     palette::{GHOST, SCAN, rgb},
-    story::Story,
+    replay_state::ReplayState,
 };
 
 /// Room for a rack, outside the carriage's reach.
 const MARGIN: f32 = 23.0;
-const FRAME: Ink = rgb(0x59606d);
-/// In degrees a second: a motor that is slower counts as still.
-const CREEP: f64 = 30.0;
+const FRAME: Rgba = rgb(0x59606d);
+/// A motor that is slower than this, in degrees a second, counts as standing still.
+const STILL_SPEED: f64 = 30.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Overlays {
@@ -35,28 +35,29 @@ impl Overlays {
 }
 
 /// A gantry at one moment.
-pub(crate) struct Moment<'a> {
+pub(crate) struct Snapshot<'a> {
     pub time: Instant,
     pub frame: GantryFrame,
-    pub story: &'a Story,
+    pub state: &'a ReplayState,
     is_moving: bool,
 }
 
-impl<'a> Moment<'a> {
-    pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, story: &'a Story) -> Self {
-        let is_moving = (0..2).any(|motor| gantry.read(Channel::Speed(motor), time).abs() > CREEP);
-        Self { time, frame: gantry.frame(time), story, is_moving }
+impl<'a> Snapshot<'a> {
+    pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, state: &'a ReplayState) -> Self {
+        let is_moving =
+            (0..2).any(|motor| gantry.read(Channel::Speed(motor), time).abs() > STILL_SPEED);
+        Self { time, frame: gantry.frame(time), state, is_moving }
     }
 }
 
 pub(crate) struct TopView<'a> {
     layout: &'a Layout,
     pitch: f32,
-    /// Of the board and the carriage's reach together.
+    /// The corners of the box that holds both the board and the carriage's travel.
     low: Point,
     high: Point,
-    /// Lettering grows with the board, so that it stays the same size on the screen.
-    letter: f32,
+    /// The font size. It grows with the board, so that text stays the same size on the screen.
+    font_size: f32,
 }
 
 impl<'a> TopView<'a> {
@@ -70,15 +71,21 @@ impl<'a> TopView<'a> {
         };
         let low = [0, 1].map(|axis| reach(axis, 0).min(pitch / 2.0).min(clear(axis)));
         let high = [0, 1].map(|axis| reach(axis, 1).max(pitch * (f32::from(layout.size) + 0.5)));
-        Self { layout, pitch, low, high, letter: (high[0] - low[0]).max(high[1] - low[1]) / 34.0 }
+        Self {
+            layout,
+            pitch,
+            low,
+            high,
+            font_size: (high[0] - low[0]).max(high[1] - low[1]) / 34.0,
+        }
     }
 
     pub(crate) fn size(&self) -> Point {
-        [0, 1].map(|axis| self.high[axis] - self.low[axis] + MARGIN + 2.0 * self.letter)
+        [0, 1].map(|axis| self.high[axis] - self.low[axis] + MARGIN + 2.0 * self.font_size)
     }
 
     fn at(&self, [x, y]: Point) -> Point {
-        [x - self.low[0] + MARGIN, self.high[1] - y + 2.0 * self.letter]
+        [x - self.low[0] + MARGIN, self.high[1] - y + 2.0 * self.font_size]
     }
 
     pub(crate) fn centre(&self, cell: Cell) -> Point {
@@ -92,23 +99,29 @@ impl<'a> TopView<'a> {
 
     pub(crate) fn draw(
         &self,
-        now: &Moment<'_>,
-        ghost: Option<&Moment<'_>>,
+        now: &Snapshot<'_>,
+        ghost: Option<&Snapshot<'_>>,
         overlays: Overlays,
     ) -> Drawing {
         let mut drawing = Drawing::new(self.size());
-        self.board(&mut drawing, now.story, overlays);
-        (0..2).for_each(|axis| self.rack(&mut drawing, axis, now, overlays));
-        if overlays.path {
-            ghost.iter().for_each(|ghost| self.path(&mut drawing, ghost.story, GHOST, 0.13));
-            self.path(&mut drawing, now.story, SCAN, 0.0);
+        self.board(&mut drawing, now.state, overlays);
+        for axis in 0..2 {
+            self.rack(&mut drawing, axis, now, overlays);
         }
-        self.stones(&mut drawing, now.story, overlays);
-        self.reloader(&mut drawing, now.story);
         if overlays.path {
-            self.order(&mut drawing, now.story);
+            if let Some(ghost) = ghost {
+                self.path(&mut drawing, ghost.state, GHOST, 0.13);
+            }
+            self.path(&mut drawing, now.state, SCAN, 0.0);
         }
-        ghost.iter().for_each(|ghost| self.ghost(&mut drawing, ghost));
+        self.stones(&mut drawing, now.state, overlays);
+        self.reloader(&mut drawing, now.state);
+        if overlays.path {
+            self.visit_numbers(&mut drawing, now.state);
+        }
+        if let Some(ghost) = ghost {
+            self.ghost(&mut drawing, ghost);
+        }
         self.carriage(&mut drawing, now);
         if overlays.belief {
             self.belief(&mut drawing, now);
@@ -124,7 +137,7 @@ impl<'a> TopView<'a> {
         self.layout.spot_diameter as f32 / 2.0
     }
 
-    /// The middle of the dropper, and of the sensor's spot.
+    /// Returns the centres of the dropper and of the sensor's spot.
     fn head(&self, frame: &GantryFrame) -> [Point; 2] {
         let spot = [0, 1].map(|axis| frame.position[axis] + self.layout.sensor[axis]);
         [frame.position, spot].map(|place| self.at(place.map(|along| along as f32)))

@@ -7,14 +7,14 @@ use std::time::Duration;
 
 use boardbench_hal::nxt::Colour;
 
-use super::{FRAME, Moment, Overlays, TopView};
+use super::{FRAME, Overlays, Snapshot, TopView};
 use crate::draw::{
     Anchor, Drawing, Point,
     palette::{BEAM, BLACK, CALIBRATION, CASE, CONTACT, FAILED, ORANGE, PLASTIC, faded, lego},
 };
 
 const TOOTH_PITCH: f32 = 3.2;
-/// From the edge of the carriage's reach, outwards.
+/// Distances outwards from the edge of the carriage's travel.
 const SWITCH: f32 = 5.0;
 const PINS: f32 = 11.5;
 const RACK: f32 = 15.0;
@@ -27,7 +27,7 @@ impl TopView<'_> {
         &self,
         drawing: &mut Drawing,
         axis: usize,
-        now: &Moment<'_>,
+        now: &Snapshot<'_>,
         overlays: Overlays,
     ) {
         self.beam(drawing, axis);
@@ -41,7 +41,8 @@ impl TopView<'_> {
         self.sensor(drawing, axis, now);
     }
 
-    /// A place along an axis's rack, so far outside the carriage's reach.
+    /// Returns the point at `along` on an axis's rack, and `out` millimetres outside the carriage's
+    /// travel.
     fn beside(&self, axis: usize, along: f32, out: f32) -> Point {
         self.at(if axis == 0 { [along, self.low[1] - out] } else { [self.low[0] - out, along] })
     }
@@ -61,20 +62,20 @@ impl TopView<'_> {
         }
     }
 
-    /// Or the line that stands in its place.
+    /// Draws a pin, or the line that replaces it on an axis with lines.
     fn pin(
         &self,
         drawing: &mut Drawing,
         axis: usize,
         number: i32,
         [low, high]: [f32; 2],
-        now: &Moment<'_>,
+        now: &Snapshot<'_>,
     ) {
         let at = |along, out| self.beside(axis, along, out);
         let (lines, middle) = (self.layout.lines[axis], low.midpoint(high));
         let is_near = (now.frame.position[axis] as f32 - middle).abs() < self.pitch / 2.0;
-        let mut missed = now.story.missed_pins.iter();
-        let ink = if is_near && now.frame.touch[axis] {
+        let mut missed = now.state.missed_pins.iter();
+        let colour = if is_near && now.frame.touch[axis] {
             CONTACT
         } else if missed.any(|&(other, pin)| (other as usize, pin) == (axis, number)) {
             FAILED
@@ -84,23 +85,23 @@ impl TopView<'_> {
         match lines.map(|(width, _)| width as f32 / 2.0) {
             Some(half) => {
                 let [from, to] = [at(middle - half, PINS - 5.0), at(middle + half, PINS + 4.0)];
-                drawing.rectangle(from, to, 0.0, ink);
+                drawing.rectangle(from, to, 0.0, colour);
             }
-            None => drawing.rectangle(at(low, PINS - 3.5), at(high, PINS + 2.5), 1.2, ink),
+            None => drawing.rectangle(at(low, PINS - 3.5), at(high, PINS + 2.5), 1.2, colour),
         }
     }
 
-    /// How many there have been on one pin, and a ring that spreads from the last.
+    /// Draws the number of calibrations on one pin, and a ring that spreads after the latest.
     fn calibrations(
         &self,
         drawing: &mut Drawing,
         axis: usize,
         number: i32,
         along: f32,
-        now: &Moment<'_>,
+        now: &Snapshot<'_>,
     ) {
         let at = |out| self.beside(axis, along, out);
-        let all = now.story.calibrations.iter();
+        let all = now.state.calibrations.iter();
         let own = all.filter(|&&(other, pin, _)| (other as usize, pin) == (axis, number));
         let Some(&(.., time)) = own.clone().next_back() else { return };
         drawing.disc(at(MARKS), 3.4, CALIBRATION);
@@ -111,7 +112,7 @@ impl TopView<'_> {
         }
     }
 
-    fn sensor(&self, drawing: &mut Drawing, axis: usize, now: &Moment<'_>) {
+    fn sensor(&self, drawing: &mut Drawing, axis: usize, now: &Snapshot<'_>) {
         let (here, is_touching) = (now.frame.position[axis] as f32, now.frame.touch[axis]);
         let at = |along: f32, out| self.beside(axis, here + along, out);
         drawing.rectangle(at(-4.0, SWITCH - 3.5), at(4.0, SWITCH + 1.0), 1.0, CASE);
@@ -122,9 +123,9 @@ impl TopView<'_> {
             drawing.ring(at(0.0, PINS - 0.5), self.spot_radius(), 1.5, FRAME);
             drawing.ring(at(0.0, PINS - 0.5), self.spot_radius(), 0.6, lego(Colour::Red));
         } else {
-            let (length, ink) = if is_touching { (3.2, CONTACT) } else { (4.6, ORANGE) };
+            let (length, colour) = if is_touching { (3.2, CONTACT) } else { (4.6, ORANGE) };
             let tip = [(-1.8, 0.8), (1.8, 0.8), (0.0, length)];
-            drawing.polygon(tip.map(|(along, out)| at(along, SWITCH + out)), ink);
+            drawing.polygon(tip.map(|(along, out)| at(along, SWITCH + out)), colour);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use boardbench_study::{Estimate, Measurement, SweepReport, Variable};
 
-use super::figures::figure;
+use super::format::estimate;
 
 const PARTS: [&str; 6] = ["", ".low", ".high", ".diff", ".diff.low", ".diff.high"];
 
@@ -15,7 +15,7 @@ pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
         unit => text(&format!("{} ({unit})", variable.key)),
     }));
     headings.extend(["passed", "seeds", "cut_short", "compared"].map(str::to_owned));
-    for name in ["pass_rate"].into_iter().chain(report.metrics.iter().map(|one| &*one.name)) {
+    for name in ["pass_rate"].into_iter().chain(report.metrics.iter().map(|metric| &*metric.name)) {
         headings.extend(PARTS.map(|part| text(&format!("{name}{part}"))));
     }
     let mut rows = csv::Writer::from_writer(out);
@@ -25,7 +25,7 @@ pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
         row.extend(report.variables.iter().map(|variable| value(variable, point)));
         row.extend([point.passed.to_string(), report.seeds.count().to_string()]);
         row.extend([point.cut_short.len(), point.compared].map(|count| count.to_string()));
-        let metrics = report.metrics.iter().map(|metric| figure(point, metric));
+        let metrics = report.metrics.iter().map(|metric| estimate(point, metric));
         row.extend([point.pass_rate].into_iter().chain(metrics).flat_map(parts));
         rows.write_record(row)?;
     }
@@ -38,10 +38,10 @@ fn value(variable: &Variable, point: &Measurement) -> String {
     value.map(cell).unwrap_or_default()
 }
 
-fn parts(figure: Estimate) -> [String; 6] {
-    let [own, paired] = [figure.interval, figure.difference_interval]
+fn parts(estimate: Estimate) -> [String; 6] {
+    let [own, paired] = [estimate.interval, estimate.difference_interval]
         .map(|interval| interval.map_or([None; 2], |ends| ends.map(Some)));
-    [figure.value, own[0], own[1], figure.difference, paired[0], paired[1]]
+    [estimate.value, own[0], own[1], estimate.difference, paired[0], paired[1]]
         .map(|number| number.map(|number| number.to_string()).unwrap_or_default())
 }
 

@@ -1,4 +1,4 @@
-//! A report that the terminal, a web page and a picture all take their parts of.
+//! A report that can be rendered as text, as a web page, or as a picture of its charts.
 
 use std::{
     fmt::Display,
@@ -13,9 +13,10 @@ use serde_json::json;
 
 use crate::{
     draw::{
-        Drawing, Placing, chart,
+        Drawing, Placement, chart,
         raster::{self, Image},
     },
+    error::Result,
     report::{
         html::STYLE,
         terminal::{DIM, FAIL, PASS, WARN},
@@ -23,10 +24,10 @@ use crate::{
 };
 
 const PAGE: &str = include_str!("../../../../assets/report/tuning.html");
-/// Between the charts of a picture.
+/// The gap between the charts of a picture.
 const GAP: f32 = 8.0;
 
-/// Each is named as its class in the style sheet.
+/// The style of a piece of text. Each variant is named after its class in the style sheet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Tone {
@@ -44,7 +45,8 @@ pub(super) type Cell = (Tone, String);
 pub(super) enum Block {
     Heading(String),
     Text(Cell),
-    /// The first row has the headings, and the first so many columns are words, not numbers.
+    /// The number of text columns, which come before the numeric ones, and the rows. The first row
+    /// has the headings.
     Table(usize, Vec<Vec<Cell>>),
     Code(Vec<String>),
     #[serde(skip)]
@@ -65,60 +67,70 @@ impl Document {
         self.blocks.push(block);
     }
 
-    pub(super) fn say(&mut self, tone: Tone, text: impl ToString) {
+    pub(super) fn paragraph(&mut self, tone: Tone, text: impl ToString) {
         self.add(Block::Text((tone, text.to_string())));
     }
 
     pub(super) fn warn(&mut self, warnings: impl IntoIterator<Item = impl Display>) {
-        warnings.into_iter().for_each(|text| self.say(Tone::Remark, format!("warning: {text}")));
+        for text in warnings {
+            self.paragraph(Tone::Remark, format!("warning: {text}"));
+        }
     }
 
-    /// Tells of a settings file, and of the `extends` that takes it up.
+    /// Reports that a settings file was written, and shows the `extends` line that uses it.
     pub(super) fn wrote(&mut self, file: &Path, extends: impl Display) {
         let file = file.display();
-        self.say(Tone::Plain, format!("Wrote {file}. A scenario in this folder takes it with"));
+        self.paragraph(
+            Tone::Plain,
+            format!("Wrote {file}. A scenario in this folder takes it with"),
+        );
         self.add(Block::Code(vec![format!("extends = {extends}")]));
     }
 
-    pub(super) fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
         let bold = Style::new().bold();
         writeln!(out, "{bold}{}{bold:#}", self.title)?;
         self.blocks.iter().try_for_each(|block| match block {
             Block::Heading(text) => writeln!(out, "\n{bold}{text}{bold:#}"),
             Block::Text((tone, text)) => writeln!(out, "{}", tone.paint(text)),
-            Block::Table(words, rows) => table(out, *words, rows),
+            Block::Table(text_columns, rows) => table(out, *text_columns, rows),
             Block::Code(lines) => lines.iter().try_for_each(|line| writeln!(out, "  {line}")),
             Block::Charts(_) => Ok(()),
         })
     }
 
-    pub(super) fn html(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn html(&self, out: &mut dyn Write) -> Result<()> {
         let blocks = self.blocks.iter().map(|block| match block {
             Block::Charts(charts) => {
-                json!({ "kind": "charts", "of": Vec::from_iter(charts.iter().map(raster::svg)) })
+                let pictures: Vec<_> = charts.iter().map(raster::svg).collect();
+                json!({ "kind": "charts", "of": pictures })
             }
             _ => json!(block),
         });
-        let blocks = Serde(Vec::from_iter(blocks));
-        // The name's ending turns the escaping on.
+        let blocks = Serde(blocks.collect::<Vec<_>>());
+        // The template's extension turns HTML escaping on.
         let values = context! { title => &self.title, blocks => blocks, style => STYLE };
-        let text = Environment::new().render_named_str("tuning.html", PAGE, values);
-        out.write_all(text.map_err(io::Error::other)?.as_bytes())
+        let text = Environment::new().render_named_str("tuning.html", PAGE, values)?;
+        Ok(out.write_all(text.as_bytes())?)
     }
 
-    /// The charts, two to a row.
-    pub(super) fn png(&self, out: &mut dyn Write) -> io::Result<()> {
-        let charts = Vec::from_iter(self.blocks.iter().flat_map(|block| match block {
-            Block::Charts(charts) => charts.as_slice(),
-            _ => &[],
-        }));
+    /// Writes the charts as one picture, two to a row.
+    pub(crate) fn png(&self, out: &mut dyn Write) -> Result<()> {
+        let charts: Vec<_> = self
+            .blocks
+            .iter()
+            .flat_map(|block| match block {
+                Block::Charts(charts) => charts.as_slice(),
+                _ => &[],
+            })
+            .collect();
         let left = |column: usize| GAP + column as f32 * (chart::WIDTH + GAP);
         let mut sheet = Drawing::new([left(charts.len().min(2)), GAP]);
         for row in charts.chunks(2) {
             for (column, &chart) in row.iter().enumerate() {
                 sheet.add(
                     chart.clone(),
-                    Placing { corner: [left(column), sheet.size[1]], scale: 1.0 },
+                    Placement { corner: [left(column), sheet.size[1]], scale: 1.0 },
                 );
             }
             sheet.size[1] += row.iter().map(|chart| chart.size[1]).fold(0.0, f32::max) + GAP;
@@ -140,16 +152,20 @@ impl Tone {
     }
 }
 
-fn table(out: &mut dyn Write, words: usize, rows: &[Vec<Cell>]) -> io::Result<()> {
+fn table(out: &mut dyn Write, text_columns: usize, rows: &[Vec<Cell>]) -> io::Result<()> {
     let length = |row: &Vec<Cell>, column: usize| row[column].1.chars().count();
     let width = |column| rows.iter().map(|row| length(row, column)).max().unwrap_or(0);
-    let widths = Vec::from_iter((0..rows.first().map_or(0, Vec::len)).map(width));
+    let widths: Vec<_> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
     rows.iter().try_for_each(|row| {
         let cells = row.iter().enumerate().map(|(column, (tone, text))| {
             let padding = " ".repeat(widths[column] - length(row, column));
             let text = if text.is_empty() { String::new() } else { tone.paint(text) };
-            if column < words { format!("  {text}{padding}") } else { format!("  {padding}{text}") }
+            if column < text_columns {
+                format!("  {text}{padding}")
+            } else {
+                format!("  {padding}{text}")
+            }
         });
-        writeln!(out, "{}", String::from_iter(cells).trim_end())
+        writeln!(out, "{}", cells.collect::<String>().trim_end())
     })
 }

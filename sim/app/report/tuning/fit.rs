@@ -1,4 +1,4 @@
-//! A fit in words and charts.
+//! The report of `fit`.
 
 use std::path::Path;
 
@@ -6,30 +6,32 @@ use boardbench_gantry::fitting::{AxisFit, Estimate, Fit, MotorFit};
 
 use super::{
     document::{Block, Cell, Document, Tone},
-    figures::{exact, headings},
+    format::{exact, headings},
 };
 use crate::draw::{
-    Drawing, Ink,
+    Drawing, Rgba,
     chart::{Captions, Chart, Scale},
-    palette::{FAINT, rgb},
+    palette::rgb,
 };
 
-const MEASURED: Ink = rgb(0x56b4e9);
-const SIMULATED: Ink = rgb(0xffb020);
-/// More in one chart would only hide each other.
+const MEASURED: Rgba = rgb(0x56b4e9);
+const SIMULATED: Rgba = rgb(0xffb020);
+/// More dots in one chart would only hide each other.
 const DOTS_MAX: usize = 500;
 
-/// `file` is where the figures were written.
+/// Builds the report. `file` is where the fitted values were written.
 pub(crate) fn fit(fit: &Fit, file: Option<&Path>) -> Document {
     let mut document = Document::new(format!("Fit to {}", fit.log));
-    document.say(
+    document.paragraph(
         Tone::About,
         format!("The battery had {:.2} V. Each margin is of 95 % confidence.", fit.battery),
     );
     let left_out = fit.undetermined.iter().map(|why| format!("left out: {why}"));
     document.warn(fit.warnings.iter().cloned().chain(left_out));
-    let motors =
-        fit.axes.iter().filter_map(|one| Some((one.axis.to_string(), one.motor.as_ref()?)));
+    let motors = fit
+        .axes
+        .iter()
+        .filter_map(|fitted| Some((fitted.axis.to_string(), fitted.motor.as_ref()?)));
     document.add(Block::Charts(motors.flat_map(|(axis, motor)| charts(&axis, motor)).collect()));
     if !fit.axes.is_empty() {
         document.add(Block::Heading("Axes".to_owned()));
@@ -37,8 +39,8 @@ pub(crate) fn fit(fit: &Fit, file: Option<&Path>) -> Document {
     }
     if !fit.colours.is_empty() {
         document.add(Block::Heading("Colour levels, as at 7.4 V".to_owned()));
-        let rows = fit.colours.iter().map(|one| {
-            row(&one.colour.to_string(), one.levels.map(|level| Some(text(level, 1.0, ""))))
+        let rows = fit.colours.iter().map(|fitted| {
+            row(&fitted.colour.to_string(), fitted.levels.map(|level| Some(text(level, 1.0, ""))))
         });
         document.add(Block::Table(
             1,
@@ -53,20 +55,20 @@ pub(crate) fn fit(fit: &Fit, file: Option<&Path>) -> Document {
 }
 
 fn axes(axes: &[AxisFit]) -> Vec<Vec<Cell>> {
-    let names = Vec::from_iter(axes.iter().map(|one| one.axis.to_string()));
+    let names: Vec<_> = axes.iter().map(|fitted| fitted.axis.to_string()).collect();
     let motor = |name, cell: fn(&MotorFit) -> String| {
-        row(name, axes.iter().map(|one| one.motor.as_ref().map(cell)))
+        row(name, axes.iter().map(|fitted| fitted.motor.as_ref().map(cell)))
     };
-    let pins = || axes.iter().map(|one| one.pins.as_ref());
+    let pins = || axes.iter().map(|fitted| fitted.pins.as_ref());
     vec![
         headings([""].into_iter().chain(names.iter().map(String::as_str))),
-        motor("gain", |one| text(one.gain, 1.0, "deg/s/V")),
-        motor("time constant", |one| text(one.time_constant, 1e3, "ms")),
-        motor("friction", |one| text(one.friction, 1.0, "V")),
-        row("counts a cell", pins().map(|one| Some(text(one?.counts_per_cell, 1.0, "")))),
-        row("pin width", pins().map(|one| Some(text(one?.width, 1.0, "mm")))),
-        motor("error, as fitted", |one| format!("{:.2} counts", one.error)),
-        motor("error, before", |one| format!("{:.2} counts", one.error_before)),
+        motor("gain", |motor| text(motor.gain, 1.0, "deg/s/V")),
+        motor("time constant", |motor| text(motor.time_constant, 1e3, "ms")),
+        motor("friction", |motor| text(motor.friction, 1.0, "V")),
+        row("counts a cell", pins().map(|pins| Some(text(pins?.counts_per_cell, 1.0, "")))),
+        row("pin width", pins().map(|pins| Some(text(pins?.width, 1.0, "mm")))),
+        motor("error, as fitted", |motor| format!("{:.2} counts", motor.error)),
+        motor("error, before", |motor| format!("{:.2} counts", motor.error_before)),
     ]
 }
 
@@ -75,9 +77,9 @@ fn row(name: &str, cells: impl IntoIterator<Item = Option<String>>) -> Vec<Cell>
     [(Tone::About, name.to_owned())].into_iter().chain(cells).collect()
 }
 
-fn text(figure: Estimate, scale: f64, unit: &str) -> String {
-    let [value, margin] = [figure.value, figure.margin].map(|number| number * scale);
-    // Down to the margin's first digit, within reason.
+fn text(estimate: Estimate, scale: f64, unit: &str) -> String {
+    let [value, margin] = [estimate.value, estimate.margin].map(|number| number * scale);
+    // The decimals go down to the margin's first digit, within reason.
     let places = -libm::log10(margin.max(value * 1e-4).max(1e-4)).floor().min(0.0) as usize;
     format!("{value:.places$}{}{unit} ±{margin:.places$}", if unit.is_empty() { "" } else { " " })
 }
@@ -85,9 +87,8 @@ fn text(figure: Estimate, scale: f64, unit: &str) -> String {
 fn charts(axis: &str, motor: &MotorFit) -> [Drawing; 2] {
     let samples = &motor.samples;
     let dots = || samples.iter().step_by(samples.len().div_ceil(DOTS_MAX).max(1));
-    let times = || Scale::covering(samples.iter().map(|sample| sample[0]), |at| exact(at, "s"));
-    let counts =
-        |values: &mut dyn Iterator<Item = f64>| Scale::covering(values, |at| exact(at, ""));
+    let times = || Scale::numeric(samples.iter().map(|&[time, ..]| time), |at| exact(at, "s"));
+    let counts = |values: &mut dyn Iterator<Item = f64>| Scale::numeric(values, |at| exact(at, ""));
 
     let captions = Captions {
         title: &format!("The {axis} axis: measured against simulated"),
@@ -98,21 +99,27 @@ fn charts(axis: &str, motor: &MotorFit) -> [Drawing; 2] {
     let mut both = Chart::new(
         &captions,
         times(),
-        counts(&mut samples.iter().flat_map(|one| [one[1], one[2]])),
+        counts(&mut samples.iter().flat_map(|&[_, measured, simulated]| [measured, simulated])),
     );
-    dots().for_each(|&[time, measured, _]| both.dot([time, measured], 2.4, MEASURED));
+    for &[time, measured, _] in dots() {
+        both.dot([time, measured], 2, MEASURED);
+    }
     both.line(dots().map(|&[time, _, simulated]| [time, simulated]), SIMULATED);
 
     let captions = Captions {
-        title: &format!("The {axis} axis: measured less simulated"),
+        title: &format!("The {axis} axis: measured minus simulated"),
         note: &format!("encoder counts; their root mean square is {:.2}", motor.error),
         x: "time",
         ..Captions::default()
     };
-    let mut errors = Chart::new(&captions, times(), counts(&mut dots().map(|one| one[1] - one[2])));
-    errors.rule(1, 0.0, FAINT);
-    dots().for_each(|&[time, measured, simulated]| {
-        errors.dot([time, measured - simulated], 1.8, MEASURED)
-    });
-    [both.drawing, errors.drawing]
+    let mut errors = Chart::new(
+        &captions,
+        times(),
+        counts(&mut dots().map(|[_, measured, simulated]| measured - simulated)),
+    );
+    errors.reference_line(0.0);
+    for &[time, measured, simulated] in dots() {
+        errors.dot([time, measured - simulated], 2, MEASURED);
+    }
+    [both.finish(), errors.finish()]
 }

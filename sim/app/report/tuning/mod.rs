@@ -2,18 +2,16 @@
 
 mod csv;
 mod document;
-mod figures;
+mod failed_seeds;
 mod fit;
-mod places;
+mod format;
 mod sweep;
 mod sweep_charts;
-mod troubles;
 mod tune;
 mod tune_charts;
 
 pub(crate) use self::csv::csv;
-use document::Document;
+pub(crate) use document::Document;
 pub(crate) use fit::fit;
-pub(crate) use places::Reports;
 pub(crate) use sweep::sweep;
 pub(crate) use tune::{tune, verdict};

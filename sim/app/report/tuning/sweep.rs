@@ -1,27 +1,27 @@
-//! A sweep in words.
+//! The report of `sweep`.
 
 use boardbench_study::{Measurement, SweepReport};
 
 use super::{
     document::{Block, Cell, Document, Tone},
-    figures::{self, difference, figure, headings, passes, short, unmet},
+    failed_seeds,
+    format::{self, difference, estimate, headings, passes, short, unmet},
     sweep_charts::charts,
-    troubles,
 };
 use crate::report::counted;
 
-/// Points whose failure is told.
-const ACCOUNTS: usize = 4;
+/// How many failed points are described.
+const DETAILS_MAX: usize = 4;
 
 pub(crate) fn sweep(report: &SweepReport) -> Document {
-    let subject = figures::subject(&report.scenario, &report.changes);
+    let subject = format::subject(&report.scenario, &report.changes);
     let mut document = Document::new(format!("Sweep of {subject}"));
     let part = match report.points.len() {
         count if count == report.grid_size() => String::new(),
         count => format!("A shard: {count} of the "),
     };
     let (points, seeds) = (counted(report.grid_size(), "point"), report.seeds);
-    document.say(Tone::About, format!(
+    document.paragraph(Tone::About, format!(
         "{part}{points} on seeds {seeds}. A difference is from the scenario as written, seed for \
          seed, with its 95 % interval."
     ));
@@ -33,20 +33,25 @@ pub(crate) fn sweep(report: &SweepReport) -> Document {
     let metrics = report.metrics.iter().flat_map(|metric| [metric.name.as_str(), "difference"]);
     let names = [""].into_iter().chain(keys).chain(["passed"]).chain(metrics);
     let rows = [headings(names)].into_iter().chain(all().map(|point| row(report, point)));
-    let held = report.points.iter().filter(|point| point.passed).count();
+    let passed = report.points.iter().filter(|point| point.passed).count();
     let count = counted(report.points.len(), "point");
-    document.add(Block::Heading(format!("The expectations held at {held} of {count}")));
+    document.add(Block::Heading(format!("The expectations passed at {passed} of {count}")));
     document.add(Block::Table(1, rows.collect()));
-    troubles::cut_short_note(&mut document, all());
+    failed_seeds::cut_short_note(&mut document, all());
 
-    let mut unmet = Vec::from_iter(all().flat_map(unmet));
+    let mut unmet: Vec<_> = all().flat_map(unmet).collect();
     unmet.sort_unstable();
     for same in unmet.chunk_by(|a, b| a == b) {
         let (key, rows) = (same[0], counted(same.len(), "row"));
-        document.say(Tone::Remark, format!("{key} did not hold in {rows}."));
+        document.paragraph(Tone::Remark, format!("{key} failed in {rows}."));
     }
-    let named = all().map(|point| (figures::label(point), point));
-    troubles::accounts(&mut document, (&report.scenario, &report.changes), named, ACCOUNTS);
+    let named = all().map(|point| (format::label(point), point));
+    failed_seeds::add_details(
+        &mut document,
+        (&report.scenario, &report.changes),
+        named,
+        DETAILS_MAX,
+    );
     document
 }
 
@@ -65,8 +70,8 @@ fn row(report: &SweepReport, point: &Measurement) -> Vec<Cell> {
     row.push(passes(point, report.seeds.count()));
     for metric in &report.metrics {
         row.extend([
-            figures::value(point, metric),
-            difference(figure(point, metric), &metric.unit),
+            format::value(point, metric),
+            difference(estimate(point, metric), &metric.unit),
         ]);
     }
     row

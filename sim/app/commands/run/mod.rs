@@ -1,0 +1,267 @@
+//! The `run` command.
+
+mod failures;
+
+use std::{io::Write, path::PathBuf, sync::OnceLock};
+
+use boardbench_core::{Recording, Scenario, Seeds, Shard};
+use boardbench_hal::Instant;
+use boardbench_harness::{Baseline, Report, Suite, Threshold};
+
+use super::{Status, flags::Jobs};
+use crate::{
+    built_in,
+    draw::animation::Animation,
+    error::{Error, Result},
+    output::{
+        self, Destination, Existing, Kind,
+        recordings::{self, Recordings},
+    },
+    print::{self, note},
+    report::{self, Detail, RepeatCommand},
+};
+
+const EXAMPLES: &str = "\
+Examples:
+  boardbench run
+  boardbench run built-in/gantry/scan-time.toml --seeds 100
+  boardbench run my.toml --seed 7 --events
+  boardbench run my.toml --set firmware.set.x_power=70 --set 'hardware.battery.voltage=7.8 V'
+  boardbench run scenarios --shard 2/4
+  boardbench run scenarios --json results.json --junit results.xml --html results.html
+  boardbench run scenarios --baseline old.json --threshold 10% --threshold calibrations=5
+
+Exit status: 0 all passed, 1 an expectation or a threshold failed, 2 some input could not be used.";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Scenario files, or folders of them (names starting with _ are skipped) [default: the
+    /// built-in ones]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Repeat this one seed's run; what concerns all the seeds is shown and not judged
+    #[arg(long, value_name = "N", conflicts_with = "seeds")]
+    seed: Option<u64>,
+    /// Run seeds 1 to N, or A to B with both included
+    #[arg(long, value_name = "N|A..B")]
+    seeds: Option<Seeds>,
+    /// Set any dotted key of the scenarios; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Run only the Kth of N parts, for a CI matrix; a scenario with [expect.overall] or a baseline
+    /// is never split
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Compare with the results that an earlier --json wrote, and fail what has got worse
+    #[arg(long, value_name = "OLD.json")]
+    baseline: Option<PathBuf>,
+    /// How much worse a result may get, for the default metrics or for one; may be repeated
+    /// [default: 5%]
+    #[arg(long, value_name = "[METRIC=]AMOUNT", requires = "baseline")]
+    threshold: Vec<Threshold>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Write the results as JSON; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML; with -, alone on standard output
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Write the results as one web page, with a board to step through for each run
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write a recording of each run there, for `view`
+    #[arg(long, value_name = "DIR")]
+    record: Option<PathBuf>,
+    /// Write each failed seed there (20 of a scenario at most), as a scenario that any machine
+    /// repeats
+    #[arg(long, value_name = "DIR")]
+    save_failures: Option<PathBuf>,
+    /// Write one run as an animated GIF
+    #[arg(long, value_name = "FILE")]
+    gif: Option<PathBuf>,
+    /// Write one run's signals as a Value Change Dump, for PulseView, GTKWave or `capture`
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+    /// Print every metric of each scenario
+    #[arg(long)]
+    metrics: bool,
+    /// Print the time that a ROBOTC program spent in each function
+    #[arg(long)]
+    profile: bool,
+    /// Print every event of each run
+    #[arg(long)]
+    events: bool,
+}
+
+/// Everything that is checked before the first run starts.
+struct Prepared {
+    suite: Suite,
+    /// The stem of each scenario's output files.
+    names: Vec<String>,
+    /// The destinations of the JSON, JUnit, HTML, VCD and GIF outputs.
+    destinations: [Option<Destination>; 5],
+    folder: Option<Recordings>,
+}
+
+impl Args {
+    fn reports(&self) -> [(Kind, &Option<PathBuf>); 3] {
+        [(Kind::RESULTS, &self.json), (Kind::JUNIT, &self.junit), (Kind::HTML, &self.html)]
+    }
+}
+
+/// Moves earlier reports aside, so that CI does not take them for the results of this run.
+fn move_reports_aside(args: &Args) {
+    for report in args.reports() {
+        if let Ok([Some(destination)]) = Destination::open_all([report], &args.baseline)
+            && let Err(error) = destination.move_aside()
+        {
+            note!("error: {error}");
+        }
+    }
+}
+
+fn scenarios(suite: &Suite) -> Vec<Scenario> {
+    suite.scenarios().iter().map(|scenario| scenario.as_ref().clone()).collect()
+}
+
+fn prepare(args: &Args) -> Result<Prepared> {
+    let mut suite = load(args)?;
+    let all = scenarios(&suite);
+    let inputs: Vec<_> =
+        all.iter().flat_map(Scenario::files).chain(args.baseline.clone()).collect();
+    if let Some(shard) = args.shard {
+        suite.use_shard(shard);
+    }
+    let names = recordings::names(&all, &scenarios(&suite));
+    let single = [(Kind::VCD, &args.vcd), (Kind::GIF, &args.gif)];
+    if let Some(&(Kind { flag, .. }, _)) =
+        single.iter().find(|(_, path)| path.is_some() && suite.run_count() > 1)
+    {
+        return Err(Error::TooManyRuns { flag, count: suite.run_count() });
+    }
+    let [json, junit, html] = args.reports();
+    let destinations = Destination::open_all([json, junit, html, single[0], single[1]], inputs)?;
+    let folder = args.record.as_ref().map(|folder| Recordings::open(folder)).transpose()?;
+    if let Some(folder) = &args.save_failures {
+        output::ensure_writable_folder(folder)?;
+    }
+    Ok(Prepared { suite, names, destinations, folder })
+}
+
+pub(crate) fn run(args: &Args) -> Result<Status> {
+    let Prepared { suite, names, destinations, folder } =
+        prepare(args).inspect_err(|_| move_reports_aside(args))?;
+    let [json, junit, html, vcd, gif] = &destinations;
+    let unsaved = OnceLock::new();
+    let keep = |scenario: usize, seed: u64, bytes: &[u8]| {
+        let saved = output::all_written([
+            folder.as_ref().map(|folder| folder.save(&names[scenario], seed, bytes)),
+            (vcd.is_some() || gif.is_some()).then(|| export(bytes, vcd.as_ref(), gif.as_ref())),
+        ]);
+        if let Err(error) = saved {
+            unsaved.get_or_init(|| error);
+        }
+    };
+    let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
+    let pool = args.jobs.pool()?;
+    for scenario in scenarios(&suite) {
+        report::name_outside_programs(&scenario);
+    }
+    let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)));
+
+    for error in &results.errors {
+        note!("{}", report::error(&error.error));
+    }
+    let repeat = repeat(args);
+    let detail = Detail { metrics: args.metrics, profile: args.profile, events: args.events };
+    let is_shown = !destinations.iter().flatten().any(Destination::is_stdout);
+    // A report of bad input must replace a stale pass, and must not cost the user a baseline.
+    let old = if results.errors.is_empty() { Existing::Replace } else { Existing::BackUp };
+    let save_failures = |folder: &PathBuf| {
+        for line in pool.install(|| failures::save(folder, &scenarios(&suite), &names, &results))? {
+            note!("{line}");
+        }
+        Ok(())
+    };
+    output::all_written([
+        is_shown.then(|| {
+            print::to_stdout(|out| report::terminal(out, &results, Some(&repeat), detail))
+        }),
+        json.as_ref()
+            .map(|destination| destination.write_over(old, |out| report::json(out, &results))),
+        junit.as_ref().map(|destination| {
+            destination.write_over(old, |out| report::junit(out, &results, &repeat))
+        }),
+        html.as_ref().map(|destination| {
+            destination.write_over(old, |out| report::html(out, &results, &repeat))
+        }),
+        args.save_failures.as_ref().map(save_failures),
+        unsaved.into_inner().map(Err),
+    ])?;
+    Ok(match (results.errors.is_empty(), results.passed) {
+        (false, _) => Status::BadInput,
+        (true, false) => Status::Failed,
+        (true, true) => Status::Success,
+    })
+}
+
+/// Converts a recording's file for `--vcd` and `--gif`.
+fn export(bytes: &[u8], vcd: Option<&Destination>, gif: Option<&Destination>) -> Result<()> {
+    let recording = Recording::from_bytes(bytes, built_in::rigs())?;
+    let animate = |out: &mut dyn Write| {
+        Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(out, &recording)
+    };
+    output::all_written([
+        vcd.map(|destination| destination.write(|out| recording.write_vcd(out))),
+        gif.map(|destination| destination.write(animate)),
+    ])
+}
+
+fn load(args: &Args) -> Result<Suite> {
+    let loader = built_in::suite_loader(&args.set)?;
+    let mut suite = Suite::new();
+    for path in if args.paths.is_empty() { built_in::paths() } else { args.paths.clone() } {
+        suite.add_path(&loader, path);
+    }
+    if let Some(seed) = args.seed {
+        suite.repeat_seed(seed);
+    } else if let Some(seeds) = args.seeds {
+        suite.use_seeds(seeds);
+    }
+    if args.events {
+        suite.keep_events();
+    }
+    if let Some(path) = &args.baseline {
+        suite.use_baseline(Baseline::load(path)?, &args.threshold)?;
+    }
+    Ok(suite)
+}
+
+fn repeat(args: &Args) -> RepeatCommand {
+    let baseline = args.baseline.iter().map(|path| ("--baseline", path.display().to_string()));
+    let thresholds = args.threshold.iter().map(|threshold| ("--threshold", threshold.to_string()));
+    let words = baseline.chain(thresholds).flat_map(|(flag, value)| [flag.to_owned(), value]);
+    RepeatCommand { changes: args.set.clone(), comparison: words.collect() }
+}
+
+/// Runs the suite with a progress bar. `keep` gets each run's scenario index, seed and recording
+/// file.
+fn run_with_progress(
+    suite: &Suite,
+    keep: Option<impl Fn(usize, u64, &[u8]) + Sync + Send>,
+) -> Report {
+    let bar = print::progress_bar(suite.run_count(), "runs");
+    let count = |scenario: &String| {
+        bar.set_message(scenario.clone());
+        bar.inc(1);
+    };
+    match keep {
+        None => suite.run(|run| count(&run.scenario)),
+        Some(keep) => suite.run_recorded(|scenario, run, file| {
+            count(&run.scenario);
+            keep(scenario, run.seed, &file);
+        }),
+    }
+}

@@ -1,0 +1,118 @@
+//! The console's pins over a short time, as a logic analyser shows them. A unit is a point.
+
+use boardbench_console::ConsoleReplay;
+use boardbench_hal::Instant;
+
+use super::widgets::PAST;
+use crate::{
+    draw::{
+        Anchor, Drawing, Point, Rgba,
+        palette::{BACKGROUND, FAINT, PANEL, WHITE, rgb},
+    },
+    viewer::playback::at,
+};
+
+const LABELS: f32 = 84.0;
+const AXIS: f32 = 14.0;
+/// The pin of the first button. Unlike the other pins, the buttons are active when low.
+const FIRST_BUTTON: usize = 19;
+
+/// Each group's name, first pin, lanes and colour, from the top.
+const GROUPS: [(&str, usize, &[&str], Rgba); 4] = [
+    ("row", 16, &["a0", "a1", "a2"], rgb(0x62a8ff)),
+    ("red", 0, &["a", "b", "c", "d", "e", "f", "g", "h"], rgb(0xf0524a)),
+    ("green", 8, &["a", "b", "c", "d", "e", "f", "g", "h"], rgb(0x62d44a)),
+    ("buttons", FIRST_BUTTON, &["up", "down", "left", "right", "set", "reset"], rgb(0xffb020)),
+];
+
+pub(super) struct Window {
+    start: f64,
+    span: f64,
+    size: Point,
+}
+
+impl Window {
+    pub(super) fn around(time: Instant, span: f64, size: Point) -> Self {
+        Self { start: time.seconds() - span * PAST, span, size }
+    }
+
+    pub(super) fn time_at(&self, x: f32) -> Instant {
+        at(self.start + self.span * f64::from((x - LABELS) / (self.size[0] - LABELS)))
+    }
+
+    fn x(&self, seconds: f64) -> f32 {
+        LABELS + (self.size[0] - LABELS) * ((seconds - self.start) / self.span) as f32
+    }
+}
+
+pub(super) fn draw(console: ConsoleReplay<'_>, window: &Window, end: Instant) -> Drawing {
+    let ([width, height], mut drawing) = (window.size, Drawing::new(window.size));
+    let last = at(window.start + window.span).min(end);
+    let levels = console.levels(at(window.start)..last);
+    let pitch = (height - AXIS) / ConsoleReplay::PINS.len() as f32;
+    let mut top = 0.0;
+    for (name, first, lanes, colour) in GROUPS {
+        drawing.text(
+            [0.0, top + pitch * lanes.len() as f32 / 2.0],
+            12.0,
+            Anchor::Start,
+            colour,
+            name,
+        );
+        for (pin, lane) in (first..).zip(lanes) {
+            drawing.text(
+                [LABELS - 6.0, top + pitch / 2.0 - 1.0],
+                pitch.min(11.0),
+                Anchor::End,
+                FAINT,
+                lane,
+            );
+            let mut bar = |from: f32, to: f32, colour| {
+                drawing.rectangle([from, top + 1.0], [to, top + pitch - 1.0], 0.0, colour)
+            };
+            bar(LABELS, width, PANEL);
+            let is_active = |levels: u32| (levels >> pin & 1 == 1) != (first == FIRST_BUTTON);
+            let changes =
+                levels.iter().map(|&(time, levels)| (window.x(time.seconds()), is_active(levels)));
+            for [from, to] in spans(changes, window.x(last.seconds())) {
+                bar(from, to, colour);
+            }
+            top += pitch;
+        }
+    }
+    for tenth in (1..=10).map(f64::from) {
+        let (x, millis) = (
+            window.x(window.start + window.span * (PAST + (tenth - 8.0) / 10.0)),
+            window.span * (tenth - 8.0) * 100.0,
+        );
+        let text = if millis == 0.0 {
+            "now".to_owned()
+        } else {
+            format!("{:+} ms", (millis * 1e3).round() / 1e3)
+        };
+        drawing.text([x, height - AXIS / 2.0 + 1.0], 11.0, Anchor::Middle, FAINT, text);
+    }
+    let cursor = window.x(window.start + window.span * PAST);
+    for (thickness, colour) in [(3.0, BACKGROUND), (1.0, WHITE)] {
+        drawing.line([[cursor, 0.0], [cursor, top]], thickness, colour);
+    }
+    drawing
+}
+
+/// Returns the spans in which a pin is active. A pulse is at least a point wide, so that a glitch
+/// shows, and pulses that touch are joined.
+fn spans(changes: impl Iterator<Item = (f32, bool)>, end: f32) -> Vec<[f32; 2]> {
+    let (mut spans, mut since) = (Vec::<[f32; 2]>::new(), None);
+    for (x, is_active) in changes.chain([(end, false)]) {
+        if is_active {
+            since = since.or(Some(x));
+        } else if let Some(from) = since.take() {
+            let to = x.max(from + 1.0);
+            match spans.last_mut() {
+                Some(last) if last[1] >= from => last[1] = to,
+                _ => spans.push([from, to]),
+            }
+        }
+    }
+    spans
+}
