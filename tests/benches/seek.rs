@@ -29,11 +29,13 @@ fn main() -> Result<(), ScenarioError> {
         }
         let recording = recorder.into_recording();
         let end = recording.summary().end;
-        let mut times = Vec::from_iter((0..JUMPS).map(|jump| {
-            let started = std::time::Instant::now();
-            look(&recording, Instant::from_nanos(end.nanos() / JUMPS * (jump * 309 % JUMPS)));
-            started.elapsed()
-        }));
+        let mut times: Vec<_> = (0..JUMPS)
+            .map(|jump| {
+                let started = std::time::Instant::now();
+                look(&recording, Instant::from_nanos(end.nanos() / JUMPS * (jump * 309 % JUMPS)));
+                started.elapsed()
+            })
+            .collect();
         times.sort();
         println!(
             "{name}, {end}: a jump takes {:.1?}, at most {:.1?}",
@@ -48,15 +50,17 @@ fn main() -> Result<(), ScenarioError> {
 /// What one frame of the window asks for.
 fn look(recording: &Recording, time: Instant) {
     let before = |nanos| Instant::from_nanos(time.nanos().saturating_sub(nanos))..time;
-    if let Some(gantry) = GantryReplay::of(&recording) {
-        let gauges = (0..3).flat_map(|n| {
+    if let Some(gantry) = GantryReplay::of(recording) {
+        let channels = (0..3).flat_map(|n| {
             [Channel::Position(n), Channel::Speed(n), Channel::Power(n), Channel::Touch(n)]
         });
         std::hint::black_box((
             gantry.frame(time),
-            Vec::from_iter(gauges.map(|gauge| gantry.curve(gauge, before(20_000_000_000)))),
+            channels
+                .map(|channel| gantry.curve(channel, before(20_000_000_000)))
+                .collect::<Vec<_>>(),
         ));
-    } else if let Some(console) = ConsoleReplay::of(&recording) {
+    } else if let Some(console) = ConsoleReplay::of(recording) {
         std::hint::black_box((console.frame(time), console.levels(before(20_000_000))));
     }
 }

@@ -59,7 +59,7 @@ fn time(program: &str, hopper: &str) -> Result<(), ScenarioError> {
 }
 
 fn time_games(name: &str, scenario: &Scenario) {
-    let runs = Vec::from_iter((1..=GAMES).map(|seed| scenario.run(seed)));
+    let runs: Vec<_> = (1..=GAMES).map(|seed| scenario.run(seed)).collect();
     let simulated: f64 = runs.iter().map(|run| run.sim_time).sum();
     let wall: f64 = runs.iter().map(|run| run.wall_time).sum();
     let speed = simulated / wall;

@@ -16,7 +16,7 @@ fn analyze_in(folder: impl AsRef<Path>, args: &[&str]) -> Value {
 }
 
 fn analyze(args: &str) -> Value {
-    analyze_in(ROOT, &Vec::from_iter(args.split(' ')))
+    analyze_in(ROOT, &args.split(' ').collect::<Vec<_>>())
 }
 
 fn pick<const N: usize>(result: &Value, keys: [&str; N]) -> Value {
@@ -26,7 +26,7 @@ fn pick<const N: usize>(result: &Value, keys: [&str; N]) -> Value {
 #[test]
 fn the_report_shows_the_forbidden_points_and_the_numbered_line() {
     let args = format!("analyze --size 11 {STUDY} --to-move white");
-    insta::assert_snapshot!(boardbench(ROOT, &Vec::from_iter(args.split(' '))).out);
+    insta::assert_snapshot!(boardbench(ROOT, &args.split(' ').collect::<Vec<_>>()).out);
 }
 
 #[test]
@@ -51,7 +51,9 @@ fn a_search_that_ran_out_is_not_reported_as_no_vcf() {
         pick(&analyze(&args["analyze ".len()..]), ["vcf", "vcf_search"]),
         json!([null, "unknown"])
     );
-    assert!(boardbench(ROOT, &Vec::from_iter(args.split(' '))).out.contains("not known for White"));
+    assert!(
+        boardbench(ROOT, &args.split(' ').collect::<Vec<_>>()).out.contains("not known for White")
+    );
     assert_eq!(analyze("--moves h8")["vcf_search"], "none");
 }
 
@@ -88,8 +90,10 @@ fn the_flags_rule_wins_over_the_files_and_bad_input_is_status_2() {
         ("--black p8", "p8 is off the 15x15 board"),
         ("--size 4", "5..=20"),
     ] {
-        let output =
-            boardbench(&folder, &Vec::from_iter(["analyze"].into_iter().chain(args.split(' '))));
+        let output = boardbench(
+            &folder,
+            &["analyze"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(),
+        );
         assert!(output.status == 2 && output.err.contains(wanted), "{args}: {}", output.err);
     }
     assert_eq!(fs::read_to_string(folder.path().join("a.sgf")).unwrap(), file);
@@ -102,10 +106,10 @@ fn shared_data_every_tournament_game_gets_its_winner_with_its_rule_and_without()
         Path::new(&std::env::var("BOARDBENCH_SHARED").expect("BOARDBENCH_SHARED names the folder"))
             .join("data/psq");
     let table = fs::read_to_string(folder.join("README.md")).unwrap();
-    let rows = Vec::from_iter(table.lines().filter(|line| line.starts_with("| `")));
+    let rows: Vec<_> = table.lines().filter(|line| line.starts_with("| `")).collect();
     assert_eq!(rows.len(), 14);
     for row in rows {
-        let row = Vec::from_iter(row.split('|').map(|field| field.trim_matches([' ', '`'])));
+        let row: Vec<_> = row.split('|').map(|field| field.trim_matches([' ', '`'])).collect();
         let (rule, size) = row[2].split_once(", ").unwrap();
         let winner =
             ["black", "white"].into_iter().find(|side| row[4].to_lowercase().starts_with(side));

@@ -24,7 +24,7 @@ fn folder() -> TempDir {
 }
 
 fn run(folder: &TempDir, args: &str) -> Output {
-    boardbench(folder, &Vec::from_iter(["run"].into_iter().chain(args.split(' '))))
+    boardbench(folder, &["run"].into_iter().chain(args.split(' ')).collect::<Vec<_>>())
 }
 
 fn scenario(folder: &TempDir, args: &str) -> Value {
@@ -34,7 +34,7 @@ fn scenario(folder: &TempDir, args: &str) -> Value {
 
 fn moved<'a>(scenario: &'a Value, name: &str) -> &'a Value {
     let metrics = scenario["baseline"]["metrics"].as_array().unwrap();
-    metrics.iter().find(|one| one["name"] == name).expect(name)
+    metrics.iter().find(|metric| metric["name"] == name).expect(name)
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn a_slower_robot_fails_with_what_moved_and_where_it_parted() {
 
     let (_, command) = output.out.split_once("repeat with: boardbench ").unwrap();
     let words = shlex::split(command.lines().next().unwrap()).unwrap();
-    let repeated = boardbench(&folder, &Vec::from_iter(words.iter().map(String::as_str)));
+    let repeated = boardbench(&folder, &words.iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!((repeated.status, repeated.out), (1, output.out));
 }
 
@@ -140,13 +140,13 @@ fn the_first_turn_that_differs_is_named() {
         ("console", "human.moves=d3", 1, json!(1), "the human's move is d3, and was f5"),
     ] {
         let args = format!("{file}.toml --seed 1 --baseline old.json --set {change}");
-        let parting = &scenario(&folder, &args)["baseline"]["partings"][0];
+        let divergence = &scenario(&folder, &args)["baseline"]["partings"][0];
         assert_eq!(
-            (&parting["turn"], &parting["moves_turn"]),
+            (&divergence["turn"], &divergence["moves_turn"]),
             (&json!(turn), &moves_turn),
-            "{parting}"
+            "{divergence}"
         );
-        assert!(parting["message"].as_str().unwrap().starts_with(message), "{parting}");
+        assert!(divergence["message"].as_str().unwrap().starts_with(message), "{divergence}");
     }
 }
 
@@ -156,7 +156,7 @@ fn scenarios_are_matched_from_another_folder_or_system() {
     let path = |name| folder.path().join(name);
     let old = fs::read_to_string(path("old.json")).unwrap();
     let windows = format!("\u{feff}{}\r\n", old.replace("\"./", "\"C:\\\\robot\\\\"));
-    let utf_16 = Vec::from_iter(windows.encode_utf16().flat_map(u16::to_le_bytes));
+    let utf_16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(path("windows.json"), utf_16).unwrap();
     fs::write(path("new.toml"), GAME).unwrap();
     let output = run(&folder, ". --baseline windows.json");

@@ -144,7 +144,7 @@ fn pulseviews_library_and_gtkwave_open_each_rigs_dump() {
         assert_eq!(boardbench(&folder, &["run", &path, "--vcd", "ours.vcd"]).status, 0);
         let rises = |command: &str| {
             let text = shell(folder.path(), command);
-            let words = Vec::from_iter(text.split_whitespace());
+            let words: Vec<_> = text.split_whitespace().collect();
             let id = words.windows(2).find(|pair| pair[1] == wire).unwrap()[0];
             words.iter().filter(|word| word.strip_prefix('1') == Some(id)).count()
         };
@@ -162,9 +162,9 @@ fn a_trace_of_100_mb_takes_no_more_memory_than_a_short_one() {
     let peak_kilobytes = |steps: u64| {
         let mut out = BufWriter::new(File::create(folder.path().join("t.vcd")).unwrap());
         writeln!(out, "$timescale 1us $end $var wire 3 ! address $end $var wire 8 r red $end $enddefinitions $end").unwrap();
-        (0..steps).for_each(|n| {
+        for n in 0..steps {
             writeln!(out, "#{} b{:b} ! b{:b} r", n * 100, n % 8, 1 << (n % 8)).unwrap()
-        });
+        }
         out.flush().unwrap();
         let binary = shlex::try_quote(env!("CARGO_BIN_EXE_boardbench")).unwrap();
         let report =

@@ -24,7 +24,9 @@ fn folder() -> TempDir {
         ("typo.toml", MISSPELT),
         ("_base.toml", "?"),
     ];
-    files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in &files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
     folder
 }
 
@@ -47,7 +49,7 @@ fn shards_share_the_runs_out_and_each_reports_what_cannot_be_read() {
         |shard| results(&folder, &["good.toml", "typo.toml", "--seeds", "3", "--shard", shard]);
     let [first, second] = ["1/2", "2/2"].map(shard);
     assert_eq!(
-        [&first, &second].map(|one| each(&one["runs"], "seed")),
+        [&first, &second].map(|scenario| each(&scenario["runs"], "seed")),
         [json!([1, 2]), json!([3])]
     );
     assert_eq!(second["shard"], json!({ "number": 2, "count": 2 }));
@@ -96,7 +98,7 @@ fn the_printed_command_repeats_the_failure() {
         .next_back()
         .unwrap();
     let words = shlex::split(command).unwrap();
-    let again = results(&folder, &Vec::from_iter(words[2..].iter().map(String::as_str)));
+    let again = results(&folder, &words[2..].iter().map(String::as_str).collect::<Vec<_>>());
     assert_eq!(again["runs"][0]["digest"], results(&folder, &first)["runs"][1]["digest"]);
 }
 
@@ -186,7 +188,7 @@ fn junit_has_a_case_for_each_seed_and_keeps_text_as_text() {
         .map(|name| format!("it's bad.toml {name} failure"));
     let others =
         ["typo.toml load error", "a&b.toml seed 1 ok", "good.toml seed 1 ok"].map(str::to_owned);
-    assert_eq!(Vec::from_iter(cases), [&others[..], &bad].concat());
+    assert_eq!(cases.collect::<Vec<_>>(), [&others[..], &bad].concat());
     let failure = xml.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.text().unwrap().contains("scan.time.mean: expected < 1 s"));
 }

@@ -67,7 +67,7 @@ fn a_physical_jam_stall_or_double_drop_becomes_a_fault_of_the_statistical_hopper
         let output = save(&folder, &["a.toml"]);
         let names = output.err.lines().filter(|line| line.contains("it fails in the same way"));
         let names = names.filter_map(|line| line.split(':').next()?.rsplit(['/', '\\']).next());
-        let texts = Vec::from_iter(names.map(|name| saved(&folder, name)));
+        let texts: Vec<_> = names.map(|name| saved(&folder, name)).collect();
         assert!(texts.iter().any(|text| text.contains(fault)), "{hopper}: {}", output.err);
         assert!(texts.iter().all(|text| text.contains("model = \"statistical\"")));
     }

@@ -49,11 +49,11 @@ fn in_chromium(folder: &Path, script: &str) -> Value {
         .0;
     let mut parts = encoded.split('%');
     let mut bytes = parts.next().unwrap().as_bytes().to_vec();
-    parts.for_each(|part| {
+    for part in parts {
         bytes.extend(
             [u8::from_str_radix(&part[..2], 16).unwrap()].into_iter().chain(part[2..].bytes()),
         )
-    });
+    }
     serde_json::from_slice(&bytes).unwrap()
 }
 

@@ -17,7 +17,7 @@ fn results(args: &[&str]) -> Value {
 fn the_report_has_the_tally_and_the_interval_and_the_files_agree() {
     let folder = tempfile::tempdir().unwrap();
     let args = "match classic random --games 7 --rule RENJU --sgf out/g.sgf --json out/r.json";
-    let output = boardbench(&folder, &Vec::from_iter(args.split(' ')));
+    let output = boardbench(&folder, &args.split(' ').collect::<Vec<_>>());
     assert_eq!((output.status, &*output.err), (0, ""));
     let (steady, _times) = output.out.split_once("a move").unwrap();
     insta::assert_snapshot!(steady);
@@ -73,7 +73,7 @@ fn bad_input_is_refused_before_any_game_and_costs_no_file() {
         ("search search --games 100000 --json old/r.json", "cannot write old/r.json"),
     ] {
         let output =
-            boardbench(&folder, &Vec::from_iter(["match"].into_iter().chain(args.split(' '))));
+            boardbench(&folder, &["match"].into_iter().chain(args.split(' ')).collect::<Vec<_>>());
         assert_eq!((output.status, &*output.out), (2, ""), "{args}");
         assert!(output.err.contains(wanted), "{args}: {}", output.err);
     }
@@ -166,7 +166,8 @@ mod scripts {
     #[test]
     fn late_moves_within_the_grace_get_a_warning() {
         let args = "--games 1 --move-time 1ms --opening none".split(' ');
-        let args = Vec::from_iter(["match", "classic", "/bin/sh mock.sh"].into_iter().chain(args));
+        let args: Vec<_> =
+            ["match", "classic", "/bin/sh mock.sh"].into_iter().chain(args).collect();
         let output = boardbench(mock("sleep 0.1; n=$((n + 2)); echo $n,0"), &args);
         assert_eq!(output.status, 0);
         assert!(output.err.contains("mock.sh overran its time on 3 of 4 moves"), "{}", output.err);
@@ -183,7 +184,8 @@ mod scripts {
         ));
         fs::write(folder.path().join("r.json"), EARLIER).unwrap();
         let flags = "--jobs 1 --move-time 600s --opening none --sgf g.sgf --json r.json".split(' ');
-        let args = Vec::from_iter(["match", "classic", "/bin/sh mock.sh"].into_iter().chain(flags));
+        let args: Vec<_> =
+            ["match", "classic", "/bin/sh mock.sh"].into_iter().chain(flags).collect();
         (boardbench(&folder, &args), folder)
     }
 

@@ -19,8 +19,8 @@ fn each_run_gets_a_recording_of_its_own_and_nothing_else_is_left() {
         2
     );
     let entries = fs::read_dir(folder.path().join("out/runs")).unwrap();
-    let mut names =
-        Vec::from_iter(entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()));
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     let stems = ["console-menus-2", "console-menus", "gantry-first-turn", "robotc-first-turn"];
     assert_eq!(

@@ -1,6 +1,10 @@
 //! `boardbench schema` against the loader, and against a validator that is not ours.
 
-use std::{fs, path::Path, process::{Command, Stdio}};
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Stdio},
+};
 
 use boardbench_harness::Loader;
 use serde_json::{Value, json};
@@ -77,10 +81,10 @@ fn a_number_has_its_unit_default_and_range() {
 #[test]
 fn it_has_every_key_that_the_loader_takes() {
     let schema = printed();
-    let known = Vec::from_iter(keys(&schema).into_iter().map(|(key, _)| key));
+    let known: Vec<_> = keys(&schema).into_iter().map(|(key, _)| key).collect();
     let is_table = |key: &&String| known.iter().any(|other| other.starts_with(&format!("{key}.")));
     let tables = known.iter().filter(is_table).filter(|key| !key.contains("expect."));
-    let tables = Vec::from_iter(tables.map(|key| format!("{key}.")).chain([String::new()]));
+    let tables: Vec<_> = tables.map(|key| format!("{key}.")).chain([String::new()]).collect();
     let mut asked = 0;
     for example in EXAMPLES {
         for table in tables.iter().map(String::as_str).chain(["expect.overall."]) {
@@ -111,7 +115,7 @@ fn the_defaults_in_comments_are_the_real_ones() {
         };
         let usual = loader().parse("", example).unwrap().settings();
         for row in section.lines().filter_map(|line| line.strip_prefix("| `")) {
-            let cells = Vec::from_iter(row.split(" | "));
+            let cells: Vec<_> = row.split(" | ").collect();
             for key in cells[0].split("<br>").map(|key| key.trim_matches('`')) {
                 let pointer = format!("/{}", key.replace('.', "/"));
                 let Some(real) = usual.pointer(&pointer).filter(|real| !real.is_object()) else {
@@ -166,7 +170,7 @@ fn validate(texts: &[impl AsRef<str>]) -> Vec<Vec<String>> {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    let texts = Vec::from_iter(texts.iter().map(AsRef::as_ref));
+    let texts: Vec<_> = texts.iter().map(AsRef::as_ref).collect();
     let job = json!({ "schema": printed(), "texts": texts });
     serde_json::to_writer(python.stdin.take().unwrap(), &job).unwrap();
     serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap()

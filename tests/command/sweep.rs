@@ -76,7 +76,9 @@ fn each_point_has_the_figures_and_the_verdict_that_run_gives() {
             assert!((value - original - difference).abs() < 3e-6, "{name}");
         }
     }
-    assert!([true, false].iter().all(|&passed| points.iter().any(|one| one["passed"] == passed)));
+    assert!(
+        [true, false].iter().all(|&passed| points.iter().any(|point| point["passed"] == passed))
+    );
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn shards_join_into_the_report_that_any_number_of_jobs_gives() {
     let folder = folder("");
     let whole = sweep(&folder, &[&GRID, &["--no-journal", "--jobs", "1", "--json", "-"]]).out;
     // Seven shards of six points, so one is empty.
-    let names = Vec::from_iter((1..=7).rev().map(|number| format!("{number}.json")));
+    let names: Vec<_> = (1..=7).rev().map(|number| format!("{number}.json")).collect();
     for name in &names {
         let shard = name.replace(".json", "/7");
         let args =
@@ -93,12 +95,12 @@ fn shards_join_into_the_report_that_any_number_of_jobs_gives() {
     }
     let join = |names: &[String]| {
         let args = ["sweep", "--json", "-", "--join"].into_iter();
-        boardbench(&folder, &Vec::from_iter(args.chain(names.iter().map(String::as_str))))
+        boardbench(&folder, &args.chain(names.iter().map(String::as_str)).collect::<Vec<_>>())
     };
     assert_eq!(join(&names).out, whole);
     // As PowerShell saves what is printed.
     let marked = format!("\u{feff}{}", fs::read_to_string(folder.path().join("2.json")).unwrap());
-    let utf16 = Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes));
+    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(folder.path().join("2.json"), utf16).unwrap();
     assert_eq!(join(&names).out, whole);
     assert!(join(&names[..6]).err.contains("a shard is missing: these files have 5 of the 6"));
@@ -178,7 +180,10 @@ fn a_failing_seed_comes_with_the_command_that_repeats_it() {
     let command = output.out.split("repeat with: boardbench ").nth(1).unwrap().lines().next();
     let words = shlex::split(command.unwrap()).unwrap();
     assert_eq!(words.iter().filter(|word| *word == "--set").count(), 2);
-    assert_eq!(boardbench(&folder, &Vec::from_iter(words.iter().map(|word| &**word))).status, 1);
+    assert_eq!(
+        boardbench(&folder, &words.iter().map(|word| &**word).collect::<Vec<_>>()).status,
+        1
+    );
 }
 
 #[test]
@@ -189,7 +194,7 @@ fn games_that_break_off_are_marked_and_give_no_difference() {
     let args = ["--vary", "fault.1.turn=1", "--metric", "game.time.mean"];
     let report = parsed(sweep(&folder, &[&args, &["--json", "-"]]));
     let [original, point] = [&report["original"], &report["points"][0]];
-    let [before, after] = [original, point].map(|one| &one["metrics"]["game.time.mean"]);
+    let [before, after] = [original, point].map(|point| &point["metrics"]["game.time.mean"]);
     assert!(after["value"].as_f64() < before["value"].as_f64() && point["passed"] == true);
     assert_eq!((&after["difference"], &point["compared"]), (&Value::Null, &json!(0)));
     assert!(
@@ -201,7 +206,7 @@ fn games_that_break_off_are_marked_and_give_no_difference() {
 fn the_consoles_refresh_rate_follows_its_step() {
     let args = "sweep built-in/console/row-at-a-time.toml --vary firmware.set.step=0.5ms,2ms \
         --seeds 1 --metric display.refresh_rate --json -";
-    let report = parsed(boardbench(folder(""), &Vec::from_iter(args.split_whitespace())));
+    let report = parsed(boardbench(folder(""), &args.split_whitespace().collect::<Vec<_>>()));
     let rate = |n: usize| &report["points"][n]["metrics"]["display.refresh_rate"];
     assert_eq!([0, 1].map(|n| (rate(n)["value"].as_f64().unwrap() * 2.0).round()), [500.0, 125.0]);
     assert_eq!(rate(0)["interval"], Value::Null);
@@ -247,7 +252,7 @@ fn bad_input_is_refused_before_any_run() {
         format!("{power} --csv - --json -"),
     ];
     let errors = refusals.map(|args| {
-        let output = sweep(&folder, &[&Vec::from_iter(args.split_whitespace())]);
+        let output = sweep(&folder, &[&args.split_whitespace().collect::<Vec<_>>()]);
         assert_eq!((output.status, output.out.as_str()), (2, ""), "{args}");
         format!("{args}\n    {}\n", output.err.lines().next().unwrap().trim())
     });

@@ -21,7 +21,9 @@ const GIF: &str = "view good.toml --until 200ms --gif";
 
 fn folder() -> TempDir {
     let folder = tempfile::tempdir().unwrap();
-    FILES.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
+    for (name, text) in &FILES {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
     for name in ["stall.vcd", "_pins.toml"] {
         let shipped = format!("{}/scenarios/console/traces/{name}", env!("CARGO_MANIFEST_DIR"));
         fs::copy(shipped, folder.path().join(name)).unwrap();

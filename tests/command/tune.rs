@@ -38,7 +38,7 @@ fn problem() -> TempDir {
 }
 
 fn command(folder: &TempDir, args: &str) -> Output {
-    boardbench(folder, &Vec::from_iter(args.split_whitespace()))
+    boardbench(folder, &args.split_whitespace().collect::<Vec<_>>())
 }
 
 #[track_caller]
@@ -117,7 +117,7 @@ fn the_settings_file_and_the_printed_lines_both_give_the_winner() {
     let promised = fresh["winner"]["metrics"]["game.time.mean"]["value"].as_f64();
     write("tuned.toml", "extends = ['s.toml', '_s-tuned.toml']");
     assert_eq!(time("tuned.toml"), promised);
-    let mut lines = Vec::from_iter(PROBLEM.lines());
+    let mut lines: Vec<_> = PROBLEM.lines().collect();
     for change in tuning["lines"].as_array().unwrap() {
         lines[change["line"].as_u64().unwrap() as usize - 1] = change["after"].as_str().unwrap();
     }
@@ -216,7 +216,7 @@ fn a_winner_that_leans_on_an_assumed_figure_is_found_out() {
     let cases = report["robustness"]["cases"].as_array().unwrap().iter();
     let weak = cases.filter(|case| case["standing"] != "holds");
     let weak = weak.map(|case| json!([case["name"], case["factor"], case["standing"]]));
-    assert_eq!(Vec::from_iter(weak), [json!(["battery voltage", 0.95, "fails"])]);
+    assert_eq!(weak.collect::<Vec<_>>(), [json!(["battery voltage", 0.95, "fails"])]);
 }
 
 #[test]

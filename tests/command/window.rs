@@ -107,7 +107,7 @@ impl Desktop {
     }
 
     fn run(&self, args: &str) -> Value {
-        let args = Vec::from_iter(["run", "--json", "-"].into_iter().chain(args.split(' ')));
+        let args: Vec<_> = ["run", "--json", "-"].into_iter().chain(args.split(' ')).collect();
         serde_json::from_str::<Value>(&boardbench(&self.folder, &args).out).unwrap()["runs"][0]
             .take()
     }
@@ -140,14 +140,13 @@ impl Screenshot {
             (left * self.size[0] as f32) as usize..(right * self.size[0] as f32) as usize,
             0..self.size[1] * 4 / 5,
         );
-        let xs = Vec::from_iter(
-            columns
-                .clone()
-                .filter(|&x| rows.clone().filter(|&y| is_it(self.at([x, y]))).count() > least),
-        );
-        let ys = Vec::from_iter(
-            rows.filter(|&y| columns.clone().filter(|&x| is_it(self.at([x, y]))).count() > least),
-        );
+        let xs: Vec<_> = columns
+            .clone()
+            .filter(|&x| rows.clone().filter(|&y| is_it(self.at([x, y]))).count() > least)
+            .collect();
+        let ys: Vec<_> = rows
+            .filter(|&y| columns.clone().filter(|&x| is_it(self.at([x, y]))).count() > least)
+            .collect();
         [xs[0], ys[0], xs[xs.len() - 1], ys[ys.len() - 1]]
     }
 
@@ -166,7 +165,9 @@ impl Screenshot {
             [red, green, _] if green > red => 'G',
             _ => 'O',
         };
-        Vec::from_iter((0..8).map(|row| String::from_iter((8 * row..8 * row + 8).map(mark))))
+        (0..8)
+            .map(|row| (8 * row..8 * row + 8).map(mark).collect::<String>())
+            .collect::<Vec<_>>()
             .join("/")
     }
 }
@@ -223,7 +224,7 @@ fn a_screenshot_of_a_recording_has_each_stone_in_its_cell_at_either_size() {
     fs::remove_file(desktop.folder.path().join("a.toml")).unwrap();
     let moves =
         run["moves"].as_array().unwrap().iter().map(|cell| cell.as_str().unwrap().to_owned());
-    let wanted = BTreeMap::from_iter(moves.zip(["red", "green"].into_iter().cycle()));
+    let wanted: BTreeMap<_, _> = moves.zip(["red", "green"].into_iter().cycle()).collect();
     for size in [[1280, 720], [1920, 1080]] {
         let shot = desktop.screenshot(&format!("a-seed1.bbrec --size {}x{}", size[0], size[1]));
         let (board, cells) = (
@@ -235,7 +236,10 @@ fn a_screenshot_of_a_recording_has_each_stone_in_its_cell_at_either_size() {
             [0..80, 130..=255, 0..110] => Some((cell, "green")),
             _ => None,
         });
-        assert_eq!((shot.size, &BTreeMap::from_iter(stones), wanted.len()), (size, &wanted, 5));
+        assert_eq!(
+            (shot.size, &stones.collect::<BTreeMap<_, _>>(), wanted.len()),
+            (size, &wanted, 5)
+        );
     }
 }
 
@@ -244,8 +248,8 @@ fn a_screenshot_of_a_recording_has_each_stone_in_its_cell_at_either_size() {
 fn a_screenshot_has_the_picture_beside_the_one_row_that_is_lit() {
     let desktop = Desktop::with("rig = 'console'\nstep = [{ wait = '1 s' }]");
     let picture = desktop.run("a.toml")["picture"].take();
-    let lines =
-        Vec::from_iter(picture.as_array().unwrap().iter().map(|line| line.as_str().unwrap()));
+    let lines: Vec<_> =
+        picture.as_array().unwrap().iter().map(|line| line.as_str().unwrap()).collect();
     let shot = desktop.screenshot("a.toml --at 802.5ms");
     assert_eq!(shot.matrix([0.0, 0.3]), lines.join("/"));
     assert_eq!(shot.matrix([0.3, 0.6]), format!("......../{}{}", lines[1], "/........".repeat(6)));

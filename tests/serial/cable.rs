@@ -38,7 +38,11 @@ pub(crate) fn to<T: Send + 'static>(
                 Harm::None => {}
                 Harm::Split => piece = 1,
                 Harm::Doubled => bytes = bytes.repeat(2),
-                Harm::Flipped(at) => bytes.get_mut(at).into_iter().for_each(|byte| *byte ^= 0x14),
+                Harm::Flipped(at) => {
+                    if let Some(byte) = bytes.get_mut(at) {
+                        *byte ^= 0x14;
+                    }
+                }
                 Harm::Flooded => bytes = [vec![0xEE; 2000], bytes].concat(),
                 Harm::Lost => bytes.clear(),
                 Harm::Cut => return,

@@ -1,6 +1,11 @@
 //! `brick`, `drive`, `controller`, `identify` and `fit`, on pseudo-terminals.
 
-use std::{fs, io::{BufRead, BufReader}, path::Path, process::{Child, Command, Stdio}};
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::Path,
+    process::{Child, Command, Stdio},
+};
 
 use boardbench_core::Recording;
 use boardbench_gantry::GantryReplay;
@@ -64,7 +69,7 @@ fn folder(scenario: &str) -> TempDir {
 }
 
 fn command(folder: impl AsRef<Path>, args: &str) -> crate::common::Output {
-    boardbench(folder, &Vec::from_iter(args.split(' ')))
+    boardbench(folder, &args.split(' ').collect::<Vec<_>>())
 }
 
 #[track_caller]
@@ -229,10 +234,13 @@ fn bad_input_is_refused_before_anything_moves() {
         assert_eq!(output.status, 2, "{args}");
         format!(
             "{args}\n    {}\n",
-            Vec::from_iter(
-                output.err.lines().take_while(|line| !line.contains('╭')).map(str::trim)
-            )
-            .join(" ")
+            output
+                .err
+                .lines()
+                .take_while(|line| !line.contains('╭'))
+                .map(str::trim)
+                .collect::<Vec<_>>()
+                .join(" ")
         )
     });
     insta::assert_snapshot!(errors.concat());

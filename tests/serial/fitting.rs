@@ -45,7 +45,7 @@ fn fit(log: impl AsRef<[u8]>) -> Result<Fit, String> {
 fn worst_error(fit: &Fit, skipped: &[&str]) -> (f64, String) {
     assert_eq!((&fit.undetermined, &fit.warnings), (&vec![], &vec![]));
     let [found, hidden] = [Scenario::parse(&fit.hardware_file()).unwrap(), scenario(HIDDEN)]
-        .map(|one| one.settings()["hardware"].take());
+        .map(|scenario| scenario.settings()["hardware"].take());
     let number = |value: &Value| {
         value.as_f64().or_else(|| value.as_str()?.split(' ').next()?.parse().ok()).unwrap()
     };
@@ -77,13 +77,13 @@ fn hidden_figures_come_back_within_5_percent_from_a_noisy_log() {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let log = identify("link = { round_trip = '4 ms', jitter = '3 ms' }", seed);
         let noisy = log.lines().map(|line| {
-            let mut cells = Vec::from_iter(line.split(',').map(String::from));
+            let mut cells: Vec<_> = line.split(',').map(String::from).collect();
             if let Some(count) = cells.get(3).and_then(|count| count.parse::<i32>().ok()) {
                 cells[3] = (count + random.random_range(-1..=1)).to_string();
             }
             cells.join(",") + "\n"
         });
-        let (error, key) = worst_error(&fit(String::from_iter(noisy)).unwrap(), &[]);
+        let (error, key) = worst_error(&fit(noisy.collect::<String>()).unwrap(), &[]);
         println!("seed {seed}: {key} is {:.1} % out", 100.0 * error);
         assert!(error <= 0.05, "seed {seed}: {key} by {error}");
     }
@@ -135,12 +135,14 @@ fn a_log_as_a_spreadsheet_saves_it_gives_the_same() {
         rows.replace('\n', "\r\n")
     );
     let german = german.replace(',', ";").replace('.', ",");
-    let tabs = Vec::from_iter(
-        format!("\u{feff}{}", log.replace(',', "\t")).encode_utf16().flat_map(u16::to_le_bytes),
-    );
-    let quoted = String::from_iter(
-        log.lines().map(|line| format!("\"{}\"\r", line.replace(',', "\",\"").replace('.', ","))),
-    );
+    let tabs: Vec<_> = format!("\u{feff}{}", log.replace(',', "\t"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let quoted: String = log
+        .lines()
+        .map(|line| format!("\"{}\"\r", line.replace(',', "\",\"").replace('.', ",")))
+        .collect();
     let names =
         "Time (s), Motor, Power %, Encoder, Touch, Voltage [V], Surface, Red, Green, Blue, Blank";
     let by_hand = format!("\n{names}\n{}", rows.replace(",x,", ", A ,").replace(",y,", ",b,"));
@@ -153,7 +155,10 @@ fn a_log_as_a_spreadsheet_saves_it_gives_the_same() {
         assert_eq!(fit(saved).unwrap().hardware, clean);
     }
     let warnings = fit(log.replacen("surface", "ball", 1)).unwrap().warnings;
-    assert!(warnings.iter().any(|one| one.contains("no column is the `surface`")), "{warnings:?}");
+    assert!(
+        warnings.iter().any(|warning| warning.contains("no column is the `surface`")),
+        "{warnings:?}"
+    );
 }
 
 /// From the textbook's solution for a first-order motor, which is not our model's code.
@@ -212,10 +217,10 @@ fn the_file_keeps_the_hardware_that_it_was_fitted_on() {
 #[test]
 fn a_log_that_cannot_determine_the_figures_says_why() {
     let good = textbook(&[20.0, 50.0, 90.0], 20);
-    let still = String::from_iter((0..60).map(|n| format!("{n},{},0\n", n % 3 * 30)));
-    let steady = String::from_iter(
-        (0..60).map(|n| format!("{n},{},{}\n", 30 + n / 30 * 30, 250 * n + 270 * (n - 30).max(0))),
-    );
+    let still: String = (0..60).map(|n| format!("{n},{},0\n", n % 3 * 30)).collect();
+    let steady: String = (0..60)
+        .map(|n| format!("{n},{},{}\n", 30 + n / 30 * 30, 250 * n + 270 * (n - 30).max(0)))
+        .collect();
     for (log, cause) in [
         (textbook(&[50.0, 50.0, 55.0], 20), "two powers that differ"),
         (textbook(&[20.0, 90.0], 500), "fewer than 12"),

@@ -3,13 +3,22 @@
 use std::{ops::ControlFlow, sync::mpsc, thread, time::Duration};
 
 use boardbench_core::Recording;
-use boardbench_gantry::{Channel, RealBrick, GantryReplay};
-use boardbench_hal::{Instant, Note, nxt::{Condition, Drive, Error, MotorPort, RunState, SensorKind, SensorMode, SensorPort}};
+use boardbench_gantry::{Channel, GantryReplay, RealBrick};
+use boardbench_hal::{
+    Instant, Note,
+    nxt::{Condition, Drive, Error, MotorPort, RunState, SensorKind, SensorMode, SensorPort},
+};
 use boardbench_harness::{Event, EventKind, Outcome, RunResult, Scenario};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Peer, cable::{self, Harm, harming}, failure, lingering_brick, real_time::in_real_time, scenario, virtual_brick};
+use crate::{
+    Peer,
+    cable::{self, Harm, harming},
+    failure, lingering_brick,
+    real_time::in_real_time,
+    scenario, virtual_brick,
+};
 
 const IDEAL: &str = "hardware.preset = 'ideal'";
 
@@ -36,7 +45,9 @@ fn drive<T: Send + 'static>(line: &Peer<T>, scenario: &Scenario) -> (RunResult, 
 /// The cases mostly wait.
 fn side_by_side<T: Copy + Send + Sync, const N: usize>(cases: [T; N], check: impl Fn(T) + Sync) {
     thread::scope(|scope| {
-        cases.iter().for_each(|case| _ = scope.spawn(|| in_real_time(|| check(*case))));
+        for case in &cases {
+            _ = scope.spawn(|| in_real_time(|| check(*case)));
+        }
     });
 }
 
@@ -144,7 +155,7 @@ fn a_line_that_fails_in_mid_move_gives_the_cause_and_the_recording_and_the_motor
         (true, Harm::Cut, "the other end has hung up"),
     ];
     let check = |(is_outward, harm, cause): (bool, Harm, &str)| {
-        // Where no order gets through, the brick's own limit ends the move.
+        // Where no command gets through, the brick's own limit ends the move.
         let brick = lingering_brick(IDEAL, 3000);
         let line = cable::to(&brick, harming(is_outward, 150, 1, vec![harm; 999]));
         let (run, recording) = drive(&line, &crawling(9999));

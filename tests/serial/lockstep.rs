@@ -50,9 +50,13 @@ fn in_process(text: &str) -> RunResult {
 fn one_board_serves_many_seeds_and_jobs_in_turn() {
     let (board, text) = (controller(classic), format!("seeds = 4\n{GANTRY}"));
     let digests = |scenario| {
-        Vec::from_iter(
-            Suite::new().add(scenario).run(|_| {}).runs.into_iter().map(|run| run.digest),
-        )
+        Suite::new()
+            .add(scenario)
+            .run(|_| {})
+            .runs
+            .into_iter()
+            .map(|run| run.digest)
+            .collect::<Vec<_>>()
     };
     assert_eq!(digests(on(&board, &text)), digests(Scenario::parse(&text).unwrap()));
 }

@@ -57,7 +57,7 @@ fn each_command_has_its_reply_and_each_error_its_code() {
             ("00 0c", "02 0c 00"),
             ("01 98 41 00*14", "02 98 00"),
             ("01 9b", "02 9b 00 41 00*14 00 16 53 00 00 01 00 00*4 c0 d4 01 00"),
-            // The last order comes back, with the live run state.
+            // The last command comes back, with the live run state.
             ("00 04 01 00 07 01 00 20 00*4", "02 04 00"),
             ("00 06 01", "02 06 00 01 00 07 01 00 20 00*16"),
             ("80 04 ff 00 02 00 00 20 00*4", ""),

@@ -24,15 +24,19 @@ fn passing(scenario: Scenario) -> Report {
 
 /// A line for each game, so that a change shows up in review.
 fn games(report: &Report) -> String {
-    String::from_iter(report.runs.iter().map(|run| {
-        let scan = run.metrics.get("scan.time.mean").unwrap();
-        format!(
-            "seed {}: {} in {} moves, {scan:.1} s a scan\n",
-            run.seed,
-            run.outcome,
-            run.moves.len()
-        )
-    }))
+    report
+        .runs
+        .iter()
+        .map(|run| {
+            let scan = run.metrics.get("scan.time.mean").unwrap();
+            format!(
+                "seed {}: {} in {} moves, {scan:.1} s a scan\n",
+                run.seed,
+                run.outcome,
+                run.moves.len()
+            )
+        })
+        .collect::<String>()
 }
 
 #[test]

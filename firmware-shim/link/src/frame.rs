@@ -15,14 +15,18 @@ static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 /// Why some bytes are not a valid frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum FrameError {
+    /// The bytes do not decode, or their checksum is wrong.
     #[error("bytes that are no frame, or fail their checksum")]
     Corrupt,
+    /// The frame is longer than the limit.
     #[error("a frame of more than {BODY_MAX} bytes")]
     Oversized,
+    /// The other end speaks this version of the format.
     #[error("frames of version {0}, and this is version {VERSION}")]
     Version(u8),
 }
 
+/// Messages that are sent together.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Frame {
     /// An answer has the number of the frame that it answers.

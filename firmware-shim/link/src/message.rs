@@ -44,43 +44,60 @@ pub enum Rig {
     },
 }
 
+/// A message from the simulator to a controller.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ToDevice<'a> {
+    /// Begins a run.
     Start(Start),
     /// Ends the run. The device does not answer this.
     Stop,
     /// A chunk of the settings' JSON. An empty chunk marks the end.
     Settings(&'a [u8]),
+    /// Ends a call to the brick.
     Reply {
+        /// The number that the controller gave the call.
         call: u8,
+        /// The brick's answer.
         result: Result<Reply, Error>,
     },
-    /// A bit of `contacts` is set for each closed button.
+    /// Lets the firmware run.
     Run {
+        /// The simulated time.
         now: Instant,
+        /// A bit is set for each of the console's buttons that is closed.
         contacts: u8,
     },
 }
 
+/// A message from a controller to the simulator.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ToHost<'a> {
     /// The firmware has ended, with an error message if it failed.
     Exit(Option<&'a str>),
     /// Asks for the settings' JSON from this offset.
     ReadSettings(u32),
+    /// Begins a call to the brick.
     Call {
+        /// A number below [`CALLS_MAX`] that no other call under way has.
         call: u8,
+        /// What is asked of the brick.
         request: Request<'a>,
     },
     /// Waits until a call ends.
     Wait,
     /// Waits for as long as one call takes.
     Yield,
+    /// Abandons the call with this number.
     Cancel(u8),
+    /// Tells the referee what the firmware means to do.
     Note(Note<'a>),
+    /// Sets the console's outputs.
     Pins {
+        /// When they change.
         at: Instant,
+        /// A bit is set for each pin that is high.
         levels: u32,
     },
+    /// Waits on the console until this time.
     Sleep(Instant),
 }

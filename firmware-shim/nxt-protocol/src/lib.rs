@@ -131,7 +131,7 @@ impl OutputCommand {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OutputState {
     /// The last command, but with the motor's current run state.
-    pub order: OutputCommand,
+    pub command: OutputCommand,
     /// The tacho count in degrees, to which the limit applies.
     #[serde(with = "le")]
     pub tacho: i32,

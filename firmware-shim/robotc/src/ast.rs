@@ -3,7 +3,7 @@
 
 use std::rc::Rc;
 
-use crate::{operator::Operator, source::Position, types::Type};
+use crate::{operator::Operator, position::Position, types::Type};
 
 pub(crate) type Name = Rc<str>;
 

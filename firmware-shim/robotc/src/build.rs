@@ -12,9 +12,10 @@ use crate::{
     lexer::{Kind, Token, tokenize},
     names::{Names, suggestion},
     parser,
+    position::Position,
     preprocessor::{Preprocessed, preprocess},
     program::Compiled,
-    source::{Position, Sources},
+    source::Sources,
     unused::unused_options,
 };
 

@@ -5,7 +5,7 @@ use std::{
     ops::Range,
 };
 
-use crate::{intrinsics::Native, operator::Operator, source::Position, types::Scalar};
+use crate::{operator::Operator, position::Position, types::Scalar};
 
 /// The size of memory. Every 16-bit address is inside it, so operands need no bounds check.
 pub(crate) const MEMORY_SLOTS: usize = 1 << 16;
@@ -113,8 +113,18 @@ impl Code {
 pub(crate) struct Site {
     /// The intrinsic's first spelling. It is empty for an operator on strings.
     pub(crate) name: &'static str,
-    pub(crate) native: Native,
+    pub(crate) action: Action,
     pub(crate) arguments: Vec<Argument>,
+}
+
+/// What a site does with its intrinsic.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Action {
+    Call,
+    Read,
+    Write,
+    JoinText,
+    CompareText,
 }
 
 #[derive(Debug, Clone)]

@@ -5,9 +5,10 @@ use boardbench_hal::nxt::{SensorKind, SensorPort};
 use crate::{
     Location,
     error::{CompileResult, Diagnostic, fail},
-    intrinsics,
+    headers,
     lexer::Token,
-    source::{Position, Sources, decode},
+    position::Position,
+    source::{Sources, decode},
 };
 
 pub(crate) const MOTOR_PORTS: [&str; 3] = ["motorA", "motorB", "motorC"];
@@ -133,7 +134,7 @@ impl Config {
         let Some(index) = position(port, &SENSOR_PORTS) else {
             return fail(at, format!("the NXT has no sensor port `{port}`"));
         };
-        let Some(code) = intrinsics::sensor_type(type_name) else {
+        let Some(code) = headers::sensor_type(type_name) else {
             return fail(at, format!("there is no sensor type `{type_name}`"));
         };
         self.sensor_types[index] = code;
@@ -143,7 +144,7 @@ impl Config {
             port,
             name: name.into(),
             type_name: type_name.into(),
-            kind: intrinsics::sensor_kind(code),
+            kind: headers::sensor_kind(code),
             location: sources.locate(at),
         });
         Ok(())

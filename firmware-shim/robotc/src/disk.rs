@@ -8,6 +8,10 @@ use std::{
 
 use crate::{Options, limits};
 
+#[derive(Debug, thiserror::Error)]
+#[error("it is in UTF-16; save it as UTF-8 or ANSI")]
+struct Utf16;
+
 /// Reads just enough of an oversized file for it to be refused.
 pub(crate) fn read(path: &Path, options: &Options) -> io::Result<Vec<u8>> {
     if let Some(bytes) = options.embedded.and_then(|embedded| embedded(path)) {
@@ -16,7 +20,7 @@ pub(crate) fn read(path: &Path, options: &Options) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(limits::SOURCE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
     if bytes.starts_with(b"\xFF\xFE") || bytes.starts_with(b"\xFE\xFF") {
-        return Err(io::Error::other("it is in UTF-16; save it as UTF-8 or ANSI"));
+        return Err(io::Error::new(io::ErrorKind::InvalidData, Utf16));
     }
     Ok(bytes)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{OptionIndex, limits, source::Position};
+use crate::{OptionIndex, limits, position::Position};
 
 /// A place in a source file.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -6,7 +6,7 @@ use crate::{
     names::suggestion,
     program::Compiled,
     source::decode,
-    types::{Records, STRING_SLOTS, Scalar, Type},
+    types::{FieldError, Records, STRING_SLOTS, Scalar, Type},
 };
 
 /// A number or string in a program's globals. It is valid only for the program that it came from.
@@ -36,6 +36,27 @@ pub enum Value {
     Text(String),
 }
 
+/// Why a path names no number or string in a program's globals.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct GlobalError(#[from] PathError);
+
+#[derive(Debug, thiserror::Error)]
+enum PathError {
+    #[error("the program has no global `{name}`{hint}")]
+    Unknown { name: String, hint: String },
+    #[error(transparent)]
+    Field(#[from] FieldError),
+    #[error("expected `.field` or `[index]` at `{rest}`")]
+    Syntax { rest: String },
+    #[error("{ty} cannot be indexed")]
+    NotAnArray { ty: String },
+    #[error("index {index} of `{name}` is not from 0 to {}", length - 1)]
+    OutOfBounds { index: String, name: String, length: usize },
+    #[error("`{path}` is {ty}; name one number or string in it")]
+    Composite { path: String, ty: String },
+}
+
 impl Program {
     /// The name of each number and string in the program's globals, simplest first, for use with
     /// [`global`](Self::global). A global is left out entirely if it would make the list longer
@@ -55,35 +76,39 @@ impl Program {
     }
 
     /// Finds a global or constant, or a part of one: `currentX`, `latest.X`, `board[5][5]`.
-    /// The error is a message for the user.
-    pub fn global(&self, path: &str) -> Result<Global, String> {
+    pub fn global(&self, path: &str) -> Result<Global, GlobalError> {
         let Compiled { globals, records, constants, skipped_names, .. } = &*self.0;
         let (name, mut rest) = split_name(path);
         let Some((address, ty)) = globals.find(name) else {
             let hint = suggestion(name, globals.names());
-            return Err(format!("the program has no global `{name}`{hint}"));
+            return Err(PathError::Unknown { name: name.into(), hint }.into());
         };
         let (mut address, mut ty) = (*address, ty);
         while !rest.is_empty() {
             if let Some(after) = rest.strip_prefix('.') {
                 let (name, after) = split_name(after);
-                let field = records.field(ty, name).map_err(|error| error.to_string())?;
+                let field = records.field(ty, name).map_err(PathError::Field)?;
                 (address, ty, rest) = (address + field.offset, &field.ty, after);
                 continue;
             }
             let Some((index, after)) =
                 rest.strip_prefix('[').and_then(|inside| inside.split_once(']'))
             else {
-                return Err(format!("expected `.field` or `[index]` at `{rest}`"));
+                return Err(PathError::Syntax { rest: rest.into() }.into());
             };
             let (element, length) = match ty {
                 Type::Array(element, length) => (&**element, *length),
                 Type::String => (&Type::CHAR, STRING_SLOTS),
-                _ => return Err(format!("{} cannot be indexed", records.describe(ty))),
+                _ => return Err(PathError::NotAnArray { ty: records.describe(ty) }.into()),
             };
             let Some(index) = index.trim().parse::<usize>().ok().filter(|&index| index < length)
             else {
-                return Err(format!("index {index} of `{name}` is not from 0 to {}", length - 1));
+                return Err(PathError::OutOfBounds {
+                    index: index.into(),
+                    name: name.into(),
+                    length,
+                }
+                .into());
             };
             (address, ty, rest) = (address + index * records.slots(element), element, after.trim());
         }
@@ -94,7 +119,7 @@ impl Program {
             Type::Array(element, slots) if **element == Type::CHAR => Shape::Text { slots: *slots },
             _ => {
                 let ty = records.describe(ty);
-                return Err(format!("`{path}` is {ty}; name one number or string in it"));
+                return Err(PathError::Composite { path: path.into(), ty }.into());
             }
         };
         let can_change = constants.can_change(address)

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use crate::source::Position;
+use crate::position::Position;
 
 /// Longest first, so that the first match is the right one.
 const SYMBOLS: &str = "<<= >>= ... ++ -- -> << >> <= >= == != && || += -= *= /= %= &= |= ^= ## \

@@ -2,23 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic};
+use crate::{CompileError, Location, OptionIndex, Options, error::Diagnostic, position::Position};
 
 /// The path given to a text that is not a file.
 const BUILT_IN: &str = "(built in)";
-
-/// A place in a file's patched text.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Position {
-    pub(crate) file: u32,
-    pub(crate) line: u32,
-    pub(crate) column: u32,
-}
-
-impl Position {
-    /// The position of an error in the program as a whole.
-    pub(crate) const NOWHERE: Self = Self { file: 0, line: 0, column: 0 };
-}
 
 /// Every text that was read, and how often each patch has matched in them.
 #[derive(Debug, Default)]

@@ -153,6 +153,11 @@ impl Dimension {
         if value.is_finite() { Ok(value) } else { Err(UnitError::NotANumber(self)) }
     }
 
+    /// The unit that values are written in, which is empty for a plain number.
+    pub fn unit(self) -> &'static str {
+        self.units[0].0
+    }
+
     /// Writes a stored value with its unit. A precision in the format string is honoured.
     pub fn display(self, value: f64) -> impl fmt::Display {
         fmt::from_fn(move |f| {

@@ -11,8 +11,7 @@ use crate::{
     draw::{matrix, raster::Image},
     error::Result,
     output::{self, Destination, Kind},
-    print::{self, note},
-    report,
+    print, report,
 };
 
 const EXAMPLES: &str = "\

@@ -1,6 +1,6 @@
 //! The `view` command.
 
-use std::{ops::RangeInclusive, path::PathBuf};
+use std::path::PathBuf;
 
 use boardbench_hal::Instant;
 use boardbench_units::Time;

@@ -22,7 +22,7 @@ pub(crate) const ORANGE: Rgba = rgb(0xf5821f);
 
 pub(crate) const CONTACT: Rgba = rgb(0x5cf08a);
 pub(crate) const SCAN: Rgba = rgb(0x8a4de8);
-pub(crate) const BELIEF: Rgba = rgb(0x00b3c7);
+pub(crate) const REPORTED: Rgba = rgb(0x00b3c7);
 pub(crate) const CALIBRATION: Rgba = rgb(0xffb020);
 pub(crate) const GHOST: Rgba = rgb(0xf06fb0);
 pub(crate) const FAILED: Rgba = rgb(0xff5d5d);

@@ -21,7 +21,7 @@ pub(crate) struct ReplayState {
     /// This turn's cells in the order read, with their last readings.
     pub scan: Vec<(Cell, Colour)>,
     /// The position that the firmware believes it is at.
-    pub belief: Option<[i16; 2]>,
+    pub reported: Option<[i16; 2]>,
     /// The cell that the firmware is aiming for.
     pub aim: Option<Cell>,
     pub calibrations: Vec<(Axis, i32, Instant)>,
@@ -90,7 +90,7 @@ impl ReplayState {
                 self.scan.pop_if(|(last, _)| *last == cell);
                 self.scan.push((cell, colour));
             }
-            EventKind::Position { x, y } => self.belief = Some([x, y]),
+            EventKind::Position { x, y } => self.reported = Some([x, y]),
             EventKind::Aimed { cell } => self.aim = Some(cell),
             EventKind::Calibration { axis, pin } => self.calibrations.push((axis, pin, time)),
             EventKind::PinMissed { axis, pin } => self.missed_pins.push((axis, pin)),

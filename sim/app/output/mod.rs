@@ -40,7 +40,7 @@ impl Destination {
         inputs: impl IntoIterator<Item = impl AsRef<Path>>,
     ) -> Result<[Option<Self>; N]> {
         let identity = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
-        let mut taken: Vec<_> =
+        let mut taken: Vec<(Option<&str>, _)> =
             inputs.into_iter().map(|path| (None, identity(path.as_ref()))).collect();
         for (flag, path) in
             flags.iter().filter_map(|&(kind, path)| Some((kind.flag, path.as_ref()?)))

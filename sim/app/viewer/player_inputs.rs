@@ -58,8 +58,11 @@ impl PlayerInputs {
             self.all.get(self.done).filter(|_| !recorder.recording().summary().is_over)
         {
             let now = recorder.recording().summary().end;
-            let free =
-                if matches!(timed.input, Input::Press(..)) { recorder.hands_free() } else { now };
+            let free = if matches!(timed.input, Input::Press(..)) {
+                recorder.next_press_at()
+            } else {
+                now
+            };
             match timed.due(recorder.recording()).map(|due| due.max(free)) {
                 Some(due) if due <= until.max(now) => {
                     recorder.advance_to(due);

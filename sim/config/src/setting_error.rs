@@ -10,7 +10,7 @@ pub struct SettingError {
     pub key: String,
     /// What is wrong with it.
     pub message: String,
-    pub(crate) range: Option<OutOfRange>,
+    pub(crate) range: Option<Box<OutOfRange>>,
 }
 
 impl SettingError {
@@ -30,6 +30,6 @@ impl SettingError {
 
 impl From<OutOfRange> for SettingError {
     fn from(error: OutOfRange) -> Self {
-        Self { key: error.key.into(), message: error.to_string(), range: Some(error) }
+        Self { key: error.key.into(), message: error.to_string(), range: Some(Box::new(error)) }
     }
 }

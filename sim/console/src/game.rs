@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GameSettings {
-    /// Who plays red, and who green (default `human-computer`).
+    /// Who plays red, and who green.
     pub mode: Mode,
-    /// The computer's level: 1 plays as `random`, 2 as `edges` and 3 as `weights` (default 1).
+    /// The computer's level: 1 plays as `random`, 2 as `edges` and 3 as `weights`.
     pub level: u8,
 }
 

@@ -30,16 +30,16 @@ pub(crate) struct HumanSettings {
     /// With no `engine`, the run ends after the reply to the last.
     #[serde(skip_serializing_if = "Option::is_none")]
     moves: Option<Vec<Cell>>,
-    /// Plays after `moves` (default `casual` if there are no `moves`).
+    /// The engine that plays after `moves`. If there are `moves`, there is none by default.
     #[serde(skip_serializing_if = "Option::is_none")]
     engine: Option<EngineKind>,
-    /// The presses that start the game, for firmware with other menus (default: those that the
-    /// built-in menus need).
+    /// The presses that start the game, for firmware with other menus. By default they are those
+    /// that the built-in menus need.
     #[serde(skip_serializing_if = "Option::is_none")]
     menu: Option<Vec<Button>>,
-    /// The pause before each move and before the menus, on average (default 500 ms).
+    /// The pause before each move and before the menus, on average.
     think_time: Time,
-    /// How long a button is held (default 100 ms).
+    /// How long a button is held.
     pub hold: Time,
 }
 

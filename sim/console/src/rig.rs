@@ -80,7 +80,7 @@ impl Rig for ConsoleRig {
         &VOCABULARY
     }
 
-    fn unnoticed(&self, metric: &str) -> Option<f64> {
+    fn perception_threshold(&self, metric: &str) -> Option<f64> {
         let eye = &self.hardware.eye;
         [(metrics::FLICKER, eye.flicker_threshold), (metrics::GHOSTING, eye.ghost_threshold)]
             .into_iter()

@@ -36,7 +36,7 @@ pub use fault::{Fault, FaultProgress, Occurrence};
 pub use finding::{Finding, FindingKind};
 pub use input::{Input, Key, PRESS_GAP, Refusal};
 pub use metrics::{
-    Better, Measures, Metric, Metrics, Series, Shape, figure_text, json_number, rounded,
+    Better, Measures, Metric, Metrics, Series, Shape, format_value, json_number, rounded,
 };
 pub use pace::Pace;
 pub use picture::{Dots, DotsError, Picture, srgb};
@@ -54,6 +54,6 @@ pub use seeds::Seeds;
 pub use shard::Shard;
 pub use simulation::{Overall, Simulation};
 pub use statistics::{
-    CONFIDENCE, Interval, MetricName, MetricQuery, RATE_PASSED, RunSummary, standard_errors, wilson,
+    CONFIDENCE, Interval, MetricName, MetricQuery, RATE_PASSED, RunSummary, t_critical, wilson,
 };
 pub use tape::Tape;

@@ -135,7 +135,7 @@ impl Bench for GantryBench {
     fn sample(&mut self, tape: &mut Tape) {
         let (now, is_last, gantry) = (self.now(), self.is_over(), &self.controller.world().gantry);
         let view = GantryView {
-            gauges: gantry.gauges(),
+            measurements: gantry.measurements(),
             position: gantry.position(),
             hopper_bodies: || gantry.hopper_bodies(),
             balls_left: gantry.balls_left(),

@@ -27,12 +27,12 @@ const HOLDS_MAX: u32 = 10;
 pub(crate) struct Scene {
     pub gantry: Gantry,
     pub referee: Referee,
-    /// None where a script or a person plays.
+    /// This is `None` where a script or a person plays.
     human: Option<Human>,
-    /// If so, nothing is done for the person who plays.
+    /// Whether a person plays, in which case nothing is done for them.
     is_by_hand: bool,
     pace: Pace,
-    manner: HumanSettings,
+    human_settings: HumanSettings,
     human_colour: Colour,
     /// When the human acts; with no cell, it is only to press the button again.
     next_move: Option<(Instant, Option<Cell>)>,
@@ -67,7 +67,7 @@ impl Scene {
             human: (control == Control::Human).then(|| Human::new(&rig.human, &rig.game, seed)),
             is_by_hand: control == Control::Hand,
             pace: Pace::new(),
-            manner: rig.human.clone(),
+            human_settings: rig.human.clone(),
             human_colour: rig.hardware.balls.human,
             next_move: None,
             repeats: 0,
@@ -113,7 +113,7 @@ impl Scene {
         }
     }
 
-    /// There is no next move, with the failure if that is one.
+    /// Ends the run for lack of a next move. `failure` is given if that lack fails the run.
     fn cut_short(&mut self, now: Instant, failure: Option<Expectation>) {
         self.unplayable_move = failure;
         self.stop(now);
@@ -133,7 +133,7 @@ impl Scene {
                 return Err(Refusal::NoKey(*key));
             }
             Input::Press(key, hold) => {
-                self.press(now, *key, now + hold.unwrap_or(self.manner.hold.duration()))
+                self.press(now, *key, now + hold.unwrap_or(self.human_settings.hold.duration()))
             }
             Input::Action(REFILL, _) => self.refill(now),
             Input::Action(..) => return Err(Refusal::NoAction),
@@ -171,7 +171,7 @@ impl Scene {
         self.update_keys();
         if key == Key::Button {
             self.referee.button_pressed(now, &self.gantry);
-            self.last_tap = Some(now).filter(|_| self.manner.wakes_brick);
+            self.last_tap = Some(now).filter(|_| self.human_settings.wakes_brick);
         }
     }
 
@@ -189,7 +189,7 @@ impl Scene {
     }
 
     fn begin_humans_turn(&mut self, now: Instant, action: HumanAction) {
-        if self.manner.refill && self.gantry.balls_left() == 0 {
+        if self.human_settings.refill && self.gantry.balls_left() == 0 {
             self.refill(now);
         }
         self.repeats = if action == HumanAction::PressAgain { self.repeats + 1 } else { 0 };
@@ -205,7 +205,7 @@ impl Scene {
             }
             _ => return,
         };
-        self.next_move = Some((now + self.pace.pause(self.manner.think_time), cell));
+        self.next_move = Some((now + self.pace.pause(self.human_settings.think_time), cell));
     }
 
     fn move_hands(&mut self, now: Instant) {
@@ -228,7 +228,7 @@ impl Scene {
         self.press(
             now,
             Key::Button,
-            now + self.manner.hold.duration() * self.repeats.clamp(1, HOLDS_MAX),
+            now + self.human_settings.hold.duration() * self.repeats.clamp(1, HOLDS_MAX),
         );
     }
 

@@ -165,7 +165,7 @@ pub struct ScenarioResult {
 impl ScenarioResult {
     pub(crate) fn new(Scenario(scenario): &Scenario, runs: &[RunResult]) -> Self {
         let Overall { metrics, expectations, warnings } = scenario.judge_overall(runs);
-        let tolerates_failures = scenario.overall().tolerate_failures();
+        let tolerates_failures = scenario.overall().tolerates_failures();
         let seeds_passed = tolerates_failures || runs.iter().all(|run| run.passed);
         Self {
             scenario: scenario.name().to_owned(),

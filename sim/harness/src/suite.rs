@@ -109,7 +109,7 @@ impl Suite {
     /// ```
     pub fn use_shard(&mut self, shard: Shard) -> &mut Self {
         let share =
-            boardbench_core::Scenario::share_of(shard, &self.inner(), self.baseline.is_some());
+            boardbench_core::Scenario::for_shard(shard, &self.inner(), self.baseline.is_some());
         self.scenarios = share.into_iter().map(Scenario).collect();
         self.shard = Some(shard);
         self

@@ -130,8 +130,8 @@ impl Hopper {
 
     /// Starts or ends an injected fault. In the physical model, ending [`HopperFault::Arch`] lets
     /// the balls fall and settle at once.
-    pub fn set_fault(&mut self, cue: HopperFault, active: bool) {
-        match cue {
+    pub fn set_fault(&mut self, fault: HopperFault, active: bool) {
+        match fault {
             HopperFault::Arch => {
                 self.arched = active;
                 self.model.set_arched(active);

@@ -21,46 +21,44 @@ pub enum HopperModel {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HopperSettings {
-    /// How the balls are simulated (default `physics`).
+    /// How the balls are simulated.
     pub model: HopperModel,
-    /// Balls in a full hopper (default 15, sourced from the robot's builder).
+    /// Balls in a full hopper (sourced from the robot's builder).
     pub capacity: u8,
-    /// Balls in it at power-up, up to `capacity` (default a full hopper).
+    /// Balls in it at power-up, up to `capacity`. By default the hopper is full.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_load: Option<u8>,
-    /// Diameter of a ball (default 14 mm, sourced: a LEGO football).
+    /// Diameter of a ball (sourced: a LEGO football).
     pub ball_diameter: Length,
-    /// Mass of a ball (default 1.5 g, sourced: a LEGO football). Physics only.
+    /// Mass of a ball (sourced: a LEGO football). Physics only.
     pub ball_mass: Mass,
-    /// Friction coefficient of ball on ball (default 0.3, assumed for ABS). More gives more jams.
-    /// Physics only.
+    /// Friction coefficient of ball on ball (assumed for ABS). More gives more jams. Physics only.
     pub friction: f64,
-    /// Friction coefficient of the walls and the vane (default 0.1, assumed for smooth tiles). A
-    /// ball meets them with the mean of this and `friction`; above 0.42 that wedges the vane.
-    /// Physics only.
+    /// Friction coefficient of the walls and the vane (assumed for smooth tiles). A ball meets them
+    /// with the mean of this and `friction`; above 0.42 that wedges the vane. Physics only.
     pub wall_friction: f64,
-    /// Fraction of its speed that a ball keeps in a bounce (default 0.3, assumed). Physics only.
+    /// Fraction of its speed that a ball keeps in a bounce (assumed). Physics only.
     pub restitution: f64,
-    /// Width of the funnel at the foot of its leaning wall (default 70 mm, assumed: five
-    /// balls). Less gives more jams, though not steadily. Physics only.
+    /// Width of the funnel at the foot of its leaning wall (assumed: five balls). Less gives more
+    /// jams, though not steadily. Physics only.
     pub throat: Length,
-    /// Slope of the funnel's leaning wall, from level (default 55 deg, assumed). Physics only.
+    /// Slope of the funnel's leaning wall, from level (assumed). Physics only.
     pub funnel_slope: Angle,
-    /// Length of a vane arm from the axle (default 17 mm, assumed). Physics only.
+    /// Length of a vane arm from the axle (assumed). Physics only.
     pub vane_radius: Length,
-    /// Gap between the vane's tips and the outlet's lip (default 2 mm, assumed). Half a ball or
-    /// more lets a second ball through. Physics only.
+    /// Gap between the vane's tips and the outlet's lip (assumed). Half a ball or more lets a
+    /// second ball through. Physics only.
     pub lip_gap: Length,
-    /// Motor counts that turn the vane by 90 degrees (default 350, sourced from the 2012 listing).
+    /// Motor counts that turn the vane by 90 degrees (sourced from the 2012 listing).
     pub counts_per_stroke: u16,
-    /// How far the motor turns either way before it feels a blocked vane (default 2 deg, sourced
-    /// from a rough measurement of the NXT motor's backlash).
+    /// How far the motor turns either way before it feels a blocked vane (sourced from a rough
+    /// measurement of the NXT motor's backlash).
     pub gear_play: Angle,
-    /// Chance that a stroke gives no ball (default 0 %, derived from 6,000 strokes of the physical
-    /// model). Statistical only.
+    /// Chance that a stroke gives no ball (derived from 6,000 strokes of the physical model).
+    /// Statistical only.
     pub jam_rate: Share,
-    /// Chance that a stroke which gives a ball gives a second (default 0 %, derived from the
-    /// physical model). Statistical only.
+    /// Chance that a stroke which gives a ball gives a second (derived from the physical model).
+    /// Statistical only.
     pub double_rate: Share,
 }
 

@@ -16,7 +16,9 @@ mod telegrams;
 
 pub use checks::FirmwareCheck;
 pub use firmware::Brick;
-pub use hal::{Device, Estimate, LineError, Runner, SimulatedBrick, on_host, with_sensor_check};
+pub use hal::{
+    Device, LineError, MotorEstimate, Runner, SimulatedBrick, on_host, with_sensor_check,
+};
 pub use ports::{
     BareWorld, BrickEvent, Controller, Observation, Ports, Screen, TICK, Telemetry, World,
 };

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BrickSettings {
-    /// Whose speed and target control the brick runs (default `robotc`).
+    /// Whose speed and target control the brick runs.
     regulator: RegulatorKind,
-    /// What one call to the HAL costs (default 10 us, assumed).
+    /// What one call to the HAL costs (assumed).
     pub call_time: Time,
-    /// The step of the mechanics, which must divide 1 ms (default 1 ms).
+    /// The step of the mechanics, which must divide 1 ms.
     pub step: Time,
 }
 

@@ -48,11 +48,11 @@ struct Response {
 impl Response {
     fn new(damping: f64, inertia: f64, step: f64) -> Self {
         let time_constant = inertia / damping;
-        let closed_share = -libm::expm1(-step / time_constant);
+        let closed_fraction = -libm::expm1(-step / time_constant);
         Self {
             speed_per_torque: 1.0 / damping,
-            decay: 1.0 - closed_share,
-            lead: time_constant * closed_share,
+            decay: 1.0 - closed_fraction,
+            lead: time_constant * closed_fraction,
         }
     }
 }
@@ -121,7 +121,7 @@ impl Motor {
     pub fn supply(motors: &[Self], unloaded: f64, resistance: f64) -> f64 {
         let demands = motors.iter().map(Self::demand);
         let (conductance, offset) =
-            demands.fold((0.0, 0.0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+            demands.fold((0.0, 0.0), |sum, demand| (sum.0 + demand.0, sum.1 + demand.1));
         (unloaded + resistance * offset) / (1.0 + resistance * conductance)
     }
 

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BatterySettings {
-    /// The voltage with no load (default 8.5 V, assumed). Fresh alkaline cells give 9 V, and
-    /// rechargeables 7.2 to 7.4 V.
+    /// The voltage with no load (assumed). Fresh alkaline cells give 9 V, and rechargeables 7.2 to
+    /// 7.4 V.
     pub voltage: Voltage,
-    /// The internal resistance, which makes the voltage sag under load (default 1.2 ohm, assumed).
-    /// Rechargeables have about 0.3 ohm.
+    /// The internal resistance, which makes the voltage sag under load (assumed). Rechargeables
+    /// have about 0.3 ohm.
     pub resistance: Resistance,
 }
 
@@ -19,18 +19,18 @@ pub struct BatterySettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MotorSettings {
-    /// The resistance of the winding, cable and driver together (default 6.26 ohm, derived).
+    /// The resistance of the winding, cable and driver together (derived).
     pub resistance: Resistance,
-    /// The torque in newton metres per ampere, including gearbox losses (default 0.3234, sourced).
+    /// The torque in newton metres per ampere, including gearbox losses (sourced).
     pub torque_constant: f64,
-    /// The back EMF in volts per radian a second (default 0.4953, sourced).
+    /// The back EMF in volts per radian a second (sourced).
     pub speed_constant: f64,
-    /// The viscous drag in newton metres per radian a second (default 0.0006, sourced).
+    /// The viscous drag in newton metres per radian a second (sourced).
     pub drag: f64,
-    /// Dry friction, which also holds the shaft at rest (default 0.73 Ncm, sourced).
+    /// Dry friction, which also holds the shaft at rest (sourced).
     pub friction: Torque,
-    /// The moment of inertia, which sets the overshoot (default 0.00132 kg m2, sourced). It is the
-    /// least certain value: try 0.0009 to 0.0022.
+    /// The moment of inertia, which sets the overshoot (sourced). It is the least certain value:
+    /// try 0.0009 to 0.0022.
     pub inertia: Inertia,
 }
 

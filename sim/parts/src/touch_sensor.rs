@@ -9,12 +9,11 @@ use crate::Stream;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TouchSettings {
-    /// How often the brick samples them (default 3 ms, sourced). A shorter contact can be missed.
+    /// How often the brick samples them (sourced). A shorter contact can be missed.
     pub period: Time,
-    /// The time from a sample until the program can read it (default 2 ms, derived).
+    /// The time from a sample until the program can read it (derived).
     pub delay: Time,
-    /// The longest that a contact chatters after a change (default 2 ms, assumed). The brick does
-    /// not debounce.
+    /// The longest that a contact chatters after a change (assumed). The brick does not debounce.
     pub bounce: Time,
 }
 

@@ -79,7 +79,8 @@ fn read(file: &File, metrics: usize) -> io::Result<(Runs, bool)> {
             Ok(Line { format: FORMAT, key, run }) if run.series.len() == metrics => {
                 runs.insert((key, run.seed), run);
             }
-            _ => stored::check_json_format(&text, FORMAT).map_err(io::Error::other)?,
+            _ => stored::check_json_format(&text, FORMAT)
+                .map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?,
         }
         is_torn = !text.ends_with(b"\n");
         text.clear();

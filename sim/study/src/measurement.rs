@@ -124,7 +124,7 @@ impl Measurement {
         let cut_short = pairs.iter().filter(|(run, original)| run.is_cut_short(original));
         let mut expectations = overall(&variant.scenario, &all, 1.0);
         expectations.extend(fault_check(&variant.scenario, runs).failures());
-        let may_fail = variant.scenario.overall().tolerate_failures();
+        let may_fail = variant.scenario.overall().tolerates_failures();
         Self {
             values: variant.values.clone(),
             changes: variant.changes.clone(),
@@ -152,7 +152,7 @@ pub(super) fn fault_check<'a>(scenario: &'a Scenario, runs: &[RunSummary]) -> Fa
 
 /// Judges `[expect.overall]`, with totals multiplied by `scale`.
 pub(super) fn overall(scenario: &Scenario, runs: &[&RunSummary], scale: f64) -> Vec<Expectation> {
-    scenario.overall().judge_figures(|name| {
+    scenario.overall().judge_values(|name| {
         let query = MetricQuery::find(scenario.vocabulary(), name).ok()?;
         Some(rounded(query.value(runs)? * if query.is_total() { scale } else { 1.0 }))
     })

@@ -1,7 +1,7 @@
 //! The manual against the product. Its commands are a Unix shell's.
 #![cfg(unix)]
 
-mod belongings;
+mod fixtures;
 mod page;
 mod reader;
 
@@ -18,9 +18,11 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// Each page has a reader of its own, who takes its steps in order.
 fn follow_steps_that_need(need: Need) {
     let counts = Page::all().into_par_iter().with_max_len(1).map(|page| {
-        let steps = Vec::from_iter(page.steps.iter().filter(|step| Need::of(step) == need));
+        let steps: Vec<_> = page.steps.iter().filter(|step| Need::of(step) == need).collect();
         let mut reader = None;
-        steps.iter().for_each(|step| reader.get_or_insert_with(|| Reader::new(need)).follow(step));
+        for step in &steps {
+            reader.get_or_insert_with(|| Reader::new(need)).follow(step);
+        }
         steps.len()
     });
     assert_ne!(counts.sum::<usize>(), 0);
@@ -45,7 +47,7 @@ fn commands_for_a_real_brick_work_on_a_virtual_one() {
 }
 
 #[test]
-#[ignore = "needs Python, avr-gcc, simavr's library, pbrain-figrid and the folder `shared`"]
+#[ignore = "needs Python, avr-gcc, simavr's library and pbrain-figrid"]
 fn commands_and_scenarios_with_other_programs_work() {
     follow_steps_that_need(Need::Outside);
 }
@@ -59,7 +61,7 @@ fn a_script_runs_each_command_of_cargos() {
         if let Step::Command { line, is_for_figures: false } = step
             && Need::of(step) == Need::Cargo
         {
-            let words = Vec::from_iter(line.split(" # ").next().unwrap().split_whitespace());
+            let words: Vec<_> = line.split(" # ").next().unwrap().split_whitespace().collect();
             let (command, flags) =
                 (words[..2].join(" "), words.iter().filter(|word| word.starts_with('-')));
             let has_it = |known: &str| {
@@ -90,7 +92,7 @@ fn links_lead_somewhere() {
 
 #[test]
 fn every_metric_is_explained() {
-    let manual = String::from_iter(Page::all().into_iter().map(|page| page.text));
+    let manual: String = Page::all().into_iter().map(|page| page.text).collect();
     for rig in ["gantry", "console"] {
         let run =
             Scenario::parse(&format!("rig = '{rig}'\nhardware.preset = 'ideal'")).unwrap().run(1);

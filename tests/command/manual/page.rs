@@ -42,7 +42,7 @@ impl Step {
 impl Page {
     pub(crate) fn all() -> Vec<Self> {
         let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-        let mut paths = Vec::from_iter(docs.chain([format!("{ROOT}/README.md").into()]));
+        let mut paths: Vec<_> = docs.chain([format!("{ROOT}/README.md").into()]).collect();
         paths.sort();
         paths.into_iter().map(Self::read).collect()
     }
@@ -96,15 +96,16 @@ impl Page {
 
 /// A command within the text may have placeholders, or be a mere name.
 fn in_full(code: &str) -> String {
-    let words =
-        Vec::from_iter(code.split(' ').filter(|word| !word.starts_with('[')).map(
-            |word| match word {
-                "SCENARIO" => "mine.toml",
-                "DIR" => "runs",
-                "NAME" => "search",
-                word => word,
-            },
-        ));
+    let words: Vec<_> = code
+        .split(' ')
+        .filter(|word| !word.starts_with('['))
+        .map(|word| match word {
+            "SCENARIO" => "mine.toml",
+            "DIR" => "runs",
+            "NAME" => "search",
+            word => word,
+        })
+        .collect();
     let is_name = words[0] == "boardbench" && words.len() == 2;
     words.join(" ") + if is_name { " --help" } else { "" }
 }
@@ -112,5 +113,5 @@ fn in_full(code: &str) -> String {
 /// As GitHub makes it.
 fn anchor(heading: &str) -> String {
     let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
-    String::from_iter(kept).to_lowercase().replace(' ', "-")
+    kept.collect::<String>().to_lowercase().replace(' ', "-")
 }

@@ -10,7 +10,7 @@ use std::{
 use tempfile::TempDir;
 
 use super::{
-    ROOT, belongings,
+    ROOT, fixtures,
     page::{Page, Step},
 };
 
@@ -35,7 +35,7 @@ impl Need {
             Self::Cargo
         } else if has(&[" view", "--view", "import nxt"]) && !has(&["--gif", "--help"]) {
             Self::Display
-        } else if has(&["python3", ".elf", "pbrain-figrid", "../shared", "env time"]) {
+        } else if has(&["python3", ".elf", "pbrain-figrid", "env time"]) {
             Self::Outside
         } else if has(&[" identify.csv", &format!("--port {REAL_BRICK}")]) {
             Self::RealTime
@@ -82,7 +82,7 @@ impl Reader {
         let home = tempfile::tempdir().unwrap();
         let readme = Page::read(Path::new(ROOT).join("README.md"));
         let scenario = readme.steps.iter().find(|step| matches!(step, Step::Scenario { .. }));
-        belongings::lay_out(home.path(), scenario.unwrap().text());
+        fixtures::lay_out(home.path(), scenario.unwrap().text());
         let mut reader = Self { brick: None, screen: None, folder: home.path().into(), home };
         if need == Need::Display {
             let server = "exec Xvfb -displayfd 1 -noreset -screen 0 1280x720x24";
@@ -92,7 +92,7 @@ impl Reader {
     }
 
     pub(crate) fn follow(&mut self, step: &Step) {
-        for recipe in Vec::from_iter(belongings::recipes(step.text(), &self.folder)) {
+        for recipe in fixtures::recipes(step.text(), &self.folder).collect::<Vec<_>>() {
             self.run(recipe, &[0]);
         }
         match step {
@@ -120,7 +120,7 @@ impl Reader {
         if line.contains("--port nxt") {
             self.serve("boardbench brick --pty nxt --set link.round_trip=4ms");
         }
-        match Vec::from_iter(line.split(' '))[..] {
+        match line.split(' ').collect::<Vec<_>>()[..] {
             ["cd", folder] => self.folder.push(folder),
             [_, "brick", _, _, ..] => self.serve(&line),
             [_, "drive", _, _, ..] => {
@@ -178,7 +178,7 @@ fn as_installed(line: &str) -> String {
 
 /// With fewer seeds, games and runs. `scripts/figures` runs them all.
 fn cut_down(line: &str) -> String {
-    let mut words = Vec::from_iter(line.split(' ').map(str::to_owned));
+    let mut words: Vec<_> = line.split(' ').map(str::to_owned).collect();
     let sizes = [("sweep", "--seeds", 2), ("match", "--games", 2), ("tune", "--runs", 200)];
     for (command, flag, _) in sizes {
         if words.get(1).is_some_and(|word| word == command) && !line.contains(flag) {

@@ -48,7 +48,7 @@ fn assert_near(run: &RunResult, name: &str, by_hand: f64, tolerance: f64) {
 
 #[test]
 fn rate_duty_current_and_brightness_match_calculation_by_hand() {
-    let dots = Vec::from_iter((0..64).map(|dot| (dot / 8, 1 << (dot % 8), 0)));
+    let dots: Vec<_> = (0..64).map(|dot| (dot / 8, 1 << (dot % 8), 0)).collect();
 
     // Millivolts to spare over the ohms in one LED's way: pin, resistor, LED and its share of the row.
     for (settings, micros, steps, milliamps, rated) in [

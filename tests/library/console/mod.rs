@@ -34,13 +34,13 @@ fn picture(run: &RunResult) -> String {
 }
 
 fn moves(run: &RunResult) -> String {
-    Vec::from_iter(run.moves.iter().map(ToString::to_string)).join(" ")
+    run.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
 }
 
 /// What failed, as `key: message`.
 fn failures(run: &RunResult) -> Vec<String> {
-    let failed = run.expectations.iter().filter(|one| !one.passed);
-    failed.map(|one| format!("{}: {}", one.key, one.message)).collect()
+    let failed = run.expectations.iter().filter(|check| !check.passed);
+    failed.map(|check| format!("{}: {}", check.key, check.message)).collect()
 }
 
 /// Selects a row and lights these columns.

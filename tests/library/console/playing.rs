@@ -28,10 +28,10 @@ fn each_mode_gives_each_colour_to_its_player() {
             .finish();
         assert_eq!((failures(&run), run.warnings.len()), (vec![], 1), "{mode}");
         assert_ne!(run.outcome, Outcome::Unfinished);
-        let by_hand = Vec::from_iter(run.turns.iter().filter(|turn| turn.human.is_some()));
-        let colours =
-            BTreeSet::from_iter(by_hand.iter().map(|turn| turn.disc.unwrap().to_string()));
-        assert_eq!(Vec::from_iter(colours), humans);
+        let by_hand: Vec<_> = run.turns.iter().filter(|turn| turn.human.is_some()).collect();
+        let colours: BTreeSet<_> =
+            by_hand.iter().map(|turn| turn.disc.unwrap().to_string()).collect();
+        assert_eq!(colours.into_iter().collect::<Vec<_>>(), humans);
         let cursors = run.events.iter().filter(|event| event.kind.name() == "human-turn").count();
         assert_eq!(cursors, by_hand.len(), "the cursor shows on a human's turns only");
     }
@@ -49,7 +49,7 @@ fn levels_two_and_three_play_their_tables_and_level_one_follows_the_seed() {
         let wanted = std::iter::from_fn(|| {
             engine.choose(position).inspect(|&cell| position = position.play(cell).unwrap())
         });
-        assert_eq!(game(level, 1), Vec::from_iter(wanted));
+        assert_eq!(game(level, 1), wanted.collect::<Vec<_>>());
     }
     assert_ne!(game(1, 1), game(1, 2));
 }

@@ -44,5 +44,7 @@ fn a_known_game_has_its_digest() {
 fn the_events_of_a_first_turn() {
     let run =
         Simulation::new(scenario("human.moves = ['e3']").as_ref(), 1).keeping_events().finish();
-    insta::assert_snapshot!(String::from_iter(run.events.iter().map(|event| format!("{event}\n"))));
+    insta::assert_snapshot!(
+        run.events.iter().map(|event| format!("{event}\n")).collect::<String>()
+    );
 }

@@ -61,7 +61,7 @@ fn shared_data_it_is_quicker_on_tournament_games_too() {
     let table = fs::read_to_string(folder.join("README.md")).unwrap();
     let mut scans = [Vec::new(), Vec::new()];
     for row in table.lines().filter(|line| line.starts_with("| `")) {
-        let row = Vec::from_iter(row.split('|').map(|field| field.trim_matches([' ', '`'])));
+        let row: Vec<_> = row.split('|').map(|field| field.trim_matches([' ', '`'])).collect();
         let (path, rule) = (folder.join(row[1]), row[2].split(',').next().unwrap());
         for first in ["robot", "human"] {
             let runs = ["fast", "classic"].map(|program| {
@@ -174,7 +174,9 @@ fn it_plays_on_other_builds() {
         "firmware.set = { homing = false, knock_reach = 0, engine = 'search' }",
     ] {
         let text = format!("seeds = 3\nhardware.preset = 'nominal'\n{NO_JAMS}\n{FAST}\n{FINISHES}");
-        report(&format!("{text}\n{build}")).runs.iter().for_each(|run| assert_passed(run, build));
+        for run in &report(&format!("{text}\n{build}")).runs {
+            assert_passed(run, build);
+        }
     }
 }
 
@@ -193,7 +195,7 @@ fn random_passing_faults_end_in_no_violation() {
     let loader = Loader::new().set("hardware.hopper.model=statistical").unwrap();
     let scenario = loader.set("seeds=100").unwrap().load(format!("{path}/passing-faults.toml"));
     let runs = Suite::new().add(scenario.unwrap()).run(|_| {}).runs;
-    assert_eq!(Vec::from_iter(runs.iter().flat_map(violations)), [ViolationKind::Foul; 0]);
+    assert_eq!(runs.iter().flat_map(violations).collect::<Vec<_>>(), [ViolationKind::Foul; 0]);
     assert!(runs.iter().filter(|run| run.outcome == Outcome::GaveUp).count() <= 5);
     assert!(runs.iter().map(|run| metric(run, "faults")).sum::<f64>() > 200.0);
 }

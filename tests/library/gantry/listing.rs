@@ -13,7 +13,7 @@ fn listing() -> String {
 }
 
 /// Mends its four defects, in memory.
-fn mended() -> String {
+fn fixed() -> String {
     let patches = [
         // Never on a stone: old scores of filled cells must not count, and a full board ends the game.
         (
@@ -86,7 +86,7 @@ fn shared_data_it_repeats_its_recorded_games_at_any_likely_speed() {
                 // A recording stops at a missed stone or five; the referee waits for the ball that proves it.
                 let is_cut_short = recorded.robot.is_none() && game.end.starts_with("missed-");
                 let reply = played.robot.filter(|_| !is_cut_short);
-                let scan = Vec::from_iter(played.scan.iter().map(|reading| reading.cell));
+                let scan: Vec<_> = played.scan.iter().map(|reading| reading.cell).collect();
                 assert_eq!(
                     (played.parked.unwrap(), &scan, played.scan_time.is_some(), reply),
                     (recorded.parked, &recorded.scanned, recorded.found, recorded.robot),
@@ -120,12 +120,12 @@ fn shared_data_its_mean_scan_time_is_classics() {
 #[test]
 #[ignore = "needs the 2012 listing in the folder that BOARDBENCH_SHARED names"]
 fn shared_data_with_its_four_defects_patched_it_plays_clean_games() {
-    let report = report(&format!("seeds = 200\n{}", mended()));
+    let report = report(&format!("seeds = 200\n{}", fixed()));
     let unclean = report
         .runs
         .iter()
         .filter(|run| !run.violations.is_empty() || run.outcome == Outcome::Unfinished);
-    assert_eq!(Vec::from_iter(unclean.map(|run| (run.seed, &run.violations))), []);
+    assert_eq!(unclean.map(|run| (run.seed, &run.violations)).collect::<Vec<_>>(), []);
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn shared_data_our_program_scans_in_at_most_35_percent_of_its_time() {
     }
 
     // Unpatched, it never finds a stone far from the others, and those turns give no sample.
-    for (name, program) in [("the listing", listing()), ("the mended listing", mended())] {
+    for (name, program) in [("the listing", listing()), ("the fixed listing", fixed())] {
         let [ours, theirs] = [&ours, &games(&program)].map(mean_scan_time);
         println!("mean scan: ours {ours:.2} s, {name} {theirs:.2} s, ratio {:.3}", ours / theirs);
         assert!(ours / theirs <= 0.35, "{name}");

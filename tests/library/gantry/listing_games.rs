@@ -31,7 +31,7 @@ pub(crate) fn games() -> Vec<Game> {
 
 impl Game {
     pub(crate) fn replay(&self, settings: &str) -> RunResult {
-        let moves = Vec::from_iter(self.turns.iter().map(|turn| turn.human.to_string()));
+        let moves: Vec<_> = self.turns.iter().map(|turn| turn.human.to_string()).collect();
         super::run(&format!("human.moves = {moves:?}\n{settings}"))
     }
 }
@@ -46,7 +46,7 @@ fn shared_data_classic_makes_the_2012_programs_decisions_and_none_of_its_mistake
 
         for (played, recorded) in run.turns.iter().zip(&game.turns) {
             let context = format!("{id}, turn {}", played.turn);
-            let scan = Vec::from_iter(played.scan.iter().map(|reading| reading.cell));
+            let scan: Vec<_> = played.scan.iter().map(|reading| reading.cell).collect();
             assert_eq!(played.parked.unwrap(), recorded.parked, "{context}");
             assert!(scan.starts_with(&recorded.scanned), "{context}: {scan:?}");
             assert_eq!(scan.len() == recorded.scanned.len(), recorded.found, "{context}");

@@ -1,4 +1,4 @@
-//! Trouble that has to come out of the models, with no fault injected.
+//! Failures that have to come out of the models, with no fault injected.
 
 use boardbench_harness::{Metrics, Outcome};
 

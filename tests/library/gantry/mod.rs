@@ -48,6 +48,6 @@ fn metric(run: &RunResult, name: &str) -> f64 {
 
 /// What failed, as `key: message`.
 fn failures(run: &RunResult) -> Vec<String> {
-    let failed = run.expectations.iter().filter(|one| !one.passed);
-    failed.map(|one| format!("{}: {}", one.key, one.message)).collect()
+    let failed = run.expectations.iter().filter(|check| !check.passed);
+    failed.map(|check| format!("{}: {}", check.key, check.message)).collect()
 }

@@ -14,8 +14,8 @@ fn game(faults: &str, seed: u64) -> RunResult {
         .finish()
 }
 
-/// The turn of each strike of one kind, and the milliseconds since that turn began.
-fn strikes(run: &RunResult, wanted: &str) -> Vec<(u32, u128)> {
+/// The turn of each occurrence of one kind, and the milliseconds since that turn began.
+fn occurrences(run: &RunResult, wanted: &str) -> Vec<(u32, u128)> {
     let (mut latest, mut found) = (None, Vec::new());
     for event in &run.events {
         match &event.kind {
@@ -39,12 +39,12 @@ const LIGHT: &str = "kind = 'ambient-light', level = 2, lasts = '1 ms'";
 #[test]
 fn it_strikes_in_its_share_of_the_turns_and_all_over_its_window() {
     let fault = format!("{{ {LIGHT}, chance = '30 %', after = '1 s', within = '400 ms' }}");
-    let runs = Vec::from_iter((1..=30).map(|seed| game(&fault, seed)));
+    let runs: Vec<_> = (1..=30).map(|seed| game(&fault, seed)).collect();
     let turns = runs.iter().map(|run| metric(run, "turns")).sum::<f64>();
-    let delays = Vec::from_iter(runs.iter().flat_map(|run| strikes(run, "ambient-light")));
+    let delays: Vec<_> = runs.iter().flat_map(|run| occurrences(run, "ambient-light")).collect();
     let deviation = (turns * 0.3 * 0.7).sqrt();
     assert!((delays.len() as f64 - turns * 0.3).abs() < 3.0 * deviation, "{delays:?} in {turns}");
-    let tenths = BTreeSet::from_iter(delays.iter().map(|(_, delay)| delay / 100));
+    let tenths: BTreeSet<_> = delays.iter().map(|(_, delay)| delay / 100).collect();
     assert_eq!(tenths, BTreeSet::from([10, 11, 12, 13]));
     assert_eq!(runs.iter().map(|run| metric(run, "faults")).sum::<f64>(), delays.len() as f64);
     assert!(runs.iter().all(|run| run.warnings.is_empty()));
@@ -52,13 +52,13 @@ fn it_strikes_in_its_share_of_the_turns_and_all_over_its_window() {
 
 #[test]
 fn other_tables_leave_its_luck_alone_and_more_chance_only_adds_strikes() {
-    let light = |faults: String| strikes(&game(&faults, 2), "ambient-light");
+    let light = |faults: String| occurrences(&game(&faults, 2), "ambient-light");
     let alone = light(format!("{{ {LIGHT}, chance = '40 %' }}"));
     let other = "{ kind = 'flat-battery', voltage = '8.5 V', chance = '40 %' }";
     assert_eq!(alone, light(format!("{other}, {{ {LIGHT}, chance = '40 %' }}")));
     let more = light(format!("{{ {LIGHT}, chance = '90 %' }}"));
     assert!(!alone.is_empty() && more.len() > alone.len());
-    assert!(alone.iter().all(|strike| more.contains(strike)));
+    assert!(alone.iter().all(|occurrence| more.contains(occurrence)));
     let twins = light(format!("{{ {LIGHT}, chance = '100 %' }}, {{ {LIGHT}, chance = '100 %' }}"));
     assert_ne!(twins[0], twins[1]);
 }
@@ -84,8 +84,8 @@ fn each_strike_draws_from_each_list() {
 #[test]
 fn with_a_cue_it_has_one_chance() {
     let fault = format!("{{ {LIGHT}, turn = 2, chance = '50 %' }}");
-    let found = (1..=8).map(|seed| strikes(&game(&fault, seed), "ambient-light"));
-    assert_eq!(BTreeSet::from_iter(found), BTreeSet::from([vec![], vec![(2, 0)]]));
+    let found = (1..=8).map(|seed| occurrences(&game(&fault, seed), "ambient-light"));
+    assert_eq!(found.collect::<BTreeSet<_>>(), BTreeSet::from([vec![], vec![(2, 0)]]));
 }
 
 #[test]

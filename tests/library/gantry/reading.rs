@@ -101,9 +101,7 @@ fn each_mistake_names_its_line_and_its_cause() {
         "expect.jams = 0\n'expect.jams' = 1",
         "about = 'unclosed",
     ];
-    insta::assert_snapshot!(String::from_iter(
-        mistakes.map(|text| format!("{text}\n    {}\n", error(text)))
-    ));
+    insta::assert_snapshot!(mistakes.map(|text| format!("{text}\n    {}\n", error(text))).concat());
 }
 
 #[test]
@@ -198,7 +196,9 @@ fn files_as_windows_saves_them_read_the_same() {
         clean.replace("e6", "E6").replace("worn", "Worn").into(),
     ];
     let settings = |bytes: &[u8]| load(&Loader::new(), &[("é s.toml", bytes)]).unwrap().settings();
-    saved.iter().for_each(|bytes| assert_eq!(settings(bytes), settings(clean.as_bytes())));
+    for bytes in &saved {
+        assert_eq!(settings(bytes), settings(clean.as_bytes()));
+    }
 
     let garbled =
         load(&Loader::new(), &[("a.toml", b"rig = 'gantry'\nabout = 'caf\xe9'")]).unwrap_err();

@@ -17,7 +17,7 @@ fn feeds(hardware: &str) -> Vec<f64> {
     let events = Simulation::new(idle.as_ref(), 1).keeping_events().finish().events.into_iter();
     events
         .filter(|event| event.kind.name() == "ball-reloaded")
-        .map(|one| one.time.seconds())
+        .map(|event| event.time.seconds())
         .collect()
 }
 

@@ -16,7 +16,7 @@ fn sgf(root: &str, moves: &str) -> String {
     let moves = parse_cells(moves).unwrap().into_iter().zip("BW".chars().cycle());
     let nodes =
         moves.map(|(cell, side)| format!(";{side}[{}{}]", letter(cell.x()), letter(cell.y())));
-    format!("(;GM[4]{root}{})", String::from_iter(nodes))
+    format!("(;GM[4]{root}{})", nodes.collect::<String>())
 }
 
 /// A scenario in `folder` that replays a file beside it.
@@ -149,19 +149,23 @@ fn a_saved_run_finds_the_file_and_a_game_by_hand_leaves_it() {
 fn shared_data_tournament_games_replay_from_both_sides_to_their_moves_and_winners() {
     let folder = std::path::PathBuf::from(crate::shared("data/psq"));
     let table = fs::read_to_string(folder.join("README.md")).unwrap();
-    let rows = Vec::from_iter(table.lines().filter(|line| line.starts_with("| `")));
+    let rows: Vec<_> = table.lines().filter(|line| line.starts_with("| `")).collect();
     assert_eq!(rows.len(), 14);
     for row in rows {
-        let row = Vec::from_iter(row.split('|').map(|field| field.trim_matches([' ', '`'])));
+        let row: Vec<_> = row.split('|').map(|field| field.trim_matches([' ', '`'])).collect();
         let (path, rule) = (folder.join(row[1]), row[2].split(',').next().unwrap());
         // Read apart from the product: a move is a line of three numbers.
         let origin = i32::from(row[1].ends_with(".rec"));
-        let moves = Vec::from_iter(fs::read_to_string(&path).unwrap().lines().filter_map(|line| {
-            let numbers: Option<Vec<i32>> =
-                line.split(',').map(|field| field.parse().ok()).collect();
-            let [x, y, _] = numbers?[..] else { return None };
-            boardbench_hal::Cell::new(x + origin, y + origin)
-        }));
+        let moves: Vec<_> = fs::read_to_string(&path)
+            .unwrap()
+            .lines()
+            .filter_map(|line| {
+                let numbers: Option<Vec<i32>> =
+                    line.split(',').map(|field| field.parse().ok()).collect();
+                let [x, y, _] = numbers?[..] else { return None };
+                boardbench_hal::Cell::new(x + origin, y + origin)
+            })
+            .collect();
         assert_eq!(moves.len().to_string(), row[3]);
         for (first, side) in [("robot", "Black"), ("human", "White")] {
             let changes = [

@@ -81,7 +81,7 @@ fn a_scenario_changes_and_inspects_a_program_without_touching_it() {
     let run = run(SHOWS_ITSELF, settings);
     assert_eq!(failures(&run), [""; 0]);
     assert_eq!(
-        Vec::from_iter(run.functions.iter().map(|function| function.name.as_str())),
+        run.functions.iter().map(|function| function.name.as_str()).collect::<Vec<_>>(),
         ["main", "add"]
     );
 }
@@ -128,7 +128,7 @@ fn mistakes_point_into_the_scenario_or_the_program() {
         let folder = std::path::Path::new(error.file().unwrap()).parent().unwrap().join("");
         format!("{}\n", error.to_string().replace(folder.to_str().unwrap(), ""))
     });
-    insta::assert_snapshot!(String::from_iter(lines));
+    insta::assert_snapshot!(lines.collect::<String>());
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn run(shard: Option<String>) -> Report {
 
 fn runs<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Vec<(&'a str, u64, &'a str)> {
     let runs = reports.into_iter().flat_map(|report| &report.runs);
-    let mut runs = Vec::from_iter(runs.map(|run| (&*run.scenario, run.seed, &*run.digest)));
+    let mut runs: Vec<_> = runs.map(|run| (&*run.scenario, run.seed, &*run.digest)).collect();
     runs.sort();
     runs
 }
@@ -32,7 +32,7 @@ fn the_shards_make_each_run_once_and_fail_what_the_whole_fails() {
     let whole = run(None);
     assert!(!whole.passed && whole.runs.len() == 13);
     for count in [1, 2, 3, 20] {
-        let shards = Vec::from_iter((1..=count).map(|k| run(Some(format!("{k}/{count}")))));
+        let shards: Vec<_> = (1..=count).map(|k| run(Some(format!("{k}/{count}")))).collect();
         assert_eq!(runs(&shards), runs([&whole]));
         assert_eq!(shards.iter().filter(|shard| !shard.passed).count(), 1);
     }

@@ -32,8 +32,8 @@ impl Puppet {
         Ok(())
     }
 
-    async fn obey(&mut self, order: &str) -> Result<(), Error> {
-        let (verb, object) = order.split_once(':').unwrap_or((order, "a1"));
+    async fn execute(&mut self, command: &str) -> Result<(), Error> {
+        let (verb, object) = command.split_once(':').unwrap_or((command, "a1"));
         let cell: Cell = object.parse().unwrap();
         let nxt = self.nxt.clone();
         match verb {
@@ -66,24 +66,24 @@ impl Puppet {
             "chatter" => loop {
                 nxt.note(Note::Aim(cell)).await?;
             },
-            _ => unreachable!("{order}"),
+            _ => unreachable!("{command}"),
         }
     }
 }
 
-fn play_with(settings: &str, human: &str, orders: &str) -> RunResult {
-    let orders = orders.to_owned();
-    let moves = Vec::from_iter(human.split_whitespace());
+fn play_with(settings: &str, human: &str, commands: &str) -> RunResult {
+    let commands = commands.to_owned();
+    let moves: Vec<_> = human.split_whitespace().collect();
     let scenario = scenario(&format!("human.moves = {moves:?}\n{settings}")).with_gantry_firmware(
         move |nxt, _| {
-            let orders = orders.clone();
+            let commands = commands.clone();
             async move {
                 nxt.set_sensor(SensorPort::S1, SensorKind::Touch, SensorMode::Boolean).await?;
                 nxt.set_sensor(SensorPort::S2, SensorKind::Colour(Lamp::Full), SensorMode::Raw)
                     .await?;
                 let mut puppet = Puppet { nxt, at: [1, 0] };
-                for order in orders.split_whitespace() {
-                    puppet.obey(order).await?;
+                for command in commands.split_whitespace() {
+                    puppet.execute(command).await?;
                 }
                 Ok::<(), Error>(())
             }
@@ -92,13 +92,13 @@ fn play_with(settings: &str, human: &str, orders: &str) -> RunResult {
     scenario.run(1)
 }
 
-fn play(human: &str, orders: &str) -> RunResult {
-    play_with("", human, orders)
+fn play(human: &str, commands: &str) -> RunResult {
+    play_with("", human, commands)
 }
 
 const OPENING: &str = "go:e5 drop park wait";
 
-/// Orders for turns in which it finds the first cell and plays on the second.
+/// Commands for turns in which it finds the first cell and plays on the second.
 fn turns(pairs: &[(&str, &str)]) -> String {
     pairs.iter().map(|(human, robot)| format!(" look:{human} go:{robot} drop park wait")).collect()
 }
@@ -112,7 +112,7 @@ fn a_puppet_that_behaves_commits_nothing() {
 
 #[test]
 fn each_mistake_is_named_and_aborts_the_run() {
-    for (orders, kind) in [
+    for (commands, kind) in [
         ("panic", FirmwareFault),
         ("mailbox", FirmwareFault),
         ("chatter", FirmwareFault),
@@ -131,9 +131,9 @@ fn each_mistake_is_named_and_aborts_the_run() {
         ("look:e6 go:d4 half-drop park wait", VanePosition),
         ("look:e6 hang", Timeout),
     ] {
-        let run = play("e6", &format!("{OPENING} {orders}"));
-        assert_eq!((violations(&run), run.outcome), (vec![kind], Outcome::Aborted), "{orders}");
-        assert_eq!(run.violations[0].turn, 1, "{orders}");
+        let run = play("e6", &format!("{OPENING} {commands}"));
+        assert_eq!((violations(&run), run.outcome), (vec![kind], Outcome::Aborted), "{commands}");
+        assert_eq!(run.violations[0].turn, 1, "{commands}");
     }
 }
 
@@ -157,8 +157,8 @@ fn the_opening_is_owed_unless_the_human_starts() {
 #[test]
 fn playing_on_after_either_sides_five_is_a_missed_five() {
     let four = turns(&[("a9", "f5"), ("b9", "g5"), ("c9", "h5")]);
-    let after = |human: &str, orders: &str| {
-        play(&format!("a9 b9 c9 d9 {human}"), &format!("{OPENING}{four} look:d9 {orders}"))
+    let after = |human: &str, commands: &str| {
+        play(&format!("a9 b9 c9 d9 {human}"), &format!("{OPENING}{four} look:d9 {commands}"))
     };
     // The human finds out by playing on, beside the last stone.
     assert_eq!(violations(&after("", "go:i5 drop park wait look:i4 hang")), [MissedFive]);
@@ -204,8 +204,8 @@ fn firmware_that_reads_the_levels_can_see_a_ball_that_the_brick_calls_black() {
 
 #[test]
 fn a_scan_that_stops_at_a_ball_has_found_it_whatever_the_brick_calls_its_colour() {
-    let orders = format!("{OPENING}{}", turns(&[("e6", "d4")]));
-    let run = play_with("hardware.battery.voltage = '7.4 V'", "e6", &orders);
+    let commands = format!("{OPENING}{}", turns(&[("e6", "d4")]));
+    let run = play_with("hardware.battery.voltage = '7.4 V'", "e6", &commands);
     assert_eq!((violations(&run), metric(&run, "scan.found")), (vec![], 1.0));
 }
 

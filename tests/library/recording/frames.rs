@@ -28,7 +28,7 @@ fn a_whole_game_is_unchanged_by_recording_and_takes_under_a_megabyte() {
             (&recording.summary().digest, recording.events()),
             (&plain.digest, &recorded.events[..])
         );
-        assert_eq!(recording.expectations(Instant::NEVER), Vec::from_iter(&plain.expectations));
+        assert_eq!(recording.expectations(Instant::NEVER), plain.expectations.iter().collect::<Vec<_>>());
         assert!(recording.to_bytes().len() < 500_000, "{text}: {}", recording.to_bytes().len());
     }
 }
@@ -119,7 +119,7 @@ fn the_consoles_light_is_worked_out_again_as_it_was_seen_with_its_faults() {
     );
     // The timer first fires after 1 ms, so this is the middle of the fourth row.
     let instant = console.frame(at(4.0045));
-    let shining = Vec::from_iter((0..64).filter(|&dot| instant.shining[dot] != [0.0; 2]));
+    let shining: Vec<_> = (0..64).filter(|&dot| instant.shining[dot] != [0.0; 2]).collect();
     assert_eq!((shining, instant.levels >> 16 & 7), (vec![24, 25, 26, 28], 3));
 }
 
@@ -142,7 +142,7 @@ fn a_steps_verdict_shows_from_its_moment_on_and_is_stored_once() {
     };
     let (short, long) = (script(30), script(300));
     let steps = |time| {
-        long.expectations(at(time)).iter().filter(|one| one.key.starts_with("step.")).count()
+        long.expectations(at(time)).iter().filter(|check| check.key.starts_with("step.")).count()
     };
     assert_eq!([0.0005, 0.0105, 9.0].map(steps), [0, 10, 300]);
     assert!(long.to_bytes().len() < 10 * short.to_bytes().len());

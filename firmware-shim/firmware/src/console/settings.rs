@@ -33,29 +33,28 @@ pub enum Refresh {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// How much is lit at once (default `row`).
+    /// How much is lit at once.
     pub scan: Scan,
-    /// How long each row or dot is shown (default 1 ms).
+    /// How long each row or dot is shown.
     pub step: Time,
-    /// Whether the columns are switched off while the row changes (default true).
+    /// Whether the columns are switched off while the row changes.
     pub blanking: bool,
-    /// With blanking, the wait for the previous row to switch off, at most `step` (default 0 s).
+    /// With blanking, the wait for the previous row to switch off, at most `step`.
     pub blanking_time: Time,
-    /// What drives the scan (default `timer`).
+    /// What drives the scan.
     pub refresh: Refresh,
-    /// How long a button must hold a level for it to count (default 20 ms). Buttons are read once a
-    /// `step`.
+    /// How long a button must hold a level for it to count. Buttons are read once a `step`.
     pub debounce: Time,
-    /// How long the cursor shows each of its two colours (default 400 ms).
+    /// How long the cursor shows each of its two colours.
     pub blink: Time,
-    /// The time from one flash of the legal moves to the next (default 2 s).
+    /// The time from one flash of the legal moves to the next.
     pub hint_period: Time,
-    /// How long a flash of the legal moves lasts, up to `hint_period` (default 300 ms).
+    /// How long a flash of the legal moves lasts, up to `hint_period`.
     pub hint_time: Time,
-    /// The wait before the computer thinks, so that the last move can be seen (default 600 ms).
+    /// The wait before the computer thinks, so that the last move can be seen.
     pub move_pause: Time,
-    /// Processor time to look along one direction from one free cell (default 100 us, assumed).
-    /// Thinking takes 16 of these for each free cell: 94 ms at the start.
+    /// Processor time to look along one direction from one free cell (assumed). Thinking takes 16
+    /// of these for each free cell: 94 ms at the start.
     pub work_time: Time,
 }
 

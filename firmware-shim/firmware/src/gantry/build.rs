@@ -11,33 +11,33 @@ use serde::{Deserialize, Serialize};
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Build {
-    /// Cells along each side of the board (default 10).
+    /// Cells along each side of the board.
     pub size: u8,
-    /// The rule that decides what wins and what Black may not play (default `freestyle`).
+    /// The rule that decides what wins and what Black may not play.
     #[serde(default)]
     pub rule: Rule,
-    /// Whether the robot makes the first move (default true).
+    /// Whether the robot makes the first move.
     pub robot_starts: bool,
-    /// The colour that the human's balls read as (default green).
+    /// The colour that the human's balls read as.
     pub human_colour: Colour,
-    /// The colour that the robot's balls read as (default red).
+    /// The colour that the robot's balls read as.
     #[serde(default = "default_robot_colour")]
     pub robot_colour: Colour,
-    /// The colour that an empty cell reads as (default white).
+    /// The colour that an empty cell reads as.
     #[serde(default = "default_board_colour")]
     pub board_colour: Colour,
-    /// The touch sensor that the human presses after moving (default S1).
+    /// The touch sensor that the human presses after moving.
     pub button: SensorPort,
-    /// The colour sensor (default S2).
+    /// The colour sensor.
     pub colour: SensorPort,
-    /// The dropper's motor (default C).
+    /// The dropper's motor.
     pub dropper: MotorPort,
-    /// Whether negative power releases a ball (default false).
+    /// Whether negative power releases a ball.
     pub dropper_reversed: bool,
     /// The hopper.
     #[serde(default)]
     pub hopper: HopperBuild,
-    /// The magazine that tops up the hopper (default none).
+    /// The magazine that tops up the hopper.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reloader: Option<ReloaderBuild>,
     /// The axis along the rows.
@@ -52,28 +52,28 @@ pub struct Build {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct AxisBuild {
-    /// Its motor (default A for X, B for Y).
+    /// Its motor.
     pub motor: MotorPort,
-    /// The sensor for its marks (default S3 for X, S4 for Y).
+    /// The sensor for its marks.
     pub pin: SensorPort,
-    /// The kind of mark at each column or row (default `pins`).
+    /// The kind of mark at each column or row.
     #[serde(default)]
     pub marks: Marks,
-    /// Whether positive power moves towards lower numbers (default true for X, false for Y).
+    /// Whether positive power moves towards lower numbers.
     pub reversed: bool,
-    /// Encoder counts from one cell to the next (default 225, for a pinion of 8 teeth).
+    /// Encoder counts from one cell to the next. The default is for a pinion of 8 teeth.
     pub counts_per_cell: f64,
-    /// The pin that it stands on at power-up, which is also its home (default 1 for X, 0 for Y).
+    /// The pin that it stands on at power-up, which is also its home.
     pub start: i8,
-    /// The lowest pin (default 1 for X, 0 for Y).
+    /// The lowest pin.
     pub first_pin: i8,
-    /// The highest pin (default 11 for X, 10 for Y).
+    /// The highest pin.
     #[serde(default = "default_last_pin")]
     pub last_pin: i8,
-    /// Cells from an end pin to the end stop beyond it (default 0.5).
+    /// Cells from an end pin to the end stop beyond it.
     #[serde(default = "default_end_margin")]
     pub end_margin: f64,
-    /// Cells from the dropper to the colour sensor (default -1 for X, 0 for Y).
+    /// Cells from the dropper to the colour sensor.
     pub sensor_offset: i8,
 }
 
@@ -96,9 +96,9 @@ pub enum Marks {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HopperBuild {
-    /// The balls that fit in it (default 15).
+    /// The balls that fit in it.
     pub capacity: u8,
-    /// The balls in it at power-up (default 15).
+    /// The balls in it at power-up.
     pub first_load: u8,
 }
 
@@ -108,13 +108,13 @@ pub struct HopperBuild {
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ReloaderBuild {
-    /// The column at which the dropper must stand (default 1).
+    /// The column at which the dropper must stand.
     pub x: i8,
-    /// The row at which the dropper must stand (default 0).
+    /// The row at which the dropper must stand.
     pub y: i8,
-    /// The balls in the magazine at power-up (default 0).
+    /// The balls in the magazine at power-up.
     pub balls: u16,
-    /// The time that each ball takes (default 400 ms).
+    /// The time that each ball takes.
     pub interval: Time,
 }
 

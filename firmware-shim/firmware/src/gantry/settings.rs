@@ -26,63 +26,63 @@ pub enum Positioning {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// How the carriage knows where it is (default `pins`, or `lines` if an axis has them).
+    /// How the carriage knows where it is. If an axis has lines, the default is `lines`.
     pub positioning: Positioning,
-    /// Power for moves along X (default 90). More is faster, and overruns more pins.
+    /// Power for moves along X. More is faster, and overruns more pins.
     pub x_power: u8,
-    /// Power for moves along Y (default 90). More is faster, and overruns more pins.
+    /// Power for moves along Y. More is faster, and overruns more pins.
     pub y_power: u8,
-    /// Power for backing up to an overrun pin (default 30).
+    /// Power for backing up to an overrun pin.
     pub calibration_power: u8,
-    /// How often the pins or lines are read (default 3.3 ms, or 7 ms with lines). The default comes
-    /// from the 2012 program, where each axis task cannot read during the other's time slice.
-    /// Slower polling stops later; faster polling picks up contact bounce, or the lamp's flicker on
-    /// a line.
+    /// How often the pins or lines are read. With lines the default is 7 ms. For pins it comes from
+    /// the 2012 program, where each axis task cannot read during the other's time slice. Slower
+    /// polling stops later; faster polling picks up contact bounce, or the lamp's flicker on a
+    /// line.
     pub pin_poll: Time,
-    /// The reflected red light, in per cent, at or below which a line begins (default 24). It is
-    /// fixed, so it suits one range of battery and room light.
+    /// The reflected red light, in per cent, at or below which a line begins. It is fixed, so it
+    /// suits one range of battery and room light.
     pub line_level: u8,
-    /// How far above `line_level` the light must rise for a line to end (default 7). The lamp
-    /// flickers with the motors' load by nearly as much.
+    /// How far above `line_level` the light must rise for a line to end. The lamp flickers with the
+    /// motors' load by nearly as much.
     pub line_margin: u8,
-    /// The least time from braking to setting off the other way (default 200 ms). The 2012 program
-    /// has no such pause, and on a narrow pin can lose count.
+    /// The least time from braking to setting off the other way. The 2012 program has no such
+    /// pause, and on a narrow pin can lose count.
     pub reverse_pause: Time,
-    /// How often the program checks whether a move has ended (default 600 ms). This, not power,
-    /// sets the scan time. At 0 s the carriage has no time to settle.
+    /// How often the program checks whether a move has ended. This, not power, sets the scan time.
+    /// At 0 s the carriage has no time to settle.
     pub move_poll: Time,
-    /// The order in which the human's stone is looked for, by name or as a list of cells (default
-    /// `lines`). The other free cells near the stones follow, and then the rest.
+    /// The order in which the human's stone is looked for, by name or as a list of cells. The other
+    /// free cells near the stones follow, and then the rest.
     pub scan: Scan,
-    /// How many cells from a stone the `lines` and `box` scans reach (default 2).
+    /// How many cells from a stone the `lines` and `box` scans reach.
     pub scan_reach: u8,
-    /// What picks the robot's moves (default `classic`).
+    /// What picks the robot's moves.
     pub engine: EngineKind,
-    /// The robot's first stone on an empty board (default: the engine's choice).
+    /// The robot's first stone on an empty board. By default the engine chooses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<Cell>,
-    /// Brick time for one unit of the engine's work (default 3 ms, assumed).
+    /// Brick time for one unit of the engine's work (assumed).
     pub work_time: Time,
-    /// Brick time that an engine which searches may take for a move (default 2 s). More is stronger.
+    /// Brick time that an engine which searches may take for a move. More is stronger.
     pub think_time: Time,
-    /// How the vane is turned (default `out-and-back`).
+    /// How the vane is turned.
     pub dropper: Dropper,
-    /// Power for the dropper (default 40).
+    /// Power for the dropper.
     pub dropper_power: u8,
-    /// Encoder counts in a stroke of the dropper (default 350).
+    /// Encoder counts in a stroke of the dropper.
     pub dropper_counts: u16,
-    /// The wait after a drop, before the carriage moves (default 300 ms).
+    /// The wait after a drop, before the carriage moves.
     pub dropper_pause: Time,
-    /// The robot visits the reloader, if there is one, when it has fewer balls than this
-    /// (default 3). 0 means never.
+    /// The robot visits the reloader, if there is one, when it has fewer balls than this. 0 means
+    /// never.
     pub reload_below: u8,
-    /// Where the carriage waits for the human (default `front`).
+    /// Where the carriage waits for the human.
     pub parking: Parking,
-    /// Rows that `front` leaves clear between the carriage and the nearest stone (default 3).
+    /// Rows that `front` leaves clear between the carriage and the nearest stone.
     pub parking_rows: u8,
-    /// The wait after parking, before the button is watched (default 500 ms).
+    /// The wait after parking, before the button is watched.
     pub parking_pause: Time,
-    /// How often the button is read (default 200 ms). A shorter press can be lost.
+    /// How often the button is read. A shorter press can be lost.
     pub button_poll: Time,
     /// What the program is told about the machine. It follows `[hardware]` and `[game]`, so set it
     /// only to see the effect of a mismatch.

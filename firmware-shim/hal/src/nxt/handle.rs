@@ -53,28 +53,33 @@ impl<B: Backend> Nxt<B> {
     }
 
     /// Runs `task`, which promises to put any `join` or `select` of its own inside
-/// [`several_tasks`](Self::several_tasks).
-///
-/// This changes no result. It lets the simulator finish a call without suspending the program,
-/// which is several times faster for firmware that polls a lot.
-pub async fn single_task<F: Future>(&self, task: Pin<&mut F>) -> F::Output { self.with_hint(true, task).await }
+    /// [`several_tasks`](Self::several_tasks).
+    ///
+    /// This changes no result. It lets the simulator finish a call without suspending the program,
+    /// which is several times faster for firmware that polls a lot.
+    pub async fn single_task<F: Future>(&self, task: Pin<&mut F>) -> F::Output {
+        self.with_hint(true, task).await
+    }
 
-/// Runs a `join` or a `select` inside a [`single_task`](Self::single_task).
-pub async fn several_tasks<F: Future>(&self, tasks: Pin<&mut F>) -> F::Output { self.with_hint(false, tasks).await }
+    /// Runs a `join` or a `select` inside a [`single_task`](Self::single_task).
+    pub async fn several_tasks<F: Future>(&self, tasks: Pin<&mut F>) -> F::Output {
+        self.with_hint(false, tasks).await
+    }
 
-async fn with_hint<F: Future>(&self, is_single: bool, mut future: Pin<&mut F>) -> F::Output {
-// Until it first waits, a task that starts beside it has had no turn.
-let mut has_waited = false;
-poll_fn(|context| {
-let before = self.backend.set_single_task(is_single && has_waited);
-let polled = future.as_mut().poll(context);
-self.backend.set_single_task(before);
-has_waited = true;
-polled
-}).await
-}
+    async fn with_hint<F: Future>(&self, is_single: bool, mut future: Pin<&mut F>) -> F::Output {
+        // Until it first waits, a task that starts beside it has had no turn.
+        let mut has_waited = false;
+        poll_fn(|context| {
+            let before = self.backend.set_single_task(is_single && has_waited);
+            let polled = future.as_mut().poll(context);
+            self.backend.set_single_task(before);
+            has_waited = true;
+            polled
+        })
+        .await
+    }
 
-async fn send(&self, request: Request<'_>) -> Result<(), Error> {
+    async fn send(&self, request: Request<'_>) -> Result<(), Error> {
         self.backend.call(request).await.map(drop)
     }
 

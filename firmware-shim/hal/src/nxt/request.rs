@@ -42,7 +42,9 @@ pub trait Backend: Clone {
 
     /// Notes whether the calls that follow come from [a single task](super::Nxt::single_task), and
     /// returns what was noted before. A backend is free to ignore this.
-    fn set_single_task(&self, _is_single: bool) -> bool { false }
+    fn set_single_task(&self, _is_single: bool) -> bool {
+        false
+    }
 }
 
 /// The bytes of one mailbox message, at most 58. It dereferences to `[u8]`.

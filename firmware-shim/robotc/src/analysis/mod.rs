@@ -12,7 +12,7 @@ use crate::{
     bytecode::Bytecode,
     config::{Config, MOTOR_PORTS},
     error::Diagnostic,
-    intrinsics, limits,
+    headers, limits,
     source::Sources,
 };
 
@@ -45,8 +45,8 @@ fn sensor_set(call: &Reached, code: &Bytecode, sources: &Sources) -> Option<Sens
     Some(SensorConfig {
         port: *SensorPort::ALL.get(usize::try_from(port).ok()?)?,
         name: String::new(),
-        type_name: intrinsics::sensor_type_name(type_code),
-        kind: intrinsics::sensor_kind(type_code),
+        type_name: headers::sensor_type_name(type_code),
+        kind: headers::sensor_kind(type_code),
         location: sources.locate(code.positions[call.op]),
     })
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::Constants;
 use crate::{
     bytecode::{Bytecode, Code, Op, START_UP},
-    intrinsics::synchronised_pair,
+    headers::synchronised_pair,
     limits,
 };
 

@@ -9,9 +9,9 @@ use crate::{
     ast::Expression,
     bytecode::{Code, START_UP, Slot},
     error::{CompileResult, fail},
-    intrinsics,
-    source::Position,
+    position::Position,
     types::{Scalar, Type},
+    vm::intrinsics,
 };
 
 impl Compiler {

@@ -5,7 +5,7 @@ use crate::{
     ast::{Base, BaseKind, Declaration, Declarator, ExprKind, Expression, Name, Parameter},
     bytecode::{Code, Slot},
     error::CompileResult,
-    intrinsics, limits,
+    headers, limits,
     names::suggestion,
     types::{Field, Record, Scalar, Type},
 };
@@ -132,7 +132,7 @@ impl Compiler {
         let scopes = || self.scopes.iter().rev().map(|scope| &scope.types);
         let declared = scopes().find_map(|types| types.exact(name));
         let declared = declared.or_else(|| scopes().find_map(|types| types.find(name)));
-        declared.cloned().or_else(|| intrinsics::named_type(name)).map(Ok).unwrap_or_else(|| {
+        declared.cloned().or_else(|| headers::named_type(name)).map(Ok).unwrap_or_else(|| {
             let built_in = ["int", "long", "float", "bool", "byte", "string", "void", "task"];
             let hint = suggestion(name, scopes().flat_map(|types| types.names()).chain(built_in));
             self.fail(format!("there is no type `{name}`{hint}"))

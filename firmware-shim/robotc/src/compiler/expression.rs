@@ -5,10 +5,10 @@ use crate::{
     ast::{ExprKind, Expression, Parameter, Prefix},
     bytecode::{Code, from_float},
     error::{CompileResult, too_deep},
-    intrinsics::{self, Intrinsic},
     limits,
     operator::Operator,
     types::{Scalar, Type},
+    vm::intrinsics::{self, Intrinsic},
 };
 
 enum Resolved {

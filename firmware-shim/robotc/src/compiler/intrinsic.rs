@@ -3,13 +3,13 @@
 use super::{Access, Compiler, Place, Value};
 use crate::{
     ast::{ExprKind, Expression},
-    bytecode::{Argument, Code, Passed, Site, Slot, from_float},
+    bytecode::{Action, Argument, Code, Passed, Site, Slot, from_float},
     error::{CompileResult, Diagnostic},
-    intrinsics::{self, Function, Intrinsic, Property},
     limits,
     names::suggestion,
     operator::Operator,
     types::Type,
+    vm::intrinsics::{self, Function, Intrinsic, Property},
 };
 
 impl Compiler {
@@ -106,7 +106,7 @@ impl Compiler {
         }
         self.at = at;
         let ty = function.result.map_or(Type::Void, Type::Scalar);
-        let site = Site { name: function.name(), native: function.native, arguments };
+        let site = Site { name: function.name(), action: Action::Call, arguments };
         Ok(self.emit_native(Code::Intrinsic, site, ty))
     }
 
@@ -216,7 +216,7 @@ impl Compiler {
 
     pub(super) fn read_property(&mut self, property: &Property, index: Option<Slot>) -> Value {
         let arguments = index.into_iter().map(integer).collect();
-        let site = Site { name: property.name(), native: property.read, arguments };
+        let site = Site { name: property.name(), action: Action::Read, arguments };
         self.emit_native(property.read_code, site, Type::Scalar(property.ty))
     }
 
@@ -226,9 +226,11 @@ impl Compiler {
         index: Option<Slot>,
         value: Slot,
     ) -> CompileResult<()> {
-        let Some(write) = property.write else { return self.fail("this can only be read") };
+        if !property.is_writable() {
+            return self.fail("this can only be read");
+        }
         let arguments = index.into_iter().chain([value]).map(integer).collect();
-        let site = Site { name: property.name(), native: write, arguments };
+        let site = Site { name: property.name(), action: Action::Write, arguments };
         self.emit_native(property.write_code, site, Type::Void);
         Ok(())
     }
@@ -240,7 +242,7 @@ impl Compiler {
             let piece = self.as_text(piece)?;
             arguments.push(self.pass(piece)?);
         }
-        let site = Site { name: "", native: intrinsics::JOIN_TEXT, arguments };
+        let site = Site { name: "", action: Action::JoinText, arguments };
         self.emit_native(Code::Intrinsic, site, Type::Void);
         Ok(())
     }
@@ -249,7 +251,7 @@ impl Compiler {
     pub(super) fn compare_text(&mut self, left: Value, right: Value) -> CompileResult<Value> {
         let (left, right) = (self.as_text(left)?, self.as_text(right)?);
         let arguments = vec![self.pass(left)?, self.pass(right)?];
-        let site = Site { name: "", native: intrinsics::COMPARE_TEXT, arguments };
+        let site = Site { name: "", action: Action::CompareText, arguments };
         Ok(self.emit_native(Code::Intrinsic, site, Type::INT))
     }
 
@@ -266,7 +268,7 @@ impl Compiler {
 }
 
 fn place(property: &'static Property, index: Option<Slot>) -> Value {
-    let access = if property.write.is_some() { Access::Writable } else { Access::ReadOnly };
+    let access = if property.is_writable() { Access::Writable } else { Access::ReadOnly };
     Value { ty: Type::Scalar(property.ty), place: Place::Property(property, index), access }
 }
 

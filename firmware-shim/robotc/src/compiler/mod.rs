@@ -26,11 +26,11 @@ use crate::{
     bytecode::{Bytecode, Code, FIRST_ADDRESS, Routine, START_UP, Slot},
     config::Config,
     error::{CompileResult, Diagnostic, fail},
-    intrinsics::Property,
     limits,
     names::Names,
-    source::Position,
+    position::Position,
     types::{Records, Type},
+    vm::intrinsics::Property,
 };
 
 pub(crate) struct Output {

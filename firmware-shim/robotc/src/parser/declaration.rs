@@ -8,7 +8,7 @@ use crate::{
         Base, BaseKind, Declaration, Declarator, ExprKind, Expression, Function, Item, Parameter,
     },
     error::CompileResult,
-    intrinsics,
+    headers,
     lexer::{Kind, Token},
     types::{Scalar, Type},
 };
@@ -37,7 +37,7 @@ impl Parser<'_> {
             && (built_in(token).is_some()
                 || QUALIFIERS.iter().chain(&["struct", "union", "enum"]).any(|word| token.is(word))
                 || self.type_names.contains(&token.text)
-                || intrinsics::is_type_name(&token.text))
+                || headers::is_type_name(&token.text))
     }
 
     /// Two names in a row can only be a declaration, even if the type has the wrong case.

@@ -11,7 +11,7 @@ use crate::{
     error::{CompileResult, Diagnostic, fail, too_deep},
     lexer::{Kind, Token},
     limits,
-    source::Position,
+    position::Position,
 };
 
 pub(crate) fn parse_program(

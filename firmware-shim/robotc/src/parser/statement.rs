@@ -5,7 +5,7 @@ use crate::{
     ast::{ExprKind, Expression, Loop, Prefix, Statement, StatementKind},
     error::CompileResult,
     lexer::Kind,
-    source::Position,
+    position::Position,
 };
 
 impl Parser<'_> {

@@ -8,7 +8,7 @@ use crate::{
     limits,
     names::suggestion,
     parser,
-    source::Position,
+    position::Position,
 };
 
 /// Evaluates a condition, which must not be empty. A name that is not a macro counts as 0, as in C.

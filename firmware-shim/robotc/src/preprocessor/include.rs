@@ -12,7 +12,8 @@ use crate::{
     error::{CompileResult, fail},
     lexer::{Token, tokenize},
     limits,
-    source::{Position, decode},
+    position::Position,
+    source::decode,
 };
 
 impl Preprocessor<'_> {

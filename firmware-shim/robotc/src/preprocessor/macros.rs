@@ -10,7 +10,7 @@ use crate::{
     error::{CompileResult, fail},
     lexer::{Kind, Token, tokenize},
     limits,
-    source::Position,
+    position::Position,
 };
 
 const VA_ARGS: &str = "__VA_ARGS__";

@@ -19,7 +19,8 @@ use crate::{
     error::{CompileResult, Diagnostic, fail},
     lexer::{Kind, Token, tokenize},
     limits,
-    source::{self, Position, Sources},
+    position::Position,
+    source::{self, Sources},
 };
 
 /// The predefined macros. They claim version 3.62, which has the pointers and recursion that this

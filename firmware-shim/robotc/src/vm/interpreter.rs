@@ -4,12 +4,10 @@ use boardbench_hal::nxt::SensorPort;
 
 use super::{
     brick::{Query, Readings},
+    intrinsics::{Call, Motors},
     machine::{Machine, Memory, Pause},
 };
-use crate::{
-    bytecode::{Bytecode, Code, FIRST_ADDRESS, MEMORY_SLOTS, Op, from_float, to_float},
-    intrinsics::{Call, Motors},
-};
+use crate::bytecode::{Bytecode, Code, FIRST_ADDRESS, MEMORY_SLOTS, Op, from_float, to_float};
 
 impl Machine {
     /// Runs the current task for up to `budget` opcodes, or up to and including one that the hot
@@ -55,13 +53,13 @@ impl Machine {
     #[inline]
     fn intrinsic(&mut self, code: &Bytecode, at: usize, frame: u16) -> Result<(), Pause> {
         let op = &code.ops[at];
-        let site = &code.sites[op.extra as usize];
+        let (site, native) = (&code.sites[op.extra as usize], self.natives[op.extra as usize]);
         let task = &mut self.tasks[self.current];
         // This comes before the call, so that an intrinsic which restarts this task can override
         // it.
         (task.next_op, task.in_intrinsic) = (at + 1, true);
         let mut call = Call { machine: self, arguments: &site.arguments, frame, site: op.extra };
-        match (site.native)(&mut call) {
+        match native(&mut call) {
             Ok(result) => self.memory[op.to.address(frame)] = result,
             Err(pause) => {
                 let task = &mut self.tasks[self.current];

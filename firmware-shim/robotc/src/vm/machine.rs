@@ -3,12 +3,12 @@
 use super::{
     Timing,
     brick::{Command, Query, Readings},
+    intrinsics::{self, Devices, Native},
     tasks::{Profile, Task},
 };
 use crate::{
     Program, RunError,
     bytecode::{Bytecode, MEMORY_SLOTS, START_UP},
-    intrinsics::Devices,
 };
 
 /// One millisecond in nanoseconds, the unit of all times here.
@@ -20,6 +20,8 @@ pub(crate) type Memory = [i32; MEMORY_SLOTS];
 
 pub(crate) struct Machine {
     pub(super) program: Program,
+    /// The implementation of each of the program's sites.
+    pub(super) natives: Vec<Native>,
     pub(crate) memory: Box<Memory>,
     pub(crate) tasks: Vec<Task>,
     pub(crate) current: usize,
@@ -59,6 +61,7 @@ impl Machine {
         memory[..code.image.len()].copy_from_slice(&code.image);
         Self {
             program: program.clone(),
+            natives: code.sites.iter().map(intrinsics::link).collect(),
             memory,
             tasks: Task::all(code),
             current: 0,

@@ -1,29 +1,31 @@
 //! The virtual machine. It runs opcodes without awaiting for as long as it can, and returns to
 //! [`Vm::run`] only when it needs the brick.
 
-pub(crate) mod brick;
-pub(crate) mod interpreter;
-pub(crate) mod machine;
+mod brick;
+mod interpreter;
+pub(crate) mod intrinsics;
+mod machine;
 mod probe;
-pub(crate) mod tasks;
+mod tasks;
 mod watch;
 
-use std::{cell::RefCell, pin::pin, rc::Rc, time::Duration};
+use std::{cell::RefCell, fmt::Display, pin::pin, rc::Rc, time::Duration};
 
 use boardbench_hal::{
     Instant,
     nxt::{self, Backend, Nxt, SensorKind, SensorPort},
 };
 
+pub use self::{
+    intrinsics::PowerDown,
+    probe::{FunctionTime, Probe},
+    watch::Watch,
+};
 use self::{
     machine::{MILLISECOND, Machine, Pause},
     watch::Watcher,
 };
-pub use self::{
-    probe::{FunctionTime, Probe},
-    watch::Watch,
-};
-use crate::{Program, RunError, intrinsics};
+use crate::{Program, RunError};
 
 /// How fast the brick runs a program. No figure for a real NXT has been confirmed, and these
 /// decide whether a busy task sees a short pulse.
@@ -79,11 +81,14 @@ impl Vm {
 
     /// Calls `check` for each sensor type that the running program sets. It is given the port, the
     /// kind and ROBOTC's name for the type, and its error becomes an exception.
-    pub fn check_sensor_types(
+    pub fn check_sensor_types<E: Display>(
         &mut self,
-        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), String> + 'static,
+        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + 'static,
     ) {
-        self.machine.borrow_mut().devices.sensors.type_check = Some(Box::new(check));
+        self.machine.borrow_mut().devices.sensors.type_check =
+            Some(Box::new(move |port, kind, name| {
+                check(port, kind, name).map_err(|error| Pause::Exception(error.to_string()))
+            }));
     }
 
     /// A view of this run, which outlives it.
@@ -97,7 +102,7 @@ impl Vm {
     /// as they are when it ends.
     pub async fn run(mut self, nxt: Nxt<impl Backend>) -> Result<(), RunError> {
         // The program's tasks take turns inside the machine, so the brick sees only one.
-let outcome = nxt.single_task(pin!(self.drive(&nxt))).await;
+        let outcome = nxt.single_task(pin!(self.drive(&nxt))).await;
         let mut machine = self.machine.borrow_mut();
         outcome.map_err(|abort| match abort {
             Abort::Exception(message) => machine.exception(message),

@@ -112,7 +112,7 @@ fn paths_name_one_number_or_text() {
         ("all[0][0].Z", "has no field `Z`"),
         ("all[0", "expected `.field` or `[index]`"),
     ] {
-        let message = program.global(path).unwrap_err();
+        let message = program.global(path).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
 }

@@ -5,7 +5,7 @@ use boardbench_hal::nxt::Colour;
 use super::{FRAME, Snapshot, TopView};
 use crate::draw::{
     Drawing,
-    palette::{BELIEF, GHOST, WHITE, faded, lego},
+    palette::{GHOST, REPORTED, WHITE, faded, lego},
 };
 
 impl TopView<'_> {
@@ -49,18 +49,18 @@ impl TopView<'_> {
         drawing.ring(spot, spot_radius, 0.6, WHITE);
     }
 
-    pub(super) fn belief(&self, drawing: &mut Drawing, now: &Snapshot<'_>) {
+    pub(super) fn reported(&self, drawing: &mut Drawing, now: &Snapshot<'_>) {
         if let Some(cell) = now.state.aim {
-            drawing.ring(self.centre(cell), self.pitch * 0.3, 0.9, BELIEF);
+            drawing.ring(self.centre(cell), self.pitch * 0.3, 0.9, REPORTED);
         }
-        let Some(believed) = now.state.belief else { return };
+        let Some(position) = now.state.reported else { return };
         let inside = |axis: usize| {
-            (f32::from(believed[axis]) * self.pitch).clamp(self.low[axis], self.high[axis])
+            (f32::from(position[axis]) * self.pitch).clamp(self.low[axis], self.high[axis])
         };
         let ([x, y], arm) = (self.at([inside(0), inside(1)]), self.pitch * 0.22);
         // Firmware reports its position only on arrival, so during a move the cross is merely out
         // of date.
-        let colour = faded(BELIEF, if now.is_moving { 0.45 } else { 1.0 });
+        let colour = faded(REPORTED, if now.is_moving { 0.45 } else { 1.0 });
         if !now.is_moving {
             drawing.line([[x, y], self.head(&now.frame)[0]], 0.5, colour);
         }

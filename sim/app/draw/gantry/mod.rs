@@ -25,13 +25,13 @@ pub(crate) struct Overlays {
     pub path: bool,
     pub cells_read: bool,
     pub calibrations: bool,
-    pub belief: bool,
+    pub reported: bool,
     pub numbers: bool,
 }
 
 impl Overlays {
     pub(crate) const ALL: Self =
-        Self { path: true, cells_read: true, calibrations: true, belief: true, numbers: true };
+        Self { path: true, cells_read: true, calibrations: true, reported: true, numbers: true };
 }
 
 /// A gantry at one moment.
@@ -123,8 +123,8 @@ impl<'a> TopView<'a> {
             self.ghost(&mut drawing, ghost);
         }
         self.carriage(&mut drawing, now);
-        if overlays.belief {
-            self.belief(&mut drawing, now);
+        if overlays.reported {
+            self.reported(&mut drawing, now);
         }
         drawing
     }

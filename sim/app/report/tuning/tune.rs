@@ -35,7 +35,7 @@ pub(crate) fn tune(report: &TuneReport, file: Option<&Path>) -> Document {
     // The result comes last, so that it stays in sight in a terminal.
     document.add(Block::Heading("Result".to_owned()));
     let tone = match report.verdict {
-        Verdict::Improved | Verdict::Mended => Tone::Passed,
+        Verdict::Improved | Verdict::Fixed => Tone::Passed,
         _ if report.confirmation.original.passed => Tone::Remark,
         _ => Tone::Failed,
     };
@@ -97,7 +97,7 @@ pub(crate) fn verdict(report: &TuneReport) -> String {
         format!("{} goes from {before} to {after}{}", metric.name, percentage.unwrap_or_default());
     match report.verdict {
         Verdict::Improved => format!("On {seeds}, {change}."),
-        Verdict::Mended => {
+        Verdict::Fixed => {
             format!("On {seeds}, the winner passes and the original does not; {change}.")
         }
         _ => {
@@ -135,7 +135,7 @@ fn trade_off(document: &mut Document, report: &TuneReport) {
     document.add(Block::Table(1, rows));
     failed_seeds::cut_short_note(document, all());
 
-    let refused = report.search.trials.iter().filter(|trial| trial.fate != TrialStatus::Led);
+    let refused = report.search.trials.iter().filter(|trial| trial.status != TrialStatus::Led);
     let mut objections: Vec<_> = refused.filter_map(|trial| trial.objection.as_deref()).collect();
     objections.sort_unstable();
     let mut reasons: Vec<_> = objections.chunk_by(|a, b| a == b).collect();

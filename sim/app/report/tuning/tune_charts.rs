@@ -30,7 +30,7 @@ fn search(report: &TuneReport) -> Drawing {
     let (metric, trials) = (&report.metrics[0], &report.search.trials);
     let marks = (1..)
         .zip(trials)
-        .filter_map(|(n, trial)| Some(([f64::from(n), trial.difference?], trial.fate)));
+        .filter_map(|(n, trial)| Some(([f64::from(n), trial.difference?], trial.status)));
     let marks: Vec<_> = marks.collect();
     let behind = palette::faded(OTHER, 0.6);
     let captions = Captions {

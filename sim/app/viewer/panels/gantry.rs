@@ -130,7 +130,7 @@ impl GantryPanels {
     /// Shows the overlays' checkboxes. Each has its overlay's colour, so they also serve as the
     /// legend.
     fn legend(&mut self, ui: &mut Ui) {
-        let Overlays { path, cells_read, calibrations, belief, numbers } = &mut self.overlays;
+        let Overlays { path, cells_read, calibrations, reported, numbers } = &mut self.overlays;
         let dropper = "Large ring: the dropper. Small ring: the colour sensor. A pin lights while it is felt.";
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.add(egui::Label::new(theme::faint(dropper).small()).truncate());
@@ -141,7 +141,7 @@ impl GantryPanels {
                 (path, "scan path", lighter(palette::SCAN)),
                 (cells_read, "cells read", lighter(lighter(palette::SCAN))),
                 (calibrations, "calibrations", palette::CALIBRATION),
-                (belief, "+ where it believes it is", lighter(palette::BELIEF)),
+                (reported, "+ where it believes it is", lighter(palette::REPORTED)),
                 (numbers, "move numbers", palette::FAINT),
             ] {
                 ui.checkbox(is_on, RichText::new(name).small().color(theme::colour(colour)));

@@ -138,9 +138,7 @@ impl Plots {
         let (start, margin) = (now - self.span * PAST, (high - low) * 0.2);
         let is_lanes = matches!(chart.channels[0].1, Channel::Touch(_));
         let marks = move |_| {
-            [low, high]
-                .map(|value| GridMark { value, step_size: (high - low) * 100.0 })
-                .collect::<Vec<_>>()
+            [low, high].map(|value| GridMark { value, step_size: (high - low) * 100.0 }).to_vec()
         };
         let plot = Plot::new(chart.title)
             .height(height.max(1.0))

@@ -59,7 +59,7 @@ impl Node {
         let nearest = key.split('.').try_fold(self, |node, part| node.get(part).ok_or(node));
         let (Ok(nearest) | Err(nearest)) = nearest;
         let origin = Origin { key: self.origin.child_key(&key), ..nearest.origin.clone() };
-        ScenarioError::new(message).with_range(range).at(&origin)
+        ScenarioError::new(message).with_range(range.map(|range| *range)).at(&origin)
     }
 
     /// The entry of a table under `key`, or the item of a list with that number, counted from 1.

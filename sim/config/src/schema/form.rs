@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use schemars::{JsonSchema, generate::SchemaSettings};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// The type of value that a key accepts.
@@ -45,6 +46,11 @@ impl Field {
     /// Describes a key that has no known default. `comment` may span several lines.
     pub fn new(name: impl Display, comment: &str, form: Form) -> Self {
         Self { name: name.to_string(), about: unwrapped(comment), form, default: None }
+    }
+
+    /// Gives it this default.
+    pub fn with_default(self, default: impl Serialize) -> Self {
+        Self { default: Some(json!(default)), ..self }
     }
 
     fn read(name: &str, schema: &Value) -> Self {

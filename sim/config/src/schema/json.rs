@@ -133,7 +133,7 @@ impl Branch<'_> {
     fn description(&self) -> String {
         let mut meanings = IndexMap::<String, IndexSet<&str>>::new();
         for setting in &self.settings {
-            let (mut text, default) = setting.meaning_and_default();
+            let (mut text, default) = (setting.field.about.clone(), setting.default_text());
             if self.children.is_empty() {
                 text += &format!(" Takes {}.", setting.takes());
             }

@@ -1,19 +1,23 @@
 //! Describing the keys of a table that is not deserialized into a single type.
 
-use super::{Field, Form};
+use super::Field;
 
-/// A table's keys, each with its name, description and form. The loader accepts only these names,
-/// so no key can lack a description.
+/// A table's keys, each with its name and a function that describes it. The loader accepts only
+/// these names, so no key can lack a description.
 #[derive(Debug, Clone, Copy)]
-pub struct Keys(pub &'static [(&'static str, &'static str, LazyForm)]);
+pub struct Keys(pub &'static [(&'static str, Describe)]);
 
-type LazyForm = fn() -> Form;
+type Describe = fn() -> Field;
 
-/// Builds [`Keys`] from entries of the form `name = form`, each with a doc comment.
+/// Builds [`Keys`] from entries of the form `name = form`, each with a doc comment. Add `=> value`
+/// for a default that is missing from a loaded scenario's settings.
 #[macro_export]
 macro_rules! keys {
-    ($($(#[doc = $line:literal])+ $name:ident = $form:expr,)+) => {
-        $crate::Keys(&[$((stringify!($name), concat!($($line),+), || $form)),+])
+    ($($(#[doc = $line:literal])+ $name:ident = $form:expr $(=> $default:expr)?,)+) => {
+        $crate::Keys(&[$((stringify!($name), || {
+            $crate::Field::new(stringify!($name), concat!($($line),+), $form)
+                $(.with_default($default))?
+        })),+])
     };
 }
 
@@ -23,11 +27,11 @@ impl Keys {
 
     /// The name of each key.
     pub fn names(self) -> Vec<&'static str> {
-        self.0.iter().map(|&(name, ..)| name).collect()
+        self.0.iter().map(|&(name, _)| name).collect()
     }
 
     /// The description of each key.
     pub fn fields(self) -> Vec<Field> {
-        self.0.iter().map(|&(name, about, form)| Field::new(name, about, form())).collect()
+        self.0.iter().map(|(_, describe)| describe()).collect()
     }
 }

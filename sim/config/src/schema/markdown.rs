@@ -55,7 +55,7 @@ fn table(section: &Section) -> String {
 }
 
 fn cells(setting: &Setting) -> String {
-    let (mut meaning, default) = setting.meaning_and_default();
+    let (mut meaning, default) = (setting.field.about.clone(), setting.default_text());
     let names = names(&setting.field.form);
     let is_explained = names.len() <= EXPLAINED_NAMES || setting.field.name == "fault.kind";
     for (name, about) in names.iter().filter(|(_, about)| is_explained && !about.is_empty()) {

@@ -1,5 +1,6 @@
 //! Keys that apply together, with the defaults and ranges that the loader gives them.
 
+use boardbench_units::Time;
 use serde_json::Value;
 
 use super::{Field, Form, Load};
@@ -127,15 +128,17 @@ impl Setting {
         range.as_ref().map_or(field.form.to_string(), |range| format!("{}: {range}", field.form))
     }
 
-    /// Its comment without the part `(default ...)`, and that part or else the loader's default.
-    pub(super) fn meaning_and_default(&self) -> (String, Option<String>) {
-        let about = &self.field.about;
-        let stated = about.split_once(" (default").and_then(|(before, rest)| {
-            let (default, after) = rest.split_once(')')?;
-            Some((format!("{before}{after}"), Some(default.trim_start_matches([':', ' ']).into())))
-        });
-        let loaded = || self.field.default.as_ref().map(|value| format!("`{value}`"));
-        stated.unwrap_or_else(|| (about.clone(), loaded()))
+    /// Its default as it would be written in a scenario, in backquotes.
+    pub(super) fn default_text(&self) -> Option<String> {
+        let value = self.field.default.as_ref()?;
+        // Times are stored in seconds, in which the short ones are hard to read.
+        let seconds =
+            value.as_str().and_then(|text| text.parse::<Time>().ok()).map_or(0.0, |time| time.0);
+        Some(match seconds {
+            1e-7..1e-3 => format!("`\"{} us\"`", (seconds * 1e6) as f32),
+            1e-3..1.0 => format!("`\"{} ms\"`", (seconds * 1e3) as f32),
+            _ => format!("`{value}`"),
+        })
     }
 }
 

@@ -56,35 +56,35 @@ pub(crate) enum Level {
 pub(crate) enum Fault {
     /// An LED is open: it takes no current and gives no light.
     DeadLed {
-        /// Its dot (default `d4`).
+        /// Its dot.
         #[serde(default = "middle_cell")]
         cell: Cell,
-        /// Which of the dot's LEDs (default both).
+        /// Which of the dot's LEDs.
         #[serde(default)]
         colour: LedColour,
     },
     /// The decoder sees one level on a line, whatever the pin does.
     StuckAddress {
-        /// The address line (default `a0`).
+        /// The address line.
         #[serde(default)]
         line: AddressLine,
-        /// The level that it sees (default low).
+        /// The level that it sees.
         #[serde(default)]
         level: Level,
     },
     /// A button's contact stays closed.
     StuckButton {
-        /// The button (default `set`).
+        /// The button.
         #[serde(default = "set")]
         button: Button,
     },
     /// A button bounces for far longer than the others.
     ChatteringButton {
-        /// The button (default `set`).
+        /// The button.
         #[serde(default = "set")]
         button: Button,
-        /// How long, after each press and each release (default 157 ms, the worst that Ganssle
-        /// measured).
+        /// How long it bounces after each press and each release. The default is the worst that
+        /// Ganssle measured.
         #[serde(default = "worst_bounce")]
         time: Time,
     },

@@ -9,14 +9,13 @@ use serde::{Deserialize, Serialize};
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ConsoleSettings {
-    /// In series with each of the 16 column pins (default 0 ohm). The builder removed his, and gave
-    /// no value.
+    /// In series with each of the 16 column pins. The builder removed his, and gave no value.
     pub column_resistor: Resistance,
-    /// The chip that picks a row (default `74hc138`).
+    /// The chip that picks a row.
     pub decoder: Decoder,
-    /// What lies between the decoder and the rows (default `wires`).
+    /// What lies between the decoder and the rows.
     pub row_driver: RowDriver,
-    /// How long firmware takes to read or write one pin (default 1 us, assumed).
+    /// How long firmware takes to read or write one pin (assumed).
     pub pin_time: Time,
     /// The power supply.
     pub supply: SupplySettings,
@@ -62,9 +61,9 @@ pub(crate) enum RowDriver {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SupplySettings {
-    /// The supply's voltage (default 5 V).
+    /// The supply's voltage.
     pub voltage: Voltage,
-    /// The most that the processor's supply pin may carry (default 200 mA, sourced).
+    /// The most that the processor's supply pin may carry (sourced).
     pub limit: Current,
 }
 
@@ -72,9 +71,9 @@ pub(crate) struct SupplySettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OutputSettings {
-    /// Its own resistance (default 25 ohm for `pin`, 40 ohm for `decoder_output`, assumed).
+    /// Its own resistance (assumed).
     pub resistance: Resistance,
-    /// Its absolute maximum rating (default 40 mA for `pin`, 25 mA for `decoder_output`, sourced).
+    /// Its absolute maximum rating (sourced).
     pub limit: Current,
 }
 
@@ -82,13 +81,13 @@ pub(crate) struct OutputSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct UlnSettings {
-    /// Its drop at no current (default 0.7 V, fitted to the datasheet).
+    /// Its drop at no current (fitted to the datasheet).
     pub voltage: Voltage,
-    /// How the drop grows (default 2 ohm, fitted to the datasheet).
+    /// How the drop grows (fitted to the datasheet).
     pub resistance: Resistance,
-    /// How long it goes on sinking after its input falls (default 2 us, assumed).
+    /// How long it goes on sinking after its input falls (assumed).
     pub release: Time,
-    /// The most that it may sink (default 500 mA, sourced).
+    /// The most that it may sink (sourced).
     pub limit: Current,
 }
 
@@ -96,17 +95,15 @@ pub(crate) struct UlnSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LedSettings {
-    /// Where it begins to conduct (default 1.8 V for `red`, 1.95 V for `green`, assumed).
+    /// Where it begins to conduct (assumed).
     pub voltage: Voltage,
-    /// How its drop grows with the current (default 12 ohm, assumed).
+    /// How its drop grows with the current (assumed).
     pub resistance: Resistance,
-    /// Its light at a steady 20 mA (default 2.2 mcd for `red`, 1.6 mcd for `green`, from a like
-    /// part).
+    /// Its light at a steady 20 mA (from the datasheet of a similar part).
     pub intensity: Intensity,
-    /// The most current for longer than 0.1 ms (default 30 mA for `red`, 25 mA for `green`,
-    /// assumed).
+    /// The most current for longer than 0.1 ms (assumed).
     pub limit: Current,
-    /// The most current for 0.1 ms or less (default 160 mA for `red`, 140 mA for `green`, assumed).
+    /// The most current for 0.1 ms or less (assumed).
     pub pulse_limit: Current,
 }
 
@@ -114,9 +111,9 @@ pub(crate) struct LedSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BounceSettings {
-    /// How long a contact bounces: the mean of an exponential spread (default 1.56 ms, sourced).
+    /// How long a contact bounces: the mean of an exponential spread (sourced).
     pub mean: Time,
-    /// The longest that a contact bounces (default 6.2 ms, sourced).
+    /// The longest that a contact bounces (sourced).
     pub max: Time,
 }
 
@@ -124,11 +121,11 @@ pub(crate) struct BounceSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct EyeSettings {
-    /// The time constant of each of the eye's nine stages (default 4.94 ms, sourced).
+    /// The time constant of each of the eye's nine stages (sourced).
     pub time_constant: Time,
-    /// The flicker that can be seen (default 0.5 %, assumed).
+    /// The flicker that can be seen (assumed).
     pub flicker_threshold: Share,
-    /// The ghosting that can be seen (default 0.1 %, assumed).
+    /// The ghosting that can be seen (assumed).
     pub ghost_threshold: Share,
 }
 

@@ -52,9 +52,9 @@ pub(crate) struct Avr {
 
 impl Avr {
     pub(crate) const KEYS: Keys = keys! {
-        /// simavr's name for an AVR binary's chip (default `atmega16`).
+        /// simavr's name for an AVR binary's chip.
         mcu = of::<String>(),
-        /// That chip's clock, which an ELF file does not say (default 16 MHz, with a warning).
+        /// That chip's clock, which an ELF file does not say. Leaving it out gives a warning.
         clock = of::<Frequency>(),
     };
 

@@ -41,7 +41,7 @@ enum Code {
 
 impl Program {
     pub(crate) const KEYS: Keys = keys! {
-        /// The built-in program, a VCD trace, or an AVR's ELF file (default `classic`).
+        /// The built-in program, a VCD trace, or an AVR's ELF file.
         program = Form::name_or_path(&[BUILT_IN]),
         /// The built-in program's settings.
         set = Form::Table(Vec::new()),

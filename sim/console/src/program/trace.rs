@@ -46,7 +46,7 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub(crate) const KEYS: Keys = keys! {
-        /// Reads a trace only this far (default: to its end).
+        /// Reads a trace only this far. By default it is read to its end.
         until = of::<Time>(),
     };
 

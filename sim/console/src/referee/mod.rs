@@ -28,9 +28,9 @@ const CURSOR_LOST: std::time::Duration = std::time::Duration::from_secs(2);
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RefereeSettings {
-    /// How long the console may go without progress (default 60 s).
+    /// How long the console may go without progress.
     timeout: Time,
-    /// How long in a turn the matrix may show something that is not the game (default 1 s).
+    /// How long in a turn the matrix may show something that is not the game.
     grace: Time,
 }
 

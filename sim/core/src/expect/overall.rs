@@ -39,7 +39,7 @@ impl OverallExpectations {
     }
 
     /// Whether some seeds may fail, which is so if the scenario expects `rate.passed`.
-    pub fn tolerate_failures(&self) -> bool {
+    pub fn tolerates_failures(&self) -> bool {
         self.0.iter().any(|(name, _)| name == RATE_PASSED)
     }
 
@@ -63,7 +63,7 @@ impl OverallExpectations {
 
     /// Checks each expectation against the value that `value_of` gives for its metric. The results
     /// are in the order of [`Self::names`].
-    pub fn judge_figures(&self, value_of: impl Fn(&str) -> Option<f64>) -> Vec<Expectation> {
+    pub fn judge_values(&self, value_of: impl Fn(&str) -> Option<f64>) -> Vec<Expectation> {
         let judge = |(name, wanted): &(String, Comparison)| {
             wanted.judge(&format!("{OVERALL}{name}"), value_of(name))
         };

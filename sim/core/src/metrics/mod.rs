@@ -11,4 +11,4 @@ pub(crate) use metric::{Scope, statistic_names};
 pub use series::Series;
 pub(crate) use series::Statistic;
 pub(crate) use values::NO_SAMPLES;
-pub use values::{Metrics, figure_text, json_number, rounded};
+pub use values::{Metrics, format_value, json_number, rounded};

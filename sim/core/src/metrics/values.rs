@@ -37,7 +37,7 @@ impl Metrics {
 
     /// One metric as text with its unit, such as `12.4 s`.
     pub fn text(&self, name: &str) -> Option<String> {
-        self.values.get(name).map(|&(value, dimension)| figure_text(value, dimension))
+        self.values.get(name).map(|&(value, dimension)| format_value(value, dimension))
     }
 
     /// Iterates over the names and values in a fixed order. It skips the counts of faults that
@@ -60,7 +60,7 @@ pub fn rounded(value: f64) -> f64 {
 }
 
 /// Formats a value with its unit and three decimals. A small value keeps three significant digits.
-pub fn figure_text(value: f64, dimension: Dimension) -> String {
+pub fn format_value(value: f64, dimension: Dimension) -> String {
     let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
     let scale = scale.unwrap_or(1e6);
     dimension.display((value * scale).round() / scale).to_string()

@@ -104,7 +104,7 @@ impl Recorder {
     }
 
     /// The first moment at which a press would not have to wait.
-    pub fn hands_free(&self) -> Instant {
+    pub fn next_press_at(&self) -> Instant {
         self.next_press_at
     }
 

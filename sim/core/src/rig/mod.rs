@@ -31,7 +31,7 @@ type ReadRig = fn(&Node, Files) -> Result<Arc<dyn Rig>, ScenarioError>;
 
 /// The `preset` key of `[hardware]`, which is not part of any rig's settings type.
 pub const PRESET: Keys = keys! {
-    /// The settings to start from (default `nominal`).
+    /// The settings to start from.
     preset = of::<Preset>(),
 };
 
@@ -124,7 +124,7 @@ pub trait Rig: Any + Send + Sync {
     }
 
     /// The value below which nobody would notice this metric, if there is such a value.
-    fn unnoticed(&self, _metric: &str) -> Option<f64> {
+    fn perception_threshold(&self, _metric: &str) -> Option<f64> {
         None
     }
 

@@ -11,19 +11,19 @@ use crate::{Fault, limits, rig::Rig};
 
 /// The keys of a `[[fault]]` besides its kind and that kind's settings.
 pub(super) const TIMING: Keys = keys! {
-    /// The fault is triggered when this turn begins (default: the start).
+    /// The fault is triggered when this turn begins. By default it is triggered at the start.
     turn = of::<u32>(),
     /// The fault is triggered at this time, in place of a `turn`.
     at = of::<Time>(),
-    /// A delay from the trigger (default 0 s).
+    /// A delay from the trigger.
     after = of::<Time>(),
-    /// A further delay, drawn uniformly from zero up to this (default: 3 s if every turn is a
-    /// trigger, else 0 s).
+    /// A further delay, drawn uniformly from zero up to this. By default it is 3 s if every turn is
+    /// a trigger, and otherwise 0 s.
     within = of::<Time>(),
-    /// The chance that the fault occurs when it is triggered (default 100 %). If this is given with
-    /// no `turn` or `at`, every turn from the first is a trigger.
+    /// The chance that the fault occurs when it is triggered. If this is given with no `turn` or
+    /// `at`, every turn from the first is a trigger.
     chance = of::<Share>(),
-    /// How long each occurrence lasts (default: for good).
+    /// How long each occurrence lasts. By default it never ends.
     lasts = Form::Either(vec![of::<Time>(), of::<Vec<Time>>()]),
 };
 /// The default `within` for a fault that may occur in any turn. It is about the shortest turn that

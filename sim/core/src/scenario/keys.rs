@@ -12,11 +12,11 @@ pub(super) const KEYS: Keys = keys! {
     /// The files to start from, in order. A single file needs no list. Tables merge, and lists
     /// replace.
     extends = Form::path().list(),
-    /// The one seed to run (default 1).
+    /// The one seed to run.
     seed = of::<u64>(),
     /// In place of `seed`: a number of seeds starting from 1, or a range such as `"100..200"`.
     seeds = Form::Either(vec![of::<u64>(), of::<String>()]),
-    /// The version of this file's format (default 1).
+    /// The version of this file's format.
     format = of::<u32>(),
     /// What runs the machine.
     firmware = TABLE,

@@ -7,7 +7,7 @@ use crate::Shard;
 
 impl Scenario {
     /// This shard's scenarios, each on this shard's seeds, in the order given.
-    pub fn share_of(shard: Shard, scenarios: &[Scenario], has_baseline: bool) -> Vec<Scenario> {
+    pub fn for_shard(shard: Shard, scenarios: &[Scenario], has_baseline: bool) -> Vec<Scenario> {
         // A scenario that is judged over all its seeds cannot be split.
         let is_judged_whole =
             |scenario: &Scenario| has_baseline || !scenario.plan.overall.is_empty();

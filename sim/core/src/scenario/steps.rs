@@ -39,9 +39,9 @@ pub(super) fn fields(known: &Vocabulary) -> Vec<Field> {
 
         /// Checks the run so far. It takes the keys of `[expect]`, except `overall`.
         expect = Form::Table(Vec::new()),
-        /// How long `wait_for` waits before the run fails (default 10 min).
+        /// How long `wait_for` waits before the run fails.
         within = of::<Time>(),
-        /// How long `press` holds the button (default: `human.hold`).
+        /// How long `press` holds the button. By default it is `human.hold`.
         hold = of::<Time>(),
     };
     let faults = Form::names(known.faults);

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use statrs::distribution::{ContinuousCDF, Normal};
 
-use super::standard_errors;
+use super::t_critical;
 
 /// The lower and upper ends of a confidence interval.
 pub type Interval = [f64; 2];
@@ -16,7 +16,7 @@ const RESAMPLES: usize = 1_000;
 /// Student's t interval, for an estimate whose error is the mean of one term for each seed.
 pub(crate) fn student(estimate: f64, terms: &[f64], confidence: f64) -> Option<Interval> {
     let count = terms.len() as f64;
-    let t = standard_errors(count - 1.0, confidence)?;
+    let t = t_critical(count - 1.0, confidence)?;
     let mean = terms.iter().sum::<f64>() / count;
     let variance = terms.iter().map(|term| (term - mean).powi(2)).sum::<f64>() / (count - 1.0);
     let margin = t * (variance / count).sqrt();

@@ -8,5 +8,5 @@ mod summary;
 
 pub use interval::{Interval, wilson};
 pub use query::{MetricName, MetricQuery, RATE_PASSED};
-pub use student::{CONFIDENCE, standard_errors};
+pub use student::{CONFIDENCE, t_critical};
 pub use summary::RunSummary;

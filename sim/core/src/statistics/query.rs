@@ -119,11 +119,9 @@ impl MetricQuery {
 
     /// Its name and unit, for a report.
     pub fn metric_name(&self) -> MetricName {
-        let one = self.dimension.display(1.0).to_string();
-        let unit = match one.split_once(' ') {
-            Some((_, "%")) => "share",
-            Some((_, unit)) => unit,
-            None => "",
+        let unit = match self.dimension.unit() {
+            "%" => "share",
+            unit => unit,
         };
         MetricName { name: self.name.clone(), unit: unit.to_owned() }
     }
@@ -274,6 +272,7 @@ mod tests {
                 violations: [].into(),
                 moves: count,
                 failure: (roll > pass_rate).then(String::new),
+                failed_key: None,
                 faults: Vec::new(),
                 series: vec![Series { count, sum, samples, ..Series::default() }],
             }

@@ -19,6 +19,9 @@ pub struct RunSummary {
     pub moves: usize,
     /// The first expectation that failed, if any did.
     pub failure: Option<String>,
+    /// That expectation's key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failed_key: Option<String>,
     /// How far each `[[fault]]` table got.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<FaultProgress>,
@@ -52,6 +55,7 @@ impl RunSummary {
             moves: run.moves.len(),
             failure: unmet
                 .map(|expectation| format!("{}: {}", expectation.key, expectation.message)),
+            failed_key: unmet.map(|expectation| expectation.key.clone()),
             faults: run.faults.clone(),
             series: run.measures.series().enumerate().map(series).collect(),
         }

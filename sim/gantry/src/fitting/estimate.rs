@@ -1,6 +1,6 @@
 //! Estimated values with their margins of error.
 
-use boardbench_core::{CONFIDENCE, standard_errors};
+use boardbench_core::{CONFIDENCE, t_critical};
 use serde::Serialize;
 
 /// An estimated value with its 95 % confidence interval.
@@ -31,7 +31,7 @@ impl Estimate {
 
 /// Student's t value: the number of standard errors in a margin.
 pub(super) fn t_value(freedom: f64) -> f64 {
-    standard_errors(freedom.max(1.0), CONFIDENCE).unwrap_or(f64::INFINITY)
+    t_critical(freedom.max(1.0), CONFIDENCE).unwrap_or(f64::INFINITY)
 }
 
 pub(super) fn median(mut values: Vec<f64>) -> Option<f64> {

@@ -39,16 +39,17 @@ pub(crate) struct GameSettings {
 
 impl GameSettings {
     pub(crate) const KEYS: Keys = keys! {
-        /// Who makes the first move, and so is Black (default `robot`).
+        /// Who makes the first move, and so is Black.
         first = of::<Player>(),
-        /// What wins, and what Black may not play (default: the replayed file's, or `freestyle`).
-        /// With `none` there is no game and no human.
+        /// What wins, and what Black may not play. A replayed file sets the default. With `none`
+        /// there is no game and no human.
         rule = Form::Either(vec![of::<Rule>(), Form::names([NO_RULE])]),
-        /// Another name for `hardware.board.size` (default: the replayed file's, or 10).
+        /// Another name for `hardware.board.size`; the later layer wins. A replayed file sets the
+        /// default.
         size = of::<u8>(),
         /// A .psq, .rec or SGF file to play again. It gives both sides their moves.
         replay = Form::path(),
-        /// Which game of that file, from 1 (default 1).
+        /// Which game of that file, from 1.
         replay_game = of::<u32>(),
     };
 

@@ -26,22 +26,21 @@ pub(crate) struct HumanSettings {
     moves: Option<Vec<Cell>>,
     #[serde(skip)]
     engine: Option<OpponentSettings>,
-    /// Degrees a second below which a motor counts as still (default 30).
+    /// Degrees a second below which a motor counts as still.
     pub still_speed: f64,
     /// How long the robot must read the button, parked and standing still, before it is the human's
-    /// turn (default 200 ms). It is at least 2 s for firmware that also reads it while it works.
+    /// turn. It is at least 2 s for firmware that also reads it while it works.
     pub notice: Time,
-    /// From the start of that turn until the stone is placed and the button pressed, on average
-    /// (default 500 ms). It varies by half either way, in a fixed pattern, so that presses do not
-    /// keep step with the firmware's polling.
+    /// From the start of that turn until the stone is placed and the button pressed, on average. It
+    /// varies by half either way, in a fixed pattern, so that presses do not keep step with the
+    /// firmware's polling.
     pub think_time: Time,
-    /// How long the button is held (default 400 ms).
+    /// How long the button is held.
     pub hold: Time,
-    /// Whether an empty hopper is filled at the start of the human's turn, under a script too
-    /// (default true).
+    /// Whether an empty hopper is filled at the start of the human's turn, under a script too.
     pub refill: bool,
     /// Whether the human also restarts the brick's sleep timer with each move, as an owner does by
-    /// tapping a key (default true). A run that needed this gets a warning.
+    /// tapping a key. A run that needed this gets a warning.
     pub wakes_brick: bool,
     /// The keys for an outside engine that were given although none plays.
     #[serde(skip)]

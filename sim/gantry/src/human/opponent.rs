@@ -29,14 +29,13 @@ pub(crate) enum OpponentSettings {
 
 impl OpponentSettings {
     pub(crate) const KEYS: Keys = keys! {
-        /// Plays after `moves` (default `casual` if there are no `moves`). A built-in engine
-        /// has its default budget and the brick's memory. Anything else is an outside program: a
-        /// path, or a name on the PATH.
+        /// The engine that plays after `moves`. If there are `moves`, there is none by default. A
+        /// built-in engine has its default budget and the brick's memory. Anything else is an
+        /// outside program: a path, or a name on the PATH.
         engine = Form::Either(vec![of::<EngineKind>(), of::<String>()]),
-        /// An outside engine's arguments (default none). They go through no shell.
+        /// An outside engine's arguments. They go through no shell.
         engine_args = of::<Vec<String>>(),
-        /// The real time that an outside engine has for a move (default 1 s). It never enters
-        /// simulated time.
+        /// The real time that an outside engine has for a move. It never enters simulated time.
         engine_time = of::<Time>(),
     };
 

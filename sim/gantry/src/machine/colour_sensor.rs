@@ -10,7 +10,7 @@ use boardbench_hal::{
 use boardbench_parts::{Detector, MOMENTS, Pose, Stream};
 
 use super::{
-    ColourSettings, GantrySettings, Sight,
+    ColourSettings, GantrySettings, SensorView,
     table::{Table, length},
 };
 
@@ -47,12 +47,12 @@ impl ColourSensor {
         self.detector.burst().unwrap_or_else(|| self.measure(table))
     }
 
-    pub(super) fn sight(&self, table: &Table) -> Sight {
+    pub(super) fn sensor_view(&self, table: &Table) -> SensorView {
         let [x, y] = self.spot(0.0);
         let (cell, offset) = table.locate([x, y]);
         let (meant, _) = table.locate([x - self.settings.error_x.0, y - self.settings.error_y.0]);
         let (ball, off_centre) = (cell.and_then(|cell| table.ball(cell)), length(offset));
-        Sight {
+        SensorView {
             cell,
             colour: meant.and_then(|cell| table.ball(cell)).unwrap_or(table.board.colour),
             off_centre,
@@ -80,7 +80,8 @@ impl ColourSensor {
         self.detector.measure(levels, brightness)
     }
 
-    /// Board and balls, each by the share of the spot that it fills along the exposure.
+    /// Mixes the board and the balls, each by the fraction of the spot that it fills during the
+    /// exposure.
     fn mixture(&self, table: &Table) -> [f64; 4] {
         let board = self.settings.levels.of(table.board.colour);
         let mut mixture = board;
@@ -89,16 +90,16 @@ impl ColourSensor {
             for (ball, distance) in
                 table.balls_near(spot, self.ball_radius + self.settings.spot.0 / 2.0)
             {
-                let share = self.covered(distance) / MOMENTS.len() as f64;
+                let fraction = self.covered(distance) / MOMENTS.len() as f64;
                 for (channel, level) in self.settings.levels.of(ball).into_iter().enumerate() {
-                    mixture[channel] += share * (level - board[channel]);
+                    mixture[channel] += fraction * (level - board[channel]);
                 }
             }
         }
         mixture
     }
 
-    /// The share of the spot that a ball at this distance fills.
+    /// The fraction of the spot that a ball at this distance fills.
     fn covered(&self, distance: f64) -> f64 {
         let (spot, ball) = (self.settings.spot.0 / 2.0, self.ball_radius);
         let segment = |own: f64, other: f64| {
@@ -118,10 +119,10 @@ impl ColourSensor {
 #[cfg(test)]
 mod tests {
     use boardbench_hal::nxt::Channels;
+    use boardbench_parts::Preset;
     use boardbench_units::Time;
 
     use super::*;
-    use boardbench_parts::Preset;
 
     /// Reads a ball on e5 with the sensor `off` millimetres to its right.
     fn read(

@@ -12,13 +12,13 @@ use super::{
     table::{Table, length},
 };
 
-/// Millimetres a second squared.
+/// The acceleration of a falling ball, in millimetres a second squared.
 const GRAVITY: f64 = 9810.0;
 /// The vane counts as still below this many motor degrees a second.
 const STILL_SPEED: f64 = 20.0;
 /// A stroke is over once the vane has been still for this long, unless it is being pushed forward.
-const STROKE_END_PASSES: u32 = 400;
-/// Motor degrees forward that make a stroke, where orders do not tell.
+const STROKE_END_TICKS: u32 = 400;
+/// With no commands to go by, a stroke begins when the motor has turned this far forward.
 const STROKE_DEGREES_MIN: f64 = 45.0;
 /// Two balls that leave this many degrees of vane apart come from two pockets.
 const NEXT_POCKET: f64 = 67.5;
@@ -28,21 +28,21 @@ const SHAKE_MAX: f64 = 20.0;
 pub(super) struct Dropper {
     settings: DropperSettings,
     pub(super) hopper: Hopper,
-    /// Of a physical hopper.
+    /// Only a physical hopper has this log.
     pub(super) jam_log: Option<JamLog>,
     colour: Colour,
-    /// 1, or -1 if reversed.
+    /// This is 1, or -1 if the motor is reversed.
     direction: f64,
     step: f64,
     /// Degrees of vane for each degree of motor.
     ratio: f64,
-    /// In degrees from where it stood at power-up.
+    /// The vane's angle, in degrees from where it stood at power-up.
     vane: f64,
-    /// Newton metres against positive turning of the motor.
+    /// The torque that opposes positive turning of the motor, in newton metres.
     load: f64,
     driven_forward: bool,
     stroke: Option<Stroke>,
-    /// Where commands do not tell: the furthest back that the vane has been since its last stroke began.
+    /// With no commands to go by, this is the motor's lowest angle since it was last driven forward.
     drawn_back: Option<f64>,
     is_nudged_back: bool,
     falling: VecDeque<Fall>,
@@ -51,24 +51,24 @@ pub(super) struct Dropper {
 
 struct Stroke {
     balls: u8,
-    still_passes: u32,
+    still_ticks: u32,
     /// The vane's angle at the start, and the furthest forward that it has been.
     from: f64,
     to: f64,
     /// Its angle when the first ball left.
     released_at: Option<f64>,
-    /// Whether the vane has done its part.
+    /// Whether the vane has turned far enough to release a ball.
     was_due: bool,
 }
 
 impl Stroke {
     fn new(vane: f64) -> Self {
-        Self { balls: 0, still_passes: 0, from: vane, to: vane, released_at: None, was_due: false }
+        Self { balls: 0, still_ticks: 0, from: vane, to: vane, released_at: None, was_due: false }
     }
 }
 
 struct Fall {
-    passes_left: u32,
+    ticks_left: u32,
     from: [f64; 2],
     to: [f64; 2],
     spare: bool,
@@ -105,10 +105,10 @@ impl Dropper {
         self.falling.is_empty()
     }
 
-    /// The motor was given this power; `measured` if with a new distance to go.
-    pub(super) fn command(&mut self, power: i8, measured: bool, events: &mut Vec<GantryEvent>) {
+    /// Notes a command to the motor. `has_target` is whether it gave a new distance to turn.
+    pub(super) fn command(&mut self, power: i8, has_target: bool, events: &mut Vec<GantryEvent>) {
         let forward = f64::from(power) * self.direction > 0.0;
-        if forward && (measured || !self.driven_forward || self.stroke.is_none()) {
+        if forward && (has_target || !self.driven_forward || self.stroke.is_none()) {
             self.begin_stroke(events);
         }
         self.driven_forward = forward;
@@ -118,7 +118,6 @@ impl Dropper {
     /// only the vane's turning shows a new stroke.
     pub(super) fn follow_power(&mut self, power: f64) {
         let way = power * self.direction;
-
         self.driven_forward = way > 0.0;
         self.is_nudged_back |= way < 0.0 || self.stroke.is_none();
         if self.driven_forward && std::mem::take(&mut self.is_nudged_back) {
@@ -129,7 +128,9 @@ impl Dropper {
     fn begin_stroke(&mut self, events: &mut Vec<GantryEvent>) {
         self.end_stroke(events);
         self.stroke = Some(Stroke::new(self.vane));
-        self.jam_log.iter_mut().for_each(JamLog::begin_stroke);
+        if let Some(jam_log) = &mut self.jam_log {
+            jam_log.begin_stroke();
+        }
         events.push(GantryEvent::StrokeBegan);
     }
 
@@ -146,13 +147,13 @@ impl Dropper {
     /// The run is over. A stroke that is still turning forward is no jam; a stalled one is.
     pub(super) fn finish(&mut self, powered: bool, events: &mut Vec<GantryEvent>) {
         let stalled =
-            self.stroke.as_ref().is_some_and(|stroke| stroke.still_passes >= STROKE_END_PASSES);
+            self.stroke.as_ref().is_some_and(|stroke| stroke.still_ticks >= STROKE_END_TICKS);
         if stalled || !(powered && self.driven_forward) {
             self.end_stroke(events);
         }
     }
 
-    /// One step of the mechanics; gives the number of balls that left the vane.
+    /// Advances one step of the mechanics, and returns the number of balls that left the vane.
     #[inline]
     pub(super) fn follow(&mut self, motor: &Motor) -> u8 {
         let step = self.hopper.step(
@@ -166,7 +167,9 @@ impl Dropper {
             stroke.to = stroke.to.max(self.vane);
             stroke.was_due |= step.was_due;
         }
-        self.jam_log.iter_mut().for_each(|jam_log| jam_log.count(step.released - step.extra));
+        if let Some(jam_log) = &mut self.jam_log {
+            jam_log.count(step.released - step.extra);
+        }
         step.released
     }
 
@@ -186,9 +189,9 @@ impl Dropper {
                 + pose.speed[axis] * seconds
                 + self.random.normal(self.settings.scatter.0)
         });
-        let passes_left = (seconds * 1000.0) as u32;
+        let ticks_left = (seconds * 1000.0) as u32;
         self.falling.push_back(Fall {
-            passes_left,
+            ticks_left,
             from: pose.position,
             to,
             spare: stroke.balls > 1,
@@ -219,16 +222,16 @@ impl Dropper {
         if !self.falling.is_empty() {
             self.fall(table, events);
         } else if let Some(stroke) = &mut self.stroke {
-            stroke.still_passes =
-                if motor.speed().abs() < STILL_SPEED { stroke.still_passes + 1 } else { 0 };
-            if stroke.still_passes >= STROKE_END_PASSES && !(powered && self.driven_forward) {
+            stroke.still_ticks =
+                if motor.speed().abs() < STILL_SPEED { stroke.still_ticks + 1 } else { 0 };
+            if stroke.still_ticks >= STROKE_END_TICKS && !(powered && self.driven_forward) {
                 self.end_stroke(events);
             }
         }
     }
 
     fn fall(&mut self, table: &mut Table, events: &mut Vec<GantryEvent>) {
-        while let Some(fall) = self.falling.pop_front_if(|fall| fall.passes_left == 0) {
+        while let Some(fall) = self.falling.pop_front_if(|fall| fall.ticks_left == 0) {
             let (cell, offset) = table.locate(fall.to);
             let cell =
                 cell.filter(|_| offset.iter().all(|off| off.abs() <= self.settings.capture.0));
@@ -244,6 +247,8 @@ impl Dropper {
                 error,
             }));
         }
-        self.falling.iter_mut().for_each(|fall| fall.passes_left -= 1);
+        for fall in &mut self.falling {
+            fall.ticks_left -= 1;
+        }
     }
 }

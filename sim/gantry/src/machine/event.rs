@@ -62,7 +62,7 @@ pub(crate) struct Landing {
 
 /// What was really under the colour sensor at its latest sample.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) struct Sight {
+pub(crate) struct SensorView {
     /// The cell under the middle of the spot; none off the board.
     pub cell: Option<Cell>,
     /// The right answer: the ball, or else the board, where the sensor is meant to be mounted.
@@ -76,7 +76,7 @@ pub(crate) struct Sight {
 /// What instruments on the machine would read. Each array holds the X axis, the Y axis, and then
 /// the dropper or the button.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(crate) struct Gauges {
+pub(crate) struct Measurements {
     /// Each motor's duty cycle, from -1 to 1.
     pub duty: [f64; 3],
     /// Each motor's speed, in degrees a second.

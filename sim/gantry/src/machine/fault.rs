@@ -37,7 +37,7 @@ pub(crate) enum Touch {
 pub(crate) enum Fault {
     /// The balls arch over the vane, and none comes out.
     HopperJam {
-        /// Whether the vane is wedged too, so that its motor stalls (default false).
+        /// Whether the vane is wedged too, so that its motor stalls.
         #[serde(default)]
         stall: bool,
     },
@@ -49,67 +49,67 @@ pub(crate) enum Fault {
     LooseBall {},
     /// A pin has fallen out, or a grid line is covered.
     MissingPin {
-        /// Its axis (default X).
+        /// Its axis.
         #[serde(default)]
         axis: Axis,
-        /// Its number, which is that of its column or row (default 5).
+        /// Its number, which is that of its column or row.
         #[serde(default = "middle_pin")]
         pin: i32,
     },
     /// A touch sensor always reads as pressed.
     StuckTouch {
-        /// The sensor (default `x_pin`).
+        /// The sensor.
         #[serde(default)]
         sensor: Touch,
     },
     /// A touch sensor never reads as pressed.
     DeadTouch {
-        /// The sensor (default `x_pin`).
+        /// The sensor.
         #[serde(default)]
         sensor: Touch,
     },
     /// The sensor for the stones reports a wrong colour.
     ColourMisread {
-        /// What it reports (default black).
+        /// What it reports.
         #[serde(default = "black")]
         colour: Colour,
-        /// The only cell on which it does (default: everywhere).
+        /// The only cell on which it does. By default it does so everywhere.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         cell: Option<Cell>,
     },
     /// Strong light falls on every colour sensor: readings get noisy, and bright colours saturate.
     AmbientLight {
-        /// As a multiple of room light (default 50, about direct sun).
+        /// The light as a multiple of room light. The default is about that of direct sun.
         #[serde(default = "sunlight")]
         level: f64,
     },
     /// The pinion turns without moving the rack, once, as soon as it next moves.
     GearSkip {
-        /// Its axis (default X).
+        /// Its axis.
         #[serde(default)]
         axis: Axis,
-        /// How many teeth of 3.2 mm (default 1).
+        /// How many teeth of 3.2 mm.
         #[serde(default = "one_tooth")]
         teeth: u8,
     },
     /// An axis cannot move either way.
     BlockedAxis {
-        /// Its axis (default X).
+        /// Its axis.
         #[serde(default)]
         axis: Axis,
     },
     /// The carriage is shoved, once, without the encoder seeing it.
     CarriageKnocked {
-        /// Its axis (default X).
+        /// Its axis.
         #[serde(default)]
         axis: Axis,
-        /// How far; negative is towards lower numbers (default 16 mm).
+        /// How far; negative is towards lower numbers.
         #[serde(default = "one_cell")]
         by: Length,
     },
     /// The battery's voltage drops.
     FlatBattery {
-        /// What it drops to (default 6.5 V).
+        /// What it drops to.
         #[serde(default = "nearly_flat")]
         voltage: Voltage,
     },

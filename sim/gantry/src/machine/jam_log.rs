@@ -1,4 +1,4 @@
-//! What the physical hopper did of its own accord, as faults that make the statistical one do it.
+//! Logs the physical hopper's own jams as faults, so that the statistical hopper can repeat them.
 
 use std::time::Duration;
 
@@ -12,8 +12,7 @@ const STALL_MIN: Duration = Duration::from_millis(20);
 
 /// Something that the physical hopper did.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct ObservedFault {
+pub(crate) struct ObservedFault {
     /// The fault that has the same effect.
     pub fault: Fault,
     /// When it would have to start.
@@ -27,7 +26,7 @@ pub(super) struct JamLog {
     past: Vec<ObservedFault>,
     stroke: Option<Stroke>,
     wedged_since: Option<Instant>,
-    /// The balls of this pass that no fault brought out.
+    /// The balls in this tick that no fault brought out.
     balls: u8,
     now: Instant,
 }
@@ -93,7 +92,7 @@ impl JamLog {
         }
     }
 
-    /// All so far. What is still going on has no end.
+    /// The faults so far. One that is still going on has no end.
     pub(super) fn observed_faults(&self) -> Vec<ObservedFault> {
         let mut closed = self.clone();
         closed.end_stroke(None);

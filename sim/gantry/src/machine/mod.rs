@@ -18,7 +18,7 @@ mod table;
 
 pub(crate) use assembly::Gantry;
 pub use boardbench_hopper::SideView;
-pub(crate) use event::{GantryEvent, Gauges, Landing, Sight};
+pub(crate) use event::{GantryEvent, Landing, Measurements, SensorView};
 pub(crate) use fault::{Fault, Touch};
 pub use layout::{Layout, ReloaderLayout};
 use position::Position;

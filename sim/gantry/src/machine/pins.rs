@@ -1,4 +1,4 @@
-//! A row of locating pins, and where the switch is among them; or the same of grid lines.
+//! A row of locating pins, and where the switch is among them. Grid lines are treated alike.
 
 use boardbench_core::Axis;
 use boardbench_parts::Stream;
@@ -49,7 +49,7 @@ impl PinRow {
         pins.map(|(pin, edges)| (pin, edges[0], edges[1])).collect()
     }
 
-    /// The middle of each one that is not missing.
+    /// The centre of each pin that is not missing.
     pub(super) fn centres(&self) -> impl Iterator<Item = f64> {
         let numbered = (self.first_pin..).zip(&self.centres);
         numbered.filter(|(pin, _)| !self.missing.contains(pin)).map(|(_, &centre)| centre)

@@ -15,7 +15,7 @@ const END_STOP_CLEARANCE: f64 = 0.5;
 #[derive(Debug)]
 pub(super) struct Rack {
     axis: Axis,
-    /// Negative on a reversed axis.
+    /// This is negative on a reversed axis.
     millimetres_per_degree: f64,
     half_backlash: f64,
     travel: RangeInclusive<f64>,
@@ -66,13 +66,13 @@ impl Rack {
         }
     }
 
-    /// Millimetres.
+    /// The carriage's position, in millimetres.
     #[inline]
     pub(super) fn position(&self) -> f64 {
         self.position
     }
 
-    /// Millimetres a second: the pinion's speed, if it is pushing.
+    /// The carriage's speed in millimetres a second. It is zero unless the pinion is pushing.
     #[inline]
     pub(super) fn speed(&self, motor: &Motor) -> f64 {
         let speed = motor.speed() * self.millimetres_per_degree;

@@ -8,21 +8,21 @@ use super::{GantryEvent, GantrySettings, ReloaderLayout};
 pub(super) struct Reloader {
     pub(super) layout: ReloaderLayout,
     left: u16,
-    passes_per_ball: u32,
-    /// For which the gate has been open to a hopper with room.
-    passes: u32,
+    ticks_per_ball: u32,
+    /// How long the gate has been open to a hopper with room.
+    ticks: u32,
 }
 
 impl Reloader {
-    /// None if the machine has none.
+    /// Returns `None` if the machine has no reloader.
     pub(super) fn new(gantry: &GantrySettings) -> Option<Self> {
         let settings = &gantry.reloader;
         let place = gantry.reloader_pins()?.map(|pin| f64::from(pin) * gantry.board.pitch.0);
         Some(Self {
             layout: ReloaderLayout { place, reach: settings.reach.0, balls: settings.balls },
             left: settings.balls,
-            passes_per_ball: (settings.interval.0 * 1000.0).round() as u32,
-            passes: 0,
+            ticks_per_ball: (settings.interval.0 * 1000.0).round() as u32,
+            ticks: 0,
         })
     }
 
@@ -34,10 +34,10 @@ impl Reloader {
     ) {
         let ReloaderLayout { place, reach, .. } = self.layout;
         let is_there = (0..2).all(|axis| (at[axis] - place[axis]).abs() <= reach);
-        self.passes =
-            if is_there && self.left > 0 && hopper.has_room() { self.passes + 1 } else { 0 };
-        if self.passes >= self.passes_per_ball {
-            (self.passes, self.left) = (0, self.left - 1);
+        self.ticks =
+            if is_there && self.left > 0 && hopper.has_room() { self.ticks + 1 } else { 0 };
+        if self.ticks >= self.ticks_per_ball {
+            (self.ticks, self.left) = (0, self.left - 1);
             hopper.add_ball();
             events.push(GantryEvent::BallReloaded { left: self.left });
         }

@@ -55,13 +55,13 @@ const LINE_POLL: Time = Time(0.007);
 
 impl Program {
     pub(crate) const KEYS: Keys = keys! {
-        /// A built-in program, or a ROBOTC file (default `classic`).
+        /// A built-in program, or a ROBOTC file.
         program = Form::name_or_path(&BUILT_IN),
         /// A built-in program's settings; or initial values for a ROBOTC program's globals,
         /// constants and `#define`s, by name.
         set = Form::Open,
-        /// Whether it is an error to set up a sensor that the rig lacks on that port (default
-        /// true). If not, a simulated one reads as unplugged.
+        /// Whether it is an error to set up a sensor that the rig lacks on that port. If not, a
+        /// simulated one reads as unplugged.
         check_wiring = of::<bool>(),
     };
 

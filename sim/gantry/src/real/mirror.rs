@@ -11,11 +11,11 @@ use boardbench_hal::{
     Cell, Instant, Note,
     nxt::{Colour, Error, MotorPort, Reply, Request},
 };
-use boardbench_nxt::{BareWorld, Brick, Device, Estimate, LineError};
+use boardbench_nxt::{BareWorld, Brick, Device, LineError, MotorEstimate};
 use boardbench_serial::{Port, wall_clock};
 
 use crate::{
-    machine::{GantrySettings, Gauges},
+    machine::{GantrySettings, Measurements},
     metrics,
     recording::{self, GantryView},
     settings::GantryRig,
@@ -32,7 +32,7 @@ pub(super) struct Mirror {
     host: Brick<BareWorld>,
     pub log: EventLog,
     pub is_over: bool,
-    gauges: Gauges,
+    measurements: Measurements,
     start: [f64; 2],
     /// The dropper's place in cells, and the vane's in strokes.
     position: [f64; 2],
@@ -58,7 +58,7 @@ impl Mirror {
             host: Brick::new(BareWorld::default()),
             log: EventLog::default(),
             is_over: false,
-            gauges: Gauges::default(),
+            measurements: Measurements::default(),
             start,
             position: start,
             vane: 0.0,
@@ -103,7 +103,7 @@ impl Mirror {
     pub(super) fn sample(&self, tape: &mut Tape, now: Instant) {
         let dropped = self.placements.iter().filter(|placement| !placement.by_human).count();
         let view = GantryView {
-            gauges: self.gauges,
+            measurements: self.measurements,
             position: self.position,
             hopper_bodies: || (90.0 * self.vane, Vec::new()),
             balls_left: usize::from(self.hardware.hopper.capacity).saturating_sub(dropped),
@@ -149,7 +149,7 @@ impl Mirror {
     }
 
     fn button_read(&mut self, now: Instant, pressed: bool) {
-        match (std::mem::replace(&mut self.gauges.touch[2], pressed), pressed) {
+        match (std::mem::replace(&mut self.measurements.touch[2], pressed), pressed) {
             (false, true) => {
                 self.turn += 1;
                 self.log.add(now, EventKind::Pressed { key: Key::Button });
@@ -212,7 +212,7 @@ impl Device for Mirror {
             .map_err(|error| LineError::Port(error.into()))
     }
 
-    fn host_heard(&mut self, now: Instant, request: &Request<'_>, reply: &Reply) {
+    fn on_host_reply(&mut self, now: Instant, request: &Request<'_>, reply: &Reply) {
         let ports = self.hardware.ports.clone();
         match (*request, reply) {
             (Request::SetSensor(..), _) => _ = self.host.serve(now, request),
@@ -220,7 +220,7 @@ impl Device for Mirror {
             (Request::ReadSensor(port), _) if self.host.measures_light(port) => {}
             (Request::ReadSensor(port), Reply::Sensor(reading)) if reading.valid => {
                 if let Some(axis) = Axis::BOTH.iter().position(|&axis| ports.pin(axis) == port) {
-                    self.gauges.touch[axis] = reading.pressed();
+                    self.measurements.touch[axis] = reading.pressed();
                 } else if port == ports.button {
                     self.button_read(now, reading.pressed());
                 } else if let Some(colour) = reading.colour() {
@@ -230,12 +230,12 @@ impl Device for Mirror {
             (Request::ReadColour(port), Reply::Colour(Some(reading))) if port == ports.colour => {
                 self.colour_read(now, reading.colour);
             }
-            (_, Reply::Millivolts(level)) => self.gauges.voltage = f64::from(*level) / 1000.0,
+            (_, Reply::Millivolts(level)) => self.measurements.voltage = f64::from(*level) / 1000.0,
             _ => {}
         }
     }
 
-    fn host_estimated(&mut self, motors: [Estimate; 3]) {
+    fn on_host_estimate(&mut self, motors: [MotorEstimate; 3]) {
         let hardware = &self.hardware;
         let turned = |port: MotorPort, is_reversed| {
             motors[port as usize].position * if is_reversed { -1.0 } else { 1.0 }
@@ -249,8 +249,8 @@ impl Device for Mirror {
             / f64::from(hardware.hopper.counts_per_stroke);
         let motors =
             [ports.x_motor, ports.y_motor, ports.dropper].map(|port| motors[port as usize]);
-        self.gauges.duty = motors.map(|motor| motor.duty / 100.0);
-        self.gauges.speed = motors.map(|motor| motor.speed);
+        self.measurements.duty = motors.map(|motor| motor.duty / 100.0);
+        self.measurements.speed = motors.map(|motor| motor.speed);
     }
 
     fn program_ended(&mut self, now: Instant, result: Result<(), FirmwareError>) {

@@ -11,7 +11,7 @@ use boardbench_nxt::{Globals, Screen};
 use serde::{Deserialize, Serialize};
 
 pub use self::replay::{GantryFrame, GantryReplay};
-use crate::machine::{Gauges, Layout};
+use crate::machine::{Layout, Measurements};
 
 /// The channel of the switches and the motors' directions, one bit each in the order of
 /// [`WIRE_NAMES`].
@@ -117,7 +117,7 @@ impl boardbench_core::Layout for GantryLayout {
 
 /// What is recorded of a gantry, simulated or real.
 pub(crate) struct GantryView<'a, F> {
-    pub gauges: Gauges,
+    pub measurements: Measurements,
     pub position: [f64; 2],
     /// Returns the vane's angle and the positions of the balls in the hopper.
     pub hopper_bodies: F,
@@ -131,9 +131,12 @@ pub(crate) fn sample(
     is_last: bool,
     gantry: GantryView<'_, impl FnOnce() -> (f64, Vec<[f64; 2]>)>,
 ) {
-    let (nanos, gauges) = (now.nanos(), gantry.gauges);
-    let wires =
-        [gauges.touch, gauges.duty.map(|duty| duty > 0.0), gauges.duty.map(|duty| duty < 0.0)];
+    let (nanos, measurements) = (now.nanos(), gantry.measurements);
+    let wires = [
+        measurements.touch,
+        measurements.duty.map(|duty| duty > 0.0),
+        measurements.duty.map(|duty| duty < 0.0),
+    ];
     tape.set(
         WIRES,
         nanos,
@@ -151,10 +154,10 @@ pub(crate) fn sample(
         return;
     }
     for motor in 0..3 {
-        set(Channel::Speed(motor).index_and_scale(), gauges.speed[motor]);
-        set(Channel::Power(motor).index_and_scale(), 100.0 * gauges.duty[motor]);
+        set(Channel::Speed(motor).index_and_scale(), measurements.speed[motor]);
+        set(Channel::Power(motor).index_and_scale(), 100.0 * measurements.duty[motor]);
     }
-    set(Channel::Battery.index_and_scale(), gauges.voltage);
+    set(Channel::Battery.index_and_scale(), measurements.voltage);
     let (vane, balls) = (gantry.hopper_bodies)();
     set((VANE, HOPPER_SCALE), vane);
     set((BALLS_LEFT, 1.0), gantry.balls_left as f64);

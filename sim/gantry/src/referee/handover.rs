@@ -23,7 +23,7 @@ pub(crate) enum HumanAction {
 }
 
 impl Referee {
-    /// Called each millisecond.
+    /// Advances by one tick, which ends at `now`.
     #[inline]
     pub(crate) fn tick(&mut self, now: Instant, gantry: &Gantry) {
         if !self.is_told_of_reads {
@@ -38,8 +38,8 @@ impl Referee {
             self.judge_ending(now, ending, gantry);
         }
         if self.humans_turn.is_none() || self.ending.is_some() {
-            self.idle_passes += 1;
-            if self.idle_passes > self.timeout_passes {
+            self.idle_ticks += 1;
+            if self.idle_ticks > self.timeout_ticks {
                 self.time_is_up(now, gantry);
             }
         }
@@ -61,8 +61,8 @@ impl Referee {
         }
     }
 
-    /// How long the robot must seem to wait before the human acts. None where it may only be
-    /// thinking or pausing: it then has the whole timeout.
+    /// How long the robot must seem to wait before the human acts. If it may only be
+    /// thinking or pausing, this is `None` and it has the whole timeout.
     fn time_to_notice(&self, gantry: &Gantry) -> Option<Duration> {
         let (waiting, turn) = (&self.waiting, &self.current);
         if self.ending.is_some() || turn.owes_ball || !self.has_game {
@@ -114,9 +114,9 @@ impl Referee {
     /// The robot has had a fair time, so whatever it is doing now is all that it will do.
     fn time_is_up(&mut self, now: Instant, gantry: &Gantry) {
         let idle_since =
-            Instant::from_nanos(now.nanos().saturating_sub(self.idle_passes * 1_000_000));
-        self.idle_passes = 0;
-        let is_stalled = gantry.gauges().duty.iter().any(|duty| duty.abs() > STALL_DUTY);
+            Instant::from_nanos(now.nanos().saturating_sub(self.idle_ticks * 1_000_000));
+        self.idle_ticks = 0;
+        let is_stalled = gantry.measurements().duty.iter().any(|duty| duty.abs() > STALL_DUTY);
         let is_resting = self.waiting.is_still(&gantry.ports) && !is_stalled;
         let is_waiting =
             is_resting && self.waiting.since.is_some() && self.waiting.watches_button(now);

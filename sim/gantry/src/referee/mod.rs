@@ -37,10 +37,9 @@ use waiting::Waiting;
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct RefereeSettings {
-    /// How long the robot may go without progress, which is also the time that it has to think
-    /// (default 60 s).
+    /// How long the robot may go without progress, which is also the time that it has to think.
     pub timeout: Time,
-    /// Rows that the carriage must leave in front of the stones (default 3).
+    /// Rows that the carriage must leave in front of the stones.
     clearance: u8,
 }
 
@@ -120,8 +119,8 @@ pub(crate) struct Referee {
     aim: Option<Cell>,
     reported_position: Option<[f64; 2]>,
     /// Milliseconds since the robot last made progress, outside the human's turn.
-    idle_passes: u64,
-    timeout_passes: u64,
+    idle_ticks: u64,
+    timeout_ticks: u64,
     ending: Option<Ending>,
     /// When the game ended, if the run went on to find out whether the robot knew.
     finished: Option<Instant>,
@@ -167,8 +166,8 @@ impl Referee {
             extra_stone: None,
             aim: None,
             reported_position: None,
-            idle_passes: 0,
-            timeout_passes: settings.timeout.duration().as_millis() as u64,
+            idle_ticks: 0,
+            timeout_ticks: settings.timeout.duration().as_millis() as u64,
             ending: None,
             finished: None,
             verdict: None,

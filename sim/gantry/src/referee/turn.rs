@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, time::Duration};
 use boardbench_core::{Measures, ScanReading, Turn};
 use boardbench_hal::{Cell, Instant, nxt::Colour};
 
-use crate::{machine::Sight, metrics};
+use crate::{machine::SensorView, metrics};
 
 /// The first so many visits to a cell in a turn count as progress, so that a rescan is not a
 /// timeout.
@@ -37,7 +37,7 @@ pub(super) struct TurnTracker {
     pub think_time: Option<Duration>,
     cells_to_find: Option<usize>,
     /// For each entry of the scan, what was really under the sensor at that reading.
-    sights: Vec<Sight>,
+    sights: Vec<SensorView>,
     latest: Option<(Cell, Colour)>,
     /// The number of visits to each cell. Unlike the scan, this continues after the drop.
     visits: BTreeMap<Cell, usize>,
@@ -121,7 +121,7 @@ impl TurnTracker {
         now: Instant,
         cell: Cell,
         colour: Colour,
-        sight: Sight,
+        view: SensorView,
         shows_stone: bool,
     ) -> ReadingChange {
         let change = match self.latest.replace((cell, colour)) {
@@ -136,12 +136,12 @@ impl TurnTracker {
         }
         if let ReadingChange::Visit(_) = change {
             self.turn.scan.push(ScanReading { cell, colour, time: now.seconds() });
-            self.sights.push(sight);
+            self.sights.push(view);
         }
         let visit = self.sights.len() - 1;
         let is_the_find = self.cells_to_find == Some(visit + 1);
-        if shows_stone || (!is_the_find && sight.off_centre < self.sights[visit].off_centre) {
-            (self.turn.scan[visit].colour, self.sights[visit]) = (colour, sight);
+        if shows_stone || (!is_the_find && view.off_centre < self.sights[visit].off_centre) {
+            (self.turn.scan[visit].colour, self.sights[visit]) = (colour, view);
         }
         if shows_stone && !self.has_seen_stone() {
             self.cells_to_find = Some(visit + 1);
@@ -162,9 +162,9 @@ impl TurnTracker {
 
     /// Turn 0 is the robot's opening, and is left out of the per-turn metrics.
     pub(super) fn measure(&self, measures: &mut Measures) {
-        for (reading, sight) in self.turn.scan.iter().zip(&self.sights) {
-            measures.add(metrics::SCAN_OFF_CENTRE, sight.off_centre);
-            measures.add(metrics::MISREADS, f64::from(reading.colour != sight.colour));
+        for (reading, view) in self.turn.scan.iter().zip(&self.sights) {
+            measures.add(metrics::SCAN_OFF_CENTRE, view.off_centre);
+            measures.add(metrics::MISREADS, f64::from(reading.colour != view.colour));
         }
         if self.turn.turn == 0 {
             return;

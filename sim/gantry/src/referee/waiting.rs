@@ -16,7 +16,7 @@ const POLL_MAX: Duration = Duration::from_secs(5);
 pub(super) struct Waiting {
     still_speed: f64,
     pub notice: Duration,
-    /// Takes the place of `notice` where reading the button proves nothing.
+    /// This takes the place of `notice` where reading the button proves nothing.
     pub pause: Duration,
     /// The first read of the released button since the robot last moved.
     pub since: Option<Instant>,
@@ -48,7 +48,7 @@ impl Waiting {
         ports.is_slower_than(self.still_speed)
     }
 
-    /// The firmware read the button. Gives the time for which it has seemed to wait, if it does.
+    /// Notes a read of the button. Returns the time for which it has seemed to wait, if it does.
     pub(super) fn button_read(
         &mut self,
         now: Instant,

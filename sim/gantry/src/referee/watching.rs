@@ -92,7 +92,7 @@ impl Referee {
 
     fn replace_turn(&mut self, turn: TurnTracker) {
         self.past.push(std::mem::replace(&mut self.current, turn));
-        (self.humans_turn, self.idle_passes, self.was_pressed_early) = (None, 0, false);
+        (self.humans_turn, self.idle_ticks, self.was_pressed_early) = (None, 0, false);
     }
 
     pub(crate) fn noted(&mut self, now: Instant, note: Note<'_>) {
@@ -158,8 +158,8 @@ impl Referee {
     /// Simulates the reads of a controller that reports none. The firmware is assumed to have seen
     /// whatever a sensor could show.
     pub(super) fn assume_reads(&mut self, now: Instant, gantry: &Gantry) {
-        self.button_read(now, gantry.gauges().touch[Touch::Button as usize], gantry);
-        self.colour_read(now, gantry.sight().colour, true, gantry);
+        self.button_read(now, gantry.measurements().touch[Touch::Button as usize], gantry);
+        self.colour_read(now, gantry.sensor_view().colour, true, gantry);
         for pins in &mut self.pins {
             pins.contact_read();
         }
@@ -177,9 +177,9 @@ impl Referee {
     /// Firmware that is given `levels` may tell colours apart better than the brick does.
     fn colour_read(&mut self, now: Instant, colour: Colour, levels: bool, gantry: &Gantry) {
         self.always_reads_colour |= self.is_humans_turn() && self.waiting.since.is_some();
-        let sight = gantry.sight();
-        let Some(cell) = sight.cell else { return };
-        let shows_ball = colour == self.human_colour || (levels && sight.shows_ball);
+        let view = gantry.sensor_view();
+        let Some(cell) = view.cell else { return };
+        let shows_ball = colour == self.human_colour || (levels && view.shows_ball);
         let shows_stone = shows_ball && self.unseen.contains(&cell);
         // With a stuck button, or none, the firmware finds a move that no press announced.
         if shows_stone
@@ -191,24 +191,24 @@ impl Referee {
                 None => self.begin_turn(now, None, gantry),
             }
         }
-        let change = self.current.read(now, cell, colour, sight, shows_stone);
+        let change = self.current.read(now, cell, colour, view, shows_stone);
         if change != ReadingChange::Repeat {
             self.log.add(
                 now,
-                EventKind::ColourRead { cell, colour, off_centre: hundredths(sight.off_centre) },
+                EventKind::ColourRead { cell, colour, off_centre: hundredths(view.off_centre) },
             );
         }
         if let ReadingChange::Visit(visits) = change {
             self.waiting.since = None;
             self.measure_position(gantry);
             if visits <= PROGRESS_VISITS {
-                self.idle_passes = 0;
+                self.idle_ticks = 0;
             }
         }
         if shows_stone {
             self.unseen.retain(|&other| other != cell);
             self.next_stone.take_if(|next| *next == cell);
-            self.idle_passes = 0;
+            self.idle_ticks = 0;
             self.announcements.forget();
             self.log.add(now, EventKind::StoneSeen { cell });
             // A background task may read the stone in passing, and a new game may check that the
@@ -312,7 +312,7 @@ impl Referee {
         }
         self.current.landed(now, landing.cell);
         self.aim = None;
-        self.idle_passes = 0;
+        self.idle_ticks = 0;
     }
 
     /// Logs an event, and counts it if a metric does.

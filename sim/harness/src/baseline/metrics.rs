@@ -1,6 +1,6 @@
 //! The metrics that can be compared, and the summaries of stored runs that they are computed from.
 
-use boardbench_core::{Metric, MetricQuery, RunSummary, Scenario, Series, Shape, figure_text};
+use boardbench_core::{Metric, MetricQuery, RunSummary, Scenario, Series, Shape, format_value};
 use boardbench_units::Dimension;
 
 use super::stored::StoredRun;
@@ -16,7 +16,7 @@ pub(super) struct ComparedMetric {
 /// Every metric of the scenario's rig.
 pub(super) fn of(scenario: &Scenario) -> Vec<ComparedMetric> {
     let metric = |query: MetricQuery| ComparedMetric {
-        unnoticed: scenario.rig().unnoticed(&query.name),
+        unnoticed: scenario.rig().perception_threshold(&query.name),
         query,
     };
     MetricQuery::all(scenario.vocabulary()).into_iter().map(metric).collect()
@@ -39,6 +39,7 @@ pub(super) fn summary(scenario: &Scenario, run: &StoredRun) -> RunSummary {
             .collect(),
         moves: run.moves.len(),
         failure: (!run.passed).then(String::new),
+        failed_key: None,
         faults: Vec::new(),
         series: known
             .metrics
@@ -62,7 +63,7 @@ fn series(metric: &Metric, run: &StoredRun) -> Option<Series> {
 
 impl ComparedMetric {
     pub(super) fn text(&self, value: Option<f64>) -> String {
-        value.map_or("no samples".to_owned(), |value| figure_text(value, self.query.dimension))
+        value.map_or("no samples".to_owned(), |value| format_value(value, self.query.dimension))
     }
 
     /// The relative change, such as ` (+13.7 %)`. It is empty for a metric that is itself a

@@ -26,9 +26,13 @@ fn format_1_still_opens_whole() {
     let frame = GantryReplay::of(&gantry).unwrap().frame(at(9));
     let program = GantryReplay::of(&gantry).unwrap().program(at(9)).unwrap();
     let light = ConsoleReplay::of(&console).unwrap().frame(at(2));
-    let lit = String::from_iter(light.seen.map(|[red, green]| {
-        ['.', 'R', 'G', 'O'][usize::from(red > 0.02) + 2 * usize::from(green > 0.02)]
-    }));
+    let lit: String = light
+        .seen
+        .into_iter()
+        .map(|[red, green]| {
+            ['.', 'R', 'G', 'O'][usize::from(red > 0.02) + 2 * usize::from(green > 0.02)]
+        })
+        .collect();
     let told = [&gantry, &console].map(|recording| {
         let (summary, events) = (recording.summary(), recording.events());
         format!(

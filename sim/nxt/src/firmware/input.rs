@@ -72,7 +72,7 @@ impl Input {
         }
     }
 
-    /// `light` is the colour sensor's burst, if that is what is plugged in here.
+    /// `light` gives the colour sensor's sample, if that is what is plugged in here.
     #[inline]
     pub(super) fn read(
         &mut self,
@@ -85,7 +85,7 @@ impl Input {
         let value = match self.kind {
             _ if now < self.valid_from => None,
             SensorKind::Colour(lamp) => match light() {
-                Some(burst) => return self.read_colour_sensor(now, lamp, burst),
+                Some(sample) => return self.read_colour_sensor(now, lamp, sample),
                 None => None,
             },
             SensorKind::Sonar => Some(NO_ECHO),
@@ -100,13 +100,13 @@ impl Input {
         Reading { valid: value.is_some(), raw, value: value.unwrap_or(0) }
     }
 
-    fn read_colour_sensor(&mut self, now: Instant, lamp: Lamp, burst: ColourReading) -> Reading {
+    fn read_colour_sensor(&mut self, now: Instant, lamp: Lamp, sample: ColourReading) -> Reading {
         let raw = match lamp {
-            Lamp::Full => return Reading { valid: true, raw: OPEN, value: burst.colour as i16 },
-            Lamp::Red => burst.raw.red,
-            Lamp::Green => burst.raw.green,
-            Lamp::Blue => burst.raw.blue,
-            Lamp::Off => burst.raw.blank,
+            Lamp::Full => return Reading { valid: true, raw: OPEN, value: sample.colour as i16 },
+            Lamp::Red => sample.raw.red,
+            Lamp::Green => sample.raw.green,
+            Lamp::Blue => sample.raw.blue,
+            Lamp::Off => sample.raw.blank,
         };
         let unscaled = Reading { valid: true, raw, value: 0 };
         if self.dark != unscaled.is_dark() {

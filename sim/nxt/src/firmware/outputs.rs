@@ -10,7 +10,7 @@ use crate::{BrickEvent, Ports};
 
 pub(super) struct Outputs {
     pub regulators: [Regulator; 3],
-    /// On a stock brick, these drive the motors in the regulators' place.
+    /// On a stock brick, these drive the motors instead of the regulators.
     stock: Option<Box<[StockMotor; 3]>>,
     /// The power that each was last given.
     powers: [i8; 3],
@@ -103,7 +103,7 @@ impl Outputs {
         command: StockCommand,
         ports: &mut Ports,
     ) {
-        self.stock_motor(port, ports).obey(command);
+        self.stock_motor(port, ports).apply(command);
         ports.set_busy(port, true);
         self.report_stock(port, Some(command.limit).filter(|&limit| limit > 0), ports);
     }

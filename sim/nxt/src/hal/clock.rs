@@ -2,7 +2,10 @@
 
 use std::{task::Waker, time::Duration};
 
-use boardbench_hal::{Instant, nxt::{Condition, Error, Reply, Request}};
+use boardbench_hal::{
+    Instant,
+    nxt::{Condition, Error, Reply, Request},
+};
 
 use super::Device;
 use crate::TICK;
@@ -57,7 +60,13 @@ pub(super) trait Calls {
     fn device(&mut self) -> &mut dyn Device;
 
     /// Carries out a request and sets its `reply`. A wait's own reply is set only if it finishes.
-    fn begin(&mut self, request: &Request<'_>, is_single_task: bool, waker: &Waker, reply: &mut Result<Reply, Error>) -> Progress;
+    fn begin(
+        &mut self,
+        request: &Request<'_>,
+        is_single_task: bool,
+        waker: &Waker,
+        reply: &mut Result<Reply, Error>,
+    ) -> Progress;
 
     /// Ends a wait if it is over, and says whether its condition was met.
     fn finish(&mut self, place: usize, waker: &Waker) -> Option<bool>;
@@ -66,11 +75,21 @@ pub(super) trait Calls {
 }
 
 impl<D: Device> Calls for Clock<D> {
-    fn now(&self) -> Instant { self.now }
+    fn now(&self) -> Instant {
+        self.now
+    }
 
-    fn device(&mut self) -> &mut dyn Device { &mut self.device }
+    fn device(&mut self) -> &mut dyn Device {
+        &mut self.device
+    }
 
-    fn begin(&mut self, request: &Request<'_>, is_single_task: bool, waker: &Waker, reply: &mut Result<Reply, Error>) -> Progress {
+    fn begin(
+        &mut self,
+        request: &Request<'_>,
+        is_single_task: bool,
+        waker: &Waker,
+        reply: &mut Result<Reply, Error>,
+    ) -> Progress {
         let now = self.now;
         if now < self.busy_until {
             waker.wake_by_ref();
@@ -91,16 +110,23 @@ impl<D: Device> Calls for Clock<D> {
             }
             _ => {
                 *reply = self.device.serve(now, request);
-                if let Request::Note(_) = request { due = now; }
+                if let Request::Note(_) = request {
+                    due = now;
+                }
             }
         }
         if due == now {
-            self.free_calls = (now, if self.free_calls.0 == now { self.free_calls.1 + 1 } else { 1 });
-            if self.is_hung() { return Progress::Refused; }
+            self.free_calls =
+                (now, if self.free_calls.0 == now { self.free_calls.1 + 1 } else { 1 });
+            if self.is_hung() {
+                return Progress::Refused;
+            }
         } else if !(is_single_task && due < self.free_until && self.run_to(due)) {
             return self.wait(due, None, waker);
         }
-        if let Request::Now | Request::SleepUntil(_) | Request::Spend(_) = request { *reply = Ok(Reply::Time(due)); }
+        if let Request::Now | Request::SleepUntil(_) | Request::Spend(_) = request {
+            *reply = Ok(Reply::Time(due));
+        }
         Progress::Finished
     }
 
@@ -114,13 +140,24 @@ impl<D: Device> Calls for Clock<D> {
         met
     }
 
-    fn cancel(&mut self, place: usize) { self.waits[place] = None; }
+    fn cancel(&mut self, place: usize) {
+        self.waits[place] = None;
+    }
 }
 
 impl<D: Device> Clock<D> {
     pub(super) fn new(device: D, call_time: Duration) -> Self {
         let start = Instant::START;
-        Self { now: start, call_time, busy_until: start, free_until: start, next_tick: start + TICK, waits: Vec::new(), free_calls: (start, 0), device }
+        Self {
+            now: start,
+            call_time,
+            busy_until: start,
+            free_until: start,
+            next_tick: start + TICK,
+            waits: Vec::new(),
+            free_calls: (start, 0),
+            device,
+        }
     }
 
     /// Lets time pass until `time`, unless the device has events first. Says whether it got there.
@@ -161,7 +198,9 @@ impl<D: Device> Clock<D> {
     }
 
     #[inline]
-    pub(super) fn is_hung(&self) -> bool { self.free_calls.1 > FREE_CALLS_MAX }
+    pub(super) fn is_hung(&self) -> bool {
+        self.free_calls.1 > FREE_CALLS_MAX
+    }
 
     #[inline]
     pub(super) fn next_due(&self) -> Instant {
@@ -173,7 +212,9 @@ impl<D: Device> Clock<D> {
     #[inline]
     pub(super) fn serve_due(&mut self) {
         let now = self.now;
-        for wait in self.waits.iter_mut().flatten().filter(|wait| wait.met.is_none() && wait.due <= now) {
+        for wait in
+            self.waits.iter_mut().flatten().filter(|wait| wait.met.is_none() && wait.due <= now)
+        {
             let Some(watch) = &wait.watch else {
                 wait.met = Some(true);
                 wait.waker.wake_by_ref();

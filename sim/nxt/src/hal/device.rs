@@ -8,7 +8,7 @@ use boardbench_hal::{
     nxt::{Error, Reply, Request},
 };
 
-use super::{Estimate, LineError};
+use super::{LineError, MotorEstimate};
 use crate::{Brick, LinkedBrick, Observation, World};
 
 /// Whatever answers a program's calls.
@@ -33,26 +33,29 @@ pub trait Device {
         Instant::START
     }
 
-    /// As [`World::keeps_awake`].
+    /// See [`World::keeps_awake`].
     fn keeps_awake(&mut self, _now: Instant, _delay: Duration) -> bool {
         false
     }
 
-    /// For a program on a host: sends bytes to the brick, and returns those that have come from it.
+    /// Sends bytes from a host to the brick, and returns those that have come back.
     fn talk(&mut self, _now: Instant, _bytes: &[u8]) -> Result<Vec<u8>, LineError> {
         Err(LineError::NoLine)
     }
 
-    /// Such a program has had this answer.
-    fn host_heard(&mut self, _now: Instant, _request: &Request<'_>, _reply: &Reply) {}
+    /// Notes a reply that a program on a host has received.
+    fn on_host_reply(&mut self, _now: Instant, _request: &Request<'_>, _reply: &Reply) {}
 
-    /// Its host has these estimates of the motors.
-    fn host_estimated(&mut self, _motors: [Estimate; 3]) {}
+    /// Notes the host's estimates of the motors.
+    fn on_host_estimate(&mut self, _motors: [MotorEstimate; 3]) {}
 }
 
 /// A device that is a simulated brick in a world.
 pub trait InWorld<W>: Device {
+    /// The machine around the brick.
     fn world(&self) -> &W;
+
+    /// That machine, for changing it.
     fn world_mut(&mut self) -> &mut W;
 }
 

@@ -10,5 +10,5 @@ mod sensor_guard;
 
 pub use backend::{SimulatedBrick, on_host, with_sensor_check};
 pub use device::Device;
-pub use remote::{Estimate, LineError};
+pub use remote::{LineError, MotorEstimate};
 pub use runner::Runner;

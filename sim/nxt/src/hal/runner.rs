@@ -1,12 +1,18 @@
 //! Taking turns between the firmware and its device.
 
-use std::{cell::{Ref, RefCell, RefMut}, rc::Rc, sync::Arc, task::{Poll, Waker}, time::Duration};
+use std::{
+    cell::{Ref, RefCell, RefMut},
+    rc::Rc,
+    sync::Arc,
+    task::{Poll, Waker},
+    time::Duration,
+};
 
 use boardbench_core::firmware::{self, Firmware, FirmwareError, Woken};
 use boardbench_hal::Instant;
 
-use crate::Controller;
 use super::{Device, SimulatedBrick, clock::Clock, device::InWorld};
+use crate::Controller;
 
 /// What a task that only yields is charged, at the least.
 const YIELD_TIME_MIN: Duration = Duration::from_micros(1);
@@ -19,7 +25,7 @@ struct Hang;
 pub struct Runner<D> {
     firmware: Option<Firmware>,
     clock: Rc<RefCell<Clock<D>>>,
-    
+
     /// When the firmware next runs even if none of its calls has ended.
     next_poll: Instant,
     woken: Arc<Woken>,
@@ -39,7 +45,7 @@ impl<D: Device + 'static> Runner<D> {
         let runner = Self {
             firmware: Some(firmware),
             clock,
-            
+
             next_poll: Instant::START,
             waker: woken.clone().into(),
             woken,
@@ -52,17 +58,17 @@ impl<D: Device + 'static> Runner<D> {
         self.clock.borrow().now
     }
 
-    /// What the calls go to.
+    /// The device that answers the calls.
     pub fn device(&self) -> Ref<'_, D> {
         Ref::map(self.clock.borrow(), |clock| &clock.device)
     }
 
-    /// The same, to act on it.
+    /// That device, for changing it.
     pub fn device_mut(&mut self) -> RefMut<'_, D> {
         RefMut::map(self.clock.borrow_mut(), |clock| &mut clock.device)
     }
 
-    /// The firmware gets no turn before then.
+    /// Gives the firmware no turn before `time`.
     pub fn hold_until(&mut self, time: Instant) {
         let busy_until = &mut self.clock.borrow_mut().busy_until;
         *busy_until = time.max(*busy_until);
@@ -75,22 +81,27 @@ impl<D: Device + 'static> Runner<D> {
         }
     }
 
-    /// Says whether it stopped because the firmware can go on.
+    /// Runs the device alone. Returns true if it stopped because the firmware can go on.
     #[inline]
     fn run_device(&mut self, until: Instant) -> bool {
         let clock = &mut *self.clock.borrow_mut();
         loop {
-let due = clock.next_due().min(self.next_poll);
-if !clock.run_to(due.min(until)) || due > until { return false; }
-clock.serve_due();
-if self.woken.take() || due == self.next_poll { return true; }
-} }
+            let due = clock.next_due().min(self.next_poll);
+            if !clock.run_to(due.min(until)) || due > until {
+                return false;
+            }
+            clock.serve_due();
+            if self.woken.take() || due == self.next_poll {
+                return true;
+            }
+        }
+    }
 
     #[inline]
     fn run_firmware(&mut self, until: Instant) {
-// A task that only yields has no wait that would keep the others from running ahead.
-let has_yielded = std::mem::replace(&mut self.next_poll, Instant::NEVER) != Instant::NEVER;
-self.clock.borrow_mut().allow_until(if has_yielded { Instant::START } else { until });
+        // A task that only yields has no wait that would keep the others from running ahead.
+        let has_yielded = std::mem::replace(&mut self.next_poll, Instant::NEVER) != Instant::NEVER;
+        self.clock.borrow_mut().allow_until(if has_yielded { Instant::START } else { until });
         let Some(firmware) = &mut self.firmware else { return };
         let result = match firmware::poll(firmware, &self.waker) {
             Poll::Ready(result) => result,

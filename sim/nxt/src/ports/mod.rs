@@ -49,7 +49,7 @@ pub struct Ports {
 
 /// The machine's side.
 impl Ports {
-    /// At power-up. The machine will step the motors by `step` seconds at a time.
+    /// Creates the ports at power-up. The machine will step the motors by `step` seconds at a time.
     pub fn new(
         battery: &BatterySettings,
         motor: &MotorSettings,

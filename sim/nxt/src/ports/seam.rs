@@ -58,7 +58,7 @@ pub trait Controller<W> {
     /// The world that it drives.
     fn world(&self) -> Ref<'_, W>;
 
-    /// The same, to act on it.
+    /// The world that it drives, for changing it.
     fn world_mut(&mut self) -> RefMut<'_, W>;
 
     /// Takes bytes from the brick's serial line, and returns those that go back.
@@ -70,11 +70,11 @@ pub trait Controller<W> {
 /// How much a controller tells about its program, beyond what shows at the ports.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Telemetry {
-    /// It tells nothing.
+    /// It reports nothing.
     None,
-    /// It tells of each read, and each change of a motor's power. A move may take many of those.
+    /// It reports each read, and each change of a motor's power. A move may take many of those.
     Reads,
-    /// It tells of each read, and of each move as one command.
+    /// It reports each read, and each move as one command.
     Commands,
 }
 

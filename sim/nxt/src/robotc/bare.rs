@@ -2,7 +2,7 @@
 
 use std::{ops::ControlFlow, time::Duration};
 
-use boardbench_core::{Event, FunctionProfile};
+use boardbench_core::{Event, FunctionProfile, firmware::FirmwareError};
 use boardbench_hal::{
     Instant,
     nxt::{Button, MotorPort},
@@ -26,18 +26,18 @@ pub struct BareRun {
 }
 
 /// Why a run on a bare brick stopped.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug)]
 pub enum BareEnd {
     /// The program ended.
     Ended,
     /// It was still running at the time limit, or the caller stopped it.
     Stopped,
     /// It raised this exception, or the brick switched itself off.
-    Fault(String),
+    Fault(FirmwareError),
 }
 
 /// The brick as a program left it.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub struct BareResult {
     /// Why the run stopped.
     pub end: BareEnd,
@@ -81,14 +81,15 @@ impl BareRun {
             runner.device_mut().world.log.move_into(&mut events);
             flow = events.drain(..).try_for_each(|event| watch(&event));
         }
-        let world = &runner.device().world;
+        let time = runner.now();
+        let world = &mut runner.device_mut().world;
         BareResult {
-            end: match &world.ending {
+            end: match world.ending.take() {
                 None => BareEnd::Stopped,
                 Some(Ok(())) => BareEnd::Ended,
-                Some(Err(error)) => BareEnd::Fault(error.to_string()),
+                Some(Err(error)) => BareEnd::Fault(error),
             },
-            time: runner.now(),
+            time,
             screen: world.ports.screen().clone(),
             angles: MotorPort::ALL.map(|port| world.ports.encoder(port)),
             functions: profile(&probe),

@@ -21,17 +21,17 @@ use crate::SimulatedBrick;
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct VmSettings {
-    /// The time that one opcode takes (default 10 us, assumed). No measurement on an NXT is known,
-    /// so try 3 to 30 us.
+    /// The time that one opcode takes (assumed). No measurement on an NXT is known, so try 3 to 30
+    /// us.
     opcode_time: Time,
-    /// Opcodes in a task's turn (default 333, assumed from ROBOTC on the VEX). A busy task sees
-    /// nothing during another task's turn.
+    /// Opcodes in a task's turn (assumed from ROBOTC on the VEX). A busy task sees nothing during
+    /// another task's turn.
     slice: u32,
-    /// What a call that draws on the screen costs, in opcodes (default 15, assumed).
+    /// What a call that draws on the screen costs, in opcodes (assumed).
     display_opcodes: u32,
     /// How long the brick stays on with no `alive()` and no press of its own keys, until the
-    /// program sets `nPowerDownDelayMinutes` (default 10 min, assumed from LEGO's firmware). With 0
-    /// it never switches itself off.
+    /// program sets `nPowerDownDelayMinutes` (assumed from LEGO's firmware). With 0 it never
+    /// switches itself off.
     power_down_delay: Time,
 }
 
@@ -111,9 +111,7 @@ impl RobotC {
         check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + 'static,
     ) -> (Firmware, VmInspector) {
         let mut vm = Vm::new(&self.program, &self.timing, &self.watch, seed);
-        vm.check_sensor_types(move |port, kind, name| {
-            check(port, kind, name).map_err(|error| error.to_string())
-        });
+        vm.check_sensor_types(check);
         let inspector = VmInspector::new(self.program.clone(), vm.probe());
         (run_until_off(vm, brick, "`firmware.vm.power_down_delay = 0`"), inspector)
     }

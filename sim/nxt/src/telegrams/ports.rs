@@ -41,7 +41,7 @@ impl StockFirmware {
                 let command =
                     OutputCommand { port: port as u8, run_state, ..self.commands[port as usize] };
                 let (tacho, block, rotation) = (motor.tacho(), motor.block, motor.rotation);
-                call.append(&OutputState { order: command, tacho, block, rotation });
+                call.append(&OutputState { command, tacho, block, rotation });
             }
             RESET_MOTOR_POSITION => {
                 let [port, is_relative] = call.array()?;

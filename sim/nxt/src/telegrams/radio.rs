@@ -20,10 +20,10 @@ const WAITING_MAX: usize = 4096;
 #[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct LinkSettings {
-    /// The time from a request to its reply (default 60 ms, assumed). Users report 75 to 150 ms.
+    /// The time from a request to its reply (assumed). Users report 75 to 150 ms.
     pub round_trip: Time,
-    /// The most by which `round_trip` varies, either way, up to all of it (default: a third of it,
-    /// assumed). Stalls of seconds are not modelled.
+    /// The most by which `round_trip` varies, either way, up to all of it (assumed). By default it
+    /// is a third of it. Stalls of seconds are not modelled.
     pub jitter: Time,
 }
 

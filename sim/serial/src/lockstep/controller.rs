@@ -41,13 +41,13 @@ impl ExternalController {
         /// A controller's program and its arguments, with no shell. Each run starts it, and talks
         /// on its standard input and output.
         command = of::<Vec<String>>(),
-        /// Where the `command` runs (default: the folder of the file that gives it).
+        /// Where the `command` runs. By default it is the folder of the file that gives it.
         folder = Form::path(),
         /// A controller's serial port, in place of a `command`. Runs take turns at it.
         port = of::<String>(),
-        /// The speed of the `port` (default 115200).
+        /// The speed of the `port`.
         baud = of::<u32>(),
-        /// The real time that a controller has for an answer (default 5 s).
+        /// The real time that a controller has for an answer.
         timeout = of::<Time>(),
         /// Anything, for the controller to read.
         options = Form::Open,

@@ -127,13 +127,16 @@ impl Goal {
 
     /// Names the first expectation that failed, or else says that games were cut short.
     pub(super) fn failure_reason(bad_seeds: BadSeeds, runs: &[RunSummary]) -> String {
-        // A summary stores only the text `KEY: MESSAGE`, so the key has to be taken from that.
-        let failure = runs.iter().find_map(|run| run.failure.clone());
-        match failure.filter(|_| bad_seeds.failed >= bad_seeds.cut_short) {
-            Some(cause) if cause.starts_with("violations") => cause,
-            Some(cause) => cause.split(": ").next().unwrap_or_default().to_owned(),
-            None => "games cut short".to_owned(),
-        }
+        let failed = runs
+            .iter()
+            .find(|run| !run.passed())
+            .filter(|_| bad_seeds.failed >= bad_seeds.cut_short);
+        let reason = failed.and_then(|run| match run.failed_key.as_deref()? {
+            // This key alone would not say which violation it was.
+            "violations" => run.failure.as_deref(),
+            key => Some(key),
+        });
+        reason.unwrap_or("games cut short").to_owned()
     }
 
     /// Measures a variant and judges it by this goal. `originals` is empty for the original itself.
@@ -168,7 +171,7 @@ pub(super) fn clearly_misses_overall(scenario: &Scenario, runs: &[RunSummary]) -
     let scale = scenario.seeds().count() as f64 / runs.len() as f64;
     let all: Vec<_> = runs.iter().collect();
     let [low, high] = [0, 1].map(|end| {
-        scenario.overall().judge_figures(|name| {
+        scenario.overall().judge_values(|name| {
             let query = MetricQuery::find(scenario.vocabulary(), name).ok()?;
             Some(query.interval(&all)?[end] * if query.is_total() { scale } else { 1.0 })
         })

@@ -110,7 +110,7 @@ impl Study {
         let challenger = winner.as_ref().map(|(_, variant)| variant);
         let confirmation = confirm(&runner, &goal, &queries, &original, challenger, &stages)?;
         let verdict = verdict(&goal, &confirmation);
-        let winner = winner.filter(|_| matches!(verdict, Verdict::Improved | Verdict::Mended));
+        let winner = winner.filter(|_| matches!(verdict, Verdict::Improved | Verdict::Fixed));
 
         runner.begin("checking sensitivity", stages.total);
         let check_sensitivity = |(_, winner): &(_, Variant)| {
@@ -244,7 +244,7 @@ fn verdict(goal: &Goal, Confirmation { original, winner, .. }: &Confirmation) ->
     let is_fixed = is_fixed || has_samples(winner) && !has_samples(original);
     match winner.passed {
         true if goal.is_clearly_better(winner) => Verdict::Improved,
-        true if is_fixed => Verdict::Mended,
+        true if is_fixed => Verdict::Fixed,
         _ => Verdict::Unconfirmed,
     }
 }

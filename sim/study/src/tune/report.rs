@@ -80,7 +80,8 @@ pub enum Verdict {
     /// On fresh seeds the winner passes, and is better by more than chance explains.
     Improved,
     /// The winner's metric is no better, but it passes where the original fails.
-    Mended,
+    #[serde(rename = "mended")]
+    Fixed,
     /// The winner looked better in the search, but fresh seeds did not confirm that.
     Unconfirmed,
     /// Nothing that was tried beats the original.
@@ -112,7 +113,8 @@ pub struct Trial {
     /// Its metric minus the original's, on those seeds.
     pub difference: Option<f64>,
     /// The outcome of the trial.
-    pub fate: TrialStatus,
+    #[serde(rename = "fate")]
+    pub status: TrialStatus,
     /// Why it was rejected, or could not be used.
     pub objection: Option<String>,
 }

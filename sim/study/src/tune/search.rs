@@ -234,7 +234,7 @@ impl Search<'_> {
             values: self.space.values(&candidate.point),
             seeds: candidate.runs.len(),
             difference: self.goal.difference(&candidate.runs, self.originals()).map(rounded),
-            fate: match candidate {
+            status: match candidate {
                 Candidate { variant: None, .. } => TrialStatus::Unusable,
                 Candidate { objection: Some(_), .. } => TrialStatus::TurnedDown,
                 _ if self.leaders.contains(&number) => TrialStatus::Led,

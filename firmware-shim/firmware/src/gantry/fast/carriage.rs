@@ -3,10 +3,21 @@
 use core::pin::pin;
 
 use boardbench_games::Cell;
-use boardbench_hal::{Instant, Note, nxt::{Backend, Error, Nxt}};
+use boardbench_hal::{
+    Instant, Note,
+    nxt::{Backend, Error, Nxt},
+};
 use embassy_futures::join::join;
 
-use super::{Settings, axis::Axis, cell_reader::{CellReader, Observation}, fault::Fault, grid::Place, localiser::Rect, tracker::Discrepancy};
+use super::{
+    Settings,
+    axis::Axis,
+    cell_reader::{CellReader, Observation},
+    fault::Fault,
+    grid::Place,
+    localiser::Rect,
+    tracker::Discrepancy,
+};
 
 /// How many cells before a place the carriage turns towards the next one. It rolls on for about as
 /// far.

@@ -3,10 +3,26 @@
 use core::pin::pin;
 
 use boardbench_games::gomoku::{Engine, Stone, Verdict};
-use boardbench_hal::{Instant, Note, nxt::{Backend, Condition, Error, Nxt}};
+use boardbench_hal::{
+    Instant, Note,
+    nxt::{Backend, Condition, Error, Nxt},
+};
 
-use crate::gantry::{power_up::power_up, screen::{self, NOTICE_LINE, STATUS_LINE}};
-use super::{Scan, Settings, board_model::BoardModel, fault::Fault, grid::{Grid, place_of}, predictor::Predictor, retries::Retries, robot::Robot, route, turn::{Outcome, Turn}};
+use super::{
+    Scan, Settings,
+    board_model::BoardModel,
+    fault::Fault,
+    grid::{Grid, place_of},
+    predictor::Predictor,
+    retries::Retries,
+    robot::Robot,
+    route,
+    turn::{Outcome, Turn},
+};
+use crate::gantry::{
+    power_up::power_up,
+    screen::{self, NOTICE_LINE, STATUS_LINE},
+};
 
 /// How many searches in a row may find nothing, because the human pressed too soon or a reading was
 /// wrong.
@@ -36,7 +52,7 @@ pub async fn play(
     let Some((board, side)) = power_up(&nxt, &settings.build).await? else { return Ok(()) };
     let mut robot = Robot::new(&nxt, settings, BoardModel::new(board, side)).await?;
     let ending = nxt.single_task(pin!(robot.play(&mut engine))).await;
-match ending {
+    match ending {
         Ok(verdict) => robot.finish(verdict).await,
         Err(Fault::Brick(error)) => Err(error),
         Err(fault) => screen::give_up(&nxt, &screen::line(fault)).await,

@@ -25,55 +25,54 @@ pub enum Scan {
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Settings {
-    /// Power for moves along X (default 100).
+    /// Power for moves along X.
     pub x_power: u8,
-    /// Power for moves along Y (default 100).
+    /// Power for moves along Y.
     pub y_power: u8,
-    /// The power that a move begins with (default 55). More is quicker, and skips more teeth.
+    /// The power that a move begins with. More is quicker, and skips more teeth.
     pub start_power: u8,
-    /// Whether the carriage is homed at power-up (default true). If not, it must stand at the start
-    /// that `build` gives.
+    /// Whether the carriage is homed at power-up. If not, it must stand at the start that `build`
+    /// gives.
     pub homing: bool,
-    /// Power for homing, and for searching for a pin (default 50).
+    /// Power for homing, and for searching for a pin.
     pub homing_power: u8,
-    /// How often encoders and sensors are read during a move (default 3 ms).
+    /// How often encoders and sensors are read during a move.
     pub poll: Time,
-    /// The percentage of the board's light below which a grid line begins (default 64).
+    /// The percentage of the board's light below which a grid line begins.
     pub line_level: u8,
-    /// Which cells are read first (default `likely`).
+    /// Which cells are read first.
     pub scan: Scan,
-    /// Whether every free cell is read even once a stone is found (default false).
+    /// Whether every free cell is read even once a stone is found.
     pub scan_all: bool,
-    /// Whole cells by which a knock may shift an axis unnoticed by its pins (default 2). With 0 the
-    /// position is checked only when something is seen to be wrong.
+    /// Whole cells by which a knock may shift an axis unnoticed by its pins. With 0 the position is
+    /// checked only when something is seen to be wrong.
     pub knock_reach: u8,
-    /// How long after the press a hand may still be on the machine (default 1 s). Until then,
-    /// readings do not confirm the position.
+    /// How long after the press a hand may still be on the machine. Until then, readings do not
+    /// confirm the position.
     pub hands_off: Time,
-    /// How long a powered motor may stand still before it counts as stalled (default 300 ms).
+    /// How long a powered motor may stand still before it counts as stalled.
     pub stall_time: Time,
-    /// The wait before something that failed is tried again (default 1 s).
+    /// The wait before something that failed is tried again.
     pub retry_pause: Time,
-    /// How long the program tries to recover from faults in one turn before it gives up
-    /// (default 40 s).
+    /// How long the program tries to recover from faults in one turn before it gives up.
     pub patience: Time,
-    /// What picks the robot's moves (default `classic`).
+    /// What picks the robot's moves.
     pub engine: EngineKind,
-    /// The robot's first stone on an empty board (default: the engine's choice).
+    /// The robot's first stone on an empty board. By default the engine chooses.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<Cell>,
-    /// Brick time for one unit of work, the engine's or the program's own (default 3 ms, assumed).
+    /// Brick time for one unit of work, the engine's or the program's own (assumed).
     pub work_time: Time,
-    /// Brick time that an engine which searches may take for a move (default 2 s). More is stronger.
+    /// Brick time that an engine which searches may take for a move. More is stronger.
     pub think_time: Time,
-    /// Power for the dropper (default 100). A brisk stroke leaves fewer arches than `classic`'s.
+    /// Power for the dropper. A brisk stroke leaves fewer arches than `classic`'s.
     pub dropper_power: u8,
-    /// Encoder counts in a stroke of the dropper (default 350).
+    /// Encoder counts in a stroke of the dropper.
     pub dropper_counts: u16,
-    /// The robot visits the reloader, if there is one, when it has fewer balls than this
-    /// (default 3). 0 means never.
+    /// The robot visits the reloader, if there is one, when it has fewer balls than this. 0 means
+    /// never.
     pub reload_below: u8,
-    /// Rows left clear between the parked carriage and the nearest stone (default 3).
+    /// Rows left clear between the parked carriage and the nearest stone.
     pub parking_rows: u8,
     /// What the program is told about the machine. It follows `[hardware]` and `[game]`, so set it
     /// only to see the effect of a mismatch.

@@ -7,7 +7,7 @@ use crate::machine::Fault;
 
 impl Gantry {
     /// Starts a fault.
-    pub fn inject(&mut self, fault: &Fault) {
+    pub(crate) fn inject(&mut self, fault: &Fault) {
         match *fault {
             Fault::EmptyHopper {} => self.dropper.hopper.empty(),
             Fault::LooseBall {} if self.dropper.hopper.shake_out() => {
@@ -19,7 +19,7 @@ impl Gantry {
             Fault::CarriageKnocked { axis, by } => {
                 self.racks[axis as usize].knock(by.0, &mut self.events)
             }
-            // The rest only last, or found no ball to let go.
+            // The rest are lasting states, or found no ball to release.
             Fault::LooseBall {}
             | Fault::HopperJam { .. }
             | Fault::DoubleDrop {}
@@ -36,7 +36,7 @@ impl Gantry {
     }
 
     /// Ends one fault, if it is active, and says whether it was.
-    pub fn clear(&mut self, fault: &Fault) -> bool {
+    pub(crate) fn clear(&mut self, fault: &Fault) -> bool {
         let Some(index) = self.faults.iter().position(|active| active == fault) else {
             return false;
         };
@@ -48,7 +48,7 @@ impl Gantry {
     }
 
     /// The faults that have been injected and not cleared.
-    pub fn faults(&self) -> &[Fault] {
+    pub(crate) fn faults(&self) -> &[Fault] {
         &self.faults
     }
 
@@ -58,7 +58,9 @@ impl Gantry {
             rack.blocked = false;
             rack.pins.missing.clear();
         }
-        self.touch.iter_mut().for_each(|sensor| sensor.forced = None);
+        for sensor in &mut self.touch {
+            sensor.forced = None;
+        }
         let mut ambient = 1.0;
         self.colour.misreads.clear();
         self.ports.battery_voltage = self.settings.battery.voltage.0;
@@ -80,7 +82,9 @@ impl Gantry {
                 | Fault::CarriageKnocked { .. } => {}
             }
         }
-        self.detectors().for_each(|detector| detector.ambient = ambient);
+        for detector in self.detectors() {
+            detector.ambient = ambient;
+        }
         for (hopper_fault, fault) in [
             (HopperFault::Arch, Fault::HopperJam { stall: false }),
             (HopperFault::Stall, Fault::HopperJam { stall: true }),

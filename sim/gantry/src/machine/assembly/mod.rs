@@ -17,22 +17,22 @@ use super::{
 };
 
 /// A simulated gantry.
-pub struct Gantry {
+pub(crate) struct Gantry {
     settings: GantrySettings,
     steps_per_tick: u32,
-    passes: u64,
-    passes_to_colour_sample: u32,
+    ticks: u64,
+    ticks_to_colour_sample: u32,
     /// The brick's hardware.
     pub ports: Ports,
     telemetry: Telemetry,
-    /// The duty of the dropper's motor at the last tick, where no command tells of it.
+    /// The duty of the dropper's motor at the last tick, if the controller reports no commands.
     dropper_duty: f64,
     racks: [Rack; 2],
-    /// In the order of [`Touch`](super::Touch).
+    /// These are in the order of [`Touch`](super::Touch).
     touch: [TouchSensor; 3],
     button_pressed: bool,
     colour: ColourSensor,
-    /// For an axis that has lines. Its switch is then not plugged in.
+    /// The sensor of each axis that has lines. Its switch is then not plugged in.
     lines: [Option<LineSensor>; 2],
     dropper: Dropper,
     reloader: Option<Reloader>,
@@ -42,8 +42,8 @@ pub struct Gantry {
 }
 
 impl Gantry {
-    /// At power-up. The settings must have passed their `check`.
-    pub fn new(settings: &GantrySettings, seed: u64, telemetry: Telemetry) -> Self {
+    /// Creates a gantry at power-up. The settings must have passed their `check`.
+    pub(crate) fn new(settings: &GantrySettings, seed: u64, telemetry: Telemetry) -> Self {
         let ports = &settings.ports;
         let mut loads = [Load::default(); 3];
         for axis in Axis::BOTH {
@@ -60,8 +60,8 @@ impl Gantry {
         Self {
             settings: settings.clone(),
             steps_per_tick: settings.brick.steps_per_tick(),
-            passes: 0,
-            passes_to_colour_sample: 0,
+            ticks: 0,
+            ticks_to_colour_sample: 0,
             ports: brick,
             telemetry,
             dropper_duty: 0.0,
@@ -83,10 +83,10 @@ impl Gantry {
         }
     }
 
-    /// Advances by one pass of the brick, which ends at `now`.
+    /// Advances by one tick, which ends at `now`.
     #[inline]
-    pub fn tick(&mut self, now: Instant) {
-        self.passes += 1;
+    pub(crate) fn tick(&mut self, now: Instant) {
+        self.ticks += 1;
         self.collect_brick_events();
         if self.telemetry == Telemetry::None {
             let duty = self.ports.duty(self.settings.ports.dropper);
@@ -116,18 +116,19 @@ impl Gantry {
         let switches =
             [(ports.x_pin, x_pin), (ports.y_pin, y_pin), (ports.button, self.button_pressed)];
         for (index, (sensor, (port, pressed))) in self.touch.iter_mut().zip(switches).enumerate() {
-            if sensor.tick(self.passes, pressed)
-                && self.lines.get(index).is_none_or(Option::is_none)
+            if sensor.tick(self.ticks, pressed) && self.lines.get(index).is_none_or(Option::is_none)
             {
                 self.ports.set_switch(port, sensor.closed());
             }
         }
-        if self.passes_to_colour_sample == 0 {
-            self.passes_to_colour_sample = self.colour.period_ms;
+        if self.ticks_to_colour_sample == 0 {
+            self.ticks_to_colour_sample = self.colour.period_ms;
             let (pose, supply) = (self.pose(), self.ports.supply());
-            self.detectors().for_each(|detector| detector.sample(pose, supply));
+            for detector in self.detectors() {
+                detector.sample(pose, supply);
+            }
         }
-        self.passes_to_colour_sample -= 1;
+        self.ticks_to_colour_sample -= 1;
     }
 
     #[inline]
@@ -167,7 +168,7 @@ impl Gantry {
 
     /// The latest sample of the colour sensor on this input, if there is one.
     #[inline]
-    pub fn light(&mut self, port: SensorPort) -> Option<ColourReading> {
+    pub(crate) fn light(&mut self, port: SensorPort) -> Option<ColourReading> {
         let wiring = &self.settings.ports;
         match Axis::BOTH.into_iter().position(|axis| wiring.pin(axis) == port) {
             Some(axis) => Some(self.lines[axis].as_mut()?.read(&self.racks[axis].pins)),
@@ -177,7 +178,7 @@ impl Gantry {
 
     /// Passes on what the brick has put out.
     #[inline]
-    pub fn collect_brick_events(&mut self) {
+    pub(crate) fn collect_brick_events(&mut self) {
         if !self.ports.has_events() {
             return;
         }
@@ -198,27 +199,27 @@ impl Gantry {
 
     /// What has happened since this was last called, if anything.
     #[inline]
-    pub fn take_events(&mut self) -> Option<Vec<GantryEvent>> {
+    pub(crate) fn take_events(&mut self) -> Option<Vec<GantryEvent>> {
         (!self.events.is_empty()).then(|| std::mem::take(&mut self.events))
     }
 
     /// Closes the count of a dropper stroke that is still open, as at the end of a run.
-    pub fn end_stroke(&mut self) {
+    pub(crate) fn end_stroke(&mut self) {
         self.dropper.finish(self.ports.is_driven(self.settings.ports.dropper), &mut self.events);
     }
 
     /// Puts a ball in a cell by hand, or takes it away.
-    pub fn set_ball(&mut self, cell: Cell, ball: Option<Colour>) {
+    pub(crate) fn set_ball(&mut self, cell: Cell, ball: Option<Colour>) {
         self.table.set(cell, ball);
     }
 
     /// Holds the human's button down, or lets go.
-    pub fn hold_button(&mut self, pressed: bool) {
+    pub(crate) fn hold_button(&mut self, pressed: bool) {
         self.button_pressed = pressed;
     }
 
     /// Fills the hopper.
-    pub fn refill(&mut self) {
+    pub(crate) fn refill(&mut self) {
         self.dropper.hopper.refill();
     }
 }

@@ -7,18 +7,18 @@ use boardbench_parts::TouchSensor;
 
 use super::Gantry;
 use crate::machine::{
-    Gauges, Layout, Sight,
+    Layout, Measurements, SensorView,
     jam_log::{JamLog, ObservedFault},
 };
 
 impl Gantry {
     /// Where the dropper is, in cells: (1, 1) is over `a1`.
-    pub fn position(&self) -> [f64; 2] {
+    pub(crate) fn position(&self) -> [f64; 2] {
         self.racks.each_ref().map(|rack| rack.position() / self.settings.board.pitch.0)
     }
 
     /// Where its parts are.
-    pub fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> Layout {
         let settings = &self.settings;
         Layout {
             size: settings.board.size,
@@ -39,16 +39,16 @@ impl Gantry {
         }
     }
 
-    /// The vane's clockwise turn in degrees, and the centres of the hopper's balls, if it has bodies.
-    pub fn hopper_bodies(&self) -> (f64, Vec<[f64; 2]>) {
+    /// The vane's clockwise turn in degrees, and the centres of a physical hopper's balls.
+    pub(crate) fn hopper_bodies(&self) -> (f64, Vec<[f64; 2]>) {
         self.dropper.hopper.bodies()
     }
 
     /// The motors, the switches and the battery just now.
-    pub fn gauges(&self) -> Gauges {
+    pub(crate) fn measurements(&self) -> Measurements {
         let ports = &self.settings.ports;
         let motors = [ports.x_motor, ports.y_motor, ports.dropper];
-        Gauges {
+        Measurements {
             duty: motors.map(|port| self.ports.duty(port) / 100.0),
             speed: motors.map(|port| self.ports.motors[port as usize].speed()),
             touch: self.touch.each_ref().map(TouchSensor::closed),
@@ -57,33 +57,33 @@ impl Gantry {
     }
 
     /// What was really under the colour sensor at its latest sample.
-    pub fn sight(&self) -> Sight {
-        self.colour.sight(&self.table)
+    pub(crate) fn sensor_view(&self) -> SensorView {
+        self.colour.sensor_view(&self.table)
     }
 
     /// Whether an axis has lines, and its sensor's latest sample was taken on one.
-    pub fn shows_line(&self, axis: Axis) -> bool {
+    pub(crate) fn shows_line(&self, axis: Axis) -> bool {
         let (sensor, rack) = (&self.lines[axis as usize], &self.racks[axis as usize]);
         sensor.as_ref().is_some_and(|sensor| sensor.shows_line(&rack.pins))
     }
 
-    /// The brick's name for the burst that firmware has just read, in whatever form it read it.
-    pub fn colour_just_read(&self) -> Option<Colour> {
+    /// The brick's name for the colour that firmware has just read, in whatever form it read it.
+    pub(crate) fn colour_just_read(&self) -> Option<Colour> {
         self.colour.detector.burst().map(|burst| burst.colour)
     }
 
     /// Whether nothing moves and no ball is in the air.
-    pub fn is_at_rest(&self) -> bool {
+    pub(crate) fn is_at_rest(&self) -> bool {
         self.ports.is_at_rest() && self.dropper.is_clear()
     }
 
     /// The balls left in the hopper.
-    pub fn balls_left(&self) -> usize {
+    pub(crate) fn balls_left(&self) -> usize {
         self.dropper.hopper.balls()
     }
 
     /// What the hopper has done of its own accord, if it is physical.
-    pub fn observed_faults(&self) -> Vec<ObservedFault> {
+    pub(crate) fn observed_faults(&self) -> Vec<ObservedFault> {
         self.dropper.jam_log.as_ref().map(JamLog::observed_faults).unwrap_or_default()
     }
 }

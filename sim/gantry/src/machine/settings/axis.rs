@@ -16,45 +16,42 @@ const PINS_MAX: usize = 40;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AxisSettings {
-    /// Whether positive power moves towards lower numbers (default true for X, false for Y,
-    /// sourced).
+    /// Whether positive power moves towards lower numbers (sourced).
     pub reversed: bool,
-    /// Teeth on the pinion (default 8, assumed). On a rack of 3.2 mm pitch, 8 make a cell 225
-    /// counts. More is faster, and overshoots further.
+    /// Teeth on the pinion (assumed). On a rack of 3.2 mm pitch, 8 make a cell 225 counts. More is
+    /// faster, and overshoots further.
     pub pinion_teeth: u8,
-    /// Turns of the motor for one of the pinion (default 1, assumed).
+    /// Turns of the motor for one of the pinion (assumed).
     pub gear_ratio: f64,
     /// Where the dropper stands at power-up, in cells or as a length, between the end stops
-    /// (default 1 for X, 0 for Y, sourced).
+    /// (sourced).
     pub start: Position,
-    /// The marks that the axis finds its position by (default `pins`, sourced). Lines are numbered
-    /// and placed as pins are.
+    /// The marks that the axis finds its position by (sourced). Lines are numbered and placed as
+    /// pins are.
     pub marks: Marks,
-    /// The number of the lowest pin (default 1 for X, 0 for Y, sourced; lower if the sensor's
-    /// offset needs it).
+    /// The number of the lowest pin (sourced). The default is lower if the sensor's offset needs
+    /// it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_pin: Option<i8>,
-    /// A count of pins, or a list of their positions (default: enough for dropper and sensor to
-    /// reach every cell, which is the sourced 11 on a board of 10).
+    /// A count of pins, or a list of their positions. By default there are enough for the dropper
+    /// and the sensor to reach every cell, which is the sourced 11 on a board of 10.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pins: Option<Pins>,
-    /// The travel over which a pin holds the switch closed (default 4.5 mm, assumed).
+    /// The travel over which a pin holds the switch closed (assumed).
     pub pin_width: Length,
-    /// Each pin is narrower than `pin_width` by up to this, drawn from the seed (default 0.85 mm,
-    /// assumed).
+    /// Each pin is narrower than `pin_width` by up to this, drawn from the seed (assumed).
     pub pin_narrowing: Length,
-    /// Standard deviation of each pin's place, drawn from the seed (default 0.2 mm, assumed).
+    /// Standard deviation of each pin's place, drawn from the seed (assumed).
     pub pin_error: Length,
-    /// The distance from an end pin's centre to the end stop (default 8 mm, assumed).
+    /// The distance from an end pin's centre to the end stop (assumed).
     pub end_margin: Length,
-    /// Play in the gearbox and the rack together (default 0.6 mm, assumed).
+    /// Play in the gearbox and the rack together (assumed).
     pub backlash: Length,
-    /// The mass that the axis moves (default 1 kg, assumed).
+    /// The mass that the axis moves (assumed).
     pub mass: Mass,
-    /// Sliding friction (default 1 N, assumed).
+    /// Sliding friction (assumed).
     pub friction: Force,
-    /// The chance that a tooth is skipped, each time the torque exceeds 25 Ncm (default 0 %,
-    /// assumed).
+    /// The chance that a tooth is skipped, each time the torque exceeds 25 Ncm (assumed).
     pub skip_chance: Share,
 }
 

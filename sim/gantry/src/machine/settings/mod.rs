@@ -58,11 +58,11 @@ pub(crate) struct GantrySettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BoardSettings {
-    /// Cells along each side (default 10, sourced). The racks and pins grow with it.
+    /// Cells along each side (sourced). The racks and pins grow with it.
     pub size: u8,
-    /// The distance from one cell's centre to the next (default 16 mm, two studs, sourced).
+    /// The distance from one cell's centre to the next (sourced: two studs).
     pub pitch: Length,
-    /// The plates' colour (default white, assumed).
+    /// The plates' colour (assumed).
     pub colour: Colour,
 }
 
@@ -70,9 +70,9 @@ pub(crate) struct BoardSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BallSettings {
-    /// The robot's colour (default red, sourced).
+    /// The robot's colour (sourced).
     pub robot: Colour,
-    /// The human's colour (default green, sourced). Green is the weakest signal.
+    /// The human's colour (sourced). Green is the weakest signal.
     pub human: Colour,
 }
 
@@ -80,19 +80,19 @@ pub(crate) struct BallSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct PortSettings {
-    /// The human's button (default S1, sourced).
+    /// The human's button (sourced).
     pub button: SensorPort,
-    /// The colour sensor (default S2, sourced).
+    /// The colour sensor (sourced).
     pub colour: SensorPort,
-    /// The switch that feels the X pins, or the colour sensor for its lines (default S3, sourced).
+    /// The switch that feels the X pins, or the colour sensor for its lines (sourced).
     pub x_pin: SensorPort,
-    /// The switch that feels the Y pins, or the colour sensor for its lines (default S4, sourced).
+    /// The switch that feels the Y pins, or the colour sensor for its lines (sourced).
     pub y_pin: SensorPort,
-    /// The X motor (default A, sourced).
+    /// The X motor (sourced).
     pub x_motor: MotorPort,
-    /// The Y motor (default B, sourced).
+    /// The Y motor (sourced).
     pub y_motor: MotorPort,
-    /// The dropper's motor (default C, sourced).
+    /// The dropper's motor (sourced).
     pub dropper: MotorPort,
 }
 
@@ -100,13 +100,13 @@ pub(crate) struct PortSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct DropperSettings {
-    /// Whether negative power turns the vane forward (default false, sourced).
+    /// Whether negative power turns the vane forward (sourced).
     pub reversed: bool,
-    /// The fall, in which a ball keeps the carriage's speed (default 25 mm, assumed).
+    /// The fall, in which a ball keeps the carriage's speed (assumed).
     pub height: Length,
-    /// Standard deviation of where a ball lands (default 0.4 mm, assumed).
+    /// Standard deviation of where a ball lands (assumed).
     pub scatter: Length,
-    /// How far off centre, on either axis, a ball still settles in a cell (default 6 mm, assumed).
+    /// How far off centre, on either axis, a ball still settles in a cell (assumed).
     pub capture: Length,
 }
 

@@ -26,10 +26,9 @@ pub(crate) enum Marks {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LineSettings {
-    /// A line's width (default 4 mm, assumed: half a stud). One narrower than the sensor's spot
-    /// only dims it.
+    /// A line's width (assumed: half a stud). One narrower than the sensor's spot only dims it.
     pub width: Length,
-    /// A line's colour, on that of the board (default black, assumed).
+    /// A line's colour, on that of the board (assumed).
     pub colour: Colour,
 }
 
@@ -37,18 +36,17 @@ pub(crate) struct LineSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReloaderSettings {
-    /// The balls that it holds at power-up (default 0). With 0 there is no reloader. Nobody refills
-    /// it.
+    /// The balls that it holds at power-up. With 0 there is no reloader. Nobody refills it.
     pub balls: u16,
-    /// The column at which the dropper must stand (default: the home pin's, sourced).
+    /// The column at which the dropper must stand. By default it is the home pin's (sourced).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub x: Option<i8>,
-    /// The row at which the dropper must stand (default: the home pin's, sourced).
+    /// The row at which the dropper must stand. By default it is the home pin's (sourced).
     #[serde(skip_serializing_if = "Option::is_none")]
     pub y: Option<i8>,
-    /// How far off that place, on either axis, the carriage still opens it (default 6 mm, assumed).
+    /// How far off that place, on either axis, the carriage still opens it (assumed).
     pub reach: Length,
-    /// The time for each ball (default 400 ms, assumed). It starts again if the carriage leaves.
+    /// The time for each ball (assumed). It starts again if the carriage leaves.
     pub interval: Time,
 }
 

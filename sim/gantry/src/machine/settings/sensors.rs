@@ -11,23 +11,23 @@ use super::GantrySettings;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ColourSettings {
-    /// Whole cells from the dropper to the sensor along X, by design (default -1, sourced).
+    /// Whole cells from the dropper to the sensor along X, by design (sourced).
     pub offset_x: i8,
-    /// Whole cells from the dropper to the sensor along Y, by design (default 0, sourced).
+    /// Whole cells from the dropper to the sensor along Y, by design (sourced).
     pub offset_y: i8,
-    /// Its mounting error along X, of which no firmware is told (default 0.3 mm, assumed).
+    /// Its mounting error along X, of which no firmware is told (assumed).
     pub error_x: Length,
-    /// Its mounting error along Y, of which no firmware is told (default 0.3 mm, assumed).
+    /// Its mounting error along Y, of which no firmware is told (assumed).
     pub error_y: Length,
-    /// The diameter of the spot that it sees (default 9 mm, assumed).
+    /// The diameter of the spot that it sees (assumed).
     pub spot: Length,
-    /// How often the brick samples it, in whole milliseconds (default 3 ms, sourced).
+    /// How often the brick samples it, in whole milliseconds (sourced).
     pub period: Time,
-    /// The time that a sample is smeared over while moving (default 3 ms, assumed).
+    /// The time that a sample is smeared over while moving (assumed).
     pub exposure: Time,
-    /// Standard deviation of each calibrated channel (default 2, assumed).
+    /// Standard deviation of each calibrated channel (assumed).
     pub noise: f64,
-    /// The voltage at which the lamp would go dark (default 4.7 V, derived).
+    /// The voltage at which the lamp would go dark (derived).
     pub lamp_cutoff: Voltage,
     /// What each colour gives when it fills the spot, at 7.4 V.
     pub levels: ColourLevels,
@@ -37,17 +37,17 @@ pub(crate) struct ColourSettings {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ColourLevels {
-    /// The red, green, blue and blank levels of black (default `[12, 12, 12, 10]`, assumed).
+    /// The red, green, blue and blank levels of black (assumed).
     pub black: [u16; 4],
-    /// The red, green, blue and blank levels of blue (default `[23, 44, 127, 32]`, sourced).
+    /// The red, green, blue and blank levels of blue (sourced).
     pub blue: [u16; 4],
-    /// The red, green, blue and blank levels of green (default `[19, 61, 32, 22]`, sourced).
+    /// The red, green, blue and blank levels of green (sourced).
     pub green: [u16; 4],
-    /// The red, green, blue and blank levels of yellow (default `[175, 113, 43, 54]`, sourced).
+    /// The red, green, blue and blank levels of yellow (sourced).
     pub yellow: [u16; 4],
-    /// The red, green, blue and blank levels of red (default `[154, 14, 16, 55]`, sourced).
+    /// The red, green, blue and blank levels of red (sourced).
     pub red: [u16; 4],
-    /// The red, green, blue and blank levels of white (default `[150, 150, 150, 110]`, assumed).
+    /// The red, green, blue and blank levels of white (assumed).
     pub white: [u16; 4],
 }
 

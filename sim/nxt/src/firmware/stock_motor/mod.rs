@@ -91,7 +91,7 @@ impl StockMotor {
         (self.tacho, self.target, self.has_limit) = (0, 0, true);
     }
 
-    pub(in crate::firmware) fn obey(&mut self, mut command: StockCommand) {
+    pub(in crate::firmware) fn apply(&mut self, mut command: StockCommand) {
         let power = i32::from(command.power);
         let is_faster = power.abs() > self.power.abs();
         if command.state == if is_faster { StockState::RampDown } else { StockState::RampUp } {

@@ -17,14 +17,14 @@ use std::{
 use boardbench_core::firmware::{Firmware, FirmwareError};
 use boardbench_hal::{
     Instant,
-    nxt::{Backend, MotorPort, Request},
+    nxt::{MotorPort, Request},
 };
 use boardbench_nxt_protocol::{
     COMMAND, OutputCommand, OutputState, STOP_ALL, kind, opcode, reply_bytes, status,
 };
 use embassy_futures::select::{Either, select};
 
-pub use self::{line::LineError, motor::Estimate};
+pub use self::{line::LineError, motor::MotorEstimate};
 use self::{
     line::{Line, Query},
     motor::Motor,
@@ -41,7 +41,7 @@ pub(super) struct Remote {
     line: RefCell<Line>,
     motors: RefCell<[Motor; 3]>,
     /// The motors' estimates at the time when the pending query was sent.
-    estimates_at_query: Cell<[Estimate; 3]>,
+    estimates_at_query: Cell<[MotorEstimate; 3]>,
     /// While the firmware is thinking, its other calls wait, but the motors are still steered.
     busy_until: Cell<Instant>,
     failure: RefCell<Option<LineError>>,
@@ -98,7 +98,7 @@ impl Remote {
                 self.send(&[COMMAND, opcode::KEEP_ALIVE]);
             }
             self.steer();
-            self.with_device(|device, _| device.host_estimated(self.estimates()));
+            self.with_device(|device, _| device.on_host_estimate(self.estimates()));
             if let Some(failure) = self.failure.take() {
                 return failure;
             }
@@ -165,7 +165,7 @@ impl Remote {
         let mut may_have_lost = [!is_first_try; 3];
         if let [_, opcode::GET_OUTPUT_STATE, port] = *query.telegram
             && let Some([status::OK, state @ ..]) = query.reply.get().map(Vec::as_slice)
-            && let Ok(OutputState { order: command, rotation, .. }) = postcard::from_bytes(state)
+            && let Ok(OutputState { command, rotation, .. }) = postcard::from_bytes(state)
         {
             let port = usize::from(port);
             let then =
@@ -202,7 +202,7 @@ impl Remote {
         self.query(&read_motor_telegram(port as usize), reply_bytes::OUTPUT_STATE).await;
     }
 
-    fn estimates(&self) -> [Estimate; 3] {
+    fn estimates(&self) -> [MotorEstimate; 3] {
         self.motors.borrow().each_ref().map(|motor| motor.model)
     }
 

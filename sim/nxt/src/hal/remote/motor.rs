@@ -32,7 +32,7 @@ const MODEL_ERROR: f64 = 0.4;
 
 /// The host's estimate of a motor's state.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Estimate {
+pub struct MotorEstimate {
     /// Counts since the program began.
     pub position: f64,
     /// The speed, in counts a second.
@@ -80,7 +80,7 @@ pub(super) struct Motor {
     /// errors do not add up. It is cleared if the firmware reads the count, since it then tracks
     /// the position itself.
     pub planned_end: Option<f64>,
-    pub model: Estimate,
+    pub model: MotorEstimate,
     friction: f64,
     sent: OutputCommand,
     /// Where the brick's limit lies.
@@ -106,7 +106,7 @@ impl Default for Motor {
             power: 0,
             goal: Goal::Rest,
             planned_end: None,
-            model: Estimate::default(),
+            model: MotorEstimate::default(),
             friction: FRICTION,
             sent: OutputCommand::default(),
             limit: 0.0,
@@ -158,7 +158,7 @@ impl Motor {
         Some(master)
     }
 
-    pub(super) fn command(&mut self, mut drive: Drive, all: &[Estimate; 3]) {
+    pub(super) fn command(&mut self, mut drive: Drive, all: &[MotorEstimate; 3]) {
         drive.power = drive.power.clamp(-100, 100);
         let direction = f64::from(drive.power.signum());
         let same_direction = drive.power.signum() == self.drive.power.signum();
@@ -198,7 +198,7 @@ impl Motor {
     /// Advances the model by one tick.
     pub(super) fn tick(&mut self) {
         self.follow_ramp();
-        let Estimate { position, speed, duty, .. } = &mut self.model;
+        let MotorEstimate { position, speed, duty, .. } = &mut self.model;
         let heading = if *speed == 0.0 { *duty } else { *speed };
         let settled = GAIN * (*duty - self.friction.copysign(heading));
         let next = *speed + (settled - *speed) * TICK_SECONDS / TIME_CONSTANT;
@@ -216,7 +216,7 @@ impl Motor {
     }
 
     /// Corrects the model with a reading. `then` is the estimate at the time when it was requested.
-    pub(super) fn read(&mut self, rotation: i32, then: Estimate) {
+    pub(super) fn read(&mut self, rotation: i32, then: MotorEstimate) {
         let count = rotation.wrapping_sub(*self.origin.get_or_insert(rotation));
         let error = f64::from(count) - then.position;
         self.model.position += error;
@@ -245,7 +245,7 @@ impl Motor {
     }
 
     /// Returns the command to send now, if the last one is no longer good enough.
-    pub(super) fn steer(&mut self, all: &[Estimate; 3]) -> Option<OutputCommand> {
+    pub(super) fn steer(&mut self, all: &[MotorEstimate; 3]) -> Option<OutputCommand> {
         let is_regulated = self.drive.regulation == Regulation::Speed;
         let speed = f64::from(self.power) * self.top_speed / 100.0;
         let cruise = if is_regulated { self.duty_for(speed) } else { self.power.into() };

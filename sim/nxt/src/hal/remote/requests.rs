@@ -5,9 +5,8 @@ use std::time::Duration;
 use boardbench_hal::{
     Instant,
     nxt::{
-        Backend, Button, Channels, ColourReading, Condition, Drive, Error, Lamp, Message,
-        MotorPort, Reading, Regulation, Reply, Request, SensorKind, SensorPort, Sound, SystemSound,
-        Travel,
+        Button, Channels, ColourReading, Condition, Drive, Error, Lamp, Message, MotorPort,
+        Reading, Regulation, Reply, Request, SensorKind, SensorPort, Sound, SystemSound, Travel,
     },
 };
 use boardbench_nxt_protocol::{
@@ -89,7 +88,7 @@ impl Remote {
             }
             _ => return self.execute(request).await,
         };
-        self.with_device(|device, now| device.host_heard(now, &request, &reply));
+        self.with_device(|device, now| device.on_host_reply(now, &request, &reply));
         Ok(reply)
     }
 
@@ -117,7 +116,7 @@ impl Remote {
                 let (kind, mode) = kind.zip(mode).ok_or(Error::Unsupported)?;
                 self.send_command(&[COMMAND, opcode::SET_INPUT_MODE, port as u8, kind.1, mode.1])
                     .await;
-                self.with_device(|device, now| device.host_heard(now, &request, &Reply::Done));
+                self.with_device(|device, now| device.on_host_reply(now, &request, &Reply::Done));
             }
             Request::ResetSensor(port) => {
                 self.send_command(&[COMMAND, opcode::RESET_INPUT_VALUE, port as u8]).await

@@ -1,11 +1,12 @@
 //! The four inputs.
 
-use boardbench_hal::nxt::{Channels, Lamp, Reading, SensorKind, SensorMode, SensorPort};
+use boardbench_hal::nxt::{Channels, Reading, SensorKind, SensorMode, SensorPort};
 
-use super::{Call, Function, Outcome, Property, array, constants, exception, function, procedure};
+use super::{Call, Function, Outcome, Property, array, exception, function, procedure};
 use crate::{
     bytecode::Code,
     config::Config,
+    headers::{sensor_kind, sensor_type_name},
     types::Scalar::{Bool, Int},
     vm::{
         brick::{Command, Query},
@@ -18,7 +19,7 @@ const FULL_SCALE: i32 = 1023;
 
 /// Checks a sensor type, given the port, the kind and ROBOTC's name for the type. An error becomes
 /// an exception.
-type TypeCheck = Box<dyn Fn(SensorPort, SensorKind, &str) -> Result<(), String>>;
+type TypeCheck = Box<dyn Fn(SensorPort, SensorKind, &str) -> Result<(), Pause>>;
 
 pub(crate) struct Sensors {
     /// Each port's type and mode, as ROBOTC numbers them.
@@ -50,38 +51,6 @@ impl Sensors {
     pub(super) fn new(config: &Config) -> Self {
         let settings = config.sensor_types.map(|code| (code, default_mode_code(code)));
         Self { settings, type_check: None }
-    }
-}
-
-pub(crate) fn sensor_type(name: &str) -> Option<i32> {
-    let mut types = constants::sensor_types();
-    types.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, code)| code)
-}
-
-pub(crate) fn sensor_type_name(type_code: i32) -> String {
-    match constants::sensor_types().find(|&(_, code)| code == type_code) {
-        Some((name, _)) => name.to_owned(),
-        None => format!("sensor of type {type_code}"),
-    }
-}
-
-pub(crate) fn sensor_kind(type_code: i32) -> SensorKind {
-    match type_code {
-        0 => SensorKind::None,
-        1 => SensorKind::Touch,
-        2 | 4 | 9 | 20 | 21 => SensorKind::Analogue,
-        3 => SensorKind::RcxLight,
-        5 => SensorKind::ReflectedLight,
-        6 => SensorKind::AmbientLight,
-        7 => SensorKind::SoundDb,
-        8 => SensorKind::SoundDba,
-        13 => SensorKind::Colour(Lamp::Full),
-        14 => SensorKind::Colour(Lamp::Red),
-        15 => SensorKind::Colour(Lamp::Green),
-        16 => SensorKind::Colour(Lamp::Blue),
-        17 => SensorKind::Colour(Lamp::Off),
-        40 => SensorKind::Sonar,
-        _ => SensorKind::Digital,
     }
 }
 
@@ -143,7 +112,7 @@ fn set_type(call: &mut Call<'_>) -> Outcome {
     if let Some(check) = &call.machine.devices.sensors.type_check
         && type_code != setting(call)?.0
     {
-        check(port, sensor_kind(type_code), &sensor_type_name(type_code)).or_else(exception)?;
+        check(port, sensor_kind(type_code), &sensor_type_name(type_code))?;
     }
     configure(call, type_code, default_mode_code(type_code))
 }

@@ -1,8 +1,8 @@
-//! ROBOTC's built-in functions, variables, constants and types. Each device has a file with a
+//! ROBOTC's built-in functions and variables. Each device has a file with a
 //! table of its names and the state that goes with them.
 
 mod call;
-mod constants;
+
 mod display;
 mod files;
 mod format;
@@ -24,17 +24,12 @@ use rand_chacha::ChaCha8Rng;
 
 pub use self::power_down::PowerDown;
 pub(crate) use self::{
-    call::Call,
-    constants::{is_type_name, named_type},
-    format::conversions,
-    missing::is_missing,
-    motors::{Motors, synchronised_pair},
-    sensors::{default_mode, sensor_kind, sensor_type, sensor_type_name},
-    text::{COMPARE_TEXT, JOIN_TEXT},
+    call::Call, format::conversions, missing::is_missing, motors::Motors, sensors::default_mode,
 };
 use crate::{
-    bytecode::Code,
+    bytecode::{Action, Code, Site},
     config::{Config, MOTOR_PORTS, SENSOR_PORTS},
+    headers,
     names::Names,
     types::Scalar,
     vm::machine::Pause,
@@ -66,7 +61,7 @@ pub(crate) struct Function {
     /// anything. Those after `?` are optional.
     pub(crate) parameters: &'static str,
     pub(crate) result: Option<Scalar>,
-    pub(crate) native: Native,
+    native: Native,
 }
 
 /// An intrinsic variable. Its natives get the index if it has one, and then the value written.
@@ -74,8 +69,8 @@ pub(crate) struct Property {
     names: &'static str,
     pub(crate) ty: Scalar,
     pub(crate) is_indexed: bool,
-    pub(crate) read: Native,
-    pub(crate) write: Option<Native>,
+    read: Native,
+    write: Option<Native>,
     pub(crate) read_code: Code,
     pub(crate) write_code: Code,
 }
@@ -125,6 +120,10 @@ impl Property {
         first_spelling(self.names)
     }
 
+    pub(crate) fn is_writable(&self) -> bool {
+        self.write.is_some()
+    }
+
     const fn with_setter(self, write: Native) -> Self {
         Self { write: Some(write), ..self }
     }
@@ -166,7 +165,7 @@ static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
             add(property.names, Intrinsic::Property(property));
         }
     }
-    for (name, value) in constants::all() {
+    for (name, value) in headers::constants() {
         add(name, Intrinsic::Integer(value));
     }
     for (name, port) in MOTOR_PORTS.into_iter().zip(0..) {
@@ -184,6 +183,18 @@ static INTRINSICS: LazyLock<Names<Intrinsic>> = LazyLock::new(|| {
 
 pub(crate) fn find(name: &str) -> Option<Intrinsic> {
     INTRINSICS.find(name).copied()
+}
+
+/// Looks up the implementation of a site that the compiler emitted.
+pub(super) fn link(site: &Site) -> Native {
+    match (site.action, find(site.name)) {
+        (Action::Call, Some(Intrinsic::Function(function))) => function.native,
+        (Action::Read, Some(Intrinsic::Property(property))) => property.read,
+        (Action::Write, Some(Intrinsic::Property(&Property { write: Some(write), .. }))) => write,
+        (Action::JoinText, _) => text::JOIN_TEXT,
+        (Action::CompareText, _) => text::COMPARE_TEXT,
+        _ => unreachable!("the compiler found `{}` in the same table", site.name),
+    }
 }
 
 /// Whether `name` is an intrinsic as ROBOTC 3.x spells it, or with the lower-case first letter of

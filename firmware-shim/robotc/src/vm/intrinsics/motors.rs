@@ -8,6 +8,7 @@ use super::{Call, Function, Outcome, Property, array, exception, function, proce
 use crate::{
     bytecode::Code,
     config::Config,
+    headers::synchronised_pair,
     types::Scalar::{Bool, Int, Long},
     vm::{
         brick::{Command, Query, Readings},
@@ -18,8 +19,6 @@ use crate::{
 /// A target given to a running motor applies at once. It also applies to a new power that follows
 /// within this time, as when a program sets a target and then reverses.
 const TARGET_GRACE: u64 = 20 * MILLISECOND;
-/// Master and slave, for `synchAB` to `synchCB`.
-const PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
 
 pub(crate) struct Motors {
     ports: [Motor; 3],
@@ -262,11 +261,6 @@ fn refresh(call: &mut Call<'_>) -> Outcome {
 fn reflect(call: &mut Call<'_>) -> Outcome {
     motor(call)?.is_reflected = call.flag(1);
     refresh(call)
-}
-
-/// The master and the slave that a value of `nSyncedMotors` stands for.
-pub(crate) fn synchronised_pair(code: i32) -> Option<(usize, usize)> {
-    PAIRS.get((code as usize).wrapping_sub(1)).copied()
 }
 
 fn synchronise(call: &mut Call<'_>) -> Outcome {

@@ -1,5 +1,7 @@
 //! The enumerations and types of ROBOTC's system headers.
 
+use boardbench_hal::nxt::{Lamp, SensorKind};
+
 use crate::types::{Scalar, Type};
 
 /// Runs of names that are numbered consecutively from a first value. A slash joins two spellings of
@@ -94,12 +96,46 @@ fn numbered(runs: Runs) -> impl Iterator<Item = (&'static str, i32)> {
     numbered.flat_map(|(spellings, value)| spellings.split('/').map(move |name| (name, value)))
 }
 
-pub(super) fn all() -> impl Iterator<Item = (&'static str, i32)> {
-    numbered(GENERAL).chain(sensor_types())
+pub(crate) fn constants() -> impl Iterator<Item = (&'static str, i32)> {
+    numbered(GENERAL).chain(numbered(SENSOR_TYPES))
 }
 
-pub(super) fn sensor_types() -> impl Iterator<Item = (&'static str, i32)> {
-    numbered(SENSOR_TYPES)
+pub(crate) fn sensor_type(name: &str) -> Option<i32> {
+    let mut types = numbered(SENSOR_TYPES);
+    types.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, code)| code)
+}
+
+pub(crate) fn sensor_type_name(type_code: i32) -> String {
+    match numbered(SENSOR_TYPES).find(|&(_, code)| code == type_code) {
+        Some((name, _)) => name.to_owned(),
+        None => format!("sensor of type {type_code}"),
+    }
+}
+
+pub(crate) fn sensor_kind(type_code: i32) -> SensorKind {
+    match type_code {
+        0 => SensorKind::None,
+        1 => SensorKind::Touch,
+        2 | 4 | 9 | 20 | 21 => SensorKind::Analogue,
+        3 => SensorKind::RcxLight,
+        5 => SensorKind::ReflectedLight,
+        6 => SensorKind::AmbientLight,
+        7 => SensorKind::SoundDb,
+        8 => SensorKind::SoundDba,
+        13 => SensorKind::Colour(Lamp::Full),
+        14 => SensorKind::Colour(Lamp::Red),
+        15 => SensorKind::Colour(Lamp::Green),
+        16 => SensorKind::Colour(Lamp::Blue),
+        17 => SensorKind::Colour(Lamp::Off),
+        40 => SensorKind::Sonar,
+        _ => SensorKind::Digital,
+    }
+}
+
+/// The master and the slave that a value of `nSyncedMotors` stands for, from `synchAB` to `synchCB`.
+pub(crate) fn synchronised_pair(code: i32) -> Option<(usize, usize)> {
+    const PAIRS: [(usize, usize); 6] = [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)];
+    PAIRS.get((code as usize).wrapping_sub(1)).copied()
 }
 
 pub(crate) fn is_type_name(name: &str) -> bool {

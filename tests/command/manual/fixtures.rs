@@ -47,12 +47,14 @@ pub(crate) fn lay_out(folder: &Path, readme_scenario: &str) {
 fn trace() -> String {
     let ports = ["A", "B", "C"].map(|port| format!("$var wire 8 {port} PORT{port} $end\n"));
     let channels = (0..8).map(|n| format!("$var wire 1 d{n} D{n} $end\n"));
-    let wires = String::from_iter(ports.into_iter().chain(channels));
+    let wires: String = ports.into_iter().chain(channels).collect();
     let mut text = format!("$timescale 1 us $end\n{wires}$enddefinitions $end\n#0\nb1 A\nb0 B\n");
     for millisecond in 0..1000 {
         let row = millisecond % 8;
         writeln!(text, "#{}\nb{row:b} C", millisecond * 1000).unwrap();
-        (0..8).for_each(|n| writeln!(text, "{}d{n}", (row | 8) >> n & 1).unwrap());
+        for n in 0..8 {
+            writeln!(text, "{}d{n}", (row | 8) >> n & 1).unwrap();
+        }
     }
     text
 }

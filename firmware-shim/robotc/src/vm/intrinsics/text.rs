@@ -13,12 +13,12 @@ use crate::{
 };
 
 /// Writes all the other arguments into the first.
-pub(crate) const JOIN_TEXT: Native = |call| {
+pub(super) const JOIN_TEXT: Native = |call| {
     let pieces = (1..call.arguments.len()).map(|index| plain(call, index));
     call.write_text(0, &pieces.collect::<Result<Vec<_>, _>>()?.concat())
 };
 
-pub(crate) const COMPARE_TEXT: Native = |call| Ok(plain(call, 0)?.cmp(&plain(call, 1)?) as i32);
+pub(super) const COMPARE_TEXT: Native = |call| Ok(plain(call, 0)?.cmp(&plain(call, 1)?) as i32);
 
 pub(super) const FUNCTIONS: &[Function] = &[
     procedure("writeDebugStream", "s?*", |call| print(call, "")),
