@@ -71,7 +71,7 @@ def play(player: Build, scenario: str) -> Cost:
         # A game that fails took its time all the same.
         subprocess.run(timer + run, cwd=folder, stdout=subprocess.DEVNULL, check=False)
         user, system, kilobytes = map(float, (folder / "cost").read_bytes().split())
-        runs = json.loads((folder / "results.json").read_bytes())["scenarios"][0]["runs"]
+        runs = json.loads((folder / "results.json").read_bytes())["runs"]
     return Cost(sum(run["sim_time"] for run in runs) / (user + system), kilobytes / 1024)
 
 

@@ -183,7 +183,7 @@ fn a_baseline_that_could_hold_nothing_is_refused_and_kept() {
         ("cut.json", "not a whole report"),
         ("later.json", "format 2, which needs a later release"),
         ("sweep.json", "missing field `scenarios`"),
-        ("huge.json", "over the limit of 1 GiB"),
+        ("huge.json", "over the limit of 1024 MiB"),
         ("old.json --seed 9", "has none of these runs"),
         ("old.json --json old.json", "it is an input"),
         ("old.json --threshold 5", "such as 5%"),

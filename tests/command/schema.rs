@@ -62,14 +62,14 @@ fn a_number_has_its_unit_default_and_range() {
     let schema = printed();
     let keys = keys(&schema);
     for (key, wanted) in [
-        ("hardware.board.pitch", "in mm, cm, m or studs: 8 mm to 100 mm. Default: 16 mm"),
-        ("hardware.eye.flicker_threshold", "0.1 % to 100 %. Default: 0.5 %"),
-        ("firmware.set.x_power", "a whole number: 1 to 100. Default: 90"),
-        ("firmware.set.x_power", "a whole number: 1 to 100. Default: 100"),
-        ("firmware.vm.slice", "1 to 1000000. Default: 333"),
-        ("firmware.clock", "100000 Hz to 32000000 Hz. Default: 16 MHz"),
-        ("human.engine_time", "0.001 s to 600 s. Default: 1 s"),
-        ("fault.teeth", "1 to 100. Default: 1"),
+        ("hardware.board.pitch", "in mm, cm, m or studs: 8 mm to 100 mm. Default: `\"16 mm\"`"),
+        ("hardware.eye.flicker_threshold", "0.1 % to 100 %. Default: `\"0.5 %\"`"),
+        ("firmware.set.x_power", "a whole number: 1 to 100. Default: `90`"),
+        ("firmware.set.x_power", "a whole number: 1 to 100. Default: `100`"),
+        ("firmware.vm.slice", "1 to 1000000. Default: `333`"),
+        ("firmware.clock", "100000 Hz to 32000000 Hz. Default: `\"16 MHz\"`"),
+        ("human.engine_time", "0.001 s to 600 s. Default: `\"1 s\"`"),
+        ("fault.teeth", "1 to 100. Default: `1`"),
     ] {
         let (_, schema) = keys.iter().find(|(known, _)| known == key).unwrap();
         let description = schema["description"].as_str().unwrap();
@@ -103,7 +103,7 @@ fn it_has_every_key_that_the_loader_takes() {
 }
 
 #[test]
-fn the_defaults_in_comments_are_the_real_ones() {
+fn writing_a_default_as_the_manual_gives_it_changes_nothing() {
     let (page, mut checked) =
         (boardbench_harness::Loader::new().as_ref().reference().markdown(), 0);
     for section in page.split("\n## ") {
@@ -113,15 +113,15 @@ fn the_defaults_in_comments_are_the_real_ones() {
             title if title.starts_with("Console") => EXAMPLES[3],
             _ => EXAMPLES[0],
         };
-        let usual = loader().parse("", example).unwrap().settings();
+        let defaults = loader().parse("", example).unwrap().settings();
         for row in section.lines().filter_map(|line| line.strip_prefix("| `")) {
             let cells: Vec<_> = row.split(" | ").collect();
             for key in cells[0].split("<br>").map(|key| key.trim_matches('`')) {
                 let pointer = format!("/{}", key.replace('.', "/"));
-                let Some(real) = usual.pointer(&pointer).filter(|real| !real.is_object()) else {
+                let Some(real) = defaults.pointer(&pointer).filter(|real| !real.is_object()) else {
                     continue;
                 };
-                let Some(stated) = stated_default(key, cells[1]) else { continue };
+                let stated = cells[1].trim_matches('`');
                 let changed = loader().set(&format!("{key}={stated}")).unwrap().parse("", example);
                 let changed = changed.unwrap_or_else(|error| panic!("{error}")).settings();
                 let changed = changed.pointer(&pointer).unwrap();
@@ -139,19 +139,7 @@ fn to_12_digits(value: &Value) -> String {
     number.map_or(value.to_string(), |number| format!("{number:.11e}"))
 }
 
-/// Of `8 mm, assumed` or `1 for X, 0 for Y`, the value for this key. None for one in words.
-fn stated_default<'a>(key: &str, cell: &'a str) -> Option<&'a str> {
-    if let Some(quoted) = cell.strip_prefix('`') {
-        return quoted.split('`').next();
-    }
-    let is_for = |part: &str| key.contains(&format!(".{}.", part.trim_matches('`').to_lowercase()));
-    let value = cell.split(", ").find_map(|part| match part.split_once(" for ") {
-        Some((value, whom)) => is_for(whom).then_some(value),
-        None => Some(part),
-    })?;
-    let is_value = value.starts_with(|c: char| c.is_ascii_digit()) || !value.contains(' ');
-    Some(value).filter(|value| is_value && !value.is_empty())
-}
+
 
 #[test]
 fn the_settings_page_is_up_to_date() {

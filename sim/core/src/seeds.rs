@@ -16,6 +16,8 @@ pub struct Seeds {
 }
 
 impl Seeds {
+pub(crate) const DEFAULT_SEED: u64 = 1;
+
     /// A single seed.
     pub fn one(seed: u64) -> Self {
         Self { first: seed, last: seed }
@@ -44,7 +46,7 @@ impl Seeds {
 
     pub(crate) fn read(root: &Node) -> Result<Self, ScenarioError> {
         match (root.get("seed"), root.get("seeds")) {
-            (None, None) => Ok(Self::one(1)),
+            (None, None) => Ok(Self::one(Self::DEFAULT_SEED)),
             (Some(seed), None) => seed.read().map(Self::one),
             (Some(_), Some(seeds)) => Err(seeds.error("give `seed` or `seeds`, not both")),
             (None, Some(seeds)) => {

@@ -120,13 +120,23 @@ fn taking_a_foul_back_reopens_the_game() {
 }
 
 #[test]
-fn the_size_has_two_names_which_must_agree() {
+fn the_size_has_two_names_which_must_agree_in_one_file() {
     let digest = |text: &str| run(&format!("{text}\nhuman.moves = ['a1']")).digest;
     let by_hardware = digest("hardware.board.size = 7");
     assert_eq!(digest("game.size = 7"), by_hardware);
     assert_eq!(digest("game.size = 7\nhardware.board.size = 7"), by_hardware);
     assert!(error("game.size = 7\nhardware.board.size = 8").contains("they are one setting"));
     assert!(error("game.size = 21").starts_with("scenario:2: game.size: "));
+}
+
+#[test]
+fn a_later_layer_sets_the_size_by_either_name() {
+    let names = ["game.size", "hardware.board.size"];
+    for (earlier, later) in [(0, 1), (1, 0)].map(|(earlier, later)| (names[earlier], names[later])) {
+        let loader = boardbench_harness::Loader::new().set(&format!("{later}=7")).unwrap();
+        let scenario = loader.parse("", &format!("rig = 'gantry'\n{earlier} = 9")).unwrap();
+        assert_eq!(scenario.settings()["hardware"]["board"]["size"], 7, "{later}");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The newest scenario format that this release reads.
-const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 1;
 
 /// Two dotted keys that name the same setting. A layer that sets either one overrides both.
 pub type Synonyms = [&'static str; 2];

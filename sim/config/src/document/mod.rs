@@ -9,7 +9,7 @@ mod origin;
 mod parse;
 
 pub use error::ScenarioError;
-pub use layers::{Layers, Synonyms};
+pub use layers::{FORMAT, Layers, Synonyms};
 pub use node::{Node, Value};
 pub use origin::Origin;
 pub use parse::parse_override;

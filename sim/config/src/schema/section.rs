@@ -90,7 +90,7 @@ impl Section {
             for setting in settings {
                 let field = &mut setting.field;
                 let default =
-                    field.default.take().or_else(|| example.as_ref()?.default(&field.name));
+                    example.as_ref().and_then(|example| example.default(&field.name)).or(field.default.take());
                 field.default = default.filter(|value| !value.is_object());
                 setting.range = setting.find_range(&setting.field.form, load);
             }

@@ -23,6 +23,7 @@ const ELF_START: &[u8] = b"\x7FELF";
 /// The offset of the machine type in an ELF header, and its value for an AVR.
 const MACHINE: (usize, u8) = (18, 83);
 const CLOCK: Frequency = Frequency(16e6);
+const MCU: &str = "atmega16";
 const TIMEOUT: Time = Time(10.0);
 /// The port of each group of pins, from bit 0, unless the map says otherwise.
 const DEFAULT_PORTS: [(char, std::ops::Range<u8>); 4] =
@@ -53,9 +54,9 @@ pub(crate) struct Avr {
 impl Avr {
     pub(crate) const KEYS: Keys = keys! {
         /// simavr's name for an AVR binary's chip.
-        mcu = of::<String>(),
+        mcu = of::<String>() => MCU,
         /// That chip's clock, which an ELF file does not say. Leaving it out gives a warning.
-        clock = of::<Frequency>(),
+        clock = of::<Frequency>() => CLOCK,
     };
 
     /// Whether the program is an ELF file. The content decides too, since avr-gcc's output can have
@@ -70,7 +71,7 @@ impl Avr {
     }
 
     pub(crate) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
-        let mcu = table.read_key::<String>("mcu")?.unwrap_or("atmega16".into()).to_lowercase();
+        let mcu = table.read_key::<String>("mcu")?.unwrap_or(MCU.into()).to_lowercase();
         let clock = table.read_key("clock")?;
         let warning = "firmware.clock is not given, so the AVR runs at 16 MHz".to_owned();
         let warnings = clock.is_none().then_some(warning).into_iter().collect();

@@ -49,12 +49,12 @@ fn game_fields(known: &Vocabulary) -> Vec<Field> {
     let mut fields = vec![
         Field::new(
             "outcome",
-            "How the run must end: as any one of these (default: any but `gave-up`).",
+            "How the run must end: as any one of these. By default only giving up fails.",
             outcomes,
         ),
         Field::new(
             "violations",
-            "Exactly these kinds must happen (default none).",
+            "Exactly these kinds must happen. By default none may.",
             violations.clone(),
         ),
         Field::new(

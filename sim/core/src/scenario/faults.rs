@@ -15,13 +15,13 @@ pub(super) const TIMING: Keys = keys! {
     turn = of::<u32>(),
     /// The fault is triggered at this time, in place of a `turn`.
     at = of::<Time>(),
-    /// A delay from the trigger.
+    /// A delay from the trigger. By default there is none.
     after = of::<Time>(),
     /// A further delay, drawn uniformly from zero up to this. By default it is 3 s if every turn is
     /// a trigger, and otherwise 0 s.
     within = of::<Time>(),
-    /// The chance that the fault occurs when it is triggered. If this is given with no `turn` or
-    /// `at`, every turn from the first is a trigger.
+    /// The chance that the fault occurs when it is triggered; by default it is certain. If this is
+/// given with no `turn` or `at`, every turn from the first is a trigger.
     chance = of::<Share>(),
     /// How long each occurrence lasts. By default it never ends.
     lasts = Form::Either(vec![of::<Time>(), of::<Vec<Time>>()]),

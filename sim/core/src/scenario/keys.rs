@@ -1,23 +1,22 @@
 //! The keys that every rig has, and how each rig's faults and steps are described.
 
-use boardbench_config::{Field, Form, Keys, Node, ScenarioError, Section, keys, of};
+use boardbench_config::{FORMAT, Field, Form, Keys, Node, ScenarioError, Section, keys, of};
 
 use super::{faults, steps};
-use crate::{RigKind, expect, rig::Vocabulary};
+use crate::{RigKind, Seeds, expect, rig::Vocabulary};
 
 pub(super) const KEYS: Keys = keys! {
-
-    /// A one-line description, for reports.
+/// A one-line description, for reports.
     about = of::<String>(),
     /// The files to start from, in order. A single file needs no list. Tables merge, and lists
     /// replace.
     extends = Form::path().list(),
     /// The one seed to run.
-    seed = of::<u64>(),
+    seed = of::<u64>() => Seeds::DEFAULT_SEED,
     /// In place of `seed`: a number of seeds starting from 1, or a range such as `"100..200"`.
     seeds = Form::Either(vec![of::<u64>(), of::<String>()]),
     /// The version of this file's format.
-    format = of::<u32>(),
+    format = of::<u32>() => FORMAT,
     /// What runs the machine.
     firmware = TABLE,
     /// The machine's build: a `preset`, and changes to it.

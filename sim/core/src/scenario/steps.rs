@@ -40,7 +40,7 @@ pub(super) fn fields(known: &Vocabulary) -> Vec<Field> {
         /// Checks the run so far. It takes the keys of `[expect]`, except `overall`.
         expect = Form::Table(Vec::new()),
         /// How long `wait_for` waits before the run fails.
-        within = of::<Time>(),
+        within = of::<Time>() => Time(DEFAULT_WITHIN.as_secs_f64()),
         /// How long `press` holds the button. By default it is `human.hold`.
         hold = of::<Time>(),
     };

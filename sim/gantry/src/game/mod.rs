@@ -50,7 +50,7 @@ impl GameSettings {
         /// A .psq, .rec or SGF file to play again. It gives both sides their moves.
         replay = Form::path(),
         /// Which game of that file, from 1.
-        replay_game = of::<u32>(),
+        replay_game = of::<u32>() => Replay::DEFAULT_GAME,
     };
 
     pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {

@@ -29,6 +29,8 @@ fn as_text<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok,
 }
 
 impl Replay {
+pub(super) const DEFAULT_GAME: usize = 1;
+
     /// `rule` and `size` are those that the scenario states.
     pub(crate) fn read(
         root: &Node,
@@ -52,7 +54,7 @@ impl Replay {
                 "a ROBOTC program cannot be given moves; only a built-in one can replay a game",
             ));
         }
-        let (path, number) = (node.path()?, table.read_key("replay_game")?.unwrap_or(1));
+        let (path, number) = (node.path()?, table.read_key("replay_game")?.unwrap_or(Self::DEFAULT_GAME));
         let refuse = |why: &dyn std::fmt::Display| {
             node.error(format!("cannot replay {:?}: {why}", path.display().to_string()))
         };

@@ -28,7 +28,9 @@ pub(crate) enum OpponentSettings {
 }
 
 impl OpponentSettings {
-    pub(crate) const KEYS: Keys = keys! {
+    const DEFAULT_ENGINE_TIME: Time = Time(1.0);
+
+pub(crate) const KEYS: Keys = keys! {
         /// The engine that plays after `moves`. If there are `moves`, there is none by default. A
         /// built-in engine has its default budget and the brick's memory. Anything else is an
         /// outside program: a path, or a name on the PATH.
@@ -36,11 +38,11 @@ impl OpponentSettings {
         /// An outside engine's arguments. They go through no shell.
         engine_args = of::<Vec<String>>(),
         /// The real time that an outside engine has for a move. It never enters simulated time.
-        engine_time = of::<Time>(),
+        engine_time = of::<Time>() => Self::DEFAULT_ENGINE_TIME,
     };
 
     pub(crate) fn read(table: &Node) -> Result<Option<Self>, ScenarioError> {
-        let engine_time = table.read_key("engine_time")?.unwrap_or(Time(1.0));
+        let engine_time = table.read_key("engine_time")?.unwrap_or(Self::DEFAULT_ENGINE_TIME);
         within("engine_time", engine_time, 0.001..=600.0).map_err(|error| table.blame(error))?;
         let read = |node: &Node| match node.read() {
             Ok(engine) => Ok(Self::BuiltIn { engine }),

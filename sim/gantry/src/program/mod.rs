@@ -48,6 +48,7 @@ enum Code {
     Client,
 }
 
+const CHECKS_WIRING: bool = true;
 const BUILT_IN: [&str; 2] = ["classic", "fast"];
 /// The polling interval for grid lines. If a line were read as often as a pin, it would be counted
 /// twice when the lamp flickers.
@@ -62,7 +63,7 @@ impl Program {
         set = Form::Open,
         /// Whether it is an error to set up a sensor that the rig lacks on that port. If not, a
         /// simulated one reads as unplugged.
-        check_wiring = of::<bool>(),
+        check_wiring = of::<bool>() => CHECKS_WIRING,
     };
 
     pub(crate) fn read(
@@ -75,7 +76,7 @@ impl Program {
             &[Self::KEYS, RobotC::KEYS, ExternalController::KEYS].map(Keys::names).concat(),
         )?;
         let controller = ExternalController::read(table)?.map(Arc::new);
-        let wiring = table.read_key("check_wiring")?.unwrap_or(true).then(|| Wiring::of(hardware));
+        let wiring = table.read_key("check_wiring")?.unwrap_or(CHECKS_WIRING).then(|| Wiring::of(hardware));
         let mut defaults = Settings::default();
         defaults.build = build_of(hardware, game);
         if defaults.build.has_lines() {

@@ -145,3 +145,6 @@ impl Bench for GantryBench {
         self.inspector.sample(tape, now, is_last);
     }
 }
+
+#[cfg(test)]
+mod tests;
