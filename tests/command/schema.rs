@@ -139,8 +139,6 @@ fn to_12_digits(value: &Value) -> String {
     number.map_or(value.to_string(), |number| format!("{number:.11e}"))
 }
 
-
-
 #[test]
 fn the_settings_page_is_up_to_date() {
     let saved = fs::read_to_string(format!("{ROOT}/docs/settings.md")).unwrap();

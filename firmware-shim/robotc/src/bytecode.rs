@@ -64,6 +64,11 @@ pub(crate) enum Code {
     Move,
     Integer(Operator),
     Float(Operator),
+    /// This and the next two are the commonest `Integer` ops. The compiler does not emit them; the
+    /// virtual machine puts them in, to save a second dispatch.
+    Add,
+    Subtract,
+    Multiply,
     Absolute,
     ToFloat,
     /// Converts a float, saturating at `b` below and at `extra` above.

@@ -12,7 +12,7 @@ use crate::{
 /// A number or string in a program's globals. It is valid only for the program that it came from.
 #[derive(Debug, Clone)]
 pub struct Global {
-    address: usize,
+    pub(crate) address: usize,
     shape: Shape,
     can_change: bool,
 }

@@ -16,7 +16,7 @@ pub struct Seeds {
 }
 
 impl Seeds {
-pub(crate) const DEFAULT_SEED: u64 = 1;
+    pub(crate) const DEFAULT_SEED: u64 = 1;
 
     /// A single seed.
     pub fn one(seed: u64) -> Self {

@@ -113,6 +113,11 @@ impl Scene {
         }
     }
 
+    #[cold]
+    fn end_replay(&mut self, now: Instant) {
+        self.cut_short(now, self.replay_stop.get().cloned().flatten());
+    }
+
     /// Ends the run for lack of a next move. `failure` is given if that lack fails the run.
     fn cut_short(&mut self, now: Instant, failure: Option<Expectation>) {
         self.unplayable_move = failure;
@@ -232,14 +237,14 @@ impl Scene {
         );
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell_referee(&mut self, now: Instant) {
         if let Some(events) = self.gantry.take_events() {
             self.referee.see_all(now, events, &self.gantry);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn settle(&mut self, now: Instant) {
         self.tell_referee(now);
         if self.referee.has_verdict() {
@@ -256,7 +261,7 @@ impl World for Scene {
         &mut self.gantry.ports
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, now: Instant) {
         self.gantry.tick(now);
         if self.next_move.is_some() || !self.held.is_empty() {
@@ -272,13 +277,11 @@ impl World for Scene {
         self.gantry.light(port)
     }
 
-    #[inline]
+    #[inline(always)]
     fn observe(&mut self, now: Instant, observation: Observation<'_>) {
         match observation {
             Observation::Spent(work) => return self.referee.spent(work),
-            _ if let Some(failure) = self.replay_stop.get() => {
-                return self.cut_short(now, failure.clone());
-            }
+            _ if self.replay_stop.get().is_some() => return self.end_replay(now),
             Observation::Note(note) => return self.referee.noted(now, note),
             Observation::SensorRead { port, is_pressed, has_levels } => {
                 self.referee.sensor_read(now, port, is_pressed, has_levels, &self.gantry)

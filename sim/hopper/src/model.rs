@@ -39,6 +39,16 @@ impl Model {
         }
     }
 
+    /// Whether a step with the vane where it is would change nothing.
+    #[inline]
+    pub(crate) fn is_settled(&self) -> bool {
+        match self {
+            #[cfg(feature = "physics")]
+            Self::Physical(model) => model.is_settled(),
+            Self::Statistical(_) => true,
+        }
+    }
+
     /// The vane's position in motor degrees, while balls hold it back.
     #[inline]
     pub(crate) fn wedged_at(&self) -> Option<f64> {

@@ -2,7 +2,7 @@
 
 use boardbench_hal::nxt::{Channels, ColourReading};
 
-use crate::{classifier::classify, random::Stream};
+use crate::{classifier::classify, random::Stream, round};
 
 /// Calibrated units for each converter count: red, green, blue and blank, from a real sensor.
 const GAINS: [f64; 4] = [0.665, 0.83, 0.71, 1.26];
@@ -79,7 +79,7 @@ impl Detector {
 }
 
 fn channels(levels: [f64; 4]) -> Channels {
-    let [red, green, blue, blank] = levels.map(|level| level.round() as u16);
+    let [red, green, blue, blank] = levels.map(|level| round(level) as u16);
     Channels { red, green, blue, blank }
 }
 

@@ -9,6 +9,7 @@ mod lone_motor;
 mod motor;
 mod preset;
 mod random;
+mod rounding;
 mod settings;
 mod touch_sensor;
 
@@ -17,5 +18,6 @@ pub use lone_motor::LoneMotor;
 pub use motor::{Load, Motor};
 pub use preset::Preset;
 pub use random::Stream;
+pub use rounding::{floor, round};
 pub use settings::{BatterySettings, MotorSettings};
 pub use touch_sensor::{TouchSensor, TouchSettings};

@@ -38,7 +38,9 @@ pub struct TouchSensor {
     /// The sample held in each of the last milliseconds, the latest in bit 0.
     held: u64,
     /// The state that a fault forces, whatever the switch does.
-    pub forced: Option<bool>,
+    forced: Option<bool>,
+    /// Whether ticks change nothing until the switch moves.
+    is_quiet: bool,
     random: Stream,
 }
 
@@ -53,6 +55,7 @@ impl TouchSensor {
             bouncing: 0.0,
             held: if pressed { u64::MAX } else { 0 },
             forced: None,
+            is_quiet: true,
             random,
         }
     }
@@ -63,12 +66,15 @@ impl TouchSensor {
         self.held >> self.delay_ms & 1 == 1
     }
 
+    /// Forces a state whatever the switch does, or stops doing so.
+    pub fn force(&mut self, closed: Option<bool>) {
+        (self.forced, self.is_quiet) = (closed, false);
+    }
+
     /// Advances to the millisecond `tick`, and returns whether [`closed`](Self::closed) changed.
     #[inline]
     pub fn tick(&mut self, tick: u64, pressed: bool) -> bool {
-        let steady = if self.forced.unwrap_or(pressed) { u64::MAX } else { 0 };
-        let is_quiet = pressed == self.pressed && self.held == steady && self.bouncing <= 0.0;
-        !is_quiet && self.settle(tick, pressed)
+        (!self.is_quiet || pressed != self.pressed) && self.settle(tick, pressed)
     }
 
     fn settle(&mut self, tick: u64, pressed: bool) -> bool {
@@ -86,6 +92,9 @@ impl TouchSensor {
         };
         self.bouncing -= 1.0;
         self.held = self.held << 1 | u64::from(sample);
+        let steady = if self.forced.unwrap_or(pressed) { u64::MAX } else { 0 };
+        let still_to_be_read = (2 << self.delay_ms) - 1;
+        self.is_quiet = self.bouncing <= 0.0 && (self.held ^ steady) & still_to_be_read == 0;
         self.closed() != before
     }
 }

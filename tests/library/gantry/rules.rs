@@ -132,7 +132,8 @@ fn the_size_has_two_names_which_must_agree_in_one_file() {
 #[test]
 fn a_later_layer_sets_the_size_by_either_name() {
     let names = ["game.size", "hardware.board.size"];
-    for (earlier, later) in [(0, 1), (1, 0)].map(|(earlier, later)| (names[earlier], names[later])) {
+    for (earlier, later) in [(0, 1), (1, 0)].map(|(earlier, later)| (names[earlier], names[later]))
+    {
         let loader = boardbench_harness::Loader::new().set(&format!("{later}=7")).unwrap();
         let scenario = loader.parse("", &format!("rig = 'gantry'\n{earlier} = 9")).unwrap();
         assert_eq!(scenario.settings()["hardware"]["board"]["size"], 7, "{later}");

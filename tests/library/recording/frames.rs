@@ -28,7 +28,10 @@ fn a_whole_game_is_unchanged_by_recording_and_takes_under_a_megabyte() {
             (&recording.summary().digest, recording.events()),
             (&plain.digest, &recorded.events[..])
         );
-        assert_eq!(recording.expectations(Instant::NEVER), plain.expectations.iter().collect::<Vec<_>>());
+        assert_eq!(
+            recording.expectations(Instant::NEVER),
+            plain.expectations.iter().collect::<Vec<_>>()
+        );
         assert!(recording.to_bytes().len() < 500_000, "{text}: {}", recording.to_bytes().len());
     }
 }

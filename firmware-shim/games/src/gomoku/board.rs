@@ -109,6 +109,7 @@ impl Board {
     }
 
     /// The cell at (`x`, `y`), if the board has it.
+    #[inline]
     pub fn cell(&self, x: i32, y: i32) -> Option<Cell> {
         Cell::on_board(self.size, x, y)
     }

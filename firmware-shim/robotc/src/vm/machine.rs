@@ -3,6 +3,7 @@
 use super::{
     Timing,
     brick::{Command, Query, Readings},
+    hot_loop::{Instruction, Memory},
     intrinsics::{self, Devices, Native},
     tasks::{Profile, Task},
 };
@@ -16,10 +17,9 @@ pub(crate) const MILLISECOND: u64 = 1_000_000;
 /// A long wait is taken in steps, so that the time that a probe sees is never far behind.
 const SLEEP_MAX: u64 = 100 * MILLISECOND;
 
-pub(crate) type Memory = [i32; MEMORY_SLOTS];
-
 pub(crate) struct Machine {
     pub(super) program: Program,
+    pub(super) instructions: Vec<Instruction>,
     /// The implementation of each of the program's sites.
     pub(super) natives: Vec<Native>,
     pub(crate) memory: Box<Memory>,
@@ -35,10 +35,14 @@ pub(crate) struct Machine {
     pub(crate) started: u64,
     /// When the brick next changes.
     boundary: u64,
+    /// The opcodes that can start before then.
+    opcodes_to_boundary: i64,
     /// No waiting task wakes before this.
     pub(super) next_wake: u64,
     pub(crate) has_ended: bool,
     pub(super) profiles: Vec<Profile>,
+    /// The opcodes that have yet to be added to the running routine's profile.
+    pub(super) unprofiled: u64,
     pub(crate) readings: Readings,
     pub(crate) commands: Vec<Command>,
     pub(crate) devices: Devices,
@@ -61,6 +65,7 @@ impl Machine {
         memory[..code.image.len()].copy_from_slice(&code.image);
         Self {
             program: program.clone(),
+            instructions: code.ops.iter().map(Instruction::new).collect(),
             natives: code.sites.iter().map(intrinsics::link).collect(),
             memory,
             tasks: Task::all(code),
@@ -73,9 +78,11 @@ impl Machine {
             now: 0,
             started: 0,
             boundary: 0,
+            opcodes_to_boundary: 0,
             next_wake: u64::MAX,
             has_ended: false,
             profiles: vec![Profile::default(); code.routines.len()],
+            unprofiled: 0,
             readings: Readings::default(),
             commands: Vec::new(),
             devices: Devices::new(&program.0.config, timing.power_down_delay, seed),
@@ -99,6 +106,8 @@ impl Machine {
     pub(super) fn tick(&mut self, now: u64) {
         self.now = self.now.max(now);
         self.boundary = (self.now / MILLISECOND + 1).saturating_mul(MILLISECOND);
+        self.opcodes_to_boundary =
+            ((self.boundary - self.now) as u32).div_ceil(self.opcode_cost as u32).into();
         self.readings = Readings::default();
         if self.now >= self.next_wake {
             self.wake_tasks();
@@ -116,15 +125,14 @@ impl Machine {
             if self.has_ended {
                 return Pause::End;
             }
-            if self.now >= self.boundary {
+            if self.opcodes_to_boundary <= 0 {
                 return Pause::Until(self.now - self.now % MILLISECOND);
             }
             if self.turn_left <= 0 && !self.next_turn() {
                 return Pause::Until(self.next_wake.min(self.boundary.saturating_add(SLEEP_MAX)));
             }
-            let until_boundary =
-                ((self.boundary - self.now) as u32).div_ceil(self.opcode_cost as u32);
-            if let Err(pause) = self.execute(code, self.turn_left.min(until_boundary.into())) {
+
+            if let Err(pause) = self.execute(code, self.turn_left.min(self.opcodes_to_boundary)) {
                 return pause;
             }
         }
@@ -133,9 +141,17 @@ impl Machine {
     /// Charges the current task for opcodes.
     #[inline]
     pub(crate) fn charge(&mut self, opcodes: i64) {
-        self.now = self.now.saturating_add(opcodes as u64 * self.opcode_cost);
+        self.now += opcodes as u64 * self.opcode_cost;
         self.turn_left -= opcodes;
-        self.profiles[self.tasks[self.current].running].opcodes += opcodes as u64;
+        self.opcodes_to_boundary -= opcodes;
+        self.unprofiled += opcodes as u64;
+    }
+
+    /// Credits the running routine with its opcodes. It must be called before another one runs.
+    #[inline]
+    pub(super) fn update_profile(&mut self) {
+        self.profiles[self.tasks[self.current].running].opcodes +=
+            std::mem::take(&mut self.unprofiled);
     }
 
     pub(super) fn exception(&self, message: String) -> RunError {

@@ -2,6 +2,7 @@
 //! [`Vm::run`] only when it needs the brick.
 
 mod brick;
+mod hot_loop;
 mod interpreter;
 pub(crate) mod intrinsics;
 mod machine;
@@ -122,18 +123,19 @@ impl Vm {
             let (pause, has_changes) = {
                 let mut machine = self.machine.borrow_mut();
                 let pause = machine.advance(&self.program.0.code);
-                if !machine.commands.is_empty() {
-                    std::mem::swap(&mut commands, &mut machine.commands);
-                }
-                (pause, self.watcher.sample(&machine.memory[..]))
+
+                (pause, self.watcher.sample(&machine.memory))
             };
             if has_changes {
                 self.watcher.report(nxt).await?;
             }
-            for command in &commands {
-                command.send(nxt).await?;
+            if !self.machine.borrow().commands.is_empty() {
+                std::mem::swap(&mut commands, &mut self.machine.borrow_mut().commands);
+                for command in &commands {
+                    command.send(nxt).await?;
+                }
+                commands.clear();
             }
-            commands.clear();
             match pause {
                 Pause::Commands => {}
                 Pause::Until(wake) => {

@@ -41,6 +41,7 @@ impl Probe {
         let machine = self.0.borrow();
         let routines = &machine.program.0.code.routines;
         let mut profiles = machine.profiles.clone();
+        profiles[machine.tasks[machine.current].running].opcodes += machine.unprofiled;
         for frame in machine.tasks.iter().flat_map(|task| &task.frames) {
             profiles[frame.routine].total += frame.elapsed(machine.now);
         }

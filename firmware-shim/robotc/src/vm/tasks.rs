@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::machine::{MILLISECOND, Machine, Pause};
 use crate::{
-    bytecode::{Bytecode, MEMORY_SLOTS},
+    bytecode::{Bytecode, MEMORY_SLOTS, Routine},
     limits,
 };
 
@@ -91,8 +91,17 @@ impl Task {
     }
 }
 
+#[cold]
+fn refuse_call(Routine { name, entry, .. }: &Routine) -> Pause {
+    Pause::Exception(match entry {
+        None => format!("`{name}` is never defined"),
+        Some(_) => format!("stack overflow on calling {name}"),
+    })
+}
+
 impl Machine {
     /// Starts a call whose locals begin at the address `frame`, returning to the task's next op.
+    #[inline(always)]
     pub(super) fn enter(
         &mut self,
         code: &Bytecode,
@@ -100,13 +109,13 @@ impl Machine {
         routine: usize,
         frame: usize,
     ) -> Result<(), Pause> {
+        self.update_profile();
         let (task, callee) = (&mut self.tasks[task], &code.routines[routine]);
-        let Some(entry) = callee.entry else {
-            return Err(Pause::Exception(format!("`{}` is never defined", callee.name)));
+        let has_room =
+            task.frames.len() < limits::CALL_DEPTH && frame + callee.frame_slots <= task.stack.end;
+        let Some(entry) = callee.entry.filter(|_| has_room) else {
+            return Err(refuse_call(callee));
         };
-        if task.frames.len() >= limits::CALL_DEPTH || frame + callee.frame_slots > task.stack.end {
-            return Err(Pause::Exception(format!("stack overflow on calling {}", callee.name)));
-        }
         task.frames.push(Frame {
             routine,
             return_op: task.next_op,
@@ -120,7 +129,9 @@ impl Machine {
     }
 
     /// Ends the innermost call. If that was the last one, the task ends too.
+    #[inline(always)]
     pub(super) fn leave(&mut self, index: usize) {
+        self.update_profile();
         let task = &mut self.tasks[index];
         let Some(frame) = task.frames.pop() else { return };
         task.open_calls[frame.routine] -= 1;
@@ -174,12 +185,16 @@ impl Machine {
     }
 
     pub(super) fn wake_tasks(&mut self) {
+        self.next_wake = u64::MAX;
         for task in &mut self.tasks {
-            task.wakes_at = task.wakes_at.filter(|&wake| wake > self.now);
+            match task.wakes_at {
+                Some(wake) if wake > self.now => self.next_wake = self.next_wake.min(wake),
+                _ => task.wakes_at = None,
+            }
         }
-        self.next_wake =
-            self.tasks.iter().filter_map(|task| task.wakes_at).min().unwrap_or(u64::MAX);
-        self.yield_to_higher();
+        if self.turn_left > 0 {
+            self.yield_to_higher();
+        }
     }
 
     pub(crate) fn end_turn(&mut self) {
@@ -200,18 +215,18 @@ impl Machine {
     /// Gives the turn to the next ready task of the highest priority. Returns false if none is
     /// ready.
     pub(super) fn next_turn(&mut self) -> bool {
-        let mut chosen: Option<usize> = None;
-        for index in (self.current + 1..self.tasks.len()).chain(0..self.current + 1) {
+        let (mut chosen, mut priority, mut index) = (None, i32::MIN, self.current);
+        for _ in 0..self.tasks.len() {
+            index = if index + 1 < self.tasks.len() { index + 1 } else { 0 };
             let task = &self.tasks[index];
-            if task.is_ready()
-                && chosen.is_none_or(|best| task.priority > self.tasks[best].priority)
-            {
-                chosen = Some(index);
+            if task.is_ready() && task.priority > priority {
+                (chosen, priority) = (Some(index), task.priority);
             }
         }
         let Some(next) = self.hog.filter(|&hog| self.tasks[hog].is_ready()).or(chosen) else {
             return false;
         };
+        self.update_profile();
         (self.current, self.turn_left) = (next, self.slice);
         true
     }

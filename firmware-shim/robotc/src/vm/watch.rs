@@ -5,6 +5,7 @@ use boardbench_hal::{
     nxt::{Backend, Error, Nxt},
 };
 
+use super::hot_loop::Memory;
 use crate::{Global, Value};
 
 /// Globals whose changes become [`Note`]s. They are sampled each millisecond, before each command
@@ -25,6 +26,8 @@ pub struct Watch {
 
 pub(super) struct Watcher {
     watch: Watch,
+    /// The first slot of each global, and what it held at the last sample.
+    slots: Vec<(usize, i32)>,
     seen: Seen,
     reported: Seen,
     reason: String,
@@ -41,12 +44,28 @@ struct Seen {
 impl Watcher {
     pub(super) fn new(watch: &Watch) -> Self {
         let nothing = Seen::default();
-        Self { watch: watch.clone(), seen: nothing, reported: nothing, reason: String::new() }
+        let pairs = watch.at.iter().chain(&watch.aim).flatten();
+        let globals = pairs.chain(&watch.game_over).chain(&watch.gave_up);
+        let slots = globals.map(|global| (global.address, 0)).collect();
+        Self {
+            watch: watch.clone(),
+            slots,
+            seen: nothing,
+            reported: nothing,
+            reason: String::new(),
+        }
     }
 
     /// Samples the globals, and returns whether there is anything to report.
     #[inline]
-    pub(super) fn sample(&mut self, memory: &[i32]) -> bool {
+    pub(super) fn sample(&mut self, memory: &Memory) -> bool {
+        self.slots.iter().any(|&(address, held)| memory[address] != held) && self.read(memory)
+    }
+
+    fn read(&mut self, memory: &[i32]) -> bool {
+        for (address, held) in &mut self.slots {
+            *held = memory[*address];
+        }
         let pair = |pair: &Option<[Global; 2]>| {
             pair.as_ref().map_or([0, 0], |[x, y]| [x.as_integer(memory), y.as_integer(memory)])
         };

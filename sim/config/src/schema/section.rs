@@ -89,8 +89,10 @@ impl Section {
             let example = load(&settings[0].example, None).ok();
             for setting in settings {
                 let field = &mut setting.field;
-                let default =
-                    example.as_ref().and_then(|example| example.default(&field.name)).or(field.default.take());
+                let default = example
+                    .as_ref()
+                    .and_then(|example| example.default(&field.name))
+                    .or(field.default.take());
                 field.default = default.filter(|value| !value.is_object());
                 setting.range = setting.find_range(&setting.field.form, load);
             }

@@ -119,7 +119,7 @@ pub struct Evidence<'a> {
 
 impl<'a> Evidence<'a> {
     /// Takes the record of `bench`, and pools its metrics.
-pub fn gather(bench: &'a dyn Bench, transcript: &'a Transcript) -> Self {
+    pub fn gather(bench: &'a dyn Bench, transcript: &'a Transcript) -> Self {
         let mut record = bench.record();
         for (kind, &count) in &transcript.faults {
             record.measures.add_faults(kind, count);

@@ -7,7 +7,10 @@ use std::{
 };
 
 use boardbench_core::{Evidence, Loader, Metrics, RigKind, Transcript, ViolationKind};
-use boardbench_hal::{Cell, nxt::{MotorPort, SensorPort, Stop}};
+use boardbench_hal::{
+    Cell,
+    nxt::{MotorPort, SensorPort, Stop},
+};
 use boardbench_nxt::TICK;
 
 use super::*;
@@ -53,7 +56,9 @@ impl PortsOnly {
         }
         let [x, y, vane] = &mut self.targets;
         match self.plan.front() {
-            Some(&Go(column, row)) => (*x, *y) = ((1 - column) * COUNTS_PER_CELL, row * COUNTS_PER_CELL),
+            Some(&Go(column, row)) => {
+                (*x, *y) = ((1 - column) * COUNTS_PER_CELL, row * COUNTS_PER_CELL)
+            }
             Some(Drop) => *vane += COUNTS_PER_STROKE,
             Some(AwaitButton) if ports.switches()[SensorPort::S1 as usize] => {}
             Some(AwaitButton) | None => return,
@@ -63,7 +68,9 @@ impl PortsOnly {
 }
 
 impl Controller<Scene> for PortsOnly {
-    fn now(&self) -> Instant { self.now }
+    fn now(&self) -> Instant {
+        self.now
+    }
 
     fn advance(&mut self, until: Instant) {
         while self.now + TICK <= until && !self.scene.get_mut().has_events() {
@@ -73,9 +80,13 @@ impl Controller<Scene> for PortsOnly {
         }
     }
 
-    fn world(&self) -> Ref<'_, Scene> { self.scene.borrow() }
+    fn world(&self) -> Ref<'_, Scene> {
+        self.scene.borrow()
+    }
 
-    fn world_mut(&mut self) -> RefMut<'_, Scene> { self.scene.borrow_mut() }
+    fn world_mut(&mut self) -> RefMut<'_, Scene> {
+        self.scene.borrow_mut()
+    }
 }
 
 /// Opens on e5 and parks. The human answers on e6, and then `reply` is followed.
@@ -98,8 +109,9 @@ fn play(reply: &[Step]) -> (Record, Metrics) {
         bench.take_events(&mut Vec::new());
     }
     let transcript = Transcript::default();
-let Evidence { record, metrics, .. } = Evidence::gather(&bench, &transcript);
-(record, metrics) }
+    let Evidence { record, metrics, .. } = Evidence::gather(&bench, &transcript);
+    (record, metrics)
+}
 
 /// The colour sensor is one cell to the left of the dropper.
 const LOOK_AT_E6: Step = Go(6, 6);
@@ -110,7 +122,7 @@ fn a_correct_turn_passes_and_is_timed() {
     assert_eq!(record.violations, []);
     let moves: Vec<_> = record.placements.iter().map(|placed| placed.cell).collect();
     assert_eq!(moves, ["e5", "e6", "d4"].map(|name| name.parse::<Cell>().unwrap()));
-    
+
     assert_eq!(metrics.get("drops"), Some(2.0));
     assert!(matches!(metrics.get("turn.time.mean"), Some(3.0..10.0)));
     assert_eq!(metrics.get("scan.time.count"), None, "no read was reported");
@@ -126,7 +138,8 @@ fn each_mistake_gets_its_violation() {
         (&[Go(2, 2), Drop, Go(1, 0)], MissedStone),
         (&[Go(14, 0)], EndStop),
     ] {
-        let kinds: Vec<_> = play(reply).0.violations.iter().map(|violation| violation.kind).collect();
+        let kinds: Vec<_> =
+            play(reply).0.violations.iter().map(|violation| violation.kind).collect();
         assert_eq!(kinds, [kind]);
     }
 }

@@ -29,7 +29,7 @@ fn as_text<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok,
 }
 
 impl Replay {
-pub(super) const DEFAULT_GAME: usize = 1;
+    pub(super) const DEFAULT_GAME: usize = 1;
 
     /// `rule` and `size` are those that the scenario states.
     pub(crate) fn read(
@@ -54,7 +54,8 @@ pub(super) const DEFAULT_GAME: usize = 1;
                 "a ROBOTC program cannot be given moves; only a built-in one can replay a game",
             ));
         }
-        let (path, number) = (node.path()?, table.read_key("replay_game")?.unwrap_or(Self::DEFAULT_GAME));
+        let (path, number) =
+            (node.path()?, table.read_key("replay_game")?.unwrap_or(Self::DEFAULT_GAME));
         let refuse = |why: &dyn std::fmt::Display| {
             node.error(format!("cannot replay {:?}: {why}", path.display().to_string()))
         };

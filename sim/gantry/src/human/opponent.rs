@@ -30,7 +30,7 @@ pub(crate) enum OpponentSettings {
 impl OpponentSettings {
     const DEFAULT_ENGINE_TIME: Time = Time(1.0);
 
-pub(crate) const KEYS: Keys = keys! {
+    pub(crate) const KEYS: Keys = keys! {
         /// The engine that plays after `moves`. If there are `moves`, there is none by default. A
         /// built-in engine has its default budget and the brick's memory. Anything else is an
         /// outside program: a path, or a name on the PATH.

@@ -87,14 +87,16 @@ impl ColourSensor {
         let mut mixture = board;
         for moment in MOMENTS {
             let spot = self.spot(moment * self.settings.exposure.0);
-            for (ball, distance) in
-                table.balls_near(spot, self.ball_radius + self.settings.spot.0 / 2.0)
-            {
-                let fraction = self.covered(distance) / MOMENTS.len() as f64;
-                for (channel, level) in self.settings.levels.of(ball).into_iter().enumerate() {
-                    mixture[channel] += fraction * (level - board[channel]);
-                }
-            }
+            table.visit_balls_near(
+                spot,
+                self.ball_radius + self.settings.spot.0 / 2.0,
+                |ball, distance| {
+                    let fraction = self.covered(distance) / MOMENTS.len() as f64;
+                    for (channel, level) in self.settings.levels.of(ball).into_iter().enumerate() {
+                        mixture[channel] += fraction * (level - board[channel]);
+                    }
+                },
+            );
         }
         mixture
     }

@@ -100,6 +100,14 @@ impl Dropper {
         self.load
     }
 
+    /// Whether a step of the mechanics would change nothing.
+    #[inline]
+    pub(super) fn is_settled(&self, motor: &Motor) -> bool {
+        motor.is_at_rest()
+            && self.load == 0.0
+            && self.hopper.is_settled(motor.angle() * self.direction)
+    }
+
     /// Whether no ball is in the air.
     pub(super) fn is_clear(&self) -> bool {
         self.falling.is_empty()

@@ -15,7 +15,8 @@ pub(super) struct PinRow {
     /// The switch is between `edges[zone]` and the next: on a pin if this is odd.
     zone: usize,
     came_upwards: Option<bool>,
-    pub(super) missing: Vec<i32>,
+    missing: Vec<i32>,
+    presses_switch: bool,
 }
 
 impl PinRow {
@@ -40,7 +41,18 @@ impl PinRow {
         edges.push(f64::INFINITY);
         let zone = edges.partition_point(|&edge| edge <= start) - 1;
         let first_pin = *settings.pin_numbers(axis).start();
-        Self { axis, first_pin, edges, centres, zone, came_upwards: None, missing: Vec::new() }
+        let (missing, presses_switch) = (Vec::new(), zone % 2 == 1);
+        Self { axis, first_pin, edges, centres, zone, came_upwards: None, missing, presses_switch }
+    }
+
+    pub(super) fn remove(&mut self, pin: i32) {
+        self.missing.push(pin);
+        self.update_switch();
+    }
+
+    pub(super) fn restore_all(&mut self) {
+        self.missing.clear();
+        self.update_switch();
     }
 
     /// Each pin's number and edges.
@@ -63,7 +75,11 @@ impl PinRow {
 
     #[inline]
     pub(super) fn presses_switch(&self) -> bool {
-        self.pin().is_some_and(|pin| !self.missing.contains(&pin))
+        self.presses_switch
+    }
+
+    fn update_switch(&mut self) {
+        self.presses_switch = self.pin().is_some_and(|pin| !self.missing.contains(&pin));
     }
 
     #[inline]
@@ -76,6 +92,7 @@ impl PinRow {
         }
     }
 
+    #[cold]
     fn cross(&mut self, upwards: bool, events: &mut Vec<GantryEvent>) {
         let axis = self.axis;
         if let Some(pin) = self.pin() {
@@ -87,6 +104,7 @@ impl PinRow {
         }
         self.zone = if upwards { self.zone + 1 } else { self.zone - 1 };
         self.came_upwards = Some(upwards);
+        self.update_switch();
         if let Some(pin) = self.pin() {
             events.push(GantryEvent::PinReached { axis, pin, present: self.presses_switch() });
         }

@@ -76,7 +76,7 @@ impl Rack {
     #[inline]
     pub(super) fn speed(&self, motor: &Motor) -> f64 {
         let speed = motor.speed() * self.millimetres_per_degree;
-        let slack = self.half_backlash - (self.driven - self.position) * speed.signum();
+        let slack = self.half_backlash - (self.driven - self.position) * 1.0_f64.copysign(speed);
         if slack < 1e-9 && self.slipping == 0.0 { speed } else { 0.0 }
     }
 
@@ -94,9 +94,13 @@ impl Rack {
         self.pins.follow(position, events);
     }
 
-    /// Moves with the motor's latest step, or holds the motor back.
-    #[inline]
-    pub(super) fn follow(&mut self, motor: &mut Motor, events: &mut Vec<GantryEvent>) {
+    /// Steps the motor, and moves with it or holds it back.
+    #[inline(always)]
+    pub(super) fn step(&mut self, motor: &mut Motor, supply: f64, events: &mut Vec<GantryEvent>) {
+        if motor.is_at_rest() {
+            return;
+        }
+        motor.step(supply, 0.0);
         let straining = motor.torque().abs() > HARD_TORQUE;
         if straining && !self.straining && self.random.chance(self.skip_chance) {
             self.skip(1, events);
@@ -104,16 +108,36 @@ impl Rack {
         self.straining = straining;
 
         let turned = (motor.angle() - self.angle) * self.millimetres_per_degree;
-        let slipped = turned.abs().min(self.slipping);
-        self.slipping -= slipped;
-        self.driven += turned - slipped.copysign(turned);
+        if self.slipping == 0.0 {
+            self.driven += turned;
+        } else {
+            let slipped = turned.abs().min(self.slipping);
+            self.slipping -= slipped;
+            self.driven += turned - slipped.copysign(turned);
+        }
 
-        let pushed = self
-            .position
-            .max(self.driven - self.half_backlash)
-            .min(self.driven + self.half_backlash);
+        let (behind, ahead) = (self.driven - self.half_backlash, self.driven + self.half_backlash);
+        let pushed = if self.position < behind {
+            behind
+        } else if self.position > ahead {
+            ahead
+        } else {
+            self.position
+        };
+        if self.blocked || self.at_end_stop || !self.travel.contains(&pushed) {
+            self.push_against_stop(pushed, motor, events);
+        } else {
+            self.position = pushed;
+        }
+        self.angle = motor.angle();
+        self.pins.follow(self.position, events);
+    }
+
+    /// Moves as far towards `pushed` as an end stop or an obstruction allows.
+    #[cold]
+    fn push_against_stop(&mut self, pushed: f64, motor: &mut Motor, events: &mut Vec<GantryEvent>) {
         let (low, high) = (*self.travel.start(), *self.travel.end());
-        self.position = if self.blocked { self.position } else { pushed.max(low).min(high) };
+        self.position = if self.blocked { self.position } else { pushed.clamp(low, high) };
         if pushed != self.position {
             self.driven -= pushed - self.position;
             motor.block((pushed - self.position) / self.millimetres_per_degree);
@@ -123,7 +147,5 @@ impl Rack {
         } else if self.at_end_stop {
             self.at_end_stop = (self.position - low).min(high - self.position) < END_STOP_CLEARANCE;
         }
-        self.angle = motor.angle();
-        self.pins.follow(self.position, events);
     }
 }

@@ -2,6 +2,8 @@
 
 use boardbench_hal::{Cell, nxt::Colour};
 
+use boardbench_parts::{floor, round};
+
 use super::BoardSettings;
 
 #[derive(Debug)]
@@ -33,32 +35,35 @@ impl Table {
     /// Returns the cell under a point, and the point's offset from the middle of that square.
     pub(super) fn locate(&self, point: [f64; 2]) -> (Option<Cell>, [f64; 2]) {
         let pitch = self.board.pitch.0;
-        let [x, y] = point.map(|along| (along / pitch).round());
+        let [x, y] = point.map(|along| round(along / pitch));
         (
-            Cell::on_board(self.board.size, x as i32, y as i32),
-            [point[0] - x * pitch, point[1] - y * pitch],
+            Cell::on_board(self.board.size, x, y),
+            [point[0] - f64::from(x) * pitch, point[1] - f64::from(y) * pitch],
         )
     }
 
-    /// The balls whose centres are within `reach` of a point, with their distances.
-    pub(super) fn balls_near(
+    /// Calls `visit` with each ball whose centre is within `reach` of a point, and its distance.
+    pub(super) fn visit_balls_near(
         &self,
         point: [f64; 2],
         reach: f64,
-    ) -> impl Iterator<Item = (Colour, f64)> {
+        mut visit: impl FnMut(Colour, f64),
+    ) {
         let (size, pitch) = (self.board.size, self.board.pitch.0);
-        let span = move |along: f64| {
-            ((along - reach) / pitch).ceil() as i32..=((along + reach) / pitch).floor() as i32
-        };
-        span(point[0]).flat_map(move |x| span(point[1]).map(move |y| (x, y))).filter_map(
-            move |(x, y)| {
-                let ball = self.ball(Cell::on_board(size, x, y)?)?;
-                Some((
-                    ball,
-                    length([point[0] - f64::from(x) * pitch, point[1] - f64::from(y) * pitch]),
-                ))
-            },
-        )
+        let span = |along: f64| -floor((reach - along) / pitch)..floor((along + reach) / pitch) + 1;
+        let rows = span(point[1]);
+        for x in span(point[0]) {
+            for y in rows.clone() {
+                let Some(ball) = Cell::on_board(size, x, y).and_then(|cell| self.ball(cell)) else {
+                    continue;
+                };
+                let distance =
+                    length([point[0] - f64::from(x) * pitch, point[1] - f64::from(y) * pitch]);
+                if distance < reach {
+                    visit(ball, distance);
+                }
+            }
+        }
     }
 }
 

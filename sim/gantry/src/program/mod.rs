@@ -76,7 +76,8 @@ impl Program {
             &[Self::KEYS, RobotC::KEYS, ExternalController::KEYS].map(Keys::names).concat(),
         )?;
         let controller = ExternalController::read(table)?.map(Arc::new);
-        let wiring = table.read_key("check_wiring")?.unwrap_or(CHECKS_WIRING).then(|| Wiring::of(hardware));
+        let wiring =
+            table.read_key("check_wiring")?.unwrap_or(CHECKS_WIRING).then(|| Wiring::of(hardware));
         let mut defaults = Settings::default();
         defaults.build = build_of(hardware, game);
         if defaults.build.has_lines() {

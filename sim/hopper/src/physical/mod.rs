@@ -87,6 +87,13 @@ impl Physical {
         self.ticks_still = 0;
     }
 
+    /// Whether a step with the vane where it is would change nothing.
+    #[inline]
+    pub(crate) fn is_settled(&self) -> bool {
+        self.is_resting() && self.released == 0
+    }
+
+    #[inline]
     fn is_resting(&self) -> bool {
         self.ticks_still >= STILL_TICKS || self.ticks_since_turn >= SETTLING_TICKS_MAX
     }

@@ -73,7 +73,7 @@ impl Input {
     }
 
     /// `light` gives the colour sensor's sample, if that is what is plugged in here.
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(
         &mut self,
         now: Instant,
@@ -100,6 +100,7 @@ impl Input {
         Reading { valid: value.is_some(), raw, value: value.unwrap_or(0) }
     }
 
+    #[inline(never)]
     fn read_colour_sensor(&mut self, now: Instant, lamp: Lamp, sample: ColourReading) -> Reading {
         let raw = match lamp {
             Lamp::Full => return Reading { valid: true, raw: OPEN, value: sample.colour as i16 },

@@ -66,14 +66,17 @@ impl<W: World> Brick<W> {
 
 impl<W: World + ?Sized> Brick<W> {
     /// Regulates the motors, ticks the world to `now`, and looks at the inputs.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tick(&mut self, now: Instant) {
         self.outputs.tick(self.world.ports());
         self.world.tick(now);
-        self.scan_inputs(now);
+        let ports = self.world.ports();
+        if ports.switches() != self.switches || ports.key != self.key || self.counts_light {
+            self.scan_inputs(now);
+        }
     }
 
-    #[inline]
+    #[inline(never)]
     fn scan_inputs(&mut self, now: Instant) {
         let ports = self.world.ports();
         let (switches, key) = (ports.switches(), ports.key);

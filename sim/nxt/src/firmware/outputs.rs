@@ -3,7 +3,7 @@
 use boardbench_hal::nxt::{Drive, MotorPort, MotorState, RunState, Travel};
 
 use super::{
-    regulator::{Feedback, Regulator},
+    regulator::Regulator,
     stock_motor::{self, StockCommand, StockMotor},
 };
 use crate::{BrickEvent, Ports};
@@ -21,7 +21,7 @@ pub(super) struct Outputs {
 impl Outputs {
     pub(super) fn robotc() -> Self {
         Self {
-            regulators: std::array::from_fn(Regulator::new),
+            regulators: MotorPort::ALL.map(Regulator::new),
             stock: None,
             powers: [0; 3],
             zeros: [0; 3],
@@ -37,14 +37,11 @@ impl Outputs {
         if self.stock.is_some() {
             return self.tick_stock(ports);
         }
-        let busy = ports.busy();
-        if busy == [false; 3] {
-            return;
-        }
-        let feedback = feedback(ports);
-        for (regulator, port) in self.regulators.iter_mut().zip(MotorPort::ALL) {
-            if busy[port as usize] {
-                let (duty, stop) = regulator.tick(&feedback);
+        let duties = MotorPort::ALL.map(|port| ports.duty(port));
+        for regulator in &mut self.regulators {
+            let port = regulator.motor;
+            if ports.is_busy(port) {
+                let (duty, stop) = regulator.tick(ports, &duties);
                 ports.set_output(port, duty, stop);
                 ports.set_busy(port, regulator.state() != RunState::Idle);
             }
@@ -64,11 +61,11 @@ impl Outputs {
         {
             ports.report(BrickEvent::Motor { port, power, counts });
         }
-        regulator.command(drive, &feedback(ports));
+        regulator.command(drive, ports);
         ports.set_busy(port, true);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn state(&self, port: MotorPort, ports: &Ports) -> MotorState {
         MotorState {
             count: ports.encoder(port).wrapping_sub(self.zeros[port as usize]),
@@ -115,6 +112,7 @@ impl Outputs {
         }
     }
 
+    #[inline(never)]
     fn tick_stock(&mut self, ports: &mut Ports) {
         if ports.is_at_rest() {
             return;
@@ -133,9 +131,4 @@ impl Outputs {
             self.report_stock(port, None, ports);
         }
     }
-}
-
-#[inline]
-fn feedback(ports: &Ports) -> [Feedback; 3] {
-    MotorPort::ALL.map(|port| Feedback { count: ports.encoder(port), duty: ports.duty(port) })
 }

@@ -24,7 +24,17 @@ impl RampedPower {
     }
 
     /// Advances by one tick, and returns the power to apply.
+    #[inline]
     pub(crate) fn tick(&mut self, commanded: i8) -> i8 {
+        if commanded == self.power {
+            self.ticks = 0;
+        } else {
+            self.approach(commanded);
+        }
+        self.power
+    }
+
+    fn approach(&mut self, commanded: i8) {
         let Ramp { start, up, down, .. } = self.ramp;
         let (now, wanted) = (self.power.unsigned_abs(), commanded.unsigned_abs());
         let starts = commanded != 0 && commanded.signum() != self.power.signum();
@@ -40,6 +50,5 @@ impl RampedPower {
         };
         self.power =
             next as i8 * if commanded == 0 { self.power.signum() } else { commanded.signum() };
-        self.power
     }
 }

@@ -6,9 +6,10 @@
 
 use std::time::Duration;
 
-use boardbench_hal::nxt::{Drive, Ramp, Regulation, RunState, Stop, Travel};
+use boardbench_hal::nxt::{Drive, MotorPort, Ramp, Regulation, RunState, Stop, Travel};
 
 use super::ramp::RampedPower;
+use crate::Ports;
 
 /// The duty per count a second of wanted speed.
 const FEED_FORWARD: f64 = 0.105;
@@ -25,18 +26,10 @@ const POSITION_GAIN: f64 = 5.0;
 const HOLD_SETTLED_TICKS: u32 = 100;
 const HOLD_TICKS_MAX: u32 = 600;
 
-/// What a regulator can know of a motor.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Feedback {
-    pub count: i32,
-    /// The duty, from -100 to 100.
-    pub duty: f64,
-}
-
-/// Turns one motor's commands into a duty. It gets feedback from all three motors, since one may
+/// Turns one motor's commands into a duty. It sees all three ports, since one may
 /// follow another.
 pub(super) struct Regulator {
-    motor: usize,
+    pub motor: MotorPort,
     period_ticks: u32,
     top_speed: f64,
     drive: Drive,
@@ -53,7 +46,7 @@ enum Phase {
     Idle,
     Running { target: Option<i64> },
     Holding { target: i64, ticks: u32, settled: u32 },
-    Following { master: usize, master_start: i32, start: i32 },
+    Following { master: MotorPort, master_start: i32, start: i32 },
 }
 
 #[derive(Default)]
@@ -67,7 +60,7 @@ struct SpeedLoop {
 }
 
 impl Regulator {
-    pub(super) fn new(motor: usize) -> Self {
+    pub(super) fn new(motor: MotorPort) -> Self {
         Self {
             motor,
             period_ticks: 25,
@@ -80,17 +73,16 @@ impl Regulator {
         }
     }
 
-    pub(super) fn command(&mut self, mut drive: Drive, motors: &[Feedback; 3]) {
+    pub(super) fn command(&mut self, mut drive: Drive, ports: &Ports) {
         drive.power = drive.power.clamp(-100, 100);
-        let count = motors[self.motor].count;
+        let count = ports.encoder(self.motor);
         let same_direction = drive.power.signum() == self.drive.power.signum();
         self.phase = match (drive.regulation, drive.travel, self.phase) {
             (Regulation::Follow(_), _, Phase::Following { .. }) if drive == self.drive => {
                 self.phase
             }
             (Regulation::Follow(master), ..) => {
-                let master = master as usize;
-                Phase::Following { master, master_start: motors[master].count, start: count }
+                Phase::Following { master, master_start: ports.encoder(master), start: count }
             }
             _ if drive.power == 0 && self.ramped.stops_gradually() => {
                 Phase::Running { target: None }
@@ -125,9 +117,10 @@ impl Regulator {
     }
 
     /// Returns the duty, from -100 to 100, and how to stop. It must be called each tick from a
-    /// command until the state is idle.
-    pub(super) fn tick(&mut self, motors: &[Feedback; 3]) -> (f64, Stop) {
-        let count = motors[self.motor].count;
+    /// command until the state is idle. `duties` are those of the previous tick.
+    #[inline(always)]
+    pub(super) fn tick(&mut self, ports: &Ports, duties: &[f64; 3]) -> (f64, Stop) {
+        let count = ports.encoder(self.motor);
         if let Phase::Running { target: Some(target) } = self.phase
             && (target - i64::from(count)) * i64::from(self.drive.power) <= 0
         {
@@ -150,9 +143,9 @@ impl Regulator {
             }
             Phase::Following { master, master_start, start } => {
                 let ratio = f64::from(self.drive.power) / 100.0;
-                let wanted = ratio * f64::from(motors[master].count.wrapping_sub(master_start));
+                let wanted = ratio * f64::from(ports.encoder(master).wrapping_sub(master_start));
                 let lag = wanted - f64::from(count.wrapping_sub(start));
-                ratio * motors[master].duty + POSITION_GAIN * lag
+                ratio * duties[master as usize] + POSITION_GAIN * lag
             }
         };
         if !matches!(self.phase, Phase::Running { .. }) {
@@ -162,6 +155,7 @@ impl Regulator {
         (duty.clamp(-100.0, 100.0), self.drive.stop)
     }
 
+    #[inline(always)]
     fn run(&mut self, count: i32, target: Option<i64>) -> f64 {
         let power = self.ramped.tick(self.drive.power);
         if power == 0 {
@@ -173,7 +167,7 @@ impl Regulator {
         let left = target.map_or(f64::INFINITY, |at| (at - i64::from(count)) as f64 * direction);
         let approach = (left * APPROACH_GAIN).max(APPROACH_SPEED_MIN);
         let slowing = approach < cruise;
-        if self.drive.regulation == Regulation::None && !slowing {
+        if matches!(self.drive.regulation, Regulation::None) && !slowing {
             self.regulated_power = 0;
             return power.into();
         }
@@ -188,11 +182,13 @@ impl Regulator {
                 SpeedLoop { count, lag, correction: LAG_GAIN * lag, ..SpeedLoop::default() };
             self.regulated_power = power;
         }
-        self.speed_loop.tick(cruise.min(approach) * direction, count, self.period_ticks, slowing)
+        let speed = if slowing { approach } else { cruise };
+        self.speed_loop.tick(speed * direction, count, self.period_ticks, slowing)
     }
 }
 
 impl SpeedLoop {
+    #[inline(always)]
     fn tick(&mut self, speed: f64, count: i32, period_ticks: u32, slowing: bool) -> f64 {
         if self.ticks >= period_ticks {
             let error = self.wanted - f64::from(count.wrapping_sub(self.count));

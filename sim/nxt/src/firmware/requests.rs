@@ -13,7 +13,7 @@ const MILLIVOLTS_PER_COUNT: f64 = 13.848;
 
 impl<W: World + ?Sized> Brick<W> {
     /// Answers every request but those about time, and tells the world what the program did.
-    #[inline]
+    #[inline(always)]
     pub fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
         if self.world.is_over() {
             return Err(Error::Unsupported);
@@ -59,6 +59,7 @@ impl<W: World + ?Sized> Brick<W> {
         Ok(reply)
     }
 
+    #[inline(never)]
     fn serve_other(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
         let ports = self.world.ports();
         match *request {

@@ -1,6 +1,13 @@
 //! The simulator's end of the HAL.
 
-use std::{cell::RefCell, future::poll_fn, pin::Pin, rc::Rc, task::Poll, time::Duration};
+use std::{
+    cell::RefCell,
+    mem::ManuallyDrop,
+    pin::Pin,
+    rc::Rc,
+    task::{Context, Poll},
+    time::Duration,
+};
 
 use boardbench_core::firmware::{Firmware, FirmwareError};
 use boardbench_hal::{
@@ -8,7 +15,12 @@ use boardbench_hal::{
     nxt::{Backend, Error, Reply, Request, SensorKind, SensorPort},
 };
 
-use super::{call::Local, clock::Calls, remote::Remote, sensor_guard::SensorGuard};
+use super::{
+    call::{Call, Local},
+    clock::Calls,
+    remote::Remote,
+    sensor_guard::SensorGuard,
+};
 
 /// The [`Backend`] that firmware gets in a simulation.
 #[derive(Clone)]
@@ -25,6 +37,7 @@ impl SimulatedBrick {
     }
 
     /// Whether the firmware runs on a host, and not on the brick itself.
+    #[inline]
     pub(crate) fn is_remote(&self) -> bool {
         self.remote.is_some()
     }
@@ -41,26 +54,71 @@ impl SimulatedBrick {
 }
 
 impl Backend for SimulatedBrick {
-    #[inline]
+    #[inline(always)]
     fn call(&self, request: Request<'_>) -> impl Future<Output = Result<Reply, Error>> {
-        let mut local = self.local.call(request);
-        let mut remote = self.remote.as_ref().map(|remote| Box::pin(remote.call(request)));
-        poll_fn(move |context| {
-            if let (Request::SetSensor(port, kind, _), Some(guard)) =
-                (*local.request(), &self.guard)
-                && guard.refuses(port, kind)
-            {
-                return Poll::Pending;
-            }
-            match &mut remote {
-                None => Pin::new(&mut local).poll(context),
-                Some(remote) => remote.as_mut().poll(context),
-            }
-        })
+        BrickCall {
+            brick: self,
+            local: self.local.call(request),
+            start_remote: Remote::call,
+            remote: ManuallyDrop::new(None),
+        }
     }
 
     fn set_single_task(&self, is_single: bool) -> bool {
         self.local.set_single_task(is_single && self.remote.is_none())
+    }
+}
+
+/// `F` is the future of a call over the serial line, whose type has no name.
+struct BrickCall<'a, 'r, F> {
+    brick: &'a SimulatedBrick,
+    local: Call<'a, 'r>,
+    start_remote: fn(&'a Remote, Request<'r>) -> F,
+    /// This is dropped by hand, so that a local call pays only for the check.
+    remote: ManuallyDrop<Option<Pin<Box<F>>>>,
+}
+
+impl<F: Future<Output = Result<Reply, Error>>> BrickCall<'_, '_, F> {
+    /// Like [`Call::advance`], but it also checks the sensor and uses the serial line.
+    #[inline(never)]
+    fn advance(&mut self, context: &mut Context<'_>, reply: &mut Result<Reply, Error>) -> bool {
+        let request = self.local.request;
+        if let (Request::SetSensor(port, kind, _), Some(guard)) = (request, &self.brick.guard)
+            && guard.refuses(port, kind)
+        {
+            return false;
+        }
+        let Some(remote) = &self.brick.remote else {
+            return self.local.advance(context.waker(), reply);
+        };
+        let call =
+            self.remote.get_or_insert_with(|| Box::pin((self.start_remote)(remote, request)));
+        call.as_mut().poll(context).map(|result| *reply = result).is_ready()
+    }
+}
+
+impl<F: Future<Output = Result<Reply, Error>>> Future for BrickCall<'_, '_, F> {
+    type Output = Result<Reply, Error>;
+
+    #[inline(always)]
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        let mut reply = Ok(Reply::Done);
+        let has_ended =
+            if self.brick.is_remote() || matches!(self.local.request, Request::SetSensor(..)) {
+                self.advance(context, &mut reply)
+            } else {
+                self.local.advance(context.waker(), &mut reply)
+            };
+        if has_ended { Poll::Ready(reply) } else { Poll::Pending }
+    }
+}
+
+impl<F> Drop for BrickCall<'_, '_, F> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        if let Some(remote) = self.remote.take() {
+            drop(remote);
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::{
     cell::{Cell, RefCell},
     pin::Pin,
     rc::Rc,
-    task::{Context, Poll},
+    task::{Context, Poll, Waker},
 };
 
 use boardbench_hal::{
@@ -43,65 +43,50 @@ impl Local {
 
     #[inline]
     pub(super) fn call<'r>(&self, request: Request<'r>) -> Call<'_, 'r> {
-        Call { local: self, request, waiting: None }
+        Call { local: self, request, place: None }
     }
 }
 
-/// A request takes effect when it is made, and returns once its time has passed.
+/// A request takes effect when it is made, and returns once its time has passed. Firmware makes
+/// millions of these, so it is kept small, and a reply that must wait is held by the clock.
 pub(super) struct Call<'a, 'r> {
     local: &'a Local,
-    request: Request<'r>,
-    /// Its place among the clock's waits, and the reply that is held back until then.
-    waiting: Option<(usize, Result<Reply, Error>)>,
+    pub request: Request<'r>,
+    /// Its place among the clock's waits.
+    place: Option<usize>,
 }
 
-impl<'r> Call<'_, 'r> {
-    #[inline]
-    pub(super) fn request(&self) -> &Request<'r> {
-        &self.request
-    }
-
-    fn finish(&mut self, place: usize, context: &Context<'_>) -> Poll<Result<Reply, Error>> {
-        let mut clock = self.local.clock.borrow_mut();
-        let Some(met) = clock.finish(place, context.waker()) else { return Poll::Pending };
-        let (_, reply) = self.waiting.take().expect("it was waiting");
-        Poll::Ready(match self.request {
-            Request::PollUntil { .. } => Ok(Reply::Met(met)),
-            Request::Now | Request::SleepUntil(_) | Request::Spend(_) => {
-                Ok(Reply::Time(clock.now()))
-            }
-            _ => reply,
-        })
+impl Call<'_, '_> {
+    /// Begins the call or goes on with it. Once it has ended, this returns true and sets `reply`.
+    #[inline(always)]
+    pub(super) fn advance(&mut self, waker: &Waker, reply: &mut Result<Reply, Error>) -> bool {
+        let Local { clock, is_single_task } = self.local;
+        let progress = match self.place {
+            None => clock.borrow_mut().begin(&self.request, is_single_task.get(), waker, reply),
+            Some(place) => clock.borrow_mut().finish(place, waker, reply),
+        };
+        self.place = match progress {
+            Progress::Waiting(place) => Some(place),
+            _ => None,
+        };
+        matches!(progress, Progress::Finished)
     }
 }
 
 impl Future for Call<'_, '_> {
     type Output = Result<Reply, Error>;
 
-    #[inline]
+    #[inline(always)]
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        if let Some((place, _)) = self.waiting {
-            return self.finish(place, context);
-        }
-        let (Local { clock, is_single_task }, mut reply) = (self.local, Ok(Reply::Done));
-        match clock.borrow_mut().begin(
-            &self.request,
-            is_single_task.get(),
-            context.waker(),
-            &mut reply,
-        ) {
-            Progress::Finished => return Poll::Ready(reply),
-            Progress::Waiting(place) => self.waiting = Some((place, reply)),
-            Progress::Refused => {}
-        }
-        Poll::Pending
+        let mut reply = Ok(Reply::Done);
+        if self.advance(context.waker(), &mut reply) { Poll::Ready(reply) } else { Poll::Pending }
     }
 }
 
 impl Drop for Call<'_, '_> {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        if let Some((place, _)) = self.waiting {
+        if let Some(place) = self.place {
             self.local.clock.borrow_mut().cancel(place);
         }
     }

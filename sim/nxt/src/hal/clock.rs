@@ -18,7 +18,8 @@ const POLL_PERIOD_MIN: Duration = Duration::from_micros(100);
 /// What the firmware's handles and the runner share.
 pub(super) struct Clock<D> {
     pub now: Instant,
-    pub call_time: Duration,
+    /// What a call costs, in nanoseconds.
+    call_nanos: u64,
     /// While the firmware is thinking, none of its other calls makes progress.
     pub busy_until: Instant,
     /// A call that is due before this may finish in place, since nothing else is due until then.
@@ -32,10 +33,19 @@ pub(super) struct Clock<D> {
 
 struct Wait {
     due: Instant,
-    watch: Option<Watch>,
+    awaited: Awaited,
     /// Once the wait is over, whether its condition was met.
     met: Option<bool>,
     waker: Waker,
+}
+
+/// What a call waits for, and so what its reply will be.
+enum Awaited {
+    /// The time alone, which is also the reply.
+    Time,
+    /// The time that a request takes. Its reply is held back until then.
+    Reply(Result<Reply, Error>),
+    Condition(Watch),
 }
 
 struct Watch {
@@ -44,7 +54,8 @@ struct Watch {
     deadline: Instant,
 }
 
-/// How far a call has got when it is made.
+/// How far a call has got.
+#[derive(Clone, Copy)]
 pub(super) enum Progress {
     Finished,
     /// It has this place among the waits.
@@ -59,7 +70,7 @@ pub(super) trait Calls {
 
     fn device(&mut self) -> &mut dyn Device;
 
-    /// Carries out a request and sets its `reply`. A wait's own reply is set only if it finishes.
+    /// Carries out a request. `reply` is valid only if the call has finished.
     fn begin(
         &mut self,
         request: &Request<'_>,
@@ -68,8 +79,9 @@ pub(super) trait Calls {
         reply: &mut Result<Reply, Error>,
     ) -> Progress;
 
-    /// Ends a wait if it is over, and says whether its condition was met.
-    fn finish(&mut self, place: usize, waker: &Waker) -> Option<bool>;
+    /// Ends a wait if it is over, and then sets `reply`.
+    fn finish(&mut self, place: usize, waker: &Waker, reply: &mut Result<Reply, Error>)
+    -> Progress;
 
     fn cancel(&mut self, place: usize);
 }
@@ -95,7 +107,8 @@ impl<D: Device> Calls for Clock<D> {
             waker.wake_by_ref();
             return Progress::Refused;
         }
-        let mut due = now + self.call_time;
+        let (mut due, mut is_about_time) =
+            (Instant::from_nanos(now.nanos().saturating_add(self.call_nanos)), true);
         match *request {
             Request::Now => {}
             Request::SleepUntil(wake) => due = due.max(wake),
@@ -106,10 +119,24 @@ impl<D: Device> Calls for Clock<D> {
             }
             Request::PollUntil { condition, every, deadline } => {
                 let watch = Watch { condition, every: every.max(POLL_PERIOD_MIN), deadline };
-                return self.wait(due.max(now + Duration::from_nanos(1)), Some(watch), waker);
+                return self.wait(
+                    due.max(now + Duration::from_nanos(1)),
+                    Awaited::Condition(watch),
+                    waker,
+                );
+            }
+            // Served with a known request, the commonest reads compile to far less.
+            Request::ReadMotor(port) => {
+                (*reply, is_about_time) =
+                    (self.device.serve(now, &Request::ReadMotor(port)), false);
+            }
+            Request::ReadSensor(port) => {
+                (*reply, is_about_time) =
+                    (self.device.serve(now, &Request::ReadSensor(port)), false);
             }
             _ => {
-                *reply = self.device.serve(now, request);
+                self.serve(request, reply);
+                is_about_time = false;
                 if let Request::Note(_) = request {
                     due = now;
                 }
@@ -122,22 +149,33 @@ impl<D: Device> Calls for Clock<D> {
                 return Progress::Refused;
             }
         } else if !(is_single_task && due < self.free_until && self.run_to(due)) {
-            return self.wait(due, None, waker);
+            let awaited = if is_about_time { Awaited::Time } else { Awaited::Reply(reply.clone()) };
+            return self.wait(due, awaited, waker);
         }
-        if let Request::Now | Request::SleepUntil(_) | Request::Spend(_) = request {
+        if is_about_time {
             *reply = Ok(Reply::Time(due));
         }
         Progress::Finished
     }
 
-    fn finish(&mut self, place: usize, waker: &Waker) -> Option<bool> {
+    fn finish(
+        &mut self,
+        place: usize,
+        waker: &Waker,
+        reply: &mut Result<Reply, Error>,
+    ) -> Progress {
         let wait = self.waits[place].as_mut().expect("a call keeps its place until it ends");
-        let met = wait.met;
-        match met {
-            Some(_) => self.cancel(place),
-            None => wait.waker.clone_from(waker),
-        }
-        met
+        let Some(met) = wait.met else {
+            wait.waker.clone_from(waker);
+            return Progress::Waiting(place);
+        };
+        *reply = match &wait.awaited {
+            Awaited::Time => Ok(Reply::Time(self.now)),
+            Awaited::Reply(held) => held.clone(),
+            Awaited::Condition(_) => Ok(Reply::Met(met)),
+        };
+        self.cancel(place);
+        Progress::Finished
     }
 
     fn cancel(&mut self, place: usize) {
@@ -150,7 +188,7 @@ impl<D: Device> Clock<D> {
         let start = Instant::START;
         Self {
             now: start,
-            call_time,
+            call_nanos: call_time.as_nanos() as u64,
             busy_until: start,
             free_until: start,
             next_tick: start + TICK,
@@ -173,18 +211,28 @@ impl<D: Device> Clock<D> {
         false
     }
 
+    pub(super) fn call_time(&self) -> Duration {
+        Duration::from_nanos(self.call_nanos)
+    }
+
+    #[inline(never)]
+    fn serve(&mut self, request: &Request<'_>, reply: &mut Result<Reply, Error>) {
+        *reply = self.device.serve(self.now, request);
+    }
+
     #[inline(never)]
     fn tick(&mut self) {
         (self.now, self.next_tick) = (self.next_tick, self.next_tick + TICK);
         self.device.tick(self.now);
     }
 
-    fn wait(&mut self, due: Instant, watch: Option<Watch>, waker: &Waker) -> Progress {
+    #[inline(never)]
+    fn wait(&mut self, due: Instant, awaited: Awaited, waker: &Waker) -> Progress {
         let place = self.waits.iter().position(Option::is_none).unwrap_or_else(|| {
             self.waits.push(None);
             self.waits.len() - 1
         });
-        self.waits[place] = Some(Wait { due, watch, met: None, waker: waker.clone() });
+        self.waits[place] = Some(Wait { due, awaited, met: None, waker: waker.clone() });
         self.free_until = self.free_until.min(due);
         Progress::Waiting(place)
     }
@@ -215,7 +263,7 @@ impl<D: Device> Clock<D> {
         for wait in
             self.waits.iter_mut().flatten().filter(|wait| wait.met.is_none() && wait.due <= now)
         {
-            let Some(watch) = &wait.watch else {
+            let Awaited::Condition(watch) = &wait.awaited else {
                 wait.met = Some(true);
                 wait.waker.wake_by_ref();
                 continue;

@@ -60,12 +60,12 @@ pub trait InWorld<W>: Device {
 }
 
 impl<W: World> Device for Brick<W> {
-    #[inline]
+    #[inline(always)]
     fn tick(&mut self, now: Instant) {
         Brick::tick(self, now);
     }
 
-    #[inline]
+    #[inline(always)]
     fn serve(&mut self, now: Instant, request: &Request<'_>) -> Result<Reply, Error> {
         Brick::serve(self, now, request)
     }

@@ -109,7 +109,7 @@ impl<D: Device + 'static> Runner<D> {
                 let clock = self.clock.borrow();
                 if self.woken.take() {
                     self.next_poll =
-                        (clock.now + clock.call_time.max(YIELD_TIME_MIN)).max(clock.busy_until);
+                        (clock.now + clock.call_time().max(YIELD_TIME_MIN)).max(clock.busy_until);
                 }
                 if !clock.is_hung() {
                     return;

@@ -144,8 +144,8 @@ impl Ports {
     }
 
     #[inline]
-    pub(crate) fn busy(&self) -> [bool; 3] {
-        self.busy
+    pub(crate) fn is_busy(&self, port: MotorPort) -> bool {
+        self.busy[port as usize]
     }
 
     /// The edges that a motor's encoder has counted since power-up.

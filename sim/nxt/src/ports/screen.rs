@@ -126,13 +126,23 @@ impl Screen {
         let index = font.glyph_mapping.index(character) as u32;
         let corner =
             geometry::Point::zero() + size.component_mul((index % per_row, index / per_row).into());
-        for (dx, dy) in (0..CHARACTER_WIDTH * scale)
-            .flat_map(|dx| (0..CHARACTER_HEIGHT * scale).map(move |dy| (dx, dy)))
-        {
-            let within = geometry::Point::new(dx, dy) / scale;
-            let dark = within.x < size.width as i32
-                && font.image.pixel(corner + within) == Some(BinaryColor::On);
-            self.ink(left + dx, top - dy, if dark { Ink::Set } else { Ink::Clear });
+        // Lines are padded with spaces, so those skip the font.
+        let is_dark = |x, y| {
+            character != ' '
+                && x < size.width as i32
+                && font.image.pixel(corner + geometry::Point::new(x, y)) == Some(BinaryColor::On)
+        };
+        let place = |bits: u128| if left < 0 { bits.unbounded_shr(left.unsigned_abs()) } else { bits << left } & ((1 << WIDTH) - 1);
+        let cell = place((1 << (CHARACTER_WIDTH * scale)) - 1);
+        for y in 0..CHARACTER_HEIGHT {
+            let dark = (0..CHARACTER_WIDTH).filter(|&x| is_dark(x, y));
+            let bits = dark.fold(0u32, |bits, x| bits | ((1 << scale) - 1) << (x * scale));
+            for row in
+                (0..scale).map(|dy| top - y * scale - dy).filter(|row| (0..HEIGHT).contains(row))
+            {
+                let row = &mut self.rows[row as usize];
+                *row = *row & !cell | place(bits.into());
+            }
         }
     }
 

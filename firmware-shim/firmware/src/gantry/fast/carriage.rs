@@ -1,6 +1,6 @@
 //! Moving both axes at once while reading the cells below. Places are those of the colour sensor.
 
-use core::pin::pin;
+use core::{pin::pin, time::Duration};
 
 use boardbench_games::Cell;
 use boardbench_hal::{
@@ -30,6 +30,7 @@ pub(super) struct Carriage<'a, B> {
     pub reader: CellReader<'a>,
     /// The time of the latest reading.
     pub now: Instant,
+    poll: Duration,
     noted: Option<Place>,
 }
 
@@ -39,7 +40,15 @@ impl<'a, B: Backend> Carriage<'a, B> {
         let x = Axis::new(nxt, settings, &build.x, 'X').await?;
         let y = Axis::new(nxt, settings, &build.y, 'Y').await?;
         let (reader, now) = (CellReader::new(build), nxt.now().await?);
-        Ok(Self { nxt, settings, axes: [x, y], reader, now, noted: None })
+        Ok(Self {
+            nxt,
+            settings,
+            axes: [x, y],
+            reader,
+            now,
+            poll: settings.poll.duration(),
+            noted: None,
+        })
     }
 
     fn offset(&self, axis: usize) -> i32 {
@@ -113,7 +122,7 @@ impl<'a, B: Backend> Carriage<'a, B> {
 
     /// Waits for the next poll, and reads both axes.
     pub(super) async fn poll_axes(&mut self) -> Result<(), Fault> {
-        self.now = self.nxt.sleep_until(self.now + self.settings.poll.duration()).await?;
+        self.now = self.nxt.sleep_until(self.now + self.poll).await?;
         for axis in &mut self.axes {
             axis.sense(self.now).await?;
         }

@@ -121,7 +121,7 @@ impl Localiser {
                     }
             })
         };
-        self.shifts().filter(hits_stop).count()
+        if self.visited.contains(place) { 0 } else { self.shifts().filter(hits_stop).count() }
     }
 
     /// Picks the cell that gives the most information for its detour on the way from `here` to

@@ -13,6 +13,9 @@ const START_COST: f32 = 0.08;
 const REVERSAL_COST: f32 = 0.35;
 /// Evaluating this many paths costs one unit of an engine's work, which is about 36 board lookups.
 const PATHS_PER_WORK_UNIT: u32 = 12;
+/// The steps to a cell's neighbours. Of equal paths, the one through the first of these is kept.
+const NEIGHBOURS: [Place; 8] =
+    [[-1, -1], [1, -1], [1, 1], [-1, 1], [0, -1], [1, 0], [0, 1], [-1, 0]];
 
 /// The cells to pass over, in order. Occupied cells are left out, so consecutive cells need not be
 /// neighbours.
@@ -23,22 +26,21 @@ pub(super) type Route = heapless::Vec<Cell, { Board::MAX_CELLS }>;
 struct Path {
     gain: f32,
     time: f32,
+    /// The gain for each unit of time.
+    rate: f32,
     /// The direction of the last step.
     heading: [i8; 2],
 }
 
 impl Path {
-    fn rate(&self) -> f32 {
-        self.gain / self.time
-    }
-
     fn then(self, heading: [i8; 2], gain: f32) -> Self {
         let turn = |axis: usize| match (self.heading[axis], heading[axis]) {
             (0, 1 | -1) => START_COST,
             (was, is) if was * is < 0 => REVERSAL_COST,
             _ => 0.0,
         };
-        Self { gain: self.gain + gain, time: self.time + 1.0 + turn(0).max(turn(1)), heading }
+        let (gain, time) = (self.gain + gain, self.time + 1.0 + turn(0).max(turn(1)));
+        Self { gain, time, rate: gain / time, heading }
     }
 }
 
@@ -77,12 +79,16 @@ impl Planner<'_> {
     /// Fills `paths` ring by ring, and returns the cell at which the best one ends.
     fn best_leg(&mut self, from: Place, heading: [i8; 2]) -> Option<Cell> {
         let mut best: Option<Cell> = None;
-        for distance in 1..=2 * i32::from(self.board.size()) {
-            for cell in ring(self.board, from, distance) {
-                self.paths[cell] = self.best_path(from, heading, cell);
-                let is_best = |best| self.paths[cell].rate() > self.paths[best].rate();
-                if self.likelihoods[cell] > 0.0 && best.is_none_or(is_best) {
-                    best = Some(cell);
+        let size = i32::from(self.board.size());
+        for distance in 1..=steps(from, [1, 1]).max(steps(from, [size, size])) {
+            for n in -distance..distance {
+                for [dx, dy] in [[n, -distance], [distance, n], [-n, distance], [-distance, -n]] {
+                    let Some(cell) = self.board.cell(from[0] + dx, from[1] + dy) else { continue };
+                    self.paths[cell] = self.best_path(from, heading, cell);
+                    let is_best = |best| self.paths[cell].rate > self.paths[best].rate;
+                    if self.likelihoods[cell] > 0.0 && best.is_none_or(is_best) {
+                        best = Some(cell);
+                    }
                 }
             }
         }
@@ -92,28 +98,25 @@ impl Planner<'_> {
     fn best_path(&mut self, from: Place, heading: [i8; 2], cell: Cell) -> Path {
         let gain = self.likelihoods[cell];
         let (to, distance) = (place_of(cell), steps(from, place_of(cell)));
-        // From beside the board, or from a neighbouring cell, the path is straight.
-        let straight = Path { gain: 0.0, time: (distance - 1) as f32, heading };
-        let step = |before: Place| [0, 1].map(|axis| (to[axis] - before[axis]).signum() as i8);
         let mut best = None::<Path>;
-        for before in ring(self.board, to, 1) {
-            if distance > 1 && steps(from, place_of(before)) == distance - 1 {
+        for [dx, dy] in NEIGHBOURS {
+            let before = [to[0] + dx, to[1] + dy];
+            if distance > 1
+                && steps(from, before) == distance - 1
+                && let Some(before) = self.board.cell(before[0], before[1])
+            {
                 self.evaluated += 1;
-                let path = self.paths[before].then(step(place_of(before)), gain);
-                let rank = |path: Path| (path.rate(), -path.time);
+                let path = self.paths[before].then([-dx as i8, -dy as i8], gain);
+                let rank = |path: Path| (path.rate, -path.time);
                 best = best.filter(|&best| rank(best) >= rank(path)).or(Some(path));
             }
         }
-        best.unwrap_or_else(|| straight.then(step(from), gain))
+        // From beside the board, or from a neighbouring cell, the path is straight.
+        best.unwrap_or_else(|| {
+            let straight = Path { time: (distance - 1) as f32, heading, ..Path::default() };
+            straight.then([0, 1].map(|axis| (to[axis] - from[axis]).signum() as i8), gain)
+        })
     }
-}
-
-/// The cells that are exactly `distance` steps from a place.
-fn ring(board: &Board, [x, y]: Place, distance: i32) -> impl Iterator<Item = Cell> + use<> {
-    let size = board.size();
-    (-distance..distance)
-        .flat_map(move |n| [[n, -distance], [distance, n], [-n, distance], [-distance, -n]])
-        .filter_map(move |[dx, dy]| Cell::on_board(size, x + dx, y + dy))
 }
 
 #[cfg(test)]

@@ -39,6 +39,8 @@ pub(super) struct Tracker {
     /// The position at count 0.
     origin: f32,
     count: i32,
+    /// That count in cells. It is used many times a poll, and division is slow.
+    travel: f32,
     /// The direction of the last movement, 1 or -1.
     heading: f32,
     moved: Instant,
@@ -60,6 +62,7 @@ impl Tracker {
             counts_per_cell,
             origin: position - count as f32 / counts_per_cell,
             count,
+            travel: count as f32 / counts_per_cell,
             heading: 1.0,
             moved: Instant::START,
             closed,
@@ -71,8 +74,9 @@ impl Tracker {
         }
     }
 
+    #[inline]
     pub(super) fn position(&self) -> f32 {
-        self.position_at(self.count)
+        self.origin + self.travel
     }
 
     pub(super) fn position_at(&self, count: i32) -> f32 {
@@ -83,6 +87,7 @@ impl Tracker {
         self.count
     }
 
+    #[inline]
     pub(super) fn count_at(&self, position: f32) -> i32 {
         round((position - self.origin) * self.counts_per_cell)
     }
@@ -93,6 +98,7 @@ impl Tracker {
     }
 
     /// The distance from the latest contact to the current position.
+    #[inline]
     pub(super) fn distance_from_contact(&self) -> f32 {
         (self.position() - self.contact).abs()
     }
@@ -111,10 +117,12 @@ impl Tracker {
         self.contact += by;
     }
 
+    #[inline]
     pub(super) fn sample(&mut self, now: Instant, count: i32, closed: bool) -> Discrepancy {
         if count != self.count {
             self.heading = ((count - self.count) as f32 * self.counts_per_cell).signum();
             (self.count, self.moved) = (count, now);
+            self.travel = count as f32 / self.counts_per_cell;
         }
         if closed == core::mem::replace(&mut self.closed, closed) {
             Discrepancy::None
@@ -161,6 +169,7 @@ impl Tracker {
 }
 
 /// Rounds to the nearest integer, which `core` has no method for.
+#[inline]
 pub(super) fn round(number: f32) -> i32 {
     (number + 0.5_f32.copysign(number)) as i32
 }

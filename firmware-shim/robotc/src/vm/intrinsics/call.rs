@@ -7,7 +7,8 @@ use crate::{
     types::Scalar,
     vm::{
         brick::Command,
-        interpreter::{bad_pointer, span},
+        hot_loop::span,
+        interpreter::bad_pointer,
         machine::{Machine, Pause},
     },
 };

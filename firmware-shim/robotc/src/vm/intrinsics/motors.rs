@@ -111,7 +111,8 @@ impl Motors {
         self.ports.get(port as usize).is_some_and(|motor| motor.is_settled && motor.power == power)
     }
 
-    #[inline(always)]
+    // Inlined, its loads would be hoisted to the start of the interpreter's loop.
+    #[inline(never)]
     pub(crate) fn known_run_state(&self, port: i32, readings: &Readings) -> Option<i32> {
         readings.motors.get(self.leader(port as usize))?.map(run_state_code)
     }

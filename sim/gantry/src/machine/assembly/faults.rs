@@ -56,20 +56,20 @@ impl Gantry {
     fn apply_faults(&mut self) {
         for rack in &mut self.racks {
             rack.blocked = false;
-            rack.pins.missing.clear();
+            rack.pins.restore_all();
         }
         for sensor in &mut self.touch {
-            sensor.forced = None;
+            sensor.force(None);
         }
         let mut ambient = 1.0;
         self.colour.misreads.clear();
         self.ports.battery_voltage = self.settings.battery.voltage.0;
         for fault in &self.faults {
             match *fault {
-                Fault::MissingPin { axis, pin } => self.racks[axis as usize].pins.missing.push(pin),
+                Fault::MissingPin { axis, pin } => self.racks[axis as usize].pins.remove(pin),
                 Fault::BlockedAxis { axis } => self.racks[axis as usize].blocked = true,
-                Fault::StuckTouch { sensor } => self.touch[sensor as usize].forced = Some(true),
-                Fault::DeadTouch { sensor } => self.touch[sensor as usize].forced = Some(false),
+                Fault::StuckTouch { sensor } => self.touch[sensor as usize].force(Some(true)),
+                Fault::DeadTouch { sensor } => self.touch[sensor as usize].force(Some(false)),
                 Fault::ColourMisread { colour, cell } => self.colour.misreads.push((cell, colour)),
                 Fault::AmbientLight { level } => ambient = level,
                 Fault::FlatBattery { voltage } => self.ports.battery_voltage = voltage.0,
@@ -82,8 +82,9 @@ impl Gantry {
                 | Fault::CarriageKnocked { .. } => {}
             }
         }
-        for detector in self.detectors() {
-            detector.ambient = ambient;
+        self.colour.detector.ambient = ambient;
+        for sensor in self.lines.iter_mut().flatten() {
+            sensor.detector.ambient = ambient;
         }
         for (hopper_fault, fault) in [
             (HopperFault::Arch, Fault::HopperJam { stall: false }),

@@ -9,11 +9,11 @@ use boardbench_hal::{
     nxt::{Colour, ColourReading, SensorPort},
 };
 use boardbench_nxt::{BrickEvent, Ports, Telemetry};
-use boardbench_parts::{Detector, Load, Pose, Stream, TouchSensor};
+use boardbench_parts::{Load, Pose, Stream, TouchSensor};
 
 use super::{
-    Fault, GantryEvent, GantrySettings, Marks, colour_sensor::ColourSensor, dropper::Dropper,
-    line_sensor::LineSensor, rack::Rack, reloader::Reloader, table::Table,
+    Fault, GantryEvent, GantrySettings, Marks, Touch, colour_sensor::ColourSensor,
+    dropper::Dropper, line_sensor::LineSensor, rack::Rack, reloader::Reloader, table::Table,
 };
 
 /// A simulated gantry.
@@ -28,7 +28,7 @@ pub(crate) struct Gantry {
     /// The duty of the dropper's motor at the last tick, if the controller reports no commands.
     dropper_duty: f64,
     racks: [Rack; 2],
-    /// These are in the order of [`Touch`](super::Touch).
+    /// These are in the order of [`Touch`].
     touch: [TouchSensor; 3],
     button_pressed: bool,
     colour: ColourSensor,
@@ -112,49 +112,53 @@ impl Gantry {
             reloader.tick(at, &mut self.dropper.hopper, &mut self.events);
         }
 
-        let [x_pin, y_pin] = self.racks.each_ref().map(|rack| rack.pins.presses_switch());
-        let switches =
-            [(ports.x_pin, x_pin), (ports.y_pin, y_pin), (ports.button, self.button_pressed)];
-        for (index, (sensor, (port, pressed))) in self.touch.iter_mut().zip(switches).enumerate() {
-            if sensor.tick(self.ticks, pressed) && self.lines.get(index).is_none_or(Option::is_none)
-            {
-                self.ports.set_switch(port, sensor.closed());
-            }
-        }
+        self.tick_switch(Touch::XPin, self.racks[0].pins.presses_switch());
+        self.tick_switch(Touch::YPin, self.racks[1].pins.presses_switch());
+        self.tick_switch(Touch::Button, self.button_pressed);
         if self.ticks_to_colour_sample == 0 {
             self.ticks_to_colour_sample = self.colour.period_ms;
             let (pose, supply) = (self.pose(), self.ports.supply());
-            for detector in self.detectors() {
-                detector.sample(pose, supply);
+            self.colour.detector.sample(pose, supply);
+            for sensor in self.lines.iter_mut().flatten() {
+                sensor.detector.sample(pose, supply);
             }
         }
         self.ticks_to_colour_sample -= 1;
+    }
+
+    #[inline(always)]
+    fn tick_switch(&mut self, touch: Touch, is_pressed: bool) {
+        let sensor = &mut self.touch[touch as usize];
+        if sensor.tick(self.ticks, is_pressed)
+            && self.lines.get(touch as usize).is_none_or(Option::is_none)
+        {
+            let ports = &self.settings.ports;
+            let port = [ports.x_pin, ports.y_pin, ports.button][touch as usize];
+            self.ports.set_switch(port, sensor.closed());
+        }
     }
 
     #[inline]
     fn step_mechanics(&mut self) {
         let supply = self.ports.update_supply();
         let ports = &self.settings.ports;
-        for (rack, port) in self.racks.iter_mut().zip([ports.x_motor, ports.y_motor]) {
-            let motor = &mut self.ports.motors[port as usize];
-            if !motor.is_at_rest() {
-                motor.step(supply, 0.0);
-                rack.follow(motor, &mut self.events);
-            }
+        let ([x_rack, y_rack], motors) = (&mut self.racks, &mut self.ports.motors);
+        x_rack.step(&mut motors[ports.x_motor as usize], supply, &mut self.events);
+        y_rack.step(&mut motors[ports.y_motor as usize], supply, &mut self.events);
+        if !self.dropper.is_settled(&motors[ports.dropper as usize]) {
+            self.step_dropper(supply);
         }
-        let motor = &mut self.ports.motors[ports.dropper as usize];
+    }
+
+    #[inline(never)]
+    fn step_dropper(&mut self, supply: f64) {
+        let motor = &mut self.ports.motors[self.settings.ports.dropper as usize];
         if !motor.is_at_rest() || self.dropper.load() != 0.0 {
             motor.step(supply, self.dropper.load());
         }
         for _ in 0..self.dropper.follow(motor) {
             self.dropper.release(self.pose(), &mut self.events);
         }
-    }
-
-    #[inline]
-    fn detectors(&mut self) -> impl Iterator<Item = &mut Detector> {
-        let of_lines = self.lines.iter_mut().flatten().map(|sensor| &mut sensor.detector);
-        std::iter::once(&mut self.colour.detector).chain(of_lines)
     }
 
     #[inline]
@@ -179,9 +183,13 @@ impl Gantry {
     /// Passes on what the brick has put out.
     #[inline]
     pub(crate) fn collect_brick_events(&mut self) {
-        if !self.ports.has_events() {
-            return;
+        if self.ports.has_events() {
+            self.pass_on_brick_events();
         }
+    }
+
+    #[cold]
+    fn pass_on_brick_events(&mut self) {
         for event in self.ports.take_events() {
             self.events.push(GantryEvent::Brick(event.clone()));
             if let BrickEvent::Motor { port, power, counts } = event
