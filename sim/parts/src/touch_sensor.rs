@@ -39,7 +39,6 @@ pub struct TouchSensor {
     held: u64,
     /// The state that a fault forces, whatever the switch does.
     forced: Option<bool>,
-    /// Whether ticks change nothing until the switch moves.
     is_quiet: bool,
     random: Stream,
 }
@@ -64,6 +63,11 @@ impl TouchSensor {
     #[inline]
     pub fn closed(&self) -> bool {
         self.held >> self.delay_ms & 1 == 1
+    }
+
+    /// Whether ticks change nothing until the switch moves.
+    pub fn is_quiet(&self) -> bool {
+        self.is_quiet
     }
 
     /// Forces a state whatever the switch does, or stops doing so.

@@ -135,6 +135,9 @@ impl<B: Backend> Nxt<B> {
 
     /// A motor's encoder count and state.
     pub async fn read_motor(&self, port: MotorPort) -> Result<MotorState, Error> {
+        if let Some(Reply::Motor(state)) = self.backend.read_in_place(Request::ReadMotor(port)) {
+            return Ok(state);
+        }
         query!(self, Request::ReadMotor(port), Reply::Motor)
     }
 
@@ -166,6 +169,10 @@ impl<B: Backend> Nxt<B> {
 
     /// An input's latest sample.
     pub async fn read_sensor(&self, port: SensorPort) -> Result<Reading, Error> {
+        if let Some(Reply::Sensor(reading)) = self.backend.read_in_place(Request::ReadSensor(port))
+        {
+            return Ok(reading);
+        }
         query!(self, Request::ReadSensor(port), Reply::Sensor)
     }
 

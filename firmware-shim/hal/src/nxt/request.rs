@@ -45,6 +45,12 @@ pub trait Backend: Clone {
     fn set_single_task(&self, _is_single: bool) -> bool {
         false
     }
+
+    /// Carries out a read and lets its time pass, if that can be done without suspending the program.
+    /// On `None`, the request is made through [`call`](Self::call). This only saves the simulator time.
+    fn read_in_place(&self, _request: Request<'_>) -> Option<Reply> {
+        None
+    }
 }
 
 /// The bytes of one mailbox message, at most 58. It dereferences to `[u8]`.

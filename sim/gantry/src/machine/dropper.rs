@@ -108,6 +108,15 @@ impl Dropper {
             && self.hopper.is_settled(motor.angle() * self.direction)
     }
 
+    /// Whether neither a step nor a tick would change anything.
+    pub(super) fn is_idle(&self, motor: &Motor) -> bool {
+        self.is_settled(motor)
+            && self.is_clear()
+            && self.stroke.is_none()
+            && self.drawn_back.is_none()
+            && !self.hopper.is_wedged()
+    }
+
     /// Whether no ball is in the air.
     pub(super) fn is_clear(&self) -> bool {
         self.falling.is_empty()

@@ -28,7 +28,8 @@ pub(super) struct JamLog {
     wedged_since: Option<Instant>,
     /// The balls in this tick that no fault brought out.
     balls: u8,
-    now: Instant,
+    /// The end of the latest tick.
+    pub now: Instant,
 }
 
 /// A forward stroke, for as long as the motor drives it.

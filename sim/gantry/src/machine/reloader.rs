@@ -26,16 +26,20 @@ impl Reloader {
         })
     }
 
+    /// Whether a carriage at this position holds the gate open.
+    pub(super) fn is_open(&self, at: [f64; 2]) -> bool {
+        let ReloaderLayout { place, reach, .. } = self.layout;
+        (0..2).all(|axis| (at[axis] - place[axis]).abs() <= reach)
+    }
+
     pub(super) fn tick(
         &mut self,
         at: [f64; 2],
         hopper: &mut Hopper,
         events: &mut Vec<GantryEvent>,
     ) {
-        let ReloaderLayout { place, reach, .. } = self.layout;
-        let is_there = (0..2).all(|axis| (at[axis] - place[axis]).abs() <= reach);
         self.ticks =
-            if is_there && self.left > 0 && hopper.has_room() { self.ticks + 1 } else { 0 };
+            if self.is_open(at) && self.left > 0 && hopper.has_room() { self.ticks + 1 } else { 0 };
         if self.ticks >= self.ticks_per_ball {
             (self.ticks, self.left) = (0, self.left - 1);
             hopper.add_ball();

@@ -24,7 +24,7 @@ pub(crate) enum HumanAction {
 
 impl Referee {
     /// Advances by one tick, which ends at `now`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tick(&mut self, now: Instant, gantry: &Gantry) {
         if !self.is_told_of_reads {
             self.assume_reads(now, gantry);
@@ -112,6 +112,7 @@ impl Referee {
     }
 
     /// The robot has had a fair time, so whatever it is doing now is all that it will do.
+    #[cold]
     fn time_is_up(&mut self, now: Instant, gantry: &Gantry) {
         let idle_since =
             Instant::from_nanos(now.nanos().saturating_sub(self.idle_ticks * 1_000_000));

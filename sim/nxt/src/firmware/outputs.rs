@@ -32,7 +32,7 @@ impl Outputs {
         Self { stock: Some(Box::default()), ..Self::robotc() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn tick(&mut self, ports: &mut Ports) {
         if self.stock.is_some() {
             return self.tick_stock(ports);

@@ -32,6 +32,8 @@ pub(super) struct Regulator {
     pub motor: MotorPort,
     period_ticks: u32,
     top_speed: f64,
+    /// The latest power and its speed, which saves a division each tick.
+    cruise: (i8, f64),
     drive: Drive,
     phase: Phase,
     ramped: RampedPower,
@@ -65,6 +67,7 @@ impl Regulator {
             motor,
             period_ticks: 25,
             top_speed: 1000.0,
+            cruise: (0, 0.0),
             drive: Drive::BRAKE,
             phase: Phase::Idle,
             ramped: RampedPower::default(),
@@ -100,7 +103,7 @@ impl Regulator {
 
     pub(super) fn configure(&mut self, period: Duration, top_speed: u16) {
         self.period_ticks = period.as_millis().clamp(1, 1000) as u32;
-        self.top_speed = top_speed.into();
+        (self.top_speed, self.cruise) = (top_speed.into(), (0, 0.0));
     }
 
     pub(super) fn set_ramp(&mut self, ramp: Ramp) {
@@ -162,8 +165,10 @@ impl Regulator {
             self.phase = Phase::Idle;
             return 0.0;
         }
-        let direction = f64::from(power.signum());
-        let cruise = f64::from(power.abs()) * self.top_speed / 100.0;
+        if self.cruise.0 != power {
+            self.cruise = (power, f64::from(power.abs()) * self.top_speed / 100.0);
+        }
+        let (direction, cruise) = (if power > 0 { 1.0 } else { -1.0 }, self.cruise.1);
         let left = target.map_or(f64::INFINITY, |at| (at - i64::from(count)) as f64 * direction);
         let approach = (left * APPROACH_GAIN).max(APPROACH_SPEED_MIN);
         let slowing = approach < cruise;
@@ -182,12 +187,22 @@ impl Regulator {
                 SpeedLoop { count, lag, correction: LAG_GAIN * lag, ..SpeedLoop::default() };
             self.regulated_power = power;
         }
-        let speed = if slowing { approach } else { cruise };
-        self.speed_loop.tick(speed * direction, count, self.period_ticks, slowing)
+
+        if slowing {
+            self.speed_loop.tick_slowing(approach * direction, count, self.period_ticks)
+        } else {
+            self.speed_loop.tick(cruise * direction, count, self.period_ticks, false)
+        }
     }
 }
 
 impl SpeedLoop {
+    /// As a call of its own, this spares a cruising motor's duty from waiting for its encoder.
+    #[inline(never)]
+    fn tick_slowing(&mut self, speed: f64, count: i32, period_ticks: u32) -> f64 {
+        self.tick(speed, count, period_ticks, true)
+    }
+
     #[inline(always)]
     fn tick(&mut self, speed: f64, count: i32, period_ticks: u32, slowing: bool) -> f64 {
         if self.ticks >= period_ticks {

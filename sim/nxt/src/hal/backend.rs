@@ -64,6 +64,11 @@ impl Backend for SimulatedBrick {
         }
     }
 
+    #[inline(always)]
+    fn read_in_place(&self, request: Request<'_>) -> Option<Reply> {
+        self.local.read_in_place(request)
+    }
+
     fn set_single_task(&self, is_single: bool) -> bool {
         self.local.set_single_task(is_single && self.remote.is_none())
     }

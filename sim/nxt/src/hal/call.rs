@@ -41,6 +41,18 @@ impl Local {
         self.is_single_task.replace(is_single)
     }
 
+    #[inline(always)]
+    pub(super) fn read_in_place(&self, request: Request<'_>) -> Option<Reply> {
+        match request {
+            _ if !self.is_single_task.get() => None,
+            Request::ReadMotor(port) => self.clock.borrow_mut().read_motor(port).map(Reply::Motor),
+            Request::ReadSensor(port) => {
+                self.clock.borrow_mut().read_sensor(port).map(Reply::Sensor)
+            }
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(super) fn call<'r>(&self, request: Request<'r>) -> Call<'_, 'r> {
         Call { local: self, request, place: None }

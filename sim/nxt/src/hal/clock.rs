@@ -4,7 +4,7 @@ use std::{task::Waker, time::Duration};
 
 use boardbench_hal::{
     Instant,
-    nxt::{Condition, Error, Reply, Request},
+    nxt::{Condition, Error, MotorPort, MotorState, Reading, Reply, Request, SensorPort},
 };
 
 use super::Device;
@@ -84,6 +84,12 @@ pub(super) trait Calls {
     -> Progress;
 
     fn cancel(&mut self, place: usize);
+
+    /// Finishes a single task's read in place, if it can. This and the next are most of a program's
+    /// calls, and their answers fit in a register.
+    fn read_motor(&mut self, port: MotorPort) -> Option<MotorState>;
+
+    fn read_sensor(&mut self, port: SensorPort) -> Option<Reading>;
 }
 
 impl<D: Device> Calls for Clock<D> {
@@ -107,8 +113,7 @@ impl<D: Device> Calls for Clock<D> {
             waker.wake_by_ref();
             return Progress::Refused;
         }
-        let (mut due, mut is_about_time) =
-            (Instant::from_nanos(now.nanos().saturating_add(self.call_nanos)), true);
+        let (mut due, mut is_about_time) = (self.end_of_call(), true);
         match *request {
             Request::Now => {}
             Request::SleepUntil(wake) => due = due.max(wake),
@@ -125,26 +130,15 @@ impl<D: Device> Calls for Clock<D> {
                     waker,
                 );
             }
-            // Served with a known request, the commonest reads compile to far less.
-            Request::ReadMotor(port) => {
-                (*reply, is_about_time) =
-                    (self.device.serve(now, &Request::ReadMotor(port)), false);
-            }
-            Request::ReadSensor(port) => {
-                (*reply, is_about_time) =
-                    (self.device.serve(now, &Request::ReadSensor(port)), false);
-            }
             _ => {
-                self.serve(request, reply);
-                is_about_time = false;
+                (*reply, is_about_time) = (self.device.serve(now, request), false);
                 if let Request::Note(_) = request {
                     due = now;
                 }
             }
         }
         if due == now {
-            self.free_calls =
-                (now, if self.free_calls.0 == now { self.free_calls.1 + 1 } else { 1 });
+            self.count_free_call();
             if self.is_hung() {
                 return Progress::Refused;
             }
@@ -181,6 +175,20 @@ impl<D: Device> Calls for Clock<D> {
     fn cancel(&mut self, place: usize) {
         self.waits[place] = None;
     }
+
+    fn read_motor(&mut self, port: MotorPort) -> Option<MotorState> {
+        let Reply::Motor(state) = self.read_in_place(Request::ReadMotor(port))? else {
+            return None;
+        };
+        Some(state)
+    }
+
+    fn read_sensor(&mut self, port: SensorPort) -> Option<Reading> {
+        let Reply::Sensor(reading) = self.read_in_place(Request::ReadSensor(port))? else {
+            return None;
+        };
+        Some(reading)
+    }
 }
 
 impl<D: Device> Clock<D> {
@@ -215,9 +223,34 @@ impl<D: Device> Clock<D> {
         Duration::from_nanos(self.call_nanos)
     }
 
-    #[inline(never)]
-    fn serve(&mut self, request: &Request<'_>, reply: &mut Result<Reply, Error>) {
-        *reply = self.device.serve(self.now, request);
+    /// Serves a read, and moves on to its end if no tick, task or event comes first. Otherwise it will
+    /// be made again as a call, which is harmless: two reads at one instant give the same.
+    #[inline(always)]
+    fn read_in_place(&mut self, request: Request<'_>) -> Option<Reply> {
+        let (now, due) = (self.now, self.end_of_call());
+        if now < self.busy_until
+            || due >= self.free_until.min(self.next_tick)
+            || self.device.has_events()
+        {
+            return None;
+        }
+        let reply = self.device.serve(now, &request).ok().filter(|_| !self.device.has_events())?;
+        if due == now {
+            self.count_free_call();
+        }
+        self.now = due;
+        Some(reply).filter(|_| !self.is_hung())
+    }
+
+    #[inline]
+    fn end_of_call(&self) -> Instant {
+        Instant::from_nanos(self.now.nanos().saturating_add(self.call_nanos))
+    }
+
+    #[inline]
+    fn count_free_call(&mut self) {
+        let (at, count) = self.free_calls;
+        self.free_calls = (self.now, if at == self.now { count + 1 } else { 1 });
     }
 
     #[inline(never)]

@@ -95,6 +95,12 @@ impl Ports {
         self.busy == [false; 3] && self.motors.iter().all(Motor::is_at_rest)
     }
 
+    /// Whether no output has power.
+    #[inline]
+    pub fn is_unpowered(&self) -> bool {
+        self.duties == [0.0; 3]
+    }
+
     /// Whether every motor turns at less than this many degrees a second.
     #[inline]
     pub fn is_slower_than(&self, speed: f64) -> bool {
@@ -104,7 +110,7 @@ impl Ports {
     /// Works out the voltage at the motors, for their next step.
     #[inline]
     pub fn update_supply(&mut self) -> f64 {
-        self.supply = match self.duties == [0.0; 3] {
+        self.supply = match self.is_unpowered() {
             true => self.battery_voltage,
             false => Motor::supply(&self.motors, self.battery_voltage, self.battery_resistance),
         };

@@ -104,20 +104,26 @@ impl<'a, B: Backend> Carriage<'a, B> {
         x.max(y)
     }
 
-    /// Heads for `to`. An axis that has further to go for `then` does not slow down.
-    pub(super) async fn steer(&mut self, to: Place, then: Option<Place>) -> Result<(), Error> {
+    /// Where each axis should head on the way to `to`. One that has further to go for `then` does not
+    /// slow down.
+    #[inline]
+    pub(super) fn targets(&self, to: Place, then: Option<Place>) -> [f32; 2] {
         let remaining = self.offset_to(to);
-        for (axis, power) in [self.settings.x_power, self.settings.y_power].into_iter().enumerate()
-        {
+        let target = |axis: usize| {
             // An axis may run on only if the other will reach `to` in time.
-            let runs_on = |then: &Place| {
-                let left = remaining[axis] * (then[axis] - to[axis]).signum() as f32;
+            let runs_on = |then: &i32| {
+                let left = remaining[axis] * (then - to[axis]).signum() as f32;
                 left > 0.0 && remaining[1 - axis].abs() < left + CORNER * 0.7
             };
-            let target = then.filter(runs_on).unwrap_or(to)[axis] - self.offset(axis);
-            self.axes[axis].steer(target as f32, power).await?;
-        }
-        Ok(())
+            (then.map(|then| then[axis]).filter(runs_on).unwrap_or(to[axis]) - self.offset(axis))
+                as f32
+        };
+        [target(0), target(1)]
+    }
+
+    pub(super) async fn steer(&mut self, [x, y]: [f32; 2]) -> Result<(), Error> {
+        self.axes[0].steer(x, self.settings.x_power).await?;
+        self.axes[1].steer(y, self.settings.y_power).await
     }
 
     /// Waits for the next poll, and reads both axes.

@@ -121,7 +121,11 @@ impl Localiser {
                     }
             })
         };
-        if self.visited.contains(place) { 0 } else { self.shifts().filter(hits_stop).count() }
+        // This is asked at every poll, and the position is usually known.
+        if self.shifts == bit(NO_SHIFT) {
+            return hits_stop(&NO_SHIFT).into();
+        }
+        self.shifts().filter(hits_stop).count()
     }
 
     /// Picks the cell that gives the most information for its detour on the way from `here` to

@@ -86,13 +86,12 @@ impl<'a, B: Backend> Robot<'a, B> {
         Ok(())
     }
 
-    /// Polls once on the way to a place. Returns any reading, whether or not it fits the model.
+    /// Polls once on the way to the axes' targets. Returns any reading, whether or not it fits the model.
     pub(super) async fn poll(
         &mut self,
-        to: Place,
-        then: Option<Place>,
+        targets: [f32; 2],
     ) -> Result<Option<(Cell, Observation)>, Fault> {
-        self.carriage.steer(to, then).await?;
+        self.carriage.steer(targets).await?;
         self.carriage.poll_axes().await?;
         let reading = self.carriage.read_cell().await?;
         if self.carriage.is_passing(self.carriage.place()) {
@@ -118,7 +117,7 @@ impl<'a, B: Backend> Robot<'a, B> {
         to: Place,
         then: Option<Place>,
     ) -> Result<Option<(Cell, Observation)>, Fault> {
-        let reading = self.poll(to, then).await?;
+        let reading = self.poll(self.carriage.targets(to, then)).await?;
         self.check_pins()?;
         if let Some((cell, seen)) = reading {
             self.model.unreliable[cell] &= seen != self.model.content(cell);

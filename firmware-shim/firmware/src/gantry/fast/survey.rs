@@ -100,7 +100,7 @@ impl<B: Backend> Robot<'_, B> {
         self.carriage.reader.reset();
         loop {
             let before = self.localiser.clone();
-            let reading = self.poll(place_of(cell), None).await?;
+            let reading = self.poll(self.carriage.targets(place_of(cell), None)).await?;
             if self.carriage.take_discrepancy() == Discrepancy::Major {
                 return Err(Fault::Slipped);
             }

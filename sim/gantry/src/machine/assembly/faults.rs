@@ -54,6 +54,7 @@ impl Gantry {
 
     /// Sets every part from the whole list, so that overlapping faults end independently.
     fn apply_faults(&mut self) {
+        self.is_asleep = false;
         for rack in &mut self.racks {
             rack.blocked = false;
             rack.pins.restore_all();

@@ -21,6 +21,8 @@ pub(crate) struct Gantry {
     settings: GantrySettings,
     steps_per_tick: u32,
     ticks: u64,
+    /// Whether nothing will move until a motor gets power or someone touches the machine.
+    is_asleep: bool,
     ticks_to_colour_sample: u32,
     /// The brick's hardware.
     pub ports: Ports,
@@ -61,6 +63,7 @@ impl Gantry {
             settings: settings.clone(),
             steps_per_tick: settings.brick.steps_per_tick(),
             ticks: 0,
+            is_asleep: false,
             ticks_to_colour_sample: 0,
             ports: brick,
             telemetry,
@@ -84,9 +87,23 @@ impl Gantry {
     }
 
     /// Advances by one tick, which ends at `now`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tick(&mut self, now: Instant) {
         self.ticks += 1;
+        self.is_asleep = self.is_asleep && !self.ports.has_events() && self.ports.is_unpowered();
+        if !self.is_asleep {
+            self.tick_moving_parts(now);
+        } else if let Some(jam_log) = &mut self.dropper.jam_log {
+            jam_log.now = now;
+        }
+        if self.ticks_to_colour_sample == 0 {
+            self.sample_light();
+        }
+        self.ticks_to_colour_sample -= 1;
+    }
+
+    #[inline(always)]
+    fn tick_moving_parts(&mut self, now: Instant) {
         self.collect_brick_events();
         if self.telemetry == Telemetry::None {
             let duty = self.ports.duty(self.settings.ports.dropper);
@@ -115,15 +132,24 @@ impl Gantry {
         self.tick_switch(Touch::XPin, self.racks[0].pins.presses_switch());
         self.tick_switch(Touch::YPin, self.racks[1].pins.presses_switch());
         self.tick_switch(Touch::Button, self.button_pressed);
-        if self.ticks_to_colour_sample == 0 {
-            self.ticks_to_colour_sample = self.colour.period_ms;
-            let (pose, supply) = (self.pose(), self.ports.supply());
-            self.colour.detector.sample(pose, supply);
-            for sensor in self.lines.iter_mut().flatten() {
-                sensor.detector.sample(pose, supply);
-            }
+        self.is_asleep = self.ports.is_at_rest() && self.can_sleep();
+    }
+
+    fn can_sleep(&self) -> bool {
+        let at = self.racks.each_ref().map(Rack::position);
+        self.dropper.is_idle(&self.ports.motors[self.settings.ports.dropper as usize])
+            && self.touch.iter().all(TouchSensor::is_quiet)
+            && !self.reloader.as_ref().is_some_and(|reloader| reloader.is_open(at))
+    }
+
+    #[inline]
+    fn sample_light(&mut self) {
+        self.ticks_to_colour_sample = self.colour.period_ms;
+        let (pose, supply) = (self.pose(), self.ports.supply());
+        self.colour.detector.sample(pose, supply);
+        for sensor in self.lines.iter_mut().flatten() {
+            sensor.detector.sample(pose, supply);
         }
-        self.ticks_to_colour_sample -= 1;
     }
 
     #[inline(always)]
@@ -190,6 +216,7 @@ impl Gantry {
 
     #[cold]
     fn pass_on_brick_events(&mut self) {
+        self.is_asleep = false;
         for event in self.ports.take_events() {
             self.events.push(GantryEvent::Brick(event.clone()));
             if let BrickEvent::Motor { port, power, counts } = event
@@ -223,11 +250,12 @@ impl Gantry {
 
     /// Holds the human's button down, or lets go.
     pub(crate) fn hold_button(&mut self, pressed: bool) {
-        self.button_pressed = pressed;
+        (self.button_pressed, self.is_asleep) = (pressed, false);
     }
 
     /// Fills the hopper.
     pub(crate) fn refill(&mut self) {
         self.dropper.hopper.refill();
+        self.is_asleep = false;
     }
 }
