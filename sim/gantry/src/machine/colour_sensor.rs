@@ -84,19 +84,20 @@ impl ColourSensor {
     /// exposure.
     fn mixture(&self, table: &Table) -> [f64; 4] {
         let board = self.settings.levels.of(table.board.colour);
+        let (exposure, reach) =
+            (self.settings.exposure.0, self.ball_radius + self.settings.spot.0 / 2.0);
+        let smear = length(self.detector.pose.speed) * exposure;
+        let balls = table.balls_near(self.spot(exposure / 2.0), reach + smear);
         let mut mixture = board;
         for moment in MOMENTS {
-            let spot = self.spot(moment * self.settings.exposure.0);
-            table.visit_balls_near(
-                spot,
-                self.ball_radius + self.settings.spot.0 / 2.0,
-                |ball, distance| {
-                    let fraction = self.covered(distance) / MOMENTS.len() as f64;
-                    for (channel, level) in self.settings.levels.of(ball).into_iter().enumerate() {
-                        mixture[channel] += fraction * (level - board[channel]);
-                    }
-                },
-            );
+            let [x, y] = self.spot(moment * exposure);
+            for &(ball, [ball_x, ball_y]) in &balls {
+                let fraction =
+                    self.covered(length([x - ball_x, y - ball_y])) / MOMENTS.len() as f64;
+                for (channel, level) in self.settings.levels.of(ball).into_iter().enumerate() {
+                    mixture[channel] += fraction * (level - board[channel]);
+                }
+            }
         }
         mixture
     }
@@ -109,7 +110,9 @@ impl ColourSensor {
             let angle = 2.0 * libm::acos(cosine.clamp(-1.0, 1.0));
             own * own * (angle - libm::sin(angle)) / 2.0
         };
-        let area = if distance <= (spot - ball).abs() {
+        let area = if distance >= spot + ball {
+            0.0
+        } else if distance <= (spot - ball).abs() {
             PI * spot.min(ball) * spot.min(ball)
         } else {
             segment(spot, ball) + segment(ball, spot)

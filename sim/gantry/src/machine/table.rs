@@ -42,28 +42,19 @@ impl Table {
         )
     }
 
-    /// Calls `visit` with each ball whose centre is within `reach` of a point, and its distance.
-    pub(super) fn visit_balls_near(
-        &self,
-        point: [f64; 2],
-        reach: f64,
-        mut visit: impl FnMut(Colour, f64),
-    ) {
+    /// The colour and the centre of each ball that is within `reach` of a point on both axes.
+    pub(super) fn balls_near(&self, point: [f64; 2], reach: f64) -> Vec<(Colour, [f64; 2])> {
         let (size, pitch) = (self.board.size, self.board.pitch.0);
         let span = |along: f64| -floor((reach - along) / pitch)..floor((along + reach) / pitch) + 1;
-        let rows = span(point[1]);
+        let (rows, mut balls) = (span(point[1]), Vec::new());
         for x in span(point[0]) {
             for y in rows.clone() {
-                let Some(ball) = Cell::on_board(size, x, y).and_then(|cell| self.ball(cell)) else {
-                    continue;
-                };
-                let distance =
-                    length([point[0] - f64::from(x) * pitch, point[1] - f64::from(y) * pitch]);
-                if distance < reach {
-                    visit(ball, distance);
+                if let Some(ball) = Cell::on_board(size, x, y).and_then(|cell| self.ball(cell)) {
+                    balls.push((ball, [f64::from(x) * pitch, f64::from(y) * pitch]));
                 }
             }
         }
+        balls
     }
 }
 

@@ -28,6 +28,8 @@ pub(super) struct Clock<D> {
     /// A call that has been given up leaves its place empty.
     waits: Vec<Option<Wait>>,
     free_calls: (Instant, u32),
+    /// The reply to a read that caused an event, and so has to finish as a call.
+    already_read: Option<Reply>,
     pub device: D,
 }
 
@@ -131,7 +133,9 @@ impl<D: Device> Calls for Clock<D> {
                 );
             }
             _ => {
-                (*reply, is_about_time) = (self.device.serve(now, request), false);
+                *reply =
+                    self.already_read.take().map_or_else(|| self.device.serve(now, request), Ok);
+                is_about_time = false;
                 if let Request::Note(_) = request {
                     due = now;
                 }
@@ -202,6 +206,7 @@ impl<D: Device> Clock<D> {
             next_tick: start + TICK,
             waits: Vec::new(),
             free_calls: (start, 0),
+            already_read: None,
             device,
         }
     }
@@ -223,8 +228,8 @@ impl<D: Device> Clock<D> {
         Duration::from_nanos(self.call_nanos)
     }
 
-    /// Serves a read, and moves on to its end if no tick, task or event comes first. Otherwise it will
-    /// be made again as a call, which is harmless: two reads at one instant give the same.
+    /// Serves a read, and moves on to its end if no tick, task or event comes first. Otherwise the
+    /// firmware makes it as a call at once.
     #[inline(always)]
     fn read_in_place(&mut self, request: Request<'_>) -> Option<Reply> {
         let (now, due) = (self.now, self.end_of_call());
@@ -234,7 +239,11 @@ impl<D: Device> Clock<D> {
         {
             return None;
         }
-        let reply = self.device.serve(now, &request).ok().filter(|_| !self.device.has_events())?;
+        let reply = self.device.serve(now, &request).ok()?;
+        if self.device.has_events() {
+            self.already_read = Some(reply);
+            return None;
+        }
         if due == now {
             self.count_free_call();
         }

@@ -34,10 +34,11 @@ struct Path {
 
 impl Path {
     fn then(self, heading: [i8; 2], gain: f32) -> Self {
-        let turn = |axis: usize| match (self.heading[axis], heading[axis]) {
-            (0, 1 | -1) => START_COST,
-            (was, is) if was * is < 0 => REVERSAL_COST,
-            _ => 0.0,
+        /// The cost of changing from one direction to another, each -1, 0 or 1.
+        const TURN_COSTS: [[f32; 3]; 3] =
+            [[0.0, 0.0, REVERSAL_COST], [START_COST, 0.0, START_COST], [REVERSAL_COST, 0.0, 0.0]];
+        let turn = |axis: usize| {
+            TURN_COSTS[(self.heading[axis] + 1) as usize][(heading[axis] + 1) as usize]
         };
         let (gain, time) = (self.gain + gain, self.time + 1.0 + turn(0).max(turn(1)));
         Self { gain, time, rate: gain / time, heading }
@@ -107,8 +108,12 @@ impl Planner<'_> {
             {
                 self.evaluated += 1;
                 let path = self.paths[before].then([-dx as i8, -dy as i8], gain);
-                let rank = |path: Path| (path.rate, -path.time);
-                best = best.filter(|&best| rank(best) >= rank(path)).or(Some(path));
+                let is_better = |best: Path| {
+                    (path.rate > best.rate) | ((path.rate == best.rate) & (path.time < best.time))
+                };
+                if best.is_none_or(is_better) {
+                    best = Some(path);
+                }
             }
         }
         // From beside the board, or from a neighbouring cell, the path is straight.

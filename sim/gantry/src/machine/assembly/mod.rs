@@ -189,11 +189,12 @@ impl Gantry {
 
     #[inline]
     fn pose(&self) -> Pose {
-        let speed = |axis| {
-            self.racks[axis as usize]
-                .speed(&self.ports.motors[self.settings.ports.motor(axis) as usize])
-        };
-        Pose { position: self.racks.each_ref().map(Rack::position), speed: Axis::BOTH.map(speed) }
+        let ([x, y], wiring) = (&self.racks, &self.settings.ports);
+        let motor = |port| &self.ports.motors[port as usize];
+        Pose {
+            position: [x.position(), y.position()],
+            speed: [x.speed(motor(wiring.x_motor)), y.speed(motor(wiring.y_motor))],
+        }
     }
 
     /// The latest sample of the colour sensor on this input, if there is one.
