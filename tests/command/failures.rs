@@ -34,7 +34,7 @@ fn saved(folder: &TempDir, name: &str) -> String {
 }
 
 #[test]
-fn random_strikes_are_written_out_and_repeat_to_the_digest() {
+fn random_faults_are_written_out_and_repeat_to_the_digest() {
     let folder = folder_with(RANDOM_JAM);
     let output = save(&folder, &["a.toml", "--seed", "3"]);
     assert!(output.status == 1 && output.err.contains(SAME_EVENTS), "{}", output.err);

@@ -67,7 +67,7 @@ fn a_number_has_its_unit_default_and_range() {
         ("firmware.set.x_power", "a whole number: 1 to 100. Default: `90`"),
         ("firmware.set.x_power", "a whole number: 1 to 100. Default: `100`"),
         ("firmware.vm.slice", "1 to 1000000. Default: `333`"),
-        ("firmware.clock", "100000 Hz to 32000000 Hz. Default: `\"16 MHz\"`"),
+        ("firmware.clock", "100000 Hz to 32000000 Hz. Default: `\"16000000 Hz\"`"),
         ("human.engine_time", "0.001 s to 600 s. Default: `\"1 s\"`"),
         ("fault.teeth", "1 to 100. Default: `1`"),
     ] {

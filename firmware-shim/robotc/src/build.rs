@@ -21,8 +21,9 @@ use crate::{
 
 /// Compiles the program in a file. Includes are searched for beside the file that names them.
 pub fn compile(path: &Path, options: &Options) -> Result<Program, CompileError> {
-    let bytes = disk::read(path, options).map_err(|error| {
-        CompileError::without_location(format!("cannot read {}: {error}", path.display()), None)
+    let bytes = disk::read(path, options).map_err(|error| CompileError {
+        is_unreadable: true,
+        ..CompileError::without_location(format!("cannot read {}: {error}", path.display()), None)
     })?;
     build(path, &bytes, options)
 }

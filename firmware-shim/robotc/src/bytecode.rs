@@ -21,7 +21,7 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    /// For an operand that the op does not have.
+    /// This stands for an operand that the op does not have.
     pub(crate) const NONE: Self = Self { offset: 0, frame_mask: 0 };
 
     pub(crate) fn global(address: usize) -> Self {

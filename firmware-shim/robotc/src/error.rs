@@ -28,6 +28,8 @@ pub struct CompileError {
     pub source_line: Option<String>,
     /// The option that caused the problem, if any.
     pub option: Option<OptionIndex>,
+    /// Whether the program's own file could not be read. The message then names that file.
+    pub is_unreadable: bool,
 }
 
 /// An exception that stopped a running program, or a call that the brick refused.
@@ -61,7 +63,7 @@ pub(crate) fn too_deep<T>(at: Position) -> CompileResult<T> {
 
 impl CompileError {
     pub(crate) fn without_location(message: String, option: Option<OptionIndex>) -> Self {
-        Self { message, location: None, source_line: None, option }
+        Self { message, location: None, source_line: None, option, is_unreadable: false }
     }
 }
 

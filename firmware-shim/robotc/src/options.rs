@@ -24,10 +24,10 @@ pub struct Options {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum OptionIndex {
-    /// In [`Options::defines`].
+    /// An index into [`Options::defines`].
     Define(usize),
-    /// In [`Options::patches`].
+    /// An index into [`Options::patches`].
     Patch(usize),
-    /// In [`Options::sets`].
+    /// An index into [`Options::sets`].
     Set(usize),
 }

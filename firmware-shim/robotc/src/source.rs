@@ -109,6 +109,7 @@ impl Sources {
                 location: Some(self.locate(at)),
                 source_line: Some(decode(self.line(at))),
                 option: None,
+                is_unreadable: false,
             },
         }
     }

@@ -33,7 +33,7 @@ pub enum UnitError {
     #[error("a comma in a number is ambiguous; write decimals with a point, and no separators")]
     Comma,
     /// A percentage has no `%` sign: `0.5` may be a half, or half of one per cent.
-    #[error("a share with no % is ambiguous; write it in per cent, such as \"50 %\" or \"0.5 %\"")]
+    #[error("a percentage with no % is ambiguous; write it as \"50 %\" or \"0.5 %\"")]
     MissingPercentSign,
     /// The unit is left out.
     #[error("the unit is missing; expected {}, such as \"{}\"", .0.name, .0.example)]
@@ -73,7 +73,7 @@ impl Dimension {
         &[("mm", 1.0), ("cm", 10.0), ("m", 1e3), ("stud", 8.0), ("studs", 8.0)],
     );
     /// Stored as a fraction of one.
-    pub const SHARE: Self = Self::new("a share in %", "90 %", &[("%", 0.01)]);
+    pub const SHARE: Self = Self::new("a percentage", "90 %", &[("%", 0.01)]);
     /// Stored in hertz.
     pub const FREQUENCY: Self = Self::new(
         "a frequency in Hz, kHz or MHz",

@@ -71,7 +71,8 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 
 fn save(fit: &Fit, out: &Path) -> Result<()> {
     let (heading, old) = if out.exists() {
-        (String::new(), fs::read_to_string(out).map_err(|error| Error::cannot_write(out, error))?)
+        let bytes = fs::read(out).map_err(|error| Error::cannot_write(out, error))?;
+        (String::new(), boardbench_config::decode(&bytes).into_owned())
     } else {
         let advice =
             "# A later fit brings these figures up to date, but keeps any that you have changed.";

@@ -187,8 +187,8 @@ impl Overrides {
             Some(OptionIndex::Set(index)) => format!(", --set {}", self.set[index].0),
             _ => String::new(),
         };
-        let file = file.display().to_string();
-        if error.location.is_none() && !error.message.starts_with(&format!("cannot read {file}")) {
+        let file = file.display();
+        if error.location.is_none() && !error.is_unreadable {
             error.message = format!("{file}{flag}: {}", error.message);
         }
         boardbench_nxt::compile_error(&error)

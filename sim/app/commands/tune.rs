@@ -41,7 +41,7 @@ pub(crate) struct Args {
     #[arg(long, alias = "maximize", value_name = "METRIC", conflicts_with = "minimise")]
     maximise: Option<String>,
     /// The percentage of seeds that must pass [default: the scenario's rate.passed, or 95%]
-    #[arg(long, value_name = "SHARE")]
+    #[arg(long, value_name = "PERCENT")]
     pass_rate: Option<Share>,
     /// The most runs to make in all [default: 300 to 2000, by how slow the scenario's are]
     #[arg(long, value_name = "N")]
@@ -70,7 +70,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
         vary: args.vary.clone(),
         metric: (args.minimise.clone().map(|metric| (Direction::Minimise, metric)))
             .or(args.maximise.clone().map(|metric| (Direction::Maximise, metric))),
-        pass_rate: args.pass_rate.map(|share| share.0),
+        pass_rate: args.pass_rate.map(|rate| rate.0),
         runs: args.runs,
         seed: args.seed,
     };

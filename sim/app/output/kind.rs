@@ -14,7 +14,8 @@ const INPUT_EXTENSIONS: [&str; 8] = ["toml", "c", "h", "bbrec", "psq", "rec", "v
 pub(crate) struct Kind {
     pub flag: &'static str,
     name: &'static str,
-    /// Strings that all appear near the start of such a file. A `|` separates alternatives.
+    /// Strings that all appear near the start of such a file, once it is decoded as text.
+    /// A `|` separates alternatives.
     marks: &'static [&'static str],
 }
 
@@ -46,7 +47,7 @@ impl Kind {
     );
     pub(crate) const SGF: Self = Self::new("--sgf", "the games of a match", &["AP[boardbench:"]);
     pub(crate) const GIF: Self = Self::new("--gif", "a GIF", &["GIF89a"]);
-    pub(crate) const PNG: Self = Self::new("--png", "a PNG picture", &["PNG\r\n\x1a\n"]);
+    pub(crate) const PNG: Self = Self::new("--png", "a PNG picture", &["PNG\n\x1a\n"]);
     pub(crate) const SCREENSHOT: Self = Self { flag: "--screenshot", ..Self::PNG };
 
     const fn new(flag: &'static str, name: &'static str, marks: &'static [&'static str]) -> Self {
@@ -64,9 +65,8 @@ impl Kind {
         if path.is_file() {
             File::open(path)?.take(HEAD_BYTES).read_to_end(&mut head)?;
         }
-        let head = String::from_utf8_lossy(&head);
-        let is_prose =
-            self.flag == "--json" && !head.trim_start_matches('\u{feff}').starts_with('{');
+        let head = boardbench_config::decode(&head);
+        let is_prose = self.flag == "--json" && !head.starts_with('{');
         if head.is_empty()
             || !is_prose
                 && self.marks.iter().all(|mark| mark.split('|').any(|text| head.contains(text)))

@@ -22,7 +22,7 @@ pub(crate) fn check_settings_file(out: &Path, inputs: &[PathBuf], mark: &str) ->
         {
             return Err(Error::SettingsAreInput);
         }
-        if identity.is_some() && !String::from_utf8_lossy(&fs::read(out)?).contains(mark) {
+        if identity.is_some() && !boardbench_config::decode(&fs::read(out)?).contains(mark) {
             return Err(Error::SettingsNotGenerated);
         }
         let folder = Path::new(".").join(out.parent().unwrap_or(out));

@@ -16,7 +16,7 @@ pub struct BrickSettings {
     pub step: Time,
 }
 
-/// The firmwares whose motor control is modelled.
+/// The firmwares whose motor control is modelled. There is only one, but stored scenarios name it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum RegulatorKind {

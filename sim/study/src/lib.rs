@@ -45,8 +45,7 @@ pub use boardbench_core::MetricName;
 /// The version of the reports' layout. Fields may be added within a version.
 const FORMAT: u32 = 1;
 
-/// Rounds to a millionth, like the metrics of a run.
+/// Rounds like the metrics of a run. Adding zero turns the -0 of a tiny difference into 0.
 fn rounded(value: f64) -> f64 {
-    // Adding zero turns -0 into 0.
-    (value * 1e6).round() / 1e6 + 0.0
+    boardbench_core::rounded(value) + 0.0
 }

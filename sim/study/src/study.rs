@@ -66,6 +66,14 @@ impl Study {
         values: IndexMap<String, String>,
         changes: Vec<String>,
     ) -> Result<Variant, ScenarioError> {
+        let mut synonyms = self.loader.rigs().iter().flat_map(|rig| rig.synonyms);
+        if let Some([first, second]) =
+            synonyms.find(|keys| keys.iter().all(|&key| values.contains_key(key)))
+        {
+            return Err(ScenarioError::new(format!(
+                "--vary {first} and --vary {second} are one setting"
+            )));
+        }
         let vary = |loader: Loader, change: &String| loader.set_by("--vary", change);
         let loader = changes.iter().try_fold(self.loader.clone(), vary)?;
         let scenario = loader.load(&self.path)?;

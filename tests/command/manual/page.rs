@@ -10,7 +10,7 @@ use super::ROOT;
 pub(crate) struct Page {
     pub path: PathBuf,
     pub text: String,
-    /// In the page's order.
+    /// These are in the page's order.
     pub steps: Vec<Step>,
     pub links: Vec<String>,
     pub anchors: Vec<String>,
@@ -110,7 +110,7 @@ fn in_full(code: &str) -> String {
     words.join(" ") + if is_name { " --help" } else { "" }
 }
 
-/// As GitHub makes it.
+/// The anchor that GitHub gives a heading.
 fn anchor(heading: &str) -> String {
     let kept = heading.chars().filter(|&c| c.is_alphanumeric() || " -_".contains(c));
     kept.collect::<String>().to_lowercase().replace(' ', "-")

@@ -49,7 +49,7 @@ impl Need {
 struct Background(Child);
 
 impl Background {
-    /// With the first line that it prints.
+    /// Also returns the first line that it prints.
     fn start(mut command: Command) -> (Self, String) {
         let mut child = Self(command.stdout(Stdio::piped()).spawn().unwrap());
         let line = next_line(child.0.stdout.as_mut().unwrap());

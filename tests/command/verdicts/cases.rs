@@ -13,7 +13,7 @@ fn each_case_gets_its_right_result() {
         ("never-fires", 1, "its moment came on none of the seeds"),
         ("turn-never", 1, "its moment came on none of the seeds"),
         ("script-ends-on-press", 1, "no-ball in turn 1"),
-        ("bare-share", 2, "a share with no % is ambiguous"),
+        ("bare-share", 2, "a percentage with no % is ambiguous"),
         ("rate-example", 2, "it can never fail"),
         ("typo", 2, "`ORDER`"),
         ("light", 2, "but the rig has the colour sensor there"),
@@ -180,4 +180,12 @@ fn a_long_game_needs_alive_unless_the_human_keeps_the_brick_awake() {
         0,
         &[],
     );
+}
+
+#[test]
+fn a_sweep_cannot_vary_the_size_by_both_its_names() {
+    let cases = Cases::new();
+    cases.write("game.toml", "rig = 'gantry'");
+    let both = "sweep game.toml --vary hardware.board.size=7,8 --vary game.size=9,10";
+    cases.expect(both, 2, &["are one setting"]);
 }

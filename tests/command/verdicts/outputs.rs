@@ -111,6 +111,10 @@ fn a_second_fit_keeps_the_first_ones_figures_and_the_users_changes() {
     assert_eq!(line("backlash"), "backlash = '1 mm' # by hand");
     let black = line("black");
 
+    // Notepad may save the edited file as UTF-16.
+    let text = format!("\u{feff}{}", cases.read("_fitted.toml"));
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(cases.0.path().join("_fitted.toml"), utf16).unwrap();
     cases.write("white.csv", &log("white", 180));
     cases.expect("fit white.csv", 0, &[]);
     assert!(line("white") != white && line("black") == black);

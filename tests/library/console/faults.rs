@@ -3,7 +3,7 @@
 use super::{metric, run};
 
 #[test]
-fn a_random_fault_can_strike_in_every_turn() {
+fn a_random_fault_can_occur_in_every_turn() {
     let run = run("human.moves = ['d3', 'c5']\ngame.mode = 'human-human'
         [[fault]]
         kind = 'dead-led'\ncell = ['a1', 'h8']\nchance = '100 %'\nwithin = '10 ms'\nlasts = '50 ms'");

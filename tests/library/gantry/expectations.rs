@@ -54,7 +54,7 @@ fn violations_must_be_exactly_those_named_unless_allowed() {
 }
 
 #[test]
-fn a_share_of_passes_lets_the_other_seeds_fail() {
+fn a_pass_rate_lets_the_other_seeds_fail() {
     let passes = |overall: &str| {
         let report = report(&format!(
             "seeds = 20\nhuman.moves = []\nhardware.hopper.jam_rate = '30 %'\n[expect.overall]\n{overall}"

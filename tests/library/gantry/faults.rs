@@ -100,7 +100,7 @@ fn a_fault_that_never_came_is_a_warning() {
 }
 
 #[test]
-fn the_cues_work_on_the_physical_hopper_too() {
+fn injected_faults_work_on_the_physical_hopper_too() {
     let physical = |kind| {
         run(&format!(
             "human.moves = ['e6']\nhardware.preset = 'nominal'\nfault = [{{ kind = '{kind}', turn = 1 }}]"

@@ -18,6 +18,7 @@ mod robotc;
 mod rules;
 mod scripts;
 mod shards;
+mod tasks;
 mod violations;
 
 use boardbench_harness::{Report, RunResult, Scenario, Suite, ViolationKind};

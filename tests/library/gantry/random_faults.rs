@@ -37,7 +37,7 @@ fn times(run: &RunResult, name: &str) -> Vec<f64> {
 const LIGHT: &str = "kind = 'ambient-light', level = 2, lasts = '1 ms'";
 
 #[test]
-fn it_strikes_in_its_share_of_the_turns_and_all_over_its_window() {
+fn it_occurs_in_its_fraction_of_the_turns_and_all_over_its_window() {
     let fault = format!("{{ {LIGHT}, chance = '30 %', after = '1 s', within = '400 ms' }}");
     let runs: Vec<_> = (1..=30).map(|seed| game(&fault, seed)).collect();
     let turns = runs.iter().map(|run| metric(run, "turns")).sum::<f64>();
@@ -51,7 +51,7 @@ fn it_strikes_in_its_share_of_the_turns_and_all_over_its_window() {
 }
 
 #[test]
-fn other_tables_leave_its_luck_alone_and_more_chance_only_adds_strikes() {
+fn other_tables_leave_its_draws_alone_and_more_chance_only_adds_occurrences() {
     let light = |faults: String| occurrences(&game(&faults, 2), "ambient-light");
     let alone = light(format!("{{ {LIGHT}, chance = '40 %' }}"));
     let other = "{ kind = 'flat-battery', voltage = '8.5 V', chance = '40 %' }";
@@ -64,7 +64,7 @@ fn other_tables_leave_its_luck_alone_and_more_chance_only_adds_strikes() {
 }
 
 #[test]
-fn each_strike_draws_from_each_list() {
+fn each_occurrence_draws_from_each_list() {
     let lists = "kind = ['gear-skip', 'blocked-axis'], axis = ['x', 'y'], lasts = ['1 ms', '3 ms']";
     let runs = (1..=6).map(|seed| game(&format!("{{ {lists}, chance = '100 %' }}"), seed));
     let (mut axes, mut lengths, mut blocks) = (BTreeSet::new(), BTreeSet::new(), 0.0);
@@ -82,21 +82,21 @@ fn each_strike_draws_from_each_list() {
 }
 
 #[test]
-fn with_a_cue_it_has_one_chance() {
+fn with_a_trigger_it_has_one_chance() {
     let fault = format!("{{ {LIGHT}, turn = 2, chance = '50 %' }}");
     let found = (1..=8).map(|seed| occurrences(&game(&fault, seed), "ambient-light"));
     assert_eq!(found.collect::<BTreeSet<_>>(), BTreeSet::from([vec![], vec![(2, 0)]]));
 }
 
 #[test]
-fn an_empty_hopper_is_filled_when_the_last_of_two_strikes_ends() {
+fn an_empty_hopper_is_filled_when_the_last_of_two_occurrences_ends() {
     let empty = |lasts| format!("{{ kind = 'empty-hopper', turn = 1, lasts = '{lasts}' }}");
     let run = game(&format!("{}, {}", empty("1 s"), empty("60 s")), 1);
     assert_eq!((run.violations[0].kind.to_string(), run.violations[0].turn), ("no-ball".into(), 1));
 }
 
 #[test]
-fn the_end_of_a_strike_that_a_script_cleared_leaves_the_next_alone() {
+fn the_end_of_an_occurrence_that_a_script_cleared_leaves_the_next_alone() {
     let text =
         "fault = [{ kind = 'hopper-jam', lasts = '2 s' }, { kind = 'hopper-jam', at = '1 s' }]
         step = [{ clear = 'hopper-jam' }, { wait = '2.5 s' }]";
@@ -120,7 +120,7 @@ fn a_scenario_can_prove_that_its_faults_happened() {
 fn mistakes_are_named() {
     let long = |count| format!("{:?}", vec![1; count]);
     for (fault, cause) in [
-        ("kind = 'gear-skip', chance = 5", "fault.1.chance: a share with no % is ambiguous"),
+        ("kind = 'gear-skip', chance = 5", "fault.1.chance: a percentage with no % is ambiguous"),
         ("kind = 'gear-skip', chance = '101 %'", "from 0 % to 100 %"),
         ("kind = 'gear-skip', axis = []", "fault.1.axis: there is nothing here to draw from"),
         ("kind = 'gear-skip', axis = ['x', 'z']", "fault.1.axis.2"),

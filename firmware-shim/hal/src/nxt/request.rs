@@ -91,7 +91,7 @@ pub enum Request<'a> {
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Reply {
-    /// For every request that returns no data.
+    /// The reply to every request that returns no data.
     Done,
     /// For `Now`, `SleepUntil` and `Spend`: the time when the call ended.
     Time(Instant),

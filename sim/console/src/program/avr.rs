@@ -73,7 +73,8 @@ impl Avr {
     pub(crate) fn read(table: &Node, files: Files) -> Result<Self, ScenarioError> {
         let mcu = table.read_key::<String>("mcu")?.unwrap_or(MCU.into()).to_lowercase();
         let clock = table.read_key("clock")?;
-        let warning = "firmware.clock is not given, so the AVR runs at 16 MHz".to_owned();
+        let warning =
+            format!("firmware.clock is not given, so the AVR runs at {} MHz", CLOCK.0 / 1e6);
         let warnings = clock.is_none().then_some(warning).into_iter().collect();
         let clock = clock.unwrap_or(CLOCK);
         within("clock", clock, 1e5..=32e6).map_err(|error| table.blame(error))?;

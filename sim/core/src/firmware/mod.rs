@@ -89,6 +89,12 @@ impl Wake for Woken {
 }
 
 impl Woken {
+    /// Whether it has been woken since the last [`take`](Self::take).
+    #[inline]
+    pub fn is_set(&self) -> bool {
+        self.0.load(Relaxed)
+    }
+
     /// Whether it has been woken since the last call.
     #[inline]
     pub fn take(&self) -> bool {

@@ -46,8 +46,7 @@ impl Log {
             let line = line.trim_start_matches([' ', '\t', '"', ',', ';']);
             line.is_empty() || line.starts_with('#') || line.starts_with("sep=")
         };
-        let first =
-            text.split(['\r', '\n']).find(|line| !is_comment(line)).ok_or(LogError::Empty)?;
+        let first = text.lines().find(|line| !is_comment(line)).ok_or(LogError::Empty)?;
         let delimiter =
             [b'\t', b';'].into_iter().find(|byte| first.as_bytes().contains(byte)).unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();

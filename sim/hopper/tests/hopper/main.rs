@@ -1,7 +1,7 @@
 //! Both models, turned by a stand-in for the robot.
 
-mod cues;
 mod dropper;
+mod faults;
 mod rates;
 mod strokes;
 mod tally;

@@ -1,7 +1,8 @@
 //! The clock, and the calls that are waiting on it.
 
-use std::{task::Waker, time::Duration};
+use std::{sync::Arc, task::Waker, time::Duration};
 
+use boardbench_core::firmware::Woken;
 use boardbench_hal::{
     Instant,
     nxt::{Condition, Error, MotorPort, MotorState, Reading, Reply, Request, SensorPort},
@@ -23,7 +24,9 @@ pub(super) struct Clock<D> {
     /// While the firmware is thinking, none of its other calls makes progress.
     pub busy_until: Instant,
     /// A call that is due before this may finish in place, since nothing else is due until then.
-    pub free_until: Instant,
+    free_until: Instant,
+    /// Set when a task is woken, which another may do without any call.
+    pub woken: Arc<Woken>,
     next_tick: Instant,
     /// A call that has been given up leaves its place empty.
     waits: Vec<Option<Wait>>,
@@ -146,7 +149,7 @@ impl<D: Device> Calls for Clock<D> {
             if self.is_hung() {
                 return Progress::Refused;
             }
-        } else if !(is_single_task && due < self.free_until && self.run_to(due)) {
+        } else if !(is_single_task && self.is_free_until(due) && self.run_to(due)) {
             let awaited = if is_about_time { Awaited::Time } else { Awaited::Reply(reply.clone()) };
             return self.wait(due, awaited, waker);
         }
@@ -203,6 +206,7 @@ impl<D: Device> Clock<D> {
             call_nanos: call_time.as_nanos() as u64,
             busy_until: start,
             free_until: start,
+            woken: Arc::default(),
             next_tick: start + TICK,
             waits: Vec::new(),
             free_calls: (start, 0),
@@ -234,7 +238,8 @@ impl<D: Device> Clock<D> {
     fn read_in_place(&mut self, request: Request<'_>) -> Option<Reply> {
         let (now, due) = (self.now, self.end_of_call());
         if now < self.busy_until
-            || due >= self.free_until.min(self.next_tick)
+            || due >= self.next_tick
+            || !self.is_free_until(due)
             || self.device.has_events()
         {
             return None;
@@ -249,6 +254,12 @@ impl<D: Device> Clock<D> {
         }
         self.now = due;
         Some(reply).filter(|_| !self.is_hung())
+    }
+
+    /// Whether no other task needs a turn until after `time`.
+    #[inline]
+    fn is_free_until(&self, time: Instant) -> bool {
+        time < self.free_until && !self.woken.is_set()
     }
 
     #[inline]

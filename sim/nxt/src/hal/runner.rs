@@ -25,7 +25,6 @@ struct Hang;
 pub struct Runner<D> {
     firmware: Option<Firmware>,
     clock: Rc<RefCell<Clock<D>>>,
-
     /// When the firmware next runs even if none of its calls has ended.
     next_poll: Instant,
     woken: Arc<Woken>,
@@ -41,11 +40,10 @@ impl<D: Device + 'static> Runner<D> {
     ) -> (Self, T) {
         let clock = Rc::new(RefCell::new(Clock::new(device, call_time)));
         let (firmware, kept) = start(SimulatedBrick::new(clock.clone()));
-        let woken = Arc::new(Woken::default());
+        let woken = clock.borrow().woken.clone();
         let runner = Self {
             firmware: Some(firmware),
             clock,
-
             next_poll: Instant::START,
             waker: woken.clone().into(),
             woken,

@@ -132,7 +132,11 @@ impl Screen {
                 && x < size.width as i32
                 && font.image.pixel(corner + geometry::Point::new(x, y)) == Some(BinaryColor::On)
         };
-        let place = |bits: u128| if left < 0 { bits.unbounded_shr(left.unsigned_abs()) } else { bits << left } & ((1 << WIDTH) - 1);
+        let place = |bits: u128| {
+            let shifted =
+                if left < 0 { bits.unbounded_shr(left.unsigned_abs()) } else { bits << left };
+            shifted & ((1 << WIDTH) - 1)
+        };
         let cell = place((1 << (CHARACTER_WIDTH * scale)) - 1);
         for y in 0..CHARACTER_HEIGHT {
             let dark = (0..CHARACTER_WIDTH).filter(|&x| is_dark(x, y));
