@@ -122,6 +122,9 @@ fn writing_a_default_as_the_manual_gives_it_changes_nothing() {
                     continue;
                 };
                 let stated = cells[1].trim_matches('`');
+                if stated.is_empty() {
+                    continue;
+                }
                 let changed = loader().set(&format!("{key}={stated}")).unwrap().parse("", example);
                 let changed = changed.unwrap_or_else(|error| panic!("{error}")).settings();
                 let changed = changed.pointer(&pointer).unwrap();

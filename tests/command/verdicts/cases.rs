@@ -63,11 +63,7 @@ fn a_fault_fails_if_its_moment_never_comes_and_warns_if_it_only_loses_its_draws(
         "run never-fires.toml --set fault.1.chance=0.001% --set fault.1.after=0 --junit j.xml";
     cases.expect(unlucky, 0, &["it lost every draw"]);
     assert!(cases.read("j.xml").contains("warning: fault 1, hopper-jam, never occurred"));
-    cases.expect(
-        "sweep turn-never.toml --vary firmware.set.x_power=50",
-        1,
-        &["fault.1 did not hold"],
-    );
+    cases.expect("sweep turn-never.toml --vary firmware.set.x_power=50", 1, &["fault.1 failed"]);
     cases.expect(
         "tune turn-never.toml --vary firmware.set.x_power=50,60 --runs 200",
         2,

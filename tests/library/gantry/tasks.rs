@@ -14,7 +14,8 @@ use embassy_futures::join::join;
 
 /// One task polls a motor, and halfway wakes another without any call to the brick.
 fn digest(is_single: bool) -> String {
-    let scenario = Scenario::parse("rig = 'gantry'\ngame.rule = 'none'").unwrap();
+    let scenario =
+        Scenario::parse("rig = 'gantry'\ngame.rule = 'none'\nexpect.printed = 'woken'").unwrap();
     let scenario = scenario.with_gantry_firmware(move |nxt, _| async move {
         let (is_signalled, waker) = (Cell::new(false), Cell::new(Waker::noop().clone()));
         let listener = async {
@@ -40,7 +41,7 @@ fn digest(is_single: bool) -> String {
         listened.and(polled)
     });
     let run = scenario.run(1);
-    assert!(run.events.iter().any(|event| event.kind.name() == "print"));
+    assert!(run.passed);
     run.digest
 }
 
