@@ -1,4 +1,4 @@
-//! Atomic file writes. Every output file goes through [`write_atomic`].
+//! Atomic file writes. Every output file goes through [`stream_atomic`].
 
 use std::{
     fs::{self, File},
@@ -8,7 +8,7 @@ use std::{
 
 use crate::{
     error::{Error, Result},
-    print::note,
+    print::{self, note},
 };
 
 /// What to do with a file that already exists.
@@ -24,13 +24,22 @@ pub(crate) enum Existing {
 /// Writes a file so that readers see either the old or the new one, and never a part. Returns
 /// whether it was written.
 pub(crate) fn write_atomic(path: &Path, bytes: &[u8], existing: Existing) -> Result<bool> {
+    stream_atomic(path, existing, |out| Ok(out.write_all(bytes)?))
+}
+
+/// Works like [`write_atomic`], for content that need not be held in memory.
+pub(super) fn stream_atomic(
+    path: &Path,
+    existing: Existing,
+    content: impl FnOnce(&mut dyn Write) -> Result<()>,
+) -> Result<bool> {
     let write = || -> Result<bool> {
         // The file that a link leads to is replaced, and the link stays.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder = target.parent().unwrap_or(&target);
         // Unlike an ordinary temporary file, this gets the same permissions as any new file.
         let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        draft.as_file_mut().write_all(bytes)?;
+        print::fill(draft.as_file_mut(), content)?;
         draft.as_file().sync_all()?;
         if existing == Existing::Keep {
             return match draft.persist_noclobber(&target) {
@@ -42,7 +51,10 @@ pub(crate) fn write_atomic(path: &Path, bytes: &[u8], existing: Existing) -> Res
         if let Ok(old) = fs::metadata(&target) {
             draft.as_file().set_permissions(old.permissions())?;
         }
-        if existing == Existing::BackUp && fs::read(&target).is_ok_and(|old| old != bytes) {
+        if existing == Existing::BackUp
+            && let Ok(old) = fs::read(&target)
+            && old != fs::read(draft.path())?
+        {
             back_up(path)?;
         }
         draft.persist(&target).map_err(|failed| failed.error)?;

@@ -104,11 +104,7 @@ impl Destination {
                     .and_then(|stream| print::fill(stream, content))
                     .map_err(|error| Error::cannot_write(path, error))
             }
-            Self::File(path) => {
-                let mut bytes = Vec::new();
-                content(&mut bytes).map_err(|error| Error::cannot_write(path, error))?;
-                write_atomic(path, &bytes, existing).map(drop)
-            }
+            Self::File(path) => file::stream_atomic(path, existing, content).map(drop),
         }
     }
 
