@@ -7,6 +7,7 @@ It builds both without the window, and plays the same games with each in turn. I
 import argparse
 import json
 import os
+import shutil
 import statistics
 import subprocess
 import tempfile
@@ -66,8 +67,10 @@ def play(player: Build, scenario: str) -> Cost:
         folder = Path(name)
         (folder / "scenarios").symlink_to(player.source / "scenarios")
         (folder / "games.toml").write_text(scenario, encoding="utf-8")
+        # Fresh copies, because how a file sits in the page cache shows in the peak memory.
+        binary = shutil.copy(player.binary, folder)
         timer = ["time", "--quiet", "--format", "%U %S %M", "--output", "cost"]
-        run = [str(player.binary), "run", "games.toml", "--jobs", "1", "--json", "results.json"]
+        run = [binary, "run", "games.toml", "--jobs", "1", "--json", "results.json"]
         # A game that fails took its time all the same.
         subprocess.run(timer + run, cwd=folder, stdout=subprocess.DEVNULL, check=False)
         user, system, kilobytes = map(float, (folder / "cost").read_bytes().split())

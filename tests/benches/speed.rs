@@ -1,26 +1,8 @@
-//! How much faster than real time whole games run, on one core and on two:
-//! `cargo bench --bench speed`. Paths after `--` are further ROBOTC programs to time.
+//! How much faster whole games run on two cores than on one: `cargo bench --bench speed`.
 
-use boardbench_harness::{Loader, Scenario, ScenarioError, Suite};
-
-const GAMES: u64 = 20;
-const OUR_ROBOTC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/gantry/robotc/gomoku.c");
+use boardbench_harness::{Scenario, ScenarioError, Suite};
 
 fn main() -> Result<(), ScenarioError> {
-    time("classic", "statistical")?;
-    time("classic", "physics")?;
-    time("fast", "statistical")?;
-    time(OUR_ROBOTC, "statistical")?;
-    for program in std::env::args().skip(1).filter(|word| !word.starts_with("--")) {
-        time(&program, "statistical")?;
-    }
-    for scan in ["row", "dot"] {
-        let loader = Loader::new().set(&format!("firmware.set.scan={scan}"))?;
-        time_games(
-            &format!("console, a {scan} at a time"),
-            &loader.parse("benchmark", "rig = 'console'")?,
-        );
-    }
     for (name, text) in [
         (
             "statistical hopper",
@@ -47,21 +29,4 @@ fn time_jobs(suite: &Suite) -> [f64; 2] {
         best[jobs - 1] = best[jobs - 1].min(started.elapsed().as_secs_f64());
     }
     best
-}
-
-fn time(program: &str, hopper: &str) -> Result<(), ScenarioError> {
-    let loader = Loader::new()
-        .set(&format!("firmware.program={program}"))?
-        .set(&format!("hardware.hopper.model={hopper}"))?;
-    let name = program.rsplit('/').next().unwrap_or(program);
-    time_games(&format!("{name}, {hopper} hopper"), &loader.parse("benchmark", "rig = 'gantry'")?);
-    Ok(())
-}
-
-fn time_games(name: &str, scenario: &Scenario) {
-    let runs: Vec<_> = (1..=GAMES).map(|seed| scenario.run(seed)).collect();
-    let simulated: f64 = runs.iter().map(|run| run.sim_time).sum();
-    let wall: f64 = runs.iter().map(|run| run.wall_time).sum();
-    let speed = simulated / wall;
-    println!("{name}: {GAMES} games, {simulated:.0} s in {wall:.2} s, {speed:.0} times real time");
 }

@@ -184,7 +184,7 @@ impl Referee {
     pub(crate) fn record(
         &self,
         now: Instant,
-        metrics: &[Metric],
+        metrics: &'static [Metric],
         readings: Readings,
         picture: &Picture,
     ) -> Record {

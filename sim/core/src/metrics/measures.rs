@@ -5,19 +5,19 @@ use super::{Metric, Metrics, Scope, Series, Shape};
 /// The samples of each of a rig's metrics.
 #[derive(Debug, Clone, Default)]
 pub struct Measures {
-    samples: Vec<(Metric, Vec<f64>)>,
+    samples: Vec<(&'static Metric, Vec<f64>)>,
     /// The names of the metrics that cannot be measured, each with the reason.
     unknown: Vec<(&'static str, &'static str)>,
 }
 
 impl Measures {
     /// Starts with no samples, and every total at zero.
-    pub fn new(metrics: &[Metric]) -> Self {
+    pub fn new(metrics: &'static [Metric]) -> Self {
         let empty = |metric: &Metric| match metric.shape {
             Shape::Total | Shape::Rare => vec![0.0],
             _ => Vec::new(),
         };
-        let samples = metrics.iter().map(|metric| (*metric, empty(metric))).collect();
+        let samples = metrics.iter().map(|metric| (metric, empty(metric))).collect();
         Self { samples, unknown: Vec::new() }
     }
 
