@@ -292,10 +292,8 @@ impl<D: Device> Clock<D> {
 
     /// Lets calls finish in place as far as `until`, but not past the turn of any other task.
     pub(super) fn allow_until(&mut self, until: Instant) {
-        let open = self.waits.iter().flatten().filter(|wait| wait.met.is_none());
-        let first_due = open.map(|wait| wait.due).min().unwrap_or(Instant::NEVER);
         let woken = self.waits.iter().flatten().filter(|wait| wait.met.is_some());
-        self.free_until = if woken.count() > 1 { self.now } else { first_due.min(until) };
+        self.free_until = if woken.count() > 1 { self.now } else { self.first_due().min(until) };
     }
 
     #[inline]
@@ -305,8 +303,14 @@ impl<D: Device> Clock<D> {
 
     #[inline]
     pub(super) fn next_due(&self) -> Instant {
+        self.first_due().max(self.busy_until)
+    }
+
+    /// When the earliest open wait is due.
+    #[inline]
+    fn first_due(&self) -> Instant {
         let open = self.waits.iter().flatten().filter(|wait| wait.met.is_none());
-        open.map(|wait| wait.due).min().unwrap_or(Instant::NEVER).max(self.busy_until)
+        open.map(|wait| wait.due).min().unwrap_or(Instant::NEVER)
     }
 
     /// Checks the waits that are due, and wakes those that are over.

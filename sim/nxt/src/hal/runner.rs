@@ -3,12 +3,11 @@
 use std::{
     cell::{Ref, RefCell, RefMut},
     rc::Rc,
-    sync::Arc,
     task::{Poll, Waker},
     time::Duration,
 };
 
-use boardbench_core::firmware::{self, Firmware, FirmwareError, Woken};
+use boardbench_core::firmware::{self, Firmware, FirmwareError};
 use boardbench_hal::Instant;
 
 use super::{Device, SimulatedBrick, clock::Clock, device::InWorld};
@@ -27,7 +26,6 @@ pub struct Runner<D> {
     clock: Rc<RefCell<Clock<D>>>,
     /// When the firmware next runs even if none of its calls has ended.
     next_poll: Instant,
-    woken: Arc<Woken>,
     waker: Waker,
 }
 
@@ -40,14 +38,8 @@ impl<D: Device + 'static> Runner<D> {
     ) -> (Self, T) {
         let clock = Rc::new(RefCell::new(Clock::new(device, call_time)));
         let (firmware, kept) = start(SimulatedBrick::new(clock.clone()));
-        let woken = clock.borrow().woken.clone();
-        let runner = Self {
-            firmware: Some(firmware),
-            clock,
-            next_poll: Instant::START,
-            waker: woken.clone().into(),
-            woken,
-        };
+        let waker = clock.borrow().woken.clone().into();
+        let runner = Self { firmware: Some(firmware), clock, next_poll: Instant::START, waker };
         (runner, kept)
     }
 
@@ -89,7 +81,7 @@ impl<D: Device + 'static> Runner<D> {
                 return false;
             }
             clock.serve_due();
-            if self.woken.take() || due == self.next_poll {
+            if clock.woken.take() || due == self.next_poll {
                 return true;
             }
         }
@@ -105,7 +97,7 @@ impl<D: Device + 'static> Runner<D> {
             Poll::Ready(result) => result,
             Poll::Pending => {
                 let clock = self.clock.borrow();
-                if self.woken.take() {
+                if clock.woken.take() {
                     self.next_poll =
                         (clock.now + clock.call_time().max(YIELD_TIME_MIN)).max(clock.busy_until);
                 }
