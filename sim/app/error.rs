@@ -8,7 +8,6 @@ use std::{
 use boardbench_arena::{GameError, MatchError};
 use boardbench_config::ScenarioError;
 use boardbench_core::RecordingError;
-use boardbench_hal::Instant;
 use boardbench_serial::{BrickError, PortError};
 
 const WITHOUT_A_WINDOW: &str =
@@ -84,14 +83,8 @@ pub(crate) enum Error {
     SettingsNotGenerated,
 
     // Drawing.
-    #[error("there is nothing to animate from {start} to {end}")]
-    EmptyAnimation { start: Instant, end: Instant },
-    #[error(
-        "that is {frames} frames, and the limit is {limit}; raise the speed or shorten the span"
-    )]
-    TooManyFrames { frames: f64, limit: f64 },
-    #[error("the picture has no size")]
-    EmptyPicture,
+    #[error(transparent)]
+    Draw(#[from] boardbench_draw::DrawError),
     #[cfg(feature = "viewer")]
     #[error(transparent)]
     Viewer(#[from] ViewerError),
@@ -126,12 +119,6 @@ pub(crate) enum Error {
     Template(#[from] minijinja::Error),
     #[error(transparent)]
     Junit(#[from] quick_junit::SerializeError),
-    #[error(transparent)]
-    Svg(#[from] resvg::usvg::Error),
-    #[error(transparent)]
-    Png(#[from] png::EncodingError),
-    #[error(transparent)]
-    Gif(#[from] gif::EncodingError),
 }
 
 impl Error {

@@ -8,8 +8,6 @@
 
 mod built_in;
 mod commands;
-#[cfg_attr(not(feature = "viewer"), allow(dead_code))]
-mod draw;
 mod error;
 mod output;
 mod print;

@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
+use boardbench_draw::{matrix, raster::Image};
 use boardbench_harness::Suite;
 use boardbench_units::Time;
 
 use super::{Status, flags::ValueError};
 use crate::{
     built_in,
-    draw::{matrix, raster::Image},
     error::Result,
     output::{self, Destination, Kind},
     print, report,

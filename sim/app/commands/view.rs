@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use boardbench_draw::animation::Animation;
 use boardbench_hal::Instant;
 use boardbench_units::Time;
 
@@ -9,9 +10,8 @@ use super::{Status, flags::ValueError};
 #[cfg(feature = "viewer")]
 use crate::viewer::open;
 use crate::{
-    draw::animation::Animation,
     error::Result,
-    output::{Destination, Kind},
+    output::{self, Destination, Kind},
     viewing::{BrickFeed, Options, SIZE_MIN, SPEEDS, ViewSource},
 };
 
@@ -104,7 +104,7 @@ pub(crate) fn run(args: Args) -> Result<Status> {
             let span =
                 args.at.map_or(Instant::START, instant)..args.until.map_or(Instant::NEVER, instant);
             let animation = Animation::new(&recording, span, args.speed)?;
-            destination.write(|out| animation.write(out, &recording))?;
+            destination.write(|out| output::write_gif(out, &animation, &recording))?;
         }
         (_, first) => {
             let Args { path, set, play, at, speed, size, events, .. } = args;

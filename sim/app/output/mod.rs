@@ -128,3 +128,13 @@ pub(crate) fn all_written(results: impl IntoIterator<Item = Option<Result<()>>>)
     let errors: Vec<_> = results.into_iter().flatten().filter_map(Result::err).collect();
     if errors.is_empty() { Ok(()) } else { Err(Error::Several(errors)) }
 }
+
+/// Encodes an animation, with a progress bar.
+pub(crate) fn write_gif(
+    out: &mut dyn Write,
+    animation: &boardbench_draw::animation::Animation,
+    recording: &boardbench_core::Recording,
+) -> Result<()> {
+    let bar = print::progress_bar(animation.frames(), "frames");
+    Ok(animation.write(out, recording, || bar.inc(1))?)
+}

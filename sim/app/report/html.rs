@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use boardbench_core::RunResult;
+use boardbench_draw::{matrix, palette};
 use boardbench_games::othello::{self, Game, Side};
 use boardbench_hal::{Cell, nxt::Colour};
 use boardbench_harness::{Report, ScenarioResult};
@@ -10,10 +11,7 @@ use minijinja::{Environment, context, value::Serde};
 use serde_json::{Value, json};
 
 use super::{RepeatCommand, baseline, failure, terminal};
-use crate::{
-    draw::{matrix, palette},
-    error::Result,
-};
+use crate::error::Result;
 
 const PAGE: &str = include_str!("../../../assets/report/page.html");
 pub(super) const STYLE: &str = include_str!("../../../assets/report/report.css");

@@ -14,7 +14,8 @@ use bevy::{
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 use super::{HAS_OPENED, canvas::Canvas, state::Viewer, theme};
-use crate::{draw::palette, viewing::SIZE_MIN};
+use crate::viewing::SIZE_MIN;
+use boardbench_draw::palette;
 
 /// How often a paused window checks its files for changes.
 const IDLE_FRAME: Duration = Duration::from_millis(100);

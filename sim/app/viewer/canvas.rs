@@ -9,7 +9,7 @@ use bevy::{
 use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Stroke, Ui, epaint};
 
 use super::theme;
-use crate::draw::{Anchor, Drawing, Placement, Point, Shape};
+use boardbench_draw::{Anchor, Drawing, Placement, Point, Shape};
 
 /// This frame's shapes, in egui's points.
 pub(super) struct Canvas {

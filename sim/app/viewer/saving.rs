@@ -6,11 +6,11 @@ use std::{
 };
 
 use boardbench_core::Recording;
+use boardbench_draw::animation::Animation;
 use boardbench_hal::Instant;
 
 use super::session::Session;
 use crate::{
-    draw::animation::Animation,
     error::Result,
     output::{recordings::stem, write_numbered},
 };
@@ -69,8 +69,11 @@ impl Drop for Saver {
 fn animate(recording: &[u8], stem: &str) -> Result<PathBuf> {
     let recording = Recording::from_bytes(recording, crate::built_in::rigs())?;
     let mut gif = Vec::new();
-    Animation::new(&recording, Instant::START..Instant::NEVER, None)?
-        .write(&mut gif, &recording)?;
+    Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(
+        &mut gif,
+        &recording,
+        || (),
+    )?;
     write(stem, "gif", &gif)
 }
 

@@ -7,7 +7,7 @@ use boardbench_core::{Input, Recording};
 use boardbench_hal::Instant;
 
 use super::{saving::SaveKind, session::Session};
-use crate::draw::replay_state::ReplayState;
+use boardbench_draw::replay_state::ReplayState;
 
 pub(super) enum Action {
     Open {

@@ -6,9 +6,9 @@ use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
 };
+use boardbench_draw::raster;
 
 use crate::{
-    draw::raster,
     error::{Result, ViewerError},
     output::Destination,
 };

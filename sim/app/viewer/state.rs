@@ -4,6 +4,7 @@
 use std::{path::Path, time::Duration};
 
 use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
+use boardbench_draw::replay_state::ReplayState;
 use boardbench_gantry::GantryReplay;
 use boardbench_hal::Instant;
 
@@ -19,7 +20,6 @@ use super::{
     session::Session,
 };
 use crate::{
-    draw::replay_state::ReplayState,
     error::{Result, ViewerError},
     viewing::{Options, ViewSource},
 };

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Color32, Context, FontId, Frame, RichText, TextStyle, vec2};
 
-use crate::draw::{Rgba, palette};
+use boardbench_draw::{Rgba, palette};
 
 pub(super) const ACCENT: Color32 = colour(palette::rgb(0x3d7bf5));
 pub(super) const TEXT: Color32 = colour(palette::TEXT);

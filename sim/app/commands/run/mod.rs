@@ -5,13 +5,13 @@ mod failures;
 use std::{io::Write, path::PathBuf, sync::OnceLock};
 
 use boardbench_core::{Recording, Scenario, Seeds, Shard};
+use boardbench_draw::animation::Animation;
 use boardbench_hal::Instant;
 use boardbench_harness::{Baseline, Report, Suite, Threshold};
 
 use super::{Status, debugger, flags::Jobs};
 use crate::{
     built_in,
-    draw::animation::Animation,
     error::{Error, Result},
     output::{
         self, Destination, Existing, Kind,
@@ -231,7 +231,8 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
 fn export(bytes: &[u8], vcd: Option<&Destination>, gif: Option<&Destination>) -> Result<()> {
     let recording = Recording::from_bytes(bytes, built_in::rigs())?;
     let animate = |out: &mut dyn Write| {
-        Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(out, &recording)
+        let animation = Animation::new(&recording, Instant::START..Instant::NEVER, None)?;
+        crate::output::write_gif(out, &animation, &recording)
     };
     output::all_written([
         vcd.map(|destination| destination.write(|out| recording.write_vcd(out))),

@@ -11,11 +11,12 @@ use minijinja::{Environment, context, value::Serde};
 use serde::Serialize;
 use serde_json::json;
 
+use boardbench_draw::{
+    Drawing, Placement, chart,
+    raster::{self, Image},
+};
+
 use crate::{
-    draw::{
-        Drawing, Placement, chart,
-        raster::{self, Image},
-    },
     error::Result,
     report::{
         html::STYLE,
@@ -135,7 +136,7 @@ impl Document {
             }
             sheet.size[1] += row.iter().map(|chart| chart.size[1]).fold(0.0, f32::max) + GAP;
         }
-        Image::of(&sheet, 1.0)?.write_png(out)
+        Ok(Image::of(&sheet, 1.0)?.write_png(out)?)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     document::{Block, Cell, Document, Tone},
     format::{exact, headings},
 };
-use crate::draw::{
+use boardbench_draw::{
     Drawing, Rgba,
     chart::{Captions, Chart, Scale},
     palette::rgb,

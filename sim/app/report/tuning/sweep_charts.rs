@@ -4,7 +4,7 @@
 use boardbench_study::{Estimate, Measurement, SweepReport, Variable};
 
 use super::format::{CUT_SHORT, SHARE, amount, estimate, exact, number, short};
-use crate::draw::{
+use boardbench_draw::{
     Anchor, Drawing, Rgba,
     chart::{CHAR_WIDTH, Captions, Chart, FONT_SIZE, Scale},
     palette::{self, FAILED, rgb},

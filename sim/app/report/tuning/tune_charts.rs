@@ -3,7 +3,7 @@
 use boardbench_study::{Measurement, MetricName, SensitivityCase, TrialStatus, TuneReport};
 
 use super::format::{SHARE, estimate, exact};
-use crate::draw::{
+use boardbench_draw::{
     Anchor, Drawing, Rgba,
     chart::{Captions, Chart, FONT_SIZE, Scale},
     palette::{self, FAILED, FAINT, TEXT, rgb},

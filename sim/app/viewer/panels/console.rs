@@ -3,18 +3,16 @@
 use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, vec2};
 use boardbench_console::ConsoleReplay;
 use boardbench_core::{Input, Key as MachineKey};
+use boardbench_draw::matrix::{ROW_DUTY, draw_light};
 
 use super::{
     strip,
     widgets::{caption, frame_with, span_chooser, within},
 };
-use crate::{
-    draw::matrix::{ROW_DUTY, draw_light},
-    viewer::{
-        canvas::Canvas,
-        scene::{Action, Scene},
-        theme,
-    },
+use crate::viewer::{
+    canvas::Canvas,
+    scene::{Action, Scene},
+    theme,
 };
 
 const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];

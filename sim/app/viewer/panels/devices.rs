@@ -2,16 +2,14 @@
 
 use bevy_egui::egui::{self, Rect, RichText, Ui, pos2, vec2};
 use boardbench_core::{Input, Key};
+use boardbench_draw::{brick, hopper};
 use boardbench_gantry::{GantryFrame, GantryReplay};
 
 use super::widgets::{frame_with, within};
-use crate::{
-    draw::{brick, hopper},
-    viewer::{
-        canvas::Canvas,
-        scene::{Action, Scene},
-        theme,
-    },
+use crate::viewer::{
+    canvas::Canvas,
+    scene::{Action, Scene},
+    theme,
 };
 
 /// How long a sound's name stays bright.

@@ -2,6 +2,12 @@
 
 use bevy_egui::egui::{self, Align2, FontId, Key, Rect, RichText, Sense, Ui, pos2, vec2};
 use boardbench_core::{Input, Key as MachineKey};
+use boardbench_draw::{
+    Drawing,
+    gantry::{Overlays, Snapshot, TopView},
+    palette,
+    replay_state::ReplayState,
+};
 use boardbench_gantry::GantryReplay;
 
 use super::{
@@ -9,18 +15,10 @@ use super::{
     plots::Plots,
     widgets::{caption, within},
 };
-use crate::{
-    draw::{
-        Drawing,
-        gantry::{Overlays, Snapshot, TopView},
-        palette,
-        replay_state::ReplayState,
-    },
-    viewer::{
-        canvas::Canvas,
-        scene::{Action, Scene},
-        theme,
-    },
+use crate::viewer::{
+    canvas::Canvas,
+    scene::{Action, Scene},
+    theme,
 };
 
 const INSTRUMENTS_WIDTH: f32 = 420.0;

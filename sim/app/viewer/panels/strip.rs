@@ -1,16 +1,14 @@
 //! The console's pins over a short time, as a logic analyser shows them. A unit is a point.
 
 use boardbench_console::ConsoleReplay;
+use boardbench_draw::{
+    Anchor, Drawing, Point, Rgba,
+    palette::{BACKGROUND, FAINT, PANEL, WHITE, rgb},
+};
 use boardbench_hal::Instant;
 
 use super::widgets::PAST;
-use crate::{
-    draw::{
-        Anchor, Drawing, Point, Rgba,
-        palette::{BACKGROUND, FAINT, PANEL, WHITE, rgb},
-    },
-    viewer::playback::at,
-};
+use crate::viewer::playback::at;
 
 const LABELS: f32 = 84.0;
 const AXIS: f32 = 14.0;

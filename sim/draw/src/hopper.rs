@@ -11,7 +11,7 @@ use super::{
 /// The funnel's least height in the drawing, in ball diameters.
 const LOWEST_RIM: f64 = 4.5;
 
-pub(crate) fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
+pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
     let (view, diameter) = (&gantry.layout.hopper, gantry.layout.ball_diameter);
     // The walls go on far above a full load, which would leave the balls small.
     let full = gantry.frame(Instant::START).balls;

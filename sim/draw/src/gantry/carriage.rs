@@ -3,7 +3,7 @@
 use boardbench_hal::nxt::Colour;
 
 use super::{FRAME, Snapshot, TopView};
-use crate::draw::{
+use crate::{
     Drawing,
     palette::{GHOST, REPORTED, WHITE, faded, lego},
 };
@@ -19,7 +19,7 @@ impl TopView<'_> {
     }
 
     /// Returns the colour sensor's last reading, while the sensor is still over that cell.
-    pub(crate) fn reading(&self, now: &Snapshot<'_>) -> Option<Colour> {
+    pub fn reading(&self, now: &Snapshot<'_>) -> Option<Colour> {
         let (&(cell, colour), [_, spot]) = (now.state.scan.last()?, self.head(&now.frame));
         (0..2).all(|n| (self.centre(cell)[n] - spot[n]).abs() < self.pitch / 2.0).then_some(colour)
     }

@@ -7,10 +7,7 @@ use boardbench_hal::Instant;
 use rayon::prelude::*;
 
 use super::{raster::Image, replay_state::ReplayState, still};
-use crate::{
-    error::{Error, Result},
-    print,
-};
+use crate::error::{DrawError, Result};
 
 /// How long a frame and the last frame are shown, in hundredths of a second.
 const FRAME: u16 = 8;
@@ -25,31 +22,38 @@ const BATCH: usize = 16;
 const SLOW_MOTION: Duration = Duration::from_millis(2);
 
 /// The simulated time of each frame.
-pub(crate) struct Animation(Vec<Instant>);
+pub struct Animation(Vec<Instant>);
 
 impl Animation {
     /// Chooses the frames. With no `speed`, it runs in real time, or faster if that would be too
     /// long.
-    pub(crate) fn new(
-        recording: &Recording,
-        span: Range<Instant>,
-        speed: Option<f64>,
-    ) -> Result<Self> {
+    pub fn new(recording: &Recording, span: Range<Instant>, speed: Option<f64>) -> Result<Self> {
         let end = span.end.min(recording.summary().end);
         if span.start > end {
-            return Err(Error::EmptyAnimation { start: span.start, end });
+            return Err(DrawError::EmptyAnimation { start: span.start, end });
         }
         let real_frames = (end - span.start).as_secs_f64() * 100.0 / f64::from(FRAME);
         let speed = speed.unwrap_or((real_frames / DEFAULT_FRAMES).max(1.0));
         let frames = (real_frames / speed).ceil();
         if frames > FRAMES_MAX {
-            return Err(Error::TooManyFrames { frames, limit: FRAMES_MAX });
+            return Err(DrawError::TooManyFrames { frames, limit: FRAMES_MAX });
         }
         let step = Duration::from_secs_f64(speed * f64::from(FRAME) / 100.0);
         Ok(Self((0..=frames as u32).map(|frame| (span.start + step * frame).min(end)).collect()))
     }
 
-    pub(crate) fn write(&self, out: &mut dyn Write, recording: &Recording) -> Result<()> {
+    /// Returns the number of frames.
+    pub fn frames(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    /// Encodes the GIF, and calls `on_frame` after each frame.
+    pub fn write(
+        &self,
+        out: &mut dyn Write,
+        recording: &Recording,
+        on_frame: impl Fn(),
+    ) -> Result<()> {
         let [width, height] = still::SIZE;
         let mut encoder = gif::Encoder::new(out, width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
@@ -57,7 +61,6 @@ impl Animation {
         let mut state = ReplayState::at(recording, Instant::START);
         // Each batch starts with the last image of the one before.
         let (mut images, mut left) = (vec![Vec::new()], self.0.len());
-        let bar = print::progress_bar(left as u64, "frames");
         for times in self.0.chunks(BATCH) {
             let drawings: Vec<_> = times
                 .iter()
@@ -72,7 +75,7 @@ impl Animation {
                 images.par_windows(2).map(|pair| difference(&pair[0], &pair[1])).collect();
             for frame in frames {
                 left -= 1;
-                bar.inc(1);
+                on_frame();
                 let delay = if left == 0 { LAST_FRAME } else { FRAME };
                 encoder.write_frame(&gif::Frame { delay, ..frame })?;
             }

@@ -10,7 +10,7 @@ use super::{
 
 const BEZEL: f32 = 6.0;
 
-pub(crate) fn draw(frame: &GantryFrame) -> Drawing {
+pub fn draw(frame: &GantryFrame) -> Drawing {
     let size = [SCREEN_WIDTH, SCREEN_HEIGHT].map(|pixels| pixels as f32 + 2.0 * BEZEL);
     let mut drawing = Drawing::new(size);
     drawing.rectangle([0.0; 2], size, 4.0, CASE);

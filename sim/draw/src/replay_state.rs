@@ -4,7 +4,7 @@ use boardbench_core::{Axis, Disc, EventKind, Recording};
 use boardbench_hal::{Cell, Instant, nxt::Colour};
 
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Stone {
+pub struct Stone {
     pub cell: Cell,
     pub by_human: bool,
     /// The number of the move, from 1.
@@ -12,7 +12,7 @@ pub(crate) struct Stone {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct ReplayState {
+pub struct ReplayState {
     pub turn: u32,
     /// What is going on, in a few words.
     pub activity: String,
@@ -43,14 +43,14 @@ pub(crate) struct ReplayState {
 }
 
 impl ReplayState {
-    pub(crate) fn at(recording: &Recording, time: Instant) -> Self {
+    pub fn at(recording: &Recording, time: Instant) -> Self {
         let mut state = Self { activity: "starting".to_owned(), ..Self::default() };
         state.advance_to(recording, time);
         state
     }
 
     /// Applies the events up to a later moment of the same recording.
-    pub(crate) fn advance_to(&mut self, recording: &Recording, time: Instant) {
+    pub fn advance_to(&mut self, recording: &Recording, time: Instant) {
         for event in recording.events_until(time).iter().skip(self.events) {
             self.apply(event.time, &event.kind);
             self.describe(&event.kind);
@@ -59,7 +59,7 @@ impl ReplayState {
     }
 
     /// Describes the turn and the current activity.
-    pub(crate) fn caption(&self) -> String {
+    pub fn caption(&self) -> String {
         let turn = if self.turn > 0 { format!("Turn {}: ", self.turn) } else { String::new() };
         let mut text = format!("{turn}{}", self.activity);
         if let Some(first) = text.get_mut(..1) {

@@ -3,7 +3,7 @@
 use boardbench_gantry::Drive;
 
 use super::{FRAME, TopView, axis::PINS};
-use crate::draw::{
+use crate::{
     Drawing,
     palette::{BEAM, CASE},
 };

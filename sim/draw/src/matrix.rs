@@ -15,25 +15,25 @@ const LABELS: f32 = 5.0;
 const BORDER: f32 = 2.0;
 
 /// A row scan lights an LED for this fraction of the time.
-pub(crate) const ROW_DUTY: f32 = 1.0 / 8.0;
+pub const ROW_DUTY: f32 = 1.0 / 8.0;
 
 const FACE: Rgba = rgb(0x0a0a0c);
 const UNLIT: Rgba = rgb(0x232120);
 
 /// Returns the colour of a lens with this light in it. The light adds to the lens's own grey, so
 /// that faint ghosting shows.
-pub(crate) fn lens(light: [u8; 3]) -> Rgba {
+pub fn lens(light: [u8; 3]) -> Rgba {
     let [red, green, blue] = [0, 1, 2].map(|c| mix(UNLIT, WHITE, f32::from(light[c]) / 255.0)[c]);
     [red, green, blue, u8::MAX]
 }
 
 /// Draws the light on a fixed scale, so that a dim display looks dim. An LED at its rated current
 /// that is lit for the fraction `duty` of the time has full brightness.
-pub(crate) fn draw_light(console: ConsoleReplay<'_>, light: &[[f32; 2]; 64], duty: f32) -> Drawing {
+pub fn draw_light(console: ConsoleReplay<'_>, light: &[[f32; 2]; 64], duty: f32) -> Drawing {
     draw(&light.map(|dot| srgb(dot, console.rated_light() * duty)), console.unknown_columns())
 }
 
-pub(crate) fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
+pub fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
     let side = LABELS + 8.0 * PITCH + 2.0 * BORDER;
     let mut drawing = Drawing::new([side + 1.0; 2]);
     drawing.rectangle([LABELS; 2], [side; 2], 2.5, FACE);

@@ -1,7 +1,7 @@
 //! The board, and what stands on it.
 
 use super::{Overlays, TopView};
-use crate::draw::{
+use crate::{
     Anchor, Drawing,
     palette::{self, BEAM, BLACK, FAINT, PLASTIC, SCAN, WHITE, faded, lego, mix},
     replay_state::ReplayState,

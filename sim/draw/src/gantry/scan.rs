@@ -1,7 +1,7 @@
 //! The path of this turn's scan.
 
 use super::TopView;
-use crate::draw::{
+use crate::{
     Anchor, Drawing, Rgba,
     palette::{self, faded, lego, mix},
     replay_state::ReplayState,

@@ -9,7 +9,7 @@ use super::{
     Anchor, Drawing, Point, Rgba, Shape,
     palette::{BACKGROUND, hex},
 };
-use crate::error::{Error, Result};
+use crate::error::{DrawError, Result};
 
 static OPTIONS: LazyLock<usvg::Options> = LazyLock::new(|| {
     let mut options = usvg::Options { font_family: "Ubuntu".to_owned(), ..Default::default() };
@@ -18,24 +18,24 @@ static OPTIONS: LazyLock<usvg::Options> = LazyLock::new(|| {
 });
 
 /// An opaque image with four bytes a pixel, in rows from the top.
-pub(crate) struct Image {
+pub struct Image {
     pub size: [u32; 2],
     pub pixels: Vec<u8>,
 }
 
 impl Image {
     /// Renders a drawing with `scale` pixels to each of its units.
-    pub(crate) fn of(drawing: &Drawing, scale: f32) -> Result<Self> {
+    pub fn of(drawing: &Drawing, scale: f32) -> Result<Self> {
         let size = drawing.size.map(|side| (side * scale).round() as u32);
         let tree = usvg::Tree::from_str(&svg(drawing), &OPTIONS)?;
-        let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1]).ok_or(Error::EmptyPicture)?;
+        let mut pixmap = tiny_skia::Pixmap::new(size[0], size[1]).ok_or(DrawError::EmptyPicture)?;
         let [red, green, blue, opaque] = BACKGROUND;
         pixmap.fill(tiny_skia::Color::from_rgba8(red, green, blue, opaque));
         resvg::render(&tree, tiny_skia::Transform::from_scale(scale, scale), &mut pixmap.as_mut());
         Ok(Self { size, pixels: pixmap.take() })
     }
 
-    pub(crate) fn write_png(&self, out: &mut dyn Write) -> Result<()> {
+    pub fn write_png(&self, out: &mut dyn Write) -> Result<()> {
         let mut encoder = png::Encoder::new(out, self.size[0], self.size[1]);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;
@@ -46,7 +46,7 @@ impl Image {
     }
 }
 
-pub(crate) fn svg(drawing: &Drawing) -> String {
+pub fn svg(drawing: &Drawing) -> String {
     let [width, height] = drawing.size;
     let shapes: String =
         drawing.shapes.iter().map(|(shape, colour)| element(shape, *colour)).collect();

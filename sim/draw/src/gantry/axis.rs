@@ -8,7 +8,7 @@ use std::time::Duration;
 use boardbench_hal::nxt::Colour;
 
 use super::{FRAME, Overlays, Snapshot, TopView};
-use crate::draw::{
+use crate::{
     Anchor, Drawing, Point,
     palette::{BLACK, CALIBRATION, CASE, CONTACT, FAILED, ORANGE, PLASTIC, faded, lego},
 };

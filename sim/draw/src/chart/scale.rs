@@ -12,17 +12,14 @@ use super::{shortened, text_width};
 const TICKS_MAX: usize = 8;
 
 /// Numbers and categories share this type, so that a chart can have either on each axis.
-pub(crate) struct Scale {
+pub struct Scale {
     range: Range<f64>,
     pub(super) ticks: Vec<(f64, String)>,
 }
 
 impl Scale {
     /// Covers all the values, with a margin and with ticks at round numbers.
-    pub(crate) fn numeric(
-        values: impl IntoIterator<Item = f64>,
-        label: impl Fn(f64) -> String,
-    ) -> Self {
+    pub fn numeric(values: impl IntoIterator<Item = f64>, label: impl Fn(f64) -> String) -> Self {
         let spans = values.into_iter().filter(|value| value.is_finite()).map(|value| [value; 2]);
         let [low, high] =
             spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0, 1.0]);
@@ -36,7 +33,7 @@ impl Scale {
     }
 
     /// Gives each name one unit, with the first name at 0.
-    pub(crate) fn categorical(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+    pub fn categorical(names: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let ticks: Vec<_> = (0..)
             .zip(names)
             .map(|(index, name)| (f64::from(index), shortened(name.as_ref())))
@@ -45,7 +42,7 @@ impl Scale {
     }
 
     /// Turns the axis round, so that the names on a vertical one read from the top.
-    pub(crate) fn reversed(self) -> Self {
+    pub fn reversed(self) -> Self {
         Self { range: self.range.end..self.range.start, ..self }
     }
 

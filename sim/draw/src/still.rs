@@ -13,16 +13,11 @@ use super::{
     replay_state::ReplayState,
 };
 
-pub(crate) const SIZE: [u16; 2] = [720, 540];
+pub const SIZE: [u16; 2] = [720, 540];
 
 /// Draws the run at `time`. In slow motion, the clock has more digits and a console's scan is
 /// shown.
-pub(crate) fn draw(
-    recording: &Recording,
-    time: Instant,
-    state: &ReplayState,
-    is_slow: bool,
-) -> Drawing {
+pub fn draw(recording: &Recording, time: Instant, state: &ReplayState, is_slow: bool) -> Drawing {
     let size @ [width, height] = SIZE.map(f32::from);
     let mut page = Drawing::new(size);
     page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, state.caption());

@@ -22,7 +22,7 @@ const FRAME: Rgba = rgb(0x59606d);
 const STILL_SPEED: f64 = 30.0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Overlays {
+pub struct Overlays {
     pub path: bool,
     pub cells_read: bool,
     pub calibrations: bool,
@@ -31,12 +31,12 @@ pub(crate) struct Overlays {
 }
 
 impl Overlays {
-    pub(crate) const ALL: Self =
+    pub const ALL: Self =
         Self { path: true, cells_read: true, calibrations: true, reported: true, numbers: true };
 }
 
 /// A gantry at one moment.
-pub(crate) struct Snapshot<'a> {
+pub struct Snapshot<'a> {
     pub time: Instant,
     pub frame: GantryFrame,
     pub state: &'a ReplayState,
@@ -44,14 +44,14 @@ pub(crate) struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    pub(crate) fn of(gantry: GantryReplay<'_>, time: Instant, state: &'a ReplayState) -> Self {
+    pub fn of(gantry: GantryReplay<'_>, time: Instant, state: &'a ReplayState) -> Self {
         let is_moving =
             (0..2).any(|motor| gantry.read(Channel::Speed(motor), time).abs() > STILL_SPEED);
         Self { time, frame: gantry.frame(time), state, is_moving }
     }
 }
 
-pub(crate) struct TopView<'a> {
+pub struct TopView<'a> {
     layout: &'a Layout,
     pitch: f32,
     /// The corners of the box that holds both the board and the carriage's travel.
@@ -62,7 +62,7 @@ pub(crate) struct TopView<'a> {
 }
 
 impl<'a> TopView<'a> {
-    pub(crate) fn new(layout: &'a Layout) -> Self {
+    pub fn new(layout: &'a Layout) -> Self {
         let pitch = layout.pitch as f32;
         let reach = |axis: usize, end: usize| layout.travel[axis][end] as f32;
         // At its lowest pin, the carriage's frame stays clear of the other axis's rack.
@@ -83,7 +83,7 @@ impl<'a> TopView<'a> {
         }
     }
 
-    pub(crate) fn size(&self) -> Point {
+    pub fn size(&self) -> Point {
         [0, 1].map(|axis| self.high[axis] - self.low[axis] + MARGIN + 2.0 * self.font_size)
     }
 
@@ -91,16 +91,16 @@ impl<'a> TopView<'a> {
         [x - self.low[0] + MARGIN, self.high[1] - y + 2.0 * self.font_size]
     }
 
-    pub(crate) fn centre(&self, cell: Cell) -> Point {
+    pub fn centre(&self, cell: Cell) -> Point {
         self.at([cell.x(), cell.y()].map(|n| n as f32 * self.pitch))
     }
 
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let [columns, rows] = self.layout.size.sides().map(i32::from);
         (0..columns * rows).filter_map(move |n| Cell::new(n % columns + 1, n / columns + 1))
     }
 
-    pub(crate) fn draw(
+    pub fn draw(
         &self,
         now: &Snapshot<'_>,
         ghost: Option<&Snapshot<'_>>,

@@ -1,30 +1,36 @@
 //! Pictures of the machines, as plain shapes that look the same in the window, a GIF and a PNG.
 
-pub(crate) mod animation;
-pub(crate) mod brick;
-pub(crate) mod chart;
-pub(crate) mod gantry;
-pub(crate) mod hopper;
-pub(crate) mod matrix;
-pub(crate) mod palette;
-pub(crate) mod raster;
-pub(crate) mod replay_state;
-pub(crate) mod still;
+#![expect(missing_docs, reason = "only the command uses it, and a shape or a colour names itself")]
 
-pub(crate) type Point = [f32; 2];
+pub mod animation;
+pub mod brick;
+pub mod chart;
+mod error;
+pub mod gantry;
+pub mod hopper;
+pub mod matrix;
+pub mod palette;
+pub mod raster;
+pub mod replay_state;
+pub mod still;
+
+pub use self::error::DrawError;
+
+/// A position or a size.
+pub type Point = [f32; 2];
 /// An sRGB colour and its opacity.
-pub(crate) type Rgba = [u8; 4];
+pub type Rgba = [u8; 4];
 
 /// Which part of a text lies at its position.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Anchor {
+pub enum Anchor {
     Start,
     Middle,
     End,
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Shape {
+pub enum Shape {
     Rectangle {
         from: Point,
         to: Point,
@@ -56,26 +62,26 @@ pub(crate) enum Shape {
 
 /// Shapes from back to front, in any unit, with the y axis pointing down.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Drawing {
+pub struct Drawing {
     pub size: Point,
     pub shapes: Vec<(Shape, Rgba)>,
 }
 
 /// The position and scale of a drawing inside a larger one.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Placement {
+pub struct Placement {
     pub corner: Point,
     pub scale: f32,
 }
 
 impl Placement {
     /// Scales a drawing to fit a box, and centres it there.
-    pub(crate) fn fit(size: Point, corner: Point, area: Point) -> Self {
+    pub fn fit(size: Point, corner: Point, area: Point) -> Self {
         let scale = (area[0] / size[0]).min(area[1] / size[1]).max(1e-3);
         Self::centred(size, corner, area, scale)
     }
 
-    pub(crate) fn centred(size: Point, corner: Point, area: Point, scale: f32) -> Self {
+    pub fn centred(size: Point, corner: Point, area: Point, scale: f32) -> Self {
         Self {
             corner: [0, 1].map(|n| (corner[n] + (area[n] - size[n] * scale) / 2.0).round()),
             scale,
@@ -88,38 +94,33 @@ impl Placement {
 }
 
 impl Drawing {
-    pub(crate) fn new(size: Point) -> Self {
+    pub fn new(size: Point) -> Self {
         Self { size, shapes: Vec::new() }
     }
 
     /// Adds a rectangle between any two opposite corners.
-    pub(crate) fn rectangle(&mut self, a: Point, b: Point, rounding: f32, colour: Rgba) {
+    pub fn rectangle(&mut self, a: Point, b: Point, rounding: f32, colour: Rgba) {
         let [from, to] = [f32::min, f32::max].map(|pick| [pick(a[0], b[0]), pick(a[1], b[1])]);
         self.shapes.push((Shape::Rectangle { from, to, rounding }, colour));
     }
 
-    pub(crate) fn disc(&mut self, centre: Point, radius: f32, colour: Rgba) {
+    pub fn disc(&mut self, centre: Point, radius: f32, colour: Rgba) {
         self.shapes.push((Shape::Disc { centre, radius }, colour));
     }
 
-    pub(crate) fn ring(&mut self, centre: Point, radius: f32, width: f32, colour: Rgba) {
+    pub fn ring(&mut self, centre: Point, radius: f32, width: f32, colour: Rgba) {
         self.shapes.push((Shape::Ring { centre, radius, width }, colour));
     }
 
-    pub(crate) fn polygon(&mut self, corners: impl IntoIterator<Item = Point>, colour: Rgba) {
+    pub fn polygon(&mut self, corners: impl IntoIterator<Item = Point>, colour: Rgba) {
         self.shapes.push((Shape::Polygon(corners.into_iter().collect()), colour));
     }
 
-    pub(crate) fn line(
-        &mut self,
-        points: impl IntoIterator<Item = Point>,
-        width: f32,
-        colour: Rgba,
-    ) {
+    pub fn line(&mut self, points: impl IntoIterator<Item = Point>, width: f32, colour: Rgba) {
         self.shapes.push((Shape::Line { points: points.into_iter().collect(), width }, colour));
     }
 
-    pub(crate) fn text(
+    pub fn text(
         &mut self,
         at: Point,
         size: f32,
@@ -131,14 +132,14 @@ impl Drawing {
     }
 
     /// Adds a shaded ball, lit from the top left.
-    pub(crate) fn ball(&mut self, [x, y]: Point, radius: f32, colour: Rgba) {
+    pub fn ball(&mut self, [x, y]: Point, radius: f32, colour: Rgba) {
         let lit = |fraction: f32| [x - radius * fraction, y - radius * fraction];
         self.disc([x, y], radius, palette::mix(colour, palette::BLACK, 0.35));
         self.disc(lit(0.06), radius * 0.88, colour);
         self.disc(lit(0.42), radius * 0.17, palette::mix(colour, palette::WHITE, 0.55));
     }
 
-    pub(crate) fn add(&mut self, other: Self, placement: Placement) {
+    pub fn add(&mut self, other: Self, placement: Placement) {
         let (at, scale) = (|point| placement.point(point), placement.scale);
         let all = |points: Vec<Point>| points.into_iter().map(at).collect();
         self.shapes.extend(other.shapes.into_iter().map(|(shape, colour)| {
@@ -164,7 +165,7 @@ impl Drawing {
         }));
     }
 
-    pub(crate) fn add_fitted(&mut self, other: Self, corner: Point, area: Point) {
+    pub fn add_fitted(&mut self, other: Self, corner: Point, area: Point) {
         let placement = Placement::fit(other.size, corner, area);
         self.add(other, placement);
     }

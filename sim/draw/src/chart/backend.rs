@@ -7,7 +7,7 @@ use plotters_backend::{
     text_anchor::{HPos, VPos},
 };
 
-use crate::draw::{Anchor, Drawing, Point, Rgba};
+use crate::{Anchor, Drawing, Point, Rgba};
 
 type Drawn = Result<(), DrawingErrorKind<Infallible>>;
 

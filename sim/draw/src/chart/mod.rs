@@ -11,34 +11,34 @@ use plotters::prelude::{
 };
 
 use self::backend::Backend;
-pub(crate) use self::scale::Scale;
+pub use self::scale::Scale;
 use super::{
     Anchor, Drawing, Point, Rgba,
     palette::{self, FAINT, PANEL, RULE, TEXT},
 };
 
-pub(crate) const WIDTH: f32 = 600.0;
+pub const WIDTH: f32 = 600.0;
 const HEIGHT: f32 = 350.0;
 /// The room above and below the plot.
 const TOP: f32 = 62.0;
 const BOTTOM: f32 = 48.0;
 const MARGIN: f32 = 16.0;
-pub(crate) const FONT_SIZE: f32 = 12.0;
+pub const FONT_SIZE: f32 = 12.0;
 /// A generous estimate of a character's width.
-pub(crate) const CHAR_WIDTH: f32 = 6.8;
+pub const CHAR_WIDTH: f32 = 6.8;
 const LABEL_CHARS_MAX: usize = 26;
 const INFALLIBLE: &str = "the backend only collects shapes";
 
 /// The text around a plot.
 #[derive(Default)]
-pub(crate) struct Captions<'a> {
+pub struct Captions<'a> {
     pub title: &'a str,
     pub note: &'a str,
     pub x: &'a str,
     pub legend: &'a [(String, Rgba)],
 }
 
-pub(crate) struct Chart {
+pub struct Chart {
     plot: ChartContext<'static, Backend, Cartesian2d<Scale, Scale>>,
     drawing: Rc<RefCell<Drawing>>,
     /// Shapes that are placed in pixels, and drawn over the plot.
@@ -46,7 +46,7 @@ pub(crate) struct Chart {
 }
 
 impl Chart {
-    pub(crate) fn new(captions: &Captions<'_>, x: Scale, y: Scale) -> Self {
+    pub fn new(captions: &Captions<'_>, x: Scale, y: Scale) -> Self {
         let height = HEIGHT.max(TOP + BOTTOM + 17.0 * y.ticks.len().min(60) as f32);
         let (drawing, right) = frame(captions, height);
         let drawing = Rc::new(RefCell::new(drawing));
@@ -79,19 +79,19 @@ impl Chart {
     }
 
     /// The position of a data point, in pixels.
-    pub(crate) fn at(&self, point: [f64; 2]) -> Point {
+    pub fn at(&self, point: [f64; 2]) -> Point {
         let (x, y) = self.plot.backend_coord(&point.into());
         [x as f32, y as f32]
     }
 
-    pub(crate) fn line(&mut self, points: impl IntoIterator<Item = [f64; 2]>, colour: Rgba) {
+    pub fn line(&mut self, points: impl IntoIterator<Item = [f64; 2]>, colour: Rgba) {
         let points = points.into_iter().map(|[x, y]| (x, y));
         let series = LineSeries::new(points, paint(colour).stroke_width(2));
         self.plot.draw_series(series).expect(INFALLIBLE);
     }
 
     /// Draws a dashed horizontal line across the plot.
-    pub(crate) fn reference_line(&mut self, y: f64) {
+    pub fn reference_line(&mut self, y: f64) {
         let across = self.plot.x_range();
         let ends = [(across.start, y), (across.end, y)];
         let series = DashedLineSeries::new(ends, 8, 8, paint(FAINT).into());
@@ -99,16 +99,16 @@ impl Chart {
     }
 
     /// Draws a confidence interval between two points, if there is one.
-    pub(crate) fn error_bar(&mut self, ends: Option<[[f64; 2]; 2]>, colour: Rgba) {
+    pub fn error_bar(&mut self, ends: Option<[[f64; 2]; 2]>, colour: Rgba) {
         self.line(ends.into_iter().flatten(), palette::faded(colour, 0.55));
     }
 
-    pub(crate) fn dot(&mut self, point: [f64; 2], radius: u32, colour: Rgba) {
+    pub fn dot(&mut self, point: [f64; 2], radius: u32, colour: Rgba) {
         self.circle(point, radius, paint(colour).filled());
     }
 
     /// Marks a point as failed, with a red ring.
-    pub(crate) fn mark_failed(&mut self, point: [f64; 2]) {
+    pub fn mark_failed(&mut self, point: [f64; 2]) {
         self.circle(point, 6, paint(palette::FAILED).stroke_width(2));
     }
 
@@ -116,7 +116,7 @@ impl Chart {
         self.plot.draw_series([Circle::new((x, y), radius, style)]).expect(INFALLIBLE);
     }
 
-    pub(crate) fn finish(self) -> Drawing {
+    pub fn finish(self) -> Drawing {
         let mut drawing = self.drawing.take();
         drawing.shapes.extend(self.overlay.shapes);
         drawing
