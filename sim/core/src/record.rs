@@ -184,7 +184,7 @@ impl ViolationKind {
 }
 
 /// Something that the firmware did wrong.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Violation {
     /// The kind of violation.
     pub kind: ViolationKind,
@@ -197,16 +197,16 @@ pub struct Violation {
     /// The cells concerned, such as the taken one, the five, or the stone that was missed.
     pub cells: Vec<Cell>,
     /// What the referee knows of how it came about, a sentence at a time.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub explanation: Vec<String>,
     /// The command or the wait at fault, if the firmware has source lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<SourceLine>,
     /// The calls that led to that line, innermost first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub callers: Vec<SourceLine>,
     /// Where each of the firmware's tasks was at that moment.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stacks: Vec<TaskStack>,
 }
 

@@ -31,7 +31,7 @@ struct Chunk {
 }
 
 /// The signals of a recording: numbered channels of integers or texts over time.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default, Clone, Serialize, Deserialize)]
 pub struct Tape {
     chunks: Vec<Chunk>,
     /// The texts of all text channels. A channel's value is an index here plus 1, or 0 for no text.

@@ -4,6 +4,7 @@
 
 pub mod animation;
 pub mod brick;
+pub mod cause;
 pub mod chart;
 mod error;
 pub mod gantry;

@@ -170,7 +170,7 @@ impl ConsoleBench {
 
     fn fail(&mut self, kind: ViolationKind, message: String) {
         self.chip.flush(self.now, self.referee.log());
-        self.referee.violate(self.now, kind, message);
+        self.referee.violate(self.now, (kind, message, 0));
         self.stop();
     }
 

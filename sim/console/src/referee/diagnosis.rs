@@ -74,7 +74,8 @@ impl WrongBoard {
         let (wrong, side) = (self.wrong(end), end.to_move().unwrap_or(Side::Black));
         let (new, turned) = (wrong & free & lit(dots), wrong & !free & pure(dots));
         let nothing_turned = |side, cell| {
-            (ViolationKind::IllegalMove, format!("{} on {cell} turns nothing over", disc(side)))
+            let message = format!("{} on {cell} turns nothing over", disc(side));
+            (ViolationKind::IllegalMove, message, bit(cell))
         };
         if let Some(cell) = set_on.filter(|_| wrong & !lit(dots) == 0) {
             match bit(cell) {
@@ -84,22 +85,24 @@ impl WrongBoard {
                 cell_bit if cell_bit & free != 0 => (
                     ViolationKind::IllegalMove,
                     format!("SET on {cell} changed the game, though it is no legal move"),
+                    bit(cell),
                 ),
                 _ => (
                     ViolationKind::IllegalMove,
                     format!("SET on {cell} changed the game, though that cell is taken"),
+                    bit(cell),
                 ),
             }
         } else if wrong == new && new.count_ones() > 1 && new & only(dots, side.other()) == 0 {
             wrong_hints(end, lit(dots) & end.board().empty() & !self.covered)
         } else if wrong & !lit(dots) != 0 || new.count_ones() > NEW_DISCS_MAX || wrong == 0 {
-            (ViolationKind::WrongPicture, differences(if wrong == 0 { game } else { end }, dots))
+            wrong_picture(if wrong == 0 { game } else { end }, dots)
         } else if let Some(cell) = cells(new & only(dots, side)).next() {
             nothing_turned(side, cell)
         } else if let Some(cell) = cells(new).next() {
             let message =
                 format!("{} on {cell}, when it was {}'s move", disc(side.other()), disc(side));
-            (ViolationKind::IllegalMove, message)
+            (ViolationKind::IllegalMove, message, bit(cell))
         } else {
             self.wrong_flip(&line, end, turned)
         }
@@ -131,26 +134,28 @@ impl WrongBoard {
             return (
                 ViolationKind::IllegalMove,
                 format!("{} on {cell}, which is taken", disc(side)),
+                bit(cell),
             );
         }
         match (blamed, cells(end.moves()).find(|&cell| end.board().flips(side, cell) == wrong)) {
-            (Some(message), _) => (ViolationKind::WrongFlip, message),
+            (Some(message), _) => (ViolationKind::WrongFlip, message, wrong),
             (None, Some(cell)) => {
                 let message = format!(
                     "{} turned over as for {} on {cell}, but no disc shows there",
                     names(wrong),
                     disc(side)
                 );
-                (ViolationKind::WrongPicture, message)
+                (ViolationKind::WrongPicture, message, bit(cell))
             }
             (None, None) => {
-                (ViolationKind::WrongFlip, format!("{} turned over with no move", names(wrong)))
+                let message = format!("{} turned over with no move", names(wrong));
+                (ViolationKind::WrongFlip, message, wrong)
             }
         }
     }
 }
 
-pub(super) fn differences(game: Game, shown: Dots) -> String {
+pub(super) fn wrong_picture(game: Game, shown: Dots) -> Verdict {
     let (due, wrong) = (dots_of(game.board()), differing(shown, game.board()));
     let colour = |dots: Dots, cell| match dots.mark(bit(cell)) {
         'R' => "red",
@@ -163,10 +168,8 @@ pub(super) fn differences(game: Game, shown: Dots) -> String {
     let named = (cells(wrong & !empty).chain(cells(wrong & empty)).take(4))
         .map(|cell| format!("{cell} is {}, not {}", colour(shown, cell), colour(due, cell)));
     let more = wrong.count_ones().checked_sub(5).map(|more| format!("and {} more", more + 1));
-    format!(
-        "the matrix does not show the game: {}",
-        named.chain(more).collect::<Vec<_>>().join("; ")
-    )
+    let listed = named.chain(more).collect::<Vec<_>>().join("; ");
+    (ViolationKind::WrongPicture, format!("the matrix does not show the game: {listed}"), wrong)
 }
 
 #[cfg(test)]
@@ -177,9 +180,9 @@ mod tests {
         let rest = "........\n";
         let dots =
             format!("{rest}{rest}{}\n{}", middle.join("\n"), rest.repeat(3)).parse().unwrap();
-        let (kind, message) =
+        let (kind, message, wrong) =
             WrongBoard::among(&[dots], Game::START).unwrap().verdict(Game::START, None);
-        format!("{kind}: {message}")
+        format!("{kind} [{}]: {message}", names(wrong))
     }
 
     #[test]
@@ -187,25 +190,28 @@ mod tests {
         for (picture, wanted) in [
             (
                 ["...R....", "...RR...", "...RR..."],
-                "wrong-flip: red on d3 turns over d4; the matrix turned d4 e5",
+                "wrong-flip [e5]: red on d3 turns over d4; the matrix turned d4 e5",
             ),
             (
                 ["...O....", "...RR...", "...RR..."],
-                "wrong-flip: red on d3 turns over d4; the matrix turned d4 e5",
+                "wrong-flip [e5]: red on d3 turns over d4; the matrix turned d4 e5",
             ),
-            (["........", "...GG...", "...RG..."], "wrong-flip: e4 turned over with no move"),
+            (["........", "...GG...", "...RG..."], "wrong-flip [e4]: e4 turned over with no move"),
             (
                 ["........", "...RR...", "...RG..."],
-                "wrong-picture: d4 turned over as for red on d3, but no disc shows there",
+                "wrong-picture [d3]: d4 turned over as for red on d3, but no disc shows there",
             ),
-            (["..R.....", "...RR...", "...RG..."], "illegal-move: red on c3 turns nothing over"),
+            (
+                ["..R.....", "...RR...", "...RG..."],
+                "illegal-move [c3]: red on c3 turns nothing over",
+            ),
             (
                 ["....G...", "...GG...", "...RG..."],
-                "illegal-move: green on e3, when it was red's move",
+                "illegal-move [e3]: green on e3, when it was red's move",
             ),
             (
                 ["........", "....R...", "...RG..."],
-                "wrong-picture: the matrix does not show the game: d4 is dark, not green",
+                "wrong-picture [d4]: the matrix does not show the game: d4 is dark, not green",
             ),
         ] {
             assert_eq!(verdict(picture), wanted);

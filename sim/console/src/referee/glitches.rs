@@ -61,7 +61,7 @@ impl GlitchCheck {
         } else {
             return None;
         };
-        Some((ViolationKind::Blackout, message))
+        Some((ViolationKind::Blackout, message, 0))
     }
 
     /// Ends a turn that began with `game`. `changed` are the dots that its moves changed or that a
@@ -81,7 +81,7 @@ impl GlitchCheck {
                 "while the computer thinks, moves that it does not play flash up, as on {}",
                 names(strays)
             );
-            (ViolationKind::WrongPicture, message)
+            (ViolationKind::WrongPicture, message, strays)
         })
     }
 }

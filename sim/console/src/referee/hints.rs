@@ -68,5 +68,5 @@ pub(super) fn wrong_hints(game: Game, shown: u64) -> Verdict {
         names(shown),
         names(game.moves()),
     );
-    (ViolationKind::WrongHints, message)
+    (ViolationKind::WrongHints, message, shown ^ game.moves())
 }

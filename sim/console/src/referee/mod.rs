@@ -20,7 +20,7 @@ use boardbench_core::{
     Dots, EventKind, EventLog, Measures, Outcome, Placement, Record, Turn, Violation, ViolationKind,
 };
 use boardbench_firmware::console::Mode;
-use boardbench_games::othello::Game;
+use boardbench_games::othello::{self, Game};
 use boardbench_hal::{Cell, Instant, console::Button};
 
 use self::{
@@ -30,7 +30,7 @@ use self::{
     play::{Notes, Play},
     reading::Position,
     result::ResultWatch,
-    sight::Run,
+    sight::{Run, Verdict},
 };
 pub(crate) use self::{settings::RefereeSettings, sight::LOOK_PERIOD};
 use crate::metrics;
@@ -189,7 +189,7 @@ impl Referee {
             return;
         }
         let timeout = |problem| {
-            Some((ViolationKind::Timeout, format!("for {}, {problem}", self.settings.timeout)))
+            Some((ViolationKind::Timeout, format!("for {}, {problem}", self.settings.timeout), 0))
         };
         let verdict = match self.phase {
             Phase::Playing => self.playing().and_then(|play| play.holdup(now, target)),
@@ -197,32 +197,33 @@ impl Referee {
             Phase::Between if wants_game => timeout("no game was on"),
             Phase::Between | Phase::Result(_) => None,
         };
-        if let Some((kind, message)) = verdict {
-            self.abort(now, kind, message);
+        if let Some(verdict) = verdict {
+            self.abort(now, verdict);
         }
     }
 
     /// Records a violation. One that lets the run go on is listed only once.
-    pub(crate) fn violate(&mut self, now: Instant, kind: ViolationKind, message: String) {
+    pub(crate) fn violate(&mut self, now: Instant, verdict @ (kind, ..): Verdict) {
         self.lost_presses += u32::from(kind == ViolationKind::LostPress);
         self.doubled_presses += u32::from(kind == ViolationKind::DoubledPress);
         if kind.aborts() {
-            self.abort(now, kind, message);
+            self.abort(now, verdict);
         } else if self.violations.iter().all(|other| other.kind != kind) {
-            self.list(now, kind, message);
+            self.list(now, verdict);
         }
     }
 
-    fn abort(&mut self, now: Instant, kind: ViolationKind, message: String) {
+    fn abort(&mut self, now: Instant, verdict: Verdict) {
         if !std::mem::replace(&mut self.is_aborted, true) {
-            self.list(now, kind, message);
+            self.list(now, verdict);
         }
     }
 
-    fn list(&mut self, now: Instant, kind: ViolationKind, message: String) {
+    fn list(&mut self, now: Instant, (kind, message, dots): Verdict) {
         self.notes.log.add(now, EventKind::Violation { kind, message: message.clone() });
         let turn = self.play.as_ref().map_or(0, |play| play.record.turn());
-        self.violations.push(Violation::new(kind, turn, now, message));
+        let cells = othello::cells(dots).collect();
+        self.violations.push(Violation { cells, ..Violation::new(kind, turn, now, message) });
     }
 
     pub(crate) fn outcome(&self) -> Outcome {

@@ -113,6 +113,6 @@ impl ResultWatch {
              set referee.result = \"other\"",
             disc(announced),
         );
-        Some((ViolationKind::WrongResult, message))
+        Some((ViolationKind::WrongResult, message, 0))
     }
 }

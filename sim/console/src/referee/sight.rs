@@ -13,8 +13,8 @@ pub(crate) const LOOK_PERIOD: Duration = Duration::from_millis(20);
 /// A dot that shines for less than this fraction of a disc's time is dimmed.
 const DIM: f32 = 0.6;
 
-/// A violation and its message.
-pub(super) type Verdict = (ViolationKind, String);
+/// A violation, its message, and a bit for each cell concerned.
+pub(crate) type Verdict = (ViolationKind, String, u64);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Sight {

@@ -116,11 +116,11 @@ impl Referee {
         if !in_menus && !self.is_playing() {
             self.mode = None;
         }
-        for (kind, message) in verdicts.into_iter().filter(|_| !in_menus && !follows_reset) {
-            self.violate(now, kind, message);
+        for verdict in verdicts.into_iter().filter(|_| !in_menus && !follows_reset) {
+            self.violate(now, verdict);
         }
-        if let Some((kind, message)) = fatal {
-            self.abort(now, kind, message);
+        if let Some(verdict) = fatal {
+            self.abort(now, verdict);
         }
     }
 
@@ -140,8 +140,8 @@ impl Referee {
                 .verdict()
                 .filter(|_| self.settings.result == Announcement::WinnersColour && !follows_reset);
             self.phase = Phase::Between;
-            if let Some((kind, message)) = verdict {
-                self.violate(sight.time, kind, message);
+            if let Some(verdict) = verdict {
+                self.violate(sight.time, verdict);
             }
         }
     }
@@ -176,7 +176,7 @@ impl Referee {
         {
             let message = "the starting position did not show after the presses for the menus; \
                            are human.menu and human.start right for this console?";
-            self.abort(now, ViolationKind::WrongPicture, message.to_owned());
+            self.abort(now, (ViolationKind::WrongPicture, message.to_owned(), 0));
         } else if self.play.is_none() && self.opening.value.is_none() && sight.has_just_settled() {
             self.menus.see(now, sight.dots);
         }
@@ -187,8 +187,8 @@ impl Referee {
         let dots = self.pictures.latest();
         let play =
             self.play.as_ref().filter(|play| self.is_playing() && play.is_overdue(dots, true));
-        if let Some((kind, message)) = play.map(|play| play.diagnose(dots)) {
-            self.abort(now, kind, message);
+        if let Some(verdict) = play.map(|play| play.diagnose(dots)) {
+            self.abort(now, verdict);
         }
     }
 }

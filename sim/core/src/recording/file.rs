@@ -2,20 +2,21 @@
 //! and BLAKE3 hash, and the body. The body is postcard: the contents as compressed JSON, and the
 //! tape.
 
-use std::path::Path;
+use std::{borrow::Cow, collections::BTreeMap, path::Path, sync::Arc};
 
 use boardbench_config::{Files, ReadError};
+use serde::{Deserialize, Serialize};
 
 use super::{Contents, Recording};
 use crate::{
-    RigKind, Tape,
+    EventKind, RigKind, SourceLine, Tape, Violation,
     limits::RECORDING_BYTES,
     tape::{compress, expand},
 };
 
 const SIGNATURE: &[u8] = b"boardbench recording\0";
 /// The newest format that this release reads, and the one that it writes. Format 1 has no wiring
-/// in its layout, and fewer kinds of violation.
+/// in its layout, fewer kinds of violation, and no source lines.
 const FORMAT: u32 = 2;
 
 /// Why a file is not a recording that can be opened. The message leaves out the file's name.
@@ -46,13 +47,63 @@ pub enum RecordingError {
     UnknownRig,
 }
 
+/// The contents as a file has them. Thousands of events share a source line, which is stored once.
+#[derive(Serialize, Deserialize)]
+struct Stored<'a> {
+    #[serde(flatten)]
+    contents: Cow<'a, Contents>,
+    /// Each source line, with the indices of its events.
+    #[serde(default)]
+    sources: Vec<(SourceLine, Vec<usize>)>,
+}
+
+impl<'a> Stored<'a> {
+    fn of(contents: &'a Contents) -> Self {
+        let mut sources = BTreeMap::<&SourceLine, Vec<_>>::new();
+        for (index, event) in contents.events.iter().enumerate() {
+            if let Some(line) = &event.source {
+                sources.entry(line).or_default().push(index);
+            }
+        }
+        let sources = sources.into_iter().map(|(line, events)| (line.clone(), events));
+        Self { contents: Cow::Borrowed(contents), sources: sources.collect() }
+    }
+
+    fn into_contents(self) -> Contents {
+        let mut contents = self.contents.into_owned();
+        for (line, indices) in self.sources {
+            let line = Arc::new(line);
+            for index in indices {
+                if let Some(event) = contents.events.get_mut(index) {
+                    event.source = Some(line.clone());
+                }
+            }
+        }
+        if contents.violations.is_empty() {
+            let mut turn = 0;
+            for event in &contents.events {
+                match &event.kind {
+                    EventKind::TurnBegan { turn: began } => turn = *began,
+                    EventKind::Violation { kind, message } => {
+                        let violation = Violation::new(*kind, turn, event.time, message.clone());
+                        contents.violations.push(violation);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        contents
+    }
+}
+
 impl Recording {
     /// The file name extension of a recording.
     pub const EXTENSION: &str = "bbrec";
 
     /// Encodes the recording as the bytes of a file.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let contents = compress(&serde_json::to_vec(&self.contents).expect("it is plain data"));
+        let stored = Stored::of(&self.contents);
+        let contents = compress(&serde_json::to_vec(&stored).expect("it is plain data"));
         let body =
             postcard::to_allocvec(&(contents, self.tape.closed())).expect("it is plain data");
         let length = (body.len() as u64).to_le_bytes();
@@ -88,10 +139,11 @@ impl Recording {
         if contents.len() as u64 > RECORDING_BYTES {
             return Err(TooLarge);
         }
-        let contents: Contents = serde_json::from_slice(&contents).map_err(|_| Damaged)?;
+        let stored: Stored<'_> = serde_json::from_slice(&contents).map_err(|_| Damaged)?;
+        let contents = stored.into_contents();
         let read = |rig: &RigKind| contents.layout.get(rig.name()).map(rig.read_layout);
         let layout =
             rigs.iter().find_map(read).ok_or(RecordingError::UnknownRig)?.ok_or(Damaged)?;
-        Ok(Self { contents, layout, tape })
+        Ok(Self { contents, layout: layout.into(), tape })
     }
 }

@@ -4,23 +4,24 @@ mod file;
 mod recorder;
 mod vcd;
 
-use std::any::Any;
+use std::{any::Any, sync::Arc};
 
 use boardbench_hal::Instant;
 use serde::{Deserialize, Serialize};
 
 pub use self::{file::RecordingError, recorder::Recorder};
-use crate::{Event, Expectation, Finding, Layout, Outcome, RunResult, Tape};
+use crate::{Event, Expectation, Finding, Layout, Outcome, RunResult, Tape, Violation};
 
 /// A recording of one run. It is kept compressed, and unpacked a few seconds at a time.
+#[derive(Clone)]
 pub struct Recording {
     contents: Contents,
-    layout: Box<dyn Layout>,
+    layout: Arc<dyn Layout>,
     tape: Tape,
 }
 
 /// Everything except the signals. A new field needs a default, so that older files still open.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Contents {
     about: String,
     settings: serde_json::Value,
@@ -29,6 +30,9 @@ struct Contents {
     layout: serde_json::Value,
     summary: Summary,
     events: Vec<Event>,
+    /// The referee's account of each violation. Format 1 has only their events.
+    #[serde(default)]
+    violations: Vec<Violation>,
     /// Each of a script's expectations, with the time at which it was checked.
     #[serde(default)]
     steps: Vec<(Instant, Expectation)>,
@@ -112,6 +116,16 @@ impl Recording {
     /// The events up to and including this moment.
     pub fn events_until(&self, time: Instant) -> &[Event] {
         &self.events()[..self.events().partition_point(|event| event.time <= time)]
+    }
+
+    /// What the firmware did wrong, in order.
+    pub fn violations(&self) -> &[Violation] {
+        &self.contents.violations
+    }
+
+    /// Each of a script's expectations, with the time at which it was checked.
+    pub fn steps(&self) -> &[(Instant, Expectation)] {
+        &self.contents.steps
     }
 
     /// The expectations at this moment. These are the steps checked so far, followed by the other

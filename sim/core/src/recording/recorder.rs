@@ -32,10 +32,11 @@ impl Recorder {
             layout: serde_json::json!({ simulation.scenario().vocabulary().name: layout.to_json() }),
             summary: Summary::of(&simulation.result(), Instant::START, false),
             events: Vec::new(),
+            violations: Vec::new(),
             steps: Vec::new(),
             checks: Vec::new(),
         };
-        let recording = Recording { contents, layout, tape: Tape::default() };
+        let recording = Recording { contents, layout: layout.into(), tape: Tape::default() };
         let mut recorder = Self {
             simulation,
             recording,
@@ -164,7 +165,9 @@ impl Recorder {
 
     fn update_summary(&mut self) {
         let (now, is_over) = (self.simulation.now(), self.simulation.is_over());
-        self.recording.contents.summary = Summary::of(&self.simulation.result(), now, is_over);
+        let run = self.simulation.result();
+        self.recording.contents.summary = Summary::of(&run, now, is_over);
+        self.recording.contents.violations = run.violations;
         if let Some(end) = self.signals_end {
             let limit = limits::SIGNAL_BYTES >> 20;
             let warning = format!(

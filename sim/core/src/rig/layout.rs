@@ -3,7 +3,7 @@
 use std::any::Any;
 
 /// The parts of a machine that stay the same through a run.
-pub trait Layout: Any + Send {
+pub trait Layout: Any + Send + Sync {
     /// The layout as it is stored in a recording.
     fn to_json(&self) -> serde_json::Value;
 

@@ -120,10 +120,12 @@ impl Play {
             Slip::Lost => (
                 ViolationKind::LostPress,
                 format!("{button} on {from} did nothing, and worked when it was pressed again"),
+                bit(from),
             ),
             Slip::Doubled => (
                 ViolationKind::DoubledPress,
                 format!("one press of {button} moved the cursor from {from} to {to}"),
+                bit(from) | bit(to),
             ),
             // One may be a misreading.
             Slip::Astray if self.presses_astray < 2 => return None,
@@ -132,6 +134,7 @@ impl Play {
                 format!(
                     "{button} moved the cursor from {from} to {to}; are the buttons as in firmware.pins?"
                 ),
+                bit(from) | bit(to),
             ),
         })
     }
@@ -145,6 +148,7 @@ impl Play {
                 (
                     ViolationKind::LostPress,
                     format!("SET on {played} did nothing, and worked when it was pressed again"),
+                    bit(played),
                 )
             })
     }

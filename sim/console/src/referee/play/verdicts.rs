@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use boardbench_core::{Dots, EventLog, ViolationKind};
-use boardbench_games::othello::{Side, cells};
+use boardbench_games::othello::{Side, bit, cells};
 use boardbench_hal::{Cell, Instant};
 
 use super::{Play, SIGN_DELAY};
 use crate::referee::{
-    diagnosis::{WrongBoard, differences},
+    diagnosis::{WrongBoard, wrong_picture},
     sight::{Verdict, differing, disc, is_sign, lit, names},
 };
 
@@ -73,6 +73,7 @@ impl Play {
                 format!(
                     "the console played {cell} for the human, who had not pressed SET; {advice}"
                 ),
+                bit(cell),
             );
         }
         let refused = self
@@ -94,18 +95,22 @@ impl Play {
                     format!(
                         "the game left the matrix when {passer} had no move, but {side} can play {moves}"
                     ),
+                    game.moves(),
                 )
             }
-            None if lit(dots) == 0 => {
-                (ViolationKind::Blackout, "the game went black, while the scan ran on".to_owned())
-            }
+            None if lit(dots) == 0 => (
+                ViolationKind::Blackout,
+                "the game went black, while the scan ran on".to_owned(),
+                0,
+            ),
             None => {
                 let advice = if self.shows_sign(dots) {
                     ". If this is a sign that lasts longer, raise referee.interlude"
                 } else {
                     ""
                 };
-                (ViolationKind::WrongPicture, differences(game, dots) + advice)
+                let (kind, message, wrong) = wrong_picture(game, dots);
+                (kind, message + advice, wrong)
             }
         }
     }
@@ -163,7 +168,7 @@ impl Play {
                     "SET did not play {cell}, though {} turns over {flips} there",
                     disc(side)
                 );
-                return Some((ViolationKind::RefusedMove, message));
+                return Some((ViolationKind::RefusedMove, message, bit(cell)));
             }
             (Some(last), Some(cell)) if self.cursor.has_vanished(now) => {
                 format!("the human could not play {cell}: the cursor vanished after {last}")
@@ -171,6 +176,7 @@ impl Play {
             (Some(_), Some(cell)) => format!("the joystick would not play {cell}"),
             (Some(_), None) => return None,
         };
-        Some((ViolationKind::Timeout, format!("for {}, {problem}", self.settings.timeout)))
+        let message = format!("for {}, {problem}", self.settings.timeout);
+        Some((ViolationKind::Timeout, message, target.map_or(0, bit)))
     }
 }

@@ -1,0 +1,102 @@
+//! The moments of a run at which something went wrong.
+
+use std::collections::BTreeSet;
+
+use boardbench_core::{Event, EventKind, Recording, SourceLine, TaskStack};
+use boardbench_hal::{Cell, Instant};
+
+/// How much a cause matters, from the least.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The machine went wrong, which good firmware may survive.
+    Warning,
+    /// A violation, a failed step of a script, or firmware that gave up.
+    Error,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Cause {
+    pub time: Instant,
+    pub severity: Severity,
+    /// The name of the violation, the finding or the event, such as `misread`.
+    pub kind: String,
+    pub message: String,
+    /// What the referee knows of how it came about, a sentence at a time.
+    pub explanation: Vec<String>,
+    pub cells: Vec<Cell>,
+    /// The line at fault and then its callers, as far as they are known.
+    pub calls: Vec<SourceLine>,
+    /// Where each task was.
+    pub stacks: Vec<TaskStack>,
+}
+
+impl Cause {
+    fn new(time: Instant, severity: Severity, kind: impl ToString, message: impl ToString) -> Self {
+        let (kind, message) = (kind.to_string(), message.to_string());
+        let (explanation, cells, calls, stacks) = Default::default();
+        Self { time, severity, kind, message, explanation, cells, calls, stacks }
+    }
+
+    fn of_event(event: &Event) -> Option<Self> {
+        let (mut severity, mut cells) = (Severity::Warning, Vec::new());
+        let message = match &event.kind {
+            EventKind::Misread { cell, colour, truth } => {
+                cells.push(*cell);
+                format!("read {cell} as {colour}; it is {truth}")
+            }
+            EventKind::PinMissed { axis, pin } => {
+                format!("passed {axis} pin {pin} without reading it")
+            }
+            EventKind::GearSkipped { axis } => format!("the {axis} gear skipped a tooth"),
+            EventKind::Jam => "the hopper gave no ball".to_owned(),
+            EventKind::DoubleDrop => "the hopper gave two balls".to_owned(),
+            EventKind::VaneOutOfPosition => "the stroke brought no ball to the outlet".to_owned(),
+            EventKind::GaveUp { reason } => {
+                severity = Severity::Error;
+                reason.clone()
+            }
+            _ => return None,
+        };
+        let calls = event.source.as_deref().cloned().into_iter().collect();
+        Some(Self { cells, calls, ..Self::new(event.time, severity, event.kind.name(), message) })
+    }
+}
+
+/// Lists a run's causes in the order of time.
+pub fn causes(recording: &Recording) -> Vec<Cause> {
+    let at = |seconds: f64| Instant::from_nanos((seconds * 1e9).round() as u64);
+    let mut causes: Vec<_> = recording.events().iter().filter_map(Cause::of_event).collect();
+    causes.extend(recording.summary().findings.iter().map(|finding| {
+        Cause::new(at(finding.time), Severity::Warning, finding.kind, &finding.message)
+    }));
+    causes.extend(recording.violations().iter().map(|violation| Cause {
+        explanation: violation.explanation.clone(),
+        cells: violation.cells.clone(),
+        calls: violation.source.iter().chain(&violation.callers).cloned().collect(),
+        stacks: violation.stacks.clone(),
+        ..Cause::new(at(violation.time), Severity::Error, violation.kind, &violation.message)
+    }));
+    let failed_steps = recording.steps().iter().filter(|(_, step)| !step.passed);
+    causes.extend(failed_steps.map(|(time, step)| {
+        let message = format!("{}; wanted {}", step.message, step.wanted);
+        Cause::new(*time, Severity::Error, &step.key, message)
+    }));
+    causes.sort_by_key(|cause| cause.time);
+    causes
+}
+
+/// The cause at which to start looking: the first error, or else the last warning.
+pub fn main_cause(causes: &[Cause]) -> Option<&Cause> {
+    causes.iter().find(|cause| cause.severity == Severity::Error).or(causes.last())
+}
+
+/// The causes to mark on the board at `time`, the latest last. They are those since the turn
+/// began, and the last earlier one on each cell that an error of this turn concerns.
+pub fn marked(causes: &[Cause], turn_began: Instant, time: Instant) -> Vec<&Cause> {
+    let past = &causes[..causes.partition_point(|cause| cause.time <= time)];
+    let (earlier, current) = past.split_at(past.partition_point(|cause| cause.time < turn_began));
+    let errors = current.iter().filter(|cause| cause.severity == Severity::Error);
+    let cells: BTreeSet<_> = errors.flat_map(|error| &error.cells).collect();
+    let last_on = |cell| earlier.iter().rfind(|cause| cause.cells.contains(cell));
+    cells.into_iter().filter_map(last_on).chain(current).collect()
+}
