@@ -116,9 +116,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     Toml(#[from] toml_edit::TomlError),
     #[error(transparent)]
-    Template(#[from] minijinja::Error),
-    #[error(transparent)]
-    Junit(#[from] quick_junit::SerializeError),
+    Report(#[from] boardbench_report::ReportError),
 }
 
 impl Error {

@@ -11,7 +11,6 @@ mod commands;
 mod error;
 mod output;
 mod print;
-mod report;
 #[cfg(feature = "viewer")]
 mod viewer;
 #[cfg_attr(not(feature = "viewer"), allow(dead_code))]

@@ -3,6 +3,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use boardbench_core::Scenario;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::error::Result;
@@ -24,6 +25,14 @@ pub(crate) fn to_stdout(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> 
 /// terminal has hung up there are still motors to stop and a recording to save.
 pub(crate) fn to_stderr(text: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
     fill(anstream::stderr().lock(), text).ok();
+}
+
+/// Prints the outside programs that a scenario starts. Call it before the runs, since a scenario
+/// from a stranger can name any program.
+pub(crate) fn name_outside_programs(scenario: &Scenario) {
+    for program in scenario.outside_programs() {
+        note!("{} runs {program}", scenario.name());
+    }
 }
 
 /// Makes a progress bar that counts `things` on standard error, if that is a terminal. It has no

@@ -14,7 +14,7 @@ use crate::{
     built_in,
     error::{Error, Result},
     output::Destination,
-    report,
+    print,
 };
 
 /// The playback speeds, as multiples of real time.
@@ -60,7 +60,7 @@ impl ViewSource {
     pub(crate) fn read(path: &Path, changes: &[String], seed: Option<u64>) -> Result<Self> {
         if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
             let scenario = built_in::load(path, changes)?;
-            report::name_outside_programs(&scenario);
+            print::name_outside_programs(&scenario);
             let seed = seed.unwrap_or(*scenario.seeds().range().start());
             return Ok(Self::Scenario(scenario.with_seeds(Seeds::one(seed))));
         }

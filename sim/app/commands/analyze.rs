@@ -7,13 +7,13 @@ use boardbench_games::{
     Cell,
     gomoku::{Budget, Rule, Slot, Stone, Vcf, shortest_vcf},
 };
+use boardbench_report::{self as report, Analysis, RuleSource};
 
 use super::{Status, flags::named};
 use crate::{
     error::{Error, Result},
     output::{Destination, Kind},
     print,
-    report::{self, Analysis, RuleSource},
 };
 
 /// The size of the search's transposition table, which takes 16 MB.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use boardbench_draw::{matrix, raster::Image};
 use boardbench_harness::Suite;
+use boardbench_report as report;
 use boardbench_units::Time;
 
 use super::{Status, flags::ValueError};
@@ -11,7 +12,7 @@ use crate::{
     built_in,
     error::Result,
     output::{self, Destination, Kind},
-    print, report,
+    print,
 };
 
 const EXAMPLES: &str = "\

@@ -6,13 +6,13 @@ use std::{
 };
 
 use boardbench_gantry::fitting::Fit;
+use boardbench_report::tuning;
 
 use super::{Status, report_flags::ReportFlags, serial};
 use crate::{
     error::{Error, Result},
     output::{self, Existing, Kind, Measurements},
     print::note,
-    report::tuning,
 };
 
 const EXAMPLES: &str = "\

@@ -9,6 +9,7 @@ use std::{
 
 use boardbench_arena::{Ending, Match, MatchReport, Openings, Player, parse_move_time};
 use boardbench_games::gomoku::Rule;
+use boardbench_report as report;
 use clap::builder::TypedValueParser;
 
 use super::{
@@ -21,7 +22,6 @@ use crate::{
     error::Result,
     output::{self, Destination, Kind},
     print::{self, note},
-    report,
 };
 
 const EXAMPLES: &str = "\

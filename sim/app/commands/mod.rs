@@ -21,10 +21,11 @@ pub(crate) mod sweep;
 pub(crate) mod tune;
 pub(crate) mod view;
 
+use boardbench_report as report;
+
 use crate::{
     error::{Error, Result},
     print::note,
-    report,
 };
 
 /// The exit status.

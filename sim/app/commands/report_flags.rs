@@ -4,11 +4,12 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use boardbench_report::{self as report, tuning::Document};
+
 use crate::{
     error::Result,
     output::{self, Destination, Kind},
     print,
-    report::{self, tuning::Document},
 };
 
 #[derive(clap::Args)]

@@ -12,6 +12,7 @@ use boardbench_config::ScenarioError;
 use boardbench_core::{Bench, Event, EventKind};
 use boardbench_hal::{Instant, nxt::Button};
 use boardbench_nxt::RobotC;
+use boardbench_report as report;
 use boardbench_robotc::{CompileError, OptionIndex, Options, Program, Timing, compile};
 use boardbench_units::{Time, within};
 
@@ -20,7 +21,6 @@ use crate::{
     built_in,
     error::{Error, Result},
     print::{self, note},
-    report,
 };
 
 const EXAMPLES: &str = "\

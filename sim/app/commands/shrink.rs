@@ -16,7 +16,6 @@ use crate::{
     error::Result,
     output::{self, Existing},
     print::{self, note},
-    report,
 };
 
 /// The start of every file that this command writes. It replaces no file that lacks this.
@@ -56,7 +55,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let scenario = loader.load(&args.scenario)?;
     let seed = args.seed.map_or_else(|| only_seed(&scenario), Ok)?;
     output::check_settings_file(&args.out, &scenario.files(), MARK)?;
-    report::name_outside_programs(&scenario);
+    print::name_outside_programs(&scenario);
 
     // The search usually ends long before its limit, so a bar or a time left would mislead.
     let style = ProgressStyle::with_template("{pos} runs, {elapsed}  {wide_msg}");

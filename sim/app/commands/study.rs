@@ -14,7 +14,6 @@ use crate::{
     built_in,
     error::Result,
     print::{self, note},
-    report,
 };
 
 /// Where there is no terminal for a bar, a line is printed this often.
@@ -38,7 +37,7 @@ pub(crate) struct StudyFlags {
 impl StudyFlags {
     pub(crate) fn open(&self, scenario: &Path) -> Result<Study> {
         let study = Study::new(built_in::loader(&self.set)?, scenario)?;
-        report::name_outside_programs(study.scenario());
+        print::name_outside_programs(study.scenario());
         Ok(if self.no_journal { study } else { study.with_journal(&self.journal) })
     }
 

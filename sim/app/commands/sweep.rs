@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use boardbench_core::{Seeds, Shard};
+use boardbench_report::tuning;
 use boardbench_study::{SweepOptions, SweepReport};
 
 use super::{Status, report_flags::ReportFlags, study::StudyFlags};
 use crate::{
     error::Result,
     output::{self, Kind},
-    report::tuning,
 };
 
 const EXAMPLES: &str = "\

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use boardbench_report::tuning;
 use boardbench_study::{Direction, TuneOptions, TuneReport};
 use boardbench_units::Share;
 
@@ -10,7 +11,6 @@ use crate::{
     error::Result,
     output::{self, Existing, Kind},
     print::note,
-    report::tuning,
 };
 
 const EXAMPLES: &str = "\

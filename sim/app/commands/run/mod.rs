@@ -8,6 +8,7 @@ use boardbench_core::{Recording, Scenario, Seeds, Shard};
 use boardbench_draw::animation::Animation;
 use boardbench_hal::Instant;
 use boardbench_harness::{Baseline, Report, Suite, Threshold};
+use boardbench_report::{self as report, Detail, RepeatCommand};
 
 use super::{Status, debugger, flags::Jobs};
 use crate::{
@@ -18,7 +19,6 @@ use crate::{
         recordings::{self, Recordings},
     },
     print::{self, note},
-    report::{self, Detail, RepeatCommand},
 };
 
 const EXAMPLES: &str = "\
@@ -183,7 +183,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
     let pool = args.jobs.pool()?;
     for scenario in scenarios(&suite) {
-        report::name_outside_programs(&scenario);
+        print::name_outside_programs(&scenario);
     }
     let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)));
 

@@ -13,6 +13,7 @@ use std::{
 use boardbench_core::{Event, EventKind, Input, ViolationKind};
 use boardbench_harness::Report;
 use boardbench_nxt::{TickInput, VirtualBrick};
+use boardbench_report::{self as report, Detail};
 use boardbench_serial::Port;
 
 use super::PortFlags;
@@ -21,7 +22,6 @@ use crate::{
     error::Result,
     output::{self, Destination, Kind},
     print::{self, note},
-    report::{self, Detail},
     viewing::BrickFeed,
 };
 

@@ -19,7 +19,6 @@ use crate::{
     error::{Error, Result},
     output,
     print::{self, note},
-    report,
 };
 
 /// The default baud rate. Bluetooth and pseudo-terminals ignore it.
@@ -36,7 +35,7 @@ pub(crate) fn load_gantry<'a>(
         Some(path) => loader.load(path)?,
         None => loader.parse("gantry", "rig = 'gantry'")?,
     };
-    report::name_outside_programs(&scenario);
+    print::name_outside_programs(&scenario);
     let seeds = seed.map_or(scenario.seeds(), Seeds::one);
     Ok(scenario.with_seeds(seeds))
 }

@@ -13,12 +13,12 @@ use std::{
 use boardbench_config::ScenarioError;
 use boardbench_core::{EventKind, Input, Recorder, Recording, Scenario, Seeds};
 use boardbench_hal::Instant;
+use boardbench_report as report;
 
 use super::player_inputs::PlayerInputs;
 use crate::{
     built_in,
     error::ViewerError,
-    report,
     viewing::{self, BrickFeed, ViewSource},
 };
 

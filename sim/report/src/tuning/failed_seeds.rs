@@ -6,7 +6,7 @@ use super::{
     document::{Block, Document, Tone},
     format::CUT_SHORT,
 };
-use crate::report::{RepeatCommand, counted};
+use crate::{RepeatCommand, counted};
 
 pub(super) fn cut_short_note<'a>(
     document: &mut Document,

@@ -20,7 +20,7 @@ const SIMULATED: Rgba = rgb(0xffb020);
 const DOTS_MAX: usize = 500;
 
 /// Builds the report. `file` is where the fitted values were written.
-pub(crate) fn fit(fit: &Fit, file: Option<&Path>) -> Document {
+pub fn fit(fit: &Fit, file: Option<&Path>) -> Document {
     let mut document = Document::new(format!("Fit to {}", fit.log));
     document.paragraph(
         Tone::About,

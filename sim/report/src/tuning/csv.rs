@@ -8,7 +8,8 @@ use super::format::estimate;
 
 const PARTS: [&str; 6] = ["", ".low", ".high", ".diff", ".diff.low", ".diff.high"];
 
-pub(crate) fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
+/// Writes a row for the original, and one for each point.
+pub fn csv(out: &mut dyn Write, report: &SweepReport) -> io::Result<()> {
     let mut headings = vec!["format".to_owned(), "original".to_owned()];
     headings.extend(report.variables.iter().map(|variable| match variable.unit.as_str() {
         "" => text(&variable.key),

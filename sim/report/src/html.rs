@@ -13,11 +13,12 @@ use serde_json::{Value, json};
 use super::{RepeatCommand, baseline, failure, terminal};
 use crate::error::Result;
 
-const PAGE: &str = include_str!("../../../assets/report/page.html");
-pub(super) const STYLE: &str = include_str!("../../../assets/report/report.css");
-const SCRIPT: &str = include_str!("../../../assets/report/report.js");
+const PAGE: &str = include_str!("../assets/page.html");
+pub(crate) const STYLE: &str = include_str!("../assets/report.css");
+const SCRIPT: &str = include_str!("../assets/report.js");
 
-pub(crate) fn html(out: &mut dyn Write, results: &Report, repeat: &RepeatCommand) -> Result<()> {
+/// Writes the results as one web page.
+pub fn html(out: &mut dyn Write, results: &Report, repeat: &RepeatCommand) -> Result<()> {
     let mut scenarios: Vec<_> = results.by_scenario().collect();
     scenarios.sort_by_key(|(scenario, _)| scenario.passed);
     let sections: Vec<_> =

@@ -8,12 +8,13 @@ use super::{
     format::{self, difference, estimate, headings, passes, short, unmet},
     sweep_charts::charts,
 };
-use crate::report::counted;
+use crate::counted;
 
 /// How many failed points are described.
 const DETAILS_MAX: usize = 4;
 
-pub(crate) fn sweep(report: &SweepReport) -> Document {
+/// Builds the report.
+pub fn sweep(report: &SweepReport) -> Document {
     let subject = format::subject(&report.scenario, &report.changes);
     let mut document = Document::new(format!("Sweep of {subject}"));
     let part = match report.points.len() {

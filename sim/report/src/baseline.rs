@@ -12,7 +12,7 @@ const UNMATCHED: usize = 3;
 const VALUE_CHARS: usize = 40;
 
 /// Describes a scenario's comparison with the baseline. It is empty if no baseline was given.
-pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
+pub(crate) fn lines(scenario: &ScenarioResult) -> Vec<String> {
     let Some(comparison) = &scenario.baseline else { return Vec::new() };
     let Comparison { seeds, settings, metrics, partings, .. } = comparison;
     let heading = match &comparison.scenario {
@@ -48,10 +48,10 @@ pub(super) fn lines(scenario: &ScenarioResult) -> Vec<String> {
 }
 
 /// Why a scenario of [`Report::missing`] fails.
-pub(super) const MISSING: &str = "The baseline has this scenario, and this run has none to compare with it. If it was renamed or deleted on purpose, write a new baseline.";
+pub(crate) const MISSING: &str = "The baseline has this scenario, and this run has none to compare with it. If it was renamed or deleted on purpose, write a new baseline.";
 
 /// Describes what the comparison left out, on either side.
-pub(super) fn gaps(results: &Report) -> Vec<String> {
+pub(crate) fn gaps(results: &Report) -> Vec<String> {
     let comparisons = results.scenarios.iter().filter_map(|scenario| scenario.baseline.as_ref());
     let uncompared = comparisons.filter(|comparison| comparison.seeds == 0).count();
     let left_out = results.only_in_baseline.iter().filter(|name| !results.missing.contains(name));

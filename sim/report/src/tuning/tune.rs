@@ -12,13 +12,13 @@ use super::{
     format::{self, SHARE, amount, difference, estimate, headings, passes, short, with_interval},
     tune_charts::{self, case_name, finalist_name},
 };
-use crate::report::counted;
+use crate::counted;
 
 /// How many failures, and how many reasons for rejecting settings, are listed.
 const DETAILS_MAX: usize = 3;
 
 /// Builds the report. `file` is where the winner's settings were written.
-pub(crate) fn tune(report: &TuneReport, file: Option<&Path>) -> Document {
+pub fn tune(report: &TuneReport, file: Option<&Path>) -> Document {
     let subject = format::subject(&report.scenario, &report.changes);
     let mut document = Document::new(format!("Tuning of {subject}"));
     document.paragraph(Tone::About, goal(report));
@@ -70,7 +70,7 @@ fn effort(report: &TuneReport) -> String {
 }
 
 /// States the result in a sentence or two.
-pub(crate) fn verdict(report: &TuneReport) -> String {
+pub fn verdict(report: &TuneReport) -> String {
     let (metric, fresh) = (&report.metrics[0], &report.confirmation);
     let seeds = counted(fresh.seeds.count() as usize, "fresh seed");
     let rate = amount(report.pass_rate, SHARE);

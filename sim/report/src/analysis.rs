@@ -18,31 +18,43 @@ use super::terminal::WARN;
 const FORBIDDEN: Style = AnsiColor::Red.on_default().bold();
 const ATTACK: Style = AnsiColor::Green.on_default().bold();
 
-pub(crate) struct Analysis<'a> {
+/// A position, and what was found in it.
+pub struct Analysis<'a> {
+    /// The file that the game is from, if any.
     pub file: Option<&'a Path>,
     /// The number of the game in its file, from 1.
     pub number: usize,
+    /// The game as it was read.
     pub game: SavedGame,
+    /// What chose the rule.
     pub rule_source: RuleSource,
+    /// The position that was analysed.
     pub position: Position,
     /// The result of the VCF search, which is not run once the game is over.
     pub vcf: Option<Vcf>,
+    /// The limit of that search.
     pub nodes: u32,
 }
 
+/// What chose the rule of an analysis.
 #[derive(Clone, Copy)]
-pub(crate) enum RuleSource {
+pub enum RuleSource {
+    /// `--rule`.
     Flag,
+    /// The game's file.
     File,
+    /// Neither.
     Default,
 }
 
-pub(crate) fn side_name(side: Stone) -> &'static str {
+/// A side's name on the command line.
+pub fn side_name(side: Stone) -> &'static str {
     if side == Stone::Black { "black" } else { "white" }
 }
 
 impl Analysis<'_> {
-    pub(crate) fn json(&self) -> Value {
+    /// Returns the analysis as JSON.
+    pub fn json(&self) -> Value {
         let Self { game, position, .. } = self;
         let (ending, foul) = match position.verdict {
             Some(Verdict::Five(_)) => (Some("five"), None),
@@ -85,7 +97,8 @@ impl Analysis<'_> {
         })
     }
 
-    pub(crate) fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes the board, and what was found.
+    pub fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let forbidden = self.position.forbidden();
         self.write_board(out, &forbidden)?;
         let is_renju = self.position.board.rule() == Rule::Renju;

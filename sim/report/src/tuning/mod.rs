@@ -10,8 +10,8 @@ mod sweep_charts;
 mod tune;
 mod tune_charts;
 
-pub(crate) use self::csv::csv;
-pub(crate) use document::Document;
-pub(crate) use fit::fit;
-pub(crate) use sweep::sweep;
-pub(crate) use tune::{tune, verdict};
+pub use self::csv::csv;
+pub use document::Document;
+pub use fit::fit;
+pub use sweep::sweep;
+pub use tune::{tune, verdict};

@@ -9,7 +9,8 @@ use super::terminal::WARN;
 /// How many incidents are listed. The JSON and the SGF have them all.
 const INCIDENTS_MAX: usize = 10;
 
-pub(crate) fn match_summary(out: &mut dyn Write, results: &MatchReport) -> io::Result<()> {
+/// Writes a match's score, and what each player's moves cost.
+pub fn match_summary(out: &mut dyn Write, results: &MatchReport) -> io::Result<()> {
     let MatchReport { a, b, size, rule, opening, seed, .. } = results;
     let count = results.games.len();
     let games = if count == 1 { "game" } else { "games" };
@@ -53,7 +54,8 @@ pub(crate) fn match_summary(out: &mut dyn Write, results: &MatchReport) -> io::R
     Ok(())
 }
 
-pub(crate) fn match_warnings(out: &mut dyn Write, results: &MatchReport) -> io::Result<()> {
+/// Writes the incidents of a match, and what makes its score doubtful.
+pub fn match_warnings(out: &mut dyn Write, results: &MatchReport) -> io::Result<()> {
     for incident in results.misconduct.iter().take(INCIDENTS_MAX) {
         writeln!(out, "{WARN}game {}:{WARN:#} {}", incident.game, incident.message)?;
     }

@@ -13,7 +13,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::{RepeatCommand, baseline, failure};
 use crate::error::Result;
 
-pub(crate) fn junit(out: &mut dyn Write, results: &Report, repeat: &RepeatCommand) -> Result<()> {
+/// Writes the results as JUnit XML.
+pub fn junit(out: &mut dyn Write, results: &Report, repeat: &RepeatCommand) -> Result<()> {
     let mut report = quick_junit::Report::new("boardbench");
     for error in &results.errors {
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use boardbench_harness::{Coverage, RunResult, Variable};
 
-pub(super) fn variables(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
+pub(crate) fn variables(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
     if !run.writes.is_empty() {
         writeln!(out, "      seed {}, writes:", run.seed)?;
     }
@@ -25,7 +25,7 @@ pub(super) fn variables(out: &mut dyn Write, run: &RunResult) -> io::Result<()> 
     Ok(())
 }
 
-pub(super) fn coverage(out: &mut dyn Write, coverage: &Coverage) -> io::Result<()> {
+pub(crate) fn coverage(out: &mut dyn Write, coverage: &Coverage) -> io::Result<()> {
     for (path, file) in coverage.files() {
         let totals = file.totals().map(|[reached, all]| format!("{reached} of {all}"));
         let [lines, branches, functions] = totals;

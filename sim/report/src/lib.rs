@@ -3,6 +3,7 @@
 mod analysis;
 mod baseline;
 mod capture;
+mod error;
 mod failure;
 mod html;
 mod junit;
@@ -11,27 +12,26 @@ mod profile;
 mod repeat;
 mod terminal;
 mod tracing;
-pub(crate) mod tuning;
+pub mod tuning;
 
 use std::io::{self, Write};
 
-use boardbench_core::Scenario;
 use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme};
 use serde::Serialize;
 
-use crate::print::note;
-pub(crate) use analysis::{Analysis, RuleSource, side_name};
-pub(crate) use capture::capture;
-pub(crate) use html::html;
-pub(crate) use junit::junit;
-pub(crate) use matches::{match_summary, match_warnings};
-pub(crate) use profile::profile;
-pub(crate) use repeat::RepeatCommand;
-pub(crate) use terminal::{Detail, terminal};
+pub use analysis::{Analysis, RuleSource, side_name};
+pub use capture::capture;
+pub use error::ReportError;
+pub use html::html;
+pub use junit::junit;
+pub use matches::{match_summary, match_warnings};
+pub use profile::profile;
+pub use repeat::RepeatCommand;
+pub use terminal::{Detail, terminal};
 
 /// Renders an error with the text that it points at. `anstream` removes the colour where it is
 /// unwanted.
-pub(crate) fn error(error: &dyn Diagnostic) -> String {
+pub fn error(error: &dyn Diagnostic) -> String {
     let mut theme = GraphicalTheme::unicode();
     theme.characters.error = "error:".to_owned();
     let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false);
@@ -39,15 +39,8 @@ pub(crate) fn error(error: &dyn Diagnostic) -> String {
     handler.render_report(&mut text, error).map_or_else(|_| error.to_string(), |()| text)
 }
 
-/// Prints the outside programs that a scenario starts. Call it before the runs, since a scenario
-/// from a stranger can name any program.
-pub(crate) fn name_outside_programs(scenario: &Scenario) {
-    for program in scenario.outside_programs() {
-        note!("{} runs {program}", scenario.name());
-    }
-}
-
-pub(crate) fn json(out: &mut dyn Write, results: &impl Serialize) -> io::Result<()> {
+/// Writes results as one line of JSON.
+pub fn json(out: &mut dyn Write, results: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, results)?;
     writeln!(out)
 }

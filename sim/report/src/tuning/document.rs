@@ -18,13 +18,11 @@ use boardbench_draw::{
 
 use crate::{
     error::Result,
-    report::{
-        html::STYLE,
-        terminal::{DIM, FAIL, PASS, WARN},
-    },
+    html::STYLE,
+    terminal::{DIM, FAIL, PASS, WARN},
 };
 
-const PAGE: &str = include_str!("../../../../assets/report/tuning.html");
+const PAGE: &str = include_str!("../../assets/tuning.html");
 /// The gap between the charts of a picture.
 const GAP: f32 = 8.0;
 
@@ -54,7 +52,8 @@ pub(super) enum Block {
     Charts(Vec<Drawing>),
 }
 
-pub(crate) struct Document {
+/// A report of headings, paragraphs, tables and charts.
+pub struct Document {
     title: String,
     blocks: Vec<Block>,
 }
@@ -88,7 +87,8 @@ impl Document {
         self.add(Block::Code(vec![format!("extends = {extends}")]));
     }
 
-    pub(crate) fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
+    /// Writes everything but the charts as text.
+    pub fn terminal(&self, out: &mut dyn Write) -> io::Result<()> {
         let bold = Style::new().bold();
         writeln!(out, "{bold}{}{bold:#}", self.title)?;
         self.blocks.iter().try_for_each(|block| match block {
@@ -100,7 +100,8 @@ impl Document {
         })
     }
 
-    pub(crate) fn html(&self, out: &mut dyn Write) -> Result<()> {
+    /// Writes one web page.
+    pub fn html(&self, out: &mut dyn Write) -> Result<()> {
         let blocks = self.blocks.iter().map(|block| match block {
             Block::Charts(charts) => {
                 let pictures: Vec<_> = charts.iter().map(raster::svg).collect();
@@ -116,7 +117,7 @@ impl Document {
     }
 
     /// Writes the charts as one picture, two to a row.
-    pub(crate) fn png(&self, out: &mut dyn Write) -> Result<()> {
+    pub fn png(&self, out: &mut dyn Write) -> Result<()> {
         let charts: Vec<_> = self
             .blocks
             .iter()

@@ -6,7 +6,8 @@ use boardbench_core::RunResult;
 
 use super::terminal::WARN;
 
-pub(crate) fn capture(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
+/// Writes the picture, the figures and the findings of a trace.
+pub fn capture(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
     writeln!(out, "{}, at {:.3} s:\n", run.scenario, run.sim_time)?;
     if let Some(picture) = &run.picture {
         for line in picture.dots().lines() {

@@ -8,13 +8,13 @@ use super::RepeatCommand;
 const VIOLATIONS: usize = 5;
 
 /// Returns a line for each expectation that failed.
-pub(super) fn unmet(expectations: &[Expectation]) -> Vec<String> {
+pub(crate) fn unmet(expectations: &[Expectation]) -> Vec<String> {
     expectations.iter().filter(|expectation| !expectation.passed).map(ToString::to_string).collect()
 }
 
 /// What kind of failure a run had: its violation, giving up, or else the expectations that it
 /// did not meet.
-pub(super) fn kind(run: &RunResult) -> String {
+pub(crate) fn kind(run: &RunResult) -> String {
     let unmet = run.expectations.iter().filter(|expectation| !expectation.passed);
     let keys: Vec<_> = unmet.map(|expectation| expectation.key.as_str()).collect();
     match run.violations.last() {
@@ -27,7 +27,7 @@ pub(super) fn kind(run: &RunResult) -> String {
 /// Describes a failed run: its failed expectations, its violations with their causes, the board,
 /// the events that led there, and the command that repeats it. A run in real time has no such
 /// command.
-pub(super) fn details(run: &RunResult, repeat: Option<&RepeatCommand>) -> Vec<String> {
+pub(crate) fn details(run: &RunResult, repeat: Option<&RepeatCommand>) -> Vec<String> {
     let mut lines = unmet(&run.expectations);
     // The first is often the cause, and the last has ended the run.
     let left_out = run.violations.len().saturating_sub(VIOLATIONS);

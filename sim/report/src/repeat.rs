@@ -4,7 +4,7 @@ use boardbench_core::Seeds;
 
 /// The flags that a result depends on.
 #[derive(Default)]
-pub(crate) struct RepeatCommand {
+pub struct RepeatCommand {
     /// The `--set` changes.
     pub changes: Vec<String>,
     /// The arguments for `--baseline` and its thresholds. They matter only when all the seeds are
@@ -13,11 +13,11 @@ pub(crate) struct RepeatCommand {
 }
 
 impl RepeatCommand {
-    pub(super) fn seed(&self, scenario: &str, seed: u64) -> String {
+    pub(crate) fn seed(&self, scenario: &str, seed: u64) -> String {
         self.line(scenario, ["--seed", &seed.to_string()], &[])
     }
 
-    pub(super) fn seeds(&self, scenario: &str, seeds: Seeds) -> String {
+    pub(crate) fn seeds(&self, scenario: &str, seeds: Seeds) -> String {
         self.line(scenario, ["--seeds", &seeds.to_string()], &self.comparison)
     }
 

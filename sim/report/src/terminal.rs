@@ -11,10 +11,10 @@ use boardbench_harness::{Report, ScenarioResult};
 
 use super::{RepeatCommand, baseline, counted, failure};
 
-pub(super) const PASS: Style = AnsiColor::Green.on_default().bold();
-pub(super) const FAIL: Style = AnsiColor::Red.on_default().bold();
-pub(super) const WARN: Style = AnsiColor::Yellow.on_default();
-pub(super) const DIM: Style = Style::new().dimmed();
+pub(crate) const PASS: Style = AnsiColor::Green.on_default().bold();
+pub(crate) const FAIL: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const WARN: Style = AnsiColor::Yellow.on_default();
+pub(crate) const DIM: Style = Style::new().dimmed();
 
 /// How many failed seeds of one scenario are described in full, and how many more are listed.
 const KINDS_MAX: usize = 8;
@@ -32,14 +32,19 @@ const HEADLINES: [(&str, &str); 7] = [
     ("display.brightness", "brightness"),
 ];
 
+/// What the text has besides the verdicts.
 #[derive(Clone, Copy)]
-pub(crate) struct Detail {
+pub struct Detail {
+    /// Every metric of each scenario.
     pub metrics: bool,
+    /// The time in each function of a ROBOTC program.
     pub profile: bool,
+    /// Every event of each run.
     pub events: bool,
 }
 
-pub(crate) fn terminal(
+/// Writes a summary of each scenario, then its failures, then the totals.
+pub fn terminal(
     out: &mut dyn Write,
     results: &Report,
     repeat: Option<&RepeatCommand>,
@@ -117,7 +122,7 @@ fn printed(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
 }
 
 /// Summarises how the runs ended, and the main metrics.
-pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String {
+pub(crate) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String {
     let endings = tally(runs.iter().map(|run| match run.violations.last() {
         Some(violation) if run.outcome == boardbench_core::Outcome::Aborted => {
             format!("aborted ({})", violation.kind)
@@ -135,7 +140,7 @@ pub(super) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String 
 }
 
 /// Lists the first finding of each kind, the warnings, and the expectations that were not judged.
-pub(super) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(String, String)> {
+pub(crate) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(String, String)> {
     let mut firsts = BTreeMap::new();
     for (run, finding) in
         runs.iter().flat_map(|run| run.findings.iter().map(move |finding| (run, finding)))
@@ -172,7 +177,7 @@ fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
 }
 
 /// Returns a table with a row of headings, and a row for each metric.
-pub(super) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, [String; 5])> {
+pub(crate) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, [String; 5])> {
     const STATISTICS: [&str; 5] = ["mean", "min", "p95", "max", "count"];
     let metrics = &scenario.metrics;
     let rows = metrics.iter().filter_map(|(name, _)| name.strip_suffix(".count")).map(|name| {
@@ -237,7 +242,7 @@ fn failures(
 }
 
 /// Returns the verdict, and a summary of how much was run.
-pub(super) fn totals(results: &Report) -> [String; 2] {
+pub(crate) fn totals(results: &Report) -> [String; 2] {
     let passed = results.scenarios.iter().filter(|scenario| scenario.passed).count();
     let mut verdict = format!(
         "{} passed, {} failed",

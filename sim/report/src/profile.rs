@@ -9,7 +9,7 @@ use boardbench_core::FunctionProfile;
 
 /// Writes a table that sums the entries for each function, as from several seeds. Functions that
 /// never ran are left out.
-pub(crate) fn profile<'a>(
+pub fn profile<'a>(
     out: &mut dyn Write,
     functions: impl Iterator<Item = &'a FunctionProfile>,
 ) -> io::Result<()> {
