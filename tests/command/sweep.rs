@@ -213,6 +213,30 @@ fn the_consoles_refresh_rate_follows_its_step() {
 }
 
 #[test]
+fn dark_is_worse_in_every_heat_map_and_the_best_point_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e6']\nexpect.scan.time.max = '< 8 s'";
+    fs::write(folder.path().join("s.toml"), text).unwrap();
+    let args = "sweep s.toml --seeds 2 --metric scan.time.mean --html a.html \
+        --vary firmware.set.move_poll=100ms,900ms --vary about=a,b";
+    let output = boardbench(&folder, &args.split_whitespace().collect::<Vec<_>>());
+    let best = "The best point that passes is move_poll = 100ms";
+    assert!(output.out.contains(best), "{}{}", output.out, output.err);
+
+    // The slow polls have the longer time and the lower pass rate.
+    let page = fs::read_to_string(folder.path().join("a.html")).unwrap();
+    let maps: Vec<_> =
+        page.split("<svg").filter(|chart| chart.contains("darker is worse")).collect();
+    assert_eq!(maps.len(), 4);
+    for map in maps {
+        let fills =
+            map.split("<rect ").map(|rest| rest.split("fill='").nth(1).map(|fill| &fill[..7]));
+        let fills: Vec<_> = fills.flatten().collect();
+        assert_eq!(fills[fills.len() - 2..], ["#f4e56a", "#33306e"]);
+    }
+}
+
+#[test]
 fn a_users_text_stays_text_in_the_page_and_the_csv() {
     let folder = folder("");
     let vary = ["--vary", "about=<img src=x>,=1+1", "--vary", "firmware.set.x_power=80,90"];
@@ -226,7 +250,8 @@ fn a_users_text_stays_text_in_the_page_and_the_csv() {
         let svg = roxmltree::Document::parse(&svg).unwrap();
         assert!(svg.descendants().any(|node| node.text() == Some("<img src=x>")));
     }
-    assert_eq!(charts.count(), 6);
+    // Each of the six charts is also there in a phone's width.
+    assert_eq!(charts.count(), 12);
     assert!(fs::read(folder.path().join("a.png")).unwrap().starts_with(b"\x89PNG"));
 }
 

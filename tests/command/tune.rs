@@ -228,10 +228,10 @@ fn classic_is_beaten_on_fresh_seeds() {
     assert_eq!(report["verdict"], "improved");
     assert!(report["runs"].as_u64() > Some(360), "the search uses its share: {}", report["runs"]);
     assert!(winner["difference_interval"][1].as_f64().unwrap() < -1.0, "{winner}");
-    assert_eq!(
-        fs::read_to_string(folder.path().join("a.html")).unwrap().matches("<svg").count(),
-        4
-    );
+    // Each of the four charts is also there in a phone's width.
+    let page = fs::read_to_string(folder.path().join("a.html")).unwrap();
+    assert_eq!(page.matches("<svg").count(), 8);
+    assert!(page.find("scan.time.mean goes from").unwrap() < page.find("<svg").unwrap());
 }
 
 #[test]

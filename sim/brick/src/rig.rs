@@ -181,6 +181,10 @@ impl Rig for BrickRig {
         if let Some(emulation) = self.program.emulation() {
             return emulation.sources();
         }
+        if let Some(program) = self.program.robotc() {
+            let with_text = |path: &Path| Some((path.into(), program.source_text(path)?));
+            return program.files().filter_map(with_text).collect();
+        }
         let script = self.program.controller().and_then(ExternalController::script);
         script.map(PythonScript::source).into_iter().collect()
     }

@@ -10,7 +10,7 @@ use boardbench_units::Dimension;
 
 use crate::{
     Expectation, Metrics, Shape,
-    metrics::{NO_SAMPLES, json_number},
+    metrics::{NO_SAMPLES, format_against, json_number},
 };
 
 /// Longer signs come first, so that `<=` is not read as `<`.
@@ -102,19 +102,22 @@ impl Comparison {
                 message: metrics.why_absent(name).to_owned(),
                 ..self.judge(key, None)
             },
+            value if metrics.is_total(name) => self.judge(key, value).of_total(),
             value => self.judge(key, value),
         }
     }
 
     /// Checks a value. None means that there were no samples, which fails.
     pub fn judge(&self, key: &str, value: Option<f64>) -> Expectation {
+        let bounds: Vec<_> = self.bounds.iter().map(|&(_, bound)| bound).collect();
         Expectation {
             key: key.to_owned(),
             wanted: self.wanted.clone(),
             measured: value.map(json_number).into(),
             passed: value.is_some_and(|value| self.is_met_by(value)),
-            message: value
-                .map_or(NO_SAMPLES.to_owned(), |value| self.dimension.display(value).to_string()),
+            message: value.map_or(NO_SAMPLES.to_owned(), |value| {
+                format_against(value, self.dimension, &bounds)
+            }),
         }
     }
 }

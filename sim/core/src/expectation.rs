@@ -25,6 +25,11 @@ impl Expectation {
     pub fn unmet(key: String, wanted: String, why: String) -> Self {
         Self { key, wanted, measured: why.clone().into(), passed: false, message: why }
     }
+
+    /// Says that what was found is a sum over the seeds.
+    pub(crate) fn of_total(self) -> Self {
+        Self { message: self.message + " in total", ..self }
+    }
 }
 
 impl std::fmt::Display for Expectation {

@@ -5,6 +5,7 @@
 
 mod axis;
 mod comparison;
+mod ending;
 mod event;
 mod expect;
 mod expectation;
@@ -30,6 +31,7 @@ mod tape;
 
 pub use axis::Axis;
 pub use comparison::Comparison;
+pub use ending::Ending;
 pub use event::{Event, EventKind, EventLog, Transcript, hundredths};
 pub use expect::{OverallExpectations, WantedTexts, expect_section};
 pub use expectation::{Expectation, list, verdict};
@@ -37,7 +39,8 @@ pub use fault::{Fault, FaultProgress, Occurrence};
 pub use finding::{Finding, FindingKind};
 pub use input::{Input, Key, PRESS_GAP, Refusal};
 pub use metrics::{
-    Better, Measures, Metric, Metrics, Series, Shape, format_value, json_number, rounded,
+    Better, Measures, Metric, Metrics, Series, Shape, format_apart, format_value, json_number,
+    rounded,
 };
 pub use pace::Pace;
 pub use picture::{Dots, DotsError, Picture, srgb};

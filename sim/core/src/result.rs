@@ -1,11 +1,14 @@
 //! The result of one run. The field names are those of the JSON report.
 
+use std::collections::BTreeSet;
+
 use boardbench_hal::Cell;
 use serde::Serialize;
 
 use crate::{
     Event, Expectation, FaultProgress, Finding, FunctionProfile, Metrics, Outcome, Picture,
-    Placement, Printed, Turn, Variable, Violation, fault::FaultHistory, metrics::Measures,
+    Placement, Printed, Turn, Variable, Violation, ViolationKind, fault::FaultHistory,
+    metrics::Measures,
 };
 
 /// The result of running one scenario with one seed. Times are in seconds and lengths in
@@ -79,4 +82,14 @@ pub struct RunResult {
     pub(crate) faults: Vec<FaultProgress>,
     #[serde(skip)]
     pub(crate) fault_history: FaultHistory,
+    /// The kinds of violation that `[expect]` asks for or allows.
+    #[serde(skip)]
+    pub(crate) accepted: BTreeSet<ViolationKind>,
+}
+
+impl RunResult {
+    /// The last violation that the scenario neither expects nor allows.
+    pub fn unexpected_violation(&self) -> Option<&Violation> {
+        self.violations.iter().rfind(|violation| !self.accepted.contains(&violation.kind))
+    }
 }

@@ -178,6 +178,25 @@ impl Suite {
         })
     }
 
+    /// Like [`Self::run_recorded`], but records only the scenarios that `is_recorded` picks.
+    #[cfg(feature = "internal")]
+    pub fn run_recording(
+        &self,
+        is_recorded: impl Fn(&boardbench_core::Scenario) -> bool + Sync,
+        progress: impl Fn(usize, &RunResult, Option<boardbench_core::Recording>) + Sync,
+    ) -> Report {
+        self.run_with(|index, simulation| {
+            let (result, recording) = if is_recorded(&self.scenarios[index].0) {
+                let (result, recording) = Recorder::new(simulation).finish();
+                (result, Some(recording))
+            } else {
+                (simulation.finish(), None)
+            };
+            progress(index, &result, recording);
+            result
+        })
+    }
+
     fn inner(&self) -> Vec<boardbench_core::Scenario> {
         self.scenarios.iter().map(|scenario| scenario.0.clone()).collect()
     }

@@ -1,6 +1,6 @@
 //! Why a report cannot be written.
 
-pub(crate) type Result<T> = std::result::Result<T, ReportError>;
+pub(crate) type Result<T, E = ReportError> = std::result::Result<T, E>;
 
 /// Why a report cannot be written.
 #[derive(Debug, thiserror::Error)]

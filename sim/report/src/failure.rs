@@ -17,11 +17,25 @@ pub(crate) fn unmet(expectations: &[Expectation]) -> Vec<String> {
 pub(crate) fn kind(run: &RunResult) -> String {
     let unmet = run.expectations.iter().filter(|expectation| !expectation.passed);
     let keys: Vec<_> = unmet.map(|expectation| expectation.key.as_str()).collect();
-    match run.violations.last() {
-        Some(violation) if keys.contains(&"violations") => violation.kind.to_string(),
+    match run.unexpected_violation() {
+        Some(violation) => violation.kind.to_string(),
         _ if run.outcome == Outcome::GaveUp => run.outcome.to_string(),
         _ => keys.join(" and "),
     }
+}
+
+/// Groups the failed runs by their kind of failure, with the commonest kind first.
+pub(crate) fn by_kind(runs: &[RunResult]) -> Vec<(String, Vec<&RunResult>)> {
+    let mut kinds = Vec::<(String, Vec<&RunResult>)>::new();
+    for run in runs.iter().filter(|run| !run.passed) {
+        let kind = kind(run);
+        match kinds.iter_mut().find(|(known, _)| *known == kind) {
+            Some((_, runs)) => runs.push(run),
+            None => kinds.push((kind, vec![run])),
+        }
+    }
+    kinds.sort_by_key(|(_, runs)| std::cmp::Reverse(runs.len()));
+    kinds
 }
 
 /// Describes a failed run: its failed expectations, its violations with their causes, the board,

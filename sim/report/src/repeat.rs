@@ -27,7 +27,15 @@ impl RepeatCommand {
         let changes = self.changes.iter().flat_map(|change| ["--set", change]);
         let words = ["boardbench", "run", &path].into_iter().chain(seeds).chain(changes);
         let words = words.chain(more.iter().map(String::as_str));
-        let command = shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default();
-        format!("repeat with: {command}")
+        format!("repeat with: {}", quoted(words))
     }
+}
+
+/// The `--set` flags that make these changes.
+pub(crate) fn set_flags(changes: &[String]) -> String {
+    quoted(changes.iter().flat_map(|change| ["--set", change]))
+}
+
+fn quoted<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    shlex::Quoter::new().allow_nul(true).join(words).unwrap_or_default()
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use boardbench_core::RunResult;
+use boardbench_core::{Ending, RunResult};
 use boardbench_harness::{Report, ScenarioResult};
 
 use super::{RepeatCommand, baseline, counted, failure};
@@ -123,12 +123,7 @@ fn printed(out: &mut dyn Write, run: &RunResult) -> io::Result<()> {
 
 /// Summarises how the runs ended, and the main metrics.
 pub(crate) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String {
-    let endings = tally(runs.iter().map(|run| match run.violations.last() {
-        Some(violation) if run.outcome == boardbench_core::Outcome::Aborted => {
-            format!("aborted ({})", violation.kind)
-        }
-        _ => run.outcome.to_string(),
-    }));
+    let endings = tally(runs.iter().map(|run| Ending::of(run).to_string()));
     let endings: Vec<_> =
         endings.iter().map(|(ending, count)| format!("{count} {ending}")).collect();
     let has_game = scenario.metrics.get("motion.time").is_none();
@@ -177,23 +172,24 @@ fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
 }
 
 /// Returns a table with a row of headings, and a row for each metric.
-pub(crate) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, [String; 5])> {
+pub(crate) fn statistics(scenario: &ScenarioResult) -> Vec<(&str, Vec<String>)> {
     const STATISTICS: [&str; 5] = ["mean", "min", "p95", "max", "count"];
     let metrics = &scenario.metrics;
+    let has_totals = scenario.seeds.count() > 1;
     let rows = metrics.iter().filter_map(|(name, _)| name.strip_suffix(".count")).map(|name| {
-        (
-            name,
-            STATISTICS.map(|statistic| {
-                metrics.text(&format!("{name}.{statistic}")).unwrap_or("-".to_owned())
-            }),
-        )
+        let values = STATISTICS.map(|statistic| metrics.text(&format!("{name}.{statistic}")));
+        let total = has_totals.then(|| metrics.text(name).filter(|_| metrics.is_total(name)));
+        let cells = values.into_iter().chain(total);
+        (name, cells.map(|cell| cell.unwrap_or("-".to_owned())).collect())
     });
-    [("", STATISTICS.map(str::to_owned))].into_iter().chain(rows).collect()
+    let headings = STATISTICS.into_iter().chain(has_totals.then_some("total"));
+    [("", headings.map(str::to_owned).collect())].into_iter().chain(rows).collect()
 }
 
 fn metrics(out: &mut dyn Write, scenario: &ScenarioResult) -> io::Result<()> {
     statistics(scenario).into_iter().try_for_each(|(name, cells)| {
-        writeln!(out, "      {name:22}{}", cells.map(|cell| format!("{cell:>12}")).concat())
+        let cells: String = cells.iter().map(|cell| format!("{cell:>12}")).collect();
+        writeln!(out, "      {name:22}{cells}")
     })
 }
 
@@ -213,15 +209,7 @@ fn failures(
         unmet.extend(repeat.map(|repeat| repeat.seeds(name, scenario.seeds)));
         block("over all its seeds".to_owned(), unmet)?;
     }
-    let mut kinds = Vec::<(String, Vec<&RunResult>)>::new();
-    for run in runs.iter().filter(|run| !run.passed) {
-        let kind = failure::kind(run);
-        match kinds.iter_mut().find(|(known, _)| *known == kind) {
-            Some((_, runs)) => runs.push(run),
-            None => kinds.push((kind, vec![run])),
-        }
-    }
-    kinds.sort_by_key(|(_, runs)| std::cmp::Reverse(runs.len()));
+    let kinds = failure::by_kind(runs);
     for (_, runs) in kinds.iter().take(KINDS_MAX) {
         block(format!("seed {}", runs[0].seed), failure::details(runs[0], repeat))?;
     }
@@ -259,5 +247,5 @@ pub(crate) fn totals(results: &Report) -> [String; 2] {
     let shard = results.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
     let runs = counted(results.runs.len(), "run");
     let gaps: String = baseline::gaps(results).iter().map(|gap| format!("; {gap}")).collect();
-    [verdict, format!("{runs}{shard}, {:.1} min simulated{gaps}", simulated / 60.0)]
+    [verdict, format!("{runs}{shard}, {:.1} min simulated in total{gaps}", simulated / 60.0)]
 }

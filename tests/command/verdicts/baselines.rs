@@ -14,7 +14,7 @@ fn noise_is_unclear_and_a_slower_scan_a_slower_parking_and_fewer_wins_fail() {
     cases.expect(
         "run tiebreak.toml --baseline old.json",
         0,
-        &["(+10.0 %), a change of -2.544 s to +5.228 s  unclear: about 320 seeds"],
+        &["(+10.0 %), a change of -2.54 s to +5.23 s  unclear: about 320 seeds"],
     );
     cases.expect(
         &format!("run spiral.toml --baseline old.json {SLOWER}"),

@@ -4,11 +4,11 @@ mod failures;
 
 use std::{io::Write, path::PathBuf, sync::OnceLock};
 
-use boardbench_core::{Recording, Scenario, Seeds, Shard};
+use boardbench_core::{Recording, RunResult, Scenario, Seeds, Shard};
 use boardbench_draw::animation::Animation;
 use boardbench_hal::Instant;
 use boardbench_harness::{Baseline, Report, Suite, Threshold};
-use boardbench_report::{self as report, Detail, RepeatCommand};
+use boardbench_report::{self as report, Detail, FirstFailures, RepeatCommand};
 
 use super::{Status, debugger, flags::Jobs};
 use crate::{
@@ -69,7 +69,7 @@ pub(crate) struct Args {
     /// Write the results as JUnit XML; with -, alone on standard output
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write the results as one web page, with a board to step through for each run
+    /// Write the results as one web page, on which the first failure of each kind can be watched
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     /// Write a recording of each run there, for `view`
@@ -170,22 +170,33 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let Prepared { suite, names, destinations, folder } =
         prepare(args).inspect_err(|_| move_reports_aside(args))?;
     let [json, junit, html, vcd, gif, lcov] = &destinations;
-    let unsaved = OnceLock::new();
-    let keep = |scenario: usize, seed: u64, bytes: &[u8]| {
+    let (unsaved, first_failures) = (OnceLock::new(), FirstFailures::default());
+    let keep = |scenario: usize, run: &RunResult, recording: Recording| {
         let saved = output::all_written([
-            folder.as_ref().map(|folder| folder.save(&names[scenario], seed, bytes)),
-            (vcd.is_some() || gif.is_some()).then(|| export(bytes, vcd.as_ref(), gif.as_ref())),
+            folder
+                .as_ref()
+                .map(|folder| folder.save(&names[scenario], run.seed, &recording.to_bytes())),
+            vcd.as_ref().map(|destination| destination.write(|out| recording.write_vcd(out))),
+            gif.as_ref().map(|destination| destination.write(|out| animate(out, &recording))),
         ]);
         if let Err(error) = saved {
             unsaved.get_or_init(|| error);
         }
+        if html.is_some() {
+            first_failures.offer(run, recording);
+        }
     };
-    let is_recorded = folder.is_some() || vcd.is_some() || gif.is_some();
+    let is_exported = folder.is_some() || vcd.is_some() || gif.is_some();
+    let is_recorded = |scenario: &Scenario| {
+        // A second run for the page would wait for GDB again.
+        is_exported
+            || html.is_some() && (args.gdb.is_some() || FirstFailures::must_record(scenario))
+    };
     let pool = args.jobs.pool()?;
     for scenario in scenarios(&suite) {
         print::name_outside_programs(&scenario);
     }
-    let results = pool.install(|| run_with_progress(&suite, is_recorded.then_some(keep)));
+    let results = pool.install(|| run_with_progress(&suite, is_recorded, keep));
 
     for error in &results.errors {
         note!("{}", report::error(&error.error));
@@ -211,7 +222,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
             destination.write_over(old, |out| report::junit(out, &results, &repeat))
         }),
         html.as_ref().map(|destination| {
-            destination.write_over(old, |out| report::html(out, &results, &repeat))
+            let page = pool
+                .install(|| report::html(&results, &scenarios(&suite), first_failures, &repeat))?;
+            destination.write_over(old, |out| out.write_all(page.as_bytes()))
         }),
         lcov.as_ref().map(|destination| match results.coverage.files().next() {
             Some(_) => destination.write(|out| results.coverage.write_lcov(out)),
@@ -227,17 +240,9 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     })
 }
 
-/// Converts a recording's file for `--vcd` and `--gif`.
-fn export(bytes: &[u8], vcd: Option<&Destination>, gif: Option<&Destination>) -> Result<()> {
-    let recording = Recording::from_bytes(bytes, built_in::rigs())?;
-    let animate = |out: &mut dyn Write| {
-        let animation = Animation::new(&recording, Instant::START..Instant::NEVER, None)?;
-        crate::output::write_gif(out, &animation, &recording)
-    };
-    output::all_written([
-        vcd.map(|destination| destination.write(|out| recording.write_vcd(out))),
-        gif.map(|destination| destination.write(animate)),
-    ])
+fn animate(out: &mut dyn Write, recording: &Recording) -> Result<()> {
+    let animation = Animation::new(recording, Instant::START..Instant::NEVER, None)?;
+    output::write_gif(out, &animation, recording)
 }
 
 fn load(args: &Args) -> Result<Suite> {
@@ -296,22 +301,19 @@ fn repeat(args: &Args) -> RepeatCommand {
     RepeatCommand { changes: args.set.clone(), comparison: words.collect() }
 }
 
-/// Runs the suite with a progress bar. `keep` gets each run's scenario index, seed and recording
-/// file.
+/// Runs the suite with a progress bar. `keep` gets each recording, with its scenario's index and its
+/// result.
 fn run_with_progress(
     suite: &Suite,
-    keep: Option<impl Fn(usize, u64, &[u8]) + Sync + Send>,
+    is_recorded: impl Fn(&Scenario) -> bool + Sync,
+    keep: impl Fn(usize, &RunResult, Recording) + Sync,
 ) -> Report {
     let bar = print::progress_bar(suite.run_count(), "runs");
-    let count = |scenario: &String| {
-        bar.set_message(scenario.clone());
+    suite.run_recording(is_recorded, |scenario, run, recording| {
+        bar.set_message(run.scenario.clone());
         bar.inc(1);
-    };
-    match keep {
-        None => suite.run(|run| count(&run.scenario)),
-        Some(keep) => suite.run_recorded(|scenario, run, file| {
-            count(&run.scenario);
-            keep(scenario, run.seed, &file);
-        }),
-    }
+        if let Some(recording) = recording {
+            keep(scenario, run, recording);
+        }
+    })
 }

@@ -72,6 +72,15 @@ impl Expectations {
             .any(|(_, check)| matches!(check, Check::Outcome(any) if any.contains(&outcome)))
     }
 
+    /// The kinds of violation that it asks for or allows.
+    pub(crate) fn accepted_violations(&self) -> BTreeSet<ViolationKind> {
+        let accepted = self.0.iter().find_map(|(_, check)| match check {
+            Check::Violations { wanted, allowed } => Some(wanted | allowed),
+            _ => None,
+        });
+        accepted.unwrap_or_default()
+    }
+
     /// The texts that it looks for, on the screen or in the debug stream.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
         self.0.iter().flat_map(|(_, check)| match check {

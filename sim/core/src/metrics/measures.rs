@@ -1,6 +1,6 @@
 //! The samples that a referee gathers.
 
-use super::{Metric, Metrics, Scope, Series, Shape};
+use super::{Metric, Metrics, Scope, Series, Shape, Statistic};
 
 /// The samples of each of a rig's metrics.
 #[derive(Debug, Clone, Default)]
@@ -8,6 +8,8 @@ pub struct Measures {
     samples: Vec<(&'static Metric, Vec<f64>)>,
     /// The names of the metrics that cannot be measured, each with the reason.
     unknown: Vec<(&'static str, &'static str)>,
+    /// Whether the samples are from more than one run.
+    is_pooled: bool,
 }
 
 impl Measures {
@@ -18,7 +20,7 @@ impl Measures {
             _ => Vec::new(),
         };
         let samples = metrics.iter().map(|metric| (metric, empty(metric))).collect();
-        Self { samples, unknown: Vec::new() }
+        Self { samples, unknown: Vec::new(), is_pooled: false }
     }
 
     fn samples_mut(&mut self, metric: Metric) -> &mut Vec<f64> {
@@ -59,6 +61,7 @@ impl Measures {
     pub(crate) fn concat<'a>(mut runs: impl Iterator<Item = &'a Self>) -> Self {
         let mut all = runs.next().cloned().unwrap_or_default();
         for run in runs {
+            all.is_pooled = true;
             for ((_, samples), (_, more)) in all.samples.iter_mut().zip(&run.samples) {
                 samples.extend(more);
             }
@@ -76,6 +79,9 @@ impl Measures {
                     values.unknown.insert(name, why);
                 } else if let Some(value) = statistic.pool([&series].into_iter()) {
                     values.unlisted.extend(is_unlisted.then(|| name.clone()));
+                    if self.is_pooled && matches!(statistic, Statistic::Sum | Statistic::Count) {
+                        values.totals.insert(name.clone());
+                    }
                     values.insert(name, dimension, value);
                 }
             }

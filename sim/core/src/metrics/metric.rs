@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use boardbench_units::Dimension;
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 
 use super::Statistic;
 
@@ -26,13 +27,15 @@ pub struct Metric {
 }
 
 /// Which values of a metric are better.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Better {
     /// Lower values are better.
     Lower,
     /// Higher values are better.
     Higher,
     /// Neither direction is better.
+    #[default]
     Neither,
 }
 

@@ -1,10 +1,12 @@
-//! The values of metrics by name, and how they are formatted.
+//! The values of metrics by name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use boardbench_units::Dimension;
 use indexmap::IndexMap;
 use serde::Serialize;
+
+use super::format_value;
 
 pub(crate) const NO_SAMPLES: &str = "no samples";
 
@@ -16,6 +18,7 @@ pub(crate) const NO_SAMPLES: &str = "no samples";
 pub struct Metrics {
     values: IndexMap<String, (f64, Dimension)>,
     pub(super) unlisted: BTreeSet<String>,
+    pub(super) totals: BTreeSet<String>,
     /// The metrics that this run cannot measure, each with the reason.
     pub(super) unknown: BTreeMap<String, &'static str>,
 }
@@ -40,6 +43,11 @@ impl Metrics {
         self.values.get(name).map(|&(value, dimension)| format_value(value, dimension))
     }
 
+    /// Whether a metric is a sum over several seeds, and so grows with their number.
+    pub fn is_total(&self, name: &str) -> bool {
+        self.totals.contains(name)
+    }
+
     /// Iterates over the names and values in a fixed order. It skips the counts of faults that
     /// never occurred.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
@@ -54,16 +62,9 @@ impl Serialize for Metrics {
     }
 }
 
-/// Rounds to a millionth, so that a printed value is the one that expectations see.
+/// Rounds to a millionth, so that a stored value is the one that expectations see.
 pub fn rounded(value: f64) -> f64 {
     (value * 1e6).round() / 1e6
-}
-
-/// Formats a value with its unit and three decimals. A small value keeps three significant digits.
-pub fn format_value(value: f64, dimension: Dimension) -> String {
-    let scale = [1e3, 1e4, 1e5].into_iter().find(|scale| value.abs() * scale >= 100.0);
-    let scale = scale.unwrap_or(1e6);
-    dimension.display((value * scale).round() / scale).to_string()
 }
 
 /// Converts a value to JSON, as an integer if it is whole: a count reads better as `2` than `2.0`.

@@ -262,6 +262,7 @@ impl Simulation {
             },
             measures: record.measures,
             faults: self.faults.progress(),
+            accepted: self.scenario.plan.expectations.accepted_violations(),
             fault_history: if passed {
                 FaultHistory::default()
             } else {

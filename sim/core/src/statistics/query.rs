@@ -24,6 +24,12 @@ pub struct MetricName {
     /// The unit, such as `s`. It is `share` for a fraction from 0 to 1, and empty for a plain
     /// number.
     pub unit: String,
+    /// Which way is better.
+    #[serde(default)]
+    pub better: Better,
+    /// Whether it is a sum over the seeds.
+    #[serde(default)]
+    pub is_total: bool,
 }
 
 /// The name of the fraction of seeds that passed.
@@ -126,7 +132,12 @@ impl MetricQuery {
             "%" => "share",
             unit => unit,
         };
-        MetricName { name: self.name.clone(), unit: unit.to_owned() }
+        MetricName {
+            name: self.name.clone(),
+            unit: unit.to_owned(),
+            better: self.better,
+            is_total: self.is_total(),
+        }
     }
 
     /// The index of the metric whose individual samples it needs, if it is a percentile.

@@ -1,26 +1,33 @@
 //! Charts in the reports' style. `plotters` draws the axes, the grid and the series.
 
 mod backend;
+mod captions;
+mod marker;
 mod scale;
 
 use std::{cell::RefCell, rc::Rc};
 
 use plotters::prelude::{
-    Cartesian2d, ChartBuilder, ChartContext, Circle, Color, DashedLineSeries, IntoDrawingArea,
-    IntoFont, LineSeries, RGBAColor, ShapeStyle,
+    Cartesian2d, ChartBuilder, ChartContext, Color, DashedLineSeries, IntoDrawingArea, IntoFont,
+    LineSeries, RGBAColor,
 };
 
 use self::backend::Backend;
-pub use self::scale::Scale;
+pub use self::{
+    captions::Captions,
+    marker::{Marker, Symbol},
+    scale::Scale,
+};
 use super::{
-    Anchor, Drawing, Point, Rgba,
+    Drawing, Point, Rgba,
     palette::{self, FAINT, PANEL, RULE, TEXT},
 };
 
+/// The width of a chart, and that of one for a phone.
 pub const WIDTH: f32 = 600.0;
-const HEIGHT: f32 = 350.0;
-/// The room above and below the plot.
-const TOP: f32 = 62.0;
+pub const NARROW_WIDTH: f32 = 360.0;
+const PLOT_HEIGHT: f32 = 230.0;
+/// The room below the plot.
 const BOTTOM: f32 = 48.0;
 const MARGIN: f32 = 16.0;
 pub const FONT_SIZE: f32 = 12.0;
@@ -28,15 +35,6 @@ pub const FONT_SIZE: f32 = 12.0;
 pub const CHAR_WIDTH: f32 = 6.8;
 const LABEL_CHARS_MAX: usize = 26;
 const INFALLIBLE: &str = "the backend only collects shapes";
-
-/// The text around a plot.
-#[derive(Default)]
-pub struct Captions<'a> {
-    pub title: &'a str,
-    pub note: &'a str,
-    pub x: &'a str,
-    pub legend: &'a [(String, Rgba)],
-}
 
 pub struct Chart {
     plot: ChartContext<'static, Backend, Cartesian2d<Scale, Scale>>,
@@ -46,17 +44,23 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn new(captions: &Captions<'_>, x: Scale, y: Scale) -> Self {
-        let height = HEIGHT.max(TOP + BOTTOM + 17.0 * y.ticks.len().min(60) as f32);
-        let (drawing, right) = frame(captions, height);
+    pub fn new(captions: &Captions<'_>, x: Scale, y: Scale, width: f32) -> Self {
+        let heading = captions.draw(width);
+        let top = heading.size[1];
+        let plot_height = PLOT_HEIGHT.max(20.0 * y.ticks.len().min(60) as f32);
+        let size = [width, top + plot_height + BOTTOM];
+        let mut drawing = Drawing::new(size);
+        drawing.rectangle([0.0; 2], size, 8.0, PANEL);
+        drawing.shapes.extend(heading.shapes);
         let drawing = Rc::new(RefCell::new(drawing));
-        let y_label_area = y.label_width() + 6.0;
-        let x_labels = (right - MARGIN - y_label_area) / x.label_width().max(1.0);
-        let y_labels = (height - TOP - BOTTOM) / 14.0;
+        let y_label_area = (y.label_width() + 6.0).max(x.overhang());
+        let right = MARGIN.max(x.overhang());
+        let x_labels = x.labels_within(width - MARGIN - y_label_area - right);
+        let y_labels = plot_height / 14.0;
         let mut plot = ChartBuilder::on(&Backend(drawing.clone()).into_drawing_area())
-            .margin_top(TOP)
+            .margin_top(top)
             .margin_left(MARGIN)
-            .margin_right(WIDTH - right)
+            .margin_right(right)
             .margin_bottom(9)
             .x_label_area_size(BOTTOM - 9.0)
             .y_label_area_size(y_label_area)
@@ -68,14 +72,14 @@ impl Chart {
             .bold_line_style(paint(RULE))
             .axis_style(paint(RULE))
             .set_all_tick_mark_size(3)
-            .x_labels((x_labels as usize).max(1))
+            .x_labels(x_labels)
             .y_labels(y_labels as usize)
             .label_style(font.color(&paint(FAINT)))
-            .x_desc(captions.x)
+            .x_desc(shortened(captions.x))
             .axis_desc_style(font.color(&paint(TEXT)))
             .draw()
             .expect(INFALLIBLE);
-        Self { plot, drawing, overlay: Drawing::new([WIDTH, height]) }
+        Self { plot, drawing, overlay: Drawing::new(size) }
     }
 
     /// The position of a data point, in pixels.
@@ -103,17 +107,14 @@ impl Chart {
         self.line(ends.into_iter().flatten(), palette::faded(colour, 0.55));
     }
 
-    pub fn dot(&mut self, point: [f64; 2], radius: u32, colour: Rgba) {
-        self.circle(point, radius, paint(colour).filled());
+    pub fn mark(&mut self, point: [f64; 2], radius: f32, marker: Marker) {
+        let centre = self.at(point).map(|pixel| pixel + 0.5);
+        marker.draw(&mut self.overlay, centre, radius);
     }
 
-    /// Marks a point as failed, with a red ring.
+    /// Crosses out a point that has failed.
     pub fn mark_failed(&mut self, point: [f64; 2]) {
-        self.circle(point, 6, paint(palette::FAILED).stroke_width(2));
-    }
-
-    fn circle(&mut self, [x, y]: [f64; 2], radius: u32, style: ShapeStyle) {
-        self.plot.draw_series([Circle::new((x, y), radius, style)]).expect(INFALLIBLE);
+        self.mark(point, 6.0, Marker::FAILED);
     }
 
     pub fn finish(self) -> Drawing {
@@ -121,24 +122,6 @@ impl Chart {
         drawing.shapes.extend(self.overlay.shapes);
         drawing
     }
-}
-
-/// Draws the background, the title and the legend, and also returns the plot's right edge. The
-/// legend of `plotters` would cover a part of the data.
-fn frame(captions: &Captions<'_>, height: f32) -> (Drawing, f32) {
-    let names: Vec<_> = captions.legend.iter().map(|(name, _)| shortened(name)).collect();
-    let legend_width = if names.is_empty() { 0.0 } else { text_width(&names) + 26.0 };
-    let right = WIDTH - MARGIN - legend_width;
-    let mut drawing = Drawing::new([WIDTH, height]);
-    drawing.rectangle([0.0; 2], [WIDTH, height], 8.0, PANEL);
-    drawing.text([MARGIN, 22.0], 16.0, Anchor::Start, TEXT, captions.title);
-    drawing.text([MARGIN, 43.0], FONT_SIZE - 1.0, Anchor::Start, FAINT, captions.note);
-    for (row, (name, &(_, colour))) in names.iter().zip(captions.legend).enumerate() {
-        let y = TOP + 8.0 + 19.0 * row as f32;
-        drawing.disc([right + 16.0, y], 4.5, colour);
-        drawing.text([right + 26.0, y], FONT_SIZE, Anchor::Start, TEXT, name);
-    }
-    (drawing, right)
 }
 
 fn paint([red, green, blue, alpha]: Rgba) -> RGBAColor {
@@ -151,8 +134,12 @@ fn text_width<'a>(texts: impl IntoIterator<Item = &'a String>) -> f32 {
 }
 
 fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LABEL_CHARS_MAX) {
-        Some(_) => text.chars().take(LABEL_CHARS_MAX - 1).chain(['…']).collect(),
+    cut(text, LABEL_CHARS_MAX)
+}
+
+fn cut(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some(_) => text.chars().take(length - 1).chain(['…']).collect(),
         None => text.to_owned(),
     }
 }

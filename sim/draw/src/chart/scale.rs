@@ -10,6 +10,8 @@ use plotters::coord::{
 use super::{shortened, text_width};
 
 const TICKS_MAX: usize = 8;
+/// The least room between two labels of a horizontal axis.
+const LABEL_GAP: f32 = 8.0;
 
 /// Numbers and categories share this type, so that a chart can have either on each axis.
 pub struct Scale {
@@ -44,6 +46,20 @@ impl Scale {
     /// Turns the axis round, so that the names on a vertical one read from the top.
     pub fn reversed(self) -> Self {
         Self { range: self.range.end..self.range.start, ..self }
+    }
+
+    /// How many labels fit side by side, if the axis is horizontal and of this length.
+    pub(super) fn labels_within(&self, length: f32) -> usize {
+        let [(first, _), (second, _), ..] = self.ticks[..] else { return 1 };
+        let pitch = length * ((second - first) / (self.range.end - self.range.start)).abs() as f32;
+        let step = ((self.label_width() + LABEL_GAP) / pitch.max(1e-3)).ceil() as usize;
+        // Rounding down makes `key_points` skip at least that many.
+        (self.ticks.len() / step.max(1)).max(1)
+    }
+
+    /// How far a label may reach past either end of a horizontal axis.
+    pub(super) fn overhang(&self) -> f32 {
+        (self.label_width() / 2.0).min(48.0)
     }
 
     pub(super) fn label_width(&self) -> f32 {

@@ -1,6 +1,8 @@
 //! The metrics that can be compared, and the summaries of stored runs that they are computed from.
 
-use boardbench_core::{Metric, MetricQuery, RunSummary, Scenario, Series, Shape, format_value};
+use boardbench_core::{
+    Metric, MetricQuery, RunSummary, Scenario, Series, Shape, format_apart, format_value,
+};
 use boardbench_units::Dimension;
 
 use super::stored::StoredRun;
@@ -75,6 +77,15 @@ impl ComparedMetric {
     }
 
     pub(super) fn movement(&self, old: Option<f64>, new: Option<f64>) -> String {
-        format!("{} -> {}{}", self.text(old), self.text(new), self.change(old, new))
+        let [before, after] = match old.zip(new) {
+            Some(both) => format_apart(both.into(), self.query.dimension),
+            None => [old, new].map(|value| self.text(value)),
+        };
+        format!("{before} -> {after}{}{}", self.total_label(), self.change(old, new))
+    }
+
+    /// The words that follow a value if it is a sum over the seeds.
+    pub(super) fn total_label(&self) -> &'static str {
+        if self.query.is_total() { " in total" } else { "" }
     }
 }

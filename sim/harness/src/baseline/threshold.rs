@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt, str::FromStr};
 
-use boardbench_core::{Better, Scenario, json_number, rounded};
+use boardbench_core::{Better, Scenario, format_apart, json_number, rounded};
 use boardbench_units::{Dimension, UnitError};
 
 use super::metrics::{self, ComparedMetric};
@@ -139,18 +139,21 @@ impl Limit {
         };
         let ceiling = if metric.query.is_rate() { 1.0 } else { f64::INFINITY };
         let (least, most) = (rounded(old - slack).max(0.0), rounded(old + slack).min(ceiling));
-        let text = |value| metric.text(Some(value));
+        let values = [least, most, old, new.unwrap_or(old)];
+        let [least_text, most_text, old_text, new_text] =
+            format_apart(values, metric.query.dimension);
         let (allowed, wanted) = match metric.query.better {
-            Better::Neither => (least..=most, format!("{} to {}", text(least), text(most))),
-            Better::Higher => (least..=f64::INFINITY, format!(">= {}", text(least))),
-            Better::Lower => (0.0..=most, format!("<= {}", text(most))),
+            Better::Neither => (least..=most, format!("{least_text} to {most_text}")),
+            Better::Higher => (least..=f64::INFINITY, format!(">= {least_text}")),
+            Better::Lower => (0.0..=most, format!("<= {most_text}")),
         };
+        let found = new.map_or(metric.text(None), |_| new_text + metric.total_label());
         Expectation {
             key: format!("baseline.{}", metric.query.name),
-            wanted: format!("{wanted} (it was {})", text(old)),
+            wanted: format!("{wanted} (it was {old_text})"),
             measured: new.map(json_number).unwrap_or_default(),
             passed: new.is_some_and(|new| allowed.contains(&new)),
-            message: metric.text(new) + &metric.change(Some(old), new),
+            message: found + &metric.change(Some(old), new),
         }
     }
 }

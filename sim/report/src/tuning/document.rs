@@ -7,7 +7,7 @@ use std::{
 };
 
 use anstyle::Style;
-use minijinja::{Environment, context, value::Serde};
+use minijinja::{context, value::Serde};
 use serde::Serialize;
 use serde_json::json;
 
@@ -18,7 +18,7 @@ use boardbench_draw::{
 
 use crate::{
     error::Result,
-    html::STYLE,
+    template::STYLE,
     terminal::{DIM, FAIL, PASS, WARN},
 };
 
@@ -39,6 +39,18 @@ pub(super) enum Tone {
 
 pub(super) type Cell = (Tone, String);
 
+/// Some charts, laid out for a wide screen and for a phone.
+pub(super) struct Charts {
+    wide: Vec<Drawing>,
+    narrow: Vec<Drawing>,
+}
+
+impl Charts {
+    pub(super) fn new(draw: impl Fn(f32) -> Vec<Drawing>) -> Self {
+        Self { wide: draw(chart::WIDTH), narrow: draw(chart::NARROW_WIDTH) }
+    }
+}
+
 #[derive(Serialize)]
 #[serde(rename_all = "kebab-case", tag = "kind", content = "of")]
 pub(super) enum Block {
@@ -49,18 +61,27 @@ pub(super) enum Block {
     Table(usize, Vec<Vec<Cell>>),
     Code(Vec<String>),
     #[serde(skip)]
-    Charts(Vec<Drawing>),
+    Charts(Charts),
 }
 
 /// A report of headings, paragraphs, tables and charts.
 pub struct Document {
     title: String,
     blocks: Vec<Block>,
+    /// Where the result begins among the blocks. It runs to their end.
+    result: Option<usize>,
 }
 
 impl Document {
     pub(super) fn new(title: String) -> Self {
-        Self { title, blocks: Vec::new() }
+        Self { title, blocks: Vec::new(), result: None }
+    }
+
+    /// Begins the result. It stays last in a terminal, where the end is in sight, and comes first
+    /// on a web page.
+    pub(super) fn begin_result(&mut self) {
+        self.result = Some(self.blocks.len());
+        self.add(Block::Heading("Result".to_owned()));
     }
 
     pub(super) fn add(&mut self, block: Block) {
@@ -102,17 +123,18 @@ impl Document {
 
     /// Writes one web page.
     pub fn html(&self, out: &mut dyn Write) -> Result<()> {
-        let blocks = self.blocks.iter().map(|block| match block {
-            Block::Charts(charts) => {
-                let pictures: Vec<_> = charts.iter().map(raster::svg).collect();
-                json!({ "kind": "charts", "of": pictures })
+        let encode = |block: &Block| match block {
+            Block::Charts(Charts { wide, narrow }) => {
+                let svgs = |charts: &[Drawing]| charts.iter().map(raster::svg).collect::<Vec<_>>();
+                json!({ "kind": "charts", "wide": svgs(wide), "narrow": svgs(narrow) })
             }
             _ => json!(block),
-        });
-        let blocks = Serde(blocks.collect::<Vec<_>>());
+        };
+        let (details, result) = self.blocks.split_at(self.result.unwrap_or(self.blocks.len()));
+        let parts = [result, details].map(|blocks| blocks.iter().map(encode).collect::<Vec<_>>());
         // The template's extension turns HTML escaping on.
-        let values = context! { title => &self.title, blocks => blocks, style => STYLE };
-        let text = Environment::new().render_named_str("tuning.html", PAGE, values)?;
+        let values = context! { title => &self.title, parts => Serde(parts), style => STYLE };
+        let text = crate::template::environment().render_named_str("tuning.html", PAGE, values)?;
         Ok(out.write_all(text.as_bytes())?)
     }
 
@@ -122,7 +144,7 @@ impl Document {
             .blocks
             .iter()
             .flat_map(|block| match block {
-                Block::Charts(charts) => charts.as_slice(),
+                Block::Charts(charts) => charts.wide.as_slice(),
                 _ => &[],
             })
             .collect();

@@ -5,17 +5,17 @@ use std::path::Path;
 use boardbench_gantry::fitting::{AxisFit, Estimate, Fit, MotorFit};
 
 use super::{
-    document::{Block, Cell, Document, Tone},
+    document::{Block, Cell, Charts, Document, Tone},
     format::{exact, headings},
 };
 use boardbench_draw::{
-    Drawing, Rgba,
-    chart::{Captions, Chart, Scale},
+    Drawing,
+    chart::{Captions, Chart, Marker, Scale, Symbol},
     palette::rgb,
 };
 
-const MEASURED: Rgba = rgb(0x56b4e9);
-const SIMULATED: Rgba = rgb(0xffb020);
+const MEASURED: Marker = Marker(Symbol::Disc, rgb(0x56b4e9));
+const SIMULATED: Marker = Marker(Symbol::Dash, rgb(0xffb020));
 /// More dots in one chart would only hide each other.
 const DOTS_MAX: usize = 500;
 
@@ -32,7 +32,9 @@ pub fn fit(fit: &Fit, file: Option<&Path>) -> Document {
         .axes
         .iter()
         .filter_map(|fitted| Some((fitted.axis.to_string(), fitted.motor.as_ref()?)));
-    document.add(Block::Charts(motors.flat_map(|(axis, motor)| charts(&axis, motor)).collect()));
+    document.add(Block::Charts(Charts::new(|width| {
+        motors.clone().flat_map(|(axis, motor)| charts(&axis, motor, width)).collect()
+    })));
     if !fit.axes.is_empty() {
         document.add(Block::Heading("Axes".to_owned()));
         document.add(Block::Table(1, axes(&fit.axes)));
@@ -48,7 +50,7 @@ pub fn fit(fit: &Fit, file: Option<&Path>) -> Document {
         ));
     }
     if let Some(file) = file {
-        document.add(Block::Heading("Result".to_owned()));
+        document.begin_result();
         document.wrote(file, serde_json::json!(file.to_string_lossy()));
     }
     document
@@ -84,7 +86,7 @@ fn text(estimate: Estimate, scale: f64, unit: &str) -> String {
     format!("{value:.places$}{}{unit} ±{margin:.places$}", if unit.is_empty() { "" } else { " " })
 }
 
-fn charts(axis: &str, motor: &MotorFit) -> [Drawing; 2] {
+fn charts(axis: &str, motor: &MotorFit, width: f32) -> [Drawing; 2] {
     let samples = &motor.samples;
     let dots = || samples.iter().step_by(samples.len().div_ceil(DOTS_MAX).max(1));
     let times = || Scale::numeric(samples.iter().map(|&[time, ..]| time), |at| exact(at, "s"));
@@ -100,11 +102,14 @@ fn charts(axis: &str, motor: &MotorFit) -> [Drawing; 2] {
         &captions,
         times(),
         counts(&mut samples.iter().flat_map(|&[_, measured, simulated]| [measured, simulated])),
+        width,
     );
     for &[time, measured, _] in dots() {
-        both.dot([time, measured], 2, MEASURED);
+        both.mark([time, measured], 2.0, MEASURED);
     }
-    both.line(dots().map(|&[time, _, simulated]| [time, simulated]), SIMULATED);
+    // The line goes over the dots, which would hide it.
+    let line: Vec<_> = dots().map(|&[time, _, simulated]| both.at([time, simulated])).collect();
+    both.overlay.line(line, 1.5, SIMULATED.1);
 
     let captions = Captions {
         title: &format!("The {axis} axis: measured minus simulated"),
@@ -116,10 +121,11 @@ fn charts(axis: &str, motor: &MotorFit) -> [Drawing; 2] {
         &captions,
         times(),
         counts(&mut dots().map(|[_, measured, simulated]| measured - simulated)),
+        width,
     );
     errors.reference_line(0.0);
     for &[time, measured, simulated] in dots() {
-        errors.dot([time, measured - simulated], 2, MEASURED);
+        errors.mark([time, measured - simulated], 2.0, MEASURED);
     }
     [both.finish(), errors.finish()]
 }

@@ -30,7 +30,11 @@ fn decimals(number: f64) -> usize {
 pub(super) fn number(value: f64, unit: &str) -> String {
     let (value, _) = readable(value, unit);
     let is_whole = (value - value.round()).abs() < 1e-9;
-    format!("{:.*}", if is_whole { 0 } else { decimals(value) }, value + 0.0)
+    let places = if is_whole { 0 } else { decimals(value) };
+    // One failure in ten thousand must not look like none.
+    let is_nearly_all = unit == SHARE && !is_whole && (99.9..100.0).contains(&value);
+    let places = if is_nearly_all { decimals(100.0 - value) - 2 } else { places };
+    format!("{:.places$}", value + 0.0)
 }
 
 pub(super) fn amount(value: f64, unit: &str) -> String {
@@ -57,6 +61,11 @@ fn with_margin(value: f64, interval: Option<[f64; 2]>, unit: &str) -> String {
     } else {
         format!("{} ±{margin:.places$}", amount(value, unit))
     }
+}
+
+/// A metric's name, which says so if it is a sum over the seeds.
+pub(super) fn metric_label(metric: &MetricName) -> String {
+    format!("{}{}", metric.name, if metric.is_total { " in total" } else { "" })
 }
 
 /// Returns the estimate of one of the report's metrics.

@@ -7,9 +7,12 @@ use boardbench_study::{
 };
 
 use super::{
-    document::{Block, Cell, Document, Tone},
+    document::{Block, Cell, Charts, Document, Tone},
     failed_seeds,
-    format::{self, SHARE, amount, difference, estimate, headings, passes, short, with_interval},
+    format::{
+        self, SHARE, amount, difference, estimate, headings, metric_label, passes, short,
+        with_interval,
+    },
     tune_charts::{self, case_name, finalist_name},
 };
 use crate::counted;
@@ -24,7 +27,7 @@ pub fn tune(report: &TuneReport, file: Option<&Path>) -> Document {
     document.paragraph(Tone::About, goal(report));
     document.paragraph(Tone::About, effort(report));
     document.warn(&report.warnings);
-    document.add(Block::Charts(tune_charts::charts(report)));
+    document.add(Block::Charts(Charts::new(|width| tune_charts::charts(report, width))));
     trade_off(&mut document, report);
     confirmation(&mut document, report);
     if let Some(cases) = &report.robustness {
@@ -32,8 +35,7 @@ pub fn tune(report: &TuneReport, file: Option<&Path>) -> Document {
     }
     failures(&mut document, report);
 
-    // The result comes last, so that it stays in sight in a terminal.
-    document.add(Block::Heading("Result".to_owned()));
+    document.begin_result();
     let tone = match report.verdict {
         Verdict::Improved | Verdict::Fixed => Tone::Passed,
         _ if report.confirmation.original.passed => Tone::Remark,
@@ -93,8 +95,11 @@ pub fn verdict(report: &TuneReport) -> String {
         percentage.map(|(before, after)| format!(" ({:+.1} %)", (after / before - 1.0) * 100.0));
     let [before, after] = [before, after]
         .map(|value| value.map_or("no samples".into(), |value| amount(value, &metric.unit)));
-    let change =
-        format!("{} goes from {before} to {after}{}", metric.name, percentage.unwrap_or_default());
+    let change = format!(
+        "{} goes from {before} to {after}{}",
+        metric_label(metric),
+        percentage.unwrap_or_default()
+    );
     match report.verdict {
         Verdict::Improved => format!("On {seeds}, {change}."),
         Verdict::Fixed => {
@@ -129,7 +134,7 @@ fn trade_off(document: &mut Document, report: &TuneReport) {
             },
         ));
     }
-    rows.push(row(&metric.name, &|measured| format::value(measured, metric)));
+    rows.push(row(&metric_label(metric), &|measured| format::value(measured, metric)));
     rows.push(row("passed", &|measured| passes(measured, table.seeds.count())));
     rows.push(row("verdict", &pass_or_fail));
     document.add(Block::Table(1, rows));
@@ -159,16 +164,20 @@ fn confirmation(document: &mut Document, report: &TuneReport) {
     let mut rows = vec![headings(["", "original", name, "difference"].into_iter().take(columns))];
     let metrics = report.metrics.iter().map(|metric| {
         (
-            &*metric.name,
+            metric_label(metric),
             &*metric.unit,
             estimate(original, metric),
             winner.map(|w| estimate(w, metric)),
         )
     });
-    let rate = ("seeds passed", SHARE, original.pass_rate, winner.map(|winner| winner.pass_rate));
+    let rate = (
+        "seeds passed".to_owned(),
+        SHARE,
+        original.pass_rate,
+        winner.map(|winner| winner.pass_rate),
+    );
     for (name, unit, before, after) in metrics.chain([rate]) {
-        let mut row =
-            vec![(Tone::About, name.to_owned()), (Tone::Plain, with_interval(before, unit))];
+        let mut row = vec![(Tone::About, name), (Tone::Plain, with_interval(before, unit))];
         let after =
             after.map(|after| [(Tone::Plain, with_interval(after, unit)), difference(after, unit)]);
         row.extend(after.into_iter().flatten());

@@ -1,0 +1,101 @@
+//! The moment at which a replay opens.
+
+use std::collections::BTreeSet;
+
+use boardbench_core::{EventKind, Expectation, Outcome, Recording, RunResult};
+use boardbench_draw::cause::{self, Cause, Severity};
+use boardbench_hal::Instant;
+
+/// How many earlier causes are named beside the failure.
+const LEADS: usize = 3;
+const FAULT: &str = "fault-injected";
+
+/// All that went wrong in a run, in the order of time.
+pub(super) struct Causes {
+    pub all: Vec<Cause>,
+    /// The index of the one that failed the run.
+    pub opening: usize,
+    /// The indices of the earlier ones that may have led to it.
+    pub leads: Vec<usize>,
+}
+
+impl Causes {
+    pub(super) fn of(run: &RunResult, recording: &Recording) -> Self {
+        let mut all = cause::causes(recording);
+        all.extend(recording.events().iter().filter_map(|event| {
+            let EventKind::FaultInjected { kind } = &event.kind else { return None };
+            Some(bare(event.time, Severity::Warning, FAULT.to_owned(), kind.clone()))
+        }));
+        all.sort_by_key(|cause| cause.time);
+        let unmet = run.expectations.iter().find(|expectation| !expectation.passed);
+        // A violation that the scenario allows is not why the run failed.
+        let kind = match run.unexpected_violation() {
+            Some(violation) => violation.kind.to_string(),
+            None if run.outcome == Outcome::GaveUp => run.outcome.to_string(),
+            None => unmet.map(|unmet| unmet.key.clone()).unwrap_or_default(),
+        };
+        let is_it = |cause: &Cause| cause.severity == Severity::Error && cause.kind == kind;
+        let opening = all.iter().position(is_it).unwrap_or_else(|| {
+            let cause = of_expectation(recording, kind.clone(), unmet);
+            let index = all.partition_point(|other| other.time <= cause.time);
+            all.insert(index, cause);
+            index
+        });
+        let time = all[opening].time;
+        let mut events = recording.events_until(time).iter();
+        let began = events.rfind(|event| matches!(event.kind, EventKind::TurnBegan { .. }));
+        let marked = cause::marked(&all, began.map_or(Instant::START, |event| event.time), time);
+        // An injected fault may take many turns to show.
+        let fault = all[..opening].iter().rposition(|cause| cause.kind == FAULT);
+        let fault = fault
+            .filter(|_| run.unexpected_violation().is_some() || run.outcome == Outcome::GaveUp);
+        let is_lead = |&index: &usize| {
+            fault == Some(index) || marked.iter().any(|&cause| std::ptr::eq(cause, &all[index]))
+        };
+        let mut leads: Vec<_> = (0..opening).rev().filter(is_lead).collect();
+        // The fault, and whatever is on a cell of the failure, matter more than what came later.
+        leads.sort_by_key(|&index| {
+            let is_on_a_cell =
+                all[index].cells.iter().any(|cell| all[opening].cells.contains(cell));
+            (fault != Some(index), !is_on_a_cell)
+        });
+        // A program that counts with its encoders misses every pin, and the referee's explanation
+        // says when a count went wrong.
+        let mut kinds = BTreeSet::from(["pin-missed"]);
+        leads.retain(|&index| kinds.insert(&all[index].kind));
+        leads.truncate(LEADS);
+        leads.sort_unstable();
+        Self { all, opening, leads }
+    }
+
+    pub(super) fn opening(&self) -> &Cause {
+        &self.all[self.opening]
+    }
+}
+
+/// An expectation fails at the moment from which its measured value is the final one. If that never
+/// changes, it fails at the end.
+fn of_expectation(recording: &Recording, kind: String, unmet: Option<&Expectation>) -> Cause {
+    let end = recording.summary().end;
+    let is_final = |time: &Instant| {
+        let mut all = recording.expectations(*time).into_iter();
+        unmet.is_some_and(|unmet| {
+            all.any(|then| then.key == unmet.key && then.measured == unmet.measured)
+        })
+    };
+    // The recorder judges the expectations at the whole millisecond after an event.
+    let times = recording
+        .events()
+        .iter()
+        .rev()
+        .map(|event| super::instant(super::millis(event.time)).min(end));
+    let settled = times.take_while(is_final).last().filter(|_| !is_final(&Instant::START));
+    let message =
+        unmet.map(|unmet| format!("expected {}, measured {}", unmet.wanted, unmet.message));
+    bare(settled.unwrap_or(end), Severity::Error, kind, message.unwrap_or_default())
+}
+
+fn bare(time: Instant, severity: Severity, kind: String, message: String) -> Cause {
+    let (explanation, cells, calls, stacks) = Default::default();
+    Cause { time, severity, kind, message, explanation, cells, calls, stacks }
+}
