@@ -43,7 +43,7 @@ fn a_link_opens_a_failure_at_its_cause_and_it_plays_up_to_there() {
 
         const earlier = all('.cause p').find((line) => line.textContent.includes('hopper-jam'));
         earlier.querySelector('button').click();
-        await until(() => location.hash.includes('&t='));
+        await until(() => location.hash.endsWith(`&t=${parseFloat(text('.clock'))}`));
         return {
             opening, current, button, stopped, seed: new URLSearchParams(location.hash).get('seed'),
             differ: atStart.map((picture, index) => picture !== atFailure[index]),

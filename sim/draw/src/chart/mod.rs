@@ -26,7 +26,9 @@ use super::{
 /// The width of a chart, and that of one for a phone.
 pub const WIDTH: f32 = 600.0;
 pub const NARROW_WIDTH: f32 = 360.0;
-const PLOT_HEIGHT: f32 = 230.0;
+/// Charts that stand side by side have this height, unless a plot would get too low.
+const HEIGHT: f32 = 370.0;
+const PLOT_HEIGHT_MIN: f32 = 200.0;
 /// The room below the plot.
 const BOTTOM: f32 = 48.0;
 const MARGIN: f32 = 16.0;
@@ -47,7 +49,8 @@ impl Chart {
     pub fn new(captions: &Captions<'_>, x: Scale, y: Scale, width: f32) -> Self {
         let heading = captions.draw(width);
         let top = heading.size[1];
-        let plot_height = PLOT_HEIGHT.max(20.0 * y.ticks.len().min(60) as f32);
+        let needed = PLOT_HEIGHT_MIN.max(20.0 * y.ticks.len().min(60) as f32);
+        let plot_height = needed.max(HEIGHT - top - BOTTOM);
         let size = [width, top + plot_height + BOTTOM];
         let mut drawing = Drawing::new(size);
         drawing.rectangle([0.0; 2], size, 8.0, PANEL);

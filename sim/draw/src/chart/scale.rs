@@ -23,8 +23,8 @@ impl Scale {
     /// Covers all the values, with a margin and with ticks at round numbers.
     pub fn numeric(values: impl IntoIterator<Item = f64>, label: impl Fn(f64) -> String) -> Self {
         let spans = values.into_iter().filter(|value| value.is_finite()).map(|value| [value; 2]);
-        let [low, high] =
-            spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or([0.0, 1.0]);
+        let span = spans.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        let [low, high] = span.filter(|&span| span != [0.0; 2]).unwrap_or([0.0, 1.0]);
         // Values that differ only by rounding errors have no round number between them.
         let magnitude = high.abs().max(1e-3);
         let margin =

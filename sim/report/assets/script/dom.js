@@ -33,11 +33,12 @@ function button(attributes, children, onClick) {
 }
 
 /**
- * Lets a text's lines end only at spaces and after slashes, as the template's filter does.
+ * Lets a text's lines end only at spaces and after slashes, as the template's filter does. A unit
+ * stays with its number.
  * @type {(text: string) => Children}
  */
 const words = (text) =>
-  text.split(/(?<=[ /])|(?= )/).flatMap((part) => [
+  text.replace(/(?<=\d) (?=(s|ms|mm|%)(?!\w))/g, "\u00a0").split(/(?<=[ /])|(?= )/).flatMap((part) => [
     part.includes("-") && part.length <= 30 ? html("span", { class: "word" }, [part]) : part,
     ...(part.endsWith("/") ? [html("wbr")] : []),
   ]);

@@ -81,7 +81,7 @@ fn render(
     let encode = |(index, section)| run::packs(index, section, replays, repeat, detail);
     let packs = sections.par_iter().enumerate().map(encode).collect::<Result<Vec<_>>>()?;
     let describe = |(index, section)| overview::section(index, section, replays, repeat, detail);
-    let errors = results.errors.iter().map(|error| [&error.scenario, &error.message]);
+    let errors = results.errors.iter().map(|error| (&error.scenario, detail.text(&error.message)));
     let page = json!({
         "passed": results.passed,
         "totals": terminal::totals(results),

@@ -56,7 +56,7 @@ fn goal(report: &TuneReport) -> String {
         RateBasis::Given | RateBasis::Default => "",
     };
     let (metric, rate) = (&report.metrics[0].name, amount(report.pass_rate, SHARE));
-    format!("The {aim} {metric}, while {rate} of seeds pass{basis}.")
+    format!("The goal is the {aim} {metric}, while {rate} of seeds pass{basis}.")
 }
 
 fn effort(report: &TuneReport) -> String {

@@ -69,13 +69,13 @@ fn finalists(report: &TuneReport, width: f32) -> Drawing {
     let rows: Vec<_> =
         [("original".to_owned(), &table.original, ORIGINAL)].into_iter().chain(finalists).collect();
     let captions = Captions {
-        title: &format!("The finalists: {}, and seeds passed", metric_label(metric)),
+        title: &format!("The finalists: {}", metric_label(metric)),
         note: "bars: 95\u{a0}% interval",
         x: &metric.name,
         legend: &failure_key(rows.iter().map(|&(_, measured, _)| measured)),
     };
     let names = rows.iter().map(|(name, measured, _)| {
-        format!("{name}: {}", amount(measured.pass_rate.value.unwrap_or(0.0), SHARE))
+        format!("{name} ({} pass)", amount(measured.pass_rate.value.unwrap_or(0.0), SHARE))
     });
     let estimates = rows.iter().map(|(_, measured, _)| estimate(measured, metric));
     let x = Scale::numeric(estimates.flat_map(reach), |at| exact(at, &metric.unit));
@@ -93,8 +93,9 @@ fn reach(estimate: Estimate) -> impl Iterator<Item = f64> {
 fn add_estimate(chart: &mut Chart, y: f64, estimate: Estimate, marker: Marker, passed: bool) {
     let Some(x) = estimate.value else { return };
     chart.error_bar(estimate.interval.map(|ends| ends.map(|x| [x, y])), marker.1);
-    chart.mark([x, y], 3.5, marker);
-    if !passed {
+    if passed {
+        chart.mark([x, y], 3.5, marker);
+    } else {
         chart.mark_failed([x, y]);
     }
 }

@@ -45,12 +45,16 @@ impl Causes {
         let mut events = recording.events_until(time).iter();
         let began = events.rfind(|event| matches!(event.kind, EventKind::TurnBegan { .. }));
         let marked = cause::marked(&all, began.map_or(Instant::START, |event| event.time), time);
-        // An injected fault may take many turns to show.
+        // An injected fault may take many turns to show, and a display's defect counts to the end.
         let fault = all[..opening].iter().rposition(|cause| cause.kind == FAULT);
         let fault = fault
             .filter(|_| run.unexpected_violation().is_some() || run.outcome == Outcome::GaveUp);
         let is_lead = |&index: &usize| {
-            fault == Some(index) || marked.iter().any(|&cause| std::ptr::eq(cause, &all[index]))
+            let is_finding =
+                run.findings.iter().any(|finding| finding.kind.to_string() == all[index].kind);
+            fault == Some(index)
+                || is_finding
+                || marked.iter().any(|&cause| std::ptr::eq(cause, &all[index]))
         };
         let mut leads: Vec<_> = (0..opening).rev().filter(is_lead).collect();
         // The fault, and whatever is on a cell of the failure, matter more than what came later.
