@@ -4,22 +4,21 @@ use boardbench_gantry::{GantryFrame, GantryReplay};
 use boardbench_hal::Instant;
 
 use super::{
-    Anchor, Drawing,
-    palette::{BEAM, FAINT, ORANGE, PLASTIC, lego},
+    Anchor, Drawing, Point,
+    palette::{BEAM, BLACK, CASE, FAINT, ORANGE, PLASTIC, lego},
 };
 
 /// The funnel's least height in the drawing, in ball diameters.
 const LOWEST_RIM: f64 = 4.5;
+/// The distance between the stripes that mark an injected obstruction.
+const STRIPE_PITCH: f64 = 5.0;
 
 pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
     let (view, diameter) = (&gantry.layout.hopper, gantry.layout.ball_diameter);
     // The walls go on far above a full load, which would leave the balls small.
     let full = gantry.frame(Instant::START).balls;
-    let rim = full
-        .iter()
-        .chain(&frame.balls)
-        .map(|[_, y]| y + diameter)
-        .fold(LOWEST_RIM * diameter, f64::max);
+    let lowest_rim = view.pile_height.max(LOWEST_RIM * diameter);
+    let rim = full.iter().map(|[_, y]| y + diameter).fold(lowest_rim, f64::max);
     let walls: Vec<_> =
         view.walls.iter().map(|wall| below(wall, rim)).filter(|wall| wall.len() > 2).collect();
     let reach = view.vane.iter().flatten().map(|[x, y]| (x * x + y * y).sqrt()).fold(0.0, f64::max);
@@ -28,6 +27,11 @@ pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
     let at = |[x, y]: [f64; 2]| [(x - left) as f32, (rim - y) as f32];
     let mut drawing = Drawing::new(at([right, -reach - diameter / 4.0]));
 
+    if frame.jam_bar > 0.0 {
+        let [[left, top], _, [right, bottom], _] = view.jam_bar;
+        let depth = (1.0 - frame.jam_bar) * top;
+        obstruction(&mut drawing, at([left, top - depth]), at([right, bottom - depth]));
+    }
     for wall in &walls {
         drawing.polygon(wall.iter().copied().map(at), BEAM);
     }
@@ -37,7 +41,20 @@ pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
             .polygon(bar.map(|[x, y]| at([x * cosine + y * sine, y * cosine - x * sine])), ORANGE);
     }
     drawing.disc(at([0.0; 2]), 2.4, PLASTIC);
-    for &centre in &frame.balls {
+    if frame.is_vane_pinned {
+        // The peg stands across the arm that points most nearly down, where no ball hides it.
+        let arm = view
+            .vane
+            .first()
+            .map_or([0.0; 2], |bar| [0, 1].map(|n| (bar[0][n] + bar[3][n]) * 0.35));
+        let [x, y] = [arm[0] * cosine + arm[1] * sine, arm[1] * cosine - arm[0] * sine];
+        let arms = [[x, y], [-y, x], [-x, -y], [y, -x]];
+        let [x, y] =
+            arms.into_iter().fold([x, y], |low, arm| if arm[1] < low[1] { arm } else { low });
+        obstruction(&mut drawing, at([x - 5.0, y + 1.6]), at([x + 5.0, y - 1.6]));
+    }
+    // Balls that are being poured in come into view as they pass the rim.
+    for &centre in frame.balls.iter().filter(|[_, y]| y + diameter / 2.0 <= rim) {
         drawing.ball(at(centre), diameter as f32 / 2.0, lego(gantry.layout.robot));
     }
     if !view.has_bodies {
@@ -47,6 +64,18 @@ pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
         }
     }
     drawing
+}
+
+/// Draws a striped bar, from its top left corner to its bottom right one.
+fn obstruction(drawing: &mut Drawing, [left, top]: Point, [right, bottom]: Point) {
+    drawing.rectangle([left, top], [right, bottom], 0.0, CASE);
+    let stripes = (f64::from(right - left) / STRIPE_PITCH).round().clamp(1.0, 100.0) as u8;
+    let half = (right - left) / f32::from(stripes) / 2.0;
+    for stripe in 0..stripes {
+        let x = left + 2.0 * half * f32::from(stripe);
+        let corners = [[x, bottom], [x + half, top], [x + 2.0 * half, top], [x + half, bottom]];
+        drawing.polygon(corners, BLACK);
+    }
 }
 
 /// Clips a convex outline to the part that is below `top`.

@@ -36,6 +36,7 @@ const RAMP_OFFSET: f64 = ARM_THICKNESS / 2.0 + 0.2;
 const LIP_BEARING: f64 = 50_f64.to_radians();
 /// The distance between poured balls, in diameters.
 const POUR_PITCH: f64 = 1.04;
+const JAM_BAR_THICKNESS: f64 = 3.2;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Geometry {
@@ -45,6 +46,9 @@ pub(crate) struct Geometry {
     pub(crate) walls: [Outline; 4],
     /// The vane's two crossed bars, at rest.
     pub(crate) vane: [Outline; 2],
+    /// The bar of an injected jam, where it lies across the throat, just out of the vane's reach.
+    pub(crate) jam_bar: Outline,
+    lip: Point,
     funnel: Funnel,
     rim_y: f64,
     vane_radius: f64,
@@ -83,7 +87,45 @@ impl Geometry {
         let rim = [[funnel.leaning_x(rim_y), rim_y], [lip[0], rim_y]];
         let walls = [slab(toe, foot), slab(foot, rim[0]), slab(rim[1], lip), slab(rim[0], rim[1])];
         let vane = [bar(vane_radius, -RAMP_SLOPE), bar(vane_radius, FRAC_PI_2 - RAMP_SLOPE)];
-        Self { ball_radius, walls, vane, funnel, rim_y, vane_radius }
+
+        let top = (vane_radius + JAM_BAR_THICKNESS).max(lip[1]);
+        let on_ramp = toe[0] - (top - toe[1]) / libm::tan(RAMP_SLOPE);
+        let left = if top < foot[1] { on_ramp } else { funnel.leaning_x(top) };
+        let bottom = top - JAM_BAR_THICKNESS;
+        let jam_bar = [[left, top], [lip[0], top], [lip[0], bottom], [left, bottom]];
+        Self { ball_radius, walls, vane, jam_bar, lip, funnel, rim_y, vane_radius }
+    }
+
+    /// The height of the jam bar's upper face, which is also how far the bar rises.
+    pub(crate) fn jam_height(&self) -> f64 {
+        self.jam_bar[0][1]
+    }
+
+    /// Moves the place of a new ball up, so that even the lowest such ball is clear of the jam bar.
+    pub(crate) fn above_jam_bar(&self, [x, y]: Point) -> Point {
+        let lowest = self.jam_height() + self.ball_radius * POUR_PITCH;
+        [x, y + (lowest - self.funnel.pour_y).max(0.0)]
+    }
+
+    /// A height that a settled pile of `count` balls stays under, even on the jam bar.
+    pub(crate) fn pile_height(&self, count: u8) -> f64 {
+        let diameter = 2.0 * self.ball_radius;
+        // A loose pile takes about a square for each ball, and its top is uneven.
+        let (mut area, mut y) = (f64::from(count) * diameter * diameter, self.jam_height());
+        while area > 0.0 {
+            area -= (self.funnel.upright_x - self.funnel.leaning_x(y)).min(self.ramp_width(y));
+            y += 1.0;
+        }
+        y + diameter
+    }
+
+    fn ramp_width(&self, y: f64) -> f64 {
+        self.lip[0] + y / libm::tan(RAMP_SLOPE)
+    }
+
+    /// Whether a ball with this centre is on its way out, with the lip above it.
+    pub(crate) fn is_under_lip(&self, [x, y]: Point) -> bool {
+        x + self.ball_radius > self.lip[0] && y < self.lip[1]
     }
 
     /// Chooses places for `count` balls above the vane, touching nothing, in loose and uneven rows.

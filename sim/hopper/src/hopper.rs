@@ -2,7 +2,12 @@
 
 use rand_chacha::ChaCha8Rng;
 
-use crate::{HopperSettings, gears::Gears, model::Model, pockets::Pockets};
+use crate::{
+    Bodies, HopperSettings,
+    gears::Gears,
+    model::{Model, Released},
+    pockets::Pockets,
+};
 
 /// A hopper on the dropper motor's shaft.
 pub struct Hopper {
@@ -25,7 +30,8 @@ pub struct HopperStep {
     pub load: f64,
     /// The number of balls that left in this step.
     pub released: u8,
-    /// How many of those balls left only because of [`HopperFault::Double`].
+    /// How many of those balls left only because of [`HopperFault::Double`] or
+    /// [`Hopper::shake_out`].
     pub extra: u8,
     /// Whether a ball was due: a loaded pocket came to the outlet, or something kept it away.
     pub was_due: bool,
@@ -34,7 +40,7 @@ pub struct HopperStep {
 /// An injected fault.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum HopperFault {
-    /// The balls hang above the vane, which turns and releases none.
+    /// A bar across the throat holds the balls above the vane, which turns and releases none.
     Arch,
     /// The vane is blocked where it is, so the motor stalls.
     Stall,
@@ -66,12 +72,13 @@ impl Hopper {
     pub fn step(&mut self, angle: f64, speed: f64, dt: f64) -> HopperStep {
         self.angle = self.blocked_at.unwrap_or(angle);
         let is_at_outlet = self.pockets.turn_to(self.angle);
-        let released = self.model.turn_to(self.angle, dt, is_at_outlet);
-        let extra = if self.doubling && released == 1 { self.model.take_ball() } else { 0 };
+        let Released { carried, slipped } = self.model.turn_to(self.angle, dt, is_at_outlet);
+        let extra =
+            slipped + if self.doubling && carried == 1 { self.model.slip_ball() } else { 0 };
         let held_at = self.blocked_at.or_else(|| self.model.wedged_at());
         let wind_up = held_at.map_or(0.0, |vane| self.gears.load(angle - vane, speed));
         let was_due = is_at_outlet || wind_up > 0.0;
-        HopperStep { load: self.model.drag() + wind_up, released: released + extra, extra, was_due }
+        HopperStep { load: self.model.drag() + wind_up, released: carried + extra, extra, was_due }
     }
 
     /// Whether a step with the motor at rest at `angle` would change nothing, and so can be
@@ -86,18 +93,22 @@ impl Hopper {
         self.model.balls().into()
     }
 
-    /// The vane's clockwise turn in degrees, and the centre of each ball that is a body, as in
-    /// [`SideView`](crate::SideView).
-    pub fn bodies(&self) -> (f64, Vec<[f64; 2]>) {
-        let (angle, balls) = match &self.model {
+    /// Where its moving parts are.
+    pub fn bodies(&self) -> Bodies {
+        let bodies = match &self.model {
             #[cfg(feature = "physics")]
             Model::Physical(model) => model.bodies(),
-            Model::Statistical(_) => (self.angle, Vec::new()),
+            Model::Statistical(_) => Bodies {
+                vane: 90.0 * self.angle / f64::from(self.counts_per_stroke),
+                jam_bar: self.arched.into(),
+                ..Bodies::default()
+            },
         };
-        (90.0 * angle / f64::from(self.counts_per_stroke), balls)
+        Bodies { is_vane_pinned: self.blocked_at.is_some(), ..bodies }
     }
 
-    /// Fills the hopper to capacity. The balls are poured afresh, which clears a natural jam.
+    /// Fills the hopper to capacity. The balls are poured afresh, which clears a natural jam. In
+    /// the physical model they fall during the steps that follow.
     pub fn refill(&mut self) {
         self.model.set_balls(self.capacity);
     }
@@ -113,9 +124,10 @@ impl Hopper {
         self.model.wedged_at().is_some()
     }
 
-    /// Lets one ball out past the vane, and returns whether there was one.
+    /// Lets one ball out past the vane, if there is one, and returns whether it has left at once.
+    /// A physical ball has to fall first, and is released in a later step.
     pub fn shake_out(&mut self) -> bool {
-        self.model.take_ball() > 0
+        self.model.slip_ball() > 0
     }
 
     /// Whether it holds fewer balls than it can.
@@ -135,8 +147,7 @@ impl Hopper {
         self.model.set_balls(0);
     }
 
-    /// Starts or ends an injected fault. In the physical model, ending [`HopperFault::Arch`] lets
-    /// the balls fall and settle at once.
+    /// Starts or ends an injected fault.
     pub fn set_fault(&mut self, fault: HopperFault, active: bool) {
         match fault {
             HopperFault::Arch => {

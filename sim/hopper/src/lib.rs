@@ -30,4 +30,4 @@ mod statistical;
 
 pub use hopper::{Hopper, HopperFault, HopperStep};
 pub use settings::{HopperModel, HopperSettings};
-pub use side_view::SideView;
+pub use side_view::{Bodies, SideView};

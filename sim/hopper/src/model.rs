@@ -6,6 +6,15 @@ use rand_chacha::ChaCha8Rng;
 use crate::physical::Physical;
 use crate::{HopperModel, HopperSettings, statistical::Statistical};
 
+/// The balls that have left in one step.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Released {
+    /// Those that the vane brought out.
+    pub(crate) carried: u8,
+    /// Those that an injected fault let past the vane.
+    pub(crate) slipped: u8,
+}
+
 /// One of the two models. It is an enum rather than a trait object, so that an idle step inlines
 /// into the caller's loop.
 pub(crate) enum Model {
@@ -30,12 +39,14 @@ impl Model {
     /// Drives the vane towards a motor angle for `dt` seconds, and counts the balls that leave.
     #[inline]
     #[cfg_attr(not(feature = "physics"), expect(unused_variables))]
-    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64, is_at_outlet: bool) -> u8 {
+    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64, is_at_outlet: bool) -> Released {
         match self {
             #[cfg(feature = "physics")]
             Self::Physical(model) => model.turn_to(angle, dt),
-            Self::Statistical(model) if is_at_outlet => model.draw(),
-            Self::Statistical(_) => 0,
+            Self::Statistical(model) if is_at_outlet => {
+                Released { carried: model.draw(), slipped: 0 }
+            }
+            Self::Statistical(_) => Released::default(),
         }
     }
 
@@ -93,12 +104,13 @@ impl Model {
         }
     }
 
-    /// Takes one ball out if there is one, and returns the number taken.
-    pub(crate) fn take_ball(&mut self) -> u8 {
+    /// Lets one ball past the vane, if there is one, and returns the number that have left at once.
+    /// A physical ball has to fall first, and is counted in a later step.
+    pub(crate) fn slip_ball(&mut self) -> u8 {
         let before = self.balls();
         match self {
             #[cfg(feature = "physics")]
-            Self::Physical(model) => model.remove_ball(),
+            Self::Physical(model) => model.slip_ball(),
             Self::Statistical(model) => model.set_balls(before.saturating_sub(1)),
         }
         before - self.balls()

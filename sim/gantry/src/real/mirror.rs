@@ -11,6 +11,7 @@ use boardbench_hal::{
     Cell, Instant, Note,
     nxt::{Button, Colour, Error, MotorPort, Reading, Reply, Request, SensorPort},
 };
+use boardbench_hopper::Bodies;
 use boardbench_nxt::{BareWorld, Brick, Device, LineError, MotorEstimate};
 use boardbench_serial::{Port, wall_clock};
 
@@ -103,7 +104,7 @@ impl Mirror {
         let view = GantryView {
             measurements: self.measurements,
             position: self.position,
-            hopper_bodies: || (90.0 * self.vane, Vec::new()),
+            hopper_bodies: || Bodies { vane: 90.0 * self.vane, ..Bodies::default() },
             balls_left: usize::from(self.hardware.hopper.capacity).saturating_sub(dropped),
             screen: self.host.world.ports.screen(),
         };

@@ -7,6 +7,7 @@ use boardbench_hal::{
     Instant,
     nxt::{SCREEN_HEIGHT, SCREEN_WIDTH},
 };
+use boardbench_hopper::Bodies;
 use boardbench_nxt::{Globals, Screen};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +19,10 @@ use crate::machine::{Layout, Measurements};
 pub(crate) const WIRES: usize = 0;
 const VANE: usize = 10;
 const BALLS_LEFT: usize = 11;
+/// How many of the balls left are not bodies, such as those that have yet to be poured in.
+const BALLS_UNSEEN: usize = 12;
+const JAM_BAR: usize = 13;
+const VANE_PINNED: usize = 14;
 /// The first of the screen's channels. Each row of pixels takes two.
 const SCREEN: usize = 16;
 const SCREEN_HALF: usize = SCREEN_WIDTH / 2;
@@ -49,6 +54,8 @@ const FAST_PERIOD_NANOS: u64 = 10_000_000;
 const SLOW_PERIOD_NANOS: u64 = 20_000_000;
 /// The recorded steps per degree of the vane, and per millimetre in the hopper.
 const HOPPER_SCALE: f64 = 10.0;
+/// The recorded steps in the jam bar's whole rise.
+const JAM_BAR_SCALE: f64 = 200.0;
 
 /// A recorded quantity that can be plotted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -140,7 +147,7 @@ impl boardbench_core::Layout for GantryLayout {
 pub(crate) struct GantryView<'a, F> {
     pub measurements: Measurements,
     pub position: [f64; 2],
-    /// Returns the vane's angle and the positions of the balls in the hopper.
+    /// Returns the hopper's moving parts.
     pub hopper_bodies: F,
     pub balls_left: usize,
     pub screen: &'a Screen,
@@ -150,7 +157,7 @@ pub(crate) fn sample(
     tape: &mut Tape,
     now: Instant,
     is_last: bool,
-    gantry: GantryView<'_, impl FnOnce() -> (f64, Vec<[f64; 2]>)>,
+    gantry: GantryView<'_, impl FnOnce() -> Bodies>,
 ) {
     let (nanos, measurements) = (now.nanos(), gantry.measurements);
     let wires = [
@@ -176,7 +183,10 @@ pub(crate) fn sample(
         set(Channel::Power(motor).index_and_scale(), 100.0 * measurements.duty[motor]);
     }
     set(Channel::Battery.index_and_scale(), measurements.voltage);
-    let (vane, balls) = (gantry.hopper_bodies)();
+    let Bodies { vane, balls, jam_bar, is_vane_pinned } = (gantry.hopper_bodies)();
+    set((JAM_BAR, JAM_BAR_SCALE), jam_bar);
+    set((VANE_PINNED, 1.0), is_vane_pinned.into());
+    set((BALLS_UNSEEN, 1.0), gantry.balls_left.saturating_sub(balls.len()) as f64);
     set((VANE, HOPPER_SCALE), vane);
     set((BALLS_LEFT, 1.0), gantry.balls_left as f64);
     for (channel, &at) in (BALLS..).zip(balls.as_flattened()) {

@@ -7,8 +7,8 @@ use boardbench_hal::{Instant, nxt::SCREEN_HEIGHT};
 use boardbench_nxt::{Globals, ProgramFrame};
 
 use super::{
-    BALLS, BALLS_LEFT, Channel, GantryLayout, HOPPER_SCALE, SCREEN, SCREEN_HALF, SLOW_PERIOD_NANOS,
-    VANE,
+    BALLS, BALLS_LEFT, BALLS_UNSEEN, Channel, GantryLayout, HOPPER_SCALE, JAM_BAR, JAM_BAR_SCALE,
+    SCREEN, SCREEN_HALF, SLOW_PERIOD_NANOS, VANE, VANE_PINNED,
 };
 use crate::machine::Layout;
 
@@ -34,8 +34,12 @@ pub struct GantryFrame {
     pub vane: f64,
     /// The number of balls in the hopper.
     pub balls_left: usize,
-    /// The centres of those balls, if the hopper is simulated as rigid bodies.
+    /// The centres of those that have been poured in, if the hopper is simulated as rigid bodies.
     pub balls: Vec<[f64; 2]>,
+    /// How far the bar of an injected jam has risen, from 0 to 1. At 0 there is no bar.
+    pub jam_bar: f64,
+    /// Whether an injected stall pins the vane.
+    pub is_vane_pinned: bool,
     /// The screen from the bottom up, with a bit for each dark pixel from the left.
     pub screen: [u128; SCREEN_HEIGHT],
 }
@@ -50,15 +54,22 @@ impl<'a> GantryReplay<'a> {
     /// Returns the state of the machine at `time`.
     pub fn frame(self, time: Instant) -> GantryFrame {
         let (tape, nanos) = (self.tape, time.nanos());
-        let balls_left = tape.value(BALLS_LEFT, nanos).clamp(0, u8::MAX.into());
+        let counts = |nanos| {
+            [BALLS_LEFT, BALLS_UNSEEN]
+                .map(|channel| tape.value(channel, nanos).clamp(0, u8::MAX.into()) as usize)
+        };
+        let [balls_left, unseen] = counts(nanos);
         // When a ball leaves, the others move up a place, and must not be seen to glide there.
-        let is_steady =
-            tape.value(BALLS_LEFT, nanos.saturating_add(SLOW_PERIOD_NANOS)) == balls_left;
+        let is_steady = counts(nanos.saturating_add(SLOW_PERIOD_NANOS)) == [balls_left, unseen];
         let place = |channel| {
             tape.smooth(channel, nanos, if is_steady { SLOW_PERIOD_NANOS } else { 1 })
                 / HOPPER_SCALE
         };
-        let bodies = if self.layout.hopper.has_bodies { balls_left as usize } else { 0 };
+        let bodies =
+            if self.layout.hopper.has_bodies { balls_left.saturating_sub(unseen) } else { 0 };
+        // The bar rises smoothly, but is pulled out at once.
+        let jam_bar =
+            tape.smooth(JAM_BAR, nanos, SLOW_PERIOD_NANOS).max(tape.value(JAM_BAR, nanos) as f64);
         let half = |channel| tape.value(channel, nanos) as u128;
         GantryFrame {
             position: [0, 1]
@@ -67,7 +78,9 @@ impl<'a> GantryReplay<'a> {
             limits: [[0, 1], [2, 3]]
                 .map(|ends| ends.map(|switch| self.read(Channel::Limit(switch), time) > 0.0)),
             vane: tape.smooth(VANE, nanos, SLOW_PERIOD_NANOS) / HOPPER_SCALE,
-            balls_left: balls_left as usize,
+            balls_left,
+            jam_bar: (jam_bar / JAM_BAR_SCALE).clamp(0.0, 1.0),
+            is_vane_pinned: tape.value(VANE_PINNED, nanos) != 0,
             balls: (0..bodies)
                 .map(|ball| [0, 1].map(|axis| place(BALLS + 2 * ball + axis)))
                 .collect(),

@@ -4,11 +4,14 @@ mod world;
 
 use std::f64::consts::FRAC_PI_2;
 
-use bevy_rapier2d::prelude::RigidBody;
 use rand_chacha::ChaCha8Rng;
 
-use self::world::{HopperWorld, TICK};
-use crate::{HopperSettings, geometry::Geometry};
+use self::world::{HopperWorld, TICK, Touches};
+use crate::{
+    Bodies, HopperSettings,
+    geometry::{Geometry, Point},
+    model::Released,
+};
 
 /// The vane's top speed, in rad/s. A nominal arm's tip then moves 2 mm per tick, which the solver
 /// can follow.
@@ -23,6 +26,11 @@ const STILL_TICKS: u32 = 4;
 /// The world rests anyway after this many ticks in which the motor has not turned. Frictionless
 /// balls, for example, would rock for ever.
 const SETTLING_TICKS_MAX: u32 = 600;
+/// The jam bar's speed, in mm/s. It lifts a ball out of the pocket before a stroke that begins at
+/// the same moment can carry it off, and throws the pile only 2 mm.
+const JAM_BAR_SPEED: f64 = 200.0;
+/// A jam bar that is less than this many millimetres short of its place has arrived.
+const JAM_BAR_TOLERANCE: f64 = 0.01;
 
 pub(crate) struct Physical {
     geometry: Geometry,
@@ -38,9 +46,11 @@ pub(crate) struct Physical {
     wedged: bool,
     /// The torque that moving the balls takes from the motor, in N m.
     drag: f64,
-    arched: bool,
+    /// The places of the balls that will be poured in once the first has come to rest.
+    handful: Vec<Point>,
+    ticks_since_pour: u32,
     /// Balls that have left and are yet to be reported.
-    released: u8,
+    released: Released,
 }
 
 impl Physical {
@@ -57,16 +67,21 @@ impl Physical {
             ticks_still: 0,
             wedged: false,
             drag: 0.0,
-            arched: false,
-            released: 0,
+            handful: Vec::new(),
+            ticks_since_pour: 0,
+            released: Released::default(),
         };
+        // The first load has settled before the run begins.
         hopper.set_balls(settings.balls_at_start());
+        while !hopper.is_resting() {
+            hopper.tick(0.0);
+        }
         hopper
     }
 
     /// Drives the vane towards a motor angle for `dt` seconds, and counts the balls that leave.
     #[inline]
-    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64) -> u8 {
+    pub(crate) fn turn_to(&mut self, angle: f64, dt: f64) -> Released {
         let target = angle * self.ratio;
         if (target - self.target).abs() > WAKING_TURN {
             self.target = target;
@@ -90,7 +105,7 @@ impl Physical {
     /// Whether a step with the vane where it is would change nothing.
     #[inline]
     pub(crate) fn is_settled(&self) -> bool {
-        self.is_resting() && self.released == 0
+        self.is_resting() && self.released == Released::default()
     }
 
     #[inline]
@@ -101,18 +116,45 @@ impl Physical {
     fn tick(&mut self, target: f64) {
         let before = self.world.vane_angle();
         let speed = ((target - before) / TICK).clamp(-VANE_SPEED_MAX, VANE_SPEED_MAX);
+        let is_lifting = self.lift_jam_bar();
         self.world.tick(speed);
         let after = self.world.vane_angle();
         self.wedged = (target - after).abs() > WEDGED_LAG;
-        self.released += self.world.remove_balls(|centre| self.geometry.has_left(centre));
+        self.released.slipped += self.world.remove_balls(|centre, touches| {
+            touches == Touches::Nothing && self.geometry.has_left(centre)
+        });
+        self.released.carried += self.world.remove_balls(|at, _| self.geometry.has_left(at));
 
         let still = (after - before).abs() < WAKING_TURN / 10.0 && self.world.balls_are_still();
-        self.ticks_still = if still { self.ticks_still + 1 } else { 0 };
+        self.ticks_still = if still && !is_lifting { self.ticks_still + 1 } else { 0 };
         self.ticks_since_turn += 1;
+        if !self.handful.is_empty() {
+            self.ticks_since_pour += 1;
+            if self.is_resting() || self.ticks_since_pour >= SETTLING_TICKS_MAX {
+                self.pour_handful();
+            }
+        }
 
         // At rest, the gears' own friction holds the balls' weight.
         let torque = if self.is_resting() { 0.0 } else { self.world.axle_torque() };
         self.drag = torque * self.ratio.to_degrees();
+    }
+
+    /// Drives the jam bar for the next tick, and returns whether it is still rising.
+    fn lift_jam_bar(&mut self) -> bool {
+        let Some(depth) = self.world.jam_bar_depth() else { return false };
+        let is_rising = depth > JAM_BAR_TOLERANCE;
+        self.world.lift_jam_bar(if is_rising { JAM_BAR_SPEED.min(depth / TICK) } else { 0.0 });
+        if is_rising {
+            // The bar would crush such a ball against the lip.
+            self.world.set_touches(|centre, touches| match touches {
+                Touches::Everything if self.geometry.is_under_lip(centre) => {
+                    Touches::AllButTheJamBar
+                }
+                other => other,
+            });
+        }
+        is_rising
     }
 
     /// The torque in N m that moving the balls takes from the motor.
@@ -127,62 +169,80 @@ impl Physical {
         self.wedged.then(|| self.world.vane_angle() / self.ratio)
     }
 
-    /// The vane's position in motor degrees, and the balls' centres.
-    pub(crate) fn bodies(&self) -> (f64, Vec<[f64; 2]>) {
-        (self.world.vane_angle() / self.ratio, self.world.ball_centres().collect())
+    pub(crate) fn bodies(&self) -> Bodies {
+        let risen = |depth: f64| (1.0 - depth / self.geometry.jam_height()).clamp(0.0, 1.0);
+        Bodies {
+            vane: self.world.vane_angle().to_degrees(),
+            balls: self.world.ball_centres().collect(),
+            jam_bar: self.world.jam_bar_depth().map_or(0.0, risen),
+            ..Bodies::default()
+        }
     }
 
+    /// The number of balls, with those that are being poured in.
     pub(crate) fn balls(&self) -> u8 {
-        self.world.ball_centres().len() as u8
+        (self.world.balls().len() + self.handful.len()) as u8
     }
 
-    /// Tips the hopper out, pours in `count` balls and lets them settle, in no simulated time.
+    /// Tips the hopper out, and begins to pour in `count` balls.
     pub(crate) fn set_balls(&mut self, count: u8) {
-        self.world.remove_balls(|_| true);
-        let body = if self.arched { RigidBody::Fixed } else { RigidBody::Dynamic };
-        let centres = self.geometry.pour(count, &mut self.random);
+        self.world.remove_balls(|_, _| true);
+        self.handful = self.geometry.pour(count, &mut self.random);
+        self.ticks_since_pour = 0;
         // One ball goes in ahead of the rest, as it does from a hand. Two that land abreast can
         // bridge the empty pocket.
-        let (first, rest) = centres.split_at(centres.len().min(1));
-        for handful in [first, rest] {
-            for &centre in handful {
-                self.world.add_ball(centre, body);
-            }
-            self.settle();
+        if !self.handful.is_empty() {
+            let first = self.handful.remove(0);
+            self.drop_in(first);
+        }
+        self.wake();
+    }
+
+    fn pour_handful(&mut self) {
+        for centre in std::mem::take(&mut self.handful) {
+            self.drop_in(centre);
         }
     }
 
-    fn settle(&mut self) {
+    fn drop_in(&mut self, centre: Point) {
+        let is_jammed = self.world.jam_bar_depth().is_some();
+        self.world.add_ball(if is_jammed { self.geometry.above_jam_bar(centre) } else { centre });
         self.wake();
-        while !self.is_resting() {
-            self.tick(self.target);
-        }
     }
 
     /// Lets one more ball fall onto the pile.
     pub(crate) fn add_ball(&mut self) {
-        let place = self.geometry.above(self.world.ball_centres(), &mut self.random);
-        match place.filter(|_| !self.arched) {
-            Some(centre) => {
-                self.world.add_ball(centre, RigidBody::Dynamic);
-                self.wake();
-            }
+        self.pour_handful();
+        match self.geometry.above(self.world.ball_centres(), &mut self.random) {
+            Some(centre) => self.drop_in(centre),
             None => self.set_balls(self.balls() + 1),
         }
     }
 
-    /// Takes out the highest ball, which disturbs the rest least.
-    pub(crate) fn remove_ball(&mut self) {
-        let top = self.world.ball_centres().max_by(|a, b| a[1].total_cmp(&b[1]));
-        self.world.remove_balls(|centre| Some(centre) == top);
+    /// Lets the lowest ball, if there is one, fall out beside the vane.
+    pub(crate) fn slip_ball(&mut self) {
+        let held = self.world.balls().filter(|&(_, touches)| touches != Touches::Nothing);
+        let lowest = held.map(|(centre, _)| centre).min_by(|a, b| a[1].total_cmp(&b[1]));
+        self.world.set_touches(
+            |centre, touches| if Some(centre) == lowest { Touches::Nothing } else { touches },
+        );
         self.wake();
     }
 
-    /// Hangs all the balls above the vane's reach, or lets them down again.
+    /// Begins to lift the balls out of the vane's reach on a bar, or pulls that bar out.
     pub(crate) fn set_arched(&mut self, arched: bool) {
-        if arched != self.arched {
-            self.arched = arched;
-            self.set_balls(self.balls());
+        if arched == self.world.jam_bar_depth().is_some() {
+            return;
         }
+        if arched {
+            self.world.add_jam_bar(&self.geometry.jam_bar, self.geometry.jam_height());
+        } else {
+            self.world.remove_jam_bar();
+            self.world.set_touches(|_, touches| match touches {
+                Touches::AllButTheJamBar => Touches::Everything,
+                other => other,
+            });
+        }
+        self.wake();
     }
 }

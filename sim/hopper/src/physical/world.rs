@@ -42,6 +42,27 @@ const SPIN_DAMPING: f32 = 2.0;
 
 const BALLS: Group = Group::GROUP_1;
 const MACHINE: Group = Group::GROUP_2;
+const JAM_BAR: Group = Group::GROUP_3;
+
+/// What a ball can touch.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Touches {
+    Everything,
+    AllButTheJamBar,
+    /// It is slipping out beside the vane, off the plane of the other bodies.
+    Nothing,
+}
+
+impl Touches {
+    fn groups(self) -> CollisionGroups {
+        let others = match self {
+            Self::Everything => BALLS | MACHINE | JAM_BAR,
+            Self::AllButTheJamBar => BALLS | MACHINE,
+            Self::Nothing => Group::NONE,
+        };
+        CollisionGroups::new(BALLS, others)
+    }
+}
 
 pub(crate) struct HopperWorld {
     app: App,
@@ -49,8 +70,10 @@ pub(crate) struct HopperWorld {
     vane: Entity,
     vane_angle: f64,
     /// The balls in the order of pouring, since Bevy does not guarantee the order of a query.
-    balls: Vec<Entity>,
+    balls: Vec<(Entity, Touches)>,
     ball: BallBundle,
+    jam_bar: Option<Entity>,
+    wall_surface: (Friction, Restitution),
 }
 
 #[derive(Bundle, Clone)]
@@ -70,11 +93,8 @@ impl HopperWorld {
     pub(crate) fn new(settings: &HopperSettings, geometry: &Geometry) -> Self {
         let mut app = physics_app();
         let restitution = Restitution::coefficient(settings.restitution as f32);
-        let surface = (
-            Friction::coefficient(settings.wall_friction as f32),
-            restitution,
-            CollisionGroups::new(MACHINE, BALLS),
-        );
+        let wall_surface = (Friction::coefficient(settings.wall_friction as f32), restitution);
+        let surface = (wall_surface, CollisionGroups::new(MACHINE, BALLS));
         let world = app.world_mut();
         for wall in &geometry.walls {
             world.spawn((solid(wall), surface, Transform::default()));
@@ -106,7 +126,7 @@ impl HopperWorld {
             mass: ColliderMassProperties::Mass(ball_mass),
             friction: Friction::coefficient(settings.friction as f32),
             restitution,
-            groups: CollisionGroups::new(BALLS, BALLS | MACHINE),
+            groups: Touches::Everything.groups(),
             damping: Damping { linear_damping: 0.0, angular_damping: SPIN_DAMPING },
             velocity: Velocity::zero(),
             // A sleeping arch would ignore the vane. The whole world is paused instead.
@@ -115,30 +135,81 @@ impl HopperWorld {
         app.update();
         let mut contexts = app.world_mut().query_filtered::<Entity, With<RapierContextJoints>>();
         let context = contexts.single(app.world()).expect("the plugin makes one context");
-        Self { app, context, vane, vane_angle: 0.0, balls: Vec::new(), ball }
+        let balls = Vec::new();
+        Self { app, context, vane, vane_angle: 0.0, balls, ball, jam_bar: None, wall_surface }
     }
 
-    /// Adds a ball: `Dynamic` to let it fall, `Fixed` to hang it where it is.
-    pub(crate) fn add_ball(&mut self, centre: Point, body: RigidBody) {
+    pub(crate) fn add_ball(&mut self, centre: Point) {
         let place = Transform::from_translation(to_world(centre).extend(0.0));
-        self.balls.push(self.app.world_mut().spawn((body, self.ball.clone(), place)).id());
+        let ball = self.app.world_mut().spawn((RigidBody::Dynamic, self.ball.clone(), place));
+        self.balls.push((ball.id(), Touches::Everything));
     }
 
-    /// Removes the balls that `chosen` picks by their centres, and counts them.
-    pub(crate) fn remove_balls(&mut self, mut chosen: impl FnMut(Point) -> bool) -> u8 {
+    /// Removes the balls that `chosen` picks, and counts them.
+    pub(crate) fn remove_balls(&mut self, chosen: impl Fn(Point, Touches) -> bool) -> u8 {
         let world = self.app.world_mut();
         let before = self.balls.len();
-        self.balls.retain(|&ball| !(chosen(centre(world, ball)) && world.despawn(ball)));
+        self.balls.retain(|&(ball, touches)| {
+            !(chosen(centre(world, ball), touches) && world.despawn(ball))
+        });
         (before - self.balls.len()) as u8
     }
 
+    /// Changes what each ball touches to what `choose` says, given its centre and what it touches
+    /// now.
+    pub(crate) fn set_touches(&mut self, choose: impl Fn(Point, Touches) -> Touches) {
+        let world = self.app.world_mut();
+        for (ball, touches) in &mut self.balls {
+            let chosen = choose(centre(world, *ball), *touches);
+            if std::mem::replace(touches, chosen) != chosen {
+                world.entity_mut(*ball).insert(chosen.groups());
+            }
+        }
+    }
+
+    pub(crate) fn balls(&self) -> impl ExactSizeIterator<Item = (Point, Touches)> {
+        self.balls.iter().map(|&(ball, touches)| (centre(self.app.world(), ball), touches))
+    }
+
     pub(crate) fn ball_centres(&self) -> impl ExactSizeIterator<Item = Point> {
-        self.balls.iter().map(|&ball| centre(self.app.world(), ball))
+        self.balls().map(|(centre, _)| centre)
     }
 
     pub(crate) fn balls_are_still(&self) -> bool {
-        let velocity = |&ball| self.app.world().get::<Velocity>(ball);
+        let velocity = |&(ball, _)| self.app.world().get::<Velocity>(ball);
         self.balls.iter().filter_map(velocity).all(|v| v.linear.length() < STILL_SPEED)
+    }
+
+    /// Adds the jam bar, `depth` below this outline. Like the ramp, it lets the vane through.
+    pub(crate) fn add_jam_bar(&mut self, outline: &Outline, depth: f64) {
+        let bar = self.app.world_mut().spawn((
+            RigidBody::KinematicVelocityBased,
+            solid(outline),
+            self.wall_surface,
+            CollisionGroups::new(JAM_BAR, BALLS),
+            Velocity::zero(),
+            Sleeping::disabled(),
+            Transform::from_translation(to_world([0.0, -depth]).extend(0.0)),
+        ));
+        self.jam_bar = Some(bar.id());
+    }
+
+    pub(crate) fn remove_jam_bar(&mut self) {
+        if let Some(bar) = self.jam_bar.take() {
+            self.app.world_mut().despawn(bar);
+        }
+    }
+
+    /// How far the jam bar is below its outline, if there is one.
+    pub(crate) fn jam_bar_depth(&self) -> Option<f64> {
+        self.jam_bar.map(|bar| -centre(self.app.world(), bar)[1])
+    }
+
+    /// Has the jam bar rise at `speed` mm/s from now on.
+    pub(crate) fn lift_jam_bar(&mut self, speed: f64) {
+        if let Some(bar) = self.jam_bar {
+            self.app.world_mut().entity_mut(bar).insert(Velocity::linear(to_world([0.0, speed])));
+        }
     }
 
     pub(crate) fn vane_angle(&self) -> f64 {
@@ -211,8 +282,8 @@ fn to_world(point: Point) -> Vec2 {
     Vec2::from_array(point.map(|mm| (mm / MM_PER_UNIT) as f32))
 }
 
-fn centre(world: &World, ball: Entity) -> Point {
-    let place = world.get::<Transform>(ball).expect("a ball has a place").translation;
+fn centre(world: &World, body: Entity) -> Point {
+    let place = world.get::<Transform>(body).expect("a body has a place").translation;
     [place.x, place.y].map(|units| f64::from(units) * MM_PER_UNIT)
 }
 

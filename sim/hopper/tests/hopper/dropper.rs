@@ -59,6 +59,12 @@ impl Dropper {
         self.turn_to(self.home).then(self.wait(1.0))
     }
 
+    /// Fills the hopper, and waits for the balls to settle.
+    pub(crate) fn refill(&mut self) -> Outcome {
+        self.hopper.refill();
+        self.wait(6.0)
+    }
+
     /// One stroke out and back, and a pause.
     pub(crate) fn cycle(&mut self) -> Outcome {
         let out = self.turn_to(self.home + STROKE);

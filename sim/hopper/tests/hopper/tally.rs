@@ -40,7 +40,7 @@ impl Tally {
 
     fn count_stroke(&mut self, dropper: &mut Dropper) {
         if dropper.hopper.balls() == 0 {
-            dropper.hopper.refill();
+            dropper.refill();
         }
         let outcome = dropper.cycle();
         match outcome.released {
@@ -49,7 +49,7 @@ impl Tally {
                 self.none += 1;
                 if dropper.cycle().released == 0 {
                     self.lasting += 1;
-                    dropper.hopper.refill();
+                    dropper.refill();
                 }
             }
             1 => self.one += 1,

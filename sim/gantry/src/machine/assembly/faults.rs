@@ -19,7 +19,7 @@ impl Gantry {
             Fault::CarriageKnocked { axis, by } => {
                 self.slides[axis as usize].knock(by.0, &mut self.events)
             }
-            // The rest are lasting states, or found no ball to release.
+            // The rest are lasting states, or have no ball to release just now.
             Fault::LooseBall {}
             | Fault::HopperJam { .. }
             | Fault::DoubleDrop {}

@@ -2,7 +2,7 @@
 
 use boardbench_core::Axis;
 use boardbench_hal::nxt::Colour;
-use boardbench_hopper::SideView;
+use boardbench_hopper::{Bodies, SideView};
 
 use super::Gantry;
 use crate::machine::{
@@ -52,8 +52,8 @@ impl Gantry {
         }
     }
 
-    /// The vane's clockwise turn in degrees, and the centres of a physical hopper's balls.
-    pub(crate) fn hopper_bodies(&self) -> (f64, Vec<[f64; 2]>) {
+    /// Where the hopper's moving parts are.
+    pub(crate) fn hopper_bodies(&self) -> Bodies {
         self.dropper.hopper.bodies()
     }
 
