@@ -5,7 +5,7 @@ use boardbench_core::Axis;
 use boardbench_parts::MotorSettings;
 use serde_json::{Value, json};
 
-use super::{Fit, MotorFit, motor};
+use super::{Fit, MotorFit, log::Log, motor, moves::Moves};
 use crate::machine::GantrySettings;
 
 /// Motors that differ by more than this fraction get a warning.
@@ -28,6 +28,7 @@ pub(super) fn equivalent_motor(hardware: &GantrySettings, axis: Axis) -> MotorSe
 /// Merges the fitted values into `fit.hardware`, and returns `base` with the same changes.
 pub(super) fn apply_fit(
     fit: &mut Fit,
+    log: &Log,
     base: &GantrySettings,
 ) -> Result<GantrySettings, ScenarioError> {
     let mut changes = json!({ "battery": { "voltage": quantity(fit.battery, "V") } });
@@ -51,7 +52,7 @@ pub(super) fn apply_fit(
     let geared = changed(base, &changes)?;
     let motors: Vec<_> =
         fit.axes.iter().filter_map(|found| Some((found.axis, found.motor.as_ref()?))).collect();
-    add_motors(&mut changes, &geared, &motors);
+    add_motors(&mut changes, &geared, &motors, log);
     if let [(_, x), (_, y)] = motors[..] {
         for (name, x, y) in
             [("gain", x.gain, y.gain), ("time constant", x.time_constant, y.time_constant)]
@@ -75,14 +76,14 @@ pub(super) fn apply_fit(
 }
 
 /// The motors share one set of parameters, so any remaining friction is assigned to each axis.
-fn add_motors(changes: &mut Value, geared: &GantrySettings, fits: &[(Axis, &MotorFit)]) {
+fn add_motors(changes: &mut Value, geared: &GantrySettings, fits: &[(Axis, &MotorFit)], log: &Log) {
     let whole = |fit: &MotorFit| {
         motor::settings(
             &geared.motor,
             [fit.gain, fit.time_constant, fit.friction].map(|estimate| estimate.value),
         )
     };
-    let motors: Vec<_> = fits.iter().map(|&(axis, fit)| (axis, whole(fit))).collect();
+    let mut motors: Vec<_> = fits.iter().map(|&(axis, fit)| (axis, whole(fit))).collect();
     if motors.is_empty() {
         return;
     }
@@ -90,11 +91,19 @@ fn add_motors(changes: &mut Value, geared: &GantrySettings, fits: &[(Axis, &Moto
         motors.iter().map(|(axis, motor)| of(*axis, motor)).sum::<f64>() / motors.len() as f64
     };
     let carriage = |axis| equivalent_motor(geared, axis).inertia.0 - geared.motor.inertia.0;
+    let speed_constant = mean(&|_, motor| motor.speed_constant);
+    let inertia = mean(&|axis, motor| motor.inertia.0 - carriage(axis));
+    // An axis's friction was found together with its own gain, and does not suit the mean one.
+    for ((axis, motor), (_, fit)) in motors.iter_mut().zip(fits) {
+        (motor.speed_constant, motor.inertia.0) = (speed_constant, inertia + carriage(*axis));
+        let moves = Moves::of(log, *axis);
+        motor.friction.0 = motor::best_friction(&moves, motor, &geared.battery, fit);
+    }
     let friction =
         motors.iter().map(|(_, motor)| motor.friction.0).fold(geared.motor.friction.0, f64::min);
     changes["motor"] = json!({
-        "speed_constant": rounded(mean(&|_, motor| motor.speed_constant)),
-        "inertia": quantity(mean(&|axis, motor| motor.inertia.0 - carriage(axis)), "kg m2"),
+        "speed_constant": rounded(speed_constant),
+        "inertia": quantity(inertia, "kg m2"),
         "friction": quantity(100.0 * friction, "Ncm"),
     });
     for (axis, motor) in &motors {

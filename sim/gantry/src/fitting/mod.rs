@@ -72,6 +72,9 @@ pub struct MotorFit {
     pub time_constant: Estimate,
     /// The voltage that is needed to overcome friction.
     pub friction: Estimate,
+    /// The seconds by which the counts lag the powers. That is the brick's doing or the line's, and
+    /// so is no part of the fitted settings.
+    pub dead_time: Estimate,
     /// The root mean square difference, in counts, between the log and a simulation with the fitted
     /// settings.
     pub error: f64,
@@ -146,14 +149,20 @@ impl Fit {
                 fit.log
             )));
         }
-        let fitted = hardware::apply_fit(&mut fit, &base)?;
+        let fitted = hardware::apply_fit(&mut fit, &log, &base)?;
         for AxisFit { axis, motor, .. } in &mut fit.axes {
             let Some(motor) = motor else { continue };
             let moves = Moves::of(&log, *axis);
-            motor.error_before =
-                moves.compare(&hardware::equivalent_motor(&base, *axis), &base.battery).0;
-            (motor.error, motor.samples) =
-                moves.compare(&hardware::equivalent_motor(&fitted, *axis), &base.battery);
+            let dead_time = motor.dead_time.value;
+            let compare = |hardware| {
+                moves.compare(
+                    &hardware::equivalent_motor(hardware, *axis),
+                    &base.battery,
+                    dead_time,
+                )
+            };
+            motor.error_before = compare(&base).0;
+            (motor.error, motor.samples) = compare(&fitted);
         }
         Ok(fit)
     }

@@ -1,14 +1,14 @@
-//! Finds the gain, time constant and friction with which the simulated motor best matches the log.
+//! Finds the gain, time constant, friction and dead time with which the simulated motor best
+//! matches the log.
 
-use boardbench_parts::MotorSettings;
+use boardbench_parts::{BatterySettings, MotorSettings};
 use levenberg_marquardt::{LeastSquaresProblem, LevenbergMarquardt};
-use nalgebra::{DVector, Dyn, Matrix3, MatrixXx3, Owned, U3, Vector3};
+use nalgebra::{DVector, Dyn, Matrix4, MatrixXx4, Owned, U4, Vector4};
 
 use super::{
     Estimate, MotorFit,
     error::Undetermined,
-    median,
-    moves::{Moves, root_mean_square},
+    moves::{Moves, SHIFTS, root_mean_square},
     t_value,
 };
 use crate::machine::GantrySettings;
@@ -25,8 +25,13 @@ const STEP_MAX: f64 = 4.0;
 const MISFIT_MAX: f64 = 0.15;
 /// The standard deviation that comes of rounding an angle to a whole count.
 const COUNT_NOISE: f64 = 0.29;
-/// The step in a parameter's logarithm that is used for numerical derivatives.
+/// The step in a parameter that is used for numerical derivatives.
 const DERIVATIVE_STEP: f64 = 1e-3;
+/// The standard deviation in seconds that is assumed for the dead time, about zero. Sparse samples
+/// cannot tell a dead time from a longer time constant, and then this keeps it plausible.
+const DEAD_TIME_SPREAD: f64 = 0.003;
+/// The steps of Gauss and Newton's method that refit the friction. The counts are nearly linear in it.
+const FRICTION_STEPS: usize = 3;
 
 /// Returns the settings of a motor that has the winding of `base`, and this gain, time constant and
 /// friction.
@@ -44,23 +49,22 @@ pub(super) fn settings(
 
 pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, Undetermined> {
     let spread = spread(moves)?;
-    let start = Vector3::new(110.0, 0.05, 0.25).map(libm::log);
-    let (problem, _) = LevenbergMarquardt::new().with_patience(30).minimize(Problem {
-        moves,
-        base,
-        logarithms: start,
-    });
-    let errors = problem.errors(problem.logarithms);
-    let error = root_mean_square(errors.as_slice());
+    let parameters = Vector4::new(libm::log(110.0), libm::log(0.05), libm::log(0.25), 0.0);
+    let (mut problem, mut error) = (Problem { moves, base, parameters, noise: 1.0 }, 0.0);
+    // The first round finds how noisy the log is, which decides the weight of the assumption.
+    for _ in 0..2 {
+        problem = LevenbergMarquardt::new().with_patience(30).minimize(problem).0;
+        error = root_mean_square(&problem.count_errors(problem.parameters));
+        problem.noise = error.max(COUNT_NOISE);
+    }
     if error.is_nan() || error > MISFIT_MAX * spread {
         return Err(Undetermined::PoorFit { error });
     }
-    let steps = moves.samples.iter().flat_map(|samples| samples.windows(2));
-    let step = median(steps.map(|pair| pair[1][0] - pair[0][0]).collect()).unwrap_or_default();
-    if step > STEP_MAX * libm::exp(problem.logarithms[1]) {
+    let step = moves.sample_interval();
+    if step > STEP_MAX * libm::exp(problem.parameters[1]) {
         return Err(Undetermined::SamplesTooSparse { interval_ms: 1e3 * step });
     }
-    let margins = margins(moves, &problem.derivatives(), &errors);
+    let margins = margins(&problem);
     if let Some((&(parameter, margin_max), margin)) =
         MARGINS_MAX.iter().zip(margins).find(|((_, max), margin)| margin.is_nan() || margin > max)
     {
@@ -68,9 +72,34 @@ pub(super) fn fit(moves: &Moves, base: &GantrySettings) -> Result<MotorFit, Unde
     }
     let [gain, time_constant, friction] = [0, 1, 2].map(|parameter| {
         Estimate { value: 1.0, margin: margins[parameter] }
-            .scaled(libm::exp(problem.logarithms[parameter]))
+            .scaled(libm::exp(problem.parameters[parameter]))
     });
-    Ok(MotorFit { gain, time_constant, friction, error, error_before: error, samples: Vec::new() })
+    let dead_time =
+        Estimate { value: problem.parameters[3], margin: margins[3] }.scaled(DEAD_TIME_SPREAD);
+    let samples = Vec::new();
+    Ok(MotorFit { gain, time_constant, friction, dead_time, error, error_before: error, samples })
+}
+
+/// Returns the friction, in newton metres, with which a motor that is otherwise like this one best
+/// matches the moves.
+pub(super) fn best_friction(
+    moves: &Moves,
+    motor: &MotorSettings,
+    battery: &BatterySettings,
+    fit: &MotorFit,
+) -> f64 {
+    let (dead_time, noise) = (fit.dead_time.value, fit.error.max(COUNT_NOISE));
+    let errors = |friction| {
+        let mut motor = motor.clone();
+        motor.friction.0 = friction;
+        DVector::from(moves.errors_with_jitter(&motor, battery, dead_time, noise))
+    };
+    let step = DERIVATIVE_STEP * motor.friction.0;
+    (0..FRICTION_STEPS).fold(motor.friction.0, |friction, _| {
+        let here = errors(friction);
+        let slope = (errors(friction + step) - &here) / step;
+        (friction - slope.dot(&here) / slope.norm_squared()).max(0.0)
+    })
 }
 
 /// Returns the spread of the counts within a move, or why the moves cannot be fitted.
@@ -100,24 +129,26 @@ fn spread(moves: &Moves) -> Result<f64, Undetermined> {
     }
 }
 
-/// Returns each parameter's margin, as a fraction of its value. A late command shifts a whole move,
-/// so the errors are also clustered by move, and the larger of the clustered and the ordinary
-/// margin is taken.
-fn margins(moves: &Moves, derivatives: &MatrixXx3<f64>, errors: &DVector<f64>) -> [f64; 3] {
-    let Some(inverse) = (derivatives.transpose() * derivatives).try_inverse() else {
-        return [f64::INFINITY; 3];
+/// Returns each parameter's margin. A late command shifts a whole move, so the errors are also
+/// clustered by move, and the larger of the clustered and the ordinary margin is taken.
+fn margins(problem: &Problem<'_>) -> [f64; 4] {
+    let (derivatives, errors) = (problem.derivatives(), problem.errors(problem.parameters));
+    let Some(inverse) = (derivatives.transpose() * &derivatives).try_inverse() else {
+        return [f64::INFINITY; 4];
     };
-    let starts = moves.samples.len() as f64;
-    let freedom = (errors.len() as f64 - starts - 3.0).max(1.0);
+    // The dead time and each shift add an error of their own, which pays for them.
+    let starts = problem.moves.samples.len() as f64;
+    let freedom = (errors.len() as f64 - (1 + SHIFTS) as f64 * starts - 4.0).max(1.0);
     let ordinary = inverse * (errors.norm_squared() / freedom).max(COUNT_NOISE * COUNT_NOISE);
-    let (mut scatter, mut first) = (Matrix3::zeros(), 0);
-    for count in moves.samples.iter().map(Vec::len) {
+    let (mut scatter, mut first) = (Matrix4::zeros(), 0);
+    scatter[(3, 3)] = problem.noise.powi(4);
+    for count in problem.moves.samples.iter().map(|samples| samples.len() + SHIFTS) {
         let score = derivatives.rows(first, count).transpose() * errors.rows(first, count);
         (scatter, first) = (scatter + score * score.transpose(), first + count);
     }
     let clustered =
         inverse * scatter * inverse * if starts > 3.0 { starts / (starts - 3.0) } else { 0.0 };
-    [0, 1, 2].map(|n| {
+    [0, 1, 2, 3].map(|n| {
         (t_value(freedom) * ordinary[(n, n)].sqrt())
             .max(t_value(starts - 3.0) * clustered[(n, n)].sqrt())
     })
@@ -126,44 +157,52 @@ fn margins(moves: &Moves, derivatives: &MatrixXx3<f64>, errors: &DVector<f64>) -
 struct Problem<'a> {
     moves: &'a Moves,
     base: &'a GantrySettings,
-    /// The logarithms of gain, time constant and friction. Fitting these keeps the parameters
-    /// positive.
-    logarithms: Vector3<f64>,
+    /// The logarithms of gain, time constant and friction, which keeps those positive; and the dead
+    /// time, in units of [`DEAD_TIME_SPREAD`].
+    parameters: Vector4<f64>,
+    /// The standard deviation of a count.
+    noise: f64,
 }
 
 impl Problem<'_> {
-    fn errors(&self, logarithms: Vector3<f64>) -> DVector<f64> {
-        let motor = settings(&self.base.motor, logarithms.map(libm::exp).into());
-        self.moves.errors(&motor, &self.base.battery).into()
+    fn count_errors(&self, parameters: Vector4<f64>) -> Vec<f64> {
+        let motor = settings(&self.base.motor, parameters.xyz().map(libm::exp).into());
+        let dead_time = parameters[3] * DEAD_TIME_SPREAD;
+        self.moves.errors_with_jitter(&motor, &self.base.battery, dead_time, self.noise)
     }
 
-    fn derivatives(&self) -> MatrixXx3<f64> {
-        MatrixXx3::from_columns(&[0, 1, 2].map(|parameter| {
-            let delta = Vector3::ith(parameter, DERIVATIVE_STEP);
-            (self.errors(self.logarithms + delta) - self.errors(self.logarithms - delta))
+    /// The errors of the moves, and then that of the assumption about the dead time.
+    fn errors(&self, parameters: Vector4<f64>) -> DVector<f64> {
+        DVector::from(self.count_errors(parameters)).push(self.noise * parameters[3])
+    }
+
+    fn derivatives(&self) -> MatrixXx4<f64> {
+        MatrixXx4::from_columns(&[0, 1, 2, 3].map(|parameter| {
+            let delta = Vector4::ith(parameter, DERIVATIVE_STEP);
+            (self.errors(self.parameters + delta) - self.errors(self.parameters - delta))
                 / (2.0 * DERIVATIVE_STEP)
         }))
     }
 }
 
-impl LeastSquaresProblem<f64, Dyn, U3> for Problem<'_> {
+impl LeastSquaresProblem<f64, Dyn, U4> for Problem<'_> {
     type ResidualStorage = Owned<f64, Dyn>;
-    type JacobianStorage = Owned<f64, Dyn, U3>;
-    type ParameterStorage = Owned<f64, U3>;
+    type JacobianStorage = Owned<f64, Dyn, U4>;
+    type ParameterStorage = Owned<f64, U4>;
 
-    fn set_params(&mut self, logarithms: &Vector3<f64>) {
-        self.logarithms = *logarithms;
+    fn set_params(&mut self, parameters: &Vector4<f64>) {
+        self.parameters = *parameters;
     }
 
-    fn params(&self) -> Vector3<f64> {
-        self.logarithms
+    fn params(&self) -> Vector4<f64> {
+        self.parameters
     }
 
     fn residuals(&self) -> Option<DVector<f64>> {
-        Some(self.errors(self.logarithms))
+        Some(self.errors(self.parameters))
     }
 
-    fn jacobian(&self) -> Option<MatrixXx3<f64>> {
+    fn jacobian(&self) -> Option<MatrixXx4<f64>> {
         Some(self.derivatives())
     }
 }

@@ -67,6 +67,7 @@ fn axes(axes: &[AxisFit]) -> Vec<Vec<Cell>> {
         motor("gain", |motor| text(motor.gain, 1.0, "deg/s/V")),
         motor("time constant", |motor| text(motor.time_constant, 1e3, "ms")),
         motor("friction", |motor| text(motor.friction, 1.0, "V")),
+        motor("dead time", |motor| text(motor.dead_time, 1e3, "ms")),
         row("counts a cell", pins().map(|pins| Some(text(pins?.counts_per_cell, 1.0, "")))),
         row("pin width", pins().map(|pins| Some(text(pins?.width, 1.0, "mm")))),
         motor("error, as fitted", |motor| format!("{:.2} counts", motor.error)),
