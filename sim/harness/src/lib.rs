@@ -27,6 +27,7 @@
 mod baseline;
 mod comparison;
 mod loader;
+mod one_run;
 mod report;
 mod scenario;
 mod suite;

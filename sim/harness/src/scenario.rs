@@ -1,11 +1,14 @@
 //! The public face of a scenario, for tests of your own firmware.
 
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, path::Path, time::Duration};
 
+use boardbench_core::firmware::Watchdog;
 use boardbench_firmware::{console, gantry::Settings};
 use boardbench_hal::nxt::Nxt;
 
 use crate::{RIGS, RunResult, ScenarioError, Seeds, SimulatedBrick, SimulatedConsole};
+
+const FIRMWARE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A scenario that has been read and validated: a machine, its firmware, an opponent, faults and
 /// expectations. It is cheap to clone, and can be sent to other threads.
@@ -71,7 +74,8 @@ impl Scenario {
     /// Runs your own firmware on the gantry, in place of the scenario's `program`.
     ///
     /// `firmware` is called once for each run, with the brick and the built-in program's settings.
-    /// If it panics or returns an error, the run has the violation `firmware-fault`.
+    /// If it panics, returns an error or [hangs](Self::with_firmware_timeout), the run has the
+    /// violation `firmware-fault`.
     ///
     /// ```
     /// use boardbench_hal::{Note, nxt::Error};
@@ -95,17 +99,15 @@ impl Scenario {
         F: Future<Output = Result<(), E>> + 'static,
         E: Display,
     {
-        Self(
-            boardbench_gantry::with_firmware(&self.0, firmware)
-                .unwrap_or_else(|error| panic!("{error}")),
-        )
+        let changed = boardbench_gantry::with_firmware(&self.0, firmware);
+        Self::watched(changed.unwrap_or_else(|error| panic!("{error}")))
     }
 
     /// Runs your own firmware on the console, in place of the scenario's `program`.
     ///
     /// `firmware` is called once for each run, with the console's pins and processor, and the
-    /// built-in program's settings. If it panics or returns an error, the run has the violation
-    /// `firmware-fault`.
+    /// built-in program's settings. If it panics, returns an error or
+    /// [hangs](Self::with_firmware_timeout), the run has the violation `firmware-fault`.
     ///
     /// # Panics
     /// Panics if the scenario's rig is not the console.
@@ -118,7 +120,23 @@ impl Scenario {
         E: Display,
     {
         let changed = boardbench_console::with_firmware(&self.0, firmware);
-        Self(changed.unwrap_or_else(|| panic!("{} is not a console", self.name())))
+        Self::watched(changed.unwrap_or_else(|| panic!("{} is not a console", self.name())))
+    }
+
+    /// Sets the real time for which your own firmware may run without awaiting anything, which is
+    /// 10 s by default. After that it counts as hung.
+    ///
+    /// Nothing can stop such a loop, so its thread runs on until the process ends. While it does,
+    /// this scenario's other seeds fail at once.
+    pub fn with_firmware_timeout(mut self, timeout: Duration) -> Self {
+        self.0.watchdog = Some(Watchdog::new(timeout));
+        self
+    }
+
+    /// New firmware gets a new watchdog, so that it is not blamed for the old one's hang.
+    fn watched(scenario: boardbench_core::Scenario) -> Self {
+        let timeout = scenario.watchdog.as_ref().map_or(FIRMWARE_TIMEOUT, Watchdog::timeout);
+        Self(scenario).with_firmware_timeout(timeout)
     }
 }
 

@@ -1,20 +1,20 @@
 //! Running many scenarios on many seeds, in parallel.
 
 use std::{
-    fmt::Display,
     panic::AssertUnwindSafe,
     path::Path,
     sync::{Mutex, PoisonError},
 };
 
 use boardbench_config::Files;
-use boardbench_core::{Recorder, Simulation};
-use boardbench_nxt::{Tracing, VmInspector};
 use rayon::prelude::*;
 
 use crate::{
     Baseline, Coverage, InputError, Loader, Report, RunResult, Scenario, ScenarioError,
-    ScenarioResult, Seeds, Shard, Threshold, baseline::MatchedBaseline, loader,
+    ScenarioResult, Seeds, Shard, Threshold,
+    baseline::MatchedBaseline,
+    loader,
+    one_run::{FinishedRun, RunOptions},
 };
 
 /// A set of scenarios to run in parallel, each on all its seeds.
@@ -35,10 +35,7 @@ use crate::{
 pub struct Suite {
     scenarios: Vec<Scenario>,
     errors: Vec<InputError>,
-    keeps_events: bool,
-    traced: Vec<String>,
-    inspected: Vec<String>,
-    measures_coverage: bool,
+    options: RunOptions,
     repeats_one_run: bool,
     /// Where its scenarios were read from.
     files: Files,
@@ -126,25 +123,25 @@ impl Suite {
 
     /// Keeps all of each run's events in [`RunResult::events`], not just the last few of a failure.
     pub fn keep_events(&mut self) -> &mut Self {
-        self.keeps_events = true;
+        self.options.keeps_events = true;
         self
     }
 
     /// Lists each write to this ROBOTC global, or to any part of it, in [`RunResult::writes`].
     pub fn trace(&mut self, name: &str) -> &mut Self {
-        self.traced.push(name.to_owned());
+        self.options.traced.push(name.to_owned());
         self
     }
 
     /// Gives this ROBOTC global's last value and last write in [`RunResult::variables`].
     pub fn inspect(&mut self, name: &str) -> &mut Self {
-        self.inspected.push(name.to_owned());
+        self.options.inspected.push(name.to_owned());
         self
     }
 
     /// Counts what runs of each ROBOTC program, over all the runs, for [`Report::coverage`].
     pub fn measure_coverage(&mut self) -> &mut Self {
-        self.measures_coverage = true;
+        self.options.measures_coverage = true;
         self
     }
 
@@ -161,21 +158,13 @@ impl Suite {
     /// Runs every seed of every scenario on rayon's current thread pool, and calls `progress` as
     /// each run ends. The results are the same for any number of threads.
     pub fn run(&self, progress: impl Fn(&RunResult) + Sync) -> Report {
-        self.run_with(|_, simulation| {
-            let result = simulation.finish();
-            progress(&result);
-            result
-        })
+        self.run_with(&self.options, |_, result, _| progress(result))
     }
 
     /// Like [`Self::run`], but also records each run. `progress` receives the scenario's index, the
     /// result, and the bytes of a recording that `boardbench view` can open.
     pub fn run_recorded(&self, progress: impl Fn(usize, &RunResult, Vec<u8>) + Sync) -> Report {
-        self.run_with(|index, simulation| {
-            let (result, recording) = Recorder::new(simulation).finish();
-            progress(index, &result, recording.to_bytes());
-            result
-        })
+        self.run_with(&RunOptions { records: true, ..self.options.clone() }, progress)
     }
 
     /// Like [`Self::run_recorded`], but records only the scenarios that `is_recorded` picks.
@@ -201,8 +190,12 @@ impl Suite {
         self.scenarios.iter().map(|scenario| scenario.0.clone()).collect()
     }
 
-    fn run_with(&self, play: impl Fn(usize, Simulation) -> RunResult + Sync) -> Report {
-        let coverage = Mutex::default();
+    fn run_with(
+        &self,
+        options: &RunOptions,
+        progress: impl Fn(usize, &RunResult, Vec<u8>) + Sync,
+    ) -> Report {
+        let coverage = Mutex::<Coverage>::default();
         let run_all =
             |(index, scenario): (usize, &Scenario)| -> Vec<Result<RunResult, ScenarioError>> {
                 let seeds: Vec<_> = scenario.seeds().range().collect();
@@ -210,9 +203,12 @@ impl Suite {
                     .into_par_iter()
                     .with_max_len(1)
                     .map(|seed| {
-                        self.run_one(scenario, seed, &coverage, |simulation| {
-                            play(index, simulation)
-                        })
+                        let run = run_one(scenario, seed, options.clone())?;
+                        if let Some(counted) = run.coverage {
+                            coverage.lock().unwrap_or_else(PoisonError::into_inner).merge(counted);
+                        }
+                        progress(index, &run.result, run.recording);
+                        Ok(run.result)
                     })
                     .collect()
             };
@@ -241,55 +237,22 @@ impl Suite {
         }
         report
     }
+}
 
-    /// Runs one seed and catches any panic, so that a bug in the simulator does not lose the other
-    /// scenarios' results.
-    fn run_one(
-        &self,
-        scenario: &Scenario,
-        seed: u64,
-        coverage: &Mutex<Coverage>,
-        play: impl Fn(Simulation) -> RunResult,
-    ) -> Result<RunResult, ScenarioError> {
-        let run = || {
-            let mut simulation = Simulation::new(&scenario.0, seed);
-            let tracing = self.start_tracing(scenario, &mut simulation)?;
-            let mut result =
-                play(if self.keeps_events { simulation.keeping_events() } else { simulation });
-            if let Some(tracing) = tracing {
-                tracing.report(&mut result);
-                if self.measures_coverage {
-                    let counted = tracing.coverage();
-                    coverage.lock().unwrap_or_else(PoisonError::into_inner).merge(counted);
-                }
-            }
-            Ok(result)
-        };
-        std::panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| {
-            ScenarioError::new(format!(
-                "{}: boardbench itself failed on seed {seed}; this is a bug",
-                scenario.name()
-            ))
-        })?
-    }
-
-    fn start_tracing(
-        &self,
-        scenario: &Scenario,
-        simulation: &mut Simulation,
-    ) -> Result<Option<Tracing>, ScenarioError> {
-        let names_globals = !self.traced.is_empty() || !self.inspected.is_empty();
-        let error = |why: &dyn Display| ScenarioError::new(format!("{}: {why}", scenario.name()));
-        match simulation.bench().inspect().downcast_ref().and_then(VmInspector::running) {
-            Some(run) if names_globals || self.measures_coverage => {
-                Tracing::start(run, &self.traced, &self.inspected)
-                    .map(Some)
-                    .map_err(|why| error(&why))
-            }
-            None if names_globals => Err(error(&"only a ROBOTC program has globals to look at")),
-            _ => Ok(None),
-        }
-    }
+/// Runs one seed and catches any panic, so that a bug in the simulator does not lose the other
+/// scenarios' results.
+fn run_one(
+    scenario: &Scenario,
+    seed: u64,
+    options: RunOptions,
+) -> Result<FinishedRun, ScenarioError> {
+    let run = || scenario.0.watched(move |scenario| options.run(scenario, seed));
+    std::panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| {
+        ScenarioError::new(format!(
+            "{}: boardbench itself failed on seed {seed}; this is a bug",
+            scenario.name()
+        ))
+    })?
 }
 
 fn judge_runs_alone(report: &mut Report) {

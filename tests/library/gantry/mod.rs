@@ -6,6 +6,7 @@ mod expectations;
 mod fast;
 mod faults;
 mod hal;
+mod hangs;
 mod lines;
 mod listing;
 mod listing_games;

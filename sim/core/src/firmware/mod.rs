@@ -1,6 +1,7 @@
 //! Running `async` firmware, on any rig.
 
 mod panics;
+mod watchdog;
 
 use std::{
     fmt::Display,
@@ -11,6 +12,8 @@ use std::{
     },
     task::{Context, Poll, Wake, Waker},
 };
+
+pub use self::watchdog::Watchdog;
 
 /// Why a program failed. Each of these is reported as the violation `firmware-fault`.
 #[derive(Debug, thiserror::Error)]
@@ -63,7 +66,7 @@ where
     // Called inside the future, so that a panic before its first `await` is caught too.
     Arc::new(move |hardware, settings| {
         let firmware = firmware.clone();
-        boxed(async move { firmware(hardware, settings).await })
+        watchdog::watched(boxed(async move { firmware(hardware, settings).await }))
     })
 }
 

@@ -33,7 +33,7 @@ pub(crate) use self::{
 };
 use crate::{
     Outcome, OverallExpectations, Rig, RigKind, Seeds, Tables, Vocabulary, expect::Expectations,
-    limits,
+    firmware::Watchdog, limits,
 };
 
 /// A scenario that has been read and checked. Clones are cheap, and can go to other threads.
@@ -44,6 +44,8 @@ pub struct Scenario {
     /// The seeds of all the shards together.
     pub(crate) all_seeds: Seeds,
     pub(crate) plan: Arc<Plan>,
+    /// Only a user's own Rust firmware needs one.
+    pub watchdog: Option<Watchdog>,
 }
 
 /// The parts of a scenario that are common to all rigs.
@@ -82,7 +84,7 @@ impl Scenario {
             written: root.without(&["about", "seed", "seeds"])?.read()?,
         };
         let seeds = Seeds::read(root)?;
-        Ok(Self { rig, seeds, all_seeds: seeds, plan: Arc::new(plan) })
+        Ok(Self { rig, seeds, all_seeds: seeds, plan: Arc::new(plan), watchdog: None })
     }
 
     /// The path that it was loaded from, or the name that its text was parsed under.
@@ -158,6 +160,16 @@ impl Scenario {
     /// Its rig, if that is of this type.
     pub fn rig_as<R: Rig>(&self) -> Option<&R> {
         (self.rig() as &dyn Any).downcast_ref()
+    }
+
+    /// Calls `run`, which simulates this scenario, under its watchdog if it has one.
+    pub fn watched<T: Send + 'static>(
+        &self,
+        run: impl Fn(&Self) -> T + Send + Sync + 'static,
+    ) -> T {
+        let Some(watchdog) = &self.watchdog else { return run(self) };
+        let scenario = self.clone();
+        watchdog.run(move || run(&scenario))
     }
 
     /// A copy with its rig replaced by another of the same kind.

@@ -43,7 +43,7 @@ pub struct Simulation {
 impl Scenario {
     /// Runs one seed to its end.
     pub fn run(&self, seed: u64) -> RunResult {
-        Simulation::new(self, seed).finish()
+        self.watched(move |scenario| Simulation::new(scenario, seed).finish())
     }
 }
 
