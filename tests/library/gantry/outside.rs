@@ -36,6 +36,18 @@ fn it_plays_as_a_list_of_its_moves_would_however_long_it_thinks() {
     assert_eq!((outside.outcome, outside.digest), (Outcome::RobotWin, listed.digest));
 }
 
+// They used to start from the working folder.
+#[test]
+fn paths_among_its_arguments_start_from_the_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("engine.sh"), ENGINE).unwrap();
+    let text = "rig = 'gantry'\nhardware.preset = 'ideal'
+        human = { engine = 'sh', engine_args = ['engine.sh', 'echo $((2 * n)),9'] }";
+    fs::write(folder.path().join("a.toml"), text).unwrap();
+    let run = Scenario::load(folder.path().join("a.toml")).unwrap().run(1);
+    assert_eq!((run.passed, run.outcome), (true, Outcome::RobotWin));
+}
+
 #[test]
 fn its_misconduct_fails_the_run_and_is_not_the_firmwares() {
     for (on_move, wanted) in [

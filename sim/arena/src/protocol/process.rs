@@ -23,12 +23,19 @@ const STDERR_BYTES_KEPT: usize = 400;
 pub struct EngineCommand {
     program: PathBuf,
     args: Vec<String>,
+    folder: Option<PathBuf>,
 }
 
 impl EngineCommand {
     /// Creates a command. A `program` with no folder in its name is looked for on the `PATH`.
     pub fn new(program: PathBuf, args: Vec<String>) -> Self {
-        Self { program, args }
+        Self { program, args, folder: None }
+    }
+
+    /// Has the engine run in this folder, and not in the working one.
+    #[must_use]
+    pub fn in_folder(self, folder: PathBuf) -> Self {
+        Self { folder: Some(folder), ..self }
     }
 }
 
@@ -54,6 +61,9 @@ impl Process {
         let group = ProcessGroup::new()?;
         let mut command = Command::new(&engine.program);
         command.args(&engine.args);
+        if let Some(folder) = &engine.folder {
+            command.current_dir(folder);
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = group.spawn(&mut command)?;
         let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());

@@ -92,6 +92,10 @@ pub(crate) enum Cause {
     UnknownEncoding(String),
     #[error("its text is not in the encoding of its CA[{0}]; if it is UTF-8, write CA[UTF-8]")]
     WrongEncoding(String),
+    #[error(
+        "its text is not UTF-8, and a move could be lost without its encoding; state that in the game's first node, as in CA[Shift_JIS], CA[GBK] or CA[Big5]"
+    )]
+    NoEncoding,
     #[error("it has no game: SGF starts with `(;`")]
     NoGame,
     #[error("the file ends before the game's closing `)`")]

@@ -46,9 +46,13 @@ fn append(text: &mut String, bytes: &[u8], label: &[u8]) -> Result<(), Cause> {
         None => return Err(Cause::UnknownEncoding(name())),
     };
     let (part, is_malformed) = encoding.decode_without_bom_handling(bytes);
-    // Bad UTF-8 only garbles a name. Another encoding, wrongly applied, can swallow a `]`.
+    // Another encoding, wrongly applied, can swallow a `]`.
     if is_malformed && encoding != UTF_8 {
         return Err(Cause::WrongEncoding(name()));
+    }
+    // Bad UTF-8 only garbles a name, unless half of a character seems to escape the closing `]`.
+    if part.contains("\u{fffd}\\]") && is_malformed {
+        return Err(Cause::NoEncoding);
     }
     text.push_str(&part);
     Ok(())

@@ -137,6 +137,8 @@ fn a_ca_that_cannot_be_right_is_refused_if_it_matters() {
     assert_eq!(black([b"\xef\xbb\xbf", &*encoded_game("Big5", "功".as_bytes())].concat()), "功");
     assert!(black(encoded_game("Martian", b"\xa5\\")).starts_with("CA[Martian] names no known"));
     assert!(black(encoded_game("Big5", b"\xff")).contains("not in the encoding of its CA[Big5]"));
+    // This is 表 in Shift JIS. Its second byte used to escape the `]`, and hide the next move.
+    assert!(black(b"(;GM[4]PB[\x95\\];B[hh];W[ii])".to_vec()).contains("a move could be lost"));
 }
 
 #[test]

@@ -22,6 +22,9 @@ pub(crate) enum OpponentSettings {
         engine: String,
         #[serde(skip)]
         program: PathBuf,
+        /// Where it runs, so that paths among its arguments start from the file that gives them.
+        #[serde(skip)]
+        folder: PathBuf,
         engine_args: Vec<String>,
         engine_time: Time,
     },
@@ -35,7 +38,8 @@ impl OpponentSettings {
         /// built-in engine has its default budget and the brick's memory. Anything else is an
         /// outside program: a path, or a name on the PATH.
         engine = Form::Either(vec![of::<EngineKind>(), of::<String>()]),
-        /// An outside engine's arguments. They go through no shell.
+        /// An outside engine's arguments. They go through no shell, and a path among them starts from
+        /// the file that gives them.
         engine_args = of::<Vec<String>>(),
         /// The real time that an outside engine has for a move. It never enters simulated time.
         engine_time = of::<Time>() => Self::DEFAULT_ENGINE_TIME,
@@ -80,7 +84,12 @@ impl OpponentSettings {
             None => return Err(unknown),
         };
         let engine_args = table.read_key("engine_args")?.unwrap_or_default();
-        Ok(Self::Outside { engine, program, engine_args, engine_time })
+        let source = &table.get("engine_args").unwrap_or(node).origin.source;
+        let beside = source.as_ref().map(|source| source.folder.clone()).unwrap_or_default();
+        let folder =
+            path::absolute(Path::new(".").join(beside)).map_err(|error| node.error(error))?;
+        let program = path::absolute(program).map_err(|error| node.error(error))?;
+        Ok(Self::Outside { engine, program, folder, engine_args, engine_time })
     }
 
     /// Refuses an engine that cannot play the game on this board.
@@ -115,8 +124,9 @@ impl Opponent {
             OpponentSettings::BuiltIn { engine } => {
                 Self::BuiltIn(Box::new(AnyEngine::human(*engine, seed)))
             }
-            OpponentSettings::Outside { engine, program, engine_args, engine_time } => {
-                let command = EngineCommand::new(program.clone(), engine_args.clone());
+            OpponentSettings::Outside { engine, program, folder, engine_args, engine_time } => {
+                let command = EngineCommand::new(program.clone(), engine_args.clone())
+                    .in_folder(folder.clone());
                 let outside = OutsideEngine::new(&command, engine_time.duration());
                 Self::Outside { name: engine.clone(), engine: Box::new(outside) }
             }
