@@ -126,6 +126,43 @@ fn it_finds_its_place_after_a_knock_of_any_size_up_to_two_cells() {
     }
 }
 
+// A knock by a whole cell used to go unnoticed from the last look at the stones until the drop.
+#[test]
+fn a_knock_during_a_stroke_costs_no_ball() {
+    for (axis, by) in [("x", 16), ("x", -16), ("y", 16), ("y", -16)] {
+        for wait in (0..=250).step_by(50) {
+            let run = run(&format!(
+                "{FAST}\nexpect.moves = ['e5', 'f6', 'd4']\nstep = [
+                    {{ wait_for = 'human-turn' }}, {{ place = 'f6' }}, {{ press = 'button' }},
+                    {{ wait_for = 'stroke-began' }}, {{ wait = '{wait} ms' }},
+                    {{ inject = {{ kind = 'carriage-knocked', axis = '{axis}', by = '{by} mm' }} }},
+                    {{ wait_for = 'ball-landed' }},
+                ]"
+            ));
+            assert_passed(&run, &format!("{axis} by {by} mm, after {wait} ms"));
+        }
+    }
+}
+
+// It then homed, and met an end stop.
+#[test]
+fn a_pause_to_find_its_place_is_not_taken_for_a_blocked_axis() {
+    let text = format!(
+        "seeds = 40\nhardware.preset = 'nominal'\n{NO_JAMS}\n{FAST}\nhuman.moves = ['f6']
+        fault = [{{ kind = 'carriage-knocked', axis = 'y', turn = 1, after = '2 s' }}]"
+    );
+    for run in Suite::new().add(scenario(&text)).keep_events().run(|_| {}).runs {
+        assert_passed(&run, "a knock while it thinks");
+        assert!(run.events.iter().all(|event| !event.kind.to_string().contains("blocked")));
+    }
+}
+
+#[test]
+fn the_bricks_names_for_colours_that_it_does_not_use_are_no_misreads() {
+    let run = run(&format!("{FAST}\n{FINISHES}\nhardware.battery.voltage = '7.4 V'"));
+    assert_eq!((run.passed, metric(&run, "misreads")), (true, 0.0));
+}
+
 #[test]
 fn after_a_knock_that_the_stones_cannot_show_it_homes() {
     for (axis, seed) in [("x", 1), ("x", 3), ("y", 1), ("y", 2)] {

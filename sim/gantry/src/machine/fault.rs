@@ -126,7 +126,7 @@ pub(crate) enum Fault {
         #[serde(default)]
         axis: Axis,
     },
-    /// The carriage is shoved, once, without the encoder seeing it.
+    /// The carriage is shoved, once, at 0.4 m/s (assumed). The encoder sees nothing, and the switch feels each pin go by.
     CarriageKnocked {
         /// Its axis.
         #[serde(default)]

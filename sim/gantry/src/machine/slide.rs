@@ -13,6 +13,8 @@ const HARD_TORQUE: f64 = 0.25;
 const END_STOP_CLEARANCE: f64 = 0.5;
 /// The fraction of a motor's work that a screw passes on (assumed).
 const SCREW_EFFICIENCY: f64 = 0.3;
+/// How fast a knock moves the carriage, in millimetres a second (assumed).
+const KNOCK_SPEED: f64 = 400.0;
 
 #[derive(Debug)]
 pub(super) struct Slide {
@@ -35,6 +37,8 @@ pub(super) struct Slide {
     position: f64,
     /// Millimetres that the drive has yet to turn without moving the carriage.
     slipping: f64,
+    /// Millimetres that a knock has yet to move the carriage.
+    knocked: f64,
     straining: bool,
     at_end_stop: bool,
     pub(super) blocked: bool,
@@ -63,6 +67,7 @@ impl Slide {
             driven: start,
             position: start,
             slipping: 0.0,
+            knocked: 0.0,
             straining: false,
             at_end_stop: false,
             blocked: false,
@@ -100,10 +105,23 @@ impl Slide {
         events.push(GantryEvent::GearSkipped { axis: self.axis });
     }
 
-    /// Shoves the carriage over its drive, so that the encoder sees nothing.
-    pub(super) fn knock(&mut self, millimetres: f64, events: &mut Vec<GantryEvent>) {
-        let position =
-            (self.position + millimetres).clamp(*self.travel.start(), *self.travel.end());
+    /// Begins to shove the carriage over its drive, so that the encoder sees nothing.
+    pub(super) fn knock(&mut self, millimetres: f64) {
+        self.knocked += millimetres;
+    }
+
+    #[inline]
+    pub(super) fn is_being_knocked(&self) -> bool {
+        self.knocked != 0.0
+    }
+
+    /// Moves on for `seconds` of a knock. The switch feels each pin on the way.
+    #[cold]
+    pub(super) fn follow_knock(&mut self, seconds: f64, events: &mut Vec<GantryEvent>) {
+        let step = self.knocked.clamp(-KNOCK_SPEED * seconds, KNOCK_SPEED * seconds);
+        let pushed = self.position + step;
+        let position = pushed.clamp(*self.travel.start(), *self.travel.end());
+        self.knocked = if position == pushed { self.knocked - step } else { 0.0 };
         self.driven += position - self.position;
         self.position = position;
         self.pins.follow(position, events);

@@ -103,7 +103,7 @@ impl<'a, B: Backend> Axis<'a, B> {
         let count = self.motor.read(now).await?;
         let discrepancy = self.tracker.sample(now, count, self.mark.is_on_mark(self.nxt).await?);
         self.discrepancy = self.discrepancy.max(discrepancy);
-        let fault = if self.motor.is_stalled(now) {
+        let fault = if self.motor.is_stalled() {
             Fault::Stalled(self.name)
         } else if distance_before <= DEAD_RECKONING_MAX
             && self.tracker.distance_from_contact() > DEAD_RECKONING_MAX

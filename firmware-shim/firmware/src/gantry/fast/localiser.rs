@@ -1,8 +1,8 @@
 //! Tracks the whole-cell shifts by which the position may be wrong, and rules them out with
 //! readings.
 //!
-//! Neither the encoder nor the pins can detect a knock by a whole cell. It does show on the board,
-//! where the stones seem to have moved.
+//! After a knock by a whole cell, the encoder and the pins agree as before. It does show on the
+//! board, where the stones seem to have moved.
 
 use boardbench_games::Cell;
 

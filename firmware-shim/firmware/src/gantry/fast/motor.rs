@@ -11,6 +11,9 @@ use crate::gantry::settings::signed;
 
 /// A difference of this many counts is too small to drive for, or to count as movement.
 const DEADBAND: u32 = 3;
+/// The most that the time between two readings counts towards a stall. While the program computes,
+/// one move can end, and the next then begins at the same count.
+const READING_GAP_MAX: Duration = Duration::from_millis(50);
 
 pub(super) struct Motor<'a, B> {
     nxt: &'a Nxt<B>,
@@ -20,28 +23,30 @@ pub(super) struct Motor<'a, B> {
     /// The count that the motor was last sent to.
     goal: Option<i32>,
     running: bool,
-    /// The last time and count at which the motor was either moving or not meant to move.
-    moved: (Instant, i32),
+    read_at: Instant,
+    /// The count at which the motor was last either moving or not meant to move, and how long ago.
+    moved: (Duration, i32),
 }
 
 impl<'a, B: Backend> Motor<'a, B> {
     pub(super) fn new(nxt: &'a Nxt<B>, port: MotorPort, stall_time: Duration) -> Self {
-        let moved = (Instant::START, 0);
-        Self { nxt, port, stall_time, count: 0, goal: None, running: false, moved }
+        let (read_at, moved) = (Instant::START, (Duration::ZERO, 0));
+        Self { nxt, port, stall_time, count: 0, goal: None, running: false, read_at, moved }
     }
 
     pub(super) async fn read(&mut self, now: Instant) -> Result<i32, Error> {
         let motor = self.nxt.read_motor(self.port).await?;
         let was_running = core::mem::replace(&mut self.running, motor.state == RunState::Running);
+        self.moved.0 += (now - core::mem::replace(&mut self.read_at, now)).min(READING_GAP_MAX);
         if !was_running || !self.running || motor.count.abs_diff(self.moved.1) >= DEADBAND {
-            self.moved = (now, motor.count);
+            self.moved = (Duration::ZERO, motor.count);
         }
         self.count = motor.count;
         Ok(self.count)
     }
 
-    pub(super) fn is_stalled(&self, now: Instant) -> bool {
-        now - self.moved.0 > self.stall_time
+    pub(super) fn is_stalled(&self) -> bool {
+        self.moved.0 > self.stall_time
     }
 
     /// Whether it has got to `goal`. The brick may still be settling it there.

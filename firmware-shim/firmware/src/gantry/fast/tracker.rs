@@ -15,6 +15,8 @@ const NORMAL_ERROR: f32 = 0.16;
 const SKIP_ERROR: f32 = 0.32;
 /// No pin is wider; a longer contact is a stuck switch.
 const WIDEST_PIN: f32 = 0.7;
+/// Two contacts on one course are never this close, unless a knock has carried the axis over a pin.
+const PIN_GAP_MIN: f32 = 0.62;
 /// A switch that was open for less than this has only bounced.
 const BOUNCE: Duration = Duration::from_millis(12);
 /// The axis is at rest once its count has not changed for this long.
@@ -50,6 +52,8 @@ pub(super) struct Tracker {
     contact: f32,
     /// The heading at the latest contact, or 0 before the first.
     contact_heading: f32,
+    /// Whether the axis has gone back since that contact, and so may meet the same pin again.
+    has_reversed: bool,
     contacts: u32,
     /// The distance from the start of a contact to the middle of the pin. It is first estimated
     /// from a pin's width, and then refined.
@@ -69,6 +73,7 @@ impl Tracker {
             opened: Instant::START,
             contact: position,
             contact_heading: 0.0,
+            has_reversed: true,
             contacts: 0,
             lead: None,
         }
@@ -121,6 +126,7 @@ impl Tracker {
     pub(super) fn sample(&mut self, now: Instant, count: i32, closed: bool) -> Discrepancy {
         if count != self.count {
             self.heading = ((count - self.count) as f32 * self.counts_per_cell).signum();
+            self.has_reversed |= self.heading != self.contact_heading;
             (self.count, self.moved) = (count, now);
             self.travel = count as f32 / self.counts_per_cell;
         }
@@ -154,7 +160,9 @@ impl Tracker {
         if let Some(lead) = self.lead.as_mut().filter(|_| self.heading == -self.contact_heading) {
             *lead += 0.1 * (error * self.heading).clamp(-NORMAL_ERROR, NORMAL_ERROR);
         }
+        let is_too_soon = !self.has_reversed && self.distance_from_contact() < PIN_GAP_MIN;
         let (discrepancy, fraction) = match error.abs() {
+            _ if is_too_soon => (Discrepancy::Major, 1.0),
             // Half of the error is this pin's own misplacement, which the next pin would have to
             // undo.
             ..=NORMAL_ERROR => (Discrepancy::None, 0.5),
@@ -162,7 +170,7 @@ impl Tracker {
             _ => (Discrepancy::Major, 1.0),
         };
         self.origin += fraction * error;
-        self.contacts += 1;
+        (self.contacts, self.has_reversed) = (self.contacts + 1, false);
         (self.contact, self.contact_heading) = (self.position(), self.heading);
         discrepancy
     }
@@ -207,9 +215,19 @@ mod tests {
     }
 
     #[test]
-    fn a_jump_of_half_a_cell_is_major_and_a_whole_cell_is_invisible() {
+    fn a_jump_of_half_a_cell_is_major_and_one_of_a_whole_cell_between_samples_is_invisible() {
         assert_eq!(drive(6.0, 0.45, 0).0, Discrepancy::Major);
         assert_eq!(drive(6.0, 1.0, 0).0, Discrepancy::None);
+    }
+
+    #[test]
+    fn a_pin_that_comes_too_soon_was_knocked_past() {
+        let mut tracker = Tracker::new(225.0, 0.5, 0, false);
+        let at = |millis| Instant::START + Duration::from_millis(millis);
+        let samples = [(10, 90, true), (20, 95, false), (50, 110, true)];
+        let found =
+            samples.map(|(millis, count, closed)| tracker.sample(at(millis), count, closed));
+        assert_eq!(found, [Discrepancy::None, Discrepancy::None, Discrepancy::Major]);
     }
 
     #[test]

@@ -61,7 +61,7 @@ impl<'a, B: Backend> Vane<'a, B> {
         loop {
             carriage.poll_axes().await?;
             self.count = self.motor.read(carriage.now).await?;
-            if self.motor.is_stalled(carriage.now) {
+            if self.motor.is_stalled() {
                 self.motor.brake().await?;
                 return Err(Fault::VaneStuck);
             } else if is_dropping && carriage.take_discrepancy() != Discrepancy::None {

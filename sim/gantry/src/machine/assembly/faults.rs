@@ -16,9 +16,7 @@ impl Gantry {
             Fault::GearSkip { axis, teeth } => {
                 self.slides[axis as usize].skip(teeth, &mut self.events)
             }
-            Fault::CarriageKnocked { axis, by } => {
-                self.slides[axis as usize].knock(by.0, &mut self.events)
-            }
+            Fault::CarriageKnocked { axis, by } => self.slides[axis as usize].knock(by.0),
             // The rest are lasting states, or have no ball to release just now.
             Fault::LooseBall {}
             | Fault::HopperJam { .. }

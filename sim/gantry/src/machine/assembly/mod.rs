@@ -131,6 +131,9 @@ impl Gantry {
                 self.dropper.follow_power(duty);
             }
         }
+        for slide in self.slides.iter_mut().filter(|slide| slide.is_being_knocked()) {
+            slide.follow_knock(TICK.as_secs_f64(), &mut self.events);
+        }
         for _ in 0..self.steps_per_tick {
             self.step_mechanics();
         }
@@ -154,6 +157,7 @@ impl Gantry {
         let at = self.slides.each_ref().map(Slide::position);
         self.dropper.is_idle(&self.ports.motors[self.settings.ports.dropper as usize])
             && self.are_switches_quiet()
+            && !self.slides.iter().any(Slide::is_being_knocked)
             && !self.reloader.as_ref().is_some_and(|reloader| reloader.is_open(at))
     }
 
