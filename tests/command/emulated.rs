@@ -131,6 +131,24 @@ fn robots_written_without_sight_of_the_referee_get_the_right_verdicts() {
     }
 }
 
+// A press makes no difference to such a robot, so it used to pass.
+#[test]
+#[ignore = "needs nbc and Debian's nxt-firmware"]
+fn a_prompt_on_a_full_board_is_a_missed_draw() {
+    let robots = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verdicts/nxc");
+    let prompts = r#"{ find = "until (ButtonPressed(BTNCENTER, false));", replace = """
+        TextOut(0, LCD_LINE2, "Your move"); until (ButtonPressed(BTNCENTER, false)); ClearScreen();""" }"#;
+    let plays_on = "{ find = 'n <= 9', replace = 'n <= 10' }";
+    let says_nothing = "{ find = 'TextOut(0, LCD_LINE1, end);', replace = '' }";
+    for (change, status, text) in [(plays_on, 1, "missed-draw"), (says_nothing, 0, "PASS")] {
+        let patch = format!("firmware.patch=[{prompts}, {change}]");
+        let settings = [&patch, "referee.timeout=15s", "human.moves=b1,b2,a3,c3"];
+        let mut arguments = vec!["run", "noughts.toml"];
+        arguments.extend(settings.into_iter().flat_map(|setting| ["--set", setting]));
+        expect(&boardbench(robots, &arguments), status, text);
+    }
+}
+
 #[test]
 #[ignore = "needs nbc and Debian's nxt-firmware"]
 fn a_seed_gives_one_digest_and_a_recording_that_opens() {

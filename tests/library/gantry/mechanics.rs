@@ -63,6 +63,13 @@ fn a_narrow_pin_can_pass_between_two_reads() {
 }
 
 #[test]
+fn firmware_that_reads_no_pins_misses_none() {
+    let run = run("firmware.set.positioning = 'encoder'\nhuman.moves = ['f6', 'c4']");
+    assert_eq!((metric(&run, "pins.missed"), metric(&run, "calibrations")), (0.0, 0.0));
+    assert!(run.passed && metric(&run, "drops") == 3.0);
+}
+
+#[test]
 fn long_bounce_makes_the_count_of_pins_run_ahead() {
     let aborted = overall("nominal", "hardware.touch.bounce = '20 ms'").get("rate.aborted");
     assert!(aborted > Some(0.9), "{aborted:?}");

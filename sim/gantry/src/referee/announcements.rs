@@ -28,15 +28,24 @@ pub(super) struct Announcements {
     new_sound_balance: i32,
     /// The screen when the robot first waited for a move, and which lines were the same each time.
     waiting_screen: Option<([u128; SCREEN_HEIGHT], [bool; SCREEN_HEIGHT / LINE_HEIGHT])>,
+    /// The lines that have differed from `waiting_screen` since the robot last waited for a move.
+    changed_lines: [bool; SCREEN_HEIGHT / LINE_HEIGHT],
     /// A line of the screen that newly says that the game has ended, and the violation that this
     /// is if it has not.
     pub claim: Option<(ViolationKind, String)>,
 }
 
 impl Announcements {
-    pub(super) fn see(&mut self, event: &BrickEvent) {
+    pub(super) fn see(&mut self, event: &BrickEvent, screen: &Screen) {
         match event {
             BrickEvent::Text { text, .. } => {
+                if let Some((first, _)) = &self.waiting_screen {
+                    for (has_changed, is_same) in
+                        self.changed_lines.iter_mut().zip(same_lines(first, screen))
+                    {
+                        *has_changed |= !is_same;
+                    }
+                }
                 let words = text.split(|letter: char| !letter.is_alphabetic());
                 for word in words.filter(|word| word.len() >= WORD_LENGTH_MIN) {
                     if self.learn(word) {
@@ -71,6 +80,18 @@ impl Announcements {
         for (is_steady, is_same) in is_steady.iter_mut().zip(same_lines(first, screen)) {
             *is_steady &= is_same;
         }
+        self.changed_lines = [false; _];
+    }
+
+    /// Whether the robot has once more put up a line that it shows whenever it waits for a move.
+    pub(super) fn shows_its_prompt(&self, screen: &Screen) -> bool {
+        let Some((first, is_steady)) = &self.waiting_screen else { return false };
+        let is_written = first.chunks(LINE_HEIGHT).map(|rows| rows.iter().any(|&row| row != 0));
+        same_lines(first, screen).zip(is_written).enumerate().any(
+            |(line, (is_same, is_written))| {
+                is_same && is_written && is_steady[line] && self.changed_lines[line]
+            },
+        )
     }
 
     /// Whether the robot says anything that it does not say in every turn. In any language, or in

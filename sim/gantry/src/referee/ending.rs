@@ -44,7 +44,7 @@ impl Referee {
 
     pub(super) fn judge_ending(&mut self, now: Instant, ending: Ending, gantry: &Gantry) {
         if self.current.is_after_the_game {
-            self.conclude_playing_on(now);
+            self.conclude_playing_on(now, gantry);
         } else if ending == Ending::GaveUp {
             self.verdict.get_or_insert(Outcome::GaveUp);
         } else if !self.has_game {
@@ -104,7 +104,7 @@ impl Referee {
     /// a move.
     pub(super) fn find_out_if_it_knows(&mut self, now: Instant, gantry: &Gantry) {
         if self.current.is_after_the_game {
-            return self.conclude_playing_on(now);
+            return self.conclude_playing_on(now, gantry);
         }
         let stone = self.stones.harmless_cell();
         self.has_announced_the_end = self.announcements.is_unusual(gantry.ports.screen());
@@ -123,9 +123,12 @@ impl Referee {
     }
 
     /// The human has played on, and the robot has neither taken up a stone nor opened a new game.
-    fn conclude_playing_on(&mut self, now: Instant) {
+    fn conclude_playing_on(&mut self, now: Instant, gantry: &Gantry) {
         let has_reacted = self.current.has_moved || self.ending.is_some();
-        if self.current.turn.human.is_none() && (has_reacted || !self.waiting.always_polls) {
+        // Where reading the button proves nothing, the screen may still ask for a move.
+        let has_asked = !self.waiting.always_polls
+            || self.announcements.shows_its_prompt(gantry.ports.screen());
+        if self.current.turn.human.is_none() && (has_reacted || has_asked) {
             self.missed_the_end(now, "parked and waited for the button, just as in any turn,");
         }
         self.accept_result();

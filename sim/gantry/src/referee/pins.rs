@@ -9,15 +9,22 @@ pub(super) struct PinTracker {
     pin: Option<i32>,
     passed: bool,
     contact_read: bool,
+    /// Whether the firmware has ever read this axis's sensor. If not, it does not go by the pins,
+    /// and can neither miss one nor calibrate on one.
+    is_in_use: bool,
 }
 
 impl PinTracker {
     pub(super) fn new(axis: Axis) -> Self {
-        Self { axis, pin: None, passed: false, contact_read: false }
+        Self { axis, pin: None, passed: false, contact_read: false, is_in_use: false }
+    }
+
+    pub(super) fn sensor_read(&mut self) {
+        self.is_in_use = true;
     }
 
     pub(super) fn contact_read(&mut self) {
-        self.contact_read = true;
+        (self.contact_read, self.is_in_use) = (true, true);
     }
 
     pub(super) fn left(&mut self, pin: i32, passed: bool) {
@@ -33,8 +40,8 @@ impl PinTracker {
     ) -> impl Iterator<Item = EventKind> + use<> {
         let axis = self.axis;
         let missed = self.missed();
-        let again = present && self.pin == Some(pin);
-        *self = Self { pin: Some(pin), ..Self::new(axis) };
+        let again = self.is_in_use && present && self.pin == Some(pin);
+        *self = Self { pin: Some(pin), is_in_use: self.is_in_use, ..Self::new(axis) };
         let reached = present.then_some(EventKind::PinReached { axis, pin });
         [missed, reached, again.then_some(EventKind::Calibration { axis, pin })]
             .into_iter()
@@ -43,7 +50,7 @@ impl PinTracker {
 
     /// Returns an event if the latest pin was passed without the firmware reading a contact.
     pub(super) fn missed(&self) -> Option<EventKind> {
-        let pin = self.pin.filter(|_| self.passed && !self.contact_read)?;
+        let pin = self.pin.filter(|_| self.is_in_use && self.passed && !self.contact_read)?;
         Some(EventKind::PinMissed { axis: self.axis, pin })
     }
 }

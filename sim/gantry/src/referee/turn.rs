@@ -37,7 +37,7 @@ pub(super) struct TurnTracker {
     pub think_time: Option<Duration>,
     cells_to_find: Option<usize>,
     /// For each entry of the scan, what was really under the sensor at that reading.
-    sights: Vec<SensorView>,
+    sights: Vec<Sight>,
     latest: Option<(Cell, Colour)>,
     /// The number of visits to each cell. Unlike the scan, this continues after the drop.
     visits: BTreeMap<Cell, usize>,
@@ -60,6 +60,15 @@ pub(super) enum ReadingChange {
     OtherColour,
     /// A different cell, with the number of visits to it in this turn.
     Visit(usize),
+}
+
+/// What lay behind a reading.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sight {
+    pub view: SensorView,
+    /// Whether the firmware was given the levels. It then names the colour itself, so the brick's
+    /// name for it is no misread.
+    pub has_levels: bool,
 }
 
 impl TurnTracker {
@@ -121,7 +130,7 @@ impl TurnTracker {
         now: Instant,
         cell: Cell,
         colour: Colour,
-        view: SensorView,
+        sight: Sight,
         shows_stone: bool,
     ) -> ReadingChange {
         let change = match self.latest.replace((cell, colour)) {
@@ -136,12 +145,14 @@ impl TurnTracker {
         }
         if let ReadingChange::Visit(_) = change {
             self.turn.scan.push(ScanReading { cell, colour, time: now.seconds() });
-            self.sights.push(view);
+            self.sights.push(sight);
         }
         let visit = self.sights.len() - 1;
         let is_the_find = self.cells_to_find == Some(visit + 1);
-        if shows_stone || (!is_the_find && view.off_centre < self.sights[visit].off_centre) {
-            (self.turn.scan[visit].colour, self.sights[visit]) = (colour, view);
+        if shows_stone
+            || (!is_the_find && sight.view.off_centre < self.sights[visit].view.off_centre)
+        {
+            (self.turn.scan[visit].colour, self.sights[visit]) = (colour, sight);
         }
         if shows_stone && !self.has_seen_stone() {
             self.cells_to_find = Some(visit + 1);
@@ -162,9 +173,10 @@ impl TurnTracker {
 
     /// Turn 0 is the robot's opening, and is left out of the per-turn metrics.
     pub(super) fn measure(&self, measures: &mut Measures) {
-        for (reading, view) in self.turn.scan.iter().zip(&self.sights) {
+        for (reading, Sight { view, has_levels }) in self.turn.scan.iter().zip(&self.sights) {
             measures.add(metrics::SCAN_OFF_CENTRE, view.off_centre);
-            measures.add(metrics::MISREADS, f64::from(reading.colour != view.colour));
+            measures
+                .add(metrics::MISREADS, f64::from(reading.colour != view.colour && !has_levels));
         }
         if self.turn.turn == 0 {
             return;

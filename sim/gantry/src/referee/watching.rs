@@ -11,7 +11,7 @@ use boardbench_hal::{
 use super::{
     Ending, HumanAction, Referee, TurnTracker,
     stones::StoneError,
-    turn::{EmptyStroke, PROGRESS_VISITS, ReadingChange},
+    turn::{EmptyStroke, PROGRESS_VISITS, ReadingChange, Sight},
 };
 use crate::{
     game::Player,
@@ -174,6 +174,7 @@ impl Referee {
     /// Only the firmware knows what level it takes for a line, so any reading made on one counts.
     #[inline]
     fn mark_read(&mut self, axis: Axis, pressed: bool, gantry: &Gantry) {
+        self.pins[axis as usize].sensor_read();
         if pressed || gantry.shows_line(axis) {
             self.pins[axis as usize].contact_read();
             self.clues.counts_pins = true;
@@ -197,7 +198,8 @@ impl Referee {
                 None => self.begin_turn(now, None, gantry),
             }
         }
-        let change = self.current.read(now, cell, colour, view, shows_stone);
+        let change =
+            self.current.read(now, cell, colour, Sight { view, has_levels: levels }, shows_stone);
         if change != ReadingChange::Repeat {
             self.log.add(
                 now,
@@ -248,7 +250,7 @@ impl Referee {
     fn see(&mut self, now: Instant, event: GantryEvent, gantry: &Gantry) {
         match event {
             GantryEvent::Brick(event) => {
-                self.announcements.see(&event);
+                self.announcements.see(&event, gantry.ports.screen());
                 self.log.add(now, event.into());
             }
             GantryEvent::PinLeft { axis, pin, passed } => {
