@@ -29,6 +29,7 @@ pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
 
     if frame.jam_bar > 0.0 {
         let [[left, top], _, [right, bottom], _] = view.jam_bar;
+        let right = (right - frame.jam_bar_pulled).max(left);
         let depth = (1.0 - frame.jam_bar) * top;
         obstruction(&mut drawing, at([left, top - depth]), at([right, bottom - depth]));
     }

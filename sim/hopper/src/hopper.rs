@@ -3,10 +3,7 @@
 use rand_chacha::ChaCha8Rng;
 
 use crate::{
-    Bodies, HopperSettings,
-    gears::Gears,
-    model::{Model, Released},
-    pockets::Pockets,
+    Bodies, HopperSettings, gears::Gears, model::Model, pockets::Pockets, released::Released,
 };
 
 /// A hopper on the dropper motor's shaft.

@@ -24,6 +24,7 @@ mod model;
 #[cfg(feature = "physics")]
 mod physical;
 mod pockets;
+mod released;
 mod settings;
 mod side_view;
 mod statistical;

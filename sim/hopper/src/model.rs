@@ -4,16 +4,7 @@ use rand_chacha::ChaCha8Rng;
 
 #[cfg(feature = "physics")]
 use crate::physical::Physical;
-use crate::{HopperModel, HopperSettings, statistical::Statistical};
-
-/// The balls that have left in one step.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Released {
-    /// Those that the vane brought out.
-    pub(crate) carried: u8,
-    /// Those that an injected fault let past the vane.
-    pub(crate) slipped: u8,
-}
+use crate::{HopperModel, HopperSettings, released::Released, statistical::Statistical};
 
 /// One of the two models. It is an enum rather than a trait object, so that an idle step inlines
 /// into the caller's loop.

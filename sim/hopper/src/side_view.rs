@@ -31,6 +31,8 @@ pub struct Bodies {
     pub balls: Vec<[f64; 2]>,
     /// How far the jam bar has risen from the axle, from 0 to 1. At 0 there is no bar.
     pub jam_bar: f64,
+    /// How many millimetres of that bar have been pulled out to the left, since the jam ended.
+    pub jam_bar_pulled: f64,
     /// Whether an injected stall pins the vane.
     pub is_vane_pinned: bool,
 }

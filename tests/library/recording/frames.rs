@@ -85,6 +85,26 @@ fn the_hoppers_balls_lie_apart_and_one_leaves_with_each_stroke() {
 }
 
 #[test]
+fn a_jams_bar_and_a_refill_are_recorded() {
+    let (_, recording) = record(
+        "rig = 'gantry'\nhuman.moves = []\nfault = [
+            { kind = 'hopper-jam', at = '1.5 s', lasts = '1 s' },
+            { kind = 'hopper-jam', stall = true, at = '3 s', lasts = '0.1 s' },
+            { kind = 'empty-hopper', at = '6 s', lasts = '0.1 s' },
+        ]",
+    );
+    let frame = |seconds| GantryReplay::of(&recording).unwrap().frame(at(seconds));
+    assert_eq!([1.4, 2.4, 3.0].map(|time| frame(time).jam_bar), [0.0, 1.0, 0.0]);
+    assert!((0.3..0.7).contains(&frame(1.55).jam_bar));
+    assert!((10.0..20.0).contains(&frame(2.6).jam_bar_pulled));
+    let top = GantryReplay::of(&recording).unwrap().layout.hopper.jam_bar[0][1];
+    let lowest = frame(2.4).balls.iter().map(|[_, y]| *y).fold(f64::MAX, f64::min);
+    assert!((lowest - 7.0 - top).abs() < 0.3, "{lowest}");
+    assert_eq!([2.9, 3.05].map(|time| frame(time).is_vane_pinned), [false, true]);
+    assert_eq!((frame(6.2).balls_left, frame(6.2).balls.len()), (15, 1));
+}
+
+#[test]
 fn a_robotc_programs_lines_and_globals_need_no_source() {
     let (_, recording) = record(
         "rig = 'gantry'\nhardware.preset = 'ideal'\nfirmware.program = 'ROBOTC'\nhuman.moves = ['f7']",

@@ -22,7 +22,8 @@ const BALLS_LEFT: usize = 11;
 /// How many of the balls left are not bodies, such as those that have yet to be poured in.
 const BALLS_UNSEEN: usize = 12;
 const JAM_BAR: usize = 13;
-const VANE_PINNED: usize = 14;
+const JAM_BAR_PULLED: usize = 14;
+const VANE_PINNED: usize = 15;
 /// The first of the screen's channels. Each row of pixels takes two.
 const SCREEN: usize = 16;
 const SCREEN_HALF: usize = SCREEN_WIDTH / 2;
@@ -183,8 +184,9 @@ pub(crate) fn sample(
         set(Channel::Power(motor).index_and_scale(), 100.0 * measurements.duty[motor]);
     }
     set(Channel::Battery.index_and_scale(), measurements.voltage);
-    let Bodies { vane, balls, jam_bar, is_vane_pinned } = (gantry.hopper_bodies)();
+    let Bodies { vane, balls, jam_bar, jam_bar_pulled, is_vane_pinned } = (gantry.hopper_bodies)();
     set((JAM_BAR, JAM_BAR_SCALE), jam_bar);
+    set((JAM_BAR_PULLED, HOPPER_SCALE), jam_bar_pulled);
     set((VANE_PINNED, 1.0), is_vane_pinned.into());
     set((BALLS_UNSEEN, 1.0), gantry.balls_left.saturating_sub(balls.len()) as f64);
     set((VANE, HOPPER_SCALE), vane);

@@ -7,8 +7,8 @@ use boardbench_hal::{Instant, nxt::SCREEN_HEIGHT};
 use boardbench_nxt::{Globals, ProgramFrame};
 
 use super::{
-    BALLS, BALLS_LEFT, BALLS_UNSEEN, Channel, GantryLayout, HOPPER_SCALE, JAM_BAR, JAM_BAR_SCALE,
-    SCREEN, SCREEN_HALF, SLOW_PERIOD_NANOS, VANE, VANE_PINNED,
+    BALLS, BALLS_LEFT, BALLS_UNSEEN, Channel, GantryLayout, HOPPER_SCALE, JAM_BAR, JAM_BAR_PULLED,
+    JAM_BAR_SCALE, SCREEN, SCREEN_HALF, SLOW_PERIOD_NANOS, VANE, VANE_PINNED,
 };
 use crate::machine::Layout;
 
@@ -38,6 +38,8 @@ pub struct GantryFrame {
     pub balls: Vec<[f64; 2]>,
     /// How far the bar of an injected jam has risen, from 0 to 1. At 0 there is no bar.
     pub jam_bar: f64,
+    /// How many millimetres of that bar have been pulled out to the left, since the jam ended.
+    pub jam_bar_pulled: f64,
     /// Whether an injected stall pins the vane.
     pub is_vane_pinned: bool,
     /// The screen from the bottom up, with a bit for each dark pixel from the left.
@@ -67,9 +69,10 @@ impl<'a> GantryReplay<'a> {
         };
         let bodies =
             if self.layout.hopper.has_bodies { balls_left.saturating_sub(unseen) } else { 0 };
-        // The bar rises smoothly, but is pulled out at once.
-        let jam_bar =
-            tape.smooth(JAM_BAR, nanos, SLOW_PERIOD_NANOS).max(tape.value(JAM_BAR, nanos) as f64);
+        // The bar's channels grow smoothly, but go back to zero at once.
+        let growing = |channel| {
+            tape.smooth(channel, nanos, SLOW_PERIOD_NANOS).max(tape.value(channel, nanos) as f64)
+        };
         let half = |channel| tape.value(channel, nanos) as u128;
         GantryFrame {
             position: [0, 1]
@@ -79,7 +82,8 @@ impl<'a> GantryReplay<'a> {
                 .map(|ends| ends.map(|switch| self.read(Channel::Limit(switch), time) > 0.0)),
             vane: tape.smooth(VANE, nanos, SLOW_PERIOD_NANOS) / HOPPER_SCALE,
             balls_left,
-            jam_bar: (jam_bar / JAM_BAR_SCALE).clamp(0.0, 1.0),
+            jam_bar: (growing(JAM_BAR) / JAM_BAR_SCALE).clamp(0.0, 1.0),
+            jam_bar_pulled: growing(JAM_BAR_PULLED) / HOPPER_SCALE,
             is_vane_pinned: tape.value(VANE_PINNED, nanos) != 0,
             balls: (0..bodies)
                 .map(|ball| [0, 1].map(|axis| place(BALLS + 2 * ball + axis)))

@@ -10,7 +10,7 @@ use self::world::{HopperWorld, TICK, Touches};
 use crate::{
     Bodies, HopperSettings,
     geometry::{Geometry, Point},
-    model::Released,
+    released::Released,
 };
 
 /// The vane's top speed, in rad/s. A nominal arm's tip then moves 2 mm per tick, which the solver
@@ -29,6 +29,9 @@ const SETTLING_TICKS_MAX: u32 = 600;
 /// The jam bar's speed, in mm/s. It lifts a ball out of the pocket before a stroke that begins at
 /// the same moment can carry it off, and throws the pile only 2 mm.
 const JAM_BAR_SPEED: f64 = 200.0;
+/// The speed in mm/s at which the bar is pulled out through the ramp. The balls then come down one
+/// by one; a whole layer that fell at once would often bridge the pocket, or wedge the vane.
+const JAM_BAR_PULL_SPEED: f64 = 150.0;
 /// A jam bar that is less than this many millimetres short of its place has arrived.
 const JAM_BAR_TOLERANCE: f64 = 0.01;
 
@@ -46,6 +49,7 @@ pub(crate) struct Physical {
     wedged: bool,
     /// The torque that moving the balls takes from the motor, in N m.
     drag: f64,
+    is_arched: bool,
     /// The places of the balls that will be poured in once the first has come to rest.
     handful: Vec<Point>,
     ticks_since_pour: u32,
@@ -67,6 +71,7 @@ impl Physical {
             ticks_still: 0,
             wedged: false,
             drag: 0.0,
+            is_arched: false,
             handful: Vec::new(),
             ticks_since_pour: 0,
             released: Released::default(),
@@ -116,7 +121,7 @@ impl Physical {
     fn tick(&mut self, target: f64) {
         let before = self.world.vane_angle();
         let speed = ((target - before) / TICK).clamp(-VANE_SPEED_MAX, VANE_SPEED_MAX);
-        let is_lifting = self.lift_jam_bar();
+        let is_bar_moving = self.move_jam_bar();
         self.world.tick(speed);
         let after = self.world.vane_angle();
         self.wedged = (target - after).abs() > WEDGED_LAG;
@@ -126,7 +131,7 @@ impl Physical {
         self.released.carried += self.world.remove_balls(|at, _| self.geometry.has_left(at));
 
         let still = (after - before).abs() < WAKING_TURN / 10.0 && self.world.balls_are_still();
-        self.ticks_still = if still && !is_lifting { self.ticks_still + 1 } else { 0 };
+        self.ticks_still = if still && !is_bar_moving { self.ticks_still + 1 } else { 0 };
         self.ticks_since_turn += 1;
         if !self.handful.is_empty() {
             self.ticks_since_pour += 1;
@@ -140,11 +145,16 @@ impl Physical {
         self.drag = torque * self.ratio.to_degrees();
     }
 
-    /// Drives the jam bar for the next tick, and returns whether it is still rising.
-    fn lift_jam_bar(&mut self) -> bool {
-        let Some(depth) = self.world.jam_bar_depth() else { return false };
-        let is_rising = depth > JAM_BAR_TOLERANCE;
-        self.world.lift_jam_bar(if is_rising { JAM_BAR_SPEED.min(depth / TICK) } else { 0.0 });
+    /// Drives the jam bar for the next tick, and returns whether it is still moving.
+    fn move_jam_bar(&mut self) -> bool {
+        let Some([x, y]) = self.world.jam_bar_offset() else { return false };
+        if !self.is_arched {
+            self.pull_jam_bar(-x);
+            return true;
+        }
+        let is_rising = -y > JAM_BAR_TOLERANCE;
+        let speed = if is_rising { JAM_BAR_SPEED.min(-y / TICK) } else { 0.0 };
+        self.world.drive_jam_bar([0.0, speed]);
         if is_rising {
             // The bar would crush such a ball against the lip.
             self.world.set_touches(|centre, touches| match touches {
@@ -155,6 +165,23 @@ impl Physical {
             });
         }
         is_rising
+    }
+
+    fn pull_jam_bar(&mut self, pulled: f64) {
+        let [[left, _], [right, _], ..] = self.geometry.jam_bar;
+        if pulled < right - left {
+            self.world.drive_jam_bar([-JAM_BAR_PULL_SPEED, 0.0]);
+        } else {
+            self.remove_jam_bar();
+        }
+    }
+
+    fn remove_jam_bar(&mut self) {
+        self.world.remove_jam_bar();
+        self.world.set_touches(|_, touches| match touches {
+            Touches::AllButTheJamBar => Touches::Everything,
+            other => other,
+        });
     }
 
     /// The torque in N m that moving the balls takes from the motor.
@@ -174,7 +201,8 @@ impl Physical {
         Bodies {
             vane: self.world.vane_angle().to_degrees(),
             balls: self.world.ball_centres().collect(),
-            jam_bar: self.world.jam_bar_depth().map_or(0.0, risen),
+            jam_bar: self.world.jam_bar_offset().map_or(0.0, |[_, y]| risen(-y)),
+            jam_bar_pulled: self.world.jam_bar_offset().map_or(0.0, |[x, _]| -x),
             ..Bodies::default()
         }
     }
@@ -205,7 +233,7 @@ impl Physical {
     }
 
     fn drop_in(&mut self, centre: Point) {
-        let is_jammed = self.world.jam_bar_depth().is_some();
+        let is_jammed = self.world.jam_bar_offset().is_some();
         self.world.add_ball(if is_jammed { self.geometry.above_jam_bar(centre) } else { centre });
         self.wake();
     }
@@ -229,19 +257,15 @@ impl Physical {
         self.wake();
     }
 
-    /// Begins to lift the balls out of the vane's reach on a bar, or pulls that bar out.
-    pub(crate) fn set_arched(&mut self, arched: bool) {
-        if arched == self.world.jam_bar_depth().is_some() {
+    /// Begins to lift the balls out of the vane's reach on a bar, or to pull that bar out.
+    pub(crate) fn set_arched(&mut self, is_arched: bool) {
+        if std::mem::replace(&mut self.is_arched, is_arched) == is_arched {
             return;
         }
-        if arched {
+        if is_arched {
+            // The bar of an earlier jam may still be on its way out.
+            self.remove_jam_bar();
             self.world.add_jam_bar(&self.geometry.jam_bar, self.geometry.jam_height());
-        } else {
-            self.world.remove_jam_bar();
-            self.world.set_touches(|_, touches| match touches {
-                Touches::AllButTheJamBar => Touches::Everything,
-                other => other,
-            });
         }
         self.wake();
     }

@@ -200,15 +200,15 @@ impl HopperWorld {
         }
     }
 
-    /// How far the jam bar is below its outline, if there is one.
-    pub(crate) fn jam_bar_depth(&self) -> Option<f64> {
-        self.jam_bar.map(|bar| -centre(self.app.world(), bar)[1])
+    /// How far the jam bar is from its outline, if there is one.
+    pub(crate) fn jam_bar_offset(&self) -> Option<Point> {
+        self.jam_bar.map(|bar| centre(self.app.world(), bar))
     }
 
-    /// Has the jam bar rise at `speed` mm/s from now on.
-    pub(crate) fn lift_jam_bar(&mut self, speed: f64) {
+    /// Has the jam bar move at this velocity from now on, in mm/s.
+    pub(crate) fn drive_jam_bar(&mut self, velocity: Point) {
         if let Some(bar) = self.jam_bar {
-            self.app.world_mut().entity_mut(bar).insert(Velocity::linear(to_world([0.0, speed])));
+            self.app.world_mut().entity_mut(bar).insert(Velocity::linear(to_world(velocity)));
         }
     }
 

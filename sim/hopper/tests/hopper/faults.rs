@@ -70,6 +70,26 @@ fn an_arch_lifts_the_balls_on_a_bar_and_they_fall_when_it_goes() {
     }
 }
 
+// A bar that simply vanished left an empty pocket or a wedged vane after two jams in three.
+#[test]
+fn the_hopper_feeds_again_after_an_arch() {
+    let mut failures = Vec::new();
+    for seed in 1..=24 {
+        let mut dropper = Dropper::started(&HopperSettings::nominal(), seed);
+        for _ in 0..seed % 12 {
+            dropper.cycle();
+        }
+        dropper.hopper.set_fault(HopperFault::Arch, true);
+        dropper.cycle();
+        dropper.hopper.set_fault(HopperFault::Arch, false);
+        let outcome = dropper.wait(1.0).then(dropper.cycle()).then(dropper.cycle());
+        if (outcome.released, outcome.stalled) != (2, false) {
+            failures.push((seed, outcome.released, outcome.stalled));
+        }
+    }
+    assert_eq!(failures, []);
+}
+
 #[test]
 fn an_arch_at_any_point_of_a_stroke_lets_out_only_the_ball_under_the_lip() {
     let settings = HopperSettings::nominal();
