@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use boardbench_core::{Recorder, Scenario, Simulation};
+use boardbench_core::{Recorder, Recording, Scenario, Simulation};
 use boardbench_nxt::{Tracing, VmInspector};
 
 use crate::{Coverage, RunResult, ScenarioError};
@@ -19,8 +19,7 @@ pub(crate) struct RunOptions {
 
 pub(crate) struct FinishedRun {
     pub result: RunResult,
-    /// This is empty unless the run was recorded.
-    pub recording: Vec<u8>,
+    pub recording: Option<Recording>,
     pub coverage: Option<Coverage>,
 }
 
@@ -33,9 +32,9 @@ impl RunOptions {
         }
         let (mut result, recording) = if self.records {
             let (result, recording) = Recorder::new(simulation).finish();
-            (result, recording.to_bytes())
+            (result, Some(recording))
         } else {
-            (simulation.finish(), Vec::new())
+            (simulation.finish(), None)
         };
         let mut coverage = None;
         if let Some(tracing) = tracing {

@@ -158,13 +158,18 @@ impl Suite {
     /// Runs every seed of every scenario on rayon's current thread pool, and calls `progress` as
     /// each run ends. The results are the same for any number of threads.
     pub fn run(&self, progress: impl Fn(&RunResult) + Sync) -> Report {
-        self.run_with(&self.options, |_, result, _| progress(result))
+        self.run_with(|_| false, |_, result, _| progress(result))
     }
 
     /// Like [`Self::run`], but also records each run. `progress` receives the scenario's index, the
     /// result, and the bytes of a recording that `boardbench view` can open.
     pub fn run_recorded(&self, progress: impl Fn(usize, &RunResult, Vec<u8>) + Sync) -> Report {
-        self.run_with(&RunOptions { records: true, ..self.options.clone() }, progress)
+        self.run_with(
+            |_| true,
+            |index, result, recording| {
+                progress(index, result, recording.expect("each run is recorded").to_bytes())
+            },
+        )
     }
 
     /// Like [`Self::run_recorded`], but records only the scenarios that `is_recorded` picks.
@@ -174,16 +179,7 @@ impl Suite {
         is_recorded: impl Fn(&boardbench_core::Scenario) -> bool + Sync,
         progress: impl Fn(usize, &RunResult, Option<boardbench_core::Recording>) + Sync,
     ) -> Report {
-        self.run_with(|index, simulation| {
-            let (result, recording) = if is_recorded(&self.scenarios[index].0) {
-                let (result, recording) = Recorder::new(simulation).finish();
-                (result, Some(recording))
-            } else {
-                (simulation.finish(), None)
-            };
-            progress(index, &result, recording);
-            result
-        })
+        self.run_with(is_recorded, progress)
     }
 
     fn inner(&self) -> Vec<boardbench_core::Scenario> {
@@ -192,13 +188,15 @@ impl Suite {
 
     fn run_with(
         &self,
-        options: &RunOptions,
-        progress: impl Fn(usize, &RunResult, Vec<u8>) + Sync,
+        is_recorded: impl Fn(&boardbench_core::Scenario) -> bool + Sync,
+        progress: impl Fn(usize, &RunResult, Option<boardbench_core::Recording>) + Sync,
     ) -> Report {
         let coverage = Mutex::<Coverage>::default();
         let run_all =
             |(index, scenario): (usize, &Scenario)| -> Vec<Result<RunResult, ScenarioError>> {
                 let seeds: Vec<_> = scenario.seeds().range().collect();
+                let options =
+                    RunOptions { records: is_recorded(&scenario.0), ..self.options.clone() };
                 seeds
                     .into_par_iter()
                     .with_max_len(1)
