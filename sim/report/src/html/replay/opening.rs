@@ -63,9 +63,7 @@ impl Causes {
                 all[index].cells.iter().any(|cell| all[opening].cells.contains(cell));
             (fault != Some(index), !is_on_a_cell)
         });
-        // A program that counts with its encoders misses every pin, and the referee's explanation
-        // says when a count went wrong.
-        let mut kinds = BTreeSet::from(["pin-missed"]);
+        let mut kinds = BTreeSet::new();
         leads.retain(|&index| kinds.insert(&all[index].kind));
         leads.truncate(LEADS);
         leads.sort_unstable();
