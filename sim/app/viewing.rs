@@ -78,14 +78,13 @@ impl ViewSource {
     /// Returns the recording. A scenario is first run to its end.
     pub(crate) fn into_recording(self) -> Recording {
         match self {
-            Self::Scenario(scenario) => record(&scenario).finish().1,
+            Self::Scenario(scenario) => {
+                Recorder::new(Simulation::new(&scenario, *scenario.seeds().range().start()))
+                    .finish()
+                    .1
+            }
             Self::Recording(recording) => *recording,
             Self::Brick(feed) => feed.follower.finish(),
         }
     }
-}
-
-/// Starts to record the scenario's first seed.
-pub(crate) fn record(scenario: &Scenario) -> Recorder {
-    Recorder::new(Simulation::new(scenario, *scenario.seeds().range().start()))
 }

@@ -325,3 +325,36 @@ fn the_window_on_a_virtual_brick_leaves_it_serving_and_its_clients_run_can_be_vi
     let [left, top, right, bottom] = desktop.screenshot("drive-1.bbrec").board();
     assert!(right - left > 200 && bottom - top > 200);
 }
+
+#[test]
+#[ignore = "needs Xvfb, Mesa and xdotool"]
+fn stepping_back_finds_the_variables_that_were_there_on_the_way() {
+    const PROGRAM: &str = "int total;\n\
+        int twice(int n) {\n  int result = n * 2;\n  return result;\n}\n\
+        task main() {\n  for (int i = 1; i <= 3; i++) {\n    motor[motorB] = 20 * i;\n\
+        wait1Msec(300);\n    total += twice(i) + nMotorEncoder[motorB];\n  }\n}";
+    let desktop = Desktop::with("rig = 'gantry'\ngame.rule = 'none'\nfirmware.program = 'robot.c'");
+    fs::write(desktop.folder.path().join("robot.c"), PROGRAM).unwrap();
+    let window = desktop.view("a.toml --at 100ms");
+    let digest = format!("digest {}", desktop.run("a.toml")["digest"].as_str().unwrap());
+    assert_eq!(window.wait_for("digest "), digest);
+    desktop.focus();
+    let stop = |keys: &str| {
+        desktop.xdotool(keys);
+        window.wait_for("stopped at")
+    };
+    assert!(stop("key d sleep 2 key n").contains("robot.c:10 in main: i = 1; total = 0"));
+    let mut stops = vec![stop("key b sleep 2 key c")];
+    stops.extend((0..6).map(|_| stop("key s")));
+    assert!(stops[0].contains("robot.c:10 in main: i = 2;"), "{stops:?}");
+    assert!(stops[2].contains("robot.c:4 in twice: n = 2; result = 4;"), "{stops:?}");
+    assert!(stops[6].contains("robot.c:10 in main: i = 3;"), "{stops:?}");
+
+    desktop.xdotool("keydown shift sleep 1");
+    for earlier in stops.iter().rev().skip(1) {
+        assert_eq!(&stop("key s"), earlier);
+    }
+    assert!(stop("key c").contains("robot.c:10 in main: i = 1; total = 0"));
+    // Playing stops at the breakpoint too.
+    assert_eq!(stop("keyup shift sleep 1 key space"), stops[0]);
+}

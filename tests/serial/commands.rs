@@ -161,7 +161,8 @@ fn ctrl_c_stops_a_robotc_programs_motors_and_keeps_the_recording() {
             assert!(
                 GantryReplay::of(&recording(&folder, &format!("drive-{number}.bbrec")))
                     .unwrap()
-                    .has_program()
+                    .program()
+                    .is_some()
             );
         }
         assert_eq!(brick.finish(Some("INT")).0, 0);

@@ -124,6 +124,17 @@ impl Sources {
             .filter(|path| *path != Path::new(BUILT_IN))
     }
 
+    /// The number of texts, which are numbered from 0.
+    pub fn count(&self) -> u32 {
+        self.files.len() as u32
+    }
+
+    /// Each line of a file as patched, with its number before patching.
+    pub fn lines(&self, file: u32) -> impl Iterator<Item = (u32, String)> {
+        let File { text, line_numbers, .. } = &self.files[file as usize];
+        line_numbers.iter().copied().zip(text.split(|&byte| byte == b'\n').map(decode))
+    }
+
     pub fn unpatched(&self, path: &Path) -> Option<String> {
         self.files.iter().find(|file| file.path == path).map(|file| decode(&file.unpatched))
     }

@@ -173,6 +173,18 @@ pub(crate) struct Routine {
     pub(crate) frame_slots: usize,
 }
 
+/// A parameter or a local variable, for the debugger.
+#[derive(Debug)]
+pub(crate) struct Local {
+    pub(crate) name: String,
+    pub(crate) ty: Type,
+    pub(crate) slot: Slot,
+    /// Whether the slot holds the variable's address.
+    pub(crate) is_reference: bool,
+    /// The ops at which it is in scope.
+    pub(crate) ops: Range<usize>,
+}
+
 /// The routine that computes the initial values of globals that are not constants.
 pub(crate) const START_UP: usize = 0;
 
@@ -185,6 +197,7 @@ pub(crate) struct Bytecode {
     pub(crate) positions: Vec<Position>,
     /// The name of the array, for each `Index` op.
     pub(crate) array_names: BTreeMap<usize, String>,
+    pub(crate) locals: Vec<Local>,
     pub(crate) sites: Vec<Site>,
     pub(crate) routines: Vec<Routine>,
     /// The routine of each task; `main` is the first.

@@ -11,14 +11,14 @@ use boardbench_robotc_syntax::{
 use crate::{Program, bytecode::to_float, program::Compiled};
 
 /// A number or string in a program's globals. It is valid only for the program that it came from.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Global {
     pub(crate) address: usize,
     shape: Shape,
     can_change: bool,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Shape {
     Integer,
     Float,
@@ -59,21 +59,23 @@ enum PathError {
 }
 
 impl Program {
-    /// The name of each number and string in the program's globals, simplest first, for use with
-    /// [`global`](Self::global). A global is left out entirely if it would make the list longer
-    /// than `limit`.
-    pub fn global_names(&self, limit: usize) -> Vec<String> {
-        let Compiled { globals, records, .. } = &*self.0;
-        let roots = globals.names().filter_map(|name| Some((name, &globals.exact(name)?.1)));
+    /// Each number and string in the program's globals with its name, simplest first. A global is
+    /// left out entirely if it would make the list longer than `limit`.
+    pub fn all_globals(&self, limit: usize) -> Vec<(String, Global)> {
+        let Compiled { globals, records, constants, .. } = &*self.0;
+        let roots = globals.names().filter_map(|name| Some((name, globals.exact(name)?)));
         let mut roots: Vec<_> = roots.collect();
-        roots.sort_by_key(|(_, ty)| if **ty == Type::String { 1 } else { records.slots(ty) });
-        let mut names = Vec::new();
-        for (name, ty) in roots {
-            if names.len() + records.slots(ty) <= limit {
-                add_parts(name.to_owned(), ty, records, true, &mut names);
+        roots.sort_by_key(|(_, (_, ty))| if *ty == Type::String { 1 } else { records.slots(ty) });
+        let mut parts = Vec::new();
+        for (name, (address, ty)) in roots {
+            if parts.len() + records.slots(ty) <= limit {
+                add_parts(name.to_owned(), (*address, ty), records, &mut parts);
             }
         }
-        names
+        for (_, global) in &mut parts {
+            global.can_change = constants.can_change(global.address);
+        }
+        parts
     }
 
     /// Finds a global or constant, or a part of one: `currentX`, `latest.X`, `board[5][5]`.
@@ -91,12 +93,12 @@ impl Program {
 
     /// Each number and `string` in a global, or in a part of one, with its name.
     pub fn parts(&self, path: &str) -> Result<Vec<(String, Global)>, GlobalError> {
-        let mut names = Vec::new();
-        add_parts(path.trim().to_owned(), self.find(path)?.1, &self.0.records, false, &mut names);
-        if names.is_empty() {
-            names.push(path.to_owned());
+        let mut parts = Vec::new();
+        add_parts(path.trim().to_owned(), self.find(path)?, &self.0.records, &mut parts);
+        if parts.is_empty() {
+            parts.push((path.to_owned(), self.global(path)?));
         }
-        names.into_iter().map(|name| self.global(&name).map(|global| (name, global))).collect()
+        Ok(parts)
     }
 
     fn find(&self, path: &str) -> Result<(usize, &Type), GlobalError> {
@@ -139,30 +141,30 @@ impl Program {
     }
 }
 
-/// `joins_chars` says whether an array of `char` is one text, or so many numbers.
-fn add_parts(
+/// Lists the numbers and strings in a variable. An array of `char` is so many numbers, since it is
+/// as often a board as a text.
+pub(crate) fn add_parts(
     name: String,
-    ty: &Type,
+    (address, ty): (usize, &Type),
     records: &Records,
-    joins_chars: bool,
-    names: &mut Vec<String>,
+    parts: &mut Vec<(String, Global)>,
 ) {
     match ty {
-        Type::Scalar(_) | Type::String => names.push(name),
-        Type::Array(element, _) if joins_chars && **element == Type::CHAR => names.push(name),
         Type::Array(element, length) => {
             for index in 0..*length {
-                add_parts(format!("{name}[{index}]"), element, records, joins_chars, names);
+                let element = (address + index * records.slots(element), &**element);
+                add_parts(format!("{name}[{index}]"), element, records, parts);
             }
         }
         Type::Record(index) => {
             for part in records.0[*index].field_indices.names() {
                 if let Ok(field) = records.field(ty, part) {
-                    add_parts(format!("{name}.{part}"), &field.ty, records, joins_chars, names);
+                    let field = (address + field.offset, &field.ty);
+                    add_parts(format!("{name}.{part}"), field, records, parts);
                 }
             }
         }
-        Type::Void | Type::Pointer(_) => {}
+        _ => parts.extend(Global::at(address, ty).map(|global| (name, global))),
     }
 }
 

@@ -37,4 +37,5 @@ pub use globals::{Global, GlobalError, Value};
 pub use program::Program;
 pub use vm::{
     CallKind, CallSite, FunctionTime, GlobalWrite, PowerDown, Probe, StepError, Timing, Vm, Watch,
+    debug,
 };

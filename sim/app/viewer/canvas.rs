@@ -11,24 +11,51 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Stroke, Ui, epaint};
 use super::theme;
 use boardbench_draw::{Anchor, Drawing, Placement, Point, Shape};
 
-/// This frame's shapes, in egui's points.
+/// This frame's shapes.
 pub(super) struct Canvas {
-    drawing: Drawing,
-    pixels_per_point: f32,
+    /// The machine, which the user can zoom and pan.
+    pub machine: Layer,
+    pub others: Layer,
 }
 
-impl Default for Canvas {
+/// What one camera shows.
+pub(super) struct Layer {
+    /// The shapes, in egui's points.
+    drawing: Drawing,
+    /// The part of the window that the camera fills.
+    pub area: Rect,
+    /// Where the camera's world is in the window. A machine's world is in its drawing's units.
+    world: Placement,
+}
+
+impl Default for Layer {
     fn default() -> Self {
-        Self { drawing: Drawing::default(), pixels_per_point: 1.0 }
+        let world = Placement { corner: [0.0; 2], scale: 1.0 };
+        Self { drawing: Drawing::default(), area: Rect::ZERO, world }
     }
 }
 
 impl Canvas {
+    pub(super) fn new(window: Rect) -> Self {
+        Self { machine: Layer::default(), others: Layer { area: window, ..Layer::default() } }
+    }
+
+    /// Adds the machine, which is cut off at the edges of the area.
+    pub(super) fn place_machine(
+        &mut self,
+        ui: &Ui,
+        drawing: Drawing,
+        area: Rect,
+        placement: Placement,
+    ) {
+        (self.machine.area, self.machine.world) = (area, placement);
+        self.machine.place(&ui.painter_at(area), drawing, placement);
+    }
+
     /// Adds a drawing, scaled to fit the area.
-    pub(super) fn fit(&mut self, ui: &Ui, drawing: Drawing, area: Rect) -> Placement {
+    pub(super) fn fit(&mut self, ui: &Ui, drawing: Drawing, area: Rect) {
         let placement = Placement::fit(drawing.size, area.min.into(), area.size().into());
-        self.place(ui, drawing, placement);
-        placement
+        self.others.place(ui.painter(), drawing, placement);
     }
 
     /// Adds a drawing at the largest scale that fits and makes each unit a whole number of pixels.
@@ -41,11 +68,12 @@ impl Canvas {
             Placement::centred(drawing.size, corner, size, pixels / ui.pixels_per_point());
         placement.corner =
             placement.corner.map(|at| (at * ui.pixels_per_point()).round() / ui.pixels_per_point());
-        self.place(ui, drawing, placement);
+        self.others.place(ui.painter(), drawing, placement);
     }
+}
 
-    fn place(&mut self, ui: &Ui, drawing: Drawing, placement: Placement) {
-        self.pixels_per_point = ui.pixels_per_point();
+impl Layer {
+    fn place(&mut self, painter: &egui::Painter, drawing: Drawing, placement: Placement) {
         let first = self.drawing.shapes.len();
         self.drawing.add(drawing, placement);
         for (shape, colour) in &self.drawing.shapes[first..] {
@@ -56,16 +84,19 @@ impl Canvas {
                     Anchor::End => Align2::RIGHT_CENTER,
                 };
                 let font = FontId::proportional(size.round().clamp(1.0, 100.0));
-                ui.painter().text(at.into(), align, text, font, theme::colour(*colour));
+                painter.text(at.into(), align, text, font, theme::colour(*colour));
             }
         }
     }
 
-    /// Builds the mesh. `scale` is the number of camera units to a point, and `window` is the size
-    /// of the view in those units.
-    pub(super) fn mesh(&self, scale: f32, window: Vec2) -> Mesh {
+    /// Turns a point of the window into one of the camera's world, where y is up.
+    pub(super) fn in_world(&self, point: Vec2) -> Vec2 {
+        (point - Vec2::from(self.world.corner)) / self.world.scale * Vec2::new(1.0, -1.0)
+    }
+
+    pub(super) fn mesh(&self, pixels_per_point: f32) -> Mesh {
         let mut tessellator =
-            epaint::Tessellator::new(self.pixels_per_point, Default::default(), [1, 1], Vec::new());
+            epaint::Tessellator::new(pixels_per_point, Default::default(), [1, 1], Vec::new());
         // Bevy cannot take an empty mesh, so it starts with a triangle of no size.
         let (mut triangles, mut colours) = (epaint::Mesh::default(), Vec::new());
         for _ in 0..3 {
@@ -79,9 +110,9 @@ impl Canvas {
                 // These may be one pixel high, which a soft edge would blur away.
                 Shape::Rectangle { from, to, rounding: 0.0 } => {
                     let [from, to] = [from, to]
-                        .map(|corner| (egui::Pos2::from(corner) * self.pixels_per_point).round());
+                        .map(|corner| (egui::Pos2::from(corner) * pixels_per_point).round());
                     let pixels = Rect::from_min_max(from, to.max(from + egui::Vec2::splat(1.0)));
-                    triangles.add_colored_rect(pixels / self.pixels_per_point, Color32::WHITE);
+                    triangles.add_colored_rect(pixels / pixels_per_point, Color32::WHITE);
                 }
                 _ => tessellator.tessellate_shape(in_white(shape), &mut triangles),
             }
@@ -93,7 +124,7 @@ impl Canvas {
             colours.extend(covers.map(|cover| [red, green, blue, opacity * cover]));
         }
         let place = |vertex: &epaint::Vertex| {
-            [vertex.pos.x * scale - window.x / 2.0, window.y / 2.0 - vertex.pos.y * scale, 0.0]
+            self.in_world(Vec2::new(vertex.pos.x, vertex.pos.y)).extend(0.0).to_array()
         };
         Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(

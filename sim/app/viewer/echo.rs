@@ -1,6 +1,9 @@
-//! `view --events`: each event on standard output, as it is simulated.
+//! `view --events`: each event on standard output as it is simulated, and each stop of the
+//! debugger.
 
-use super::session::Session;
+use boardbench_hal::Instant;
+
+use super::{debugger::Debugger, session::Session};
 use crate::{error::Result, print};
 
 #[derive(Default)]
@@ -8,6 +11,17 @@ pub(super) struct Echo {
     /// Identifies the run whose events are being printed.
     generation: u64,
     printed: usize,
+}
+
+/// Prints where the debugger has stopped, and the variables there.
+pub(super) fn print_stop(debugger: &Debugger, time: Instant) -> Result<()> {
+    let (Some(call), Some(view)) = (debugger.chosen_call(), &debugger.view) else { return Ok(()) };
+    let variables = call.locals.iter().chain(view.globals.iter().filter(|it| it.parts.len() == 1));
+    let variables: Vec<_> = variables.map(ToString::to_string).collect();
+    let (place, function, variables) = (&call.location, &call.function, variables.join("; "));
+    print::to_stdout(|out| {
+        writeln!(out, "{:12.6} s  stopped at {place} in {function}: {variables}", time.seconds())
+    })
 }
 
 impl Echo {

@@ -2,12 +2,12 @@
 
 mod app;
 mod canvas;
+mod debugger;
 mod echo;
 mod launcher;
 mod notice;
 mod panels;
 mod playback;
-mod player_inputs;
 mod saving;
 mod scene;
 mod screenshot;

@@ -20,12 +20,21 @@ impl Notice {
         (self.text, self.left) = (text.into(), LIFE);
     }
 
+    /// Takes any message away, and shows this one if there is one.
+    pub(super) fn replace(&mut self, text: Option<String>) {
+        *self = text.map(|text| Self { text, left: LIFE }).unwrap_or_default();
+    }
+
     pub(super) fn refuse(&mut self, why: &ViewerError) {
         self.post(format!("That cannot be done: {why}."));
     }
 
+    pub(super) fn is_shown(&self) -> bool {
+        !self.left.is_zero()
+    }
+
     pub(super) fn show(&mut self, context: &Context, wall_time: Duration) {
-        if self.left.is_zero() {
+        if !self.is_shown() {
             return;
         }
         // One slow frame must not use up the message's time.

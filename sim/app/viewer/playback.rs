@@ -1,6 +1,6 @@
 //! The cursor that all panels share.
 
-use std::time::Duration;
+use std::{ops::Range, time::Duration};
 
 use boardbench_hal::Instant;
 
@@ -18,17 +18,22 @@ pub(super) struct Playback {
     pub time: Instant,
     pub speed: f64,
     pub is_playing: bool,
+    /// The span that is played over and over.
+    pub looped: Option<Range<Instant>>,
 }
 
 impl Playback {
     pub(super) fn advance(&mut self, wall_time: Duration) {
         if self.is_playing {
             self.time = self.time + wall_time.min(FRAME_MAX).mul_f64(self.speed);
+            if let Some(looped) = self.looped.as_ref().filter(|it| !it.contains(&self.time)) {
+                self.time = looped.start;
+            }
         }
     }
 
     pub(super) fn restart(&mut self) {
-        (self.time, self.is_playing) = (Instant::START, true);
+        (self.time, self.is_playing, self.looped) = (Instant::START, true, None);
     }
 
     pub(super) fn shift_speed(&mut self, is_faster: bool) {
@@ -42,5 +47,5 @@ impl Playback {
 }
 
 pub(super) fn at(seconds: f64) -> Instant {
-    Instant::from_nanos((seconds * 1e9) as u64)
+    Instant::from_nanos((seconds * 1e9).round() as u64)
 }

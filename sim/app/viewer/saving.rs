@@ -1,7 +1,7 @@
 //! Saves files from the window, into the working folder and under a name that is still free.
 
 use std::{
-    path::{self, Path, PathBuf},
+    path,
     thread::{self, JoinHandle},
 };
 
@@ -11,79 +11,69 @@ use boardbench_hal::Instant;
 
 use super::session::Session;
 use crate::{
-    error::Result,
+    error::{Result, ViewerError},
     output::{recordings::stem, write_numbered},
 };
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub(super) enum SaveKind {
     Scenario,
     Recording,
     Animation,
+    /// The plots' values, as these bytes of CSV.
+    Table(Vec<u8>),
 }
 
+/// The threads that are saving. Each ends with a message for the user.
 #[derive(Default)]
-pub(super) struct Saver {
-    /// The thread that is making a GIF, which takes several seconds.
-    animation: Option<JoinHandle<String>>,
-}
+pub(super) struct Saver(Vec<JoinHandle<String>>);
 
 impl Saver {
-    /// Saves the run, and returns a message for the user.
-    pub(super) fn save(&mut self, kind: SaveKind, session: &Session) -> String {
-        let recording = session.recording();
-        let stem = stem(&recording.summary().scenario);
-        match (kind, session.recorder()) {
-            (SaveKind::Scenario, Some(recorder)) => {
-                let saved = write(&stem, "toml", recorder.to_scenario(Path::new("")).as_bytes());
-                let hint =
-                    saved.as_ref().map_or("", |_| ". The command boardbench run repeats it.");
-                outcome(saved) + hint
-            }
-            (SaveKind::Animation, _) if self.animation.is_some() => {
-                "The last GIF is still being made.".to_owned()
-            }
-            (SaveKind::Animation, _) => {
-                let bytes = recording.to_bytes();
-                self.animation = Some(thread::spawn(move || outcome(animate(&bytes, &stem))));
-                "Making the GIF...".to_owned()
-            }
-            (SaveKind::Recording | SaveKind::Scenario, _) => {
-                outcome(write(&stem, Recording::EXTENSION, &recording.to_bytes()))
-            }
-        }
+    pub(super) fn save(&mut self, kind: SaveKind, session: &Session) {
+        let recording = session.recording().clone();
+        let text = matches!(kind, SaveKind::Scenario).then(|| session.describe()).flatten();
+        let save = move || -> Result<String> {
+            let (extension, bytes, hint) = match kind {
+                SaveKind::Scenario => {
+                    let text =
+                        text.and_then(|text| text.recv().ok()).ok_or(ViewerError::Crashed)?;
+                    ("toml", text.into_bytes(), ". The command boardbench run repeats it.")
+                }
+                SaveKind::Recording => (Recording::EXTENSION, recording.to_bytes(), ""),
+                SaveKind::Animation => ("gif", animate(&recording)?, ""),
+                SaveKind::Table(bytes) => ("csv", bytes, ""),
+            };
+            let stem = stem(&recording.summary().scenario);
+            let name = |number| format!("{stem}-take{number}.{extension}").into();
+            Ok(format!("Saved {}{hint}", path::absolute(write_numbered(name, &bytes)?)?.display()))
+        };
+        self.0.push(thread::spawn(|| save().unwrap_or_else(|error| format!("Not saved: {error}"))));
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        !self.0.is_empty()
     }
 
     pub(super) fn poll(&mut self) -> Option<String> {
-        self.animation.take_if(|work| work.is_finished())?.join().ok()
+        self.0.extract_if(.., |work| work.is_finished()).next()?.join().ok()
     }
 }
 
-/// Closing the window does not lose an animation that is under way.
+/// Closing the window does not lose a file that is under way.
 impl Drop for Saver {
     fn drop(&mut self) {
-        self.animation.take().map(JoinHandle::join);
+        for work in self.0.drain(..) {
+            work.join().ok();
+        }
     }
 }
 
-fn animate(recording: &[u8], stem: &str) -> Result<PathBuf> {
-    let recording = Recording::from_bytes(recording, crate::built_in::rigs())?;
+fn animate(recording: &Recording) -> Result<Vec<u8>> {
     let mut gif = Vec::new();
-    Animation::new(&recording, Instant::START..Instant::NEVER, None)?.write(
+    Animation::new(recording, Instant::START..Instant::NEVER, None)?.write(
         &mut gif,
-        &recording,
+        recording,
         || (),
     )?;
-    write(stem, "gif", &gif)
-}
-
-fn write(stem: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
-    write_numbered(|number| format!("{stem}-take{number}.{extension}").into(), bytes)
-}
-
-fn outcome(saved: Result<PathBuf>) -> String {
-    match saved.and_then(|file| Ok(path::absolute(file)?)) {
-        Ok(path) => format!("Saved {}", path.display()),
-        Err(error) => format!("Not saved: {error}"),
-    }
+    Ok(gif)
 }

@@ -33,6 +33,7 @@ pub(super) fn take(app: &mut App, destination: Destination, result: Sender<Resul
         exit.write(AppExit::Success);
     });
     app.add_systems(Update, |mut commands: Commands, mut frames: Local<u32>| {
+        commands.write_message(bevy::window::RequestRedraw);
         *frames += 1;
         if *frames == FRAMES_TO_WAIT {
             commands.spawn(Screenshot::primary_window());

@@ -4,28 +4,29 @@
 use std::{path::Path, time::Duration};
 
 use bevy_egui::egui::{Context, LayerId, Ui, UiBuilder};
-use boardbench_draw::replay_state::ReplayState;
+use boardbench_draw::{cause::Cause, replay_state::ReplayState};
 use boardbench_gantry::GantryReplay;
 use boardbench_hal::Instant;
 
 use super::{
     canvas::Canvas,
-    echo::Echo,
+    debugger::Debugger,
+    echo::{self, Echo},
     launcher::Launcher,
     notice::Notice,
     panels::Panels,
     playback::Playback,
-    saving::Saver,
+    saving::{SaveKind, Saver},
     scene::{Action, Scene},
-    session::Session,
+    session::{Session, Watched},
 };
 use crate::{
     error::{Result, ViewerError},
     viewing::{Options, ViewSource},
 };
 
-/// The wall time that a frame may spend on simulating.
-const BUDGET: Duration = Duration::from_millis(25);
+/// How long a frame waits for the simulation, so that a player sees each input at once.
+const PATIENCE: Duration = Duration::from_millis(15);
 /// A robot takes its time, and is more fun to watch a little faster.
 const GANTRY_SPEED: f64 = 4.0;
 
@@ -34,6 +35,9 @@ pub(super) struct Viewer {
     /// The start screen, while it is shown.
     launcher: Option<Launcher>,
     playback: Playback,
+    pub watched: Watched,
+    debugger: Debugger,
+    investigated: Option<Cause>,
     /// Whether the last frame changed something that the next must show.
     has_acted: bool,
     panels: Panels,
@@ -49,12 +53,13 @@ impl Viewer {
         first: Option<ViewSource>,
         ghost: Option<ViewSource>,
     ) -> Result<Self, ViewerError> {
+        let watched = Watched::default();
         let mut session = options
             .path
             .as_ref()
             .zip(first)
             .map(|(path, first)| {
-                Session::new(path, &options.changes, first, options.is_interactive)
+                Session::new(path, &options.changes, first, options.is_interactive, watched.clone())
             })
             .transpose()?;
         let is_still = options.start.is_some() || options.screenshot.is_some();
@@ -65,18 +70,19 @@ impl Viewer {
             {
                 return Err(ViewerError::DifferentRigs);
             }
-            while is_still && !session.has_caught_up(time) {
-                session.simulate(time)?;
-            }
-            if is_still && options.start.is_none() {
-                time = session.recording().summary().end;
+            if is_still {
+                session.catch_up(time)?;
+                time = options.start.unwrap_or(session.end());
             }
         }
         let speed = options.speed.or(session.as_ref().map(default_speed)).unwrap_or(1.0);
         Ok(Self {
             launcher: session.is_none().then(Launcher::new),
             session,
-            playback: Playback { time, speed, is_playing: !is_still },
+            playback: Playback { time, speed, is_playing: !is_still, looped: None },
+            watched,
+            debugger: Debugger::default(),
+            investigated: None,
             has_acted: false,
             panels: Panels::default(),
             saver: Saver::default(),
@@ -85,19 +91,38 @@ impl Viewer {
         })
     }
 
-    pub(super) fn is_at_rest(&self) -> bool {
-        let is_running = |session: &Session| {
-            self.playback.is_playing || !session.has_caught_up(self.playback.time)
+    /// Whether the picture changes without the user doing anything.
+    pub(super) fn is_moving(&self) -> bool {
+        let is_running = |session: &Session| self.playback.is_playing && !self.is_waiting(session);
+        let is_shown = self.launcher.is_none();
+        self.has_acted
+            || self.debugger.is_searching()
+            || is_shown && self.session.as_ref().is_some_and(is_running)
+    }
+
+    /// Whether there is work in the background, or a notice, that needs a frame now and then.
+    pub(super) fn is_busy(&self) -> bool {
+        let is_simulating = |session: &Session| {
+            session.is_following() || !session.has_caught_up(self.playback.time)
         };
-        !self.has_acted
-            && (self.launcher.is_some() || !self.session.as_ref().is_some_and(is_running))
+        self.saver.is_busy()
+            || self.notice.is_shown()
+            || self.launcher.is_none() && self.session.as_ref().is_some_and(is_simulating)
+    }
+
+    /// Whether the cursor is ahead of a run that is catching up.
+    fn is_waiting(&self, session: &Session) -> bool {
+        self.playback.time > session.end() && !session.has_caught_up(self.playback.time)
     }
 
     pub(super) fn frame(&mut self, context: &Context, wall_time: Duration) -> Canvas {
         let whole =
             UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-        let (mut ui, mut canvas, mut actions) =
-            (Ui::new(context.clone(), "window".into(), whole), Canvas::default(), Vec::new());
+        let (mut ui, mut canvas, mut actions) = (
+            Ui::new(context.clone(), "window".into(), whole),
+            Canvas::new(context.viewport_rect()),
+            Vec::new(),
+        );
         if let Some(launcher) = &mut self.launcher {
             launcher.show(&mut ui, self.session.is_some(), &mut actions);
         } else {
@@ -115,43 +140,62 @@ impl Viewer {
 
     fn advance(&mut self, wall_time: Duration) {
         let Some(session) = &mut self.session else { return };
+        let playback = &mut self.playback;
         if session.files_have_changed() && session.rerun() {
             self.notice.post("A file was saved, so it has been run again.");
+            self.investigated = None;
         }
         // A cursor that is ahead of a run which is catching up waits for it.
-        if self.playback.time <= session.recording().summary().end {
-            self.playback.advance(wall_time);
+        let before = playback.time.min(session.end());
+        if playback.time == before {
+            playback.advance(wall_time);
         }
-        #[expect(clippy::disallowed_methods, reason = "it paces the window, and feeds no result")]
-        let started = std::time::Instant::now();
-        loop {
-            if let Err(why) = session.simulate(self.playback.time) {
-                self.notice.refuse(&why);
-            }
-            if session.has_caught_up(self.playback.time) || started.elapsed() > BUDGET {
-                break;
-            }
+        if let Err(why) = session.simulate(playback.time, PATIENCE) {
+            self.notice.refuse(&why);
         }
-        let summary = session.recording().summary();
-        if session.is_following() && self.playback.is_playing && !session.is_complete() {
-            self.playback.time = summary.end;
-        } else if self.playback.time >= summary.end && session.is_complete() {
-            (self.playback.time, self.playback.is_playing) = (summary.end, false);
+        let history = session.history.as_ref().filter(|_| playback.is_playing);
+        let mut stop =
+            history.and_then(|history| self.debugger.breakpoint_in(history, before..playback.time));
+        if let Some(arrival) = self.debugger.search(session) {
+            stop = arrival.time;
+            self.notice.replace(arrival.message);
         }
-        self.echo.take_if(|echo| echo.print(session).is_err());
+        if let Some(time) = stop {
+            (playback.time, playback.is_playing, self.panels.shows_code) = (time, false, true);
+        } else if session.is_following() && playback.is_playing && !session.is_complete() {
+            playback.time = session.end();
+        } else if playback.time >= session.end()
+            && session.is_complete()
+            && session.has_caught_up(playback.time)
+        {
+            playback.time = session.end();
+            playback.is_playing &= playback.looped.is_some();
+        }
+        if self.panels.shows_code {
+            self.debugger.look(session, playback.time.min(session.end()), playback.is_playing);
+        }
+        self.echo.take_if(|echo| {
+            let print_stop = |time| echo::print_stop(&self.debugger, time);
+            echo.print(session).and(stop.map_or(Ok(()), print_stop)).is_err()
+        });
     }
 
     fn show_run(&mut self, ui: &mut Ui, canvas: &mut Canvas, actions: &mut Vec<Action>) {
         let Some(session) = &self.session else { return };
-        let recording = session.recording();
-        let time = self.playback.time.min(recording.summary().end);
+        let (recording, time) = (session.recording(), self.playback.time.min(session.end()));
         let state = ReplayState::at(recording, time);
-        let ghost = session.ghost_at(time, self.panels.aligns_turns.then_some(state.turn));
-        let (is_simulating, is_typing) =
-            (!session.has_caught_up(self.playback.time), ui.ctx().text_edit_focused());
-        let scene =
-            Scene { is_simulating, is_typing, session, recording, time, state: &state, ghost };
-        self.panels.show(ui, &scene, &mut self.playback, canvas, actions);
+        let scene = Scene {
+            session,
+            recording,
+            time,
+            is_simulating: !session.has_caught_up(self.playback.time),
+            is_typing: ui.ctx().text_edit_focused(),
+            is_debugging: self.panels.shows_code,
+            state: &state,
+            ghost: session.ghost_at(time, self.panels.aligns_turns.then_some(state.turn)),
+            investigated: self.investigated.as_ref().filter(|_| self.panels.shows_code),
+        };
+        self.panels.show(ui, &scene, &mut self.playback, &mut self.debugger, canvas, actions);
     }
 
     fn perform(&mut self, action: Action) {
@@ -167,9 +211,25 @@ impl Viewer {
             (_, None) => {}
             (Action::Seek(time), Some(session)) => {
                 // A run that is still being simulated will get there.
-                let end = session.recording().summary().end;
-                playback.time = if session.is_interactive { time.min(end) } else { time }
+                playback.time = if session.is_interactive { time.min(session.end()) } else { time };
+                self.debugger.cancel();
             }
+            (Action::Investigate(cause), Some(_)) => {
+                (playback.time, playback.is_playing) = (cause.time, false);
+                self.investigated = Some(*cause);
+            }
+            (Action::Debug(request), Some(session)) => {
+                (playback.is_playing, self.panels.shows_code) = (false, true);
+                if let Some(history) = &session.history {
+                    self.debugger.request(request, history, playback.time.min(session.end()));
+                }
+            }
+            (Action::Plot(global), Some(_)) => self.panels.plot(global),
+            (Action::TakeOver, Some(session)) => playback.is_playing |= session.take_over(playback.time),
+            (Action::RunRecordedScenario, Some(session)) => match session.run_recorded_scenario() {
+                Ok(()) => notice.post("The recording is now the ghost. Its tab says whether the two runs are the same."),
+                Err(why) => notice.refuse(&why),
+            },
             (Action::Input(input), Some(session)) if session.is_interactive => {
                 match session.add_input(playback.time, input) {
                     Ok(()) => playback.is_playing = true,
@@ -189,6 +249,7 @@ impl Viewer {
                 }
                 if session.rerun() {
                     playback.restart();
+                    self.investigated = None;
                 }
             }
             (Action::Inject(change), Some(session)) => match session.inject(change) {
@@ -196,24 +257,38 @@ impl Viewer {
                 Err(why) => notice.post(why.to_string()),
             },
             (Action::DropGhost, Some(session)) => session.ghost = None,
-            (Action::Save(kind), Some(session)) => notice.post(self.saver.save(kind, session)),
+            (Action::Save(kind), Some(session)) => {
+                if matches!(kind, SaveKind::Animation) {
+                    notice.post("Making the GIF…");
+                }
+                self.saver.save(kind, session);
+            }
         }
     }
 
     fn open(&mut self, path: &Path, is_interactive: bool) -> Result<()> {
         let opened = ViewSource::read(path, &[], None)?;
-        let mut session = Session::new(path, &[], opened, is_interactive)?;
+        let mut session = Session::new(path, &[], opened, is_interactive, self.watched.clone())?;
         session.generation = self.session.as_ref().map_or(0, |last| last.generation + 1);
         self.playback.speed = default_speed(&session);
         self.playback.restart();
         (self.session, self.launcher) = (Some(session), None);
+        (self.debugger, self.investigated, self.panels) = Default::default();
         Ok(())
+    }
+}
+
+impl Drop for Viewer {
+    fn drop(&mut self) {
+        if let Some(session) = self.session.take() {
+            session.close();
+        }
     }
 }
 
 fn who_else_plays(session: &Session) -> &'static str {
     if session.scenario.is_some() {
-        "A simulated human is playing. Choose \"Play it yourself\" to take their place."
+        "A simulated human is playing. Choose \"Take over\" or \"Play it yourself\" to take their place."
     } else if session.is_following() {
         "The scenario's human is playing. With --no-referee, you would be."
     } else {

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Color32, Context, FontId, Frame, RichText, TextStyle
 use boardbench_draw::{Rgba, palette};
 
 pub(super) const ACCENT: Color32 = colour(palette::rgb(0x3d7bf5));
+pub(super) const LINK: Color32 = colour(palette::rgb(0x7fb0ff));
 pub(super) const TEXT: Color32 = colour(palette::TEXT);
 pub(super) const FAINT: Color32 = colour(palette::FAINT);
 pub(super) const PASSED: Color32 = colour(palette::rgb(0x4cc977));
@@ -42,6 +43,8 @@ pub(super) fn apply(context: &Context, [width, height]: [f32; 2]) {
         (visuals.panel_fill, visuals.window_fill) =
             (colour(palette::PANEL), colour(palette::rgb(0x252932)));
         visuals.extreme_bg_color = colour(palette::rgb(0x0f1115));
+        // A blinking cursor would keep the window drawing.
+        visuals.text_cursor.blink = false;
         visuals.selection.bg_fill = ACCENT;
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.widgets.noninteractive.fg_stroke.color = TEXT;

@@ -244,10 +244,13 @@ impl Bench for BrickBench {
     }
 
     fn start_recording(&mut self) -> Box<dyn Layout> {
-        Box::new(BrickLayout)
+        Box::new(BrickLayout { globals: self.inspector.start_recording() })
     }
 
     fn sample(&mut self, tape: &mut Tape) {
-        recording::sample(tape, self.now(), self.powers, self.angles());
+        let now = self.now();
+        recording::sample(tape, now, self.powers, self.angles());
+        self.controller.world().ports.screen().record(tape, now);
+        self.inspector.sample(tape, now, self.is_over);
     }
 }

@@ -12,4 +12,5 @@ mod steps;
 mod vocabulary;
 
 pub use bench::BrickBench;
+pub use recording::BrickReplay;
 pub use rig::RIG;

@@ -39,7 +39,9 @@ pub const RIG: RigKind = RigKind {
     synonyms: &[],
     sections,
     example_files: example_program,
-    read_layout: |_| Some(Box::new(BrickLayout)),
+    read_layout: |json| {
+        Some(Box::new(<BrickLayout as serde::Deserialize>::deserialize(json).ok()?))
+    },
 };
 
 const TABLES: Keys = keys! {

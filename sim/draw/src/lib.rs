@@ -9,6 +9,7 @@ pub mod chart;
 mod error;
 pub mod gantry;
 pub mod hopper;
+mod marks;
 pub mod matrix;
 pub mod palette;
 pub mod raster;
@@ -113,6 +114,38 @@ impl Drawing {
         self.shapes.push((Shape::Ring { centre, radius, width }, colour));
     }
 
+    /// Adds the parts of a ring between these pairs of angles, in turns from the right.
+    pub fn arcs(
+        &mut self,
+        [x, y]: Point,
+        radius: f32,
+        width: f32,
+        colour: Rgba,
+        arcs: impl IntoIterator<Item = [f32; 2]>,
+    ) {
+        for [from, to] in arcs {
+            let points = (0..=12u8).map(|step| {
+                let turns = from + (to - from) * f32::from(step) / 12.0;
+                let (sine, cosine) = (turns * std::f32::consts::TAU).sin_cos();
+                [x + radius * cosine, y + radius * sine]
+            });
+            self.line(points, width, colour);
+        }
+    }
+
+    /// Adds a dashed ring, which is how a ghost is told from the run without its colour.
+    pub fn dashed_ring(&mut self, centre: Point, radius: f32, width: f32, colour: Rgba) {
+        let dashes = (0..8u8).map(|dash| [0.0, 0.6].map(|part| (f32::from(dash) + part) / 8.0));
+        self.arcs(centre, radius, width, colour, dashes);
+    }
+
+    /// Adds a diagonal cross.
+    pub fn cross(&mut self, [x, y]: Point, arm: f32, width: f32, colour: Rgba) {
+        for slope in [-arm, arm] {
+            self.line([[x - arm, y - slope], [x + arm, y + slope]], width, colour);
+        }
+    }
+
     pub fn polygon(&mut self, corners: impl IntoIterator<Item = Point>, colour: Rgba) {
         self.shapes.push((Shape::Polygon(corners.into_iter().collect()), colour));
     }
@@ -138,6 +171,14 @@ impl Drawing {
         self.disc([x, y], radius, palette::mix(colour, palette::BLACK, 0.35));
         self.disc(lit(0.06), radius * 0.88, colour);
         self.disc(lit(0.42), radius * 0.17, palette::mix(colour, palette::WHITE, 0.55));
+    }
+
+    /// Adds a ball. The human's has a pale ring, so that no eye must tell red from green.
+    pub fn stone(&mut self, centre: Point, radius: f32, colour: Rgba, is_humans: bool) {
+        self.ball(centre, radius, colour);
+        if is_humans {
+            self.ring(centre, radius * 0.78, radius * 0.13, palette::against(colour));
+        }
     }
 
     pub fn add(&mut self, other: Self, placement: Placement) {

@@ -5,6 +5,7 @@ use boardbench_core::srgb;
 
 use super::{
     Anchor, Drawing, Rgba,
+    cause::Cause,
     palette::{FAINT, WHITE, mix, rgb},
 };
 
@@ -33,11 +34,20 @@ pub fn draw_light(console: ConsoleReplay<'_>, light: &[[f32; 2]; 64], duty: f32)
     draw(&light.map(|dot| srgb(dot, console.rated_light() * duty)), console.unknown_columns())
 }
 
+/// Marks the cells of these causes on a drawing of the matrix.
+pub fn mark(drawing: &mut Drawing, causes: &[&Cause]) {
+    drawing.mark(causes, |cell| [cell.x(), cell.y()].map(|n| along(n as u8 - 1)), PITCH, 3.8);
+}
+
+fn along(dot: u8) -> f32 {
+    LABELS + BORDER + PITCH * (f32::from(dot) + 0.5)
+}
+
 pub fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
     let side = LABELS + 8.0 * PITCH + 2.0 * BORDER;
     let mut drawing = Drawing::new([side + 1.0; 2]);
     drawing.rectangle([LABELS; 2], [side; 2], 2.5, FACE);
-    let along = |n: u8| LABELS + BORDER + PITCH * (f32::from(n) + 0.5);
+
     for n in 0..8 {
         drawing.text([along(n), LABELS / 2.0], 3.6, Anchor::Middle, FAINT, char::from(b'a' + n));
         drawing.text([LABELS / 2.0, along(n)], 3.6, Anchor::Middle, FAINT, n + 1);
@@ -53,6 +63,13 @@ pub fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
             drawing.disc(centre, RADIUS + radius, mix(FACE, colour, glow * level));
         }
         drawing.disc(centre, RADIUS, colour);
+        // A ring for green and half of one for orange spare the eye from telling hues apart.
+        let (ring, [red, green, _]) = (mix(FACE, WHITE, 0.3 + 0.7 * level), light);
+        if level > 0.3 && green > red {
+            drawing.ring(centre, RADIUS + 0.3, 0.6, ring);
+        } else if level > 0.3 && green > red / 2 {
+            drawing.arcs(centre, RADIUS + 0.3, 0.6, ring, [[0.0, 0.5]]);
+        }
     }
     drawing
 }

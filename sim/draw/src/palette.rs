@@ -24,7 +24,7 @@ pub const CONTACT: Rgba = rgb(0x5cf08a);
 pub const SCAN: Rgba = rgb(0x8a4de8);
 pub const REPORTED: Rgba = rgb(0x00b3c7);
 pub const CALIBRATION: Rgba = rgb(0xffb020);
-pub const GHOST: Rgba = rgb(0xf06fb0);
+pub const GHOST: Rgba = rgb(0xe07be0);
 pub const FAILED: Rgba = rgb(0xff5d5d);
 
 pub const fn rgb(colour: u32) -> Rgba {

@@ -1,7 +1,10 @@
 //! The state of a run at one moment, worked out from its events.
 
-use boardbench_core::{Axis, Disc, EventKind, Recording};
+use boardbench_brick::BrickReplay;
+use boardbench_core::{Axis, Disc, EventKind, Outcome, Recording};
+use boardbench_gantry::GantryReplay;
 use boardbench_hal::{Cell, Instant, nxt::Colour};
+use boardbench_nxt::ProgramReplay;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Stone {
@@ -14,6 +17,7 @@ pub struct Stone {
 #[derive(Debug, Default)]
 pub struct ReplayState {
     pub turn: u32,
+    pub turn_began: Instant,
     /// What is going on, in a few words.
     pub activity: String,
     pub is_humans_turn: bool,
@@ -75,7 +79,7 @@ impl ReplayState {
         match *event {
             EventKind::TurnBegan { turn } => {
                 (self.turn, self.scan, self.missed_pins) = (turn, Vec::new(), Vec::new());
-                self.is_humans_turn = false;
+                (self.is_humans_turn, self.turn_began) = (false, time);
             }
             EventKind::HumanTurn => self.is_humans_turn = true,
             EventKind::StonePlaced { cell } => self.place(cell, true),
@@ -147,13 +151,20 @@ impl ReplayState {
             }
             EventKind::GaveUp { .. } => "the firmware gave up".to_owned(),
             EventKind::Violation { kind, .. } => format!("violation {kind}"),
-            EventKind::RunEnded { outcome } if self.is_violation => {
-                format!("{outcome} by {}", self.activity)
+            EventKind::RunEnded { .. } if self.is_violation => {
+                format!("stopped by {}", self.activity)
             }
+            EventKind::RunEnded { outcome: Outcome::Unfinished } => "the run has ended".to_owned(),
             EventKind::RunEnded { outcome } => format!("the run has ended, {outcome}"),
             EventKind::GameOver => "the game is over".to_owned(),
             _ => return,
         };
         self.is_violation = matches!(event, EventKind::Violation { .. });
     }
+}
+
+/// Returns the samples of a recording's ROBOTC program, if it has one.
+pub fn sampled_program(recording: &Recording) -> Option<ProgramReplay<'_>> {
+    let on_gantry = GantryReplay::of(recording).and_then(GantryReplay::program);
+    on_gantry.or_else(|| BrickReplay::of(recording)?.program())
 }

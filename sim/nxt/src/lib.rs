@@ -29,8 +29,8 @@ pub use ports::{
 };
 pub use program::{example_program, start_controller};
 pub use robotc::{
-    Globals, Patch, ProgramFrame, RobotC, TaskLine, Tracing, VmInspector, compile_error,
-    include_folders, source_text,
+    Globals, Patch, ProgramFrame, ProgramReplay, RobotC, TaskLine, Tracing, VmInspector,
+    compile_error, include_folders, source_text,
 };
 pub use settings::BrickSettings;
 pub use telegrams::{ClientController, LinkSettings, LinkedBrick, ScriptController};

@@ -109,7 +109,7 @@ fn a_robotc_programs_lines_and_globals_need_no_source() {
     let (_, recording) = record(
         "rig = 'gantry'\nhardware.preset = 'ideal'\nfirmware.program = 'ROBOTC'\nhuman.moves = ['f7']",
     );
-    let program = |time| GantryReplay::of(&recording).unwrap().program(time).unwrap();
+    let program = |time| GantryReplay::of(&recording).unwrap().program().unwrap().frame(time);
     let human_y =
         |time| program(time).globals.into_iter().find(|(name, _)| name == "humanY").unwrap().1;
     assert_eq!([at(1.0), recording.summary().end].map(human_y), ["0", "7"]);

@@ -90,6 +90,7 @@ impl Compiler {
             None => None,
         };
         self.strict = false;
+        self.note_local(name, &variable);
         if is_const {
             variable.access = Access::ReadOnly;
             variable.place = known.map_or(variable.place, Place::Constant);
@@ -107,6 +108,7 @@ impl Compiler {
         let address = self.bind_reference(target, &ty, false)?;
         self.store(&Value::variable(address.ty.clone(), slot), address)?;
         let value = Value { ty, place: Place::Indirect(slot, 0), access: Access::Writable };
+        self.note_local(name, &value);
         self.scope().values.insert(name, value);
         Ok(())
     }

@@ -133,10 +133,9 @@ impl Compiler {
                     compiler.temporary(&ty).place
                 };
                 let access = if is_const { Access::ReadOnly } else { Access::Writable };
-                compiler
-                    .scope()
-                    .values
-                    .insert(&written.declarator.name, Value { ty, place, access });
+                let (name, value) = (&written.declarator.name, Value { ty, place, access });
+                compiler.note_local(name, &value);
+                compiler.scope().values.insert(name, value);
             }
             match &statements[..] {
                 [Statement { kind: StatementKind::Evaluate(call), .. }]

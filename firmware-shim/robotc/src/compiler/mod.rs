@@ -32,7 +32,7 @@ use boardbench_robotc_syntax::{
 
 use self::{function::Signature, statement::Flow};
 use crate::{
-    bytecode::{Bytecode, Code, FIRST_ADDRESS, Routine, START_UP, Slot},
+    bytecode::{Bytecode, Code, FIRST_ADDRESS, Local, Routine, START_UP, Slot},
     lint::Facts,
     vm::intrinsics::Property,
 };
@@ -214,12 +214,29 @@ impl Compiler {
         &mut self,
         compile: impl FnOnce(&mut Self) -> CompileResult<()>,
     ) -> CompileResult<()> {
-        let top = self.top;
+        let (top, first_local) = (self.top, self.code.locals.len());
         self.scopes.push(Scope::default());
         compile(self)?;
         self.scopes.pop();
+        for local in &mut self.code.locals[first_local..] {
+            local.ops.end = local.ops.end.min(self.code.ops.len());
+        }
         self.top = top;
         Ok(())
+    }
+
+    /// Tells the debugger of a variable in the innermost scope, from the next op on.
+    fn note_local(&mut self, name: &str, variable: &Value) {
+        let (Place::Direct(slot) | Place::Indirect(slot, _)) = variable.place else { return };
+        if self.scopes.len() > 1 {
+            self.code.locals.push(Local {
+                name: name.to_owned(),
+                ty: variable.ty.clone(),
+                slot,
+                is_reference: matches!(variable.place, Place::Indirect(..)),
+                ops: self.code.ops.len()..usize::MAX,
+            });
+        }
     }
 
     fn fail<T>(&self, message: impl Into<String>) -> CompileResult<T> {

@@ -3,13 +3,14 @@
 use std::{cell::RefCell, time::Duration};
 
 use boardbench_hal::nxt::{
-    Backend, Button, ColourReading, Draw, Drive, Error, MotorPort, MotorState, Nxt, Point, Ramp,
-    Reading, SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
+    Backend, Button, ColourReading, Draw, Drive, Error, I2cState, Message, MotorPort, MotorState,
+    Nxt, Point, Ramp, Reading, SensorKind, SensorMode, SensorPort, Sound, SoundQueue,
 };
 
 use super::machine::Machine;
 
 /// Something for the brick to do, which is sent before the next opcode.
+#[derive(Clone)]
 pub(crate) enum Command {
     Drive(MotorPort, Drive),
     ResetCount(MotorPort),
@@ -30,7 +31,7 @@ pub(crate) enum Command {
 }
 
 /// A reading that an intrinsic needs. The intrinsic is run again once the reading has arrived.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Query {
     Sensor(SensorPort),
     Colour(SensorPort),
@@ -42,8 +43,21 @@ pub(crate) enum Query {
     Mailbox(u8),
 }
 
+/// The brick's answer to a [`Query`].
+#[derive(Clone, PartialEq)]
+pub(super) enum Answer {
+    Sensor(SensorPort, Reading),
+    Colour(SensorPort, Option<ColourReading>),
+    Bus(SensorPort, Box<I2cState>),
+    Motor(MotorPort, MotorState),
+    Button(Option<Button>),
+    Battery(u16),
+    SoundQueue(SoundQueue),
+    Mailbox(u8, Option<Box<Message>>),
+}
+
 /// What has been read in this millisecond. The brick changes only between milliseconds.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct Readings {
     pub(crate) sensors: [Option<Reading>; 4],
     pub(crate) colours: [Option<Option<ColourReading>>; 4],
@@ -91,42 +105,49 @@ impl Query {
         nxt: &Nxt<impl Backend>,
         machine: &RefCell<Machine>,
     ) -> Result<(), Error> {
+        // Each arm has its own call, so that the compiler can fold the match in it.
+        macro_rules! accept {
+            ($answer:expr) => {{
+                let answer = $answer;
+                machine.borrow_mut().accept(self, answer)
+            }};
+        }
         match self {
-            Self::Sensor(port) => {
-                let reading = nxt.read_sensor(port).await?;
-                machine.borrow_mut().readings.sensors[port as usize] = Some(reading);
+            Self::Sensor(port) => accept!(Answer::Sensor(port, nxt.read_sensor(port).await?)),
+            Self::Colour(port) => accept!(Answer::Colour(port, nxt.read_colour(port).await?)),
+            Self::Bus(port) => accept!(Answer::Bus(port, nxt.read_i2c(port).await?.into())),
+            Self::Motor(port) => accept!(Answer::Motor(port, nxt.read_motor(port).await?)),
+            Self::Button => accept!(Answer::Button(nxt.read_button().await?)),
+            Self::Battery => accept!(Answer::Battery(nxt.read_battery().await?)),
+            Self::SoundQueue => accept!(Answer::SoundQueue(nxt.read_sound_queue().await?)),
+            Self::Mailbox(mailbox) => {
+                accept!(Answer::Mailbox(mailbox, nxt.read_mailbox(mailbox).await?.map(Box::new)))
             }
-            Self::Colour(port) => {
-                let reading = nxt.read_colour(port).await?;
-                machine.borrow_mut().readings.colours[port as usize] = Some(reading);
-            }
-            Self::Bus(port) => {
-                let state = nxt.read_i2c(port).await?;
-                let machine = &mut *machine.borrow_mut();
-                let status = machine.devices.replies.receive(port, &state);
-                machine.readings.buses[port as usize] = Some(status);
-            }
-            Self::Motor(port) => {
-                let state = nxt.read_motor(port).await?;
-                machine.borrow_mut().readings.motors[port as usize] = Some(state);
-            }
-            Self::Button => {
-                let button = nxt.read_button().await?;
-                machine.borrow_mut().readings.button = Some(button);
-            }
-            Self::Battery => {
-                let millivolts = nxt.read_battery().await?;
-                machine.borrow_mut().readings.battery = Some(millivolts);
-            }
-            Self::SoundQueue => {
-                let queue = nxt.read_sound_queue().await?;
-                machine.borrow_mut().readings.sound_queue = Some(queue);
-            }
-            Self::Mailbox(mailbox) => match nxt.read_mailbox(mailbox).await? {
-                Some(message) => machine.borrow_mut().devices.messages.receive(mailbox, &message),
-                None => machine.borrow_mut().readings.empty_mailboxes |= 1 << mailbox,
-            },
         }
         Ok(())
+    }
+}
+
+impl Machine {
+    /// Takes the brick's answer to a query.
+    #[inline(always)]
+    pub(super) fn accept(&mut self, query: Query, answer: Answer) {
+        if let Some(journal) = &mut self.journal {
+            journal.add_answer(query, answer.clone());
+        }
+        let readings = &mut self.readings;
+        match answer {
+            Answer::Sensor(port, reading) => readings.sensors[port as usize] = Some(reading),
+            Answer::Colour(port, reading) => readings.colours[port as usize] = Some(reading),
+            Answer::Bus(port, state) => {
+                readings.buses[port as usize] = Some(self.devices.replies.receive(port, &state));
+            }
+            Answer::Motor(port, state) => readings.motors[port as usize] = Some(state),
+            Answer::Button(button) => readings.button = Some(button),
+            Answer::Battery(millivolts) => readings.battery = Some(millivolts),
+            Answer::SoundQueue(queue) => readings.sound_queue = Some(queue),
+            Answer::Mailbox(mailbox, Some(bytes)) => self.devices.messages.receive(mailbox, &bytes),
+            Answer::Mailbox(mailbox, None) => readings.empty_mailboxes |= 1 << mailbox,
+        }
     }
 }

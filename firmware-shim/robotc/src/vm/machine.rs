@@ -1,8 +1,11 @@
 //! The state of a run, and its clock.
 
+use std::sync::Arc;
+
 use super::{
     CallKind, Timing,
     brick::{Command, Query, Readings},
+    debug::Journal,
     hot_loop::{Instruction, Memory},
     intrinsics::{self, Devices, Native},
     tasks::{Profile, Task},
@@ -18,11 +21,12 @@ pub(crate) const MILLISECOND: u64 = 1_000_000;
 /// A long wait is taken in steps, so that the time that a probe sees is never far behind.
 const SLEEP_MAX: u64 = 100 * MILLISECOND;
 
+#[derive(Clone)]
 pub(crate) struct Machine {
     pub(super) program: Program,
-    pub(super) instructions: Vec<Instruction>,
+    pub(super) instructions: Arc<[Instruction]>,
     /// The implementation of each of the program's sites.
-    pub(super) natives: Vec<Native>,
+    pub(super) natives: Arc<[Native]>,
     pub(crate) memory: Box<Memory>,
     pub(crate) tasks: Vec<Task>,
     pub(crate) current: usize,
@@ -50,6 +54,7 @@ pub(crate) struct Machine {
     /// The stack of the latest call of each kind, as ops.
     pub(super) calls: [Vec<usize>; CallKind::COUNT],
     pub(super) tracer: Option<Box<Tracer>>,
+    pub(super) journal: Option<Box<Journal>>,
     pub(super) has_started: bool,
     /// Whether a test's steps run in the place of `main`.
     pub(super) is_main_held: bool,
@@ -98,6 +103,7 @@ impl Machine {
             commands: Vec::new(),
             calls: Default::default(),
             tracer: None,
+            journal: None,
             has_started: false,
             is_main_held: false,
             called: None,
@@ -149,29 +155,35 @@ impl Machine {
     /// Runs tasks until the brick is needed.
     pub(super) fn advance(&mut self, code: &Bytecode) -> Pause {
         loop {
-            if self.has_ended {
-                return Pause::End;
-            }
-            if self.opcodes_to_boundary <= 0 {
-                return Pause::Until(self.now - self.now % MILLISECOND);
-            }
-            if self.turn_left <= 0 && !self.early_steps.is_empty() {
-                self.repeat_early_steps();
-            }
-            if self.turn_left <= 0 && !self.next_turn() {
-                // A test may call its next step at any moment.
-                let sleep = if self.is_main_held { 0 } else { SLEEP_MAX };
-                return Pause::Until(self.next_wake.min(self.boundary.saturating_add(sleep)));
-            }
-
-            let result = match self.tracer {
-                None => self.execute(code, self.turn_left.min(self.opcodes_to_boundary)),
-                Some(_) => self.execute_traced(code),
+            let result = match self.schedule() {
+                Ok(opcodes) if self.tracer.is_none() => self.execute(code, opcodes),
+                Ok(_) => self.execute_traced(code),
+                Err(pause) => return pause,
             };
             if let Err(pause) = result {
                 return pause;
             }
         }
+    }
+
+    /// Chooses the task that runs next, and returns how many opcodes it may run.
+    #[inline(always)]
+    pub(super) fn schedule(&mut self) -> Result<i64, Pause> {
+        if self.has_ended {
+            return Err(Pause::End);
+        }
+        if self.opcodes_to_boundary <= 0 {
+            return Err(Pause::Until(self.now - self.now % MILLISECOND));
+        }
+        if self.turn_left <= 0 && !self.early_steps.is_empty() {
+            self.repeat_early_steps();
+        }
+        if self.turn_left <= 0 && !self.next_turn() {
+            // A test may call its next step at any moment.
+            let sleep = if self.is_main_held { 0 } else { SLEEP_MAX };
+            return Err(Pause::Until(self.next_wake.min(self.boundary.saturating_add(sleep))));
+        }
+        Ok(self.turn_left.min(self.opcodes_to_boundary))
     }
 
     /// Charges the current task for opcodes.
@@ -191,6 +203,9 @@ impl Machine {
     }
 
     pub(super) fn exception(&mut self, message: String) -> RunError {
+        if let Some(journal) = &mut self.journal {
+            journal.has_raised = true;
+        }
         self.remember(CallKind::Wait, usize::MAX);
         let (compiled, task) = (&self.program.0, &self.tasks[self.current]);
         let stack = compiled.describe(&self.calls[CallKind::Wait.index()]);

@@ -3,6 +3,7 @@
 
 mod brick;
 mod calls;
+pub mod debug;
 mod hot_loop;
 mod interpreter;
 pub(crate) mod intrinsics;
@@ -13,7 +14,7 @@ mod tasks;
 mod tracer;
 mod watch;
 
-use std::{cell::RefCell, fmt::Display, pin::pin, rc::Rc, time::Duration};
+use std::{cell::RefCell, fmt::Display, pin::pin, rc::Rc, sync::Arc, time::Duration};
 
 use boardbench_hal::{
     Instant,
@@ -90,10 +91,10 @@ impl Vm {
     /// kind and ROBOTC's name for the type, and its error becomes an exception.
     pub fn check_sensor_types<E: Display>(
         &mut self,
-        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + 'static,
+        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + Send + Sync + 'static,
     ) {
         self.machine.borrow_mut().devices.sensors.type_check =
-            Some(Box::new(move |port, kind, name| {
+            Some(Arc::new(move |port, kind, name| {
                 check(port, kind, name).map_err(|error| Pause::Exception(error.to_string()))
             }));
     }
@@ -128,6 +129,7 @@ impl Vm {
         loop {
             let (pause, has_changes) = {
                 let mut machine = self.machine.borrow_mut();
+                machine.keep_checkpoint();
                 let pause = machine.advance(&self.program.0.code);
 
                 (pause, self.watcher.sample(&machine.memory))
@@ -147,7 +149,11 @@ impl Vm {
                 Pause::Commands => {}
                 Pause::Until(wake) => {
                     let now = nxt.sleep_until(Instant::from_nanos(wake)).await?;
-                    self.machine.borrow_mut().tick(now.nanos().max(wake));
+                    let (mut machine, now) = (self.machine.borrow_mut(), now.nanos().max(wake));
+                    if let Some(journal) = &mut machine.journal {
+                        journal.add_wake(now - wake);
+                    }
+                    machine.tick(now);
                 }
                 Pause::Read(query) => {
                     query.read(nxt, &self.machine).await?;

@@ -41,6 +41,7 @@ impl Probe {
     /// Starts a step in the place of `main`. It takes time as any code does.
     pub fn call(&self, step: usize) -> Result<(), StepError> {
         let machine = &mut *self.0.borrow_mut();
+        machine.interrupt_history();
         let program = machine.program.clone();
         machine.called = program.0.step(step);
         machine.calls[CallKind::Wait.index()].clear();
@@ -65,6 +66,7 @@ impl Probe {
     pub fn run_at_once(&self, step: usize) -> Result<(), StepError> {
         let machine = &mut *self.0.borrow_mut();
         let Some(routine) = machine.program.0.step(step) else { return Ok(()) };
+        machine.interrupt_history();
         if machine.is_starting_up() {
             machine.early_steps.push(routine);
         }

@@ -10,6 +10,7 @@ use crate::{
     bytecode::{Bytecode, MEMORY_SLOTS, Routine, START_UP},
 };
 
+#[derive(Clone)]
 pub(crate) struct Task {
     pub(super) routine: usize,
     /// The routine of the innermost call.
@@ -29,12 +30,13 @@ pub(crate) struct Task {
     pub(crate) is_suspended: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Frame {
     pub(super) routine: usize,
     pub(super) return_op: usize,
-    caller_frame: u16,
+    pub(super) caller_frame: u16,
     /// When the call began, or `None` if an outer call of the same routine already covers its time.
-    entered: Option<u64>,
+    pub(super) entered: Option<u64>,
 }
 
 #[derive(Default, Clone)]

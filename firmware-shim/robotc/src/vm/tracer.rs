@@ -27,7 +27,7 @@ pub struct GlobalWrite {
     pub site: CallSite,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Tracer {
     /// How often each op went on to the next, and how often it jumped.
     counts: Vec<[u64; 2]>,
@@ -129,7 +129,7 @@ impl Machine {
     }
 
     /// The slots that the current task's op is about to write.
-    fn target(&self, code: &Bytecode, at: usize) -> Range<usize> {
+    pub(super) fn target(&self, code: &Bytecode, at: usize) -> Range<usize> {
         let (op, frame) = (&code.ops[at], self.tasks[self.current].frame);
         let (pointer, extra) =
             (self.memory[op.a.address(frame)] as u32 as usize, op.extra as usize);

@@ -5,6 +5,7 @@ mod arithmetic;
 mod buses;
 mod c_habits;
 mod cases;
+mod debugger;
 mod dialect;
 mod errors;
 mod files;

@@ -171,6 +171,7 @@ impl Run {
         let shared = Shared(Rc::new(RefCell::new(brick)));
         let vm = Vm::new(program, timing, watch, 1);
         let probe = vm.probe();
+        probe.keep_history();
         let polled =
             pin!(vm.run(Nxt::new(shared.clone()))).poll(&mut Context::from_waker(Waker::noop()));
         let end = if let Poll::Ready(end) = polled { Some(end) } else { None };

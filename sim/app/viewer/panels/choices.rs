@@ -38,13 +38,11 @@ mod tests {
     use std::path::Path;
 
     use super::*;
-    use crate::viewing::ViewSource;
+    use crate::viewer::session::tests::open;
 
     #[test]
     fn a_menu_offers_only_the_names_of_its_own_rig() {
-        let path = Path::new("built-in/console/whole-game.toml");
-        let source = ViewSource::read(path, &[], None).unwrap();
-        let session = Session::new(path, &[], source, false).unwrap();
+        let session = open(Path::new("built-in/console/whole-game.toml"), false);
         assert_eq!(choices(&session, "firmware.set.scan"), ["row", "dot"]);
         assert_eq!(choices(&session, "hardware.preset"), ["ideal", "nominal", "worn"]);
         assert!(choices(&session, "hardware.supply.voltage").is_empty());

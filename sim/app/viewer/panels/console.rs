@@ -1,13 +1,15 @@
 //! The console's panels: the matrix twice, the joystick and the pins.
 
-use bevy_egui::egui::{self, Button, Key, Rect, RichText, Ui, vec2};
+use bevy_egui::egui::{
+    self, Button, CentralPanel, Frame, Key, Margin, Panel, Rect, RichText, Ui, vec2,
+};
 use boardbench_console::ConsoleReplay;
 use boardbench_core::{Input, Key as MachineKey};
-use boardbench_draw::matrix::{ROW_DUTY, draw_light};
+use boardbench_draw::matrix::{self, ROW_DUTY, draw_light};
 
 use super::{
     strip,
-    widgets::{caption, frame_with, span_chooser, within},
+    widgets::{caption, frame_with, panel_id, span_chooser, wheel_zoom, within},
 };
 use crate::viewer::{
     canvas::Canvas,
@@ -16,6 +18,7 @@ use crate::viewer::{
 };
 
 const SPANS: [f64; 5] = [0.0002, 0.002, 0.02, 0.2, 1.0];
+const SPAN_MIN: f64 = 0.000_01;
 const JOYSTICK_WIDTH: f32 = 190.0;
 
 /// Each button's label, its key on the keyboard, and its column and row in the panel.
@@ -43,25 +46,42 @@ impl ConsolePanels {
         &mut self,
         ui: &mut Ui,
         scene: &Scene<'_>,
+        console: ConsoleReplay<'_>,
         canvas: &mut Canvas,
         actions: &mut Vec<Action>,
     ) {
-        let Some(console) = ConsoleReplay::of(scene.recording) else { return };
-        let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
-        let (heading, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
-        let (top, pins) =
-            rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.4).max(262.0));
+        let (clear, height) =
+            (Frame::new().inner_margin(Margin::symmetric(10, 6)), ui.available_height());
+        let pins = Panel::bottom(panel_id(ui, "pins")).frame(clear).resizable(true);
+        pins.default_size((height * 0.4).max(274.0))
+            .size_range(120.0..=(height - 250.0).max(120.0))
+            .show(ui, |ui| self.pins(ui, scene, console, canvas, actions));
+        CentralPanel::default()
+            .frame(clear)
+            .show(ui, |ui| Self::matrices(ui, scene, console, canvas, actions));
+    }
+
+    fn matrices(
+        ui: &mut Ui,
+        scene: &Scene<'_>,
+        console: ConsoleReplay<'_>,
+        canvas: &mut Canvas,
+        actions: &mut Vec<Action>,
+    ) {
+        let whole = ui.max_rect();
+        let (heading, top) = whole.split_top_bottom_at_y(whole.top() + 28.0);
         let (matrices, joystick) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
         within(ui, heading).add(caption(prompt(scene)));
 
         let frame = console.frame(scene.time);
         let mut pictures = vec![
-            ("As the eye sees it", draw_light(console, &frame.seen, ROW_DUTY)),
+            ("As the eye sees it. Green has a ring", draw_light(console, &frame.seen, ROW_DUTY)),
             (
                 "The LEDs at this instant: slow down or step to see the scan",
                 draw_light(console, &frame.shining, 1.0),
             ),
         ];
+        matrix::mark(&mut pictures[0].1, &scene.marked_causes());
         let ghost = scene.ghost.and_then(|(ghost, time)| {
             ConsoleReplay::of(ghost).map(|console| (console, console.frame(time)))
         });
@@ -84,7 +104,18 @@ impl ConsolePanels {
                 .any(|(bit, name)| name.eq_ignore_ascii_case(label) && frame.active >> bit & 1 == 1)
         };
         self::joystick(ui, joystick, scene, is_down, actions);
+    }
 
+    fn pins(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene<'_>,
+        console: ConsoleReplay<'_>,
+        canvas: &mut Canvas,
+        actions: &mut Vec<Action>,
+    ) {
+        ui.take_available_space();
+        let pins = ui.max_rect();
         let (chooser, lanes) = pins.split_top_bottom_at_y(pins.top() + 22.0);
         span_chooser(
             &mut within(ui, chooser),
@@ -94,7 +125,13 @@ impl ConsolePanels {
         );
         let window = strip::Window::around(scene.time, self.span, lanes.size().into());
         canvas.fit(ui, strip::draw(console, &window, scene.recording.summary().end), lanes);
-        let response = ui.interact(lanes, "pins".into(), egui::Sense::CLICK);
+        let response = ui.interact(lanes, "lanes".into(), egui::Sense::CLICK | egui::Sense::DRAG);
+        if response.hovered() {
+            self.span = (self.span / f64::from(wheel_zoom(ui))).clamp(SPAN_MIN, SPANS[4]);
+        }
+        if response.dragged() {
+            actions.push(Action::Seek(window.dragged(response.drag_delta().x)));
+        }
         let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
         actions
             .extend(clicked.map(|pointer| Action::Seek(window.time_at(pointer.x - lanes.left()))));

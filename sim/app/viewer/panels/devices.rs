@@ -1,6 +1,7 @@
-//! The gantry's hopper and brick, with the buttons that a player has on them.
+//! The hopper and the brick, with the buttons that a player has on them.
 
 use bevy_egui::egui::{self, Rect, RichText, Ui, pos2, vec2};
+use boardbench_brick::BrickReplay;
 use boardbench_core::{Input, Key};
 use boardbench_draw::{brick, hopper};
 use boardbench_gantry::{GantryFrame, GantryReplay};
@@ -15,7 +16,34 @@ use crate::viewer::{
 /// How long a sound's name stays bright.
 const SOUND_SECONDS: f64 = 2.0;
 
-pub(super) fn hopper(
+pub(super) fn show(
+    ui: &mut Ui,
+    scene: &Scene<'_>,
+    gantry: GantryReplay<'_>,
+    canvas: &mut Canvas,
+    actions: &mut Vec<Action>,
+) {
+    ui.take_available_space();
+    let (whole, frame) = (ui.max_rect().shrink2(vec2(0.0, 2.0)), gantry.frame(scene.time));
+    let (left, right) =
+        whole.split_left_right_at_x(whole.right() - (whole.width() * 0.57).min(340.0));
+    hopper(ui, left, scene, (gantry, &frame), canvas, actions);
+    let screen = brick(ui, right, "The brick's screen", scene, actions);
+    canvas.fit_pixels(ui, brick::draw(&frame.screen), screen);
+}
+
+pub(super) fn bare_brick(
+    ui: &mut Ui,
+    scene: &Scene<'_>,
+    replay: BrickReplay<'_>,
+    canvas: &mut Canvas,
+    actions: &mut Vec<Action>,
+) {
+    let area = brick(ui, ui.max_rect(), "A brick with three free motors", scene, actions);
+    canvas.fit_pixels(ui, brick::draw_bare(replay, scene.time), area);
+}
+
+fn hopper(
     ui: &mut Ui,
     area: Rect,
     scene: &Scene<'_>,
@@ -47,14 +75,14 @@ pub(super) fn hopper(
     }
 }
 
-pub(super) fn brick(
+/// Adds the brick's sound and keys, and returns the area that is left for its picture.
+fn brick(
     ui: &mut Ui,
     area: Rect,
+    title: &str,
     scene: &Scene<'_>,
-    frame: &GantryFrame,
-    canvas: &mut Canvas,
     actions: &mut Vec<Action>,
-) {
+) -> Rect {
     let remark = match &scene.state.last_sound {
         Some((time, name)) if (scene.time - *time).as_secs_f64() < SOUND_SECONDS => {
             (format!("🔊 {name}"), theme::WARNING)
@@ -66,10 +94,9 @@ pub(super) fn brick(
     let screen = frame_with(
         ui,
         area,
-        "The brick's screen",
+        title,
         (if scene.session.is_interactive { " " } else { &remark.0 }, remark.1),
     );
-    canvas.fit_pixels(ui, brick::draw(frame), screen);
     if scene.session.is_interactive {
         let keys = [("⏴", Key::Left), ("■", Key::Enter), ("⏵", Key::Right), ("×", Key::Exit)];
         let foot = Rect::from_min_max(pos2(area.left() + 4.0, area.bottom() - 19.0), area.max);
@@ -84,4 +111,5 @@ pub(super) fn brick(
             ui.add(egui::Label::new(RichText::new(remark.0).small().color(remark.1)).truncate());
         });
     }
+    screen
 }

@@ -1,77 +1,63 @@
-//! The state of the expectations at the cursor.
+//! The run's verdict, and the state of the expectations at the cursor.
 
-use bevy_egui::egui::{Label, RichText, Ui};
-use boardbench_core::EventKind;
+use bevy_egui::egui::{CollapsingHeader, Label, RichText, Ui};
+use boardbench_core::Ending;
 
-use super::widgets;
+use super::widgets::{Status, item};
 use crate::viewer::{scene::Scene, theme};
 
-pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>) {
+pub(super) fn verdict(ui: &mut Ui, scene: &Scene<'_>) {
     let summary = scene.recording.summary();
-    let is_final = scene.has_ended();
     if !scene.recording.about().is_empty() {
         ui.label(scene.recording.about());
     }
-    let (verdict, colour) = match (is_final, summary.passed) {
-        (false, _) => ("Expectations, as they stand".to_owned(), theme::FAINT),
-        (true, true) => (format!("PASS: {}", summary.outcome), theme::PASSED),
-        (true, false) => (format!("FAIL: {}", summary.outcome), theme::FAILED),
+    if summary.is_over {
+        let status = if summary.passed { Status::Passed } else { Status::Failed };
+        let verdict =
+            Ending::new(summary.passed, summary.outcome, scene.recording.violations()).verdict();
+        ui.add(Label::new(RichText::new(verdict).size(15.0).color(status.colour())).wrap());
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>) {
+    let (summary, is_final) = (scene.recording.summary(), scene.has_ended());
+    let line = |ui: &mut Ui, status, text: RichText| {
+        item(ui, status, |ui| ui.add(Label::new(text.size(12.5)).wrap()));
     };
-    ui.label(RichText::new(verdict).color(colour));
-    ui.spacing_mut().item_spacing.y = 1.0;
-    let line = |ui: &mut Ui, colour, is_filled, text: RichText| {
-        ui.horizontal_top(|ui| {
-            widgets::dot(ui, colour, is_filled);
-            ui.add(Label::new(text).wrap());
-        });
-    };
+    ui.label(theme::faint(if is_final { "Expectations" } else { "Expectations, as they stand" }));
     let last = scene.recording.expectations(summary.end);
     for expectation in scene.recording.expectations(scene.time) {
         let is_settled = is_final || expectation.key.starts_with("step.");
         let fails_in_the_end =
             summary.is_over && last.iter().any(|end| end.key == expectation.key && !end.passed);
-        let colour = match expectation.passed {
-            // The expectation may still be met later.
-            false if !is_settled && (expectation.measured.is_null() || !fails_in_the_end) => {
-                theme::FAINT
+        let status = match expectation.passed {
+            true if is_settled || !fails_in_the_end => Status::Passed,
+            false if is_settled || fails_in_the_end && !expectation.measured.is_null() => {
+                Status::Failed
             }
-            true => theme::PASSED,
-            false => theme::FAILED,
+            _ => Status::Open,
         };
-        let text = match expectation.wanted == expectation.message {
-            true => format!("{}: {}", expectation.key, brief(&expectation.message)),
-            false => format!(
-                "{}: {}; wanted {}",
-                expectation.key,
-                brief(&expectation.message),
-                brief(&expectation.wanted)
-            ),
-        };
-        line(ui, colour, is_settled, RichText::new(text).size(12.5));
+        let mut text = format!("{}: {}", expectation.key, brief(&expectation.message));
+        if expectation.wanted != expectation.message {
+            text += &format!("; wanted {}", brief(&expectation.wanted));
+        }
+        line(ui, status, RichText::new(text));
     }
-    let events = scene.recording.events_until(scene.time).iter().rev();
-    for violation in
-        events.filter(|event| matches!(event.kind, EventKind::Violation { .. })).take(1)
-    {
-        line(
-            ui,
-            theme::FAILED,
-            true,
-            RichText::new(violation.kind.to_string()).size(12.5).color(theme::FAILED),
-        );
+    for kind in &scene.state.faults {
+        line(ui, Status::Warning, theme::faint(format!("the fault {kind} is active")));
     }
-    let findings = summary
-        .findings
-        .iter()
-        .filter(|finding| finding.time <= scene.time.seconds())
-        .map(|finding| finding.message.clone());
-    let faults = scene.state.faults.iter().map(|kind| format!("the fault {kind} is active"));
     // Until the run is over, a warning may be about a fault that has yet to trigger.
-    let warnings = summary.warnings.iter().filter(|_| summary.is_over).cloned();
-    for remark in
-        faults.chain(findings.rev().take(3).collect::<Vec<_>>().into_iter().rev()).chain(warnings)
-    {
-        line(ui, theme::WARNING, true, theme::faint(remark).size(12.5));
+    if summary.is_over && !summary.warnings.is_empty() {
+        let title =
+            format!("Warnings about the scenario and the program ({})", summary.warnings.len());
+        CollapsingHeader::new(theme::faint(title).size(12.0)).id_salt("warnings").show_unindented(
+            ui,
+            |ui| {
+                for warning in &summary.warnings {
+                    line(ui, Status::Warning, theme::faint(warning));
+                }
+            },
+        );
     }
 }
 

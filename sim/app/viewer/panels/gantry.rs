@@ -1,4 +1,4 @@
-//! The gantry's panels: the board, the hopper, the brick and the plots.
+//! The gantry from above, with its heading and its legend.
 
 use bevy_egui::egui::{self, Align2, FontId, Key, Rect, RichText, Sense, Ui, pos2, vec2};
 use boardbench_core::{Input, Key as MachineKey};
@@ -11,8 +11,7 @@ use boardbench_draw::{
 use boardbench_gantry::GantryReplay;
 
 use super::{
-    devices,
-    plots::Plots,
+    camera::Camera,
     widgets::{caption, within},
 };
 use crate::viewer::{
@@ -21,52 +20,39 @@ use crate::viewer::{
     theme,
 };
 
-const INSTRUMENTS_WIDTH: f32 = 420.0;
-
-pub(super) struct GantryPanels {
+pub(super) struct GantryPanel {
     overlays: Overlays,
-    plots: Plots,
+    camera: Camera,
 }
 
-impl Default for GantryPanels {
+impl Default for GantryPanel {
     fn default() -> Self {
-        Self { overlays: Overlays::ALL, plots: Plots::default() }
+        Self { overlays: Overlays::ALL, camera: Camera::default() }
     }
 }
 
-impl GantryPanels {
+impl GantryPanel {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
         scene: &Scene<'_>,
+        gantry: GantryReplay<'_>,
         canvas: &mut Canvas,
         actions: &mut Vec<Action>,
     ) {
-        let Some(gantry) = GantryReplay::of(scene.recording) else { return };
-        let whole = ui.max_rect().shrink2(vec2(10.0, 6.0));
-        let split = (whole.right() - INSTRUMENTS_WIDTH)
-            .min(whole.left() + whole.height().max(520.0) + 20.0);
-        let (left, right) = whole.split_left_right_at_x(split);
-        let (heading, rest) = left.split_top_bottom_at_y(left.top() + 28.0);
+        let whole = ui.available_rect_before_wrap();
+        let (heading, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
+        let legend_height = if whole.width() < 470.0 { 58.0 } else { 38.0 };
         let (board, legend) =
-            rest.with_min_y(rest.top() + 16.0).split_top_bottom_at_y(rest.bottom() - 38.0);
-        let (devices, plots) = right
-            .with_min_x(split + 8.0)
-            .split_top_bottom_at_y(right.top() + (right.height() * 0.36).max(214.0));
-
+            rest.with_min_y(rest.top() + 16.0).split_top_bottom_at_y(rest.bottom() - legend_height);
         let now = Snapshot::of(gantry, scene.time, scene.state);
         self::heading(&mut within(ui, heading), scene, actions);
         self.board(ui, board, scene, (gantry, &now), canvas, actions);
         self.legend(&mut within(ui, legend));
-        let (hopper_area, brick_area) =
-            devices.split_left_right_at_x(devices.right() - (devices.width() * 0.45).max(228.0));
-        devices::hopper(ui, hopper_area, scene, (gantry, &now.frame), canvas, actions);
-        devices::brick(ui, brick_area, scene, &now.frame, canvas, actions);
-        self.plots.show(&mut within(ui, plots), scene, gantry, actions);
     }
 
     fn board(
-        &self,
+        &mut self,
         ui: &mut Ui,
         area: Rect,
         scene: &Scene<'_>,
@@ -79,7 +65,10 @@ impl GantryPanels {
             Some(Snapshot::of(GantryReplay::of(ghost)?, time, state))
         });
         let view = TopView::new(gantry.layout);
-        let placement = canvas.fit(ui, view.draw(now, ghost.as_ref(), self.overlays), area);
+        let response = ui.interact(area, "board".into(), Sense::CLICK | Sense::DRAG);
+        let placement = self.camera.place(ui, scene, &response, view.size());
+        let drawing = view.draw(now, ghost.as_ref(), &scene.marked_causes(), self.overlays);
+        canvas.place_machine(ui, drawing, area, placement);
 
         let (reading, corner) = (view.reading(now), pos2(area.right() - 24.0, area.top() - 8.0));
         if let Some(colour) = reading {
@@ -98,7 +87,6 @@ impl GantryPanels {
                 theme::TEXT,
             );
         }
-        let response = ui.interact(area, "board".into(), Sense::CLICK);
         let half = gantry.layout.pitch as f32 / 2.0;
         let is_under = |cell, pointer: egui::Pos2| {
             (0..2).all(|n| {
@@ -121,7 +109,7 @@ impl GantryPanels {
         {
             let mut preview = Drawing::new(view.size());
             preview.ring(view.centre(cell), half * 0.8, 1.0, palette::lego(gantry.layout.human));
-            canvas.fit(ui, preview, area);
+            canvas.place_machine(ui, preview, area, placement);
         }
     }
 
@@ -129,13 +117,13 @@ impl GantryPanels {
     /// legend.
     fn legend(&mut self, ui: &mut Ui) {
         let Overlays { path, cells_read, calibrations, reported, numbers } = &mut self.overlays;
-        let dropper =
-            "Large ring: the dropper. Small ring: the sensor. A pin lights while it is felt.";
+        let dropper = "The frame holds dropper and sensor. The human's stones have a ring.";
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.add(egui::Label::new(theme::faint(dropper).small()).truncate());
         let lighter = |colour| palette::mix(colour, palette::WHITE, 0.35);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 6.0;
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
             for (is_on, name, colour) in [
                 (path, "scan path", lighter(palette::SCAN)),
                 (cells_read, "cells read", lighter(lighter(palette::SCAN))),

@@ -1,10 +1,14 @@
 //! The panel at the side, and its tabs.
 
-use bevy_egui::egui::{ScrollArea, Ui};
-use boardbench_gantry::GantryReplay;
+use bevy_egui::egui::{Frame, Key, Margin, Panel, RichText, ScrollArea, Ui};
 
-use super::{expectations, log::EventLog, metrics, program, settings::Editor};
-use crate::viewer::scene::{Action, Scene};
+use super::{
+    causes, expectations, ghost, log::EventLog, metrics, settings::Editor, widgets::panel_id,
+};
+use crate::viewer::{
+    scene::{Action, Scene},
+    theme,
+};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 enum Tab {
@@ -12,7 +16,7 @@ enum Tab {
     Run,
     Metrics,
     Settings,
-    Program,
+    Ghost,
 }
 
 #[derive(Default)]
@@ -20,44 +24,58 @@ pub(super) struct Side {
     tab: Tab,
     log: EventLog,
     editor: Editor,
-    globals_filter: String,
 }
 
 impl Side {
-    pub(super) fn show(&mut self, ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
-        let has_program =
-            GantryReplay::of(scene.recording).is_some_and(|gantry| gantry.has_program());
-        if self.tab == Tab::Program && !has_program {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        scene: &Scene<'_>,
+        aligns_turns: &mut bool,
+        actions: &mut Vec<Action>,
+    ) {
+        ui.take_available_space();
+        let starts_search = scene.consume_key(ui, Key::Slash);
+        if starts_search || self.tab == Tab::Ghost && scene.ghost.is_none() {
             self.tab = Tab::Run;
         }
         ui.horizontal(|ui| {
-            let tabs = [
-                (Tab::Run, "Run"),
-                (Tab::Metrics, "Metrics"),
-                (Tab::Settings, "Settings"),
-                (Tab::Program, "ROBOTC"),
-            ];
+            ui.spacing_mut().item_spacing.x = 4.0;
             for (tab, name) in
-                tabs.into_iter().filter(|&(tab, _)| tab != Tab::Program || has_program)
+                [(Tab::Run, "Run"), (Tab::Metrics, "Metrics"), (Tab::Settings, "Settings")]
             {
                 ui.selectable_value(&mut self.tab, tab, name);
+            }
+            if scene.ghost.is_some() {
+                let colour = if self.tab == Tab::Ghost { theme::TEXT } else { theme::GHOST };
+                ui.selectable_value(
+                    &mut self.tab,
+                    Tab::Ghost,
+                    RichText::new("Ghost").color(colour),
+                );
             }
         });
         ui.separator();
         match self.tab {
             Tab::Run => {
-                let area = ui.available_height() * 0.55;
-                ScrollArea::vertical()
-                    .id_salt("checks")
-                    .max_height(area)
-                    .auto_shrink([false, true])
-                    .show(ui, |ui| expectations::show(ui, scene));
-                ui.separator();
-                self.log.show(ui, scene, actions);
+                let (height, margin) = (ui.available_height(), Margin { top: 6, ..Margin::ZERO });
+                let events = Panel::bottom(panel_id(ui, "events"))
+                    .frame(Frame::new().inner_margin(margin))
+                    .resizable(true);
+                events
+                    .default_size(height * 0.47)
+                    .size_range(80.0..=(height - 60.0).max(80.0))
+                    .show(ui, |ui| self.log.show(ui, scene, starts_search, actions));
+                ScrollArea::vertical().id_salt("checks").auto_shrink(false).show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    expectations::verdict(ui, scene);
+                    causes::show(ui, scene, actions);
+                    expectations::show(ui, scene);
+                });
             }
             Tab::Metrics => metrics::show(ui, scene),
             Tab::Settings => self.editor.show(ui, scene, actions),
-            Tab::Program => program::show(ui, scene, &mut self.globals_filter),
+            Tab::Ghost => ghost::show(ui, scene, aligns_turns, actions),
         }
     }
 }

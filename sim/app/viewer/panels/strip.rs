@@ -51,6 +51,11 @@ impl Window {
         at(self.start + self.span * f64::from((x - LABELS) / (self.size[0] - LABELS)))
     }
 
+    /// The cursor's time once the lanes have been dragged this far to the right.
+    pub(super) fn dragged(&self, distance: f32) -> Instant {
+        self.time_at(self.x(self.start + self.span * PAST) - distance)
+    }
+
     fn x(&self, seconds: f64) -> f32 {
         LABELS + (self.size[0] - LABELS) * ((seconds - self.start) / self.span) as f32
     }

@@ -1,32 +1,38 @@
 //! The run that is being watched, with its scenario, its changes and the previous run.
 
+mod player_inputs;
+mod simulator;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
+mod watched;
 
 use std::{
-    collections::BTreeSet,
-    fs, mem,
+    mem,
     path::{Path, PathBuf},
-    time::{Duration, SystemTime},
+    sync::mpsc::Receiver,
+    time::Duration,
 };
 
 use boardbench_config::ScenarioError;
-use boardbench_core::{EventKind, Input, Recorder, Recording, Scenario, Seeds};
-use boardbench_hal::Instant;
-use boardbench_report as report;
+use boardbench_core::{EventKind, Input, Recording, Scenario, Seeds};
+use boardbench_draw::cause::{Cause, causes};
 
-use super::player_inputs::PlayerInputs;
+use boardbench_hal::Instant;
+
+use boardbench_report as report;
+use boardbench_robotc::debug::History;
+
+pub(super) use self::watched::Watched;
+use self::{player_inputs::PlayerInputs, simulator::Simulator};
 use crate::{
     built_in,
     error::ViewerError,
-    viewing::{self, BrickFeed, ViewSource},
+    viewing::{BrickFeed, ViewSource},
 };
 
-/// How much is simulated between two checks of the wall clock.
-const SLICE: Duration = Duration::from_millis(500);
-
 enum RunSource {
-    Live(Box<Recorder>),
+    /// A run, and its recording so far.
+    Live(Simulator, Box<Recording>),
     Recorded(Box<Recording>),
     Following(Box<BrickFeed>),
 }
@@ -40,12 +46,15 @@ pub(super) struct Session {
     /// The scenario as it was last read. A recording has none.
     pub scenario: Option<Scenario>,
     source: RunSource,
+    /// What a ROBOTC program has done. A recording has none.
+    pub history: Option<History>,
+    pub causes: Vec<Cause>,
     pub ghost: Option<Recording>,
     pub ghost_is_last_run: bool,
     /// Why the files and the changes cannot be used as they are now.
     pub error: Option<String>,
     player_inputs: PlayerInputs,
-    watched: Vec<(PathBuf, Option<SystemTime>)>,
+    watched: Watched,
     /// Counts the runs, so that a panel can tell when its cached state is out of date.
     pub generation: u64,
 }
@@ -56,6 +65,7 @@ impl Session {
         changes: &[String],
         opened: ViewSource,
         mut is_interactive: bool,
+        watched: Watched,
     ) -> Result<Self, ViewerError> {
         let (scenario, source) = match opened {
             ViewSource::Brick(feed) => {
@@ -67,15 +77,19 @@ impl Session {
             }
             ViewSource::Recording(recording) => (None, RunSource::Recorded(recording)),
             ViewSource::Scenario(scenario) => {
-                (Some(scenario.clone()), RunSource::Live(start(&scenario, is_interactive)?))
+                let source = start(&scenario, is_interactive, PlayerInputs::default())?;
+                (Some(scenario), source)
             }
         };
+        watched.set(scenario.iter().flat_map(Scenario::files));
         Ok(Self {
             path: path.to_owned(),
             changes: changes.to_vec(),
             seed: source.recording().summary().seed,
             is_interactive,
-            watched: modification_times(scenario.iter().flat_map(Scenario::files)),
+            watched,
+            history: None,
+            causes: causes(source.recording()),
             scenario,
             source,
             ghost: None,
@@ -90,11 +104,18 @@ impl Session {
         self.source.recording()
     }
 
-    pub(super) fn recorder(&self) -> Option<&Recorder> {
-        match &self.source {
-            RunSource::Live(recorder) => Some(recorder),
-            _ => None,
-        }
+    /// The last time that the cursor can have. A program runs on into the millisecond in which its
+    /// run ends.
+    pub(super) fn end(&self) -> Instant {
+        let summary = self.recording().summary();
+        let history = self.history.as_ref().filter(|_| summary.is_over);
+        history.map_or(summary.end, |history| history.end().max(summary.end))
+    }
+
+    /// Asks for the text of a scenario that repeats the run, if it is a scenario's.
+    pub(super) fn describe(&self) -> Option<Receiver<String>> {
+        let RunSource::Live(simulator, _) = &self.source else { return None };
+        Some(simulator.describe())
     }
 
     /// Returns the ghost and the time to show it at. That is `time`, or with a `turn`, the same
@@ -126,45 +147,64 @@ impl Session {
 
     /// Whether the simulation has reached its end or, if the user is playing, the cursor.
     pub(super) fn has_caught_up(&self, cursor: Instant) -> bool {
-        let summary = self.recording().summary();
-        self.recorder().is_none() || summary.is_over || self.is_interactive && summary.end >= cursor
+        let RunSource::Live(simulator, recording) = &self.source else { return true };
+        let summary = recording.summary();
+        !simulator.is_busy() && (summary.is_over || self.is_interactive && summary.end >= cursor)
     }
 
-    /// Simulates one more slice. It fails if the machine refuses one of the player's inputs.
-    pub(super) fn simulate(&mut self, cursor: Instant) -> Result<(), ViewerError> {
-        if let RunSource::Following(feed) = &mut self.source {
-            feed.follower.follow(feed.ticks.try_iter());
+    /// Keeps the simulation going, and takes what it has done within `patience`. It fails if the
+    /// machine has refused one of the player's inputs.
+    pub(super) fn simulate(
+        &mut self,
+        cursor: Instant,
+        patience: Duration,
+    ) -> Result<(), ViewerError> {
+        let has_caught_up = self.has_caught_up(cursor);
+        match &mut self.source {
+            RunSource::Recorded(_) => {}
+            RunSource::Following(feed) => {
+                feed.follower.follow(feed.ticks.try_iter());
+                self.causes = causes(feed.follower.recording());
+            }
+            RunSource::Live(simulator, recording) => {
+                if !has_caught_up && !simulator.is_busy() {
+                    simulator.run_to(if self.is_interactive { cursor } else { Instant::NEVER });
+                }
+                let Some(progress) = simulator.poll(patience) else { return Ok(()) };
+                (**recording, self.history) = (progress.recording, progress.history);
+                (self.player_inputs, self.causes) = (progress.inputs, causes(recording));
+                self.generation += u64::from(progress.is_rewritten);
+                return progress.refusal.map_or(Ok(()), |refusal| Err(refusal.into()));
+            }
         }
-        let RunSource::Live(recorder) = &mut self.source else { return Ok(()) };
-        let mut until = recorder.recording().summary().end + SLICE;
-        if self.is_interactive {
-            until = until.min(cursor);
+        Ok(())
+    }
+
+    /// Simulates to the end or, if the user is playing, to the cursor.
+    pub(super) fn catch_up(&mut self, cursor: Instant) -> Result<(), ViewerError> {
+        while !self.has_caught_up(cursor) {
+            self.simulate(cursor, Duration::from_secs(1))?;
         }
-        Ok(self.player_inputs.run(recorder, until)?)
+        Ok(())
     }
 
     /// Adds an input from the player. One in the past discards their later inputs, unless the
     /// machine refuses it.
     pub(super) fn add_input(&mut self, cursor: Instant, input: Input) -> Result<(), ViewerError> {
-        if let RunSource::Following(feed) = &self.source {
-            let sent = feed.inputs.as_ref().and_then(|inputs| inputs.send(input).ok());
-            return sent.ok_or(ViewerError::BrickStopped);
-        }
-        let (summary, mut player_inputs) = (self.recording().summary(), self.player_inputs.clone());
         let time = Instant::from_nanos(cursor.nanos().next_multiple_of(1_000_000));
-        if summary.is_over && time >= summary.end {
-            return Err(ViewerError::RunEnded);
+        match &mut self.source {
+            RunSource::Following(feed) => {
+                let sent = feed.inputs.as_ref().and_then(|inputs| inputs.send(input).ok());
+                sent.ok_or(ViewerError::BrickStopped)
+            }
+            RunSource::Live(simulator, run)
+                if !run.summary().is_over || time < run.summary().end =>
+            {
+                simulator.add_input(time, input);
+                Ok(())
+            }
+            _ => Err(ViewerError::RunEnded),
         }
-        player_inputs.add(self.recording(), time.min(summary.end), input);
-        if let Some(scenario) = self.scenario.as_ref().filter(|_| time < summary.end) {
-            let mut recorder = start(scenario, true)?;
-            player_inputs.rewind();
-            player_inputs.run(&mut recorder, time)?;
-            self.source = RunSource::Live(recorder);
-            self.generation += 1;
-        }
-        self.player_inputs = player_inputs;
-        Ok(())
     }
 
     /// Runs again with a change that adds a fault. An invalid change is not kept.
@@ -189,17 +229,35 @@ impl Session {
     /// Starts again from power-up, with the user or the simulated human playing. Returns whether it
     /// did.
     pub(super) fn restart(&mut self, is_interactive: bool) -> bool {
-        let (was_interactive, player_inputs) = (
+        let has_started = self.change_player(is_interactive, PlayerInputs::default());
+        self.ghost.take_if(|_| has_started);
+        has_started
+    }
+
+    /// Lets the user play on from `cursor`. The simulated human's game becomes the ghost.
+    pub(super) fn take_over(&mut self, cursor: Instant) -> bool {
+        self.change_player(true, PlayerInputs::of_human(self.recording(), cursor))
+    }
+
+    fn change_player(&mut self, is_interactive: bool, inputs: PlayerInputs) -> bool {
+        let before = (
             mem::replace(&mut self.is_interactive, is_interactive),
-            mem::take(&mut self.player_inputs),
+            mem::replace(&mut self.player_inputs, inputs),
         );
         let has_started = self.rerun();
-        if has_started {
-            self.ghost = None;
-        } else {
-            (self.is_interactive, self.player_inputs) = (was_interactive, player_inputs);
+        if !has_started {
+            (self.is_interactive, self.player_inputs) = before;
         }
         has_started
+    }
+
+    /// Runs the scenario that a recording was made from, with the recording as its ghost.
+    pub(super) fn run_recorded_scenario(&mut self) -> Result<(), ViewerError> {
+        let path = PathBuf::from(&self.recording().summary().scenario);
+        let scenario = built_in::load(&path, [])?.with_seeds(Seeds::one(self.seed));
+        self.path = path;
+        self.run(scenario);
+        Ok(())
     }
 
     /// Reloads the files and starts again, with the player's inputs. If the files cannot be used,
@@ -223,35 +281,40 @@ impl Session {
 
     /// Shows an error, which stays until one of the files is saved again.
     fn fail(&mut self, error: String, blamed: Option<&str>) {
-        let known = mem::take(&mut self.watched).into_iter().map(|(path, _)| path);
-        (self.error, self.watched) =
-            (Some(error), modification_times(known.chain(blamed.map(PathBuf::from))));
+        self.watched.set(self.watched.paths().into_iter().chain(blamed.map(PathBuf::from)));
+        self.error = Some(error);
     }
 
     fn run(&mut self, scenario: Scenario) -> bool {
-        let source = match start(&scenario, self.is_interactive) {
+        let source = match start(&scenario, self.is_interactive, self.player_inputs.clone()) {
             Ok(source) => source,
             Err(error) => {
                 self.fail(error.to_string(), None);
                 return false;
             }
         };
-        let last = match mem::replace(&mut self.source, RunSource::Live(source)) {
-            RunSource::Live(recorder) => recorder.into_recording(),
-            RunSource::Recorded(recording) => *recording,
+        let last = match mem::replace(&mut self.source, source) {
+            RunSource::Live(_, recording) | RunSource::Recorded(recording) => *recording,
             RunSource::Following(feed) => feed.follower.finish(),
         };
         let is_same_rig = last.rig() == self.recording().rig();
         (self.ghost, self.ghost_is_last_run) = (is_same_rig.then_some(last), true);
-        self.player_inputs.rewind();
-        (self.error, self.watched) = (None, modification_times(scenario.files()));
+        self.watched.set(scenario.files());
+        (self.error, self.history, self.causes) = (None, None, Vec::new());
         self.scenario = Some(scenario);
         self.generation += 1;
         true
     }
 
     pub(super) fn files_have_changed(&self) -> bool {
-        self.watched.iter().any(|(path, stamp)| modified(path) != *stamp)
+        self.watched.has_changed()
+    }
+
+    /// Ends the run, and waits until the programs that it started have been stopped.
+    pub(super) fn close(self) {
+        if let RunSource::Live(simulator, _) = self.source {
+            simulator.join();
+        }
     }
 
     /// Adds a change, which replaces any earlier change of the same key.
@@ -265,30 +328,24 @@ impl Session {
 impl RunSource {
     fn recording(&self) -> &Recording {
         match self {
-            Self::Live(recorder) => recorder.recording(),
-            Self::Recorded(recording) => recording,
+            Self::Live(_, recording) | Self::Recorded(recording) => recording,
             Self::Following(feed) => feed.follower.recording(),
         }
     }
 }
 
-fn start(scenario: &Scenario, is_interactive: bool) -> Result<Box<Recorder>, ViewerError> {
+fn start(
+    scenario: &Scenario,
+    is_interactive: bool,
+    inputs: PlayerInputs,
+) -> Result<RunSource, ViewerError> {
     let scenario = if is_interactive { scenario.by_hand() } else { Some(scenario.clone()) };
-    Ok(viewing::record(&scenario.ok_or(ViewerError::TraceNotPlayable)?).into())
+    let (simulator, first) =
+        Simulator::start(scenario.ok_or(ViewerError::TraceNotPlayable)?, inputs);
+    Ok(RunSource::Live(simulator, first.recording.into()))
 }
 
 /// Renders an error as a terminal would show it, but without colour.
 fn plain_text(error: &ScenarioError) -> String {
     anstream::adapter::strip_str(&report::error(error)).to_string().trim_end().to_owned()
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|file| file.modified()).ok()
-}
-
-fn modification_times(
-    paths: impl IntoIterator<Item = PathBuf>,
-) -> Vec<(PathBuf, Option<SystemTime>)> {
-    let paths: BTreeSet<_> = paths.into_iter().collect();
-    paths.into_iter().map(|path| (path.clone(), modified(&path))).collect()
 }

@@ -1,15 +1,45 @@
+use std::{fs, time::SystemTime};
+
 use boardbench_core::Key;
 
 use super::{super::playback::at, *};
 
-fn open(path: &Path, is_interactive: bool) -> Session {
-    Session::new(path, &[], ViewSource::read(path, &[], None).unwrap(), is_interactive).unwrap()
+pub(in crate::viewer) fn open(path: &Path, is_interactive: bool) -> Session {
+    let source = ViewSource::read(path, &[], None).unwrap();
+    Session::new(path, &[], source, is_interactive, Watched::default()).unwrap()
 }
 
 fn catch_up(session: &mut Session, seconds: f64) {
-    session.simulate(at(seconds)).unwrap();
-    while !session.has_caught_up(at(seconds)) {
-        session.simulate(at(seconds)).unwrap();
+    session.catch_up(at(seconds)).unwrap();
+}
+
+#[test]
+fn taking_over_keeps_the_game_so_far_and_then_waits_for_the_user() {
+    for (rig, moves) in [("gantry", "ball-landed"), ("console", "move-played")] {
+        let mut session = open(Path::new(&format!("built-in/{rig}/whole-game.toml")), false);
+        catch_up(&mut session, 0.0);
+        let turns =
+            session.recording().events().iter().filter(|it| it.kind == EventKind::HumanTurn);
+        let cursor = turns.map(|turn| turn.time).nth(4).unwrap();
+        let names = |session: &Session, until| -> Vec<_> {
+            let events = session.recording().events_until(until).iter();
+            let moves = events.filter(|event| event.kind.name() == moves);
+            moves
+                .map(|event| event.kind.to_string().split(',').next().unwrap().to_owned())
+                .collect()
+        };
+        let before = names(&session, cursor);
+        assert!(session.take_over(cursor) && before.len() >= 5);
+        catch_up(&mut session, cursor.seconds() + 20.0);
+        assert_eq!(names(&session, Instant::NEVER), before, "{rig}");
+        assert!(!session.recording().summary().is_over && session.ghost.is_some());
+
+        let (folder, text) =
+            (tempfile::tempdir().unwrap(), session.describe().unwrap().recv().unwrap());
+        fs::write(folder.path().join("saved.toml"), text).unwrap();
+        let saved =
+            built_in::load(&folder.path().join("saved.toml"), []).unwrap().run(session.seed);
+        assert!(saved.passed && saved.moves.len() >= before.len(), "{:?}", saved.expectations);
     }
 }
 
@@ -45,7 +75,8 @@ fn a_game_survives_a_refused_click_and_is_played_again_on_a_slower_robot() {
     }
     catch_up(&mut session, 60.0);
     let played = session.recording().summary().digest.clone();
-    assert!(session.add_input(at(9.0), place("e5")).unwrap_err().to_string().contains("taken"));
+    session.add_input(at(9.0), place("e5")).unwrap();
+    assert!(session.catch_up(at(9.0)).unwrap_err().to_string().contains("taken"));
     assert_eq!(session.recording().summary().digest, played);
     assert!(session.rerun());
     catch_up(&mut session, 60.0);
@@ -96,4 +127,31 @@ fn a_saved_mistake_keeps_the_run_and_its_repair_makes_that_run_the_ghost() {
         (&None, &first)
     );
     assert_ne!(session.recording().summary().digest, first);
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs sh"]
+fn an_engine_that_is_thinking_does_not_hold_up_the_window() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, script, thinking] =
+        ["a.toml", "engine.sh", "thinking"].map(|name| folder.path().join(name));
+    let think =
+        format!("touch {0}; while [ -e {0} ]; do sleep 0.1; done; echo 0,0", thinking.display());
+    let engine = format!(
+        "while read -r line; do case $line in START*) echo OK;; DONE*|TURN*) {think};; END*) exit;; esac; done"
+    );
+    fs::write(&script, engine).unwrap();
+    fs::write(
+        &path,
+        format!("rig = 'gantry'\n[human]\nengine = '/bin/sh'\nengine_args = [{script:?}]"),
+    )
+    .unwrap();
+    let mut session = open(&path, false);
+    while !thinking.exists() {
+        assert!(!session.is_complete(), "{:?}", session.recording().expectations(Instant::NEVER));
+        session.simulate(at(0.0), Duration::from_millis(10)).unwrap();
+    }
+    assert!(!session.has_caught_up(at(0.0)) && events(&session, "stone-placed").is_empty());
+    fs::remove_file(script).and(fs::remove_file(thinking)).unwrap();
 }

@@ -61,10 +61,16 @@ impl Recorder {
 
     /// Runs until the first whole millisecond from `time` on, or to the end.
     pub fn advance_to(&mut self, time: Instant) {
+        let whole = time.nanos().checked_next_multiple_of(MILLISECOND);
+        self.advance_exactly_to(whole.map_or(Instant::NEVER, Instant::from_nanos));
+    }
+
+    /// Runs until `time`, as nearly as the machine's clock allows, or to the end.
+    pub fn advance_exactly_to(&mut self, time: Instant) {
         if !self.recording.summary().is_over && self.simulation.now() < time {
             while !self.simulation.is_over() && self.simulation.now() < time {
                 let next = (self.simulation.now().nanos() + 1).next_multiple_of(MILLISECOND);
-                self.step(Instant::from_nanos(next));
+                self.step(Instant::from_nanos(next).min(time));
             }
             self.update_summary();
         }
@@ -74,7 +80,7 @@ impl Recorder {
     /// shortly after the previous key's release.
     pub fn apply(&mut self, input: &Input) -> Result<(), Refusal> {
         if let Input::Press(..) = input {
-            self.advance_to(self.next_press_at);
+            self.advance_exactly_to(self.next_press_at);
         }
         self.simulation.apply(input)?;
         let now = self.simulation.now();

@@ -10,7 +10,7 @@ use boardbench_hal::nxt::Colour;
 use super::{FRAME, Overlays, Snapshot, TopView};
 use crate::{
     Anchor, Drawing, Point,
-    palette::{BLACK, CALIBRATION, CASE, CONTACT, FAILED, ORANGE, PLASTIC, faded, lego},
+    palette::{BLACK, CALIBRATION, CASE, CONTACT, FAILED, ORANGE, PLASTIC, WHITE, faded, lego},
 };
 
 /// Distances outwards from the edge of the carriage's travel.
@@ -94,9 +94,10 @@ impl TopView<'_> {
         let (lines, middle) = (self.layout.lines[axis], low.midpoint(high));
         let is_near = (now.frame.position[axis] as f32 - middle).abs() < self.pitch / 2.0;
         let mut missed = now.state.missed_pins.iter();
+        let is_missed = missed.any(|&(other, pin)| (other as usize, pin) == (axis, number));
         let colour = if is_near && now.frame.touch[axis] {
             CONTACT
-        } else if missed.any(|&(other, pin)| (other as usize, pin) == (axis, number)) {
+        } else if is_missed {
             FAILED
         } else {
             lines.map_or(PLASTIC, |(_, colour)| lego(colour))
@@ -107,6 +108,9 @@ impl TopView<'_> {
                 drawing.rectangle(from, to, 0.0, colour);
             }
             None => drawing.rectangle(at(low, PINS - 3.5), at(high, PINS + 2.5), 1.2, colour),
+        }
+        if is_missed {
+            drawing.cross(at(middle, PINS - 0.5), 3.0, 0.9, WHITE);
         }
     }
 

@@ -25,17 +25,21 @@ impl TopView<'_> {
             let is_read = overlays.cells_read && state.scan.iter().any(|&(read, _)| read == cell);
             let (plate, [x, y]) =
                 (if is_read { mix(plain, SCAN, 0.2) } else { plain }, self.centre(cell));
-            drawing.rectangle(
-                [x - half + 0.25, y - half + 0.25],
-                [x + half - 0.25, y + half - 0.25],
-                0.5,
-                plate,
-            );
+            drawing.rectangle([x - half, y - half], [x + half, y + half], 0.0, plate);
             for stud in 0..studs * studs {
                 let [dx, dy] = [stud % studs, stud / studs]
                     .map(|n| (f32::from(2 * n + 1) - f32::from(studs)) * STUD_PITCH / 2.0);
                 drawing.disc([x + dx + 0.25, y + dy + 0.35], 2.45, mix(plate, BLACK, 0.1));
                 drawing.disc([x + dx, y + dy], 2.3, mix(plate, WHITE, 0.3));
+            }
+        }
+        // A square-cornered rectangle is at least a pixel wide, however small the board is drawn.
+        let rule = mix(plain, palette::against(plain), 0.25);
+        for (axis, cells) in self.layout.size.sides().into_iter().enumerate() {
+            for along in (1..cells).map(|line| half + self.pitch * f32::from(line)) {
+                let (mut from, mut to) = ([half; 2], [right, top]);
+                (from[axis], to[axis]) = (along - 0.2, along + 0.2);
+                drawing.rectangle(self.at(from), self.at(to), 0.0, rule);
             }
         }
         let (font_size, along) = (self.font_size, |n| f32::from(n) * self.pitch);
@@ -55,11 +59,11 @@ impl TopView<'_> {
             let colour = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
             let [x, y] = self.centre(stone.cell);
             drawing.disc([x + 0.5, y + 0.7], radius, faded(BLACK, 0.3));
-            drawing.ball([x, y], radius, colour);
+            drawing.stone([x, y], radius, colour, stone.by_human);
             if overlays.numbers {
                 drawing.text(
                     [x, y],
-                    radius * 0.85,
+                    radius * 0.8,
                     Anchor::Middle,
                     palette::against(colour),
                     stone.number,

@@ -6,15 +6,25 @@ use super::{FRAME, Snapshot, TopView};
 use crate::{
     Drawing,
     palette::{GHOST, REPORTED, WHITE, faded, lego},
+    replay_state::{ReplayState, Stone},
 };
 
 impl TopView<'_> {
-    pub(super) fn ghost(&self, drawing: &mut Drawing, ghost: &Snapshot<'_>) {
+    /// Draws the ghost's carriage, and those of its stones that the run itself does not have.
+    pub(super) fn ghost(&self, drawing: &mut Drawing, ghost: &Snapshot<'_>, own: &ReplayState) {
         let ([dropper, spot], radius) = (self.head(&ghost.frame), self.ball_radius());
-        drawing.ring(dropper, radius + 1.0, 1.2, GHOST);
-        drawing.ring(spot, self.spot_radius(), 0.7, GHOST);
-        for stone in &ghost.state.stones {
-            drawing.ring(self.centre(stone.cell), radius + 0.4, 0.4, GHOST);
+        drawing.dashed_ring(dropper, radius + 2.6, 1.4, GHOST);
+        drawing.dashed_ring(spot, self.spot_radius() + 1.4, 0.9, GHOST);
+        let is_shared = |stone: &Stone| {
+            own.stones.iter().any(|it| (it.cell, it.by_human) == (stone.cell, stone.by_human))
+        };
+        for stone in ghost.state.stones.iter().filter(|stone| !is_shared(stone)) {
+            let colour = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
+            let centre = self.centre(stone.cell);
+            drawing.dashed_ring(centre, radius, 1.0, GHOST);
+            if own.stones.iter().all(|it| it.cell != stone.cell) {
+                drawing.stone(centre, radius * 0.5, colour, stone.by_human);
+            }
         }
     }
 

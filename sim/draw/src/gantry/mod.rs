@@ -11,6 +11,7 @@ use boardbench_hal::{Cell, Instant};
 
 use super::{
     Drawing, Point, Rgba,
+    cause::Cause,
     palette::{GHOST, SCAN, WHITE, against, lego, mix, rgb},
     replay_state::ReplayState,
 };
@@ -104,6 +105,7 @@ impl<'a> TopView<'a> {
         &self,
         now: &Snapshot<'_>,
         ghost: Option<&Snapshot<'_>>,
+        causes: &[&Cause],
         overlays: Overlays,
     ) -> Drawing {
         let mut drawing = Drawing::new(self.size());
@@ -123,12 +125,13 @@ impl<'a> TopView<'a> {
             self.visit_numbers(&mut drawing, now.state);
         }
         if let Some(ghost) = ghost {
-            self.ghost(&mut drawing, ghost);
+            self.ghost(&mut drawing, ghost, now.state);
         }
         self.carriage(&mut drawing, now);
         if overlays.reported {
             self.reported(&mut drawing, now);
         }
+        drawing.mark(causes, |cell| self.centre(cell), self.pitch, self.font_size);
         drawing
     }
 

@@ -157,6 +157,7 @@ impl Bench for GantryBench {
             screen: gantry.ports.screen(),
         };
         recording::sample(tape, now, is_last, view);
+        recording::sample_levels(tape, now, gantry.levels());
         self.inspector.sample(tape, now, is_last);
     }
 }

@@ -3,10 +3,7 @@
 mod replay;
 
 use boardbench_core::{Signals, Tape};
-use boardbench_hal::{
-    Instant,
-    nxt::{SCREEN_HEIGHT, SCREEN_WIDTH},
-};
+use boardbench_hal::Instant;
 use boardbench_hopper::Bodies;
 use boardbench_nxt::{Globals, Screen};
 use serde::{Deserialize, Serialize};
@@ -24,11 +21,11 @@ const BALLS_UNSEEN: usize = 12;
 const JAM_BAR: usize = 13;
 const JAM_BAR_PULLED: usize = 14;
 const VANE_PINNED: usize = 15;
-/// The first of the screen's channels. Each row of pixels takes two.
-const SCREEN: usize = 16;
-const SCREEN_HALF: usize = SCREEN_WIDTH / 2;
+
 /// The first of the channels for the balls in the hopper. Each ball takes two, for X and Y.
-const BALLS: usize = SCREEN + 2 * SCREEN_HEIGHT;
+const BALLS: usize = Screen::CHANNELS.end;
+/// The first of the channels for the sensors' levels.
+const LEVELS: usize = 900;
 
 /// The first of the limit switches among the wires.
 const LIMITS: usize = 9;
@@ -59,7 +56,7 @@ const HOPPER_SCALE: f64 = 10.0;
 const JAM_BAR_SCALE: f64 = 200.0;
 
 /// A recorded quantity that can be plotted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Channel {
     /// The dropper's place along X (0) or Y (1), in cells.
     Position(usize),
@@ -73,6 +70,9 @@ pub enum Channel {
     Limit(usize),
     /// The battery's voltage.
     Battery,
+    /// What a sensor last gave: the colour sensor's calibrated red (0), green, blue and blank (3),
+    /// the light sensor's per cent (4), or the centimetres along X (5) or Y (6).
+    Level(usize),
 }
 
 impl Channel {
@@ -84,6 +84,7 @@ impl Channel {
             Self::Speed(motor) => (3 + motor % 3, 0.25),
             Self::Power(motor) => (6 + motor % 3, 1.0),
             Self::Battery => (9, 100.0),
+            Self::Level(level) => (LEVELS + level % 7, 1.0),
         }
     }
 
@@ -99,6 +100,7 @@ impl Channel {
     fn period(self) -> u64 {
         match self {
             Self::Touch(_) | Self::Limit(_) => 0,
+            Self::Level(_) => 1,
             Self::Position(_) => FAST_PERIOD_NANOS,
             _ => SLOW_PERIOD_NANOS,
         }
@@ -194,8 +196,13 @@ pub(crate) fn sample(
     for (channel, &at) in (BALLS..).zip(balls.as_flattened()) {
         set((channel, HOPPER_SCALE), at);
     }
-    let halves = gantry.screen.rows().iter().flat_map(|&row| [row, row >> SCREEN_HALF]);
-    for (channel, half) in (SCREEN..).zip(halves) {
-        tape.set(channel, nanos, (half & ((1 << SCREEN_HALF) - 1)) as i64);
+    gantry.screen.record(tape, now);
+}
+
+pub(crate) fn sample_levels(tape: &mut Tape, now: Instant, levels: impl Iterator<Item = u16>) {
+    if now.nanos().is_multiple_of(FAST_PERIOD_NANOS) {
+        for (channel, level) in (LEVELS..).zip(levels) {
+            tape.set(channel, now.nanos(), level.into());
+        }
     }
 }

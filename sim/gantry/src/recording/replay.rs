@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use boardbench_core::{Recording, Tape};
 use boardbench_hal::{Instant, nxt::SCREEN_HEIGHT};
-use boardbench_nxt::{Globals, ProgramFrame};
+use boardbench_nxt::{Globals, ProgramReplay, Screen};
 
 use super::{
     BALLS, BALLS_LEFT, BALLS_UNSEEN, Channel, GantryLayout, HOPPER_SCALE, JAM_BAR, JAM_BAR_PULLED,
-    JAM_BAR_SCALE, SCREEN, SCREEN_HALF, SLOW_PERIOD_NANOS, VANE, VANE_PINNED,
+    JAM_BAR_SCALE, SLOW_PERIOD_NANOS, VANE, VANE_PINNED,
 };
 use crate::machine::Layout;
 
@@ -73,7 +73,7 @@ impl<'a> GantryReplay<'a> {
         let growing = |channel| {
             tape.smooth(channel, nanos, SLOW_PERIOD_NANOS).max(tape.value(channel, nanos) as f64)
         };
-        let half = |channel| tape.value(channel, nanos) as u128;
+
         GantryFrame {
             position: [0, 1]
                 .map(|axis| self.read(Channel::Position(axis), time) * self.layout.pitch),
@@ -88,9 +88,7 @@ impl<'a> GantryReplay<'a> {
             balls: (0..bodies)
                 .map(|ball| [0, 1].map(|axis| place(BALLS + 2 * ball + axis)))
                 .collect(),
-            screen: std::array::from_fn(|row| {
-                half(SCREEN + 2 * row) | half(SCREEN + 2 * row + 1) << SCREEN_HALF
-            }),
+            screen: Screen::recorded(tape, time),
         }
     }
 
@@ -128,13 +126,8 @@ impl<'a> GantryReplay<'a> {
             .collect()
     }
 
-    /// Whether its firmware was a ROBOTC program.
-    pub fn has_program(self) -> bool {
-        self.globals.is_some()
-    }
-
-    /// A ROBOTC program's tasks and globals, as last sampled before this moment.
-    pub fn program(self, time: Instant) -> Option<ProgramFrame> {
-        Some(self.globals?.frame(self.tape, time))
+    /// Its ROBOTC program, if that was its firmware.
+    pub fn program(self) -> Option<ProgramReplay<'a>> {
+        Some(self.globals?.on(self.tape))
     }
 }

@@ -24,7 +24,7 @@ fn stored(name: &str) -> Recording {
 fn format_1_still_opens_whole() {
     let (gantry, console) = (stored("format-1-gantry"), stored("format-1-console"));
     let frame = GantryReplay::of(&gantry).unwrap().frame(at(9));
-    let program = GantryReplay::of(&gantry).unwrap().program(at(9)).unwrap();
+    let program = GantryReplay::of(&gantry).unwrap().program().unwrap().frame(at(9));
     let light = ConsoleReplay::of(&console).unwrap().frame(at(2));
     let lit: String = light
         .seen

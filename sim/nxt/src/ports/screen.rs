@@ -1,7 +1,11 @@
 //! The brick's screen, as pixels and as the text that was written on it.
 
-use boardbench_hal::nxt::{
-    Draw, Ink, Point, SCREEN_COLUMNS, SCREEN_HEIGHT, SCREEN_LINES, SCREEN_WIDTH,
+use std::ops::Range;
+
+use boardbench_core::Tape;
+use boardbench_hal::{
+    Instant,
+    nxt::{Draw, Ink, Point, SCREEN_COLUMNS, SCREEN_HEIGHT, SCREEN_LINES, SCREEN_WIDTH},
 };
 use embedded_graphics::{
     geometry,
@@ -200,6 +204,27 @@ impl Screen {
                 Ink::Invert => *row ^= bit,
             }
         }
+    }
+}
+
+/// The screen in a recording.
+impl Screen {
+    /// Its channels. Each row of pixels takes two.
+    pub const CHANNELS: Range<usize> = 16..16 + 2 * SCREEN_HEIGHT;
+    const HALF: usize = SCREEN_WIDTH / 2;
+
+    /// Writes its pixels to the tape.
+    pub fn record(&self, tape: &mut Tape, now: Instant) {
+        let halves = self.rows().iter().flat_map(|&row| [row, row >> Self::HALF]);
+        for (channel, half) in Self::CHANNELS.zip(halves) {
+            tape.set(channel, now.nanos(), (half & ((1 << Self::HALF) - 1)) as i64);
+        }
+    }
+
+    /// Reads its [rows](Self::rows) back.
+    pub fn recorded(tape: &Tape, time: Instant) -> [u128; SCREEN_HEIGHT] {
+        let half = |index| tape.value(Self::CHANNELS.start + index, time.nanos()) as u128;
+        std::array::from_fn(|row| half(2 * row) | half(2 * row + 1) << Self::HALF)
     }
 }
 

@@ -139,7 +139,7 @@ impl RobotC {
         &self,
         brick: SimulatedBrick,
         seed: u64,
-        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + 'static,
+        check: impl Fn(SensorPort, SensorKind, &str) -> Result<(), E> + Send + Sync + 'static,
     ) -> (Firmware, VmInspector) {
         let mut vm = Vm::new(&self.program, &self.timing, &self.watch, seed);
         vm.check_sensor_types(check);

@@ -14,5 +14,5 @@ pub use inspector::VmInspector;
 pub use options::{Patch, compile_error, include_folders, source_text};
 use profile::profile;
 pub(crate) use quote::quote;
-pub use sampler::{Globals, ProgramFrame, TaskLine};
+pub use sampler::{Globals, ProgramFrame, ProgramReplay, TaskLine};
 pub use tracing::Tracing;

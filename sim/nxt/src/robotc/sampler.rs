@@ -1,5 +1,7 @@
 //! A ROBOTC program's channels: the line of each task, and the globals.
 
+use std::ops::Range;
+
 use boardbench_core::Tape;
 use boardbench_hal::Instant;
 use boardbench_robotc::{Global, Probe, Program, Value};
@@ -30,10 +32,7 @@ pub(crate) struct VmSampler {
 
 impl VmSampler {
     pub(crate) fn new(program: &Program) -> Self {
-        let names = program.global_names(GLOBALS_MAX).into_iter();
-        let globals =
-            names.filter_map(|name| program.global(&name).ok().map(|global| (name, global)));
-        Self { program: program.clone(), globals: globals.collect() }
+        Self { program: program.clone(), globals: program.all_globals(GLOBALS_MAX) }
     }
 
     pub(crate) fn globals(&self, probe: &Probe) -> Globals {
@@ -94,10 +93,43 @@ pub struct TaskLine {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Globals(Vec<(String, Kind)>);
 
+/// A recorded ROBOTC program.
+#[derive(Clone, Copy)]
+pub struct ProgramReplay<'a> {
+    globals: &'a [(String, Kind)],
+    tape: &'a Tape,
+}
+
 impl Globals {
+    /// The program that has these globals on this tape.
+    pub fn on<'a>(&'a self, tape: &'a Tape) -> ProgramReplay<'a> {
+        ProgramReplay { globals: &self.0, tape }
+    }
+}
+
+impl<'a> ProgramReplay<'a> {
+    /// The names of the globals that are numbers.
+    pub fn numbers(self) -> impl Iterator<Item = &'a str> {
+        let numbers = self.globals.iter().filter(|(_, kind)| !matches!(kind, Kind::Text));
+        numbers.map(|(name, _)| name.as_str())
+    }
+
+    /// A global's value at the start of a span and at each change within it, as seconds and values.
+    pub fn changes(self, name: &str, span: Range<Instant>) -> Vec<[f64; 2]> {
+        let Some(index) = self.globals.iter().position(|(other, _)| other == name) else {
+            return Vec::new();
+        };
+        let point = |(nanos, value): (u64, i64)| match self.globals[index].1 {
+            Kind::Float => [nanos as f64 / 1e9, f32::from_bits(value as u32).into()],
+            _ => [nanos as f64 / 1e9, value as f64],
+        };
+        let changes = self.tape.changes(GLOBALS + index, span.start.nanos()..span.end.nanos());
+        changes.into_iter().map(point).collect()
+    }
+
     /// The program as it was last sampled before this moment.
-    pub fn frame(&self, tape: &Tape, time: Instant) -> ProgramFrame {
-        let nanos = time.nanos();
+    pub fn frame(self, time: Instant) -> ProgramFrame {
+        let (tape, nanos) = (self.tape, time.nanos());
         let task = |channel| {
             let mut parts = tape.text(channel, nanos).splitn(4, '\n').map(str::to_owned);
             let (task, file, line) = (parts.next()?, parts.next()?, parts.next()?.parse().ok()?);
@@ -111,7 +143,7 @@ impl Globals {
         ProgramFrame {
             tasks: (TASKS..GLOBALS).filter_map(task).collect(),
             globals: (GLOBALS..)
-                .zip(&self.0)
+                .zip(self.globals)
                 .map(|(channel, (name, kind))| (name.clone(), value(channel, *kind)))
                 .collect(),
         }

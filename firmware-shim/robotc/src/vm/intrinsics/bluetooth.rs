@@ -13,6 +13,7 @@ const VISIBLE: i32 = 1;
 const CONNECTED: i32 = 2;
 const OFF: i32 = 4;
 
+#[derive(Clone)]
 pub(super) struct Link {
     is_on: bool,
     pub(super) is_connected: bool,

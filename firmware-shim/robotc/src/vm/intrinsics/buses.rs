@@ -22,7 +22,7 @@ const LINE_RECEIVING: i32 = 6;
 
 /// The bytes that each bus has received and the program has not read. The brick hands a reply over
 /// only once, and a program may read it in parts.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct Replies([Vec<u8>; 4]);
 
 impl Replies {

@@ -17,9 +17,10 @@ use crate::{
 const LINE_HEIGHT: i16 = 8;
 const CHARACTER_WIDTH: i16 = 6;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Screen([Option<Shown>; SCREEN_LINES]);
 
+#[derive(Clone)]
 struct Shown {
     /// The call's site and arguments, if they alone decide the text.
     call: Option<(u32, Vec<i32>)>,

@@ -24,18 +24,20 @@ const PAGE_BYTES: usize = 256;
 /// The error is one of ROBOTC's `ioRslt` codes.
 type Status<T> = Result<T, i32>;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Files {
     by_name: BTreeMap<String, File>,
     handles: [Option<Handle>; limits::OPEN_FILES],
 }
 
+#[derive(Clone)]
 struct File {
     bytes: Vec<u8>,
     /// The capacity, which is fixed when the file is created.
     size: usize,
 }
 
+#[derive(Clone)]
 enum Handle {
     /// A file's name and its read position, which is `None` if it is open for writing.
     File(String, Option<usize>),

@@ -20,7 +20,7 @@ const INBOXES: usize = 10;
 const MESSAGE_BYTES_MAX: usize = 58;
 const EMPTY_MAILBOX: i32 = 0x40;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(crate) struct Messages {
     /// The brick cannot peek at a message without removing it, so the oldest of each inbox is kept
     /// here.

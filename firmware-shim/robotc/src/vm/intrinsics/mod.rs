@@ -237,6 +237,7 @@ pub(crate) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// What the firmware remembers between calls.
+#[derive(Clone)]
 pub(crate) struct Devices {
     pub(crate) motors: Motors,
     pub(crate) messages: messages::Messages,

@@ -22,6 +22,7 @@ use crate::{
 /// within this time, as when a program sets a target and then reverses.
 const TARGET_GRACE: u64 = 20 * MILLISECOND;
 
+#[derive(Clone)]
 pub(crate) struct Motors {
     ports: [Motor; 3],
     floats: bool,
@@ -32,7 +33,7 @@ pub(crate) struct Motors {
     top_speed: i32,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 struct Motor {
     /// The power as the program wrote it.
     power: i32,

@@ -1,5 +1,7 @@
 //! The four inputs.
 
+use std::sync::Arc;
+
 use boardbench_hal::nxt::{Channels, Reading, SensorKind, SensorMode, SensorPort};
 use boardbench_robotc_syntax::{
     config::Config,
@@ -21,8 +23,9 @@ const FULL_SCALE: i32 = 1023;
 
 /// Checks a sensor type, given the port, the kind and ROBOTC's name for the type. An error becomes
 /// an exception.
-type TypeCheck = Box<dyn Fn(SensorPort, SensorKind, &str) -> Result<(), Pause>>;
+type TypeCheck = Arc<dyn Fn(SensorPort, SensorKind, &str) -> Result<(), Pause> + Send + Sync>;
 
+#[derive(Clone)]
 pub(crate) struct Sensors {
     /// Each port's type and mode, as ROBOTC numbers them.
     settings: [(i32, i32); 4],

@@ -11,6 +11,7 @@ use crate::vm::{
     machine::Pause,
 };
 
+#[derive(Clone)]
 pub(super) struct Speaker {
     is_on: bool,
     volume: i32,

@@ -14,7 +14,7 @@ const NO_TASK: i32 = 255;
 /// The same as the macro `kFirmwareVersion`.
 const FIRMWARE_VERSION: i32 = 1056;
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct System {
     /// When each timer was zero, in the program's milliseconds.
     timers: [i64; 4],

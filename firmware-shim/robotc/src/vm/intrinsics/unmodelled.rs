@@ -8,7 +8,7 @@ use boardbench_robotc_syntax::types::Scalar::{self, Bool, Int};
 use super::{Call, Function, Outcome, Property, array, exception, procedure, variable};
 
 /// The values that were written, by name and index.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub(super) struct Settings(BTreeMap<(&'static str, usize), i32>);
 
 pub(super) const PROPERTIES: &[Property] = &[

@@ -1,13 +1,17 @@
 //! The sensors on the brick's inputs.
 
 use boardbench_core::Axis;
-use boardbench_hal::nxt::{ColourReading, SensorPort};
+use boardbench_hal::nxt::{Channels, ColourReading, SensorPort};
 use boardbench_parts::{Pose, Stream, TouchSensor};
 
 use super::Gantry;
 use crate::machine::{
-    End, GantrySettings, Marks, Part, Touch, colour_sensor::ColourSensor,
-    light_sensor::LightSensor, line_sensor::LineSensor, slide::Slide, spot::Spot,
+    End, GantrySettings, Marks, Part, Touch,
+    colour_sensor::ColourSensor,
+    light_sensor::{LightSensor, light_percent},
+    line_sensor::LineSensor,
+    slide::Slide,
+    spot::Spot,
     ultrasonic::Ultrasonic,
 };
 
@@ -26,6 +30,9 @@ pub(super) struct Sensors {
     /// The sensor of each axis that has lines. Its switch is then not plugged in.
     pub lines: [Option<LineSensor>; 2],
     pub ultrasonics: [Option<Ultrasonic>; 2],
+    /// The red, green, blue and blank levels that the colour sensor last gave, and the light
+    /// sensor's per cent.
+    last_levels: [u16; 5],
     period_ms: u32,
     ticks_to_sample: u32,
 }
@@ -67,6 +74,7 @@ impl Sensors {
                 .map(|axis| Ultrasonic::new(settings, axis, position[axis as usize], seed)),
             period_ms: (settings.mounting().period.0 * 1000.0).round() as u32,
             ticks_to_sample: 0,
+            last_levels: [0; 5],
         }
     }
 }
@@ -141,7 +149,12 @@ impl Gantry {
     pub(crate) fn colour(&mut self, port: SensorPort) -> Option<ColourReading> {
         let sensors = &mut self.sensors;
         match sensors.parts[port as usize]? {
-            Part::Colour => Some(sensors.colour.read(&sensors.spot, &self.table)),
+            Part::Colour => {
+                let reading = sensors.colour.read(&sensors.spot, &self.table);
+                let Channels { red, green, blue, blank } = reading.calibrated;
+                sensors.last_levels[..4].copy_from_slice(&[red, green, blue, blank]);
+                Some(reading)
+            }
             Part::Marks(axis) => {
                 let lines = &self.slides[axis as usize].pins;
                 Some(sensors.lines[axis as usize].as_mut()?.read(lines, sensors.spot.pose))
@@ -155,6 +168,15 @@ impl Gantry {
         let sensors = &mut self.sensors;
         (sensors.parts[port as usize] == Some(Part::Light))
             .then(|| sensors.light.read(&sensors.spot, &self.table, is_lamp_on))
+            .inspect(|&raw| sensors.last_levels[4] = light_percent(raw).into())
+    }
+
+    /// What the sensors last gave, in the order of [`Channel::Level`](crate::Channel::Level).
+    pub(crate) fn levels(&self) -> impl Iterator<Item = u16> {
+        let distances = self.sensors.ultrasonics.iter();
+        let distances =
+            distances.map(|sensor| sensor.as_ref().map_or(0, |it| it.centimetres.into()));
+        self.sensors.last_levels.into_iter().chain(distances)
     }
 
     /// The latest measurement of the ultrasonic sensor on this input, if there is one.

@@ -15,7 +15,7 @@ use boardbench_draw::{cause, replay_state::ReplayState};
 use boardbench_hal::Instant;
 use serde::Serialize;
 
-use self::{film::Film, opening::Causes, panes::Panes, program::Program, rows::Row};
+use self::{film::Film, opening::Causes, program::Program, rows::Row};
 use super::detail::shortened;
 use crate::error::Result;
 
@@ -77,17 +77,14 @@ impl Replay {
         let turns: Vec<_> = turns.collect();
 
         let (mut films, mut captions) = (Vec::new(), Vec::<(usize, String)>::new());
-        let mut panes = Panes::default();
+
         let mut state = ReplayState::at(recording, Instant::START);
         for (frame, &now) in times.iter().enumerate() {
             let time = instant(now).min(end);
             state.advance_to(recording, time);
-            // A turn's start is rounded down, so that it comes before the causes in that turn.
-            let began =
-                turns.iter().rfind(|&&(began, _)| began <= now).map_or(0, |&(began, _)| began);
-            let marked = cause::marked(&causes.all, instant(began.saturating_sub(1)), time);
+            let marked = cause::marked(&causes.all, state.turn_began, time);
             for (index, (title, drawing)) in
-                panes.draw(recording, time, &state, &marked).into_iter().enumerate()
+                panes::draw(recording, time, &state, &marked).into_iter().enumerate()
             {
                 if films.len() == index {
                     films.push(Film::new(title, drawing.size));

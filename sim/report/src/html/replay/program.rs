@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use boardbench_core::{Recording, Scenario, SourceLine};
-use boardbench_gantry::GantryReplay;
+use boardbench_draw::replay_state::sampled_program;
 use boardbench_hal::Instant;
 use path_clean::PathClean;
 use serde::Serialize;
@@ -64,7 +64,7 @@ impl Program {
         time: Instant,
         halvings: u32,
     ) {
-        let Some(now) = GantryReplay::of(recording).and_then(|gantry| gantry.program(time)) else {
+        let Some(now) = sampled_program(recording).map(|program| program.frame(time)) else {
             return;
         };
         let tasks = now.tasks.into_iter().map(|task| {

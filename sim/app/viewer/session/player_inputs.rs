@@ -29,21 +29,42 @@ fn turn_starts(recording: &Recording) -> impl Iterator<Item = Instant> {
 }
 
 impl TimedInput {
+    fn new(recording: &Recording, time: Instant, input: Input) -> Self {
+        let begun = turn_starts(recording).take_while(|&turn_start| turn_start <= time);
+        let (turns, turn_start) = begun.enumerate().last().unwrap_or_default();
+        Self { turns, after: time - turn_start, input }
+    }
+
     fn due(&self, recording: &Recording) -> Option<Instant> {
         Some(turn_starts(recording).nth(self.turns)? + self.after)
     }
 }
 
 impl PlayerInputs {
+    /// Returns what the human of a recorded run did before `until`.
+    pub(super) fn of_human(recording: &Recording, until: Instant) -> Self {
+        let (mut inputs, events) = (Self::default(), recording.events());
+        for (index, event) in events.iter().enumerate().take_while(|(_, it)| it.time < until) {
+            let input = match event.kind {
+                EventKind::StonePlaced { cell } => Input::Place(cell),
+                EventKind::StoneRemoved { cell } => Input::Remove(cell),
+                EventKind::Pressed { key } => {
+                    let release =
+                        events[index..].iter().find(|it| it.kind == EventKind::Released { key });
+                    Input::Press(key, release.map(|release| release.time - event.time))
+                }
+                _ => continue,
+            };
+            // The new run may count the turns differently, so the time is from power-up for now.
+            inputs.all.push(TimedInput { turns: 0, after: event.time - Instant::START, input });
+        }
+        inputs
+    }
+
     /// Adds an input, and discards those that were due after it.
     pub(super) fn add(&mut self, recording: &Recording, time: Instant, input: Input) {
         self.all.retain(|timed| timed.due(recording).is_some_and(|due| due <= time));
-        let (turns, turn_start) = turn_starts(recording)
-            .take_while(|&turn_start| turn_start <= time)
-            .enumerate()
-            .last()
-            .unwrap_or_default();
-        self.all.push(TimedInput { turns, after: time - turn_start, input });
+        self.all.push(TimedInput::new(recording, time, input));
     }
 
     /// Goes back to the first input, for a new run.
@@ -65,15 +86,19 @@ impl PlayerInputs {
             };
             match timed.due(recorder.recording()).map(|due| due.max(free)) {
                 Some(due) if due <= until.max(now) => {
-                    recorder.advance_to(due);
+                    recorder.advance_exactly_to(due);
                     let applied = recorder.apply(&timed.input);
+                    if timed.turns == 0 {
+                        self.all[self.done] =
+                            TimedInput::new(recorder.recording(), due, timed.input.clone());
+                    }
                     applied.inspect_err(|_| drop(self.all.remove(self.done)))?;
                     self.done += 1;
                 }
                 // The input's turn has not begun. Short steps avoid running past its time once it
                 // does.
                 None if now < until => {
-                    recorder.advance_to(until.min(now + timed.after.max(MILLISECOND)))
+                    recorder.advance_exactly_to(until.min(now + timed.after.max(MILLISECOND)))
                 }
                 _ => break,
             }

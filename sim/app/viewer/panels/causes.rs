@@ -1,0 +1,78 @@
+//! What went wrong in the run, wherever the cursor is, with the ways to get there.
+
+use bevy_egui::egui::{Button, Label, RichText, Ui};
+use boardbench_core::SourceLine;
+use boardbench_draw::cause::{Cause, Severity};
+
+use super::widgets::item;
+use crate::viewer::{
+    debugger::Request,
+    scene::{Action, Scene},
+    theme,
+};
+
+const ERRORS_MAX: usize = 5;
+
+pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
+    let causes = &scene.session.causes;
+    let (errors, warnings): (Vec<_>, Vec<_>) =
+        causes.iter().partition(|it| it.severity == Severity::Error);
+    // The last error is the one that ended the run.
+    for error in errors.iter().rev().take(ERRORS_MAX).rev() {
+        cause(ui, scene, error, "", actions);
+    }
+    // Each kind of warning shows the one that the cursor has passed last, or else its first.
+    let mut kinds: Vec<&str> = Vec::new();
+    for warning in &warnings {
+        if !kinds.contains(&warning.kind.as_str()) {
+            kinds.push(&warning.kind);
+        }
+    }
+    for kind in kinds {
+        let alike: Vec<_> = warnings.iter().filter(|warning| warning.kind == kind).collect();
+        let index = alike.partition_point(|warning| warning.time <= scene.time).saturating_sub(1);
+        let count = if alike.len() > 1 {
+            format!(" ({} of {})", index + 1, alike.len())
+        } else {
+            String::new()
+        };
+        cause(ui, scene, alike[index], &count, actions);
+    }
+}
+
+fn cause(ui: &mut Ui, scene: &Scene<'_>, cause: &Cause, count: &str, actions: &mut Vec<Action>) {
+    let status = cause.severity.into();
+    item(ui, status, |ui| {
+        let title = format!("{} at {:.2} s{count}", cause.kind, cause.time.seconds());
+        ui.label(RichText::new(title).color(status.colour()));
+        ui.add(Label::new(RichText::new(&cause.message).size(12.5)).wrap());
+        for line in &cause.explanation {
+            ui.add(Label::new(theme::faint(line).size(12.5)).wrap());
+        }
+        let can_debug = scene.session.history.is_some() && !cause.calls.is_empty();
+        for (index, call) in cause.calls.iter().enumerate().filter(|_| !can_debug) {
+            line(ui, if index == 0 { "at" } else { "from" }, call);
+        }
+        ui.add_space(2.0);
+        ui.horizontal(|ui| {
+            let goes_there = ui.add(Button::new("Go there").small()).clicked();
+            let shows_line = can_debug && ui.add(Button::new("Show the line").small()).clicked();
+            if goes_there || shows_line {
+                actions.push(Action::Investigate(cause.clone().into()));
+            }
+            if shows_line {
+                actions.push(Action::Debug(Request::Line(cause.time, cause.calls.clone())));
+            }
+        });
+    });
+    ui.add_space(4.0);
+}
+
+fn line(ui: &mut Ui, word: &str, call: &SourceLine) {
+    let file = call.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    let short = SourceLine { file, ..call.clone() };
+    ui.add(Label::new(theme::faint(format!("{word} {short}")).size(12.0)).wrap());
+    if let Some(text) = &call.text {
+        ui.add(Label::new(RichText::new(text).monospace()).truncate());
+    }
+}
