@@ -12,7 +12,7 @@ const LENGTH_NANOS: u64 = 20 * 60 * 1_000_000_000;
 
 /// The shipped program, with a task that never waits, so that every opcode has to be replayed.
 const SCENARIO: &str = concat!(
-    "rig = 'gantry'\nhuman.think_time = '150 s'\nfirmware.program = '",
+    "rig = 'gantry'\nhuman.think_time = '150 s'\nreferee.timeout = '10 min'\nfirmware.program = '",
     env!("CARGO_MANIFEST_DIR"),
     r#"/scenarios/gantry/robotc/gomoku.c'
 [[firmware.patch]]
@@ -28,7 +28,7 @@ fn main() -> Result<(), ScenarioError> {
     probe.keep_history();
     simulation.advance_to(Instant::from_nanos(LENGTH_NANOS), |_| {});
     let history = probe.history().expect("it was kept");
-    println!("a history of {}", history.end());
+    assert!(history.end().nanos() >= LENGTH_NANOS * 99 / 100, "it ended at {}", history.end());
 
     let goal = |name, task, depth| match name {
         "into" => Goal::Line { task, depth: usize::MAX },

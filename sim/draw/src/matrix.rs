@@ -36,7 +36,7 @@ pub fn draw_light(console: ConsoleReplay<'_>, light: &[[f32; 2]; 64], duty: f32)
 
 /// Marks the cells of these causes on a drawing of the matrix.
 pub fn mark(drawing: &mut Drawing, causes: &[&Cause]) {
-    drawing.mark(causes, |cell| [cell.x(), cell.y()].map(|n| along(n as u8 - 1)), PITCH, 3.8);
+    drawing.mark(causes, |cell| [cell.x(), cell.y()].map(|n| along(n as u8 - 1)), PITCH);
 }
 
 fn along(dot: u8) -> f32 {

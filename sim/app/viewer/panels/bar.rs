@@ -35,7 +35,9 @@ impl Bar {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 ui.menu_button("Save", |ui| save_menu(ui, scene, actions));
                 if let Some(scenario) = &session.scenario {
-                    self.faults.show(ui, scenario, scene.time, actions);
+                    if !scenario.fault_kinds().is_empty() {
+                        self.faults.show(ui, scenario, scene.time, actions);
+                    }
                     if scenario.trace().is_none() {
                         choose_player(ui, scene, actions);
                     }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Button, Label, RichText, Ui};
 use boardbench_core::SourceLine;
 use boardbench_draw::cause::{Cause, Severity};
 
-use super::widgets::item;
+use super::widgets::{Status, item};
 use crate::viewer::{
     debugger::Request,
     scene::{Action, Scene},
@@ -74,5 +74,20 @@ fn line(ui: &mut Ui, word: &str, call: &SourceLine) {
     ui.add(Label::new(theme::faint(format!("{word} {short}")).size(12.0)).wrap());
     if let Some(text) = &call.text {
         ui.add(Label::new(RichText::new(text).monospace()).truncate());
+    }
+}
+
+/// Says what the marks on the board stand for.
+pub(super) fn key(ui: &mut Ui, scene: &Scene<'_>) {
+    let marked = scene.marked_causes();
+    ui.spacing_mut().item_spacing.x = 8.0;
+    for (severity, shape) in [(Severity::Error, "Square"), (Severity::Warning, "Diamond")] {
+        if let Some(cause) =
+            marked.iter().rfind(|it| it.severity == severity && !it.cells.is_empty())
+        {
+            let when = if cause.time > scene.time { ", later" } else { "" };
+            let text = RichText::new(format!("{shape}: {}{when}", cause.kind)).size(12.5);
+            ui.add(Label::new(text.color(Status::from(severity).colour())).truncate());
+        }
     }
 }

@@ -8,7 +8,7 @@ use boardbench_core::{Input, Key as MachineKey};
 use boardbench_draw::matrix::{self, ROW_DUTY, draw_light};
 
 use super::{
-    strip,
+    causes, strip,
     widgets::{caption, frame_with, panel_id, span_chooser, wheel_zoom, within},
 };
 use crate::viewer::{
@@ -71,7 +71,10 @@ impl ConsolePanels {
         let whole = ui.max_rect();
         let (heading, top) = whole.split_top_bottom_at_y(whole.top() + 28.0);
         let (matrices, joystick) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
-        within(ui, heading).add(caption(prompt(scene)));
+        within(ui, heading).horizontal(|ui| {
+            ui.add(caption(prompt(scene)));
+            causes::key(ui, scene);
+        });
 
         let frame = console.frame(scene.time);
         let mut pictures = vec![

@@ -1,6 +1,6 @@
 //! The gantry from above, with its heading and its legend.
 
-use bevy_egui::egui::{self, Align2, FontId, Key, Rect, RichText, Sense, Ui, pos2, vec2};
+use bevy_egui::egui::{self, Key, Rect, RichText, Sense, Ui, vec2};
 use boardbench_core::{Input, Key as MachineKey};
 use boardbench_draw::{
     Drawing,
@@ -12,6 +12,7 @@ use boardbench_gantry::GantryReplay;
 
 use super::{
     camera::Camera,
+    causes,
     widgets::{caption, within},
 };
 use crate::viewer::{
@@ -44,7 +45,7 @@ impl GantryPanel {
         let (heading, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
         let legend_height = if whole.width() < 470.0 { 58.0 } else { 38.0 };
         let (board, legend) =
-            rest.with_min_y(rest.top() + 16.0).split_top_bottom_at_y(rest.bottom() - legend_height);
+            rest.with_min_y(rest.top() + 18.0).split_top_bottom_at_y(rest.bottom() - legend_height);
         let now = Snapshot::of(gantry, scene.time, scene.state);
         self::heading(&mut within(ui, heading), scene, actions);
         self.board(ui, board, scene, (gantry, &now), canvas, actions);
@@ -70,23 +71,21 @@ impl GantryPanel {
         let drawing = view.draw(now, ghost.as_ref(), &scene.marked_causes(), self.overlays);
         canvas.place_machine(ui, drawing, area, placement);
 
-        let (reading, corner) = (view.reading(now), pos2(area.right() - 24.0, area.top() - 8.0));
-        if let Some(colour) = reading {
-            ui.painter().circle(
-                corner,
-                6.0,
-                theme::colour(palette::lego(colour)),
-                (1.0, theme::FAINT),
-            );
-            let text = format!("The sensor reads {colour}");
-            ui.painter().text(
-                corner - vec2(12.0, 0.0),
-                Align2::RIGHT_CENTER,
-                text,
-                FontId::proportional(13.5),
-                theme::TEXT,
-            );
-        }
+        let above = Rect::from_min_max(area.min - vec2(0.0, 18.0), area.right_top());
+        within(ui, above).horizontal(|ui| {
+            ui.spacing_mut().interact_size.y = 16.0;
+            causes::key(ui, scene);
+            if let Some(colour) = view.reading(now) {
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    ui.add(
+                        egui::Label::new(
+                            RichText::new(format!("The sensor reads {colour}")).size(12.5),
+                        )
+                        .truncate(),
+                    );
+                });
+            }
+        });
         let half = gantry.layout.pitch as f32 / 2.0;
         let is_under = |cell, pointer: egui::Pos2| {
             (0..2).all(|n| {
@@ -117,7 +116,7 @@ impl GantryPanel {
     /// legend.
     fn legend(&mut self, ui: &mut Ui) {
         let Overlays { path, cells_read, calibrations, reported, numbers } = &mut self.overlays;
-        let dropper = "The frame holds dropper and sensor. The human's stones have a ring.";
+        let dropper = "Large ring: the dropper. Small: the sensor. Ringed stones: the human's.";
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.add(egui::Label::new(theme::faint(dropper).small()).truncate());
         let lighter = |colour| palette::mix(colour, palette::WHITE, 0.35);

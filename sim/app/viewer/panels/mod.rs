@@ -124,7 +124,9 @@ impl Panels {
                        canvas: &mut Canvas,
                        actions: &mut Vec<Action>| {
             let Some(gantry) = gantry else { return };
-            panel.frame(Frame::new()).resizable(true).size_range(124.0..=320.0).show(ui, |ui| {
+            // The screen is never drawn with less than a pixel for each of its own.
+            let least = 48.0 + 76.0 / ui.pixels_per_point().min(1.0);
+            panel.frame(Frame::new()).resizable(true).size_range(least..=320.0).show(ui, |ui| {
                 devices::show(ui, scene, gantry, canvas, actions);
             });
         };

@@ -115,9 +115,9 @@ impl<'a> TopView<'a> {
         }
         if overlays.path {
             if let Some(ghost) = ghost {
-                self.path(&mut drawing, ghost.state, GHOST, 0.13);
+                self.path(&mut drawing, ghost.state, GHOST, true);
             }
-            self.path(&mut drawing, now.state, self.scan_colour(), 0.0);
+            self.path(&mut drawing, now.state, self.scan_colour(), false);
         }
         self.stones(&mut drawing, now.state, overlays);
         self.reloader(&mut drawing, now.state);
@@ -131,7 +131,7 @@ impl<'a> TopView<'a> {
         if overlays.reported {
             self.reported(&mut drawing, now);
         }
-        drawing.mark(causes, |cell| self.centre(cell), self.pitch, self.font_size);
+        drawing.mark(causes, |cell| self.centre(cell), self.pitch);
         drawing
     }
 

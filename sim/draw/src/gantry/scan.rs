@@ -8,21 +8,32 @@ use crate::{
 };
 
 impl TopView<'_> {
-    /// Draws the path, offset by `shift` cells so that two paths can both be seen.
+    /// Draws the path. A ghost's is dashed, and a little to one side.
     pub(super) fn path(
         &self,
         drawing: &mut Drawing,
         state: &ReplayState,
         colour: Rgba,
-        shift: f32,
+        is_ghost: bool,
     ) {
+        let shift = if is_ghost { 0.13 } else { 0.0 };
         let points: Vec<_> = state
             .scan
             .iter()
             .map(|&(cell, _)| self.centre(cell).map(|at| at + shift * self.pitch))
             .collect();
         for leg in points.windows(2) {
-            drawing.line([leg[0], leg[1]], 0.8, faded(colour, 0.85));
+            let at = |part: f32| [0, 1].map(|n| leg[0][n] + (leg[1][n] - leg[0][n]) * part);
+            let length = (leg[1][0] - leg[0][0]).abs().max((leg[1][1] - leg[0][1]).abs());
+            let (dashes, filled) =
+                if is_ghost { ((length / 4.0).ceil(), 0.55) } else { (1.0, 1.0) };
+            for dash in (0..dashes as u16).map(f32::from) {
+                drawing.line(
+                    [at(dash / dashes), at((dash + filled) / dashes)],
+                    0.8,
+                    faded(colour, 0.85),
+                );
+            }
         }
         for &point in &points {
             drawing.disc(point, 1.2, colour);

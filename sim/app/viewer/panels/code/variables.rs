@@ -58,11 +58,11 @@ impl Variables {
                 if !listed.is_empty() {
                     ui.label(theme::faint(title).small());
                 }
-                for variable in &listed {
+                for (index, variable) in listed.iter().enumerate() {
                     let mut respond =
                         |response, part: &PartView| respond(response, part, is_global, actions);
                     ui.push_id((is_global, &variable.name), |ui| {
-                        self.variable(ui, variable, listed.len() == 1, &mut respond)
+                        self.variable(ui, variable, index == 0, &mut respond)
                     });
                 }
                 ui.add_space(4.0);
@@ -74,7 +74,7 @@ impl Variables {
         &mut self,
         ui: &mut Ui,
         variable: &Variable,
-        is_alone: bool,
+        is_first: bool,
         respond: &mut impl FnMut(Response, &PartView),
     ) {
         if let Some(part) = variable.scalar() {
@@ -88,7 +88,7 @@ impl Variables {
         let title = RichText::new(format!("{}{size}", variable.name)).monospace().color(colour);
         let header =
             CollapsingHeader::new(title).id_salt("parts").default_open(variable.parts.len() <= 4);
-        let header = header.open((is_alone && !self.search.is_empty()).then_some(true));
+        let header = header.open((is_first && !self.search.is_empty()).then_some(true));
         header.show_unindented(ui, |ui| match variable.grid() {
             Some(lengths) => self.grid(ui, variable, lengths, respond),
             None => variable.parts.iter().for_each(|part| respond(row(ui, part), part)),

@@ -91,7 +91,7 @@ impl Plots {
         let latest = self.start + self.span * if is_playing { PAST } else { 1.0 };
         let last = self.followed.replace(scene.time);
         if last.is_none() || last != Some(scene.time) && !(self.start..=latest).contains(&now) {
-            self.start = now - self.span * PAST;
+            self.start = (now - self.span * PAST).max(0.0);
         }
         let mut charts = charts(scene.recording);
         ui.add_space(4.0);
@@ -138,8 +138,7 @@ impl Plots {
     fn follow_pointer(&mut self, ui: &Ui, response: &egui::Response, pointer: f64) {
         let span = (self.span / f64::from(wheel_zoom(ui))).clamp(SPAN_LIMITS[0], SPAN_LIMITS[1]);
         let dragged = f64::from(response.drag_delta().x / response.rect.width()) * self.span;
-        self.start =
-            (pointer - (pointer - self.start) * span / self.span - dragged).max(-span * PAST);
+        self.start = (pointer - (pointer - self.start) * span / self.span - dragged).max(0.0);
         (self.span, self.hovered) = (span, Some(pointer));
     }
 
@@ -157,7 +156,7 @@ impl Plots {
         if self.span != span {
             self.followed = None;
         }
-        if let Some(seconds) = self.hovered.filter(|seconds| *seconds >= 0.0) {
+        if let Some(seconds) = self.hovered {
             ui.label(RichText::new(format!("at {seconds:.2} s")).small());
         }
         wants_table
@@ -246,7 +245,7 @@ impl Plots {
                 true => String::new(),
                 false => ((mark.value * 100.0).round() / 100.0).to_string(),
             })
-            .x_axis_formatter(|mark, _| match mark.value < 0.0 {
+            .x_axis_formatter(|mark, _| match mark.value > view.end - self.span * 0.05 {
                 true => String::new(),
                 false => format!("{} s", (mark.value * 1e3).round() / 1e3),
             });
