@@ -28,6 +28,8 @@ pub(crate) struct Task {
     pub(crate) priority: i32,
     pub(crate) wakes_at: Option<u64>,
     pub(crate) is_suspended: bool,
+    /// When its last turn began.
+    last_turn: u64,
 }
 
 #[derive(Clone)]
@@ -77,6 +79,7 @@ impl Task {
                 priority: Self::DEFAULT_PRIORITY,
                 wakes_at: None,
                 is_suspended: false,
+                last_turn: 0,
             }
         };
         code.tasks.iter().map(task).collect()
@@ -238,7 +241,28 @@ impl Machine {
     /// Gives the turn to the next ready task of the highest priority. Returns false if none is
     /// ready.
     pub(super) fn next_turn(&mut self) -> bool {
-        let (mut chosen, mut priority, mut index) = (None, i32::MIN, self.current);
+        let chosen = self.ready_after(self.current).and_then(|next| {
+            let priority = self.tasks[next].priority;
+            if priority == self.tasks[self.current].priority {
+                return Some(next);
+            }
+            // Each priority goes round by itself. Otherwise a task that often interrupts would
+            // always hand over to the same neighbour.
+            let peers = (0..self.tasks.len()).filter(|&task| self.tasks[task].priority == priority);
+            self.ready_after(peers.max_by_key(|&task| self.tasks[task].last_turn)?)
+        });
+        let Some(next) = self.hog.filter(|&hog| self.tasks[hog].is_ready()).or(chosen) else {
+            return false;
+        };
+        self.update_profile();
+        (self.current, self.turn_left, self.tasks[next].last_turn) = (next, self.slice, self.now);
+        true
+    }
+
+    /// The first ready task of the highest priority, going round from the one after `index`.
+    #[inline]
+    fn ready_after(&self, mut index: usize) -> Option<usize> {
+        let (mut chosen, mut priority) = (None, i32::MIN);
         for _ in 0..self.tasks.len() {
             index = if index + 1 < self.tasks.len() { index + 1 } else { 0 };
             let task = &self.tasks[index];
@@ -246,11 +270,6 @@ impl Machine {
                 (chosen, priority) = (Some(index), task.priority);
             }
         }
-        let Some(next) = self.hog.filter(|&hog| self.tasks[hog].is_ready()).or(chosen) else {
-            return false;
-        };
-        self.update_profile();
-        (self.current, self.turn_left) = (next, self.slice);
-        true
+        chosen
     }
 }

@@ -95,3 +95,16 @@ fn a_probe_gives_times_and_places_after_the_run_is_dropped() {
     let [(task, location)] = &run.probe.tasks()[..] else { panic!() };
     assert_eq!((&**task, location.to_string()), ("main", "test.c:3:3".into()));
 }
+
+#[test]
+fn a_task_that_often_interrupts_starves_none_of_those_below_it() {
+    let run = run("long mine, theirs;
+        task urgent() { while (true) wait1Msec(2); }
+        task busy() { while (true) theirs++; }
+        task main() {
+            StartTask(busy);
+            StartTask(urgent, kHighPriority);
+            while (nPgmTime < 1000) mine++;
+        }");
+    assert!(run.int("mine") > 5000 && run.int("theirs") > 5000);
+}
