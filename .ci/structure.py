@@ -1,4 +1,4 @@
-"""Checks the layout that docs/architecture.md describes."""
+"""Checks the layout that docs/reference/architecture.md describes."""
 
 import re
 import sys

@@ -144,10 +144,10 @@ fn to_12_digits(value: &Value) -> String {
 
 #[test]
 fn the_settings_page_is_up_to_date() {
-    let saved = fs::read_to_string(format!("{ROOT}/docs/settings.md")).unwrap();
+    let saved = fs::read_to_string(format!("{ROOT}/docs/reference/settings.md")).unwrap();
     assert!(
         saved == boardbench(ROOT, &["schema", "--markdown"]).out,
-        "it is stale: cargo run --release -- schema --markdown > docs/settings.md"
+        "it is stale: cargo run --release -- schema --markdown > docs/reference/settings.md"
     );
 }
 

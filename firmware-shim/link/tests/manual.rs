@@ -1,4 +1,4 @@
-//! The tables of docs/lockstep.md against the wire.
+//! The tables of docs/reference/lockstep.md against the wire.
 
 use boardbench_hal::{Note, nxt::*};
 use boardbench_link::{
@@ -8,7 +8,7 @@ use boardbench_link::{
 use serde::{Deserialize, Deserializer, Serialize, de, forward_to_deserialize_any};
 use serde_json::Value;
 
-const PAGE: &str = include_str!("../../../docs/lockstep.md");
+const PAGE: &str = include_str!("../../../docs/reference/lockstep.md");
 
 /// Learns the names of an enum's variants from its `Deserialize`.
 struct VariantProbe<'a>(&'a mut &'static [&'static str]);

@@ -1,4 +1,4 @@
-"""Frames and values, against the bytes in docs/lockstep.md."""
+"""Frames and values, against the bytes in docs/reference/lockstep.md."""
 
 import random
 

@@ -1,5 +1,5 @@
 //! The limits on a program. Each is far beyond what fits on a brick.
-//! `docs/limits.md` states them for users.
+//! `docs/reference/limits.md` states them for users.
 
 /// Bytes in the main file and all its includes together.
 pub(crate) const SOURCE_BYTES: usize = 2 << 20;

@@ -1,5 +1,5 @@
 //! A compiler for ROBOTC programs written for the LEGO NXT, and a deterministic virtual machine
-//! that runs them on boardbench's HAL. `docs/robotc-language.md` describes the dialect.
+//! that runs them on boardbench's HAL. `docs/reference/robotc-language.md` describes the dialect.
 //!
 //! This crate is internal to boardbench: its API may change in any release.
 //!

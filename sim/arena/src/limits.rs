@@ -1,4 +1,4 @@
-//! Limits on input. `docs/limits.md` states each for users.
+//! Limits on input. `docs/reference/limits.md` states each for users.
 
 use std::{ops::RangeInclusive, time::Duration};
 

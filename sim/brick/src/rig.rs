@@ -95,7 +95,7 @@ fn sections() -> Vec<Section> {
     vec![
         Section::new(
             "Brick: firmware and referee",
-            "See [testing one function](debugging.md#test-one-function).",
+            "See [testing one function](../how-to/debug.md#test-one-function).",
         )
         .within(VOCABULARY.name, example)
         .with("firmware", Program::KEYS.fields())

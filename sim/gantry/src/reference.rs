@@ -27,27 +27,27 @@ pub(crate) fn sections() -> Vec<Section> {
             .with("firmware", Program::KEYS.fields())
             .within("", &with("firmware.port = 'COM1'"))
             .with("firmware", ExternalController::KEYS.fields()),
-        Section::new("Gantry: `classic`", "The settings of [`classic`](firmware.md).")
+        Section::new("Gantry: `classic`", "The settings of [`classic`](gantry-firmware.md).")
             .within("gantry's classic", plain)
             .with("firmware.set", of::<classic::Settings>().fields()),
-        Section::new("Gantry: `fast`", "The settings of [`fast`](fast.md). `build` has the same keys as for `classic`.")
+        Section::new("Gantry: `fast`", "The settings of [`fast`](gantry-firmware.md#the-fast-firmware). `build` has the same keys as for `classic`.")
             .within("fast", &with("firmware.program = 'fast'"))
             .with("firmware.set", of::<fast::Settings>().fields())
             .unlisted("firmware.set.build."),
-        Section::new("Gantry: ROBOTC", "For a `program` that is [a ROBOTC file](robotc.md).")
+        Section::new("Gantry: ROBOTC", "For a `program` that is [a ROBOTC file](../how-to/robotc.md).")
             .within("ROBOTC", &with("firmware.program = 'robot.c'"))
             .with("firmware", RobotC::KEYS.fields()),
-        Section::new("Gantry: Python", "For a `program` that is [a Python script](python.md), on any rig. It also has a controller's `timeout` and `options`.")
+        Section::new("Gantry: Python", "For a `program` that is [a Python script](../how-to/python.md), on any rig. It also has a controller's `timeout` and `options`.")
             .within("Python", &with("firmware.program = 'robot.py'"))
             .with("firmware", PythonScript::KEYS.fields()),
-        Section::new("Gantry: the emulated brick", "For [NXC, NXT-G and whole images](nxc.md), on the gantry or the bare brick. An NXC `program` also has ROBOTC's `define`, `include` and `patch`.")
+        Section::new("Gantry: the emulated brick", "For [NXC, NXT-G and whole images](../how-to/nxc.md), on the gantry or the bare brick. An NXC `program` also has ROBOTC's `define`, `include` and `patch`.")
             .within("emulated", &with("firmware.image = 'robot.bin'"))
             .with("firmware", Emulation::KEYS.fields()),
-        Section::new("Gantry: hardware", "The parameters of [the model](hardware.md), and of [its hopper](hopper.md).")
+        Section::new("Gantry: hardware", "The parameters of [the model](gantry-hardware.md), and of [its hopper](gantry-hardware.md#the-hopper).")
             .within(RIG, plain)
             .with("hardware", PRESET.fields())
             .with("hardware", of::<GantrySettings>().fields()),
-        Section::new("Gantry: game and human", "See [the game](scenarios.md#the-game), [the referee](referee.md) and [the line](nxt.md#the-line-in-a-scenario).")
+        Section::new("Gantry: game and human", "See [the game](scenarios.md#the-game), [the referee](gantry-referee.md) and [the line](../how-to/real-nxt.md#the-line-in-a-scenario).")
             .within(RIG, plain)
             .with("game", GameSettings::KEYS.fields())
             .with("human", OpponentSettings::KEYS.fields())

@@ -1,4 +1,4 @@
-//! Measures the physical hopper, and prints the table in `docs/hopper.md`.
+//! Measures the physical hopper, and prints the table in `docs/reference/gantry-hardware.md`.
 //!
 //! `cargo run --release -p boardbench-hopper --example rates [STROKES [NAME]]`
 

@@ -1,5 +1,5 @@
 //! Limits that bound the memory needed to read a file. The body and its lines may have any length.
-//! `docs/limits.md` states the limits for users.
+//! `docs/reference/limits.md` states the limits for users.
 
 /// The most bits in a bus.
 pub(crate) const BUS_BITS_MAX: usize = 1 << 16;

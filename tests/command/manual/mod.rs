@@ -15,9 +15,12 @@ use reader::{Need, Reader};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Each page has a reader of its own, who takes its steps in order.
+/// Each page has a reader of its own, who takes its steps in order. `BOARDBENCH_PAGE` limits that to
+/// the pages with this text in their paths.
 fn follow_steps_that_need(need: Need) {
-    let counts = Page::all().into_par_iter().with_max_len(1).map(|page| {
+    let (only, mut pages) = (std::env::var("BOARDBENCH_PAGE").unwrap_or_default(), Page::all());
+    pages.retain(|page| page.path.to_string_lossy().contains(&only));
+    let counts = pages.into_par_iter().with_max_len(1).map(|page| {
         let steps: Vec<_> = page.steps.iter().filter(|step| Need::of(step) == need).collect();
         let mut reader = None;
         for step in &steps {
@@ -25,7 +28,7 @@ fn follow_steps_that_need(need: Need) {
         }
         steps.len()
     });
-    assert_ne!(counts.sum::<usize>(), 0);
+    assert!(counts.sum::<usize>() > 0 || !only.is_empty());
 }
 
 #[test]
@@ -75,7 +78,8 @@ fn a_script_runs_each_command_of_cargos() {
 #[test]
 fn links_lead_somewhere() {
     let mut broken = Vec::new();
-    for page in Page::all() {
+    let changelog = Page::read(format!("{ROOT}/CHANGELOG.md").into());
+    for page in Page::all().into_iter().chain([changelog]) {
         for link in page.links.iter().filter(|link| !link.starts_with("https://")) {
             let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
             let path =

@@ -3,6 +3,7 @@
 use std::{fs, path::PathBuf};
 
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
+use walkdir::WalkDir;
 
 use super::ROOT;
 
@@ -37,10 +38,10 @@ impl Step {
 
 impl Page {
     pub(crate) fn all() -> Vec<Self> {
-        let docs = fs::read_dir(format!("{ROOT}/docs")).unwrap().map(|entry| entry.unwrap().path());
-        let mut paths: Vec<_> = docs.chain([format!("{ROOT}/README.md").into()]).collect();
-        paths.sort();
-        paths.into_iter().map(Self::read).collect()
+        let docs = WalkDir::new(format!("{ROOT}/docs")).sort_by_file_name().into_iter();
+        let docs = docs.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+        let paths = docs.chain([format!("{ROOT}/README.md").into()]);
+        paths.map(Self::read).collect()
     }
 
     pub(crate) fn read(path: PathBuf) -> Self {
@@ -86,7 +87,7 @@ impl Page {
                 text: text.to_owned(),
             }),
             // The example crate's doc tests run the Rust.
-            ("rust", _) => assert!(self.path.ends_with("own-firmware.md")),
+            ("rust", _) => assert!(self.path.ends_with("rust.md")),
             ("text", _) => {}
             _ => panic!("{:?} has a block of `{info}`, which no test runs", self.path),
         }

@@ -1,4 +1,4 @@
-"""The frames and values of the lockstep link, version 1. See docs/lockstep.md."""
+"""The frames and values of the lockstep link, version 1. See docs/reference/lockstep.md."""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ Examples:
   boardbench init
   boardbench init my-robot
   boardbench init my-robot --language nxc
-  boardbench init my-robot --git https://example.org/boardbench --rev v0.1.0
+  boardbench init my-robot --git https://example.org/boardbench --rev v0.2.0
 
 A file that is already there is left as it is.";
 

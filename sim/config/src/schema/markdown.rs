@@ -13,7 +13,7 @@ Every key of a [scenario](scenarios.md). `--set` and `--vary` take the same keys
 [an editor](scenarios.md#in-an-editor) can show this text as you type.
 
 - Defaults are those of the preset `nominal`. A figure is marked by
-  [how far it can be trusted](hardware.md): sourced, derived or assumed.
+  [how far it can be trusted](gantry-hardware.md): sourced, derived or assumed.
 - A range includes its ends. One that follows another setting is given for the defaults.
 - In a key, `N` stands for a number and `NAME` for a name of yours.
 

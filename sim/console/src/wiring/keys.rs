@@ -19,7 +19,7 @@ const RANGE_MAX: u32 = 64;
 /// The keys of `[firmware]` that give a pin map.
 pub(crate) const KEYS: Keys = keys! {
     /// Which pin, signal of a trace or output of a driver chip is each line of the console. See
-    /// [wiring](wiring.md).
+    /// [wiring](../how-to/avr.md#wiring-a-console).
     pins = Form::Table(fields()),
     /// A file with the same keys as `pins`. A key in `pins` overrides it.
     pin_map = Form::path(),
