@@ -9,6 +9,7 @@
 mod built_in;
 mod commands;
 mod error;
+mod help;
 mod output;
 mod print;
 #[cfg(feature = "viewer")]
@@ -18,7 +19,7 @@ mod viewing;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{
     analyze, capture, completions, engine, exit_code, fit, init, matches, robotc, run, schema,
@@ -34,7 +35,7 @@ Examples:
 
 Each command has examples under its own --help.";
 
-/// A simulator and test bench for board-game robots.
+/// Test firmware on a simulated LEGO NXT gomoku robot or LED Othello console.
 #[derive(Parser)]
 #[command(after_help = EXAMPLES, version)]
 struct Cli {
@@ -44,32 +45,32 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Start a project: a hardware file, a ROBOTC program, scenarios and a CI workflow
+    /// Start a project, with a program, scenarios and a CI workflow
     Init(init::Args),
     /// Run scenarios, and check what they expect
     Run(run::Args),
-    /// Watch a scenario or a recording, or play it yourself
+    /// Watch a run in a window, debug it, or play it yourself
     View(view::Args),
-    /// Find a small scenario that fails as a seed does, and say what the failure needs
+    /// Find a small scenario that fails in the same way as a seed
     Shrink(shrink::Args),
-    /// Try a grid of settings on the same seeds, and compare each with the scenario as written
+    /// Try a grid of settings, and compare them on the same seeds
     Sweep(sweep::Args),
-    /// Search for the best settings that still pass, and confirm them on fresh seeds
+    /// Search for the best settings that still pass
     Tune(tune::Args),
-    /// Print a JSON Schema of scenario files, for completion and hover text in an editor
+    /// Print the schema with which an editor completes scenario files
     Schema(schema::Args),
-    /// Serve the simulated gantry as an NXT, on a serial line and in real time
+    /// Offer the simulated gantry as an NXT on a serial port
     Brick(serial::brick::Args),
     /// Run firmware on a real NXT, over Bluetooth, and record it
     Drive(serial::drive::Args),
     /// List the serial ports
     #[command(after_help = serial::ports::EXAMPLES)]
     Ports,
-    /// Be a controller that runs the built-in firmware, in lockstep with another boardbench
+    /// Run the built-in firmware in lockstep with another boardbench
     Controller(serial::controller::Args),
     /// Measure a real gantry's motors, pins and colours
     Identify(serial::identify::Args),
-    /// Fit the model to such a log, and write a hardware file
+    /// Fit the model to those measurements, and write a hardware file
     Fit(fit::Args),
     /// Show what an eye would see of a logic trace of an LED matrix
     Capture(capture::Args),
@@ -80,14 +81,16 @@ enum Command {
     Engine(engine::Args),
     /// Play two gomoku engines against each other
     Match(matches::Args),
-    /// Find the winner, the fouls and a shortest VCF of a gomoku position or game file
+    /// Find the winner, the fouls and a forced win in a gomoku game
     Analyze(analyze::Args),
-    /// Print a script with which a shell completes these commands
+    /// Print the script with which a shell completes these commands
     Completions(completions::Args),
 }
 
 fn main() -> ExitCode {
-    let result = match Cli::parse_from(engine::command_line()).command {
+    let matches = help::grouped(Cli::command()).get_matches_from(engine::command_line());
+    let result = match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit()).command
+    {
         Command::Init(args) => init::run(&args),
         Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Run(args) => run::run(&args),
