@@ -39,16 +39,16 @@ jobs:
           path: ~/.cargo/bin/boardbench
           key: ${{ steps.cache.outputs.cache-primary-key }}
 
-@TOOLS@      - name: Run the scenarios
+@TOOLS@@BUILD@      - name: Run the scenarios
         run: boardbench run scenarios --html results/index.html --json results/results.json --junit results/junit.xml
 
-      # A pull request is also held to the results of the branch that it would be merged into.
+      # A pull request is also compared with the results of the branch that it would be merged into.
       - if: github.event_name == 'pull_request'
         uses: actions/checkout@v7
         with:
           ref: ${{ github.event.pull_request.base.sha }}
           path: .base
-      - name: Make the baseline
+@BUILD_BASE@      - name: Make the baseline
         id: baseline
         if: github.event_name == 'pull_request' && hashFiles('.base/scenarios/**') != ''
         working-directory: .base

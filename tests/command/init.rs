@@ -43,6 +43,32 @@ fn a_new_project_passes_its_own_workflow_with_no_warning() {
 }
 
 #[test]
+#[ignore = "needs avr-gcc and simavr's library"]
+fn a_new_console_project_passes_its_own_workflow_with_no_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    for place in [".", ".base"] {
+        let made = boardbench(&folder, &["init", place, "--language", "avr"]);
+        assert!(made.status == 0 && made.out.contains("_console.toml."), "{}", made.out);
+    }
+    let workflow =
+        fs::read_to_string(folder.path().join(".github/workflows/boardbench.yml")).unwrap();
+    let mut places = [".", ".base", "."].into_iter();
+    for step in workflow.lines().filter_map(|line| line.trim().strip_prefix("run: ")) {
+        let words: Vec<_> = step.split(' ').take_while(|word| *word != "||").collect();
+        if words[0] == "make" {
+            let built =
+                Command::new("make").args(&words[1..]).current_dir(&folder).output().unwrap();
+            let said = String::from_utf8_lossy(&built.stderr);
+            assert!(built.status.success() && said.is_empty(), "{said}");
+        } else if words[0] == "boardbench" {
+            let ran = boardbench(folder.path().join(places.next().unwrap()), &words[1..]);
+            assert!(ran.status == 0 && !ran.out.contains("warning"), "{}{}", ran.out, ran.err);
+        }
+    }
+    assert_eq!(places.next(), None);
+}
+
+#[test]
 fn the_workflow_has_a_repository_or_init_says_what_to_fill_in() {
     let folder = tempfile::tempdir().unwrap();
     let made = boardbench(&folder, &["init"]);

@@ -21,7 +21,8 @@ fn follow_steps_that_need(need: Need) {
     let (only, mut pages) = (std::env::var("BOARDBENCH_PAGE").unwrap_or_default(), Page::all());
     pages.retain(|page| page.path.to_string_lossy().contains(&only));
     let counts = pages.into_par_iter().with_max_len(1).map(|page| {
-        let steps: Vec<_> = page.steps.iter().filter(|step| Need::of(step) == need).collect();
+        let steps: Vec<_> =
+            page.steps.iter().filter(|step| Need::on(&page, step) == need).collect();
         let mut reader = None;
         for step in &steps {
             reader.get_or_insert_with(|| Reader::new(need)).follow(step);
@@ -41,6 +42,13 @@ fn commands_and_scenarios_work() {
 #[ignore = "needs Xvfb, a Vulkan driver and nxt-python"]
 fn commands_that_open_the_window_work() {
     follow_steps_that_need(Need::Display);
+}
+
+#[test]
+#[cfg(all(feature = "viewer", target_os = "linux"))]
+#[ignore = "needs Xvfb, a Vulkan driver, avr-gcc and simavr's library"]
+fn tutorials_work_from_start_to_end() {
+    follow_steps_that_need(Need::Tutorial);
 }
 
 #[test]

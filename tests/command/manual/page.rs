@@ -73,6 +73,10 @@ impl Page {
         page
     }
 
+    pub(crate) fn is_tutorial(&self) -> bool {
+        self.path.parent().is_some_and(|folder| folder.ends_with("docs/tutorials"))
+    }
+
     fn add_block(&mut self, info: &str, text: &str) {
         match info.split_once(' ').unwrap_or((info, "")) {
             ("toml", title) => self.steps.push(Step::Scenario {

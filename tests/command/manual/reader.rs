@@ -25,9 +25,16 @@ pub(crate) enum Need {
     Display,
     RealTime,
     Outside,
+    /// It is in a tutorial, so it needs all the steps before it, and whatever those need.
+    Tutorial,
 }
 
 impl Need {
+    pub(crate) fn on(page: &Page, step: &Step) -> Self {
+        let need = Self::of(step);
+        if page.is_tutorial() && need != Self::Cargo { Self::Tutorial } else { need }
+    }
+
     pub(crate) fn of(step: &Step) -> Self {
         let text = as_installed(step.text());
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
@@ -85,16 +92,22 @@ pub(crate) struct Reader {
     screen: Option<(Background, String)>,
     home: TempDir,
     folder: PathBuf,
+    /// A tutorial starts in an empty folder, and its commands run at their full size.
+    is_tutorial: bool,
 }
 
 impl Reader {
     pub(crate) fn new(need: Need) -> Self {
         let home = tempfile::tempdir().unwrap();
-        let readme = Page::read(Path::new(ROOT).join("README.md"));
-        let scenario = readme.steps.iter().find(|step| matches!(step, Step::Scenario { .. }));
-        fixtures::lay_out(home.path(), scenario.unwrap().text());
-        let mut reader = Self { brick: None, screen: None, folder: home.path().into(), home };
-        if need == Need::Display {
+        let is_tutorial = need == Need::Tutorial;
+        if !is_tutorial {
+            let readme = Page::read(Path::new(ROOT).join("README.md"));
+            let scenario = readme.steps.iter().find(|step| matches!(step, Step::Scenario { .. }));
+            fixtures::lay_out(home.path(), scenario.unwrap().text());
+        }
+        let mut reader =
+            Self { brick: None, screen: None, folder: home.path().into(), home, is_tutorial };
+        if need == Need::Display || is_tutorial {
             let server = "exec Xvfb -displayfd 1 -noreset -screen 0 1280x720x24";
             reader.screen = Some(Background::start(reader.shell(server)));
         }
@@ -102,8 +115,10 @@ impl Reader {
     }
 
     pub(crate) fn follow(&mut self, step: &Step) {
-        for recipe in fixtures::recipes(step.text(), &self.folder).collect::<Vec<_>>() {
-            self.run(recipe, &[0]);
+        if !self.is_tutorial {
+            for recipe in fixtures::recipes(step.text(), &self.folder).collect::<Vec<_>>() {
+                self.run(recipe, &[0]);
+            }
         }
         match step {
             Step::Scenario { name, text } => {
@@ -150,6 +165,7 @@ impl Reader {
                 self.run(&format!("{line} --screenshot shot.png && rm shot.png"), &[0]);
             }
             _ if remark == "fails" => self.run(&line, &[1]),
+            _ if self.is_tutorial => self.run(&line, &[0]),
             // Some figures count failures, and few seeds may miss what many would meet.
             _ if is_for_figures => self.run(&cut_down(&line), &[0, 1]),
             _ => self.run(&cut_down(&line), &[0]),

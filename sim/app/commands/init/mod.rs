@@ -17,16 +17,28 @@ use crate::{
 
 static SCENARIOS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/project/scenarios");
 static NXC: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/examples/nxc");
+static AVR: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets/project/avr");
 const HARDWARE: &str = "_hardware.toml";
-const NXC_TOOLS: &str = "sudo apt-get update && sudo apt-get install -y nbc nxt-firmware";
+const CONSOLE: &str = "_console.toml";
 const WORKFLOW: &str = include_str!("../../../../assets/project/workflow.yml");
 const WORKFLOW_PATH: &str = ".github/workflows/boardbench.yml";
+
+/// The workflow's steps that build an AVR binary, which boardbench does not do itself.
+const BUILD: &str = "      - name: Build the program
+        run: make
+
+";
+const BUILD_BASE: &str = "      - name: Build the program of the base branch
+        if: github.event_name == 'pull_request' && hashFiles('.base/Makefile') != ''
+        run: make -C .base
+";
 
 const EXAMPLES: &str = "\
 Examples:
   boardbench init
   boardbench init my-robot
   boardbench init my-robot --language nxc
+  boardbench init my-console --language avr
   boardbench init my-robot --git https://example.org/boardbench --rev v0.2.0
 
 A file that is already there is left as it is.";
@@ -51,9 +63,26 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 enum Language {
+    /// ROBOTC, for the gomoku gantry
     #[default]
     Robotc,
+    /// NXC, for the gomoku gantry
     Nxc,
+    /// C for avr-gcc, for the Othello console
+    Avr,
+}
+
+impl Language {
+    /// Returns what the project needs besides boardbench, and the command that installs that on
+    /// Debian or Ubuntu.
+    fn tools(self) -> Option<(&'static str, String)> {
+        let (names, packages) = match self {
+            Self::Robotc => return None,
+            Self::Nxc => ("nbc and LEGO's firmware", "nbc nxt-firmware"),
+            Self::Avr => ("avr-gcc and simavr", "make gcc gcc-avr avr-libc libsimavr-dev"),
+        };
+        Some((names, format!("sudo apt-get update && sudo apt-get install -y {packages}")))
+    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<Status> {
@@ -77,11 +106,17 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let scenarios = scenarios.strip_prefix(".").unwrap_or(&scenarios);
     let command = shlex::try_join(["boardbench", "run", &scenarios.to_string_lossy()])?;
     lines.push(String::new());
-    if args.language == Language::Nxc {
-        lines.push(format!("It needs nbc and LEGO's firmware. On Debian or Ubuntu: {NXC_TOOLS}"));
+    if let Some((names, install)) = args.language.tools() {
+        lines.push(format!("It needs {names}. On Debian or Ubuntu: {install}"));
+    }
+    let mut hardware = HARDWARE;
+    if args.language == Language::Avr {
+        let make = shlex::try_join(["make", "-C", &args.folder.to_string_lossy()])?;
+        lines.push(format!("Build it, now and after each change, with: {make}"));
+        hardware = CONSOLE;
     }
     lines.push(format!("Try it with: {command}"));
-    lines.push(format!("Then describe your machine in {}.", scenarios.join(HARDWARE).display()));
+    lines.push(format!("Then describe your machine in {}.", scenarios.join(hardware).display()));
     if is_to_fill_in {
         lines.push(format!(
             "Before the workflow can run, fill in BOARDBENCH in {WORKFLOW_PATH} with the repository\n\
@@ -101,6 +136,10 @@ fn program_files(language: Language) -> Vec<(PathBuf, Vec<u8>)> {
         let program = built_in::robotc_program().map(|(path, text)| ("robot", path, text));
         return scenarios.chain(program).map(copy).collect();
     }
+    if language == Language::Avr {
+        let files = AVR.files().chain(AVR.dirs().flat_map(Dir::files));
+        return files.map(|file| (file.path().into(), file.contents().to_vec())).collect();
+    }
     let example = NXC.dirs().flat_map(Dir::files).filter(|file| !file.path().ends_with(HARDWARE));
     let example = example.map(|file| {
         let is_scenario = file.path().starts_with("scenarios");
@@ -111,14 +150,15 @@ fn program_files(language: Language) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 fn files(source: Option<Source>, language: Language) -> Vec<(PathBuf, Vec<u8>)> {
-    let tools = match language {
-        Language::Robotc => String::new(),
-        Language::Nxc => {
-            format!("      - name: Install nbc and LEGO's firmware\n        run: {NXC_TOOLS}\n\n")
-        }
-    };
+    let tools = language.tools().map(|(names, install)| {
+        format!("      - name: Install {names}\n        run: {install}\n\n")
+    });
+    let (build, build_base) =
+        if language == Language::Avr { (BUILD, BUILD_BASE) } else { ("", "") };
     let workflow = WORKFLOW
-        .replace("@TOOLS@", &tools)
+        .replace("@TOOLS@", &tools.unwrap_or_default())
+        .replace("@BUILD@", build)
+        .replace("@BUILD_BASE@", build_base)
         .replace("@SOURCE@", &source.map(|source| source.arguments()).unwrap_or_default())
         .replace("@RUST@", env!("CARGO_PKG_RUST_VERSION"));
     let written = [
