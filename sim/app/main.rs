@@ -59,7 +59,7 @@ enum Command {
     Tune(tune::Args),
     /// Print the schema with which an editor completes scenario files
     Schema(schema::Args),
-    /// Offer the simulated gantry as an NXT on a serial port
+    /// Serve a virtual brick: the simulated gantry on a serial port
     Brick(serial::brick::Args),
     /// Run firmware on a real NXT, over Bluetooth, and record it
     Drive(serial::drive::Args),

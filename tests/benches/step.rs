@@ -31,7 +31,7 @@ fn main() -> Result<(), ScenarioError> {
     assert!(history.end().nanos() >= LENGTH_NANOS * 99 / 100, "it ended at {}", history.end());
 
     let goal = |name, task, depth| match name {
-        "into" => Goal::Line { task, depth: usize::MAX },
+        "into" => Goal::AnyLine(task),
         "over" => Goal::Line { task, depth },
         _ => Goal::Caller { task, depth },
     };

@@ -128,6 +128,8 @@ fn input_that_cannot_be_used_is_status_2_with_its_cause() {
     for (args, cause) in [
         (&["empty"][..], "no scenario found in empty"),
         (&["gone.toml"], "cannot read \"gone.toml\""),
+        (&["robot.c"], "robot.c is a program, and this needs a scenario"),
+        (&["built-in/console/menus.toml", "--set", "firmware.program=a.ino"], "compile it with"),
         (&["good.toml", "--set", "x_power"], "expected KEY=VALUE"),
         (&["good.toml", "--set", "firmware.set.x_power=fast"], "expected a whole number"),
         (&["good.toml", "--seeds", "99999999999"], "too many seeds"),

@@ -284,3 +284,17 @@ fn bad_input_is_refused_before_any_run() {
     insta::assert_snapshot!(errors.concat());
     assert_eq!(journals(folder.path()), [""; 0].map(PathBuf::from));
 }
+
+#[test]
+fn a_sweep_whose_points_are_all_worse_says_to_keep_the_scenario() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e6']";
+    fs::write(folder.path().join("s.toml"), text).unwrap();
+    let args = "sweep s.toml --seeds 2 --vary firmware.set.move_poll=900ms,2s --html a.html";
+    let output = boardbench(&folder, &args.split(' ').collect::<Vec<_>>());
+    let result = output.out.split("Result").nth(1).unwrap();
+    assert!(
+        result.contains("Keep the scenario as written") && !result.contains("--set"),
+        "{result}"
+    );
+}

@@ -25,7 +25,7 @@ use crate::{
 };
 
 const EXAMPLES: &str = "\
-Exit status: 0 the match was played; 1 an outside engine hung, crashed or cheated;
+Exit status: 0 the match was played; 1 an outside engine hung, crashed, refused or cheated;
 2 some input could not be used; 130 it was interrupted, and reports the games that had finished.
 
 Examples:

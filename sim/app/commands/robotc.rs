@@ -57,7 +57,7 @@ pub(crate) enum Command {
         #[command(flatten)]
         overrides: Overrides,
     },
-    /// Run a program on a brick with three free motors; its debug stream goes to standard output
+    /// Run a program on a bare brick, which has three free motors; its debug stream goes to standard output
     #[command(after_help = RUN_EXAMPLES)]
     Run(RunArgs),
 }

@@ -34,7 +34,8 @@ pub(crate) struct Args {
     /// ROBOTC, also program text with a number in braces [default: a built-in program's settings]
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
-    /// The metric to minimise [default: scan.time.mean, or display.latency.mean on the console]
+    /// The metric to minimise [default: scan.time.mean; turn.time.mean on the emulated brick,
+    /// motion.time with no game, and display.latency.mean on the console]
     #[arg(long, alias = "minimize", value_name = "METRIC")]
     minimise: Option<String>,
     /// The metric to maximise

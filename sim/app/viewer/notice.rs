@@ -1,4 +1,4 @@
-//! A message that shows for a while, above the timeline.
+//! A message that shows for a while, in the corner above the timeline.
 
 use std::time::Duration;
 
@@ -39,11 +39,11 @@ impl Notice {
         }
         // One slow frame must not use up the message's time.
         self.left = self.left.saturating_sub(wall_time.min(LIFE / 10));
-        let area = Area::new("notice".into()).anchor(Align2::CENTER_BOTTOM, [0.0, -96.0]);
+        let area = Area::new("notice".into()).anchor(Align2::LEFT_BOTTOM, [10.0, -90.0]);
         area.interactable(false).show(context, |ui| {
             let frame = Frame::popup(ui.style()).stroke((1.0, theme::ACCENT)).inner_margin(10);
             frame.show(ui, |ui| {
-                ui.set_max_width(700.0);
+                ui.set_max_width(340.0);
                 ui.label(&self.text)
             });
         });

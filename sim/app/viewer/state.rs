@@ -37,7 +37,10 @@ pub(super) struct Viewer {
     playback: Playback,
     pub watched: Watched,
     debugger: Debugger,
-    investigated: Option<Cause>,
+    /// The cause that the user is tracing, and the run that it is of.
+    investigated: Option<(u64, Cause)>,
+    /// Where playback was before its last step. The breakpoints that it has passed are after that.
+    played_from: Instant,
     /// Whether the last frame changed something that the next must show.
     has_acted: bool,
     panels: Panels,
@@ -83,6 +86,7 @@ impl Viewer {
             watched,
             debugger: Debugger::default(),
             investigated: None,
+            played_from: time,
             has_acted: false,
             panels: Panels::default(),
             saver: Saver::default(),
@@ -143,19 +147,21 @@ impl Viewer {
         let playback = &mut self.playback;
         if session.files_have_changed() && session.rerun() {
             self.notice.post("A file was saved, so it has been run again.");
-            self.investigated = None;
         }
         // A cursor that is ahead of a run which is catching up waits for it.
-        let before = playback.time.min(session.end());
-        if playback.time == before {
+        if playback.time <= session.end() {
+            self.played_from = playback.time;
             playback.advance(wall_time);
         }
         if let Err(why) = session.simulate(playback.time, PATIENCE) {
             self.notice.refuse(&why);
         }
+        self.debugger.follow_edits(session);
+        self.investigated.take_if(|(run, _)| *run != session.generation);
         let history = session.history.as_ref().filter(|_| playback.is_playing);
-        let mut stop =
-            history.and_then(|history| self.debugger.breakpoint_in(history, before..playback.time));
+        let mut stop = history.and_then(|history| {
+            self.debugger.breakpoint_in(history, self.played_from..playback.time)
+        });
         if let Some(arrival) = self.debugger.search(session) {
             stop = arrival.time;
             self.notice.replace(arrival.message);
@@ -193,7 +199,11 @@ impl Viewer {
             is_debugging: self.panels.shows_code,
             state: &state,
             ghost: session.ghost_at(time, self.panels.aligns_turns.then_some(state.turn)),
-            investigated: self.investigated.as_ref().filter(|_| self.panels.shows_code),
+            investigated: self
+                .investigated
+                .as_ref()
+                .filter(|_| self.panels.shows_code)
+                .map(|(_, cause)| cause),
         };
         self.panels.show(ui, &scene, &mut self.playback, &mut self.debugger, canvas, actions);
     }
@@ -212,19 +222,21 @@ impl Viewer {
             (Action::Seek(time), Some(session)) => {
                 // A run that is still being simulated will get there.
                 playback.time = if session.is_interactive { time.min(session.end()) } else { time };
-                self.debugger.cancel();
+                self.played_from = playback.time;
+self.debugger.cancel();
             }
-            (Action::Investigate(cause), Some(_)) => {
+            (Action::Investigate(cause), Some(session)) => {
                 (playback.time, playback.is_playing) = (cause.time, false);
-                self.investigated = Some(*cause);
+                self.investigated = Some((session.generation, *cause));
             }
             (Action::Debug(request), Some(session)) => {
-                (playback.is_playing, self.panels.shows_code) = (false, true);
-                if let Some(history) = &session.history {
+                (playback.is_playing, playback.looped, self.panels.shows_code) = (false, None, true);
+if let Some(history) = &session.history {
                     self.debugger.request(request, history, playback.time.min(session.end()));
                 }
             }
-            (Action::Plot(global), Some(_)) => self.panels.plot(global),
+            
+(Action::Plot(global), Some(_)) => self.panels.plot(global),
             (Action::TakeOver, Some(session)) => playback.is_playing |= session.take_over(playback.time),
             (Action::RunRecordedScenario, Some(session)) => match session.run_recorded_scenario() {
                 Ok(()) => notice.post("The recording is now the ghost. Its tab says whether the two runs are the same."),
@@ -249,7 +261,7 @@ impl Viewer {
                 }
                 if session.rerun() {
                     playback.restart();
-                    self.investigated = None;
+                    
                 }
             }
             (Action::Inject(change), Some(session)) => match session.inject(change) {

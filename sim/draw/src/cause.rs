@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use boardbench_core::{Event, EventKind, Recording, SourceLine, TaskStack};
+use boardbench_core::{
+    Event, EventKind, Recording, SourceLine, TaskStack,
+    ViolationKind::{FirmwareFault, NoBall, Timeout, VanePosition},
+};
 use boardbench_hal::{Cell, Instant};
 
 /// How much a cause matters, from the least.
@@ -71,7 +74,11 @@ pub fn causes(recording: &Recording) -> Vec<Cause> {
     }));
     causes.extend(recording.violations().iter().map(|violation| Cause {
         explanation: violation.explanation.clone(),
-        cells: violation.cells.clone(),
+        // These have the human's last stone as their cell, which did nothing wrong.
+        cells: match violation.kind {
+            FirmwareFault | Timeout | NoBall | VanePosition => Vec::new(),
+            _ => violation.cells.clone(),
+        },
         calls: violation.source.iter().chain(&violation.callers).cloned().collect(),
         stacks: violation.stacks.clone(),
         ..Cause::new(at(violation.time), Severity::Error, violation.kind, &violation.message)
@@ -99,4 +106,23 @@ pub fn marked(causes: &[Cause], turn_began: Instant, time: Instant) -> Vec<&Caus
     let cells: BTreeSet<_> = errors.flat_map(|error| &error.cells).collect();
     let last_on = |cell| earlier.iter().rfind(|cause| cause.cells.contains(cell));
     cells.into_iter().filter_map(last_on).chain(current).collect()
+}
+
+/// Whether such events come many times a second, and would bury the rest in a list.
+pub fn is_routine(event: &EventKind) -> bool {
+    use EventKind::*;
+    matches!(
+        event,
+        Motor { .. }
+            | Sound { .. }
+            | PinReached { .. }
+            | ColourRead { .. }
+            | Position { .. }
+            | Released { .. }
+            | CursorSeen { .. }
+            | PictureChanged { .. }
+            | Lcd { .. }
+            | StrokeBegan
+            | BallReleased
+    )
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub enum HopperModel {
-    /// Rigid bodies in two dimensions. A seed repeats on one machine.
+    /// Rigid bodies in two dimensions. A seed repeats on one computer.
     #[default]
     Physics,
     /// One random draw a stroke. A seed repeats on any machine.

@@ -26,7 +26,7 @@ const HEADLINES: [(&str, &str); 7] = [
     ("motion.time", "in motion until"),
     ("scan.time.mean", "mean scan"),
     ("turn.time.mean", "mean turn"),
-    ("calibrations.mean", "calibrations a game"),
+    ("calibrations.mean", "mean calibrations"),
     ("display.refresh_rate", "refresh"),
     ("display.flicker", "flicker"),
     ("display.brightness", "brightness"),

@@ -97,7 +97,7 @@ fn source_lines_events_and_names_stay_text_and_the_calls_lead_to_their_lines() {
             .iter()
             .all(|text| text.as_str().unwrap().contains(MARKUP))
     );
-    assert_eq!(seen["calls"], json!(["at fault: b.c:3 in share", "called from b.c:11 in main"]));
+    assert_eq!(seen["calls"], json!(["noticed at b.c:3 in share", "called from b.c:11 in main"]));
     assert_eq!(seen["line"], format!("3  {code}"));
     assert_eq!([&seen["caller"], &seen["command"]], ["11  share(0);", "7  motor[motorA] = 50;"]);
     assert_eq!(seen["images"], 0);

@@ -24,10 +24,12 @@ fn a_whole_game_is_unchanged_by_recording_and_takes_under_a_megabyte() {
             (&recorded.digest, &recorded.metrics),
             "{text}"
         );
-        // A recording holds no source lines.
-        let mut events = recorded.events.clone();
-        events.iter_mut().for_each(|event| event.source = None);
-        assert_eq!((&recording.summary().digest, recording.events()), (&plain.digest, &events[..]));
+
+        assert_eq!(
+            (&recording.summary().digest, recording.events()),
+            (&plain.digest, &recorded.events[..])
+        );
+        assert_eq!(recording.violations(), plain.violations);
         assert_eq!(
             recording.expectations(Instant::NEVER),
             plain.expectations.iter().collect::<Vec<_>>()

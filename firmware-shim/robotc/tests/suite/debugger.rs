@@ -122,3 +122,16 @@ fn a_replay_gives_the_same_state_whatever_it_showed_before_and_ends_as_the_run_d
     assert!(last.globals.iter().all(|part| part.value == run.value(&part.name)));
     assert!(run.int("ticks") > 16_000);
 }
+
+#[test]
+fn a_loop_on_one_line_is_one_step_over_and_a_step_into_for_each_round() {
+    let program = compiled("int n;\ntask main() {\n  while (n < 5) n++;\n  n = 9;\n}");
+    let history = run_on(&program, Brick::default()).probe.history().unwrap();
+    let mut debugger = Debugger { history, time: Instant::START };
+    let line = Goal::Breakpoints([Place { file: 0, row: 2 }].into());
+    for goal in [line.clone(), Goal::AnyLine(0), line, Goal::AnyLine(0)] {
+        assert_eq!(debugger.go(goal, Forward), Some(3));
+    }
+    assert_eq!(debugger.global("n").value, Value::Integer(2));
+    assert_eq!(debugger.go(Goal::Line { task: 0, depth: 1 }, Forward), Some(4));
+}

@@ -119,7 +119,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     lines.push(format!("Then describe your machine in {}.", scenarios.join(hardware).display()));
     if is_to_fill_in {
         lines.push(format!(
-            "Before the workflow can run, fill in BOARDBENCH in {WORKFLOW_PATH} with the repository\n\
+            "Before the workflow can run, fill in BOARDBENCH in the project's {WORKFLOW_PATH} with the repository\n\
              that you took boardbench from, as: --git URL --rev COMMIT boardbench"
         ));
     }

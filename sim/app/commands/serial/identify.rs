@@ -17,7 +17,7 @@ Examples:
   boardbench identify --port /dev/rfcomm0
   boardbench identify my.toml --port COM5 --cells 4 --out monday.csv
 
-Before you start: put the carriage at its start, clear the board, put one of your own stones on c2,
+Before you start: put the carriage at its start, clear the board, put one of the human's stones on c2,
 and fill the hopper. It takes one minute, or three over Bluetooth, and drops one ball on b2.
 
 Exit status: 0 it finished; 1 it did not, and the log holds what there is; 2 some input could not

@@ -52,6 +52,8 @@ pub(super) struct Debugger {
     pub view: Option<ProgramView>,
     /// The run and the time that the view is of, and whether it is from the history.
     viewed: Option<(u64, Instant, bool)>,
+    /// The run that the breakpoints were last placed in, and the text of their lines then.
+    placed: (u64, Vec<(Place, String)>),
     replay: Replay,
     search: Option<(Search, Request)>,
 }
@@ -85,6 +87,22 @@ impl Debugger {
         }
     }
 
+    /// Moves each breakpoint to the nearest line with the same text, once an edit has been run.
+    pub(super) fn follow_edits(&mut self, session: &Session) {
+        let Some(listing) = session.history.as_ref().map(History::listing) else { return };
+        if self.placed.0 != session.generation {
+            let moved = self.placed.1.iter().filter_map(|(old, text)| {
+                let lines = listing.files.get(old.file)?.lines.iter().enumerate();
+                let same = lines.filter(|(_, line)| line.text == *text).map(|(row, _)| row);
+                let row = same.min_by_key(|row| row.abs_diff(old.row)).unwrap_or(old.row);
+                listing.next_code(Place { row, ..*old })
+            });
+            self.breakpoints = moved.collect();
+        }
+        let texts = self.breakpoints.iter().map(|&place| (place, listing.line(place).text.clone()));
+        self.placed = (session.generation, texts.collect());
+    }
+
     /// Brings the view to the cursor.
     pub(super) fn look(&mut self, session: &Session, time: Instant, is_playing: bool) {
         let wanted = (session.generation, time, session.history.is_some());
@@ -108,7 +126,7 @@ impl Debugger {
         let task = self.chosen_task().map_or(self.task, |task| task.index);
         let depth = self.chosen_call().map_or(usize::MAX, |call| call.depth);
         let (goal, direction, from) = match &request {
-            Request::Into(way) => (Goal::Line { task, depth: usize::MAX }, *way, cursor),
+            Request::Into(way) => (Goal::AnyLine(task), *way, cursor),
             Request::Over(way) => (Goal::Line { task, depth }, *way, cursor),
             Request::Out(way) => (Goal::Caller { task, depth }, *way, cursor),
             Request::Breakpoint(way) => (Goal::Breakpoints(self.breakpoints.clone()), *way, cursor),

@@ -103,6 +103,19 @@ fn an_exception_on_a_bare_brick_leads_back_through_a_tests_steps() {
     assert_eq!(walk.go(Request::Into(Forward)), "slot += n;");
 }
 
+#[test]
+fn a_breakpoint_stays_with_its_line_when_lines_are_added_above() {
+    let program = "int n;\ntask main() {\n  n = 1;\n  n = 2;\n}";
+    let scenario = "rig = 'brick'\nfirmware.program = 'robot.c'";
+    let (mut before, mut after) =
+        (Walk::of(scenario, program), Walk::of(scenario, &format!("\n\n{program}")));
+    before.debugger.breakpoints.insert(Place { file: 0, row: 3 });
+    before.debugger.follow_edits(&before.session);
+    (after.debugger, after.session.generation) = (before.debugger, 1);
+    after.debugger.follow_edits(&after.session);
+    assert_eq!(after.go(Request::Breakpoint(Forward)), "n = 2;");
+}
+
 fn the_2012_program(seed: u64) -> Walk {
     let shared = PathBuf::from(std::env::var_os("BOARDBENCH_SHARED").expect("BOARDBENCH_SHARED"));
     let program = shared.join("articles/gomoku-2012.c").display().to_string();

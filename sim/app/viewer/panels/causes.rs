@@ -1,8 +1,9 @@
 //! What went wrong in the run, wherever the cursor is, with the ways to get there.
 
 use bevy_egui::egui::{Button, Label, RichText, Ui};
-use boardbench_core::SourceLine;
+use boardbench_core::{EventKind, SourceLine};
 use boardbench_draw::cause::{Cause, Severity};
+use boardbench_hal::{Cell, Instant};
 
 use super::widgets::{Status, item};
 use crate::viewer::{
@@ -54,7 +55,7 @@ fn cause(ui: &mut Ui, scene: &Scene<'_>, cause: &Cause, count: &str, actions: &m
             line(ui, if index == 0 { "at" } else { "from" }, call);
         }
         ui.add_space(2.0);
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let goes_there = ui.add(Button::new("Go there").small()).clicked();
             let shows_line = can_debug && ui.add(Button::new("Show the line").small()).clicked();
             if goes_there || shows_line {
@@ -63,9 +64,30 @@ fn cause(ui: &mut Ui, scene: &Scene<'_>, cause: &Cause, count: &str, actions: &m
             if shows_line {
                 actions.push(Action::Debug(Request::Line(cause.time, cause.calls.clone())));
             }
+            if let Some((time, cell)) = last_stone(scene, cause) {
+                let button = ui.add(Button::new(format!("When {cell} was played")).small());
+                if button.clicked() {
+                    actions.extend([Action::Investigate(cause.clone().into()), Action::Seek(time)]);
+                }
+            }
         });
     });
     ui.add_space(4.0);
+}
+
+/// The last stone that came to one of an error's cells before it, such as the fifth of a five.
+fn last_stone(scene: &Scene<'_>, cause: &Cause) -> Option<(Instant, Cell)> {
+    if cause.severity != Severity::Error || cause.cells.is_empty() {
+        return None;
+    }
+    scene.recording.events_until(cause.time).iter().rev().find_map(|event| match event.kind {
+        EventKind::StonePlaced { cell } | EventKind::BallLanded { cell: Some(cell), .. }
+            if event.time < cause.time && cause.cells.contains(&cell) =>
+        {
+            Some((event.time, cell))
+        }
+        _ => None,
+    })
 }
 
 fn line(ui: &mut Ui, word: &str, call: &SourceLine) {
@@ -85,7 +107,11 @@ pub(super) fn key(ui: &mut Ui, scene: &Scene<'_>) {
         if let Some(cause) =
             marked.iter().rfind(|it| it.severity == severity && !it.cells.is_empty())
         {
-            let when = if cause.time > scene.time { ", later" } else { "" };
+            let when = if cause.time > scene.time {
+                format!(" at {:.1} s", cause.time.seconds())
+            } else {
+                String::new()
+            };
             let text = RichText::new(format!("{shape}: {}{when}", cause.kind)).size(12.5);
             ui.add(Label::new(text.color(Status::from(severity).colour())).truncate());
         }

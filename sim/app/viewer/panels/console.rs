@@ -143,7 +143,7 @@ impl ConsolePanels {
 
 /// Returns an instruction for the player, or else a description of what is going on.
 fn prompt(scene: &Scene<'_>) -> String {
-    const MOVE: &str = "Your move: steer the blinking cursor, and press SET";
+    const MOVE: &str = "Your move: steer the cursor, and press SET";
     const MENUS: &str =
         "Choose the players with UP and DOWN, the level with LEFT and RIGHT, and each with SET";
     match scene.session.is_interactive && !scene.has_ended() {

@@ -37,9 +37,17 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>) {
             }
             _ => Status::Open,
         };
-        let mut text = format!("{}: {}", expectation.key, brief(&expectation.message));
+        let (mut text, wanted) = {
+            // Two long texts are both shown from a little before their first difference.
+            let pairs = expectation.message.chars().zip(expectation.wanted.chars());
+            let same = pairs.take_while(|(a, b)| a == b).count();
+            let skipped = if expectation.passed { 0 } else { same.saturating_sub(12) };
+            let [message, wanted] =
+                [&expectation.message, &expectation.wanted].map(|text| brief(text, skipped));
+            (format!("{}: {message}", expectation.key), wanted)
+        };
         if expectation.wanted != expectation.message {
-            text += &format!("; wanted {}", brief(&expectation.wanted));
+            text += &format!("; wanted {wanted}");
         }
         line(ui, status, RichText::new(text));
     }
@@ -62,11 +70,12 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>) {
 }
 
 /// Shortens a long text, since a picture or a list of moves would fill the panel.
-fn brief(text: &str) -> String {
+fn brief(text: &str, skipped: usize) -> String {
     const CHARACTERS: usize = 70;
     if text.chars().count() <= CHARACTERS {
         text.to_owned()
     } else {
-        text.chars().take(CHARACTERS / 2).collect::<String>() + "…"
+        let part: String = text.chars().skip(skipped).take(CHARACTERS / 2).collect();
+        format!("{}{part}…", if skipped > 0 { "…" } else { "" })
     }
 }

@@ -3,6 +3,8 @@
 use bevy_egui::egui::{self, Align, Label, Layout, RichText, ScrollArea, Sense, TextEdit, Ui};
 use boardbench_core::{Event, EventKind, SourceLine};
 
+use boardbench_draw::cause::is_routine;
+
 use crate::viewer::{
     debugger::Request,
     scene::{Action, Scene},
@@ -10,20 +12,6 @@ use crate::viewer::{
 };
 
 const ROW: f32 = 16.0;
-/// These events occur many times a second, and would bury the rest.
-const DETAILS: [&str; 11] = [
-    "motor",
-    "sound",
-    "pin-reached",
-    "colour-read",
-    "position",
-    "released",
-    "cursor-seen",
-    "picture-changed",
-    "lcd",
-    "stroke-began",
-    "ball-released",
-];
 
 #[derive(Default)]
 pub(super) struct EventLog {
@@ -67,7 +55,7 @@ impl EventLog {
         );
         if self.listed_for != wanted {
             let is_listed = |event: &Event| match wanted.3.as_str() {
-                "" => self.shows_details || !DETAILS.contains(&event.kind.name()),
+                "" => self.shows_details || !is_routine(&event.kind),
                 text => event.to_string().to_lowercase().contains(text),
             };
             self.listed = (0..all.len()).filter(|&index| is_listed(&all[index])).collect();

@@ -116,7 +116,7 @@ impl Human {
         let turn = referee.humans_turn();
         match (&mut self.task, turn) {
             (Task::Menus(_) | Task::AwaitTurn(..), _) if !referee.sees_whole_matrix() => {
-                let why = "a game needs all the rows and the columns of both colours; give the scenario steps";
+                let why = "none, since a game needs all the rows and the columns of both colours; give the scenario steps";
                 return Err(Stop::Unplayable(
                     Expectation::unmet("human".to_owned(), "a game".to_owned(), why.to_owned())
                         .into(),

@@ -169,7 +169,8 @@ pub(super) fn wrong_picture(game: Game, shown: Dots) -> Verdict {
         .map(|cell| format!("{cell} is {}, not {}", colour(shown, cell), colour(due, cell)));
     let more = wrong.count_ones().checked_sub(5).map(|more| format!("and {} more", more + 1));
     let listed = named.chain(more).collect::<Vec<_>>().join("; ");
-    (ViolationKind::WrongPicture, format!("the matrix does not show the game: {listed}"), wrong)
+    let blamed = if wrong & !empty == 0 { wrong } else { wrong & !empty };
+    (ViolationKind::WrongPicture, format!("the matrix does not show the game: {listed}"), blamed)
 }
 
 #[cfg(test)]

@@ -108,6 +108,9 @@ impl Pinout for Ports {
                     "; for a chip's output, set hardware.driver"
                 }
                 (_, Some(_)) => ", or one of the Arduino's, such as D3 or A0",
+                (Some(("D" | "A", _)), None) => {
+                    "; for an Arduino's pins, set firmware.mcu to the board, such as \"uno\""
+                }
                 _ => "",
             };
             return Err(

@@ -7,6 +7,9 @@ use boardbench_config::{Example, Files, Layers, Node, Reference, ScenarioError, 
 use super::keys;
 use crate::{RigKind, Scenario};
 
+/// A newcomer is likely to give a file of one of these kinds in the place of a scenario.
+const PROGRAM_ENDINGS: [&str; 8] = ["c", "nxc", "rxe", "rbt", "py", "ino", "elf", "hex"];
+
 /// Reads scenarios, with the same keys changed in each.
 #[derive(Debug, Clone)]
 pub struct Loader {
@@ -55,9 +58,17 @@ impl Loader {
 
     /// Reads a file, and the files that it extends.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Scenario, ScenarioError> {
-        let mut layers = self.layers();
-        layers.add_file(path.as_ref())?;
-        self.finish(&path.as_ref().display().to_string(), layers)
+        let (path, mut layers) = (path.as_ref(), self.layers());
+        let name = path.display().to_string();
+        let ending = path.extension().unwrap_or_default();
+        if PROGRAM_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+            return Err(ScenarioError::new(format!(
+                "{name} is a program, and this needs a scenario: a .toml file that gives a `rig`, and has \
+firmware.program = {name:?}. `boardbench init` writes some to start from"
+            )));
+        }
+        layers.add_file(path)?;
+        self.finish(&name, layers)
     }
 
     /// Reads TOML text, which errors and results call `name`.

@@ -47,7 +47,7 @@ function sourceView({ files, tasks }) {
     shownStacks = stacks;
     const buttons = (stacks ?? []).flatMap(([task, stack]) =>
       stack.map((call, depth) => {
-        const lead = depth > 0 ? "\u2003called from" : task ? `task ${task} at` : row?.rank === "error" ? "at fault:" : "from";
+        const lead = depth > 0 ? "\u2003called from" : task ? `task ${task} at` : row?.rank === "error" ? "noticed at" : "from";
         const choose = () => {
           makeCurrent(calls, node);
           open(call);

@@ -72,7 +72,9 @@ fn ranking(report: &SweepReport) -> Option<&MetricName> {
 fn best(report: &SweepReport) -> Option<&Measurement> {
     let metric = ranking(report)?;
     let sign = if metric.better == Better::Lower { 1.0 } else { -1.0 };
-    let ranked = report.points.iter().filter(|point| point.passed).filter_map(|point| {
+    // The scenario as written comes last, so that it is best only if it is better than every point.
+    let all = report.points.iter().chain([&report.original]);
+    let ranked = all.filter(|point| point.passed).filter_map(|point| {
         Some((!point.cut_short.is_empty(), sign * estimate(point, metric).value?, point))
     });
     ranked.min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., point)| point)
@@ -94,6 +96,13 @@ fn result(document: &mut Document, report: &SweepReport, best: Option<&Measureme
         return document.paragraph(tone, format!("No point{of} is best, since {why}."));
     };
     let (own, name) = (estimate(best, metric), metric_label(metric));
+    if best.values.is_empty() {
+        let value = format::value(best, metric).1;
+        let text = format!(
+            "Keep the scenario as written, where {name} is {value}. No point{of} that passes does as well."
+        );
+        return document.paragraph(Tone::Passed, text);
+    }
     document.paragraph(
         Tone::Passed,
         format!(
@@ -126,6 +135,7 @@ fn result(document: &mut Document, report: &SweepReport, best: Option<&Measureme
 
 fn row(report: &SweepReport, point: &Measurement, is_best: bool) -> Vec<Cell> {
     let verdict = match (point.values.is_empty(), point.passed) {
+        (true, true) if is_best => (Tone::Passed, "as written, best"),
         (true, true) => (Tone::Plain, "as written"),
         (true, false) => (Tone::Failed, "as written, FAIL"),
         (false, true) if is_best => (Tone::Passed, "PASS, best"),

@@ -21,6 +21,8 @@ pub struct Listing {
     pub(super) places: Vec<Option<Place>>,
     /// Whether each op begins a line, and so is somewhere to stop.
     pub(super) begins_line: Vec<bool>,
+    /// Whether each op begins a line, or another round of a loop that is all on one line.
+    pub(super) begins_round: Vec<bool>,
 }
 
 /// One file of a program.
@@ -79,7 +81,17 @@ impl Listing {
                 None => *begins = false,
             }
         }
-        Self { files, places, begins_line }
+        let mut begins_round = begins_line.clone();
+        for (at, op) in code.ops.iter().enumerate() {
+            let target = op.extra as usize;
+            if (op.code == Code::Jump || op.code.is_branch())
+                && target <= at
+                && places[target] == places[at]
+            {
+                begins_round[target] = places[at].is_some();
+            }
+        }
+        Self { files, places, begins_line, begins_round }
     }
 
     /// The line at a place.

@@ -23,6 +23,8 @@ pub enum Direction {
 /// Where to stop. A depth is the number of a task's active calls, counting the task itself.
 #[derive(Debug, Clone)]
 pub enum Goal {
+    /// At the start of any line of this task, or of a round of a loop that is all on one line.
+    AnyLine(usize),
     /// At the start of a line.
     Line {
         /// The task that runs it.
@@ -163,6 +165,7 @@ impl Goal {
     /// The task to stop in and the greatest depth, for a goal that has them.
     fn limits(&self) -> Option<(usize, usize)> {
         match *self {
+            Self::AnyLine(task) => Some((task, usize::MAX)),
             Self::Line { task, depth } => Some((task, depth)),
             Self::Caller { task, depth } => Some((task, depth.saturating_sub(1))),
             _ => None,
@@ -191,11 +194,12 @@ impl Goal {
     fn is_met(&self, machine: &Machine, listing: &Listing) -> bool {
         let task = &machine.tasks[machine.current];
         let Some(place) = listing.places[task.next_op] else { return false };
-        let begins_line = listing.begins_line[task.next_op];
+        let begins_round = listing.begins_round[task.next_op];
         match self {
-            Self::Line { .. } => begins_line,
+            Self::AnyLine(_) => begins_round,
+            Self::Line { .. } => listing.begins_line[task.next_op],
             Self::Caller { .. } => true,
-            Self::Breakpoints(lines) => begins_line && lines.contains(&place),
+            Self::Breakpoints(lines) => begins_round && lines.contains(&place),
             Self::Write(_) => false,
             Self::Calls(calls) => {
                 let callers = task.stack().skip(1).filter_map(|op| listing.places[op]);

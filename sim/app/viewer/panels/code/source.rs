@@ -100,7 +100,7 @@ impl Source {
             self.found = self.find(listing, self.found.filter(|_| is_entered));
             target = self.found;
         }
-        debugger.breakpoints.retain(|place| listing.next_code(*place).is_some());
+
         if !debugger.breakpoints.is_empty() {
             ui.menu_button(format!("Breakpoints: {}", debugger.breakpoints.len()), |ui| {
                 for &place in &debugger.breakpoints {

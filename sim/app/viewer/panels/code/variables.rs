@@ -55,7 +55,9 @@ impl Variables {
                         is_global && variable.grid().is_none(),
                     )
                 });
-                if !listed.is_empty() {
+                if listed.is_empty() && is_global && !wanted.is_empty() {
+                    ui.label(theme::faint("No global has that name.").small());
+                } else if !listed.is_empty() {
                     ui.label(theme::faint(title).small());
                 }
                 for (index, variable) in listed.iter().enumerate() {
@@ -165,7 +167,9 @@ fn row(ui: &mut Ui, part: &PartView) -> Response {
             ui.painter().rect_filled(area, 2, theme::RULE);
         }
         let (text, colour) = match &part.was {
-            Some(was) => (format!("{} = {}  (was {was})", part.name, part.value), theme::WARNING),
+            Some(was) => {
+                (format!("{} = {}  (last stop: {was})", part.name, part.value), theme::WARNING)
+            }
             None => (format!("{} = {}", part.name, part.value), theme::TEXT),
         };
         ui.painter().text(

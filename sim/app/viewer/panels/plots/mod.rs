@@ -39,6 +39,8 @@ const COLOURS: [Color32; 4] = [
 const LANE: f64 = 1.5;
 const TITLE_HEIGHT: f32 = 15.0;
 const AXIS_HEIGHT: f32 = 16.0;
+/// A lower plot has no room for labels on its axis, so its title gives its range.
+const LABELLED_HEIGHT: f32 = 42.0;
 
 pub(super) struct Plots {
     /// The seconds that are in view.
@@ -118,9 +120,8 @@ impl Plots {
         let height = (ui.available_height() - AXIS_HEIGHT) / charts.len() as f32 - TITLE_HEIGHT;
         let (hovered, view) = (self.hovered.take(), self.start..self.start + self.span);
         for (index, chart) in charts.iter().enumerate() {
-            legend(ui, scene, chart, hovered);
             let has_axis = index + 1 == charts.len();
-            let height = height.max(12.0) + if has_axis { AXIS_HEIGHT } else { 0.0 };
+            let height = height.max(12.0);
             let (response, pointer) =
                 self.plot(ui, scene, chart, (view.clone(), hovered), height, has_axis);
             if let Some(pointer) = pointer.filter(|_| response.hovered() || response.dragged()) {
@@ -226,6 +227,12 @@ impl Plots {
         let marks = move |_| {
             [low, high].map(|value| GridMark { value, step_size: (high - low) * 100.0 }).to_vec()
         };
+        let label = |value: f64| ((value * 100.0).round() / 100.0).to_string();
+        let is_labelled = !chart.has_lanes && height >= LABELLED_HEIGHT;
+        let range = (!chart.has_lanes && !is_labelled)
+            .then(|| format!(": {} to {}", label(low), label(high)));
+        legend(ui, scene, chart, &range.unwrap_or_default(), hovered);
+        let height = height + if has_axis { AXIS_HEIGHT } else { 0.0 };
         let plot = Plot::new(&chart.title)
             .height(height)
             .min_size(egui::Vec2::splat(1.0))
@@ -241,10 +248,8 @@ impl Plots {
             .grid_color(theme::RULE)
             .y_axis_min_width(38.0)
             .y_grid_spacer(marks)
-            .y_axis_formatter(|mark, _| match chart.has_lanes || height < 30.0 {
-                true => String::new(),
-                false => ((mark.value * 100.0).round() / 100.0).to_string(),
-            })
+            .x_grid_spacer(|_| time_marks(&view))
+            .y_axis_formatter(|mark, _| if is_labelled { label(mark.value) } else { String::new() })
             .x_axis_formatter(|mark, _| match mark.value > view.end - self.span * 0.05 {
                 true => String::new(),
                 false => format!("{} s", (mark.value * 1e3).round() / 1e3),
@@ -274,6 +279,16 @@ impl Plots {
     }
 }
 
+/// Returns two to five marks, at round times.
+fn time_marks(view: &Range<f64>) -> Vec<GridMark> {
+    let span = view.end - view.start;
+    let mut steps =
+        (-3..4).flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * 10f64.powi(power)));
+    let step = steps.find(|step| span / step <= 5.0).unwrap_or(span);
+    let numbers = (view.start / step).ceil() as i64..=(view.end / step) as i64;
+    numbers.map(|number| GridMark { value: number as f64 * step, step_size: span }).collect()
+}
+
 /// The colour sensor's levels are shown in colours like their own.
 fn colour(chart: &Chart, index: usize) -> Color32 {
     let is_levels = chart.curves[0].0 == "red";
@@ -286,7 +301,7 @@ fn colour(chart: &Chart, index: usize) -> Color32 {
 
 /// Shows a chart's title, and its values under the pointer or else at the cursor. A ghost's values
 /// follow in brackets.
-fn legend(ui: &mut Ui, scene: &Scene<'_>, chart: &Chart, hovered: Option<f64>) {
+fn legend(ui: &mut Ui, scene: &Scene<'_>, chart: &Chart, range: &str, hovered: Option<f64>) {
     let seconds = hovered.unwrap_or(scene.time.seconds());
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
@@ -305,7 +320,10 @@ fn legend(ui: &mut Ui, scene: &Scene<'_>, chart: &Chart, hovered: Option<f64>) {
                 );
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(theme::faint(&chart.title).small()).truncate());
+                ui.add(
+                    egui::Label::new(theme::faint(format!("{}{range}", chart.title)).small())
+                        .truncate(),
+                );
             });
         });
     });

@@ -64,13 +64,17 @@ impl Avr {
     /// Refuses a raw image of the flash, which would otherwise be taken for a trace.
     pub(crate) fn refuse_raw(program: &Node) -> Result<(), ScenarioError> {
         let path = program.path()?;
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("bin")) {
-            return Err(program.error(format!(
-                "{} is a raw binary; give the program's ELF or Intel HEX file, or a VCD trace",
-                path.display()
-            )));
-        }
-        Ok(())
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        let problem = match ending.to_str() {
+            Some("bin") => {
+                "is a raw binary; give the program's ELF or Intel HEX file, or a VCD trace"
+            }
+            Some("c" | "cpp" | "ino") => {
+                "is source code; compile it with avr-gcc or the Arduino IDE, and give the ELF file"
+            }
+            _ => return Ok(()),
+        };
+        Err(program.error(format!("{} {problem}", path.display())))
     }
 
     /// Reads `[firmware]`, whose pin map is `pins`.

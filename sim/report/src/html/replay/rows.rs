@@ -99,19 +99,7 @@ pub(super) fn of(
 }
 
 fn rank(event: &EventKind) -> Rank {
-    use EventKind::*;
-    match event {
-        Motor { .. }
-        | ColourRead { .. }
-        | Position { .. }
-        | PinReached { .. }
-        | Released { .. }
-        | StrokeBegan
-        | BallReleased
-        | Sound { .. }
-        | CursorSeen { .. } => Rank::Routine,
-        _ => Rank::Plain,
-    }
+    if boardbench_draw::cause::is_routine(event) { Rank::Routine } else { Rank::Plain }
 }
 
 /// The calls at fault, and then where the tasks were.
