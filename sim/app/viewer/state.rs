@@ -235,7 +235,7 @@ if let Some(history) = &session.history {
                     self.debugger.request(request, history, playback.time.min(session.end()));
                 }
             }
-            
+
 (Action::Plot(global), Some(_)) => self.panels.plot(global),
             (Action::TakeOver, Some(session)) => playback.is_playing |= session.take_over(playback.time),
             (Action::RunRecordedScenario, Some(session)) => match session.run_recorded_scenario() {
@@ -261,7 +261,7 @@ if let Some(history) = &session.history {
                 }
                 if session.rerun() {
                     playback.restart();
-                    
+
                 }
             }
             (Action::Inject(change), Some(session)) => match session.inject(change) {
