@@ -17,6 +17,8 @@ use serde::{Deserialize, Serialize};
 
 /// The longest telegram, which is the size of the brick's Bluetooth buffer.
 pub const TELEGRAM_MAX: usize = 128;
+/// The length of a file's or a module's name in a telegram, which zeros fill up.
+pub const NAME_BYTES: usize = 20;
 /// After a pause of this length, the next byte is taken to begin a telegram.
 pub const TELEGRAM_PAUSE: Duration = Duration::from_millis(500);
 /// How long to wait for a reply. It is longer than [`TELEGRAM_PAUSE`], so that a brick that has

@@ -20,6 +20,8 @@ pub const END_OF_FILE: u8 = 0x85;
 pub const FILE_NOT_FOUND: u8 = 0x87;
 /// The handle is already closed.
 pub const HANDLE_CLOSED: u8 = 0x88;
+/// The flash has no room for the file in one piece.
+pub const NO_LINEAR_SPACE: u8 = 0x89;
 /// An error with no code of its own.
 pub const UNDEFINED: u8 = 0x8A;
 /// The file is open.

@@ -1,8 +1,8 @@
 //! The firmware that a bare brick's scenario runs.
 
-use std::{convert::Infallible, path::PathBuf, sync::Arc, time::Duration};
+use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, UsedFiles, keys};
 use boardbench_emulator::Emulation;
 use boardbench_nxt::{
     BareWorld, Brick, BrickSettings, ClientController, Controller, LinkSettings, LinkedBrick,
@@ -113,13 +113,12 @@ impl Program {
         }
     }
 
-    /// Its files, starting with the program itself.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
+    pub(crate) fn used_files(&self) -> UsedFiles {
         match self {
-            Self::RobotC(robotc) => robotc.program().files().map(PathBuf::from).collect(),
-            Self::Python(script) => script.files(),
-            Self::Emulated(emulation) => emulation.files(),
-            Self::Client => Vec::new(),
+            Self::RobotC(robotc) => robotc.used_files(),
+            Self::Python(script) => script.used_files(),
+            Self::Emulated(emulation) => emulation.used_files(),
+            Self::Client => UsedFiles::default(),
         }
     }
 

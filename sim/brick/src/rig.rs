@@ -1,13 +1,8 @@
 //! The brick as one of the rigs.
 
-use std::{
-    net::TcpListener,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{net::TcpListener, path::Path, sync::Arc, time::Duration};
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, Section, keys, of};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, Section, UsedFiles, keys, of};
 use boardbench_core::{
     Bench, Control, Fault, Rig, RigCheck, RigKind, Tables, TuningDefaults, Vocabulary,
     expect_section, script_section,
@@ -179,42 +174,13 @@ impl Rig for BrickRig {
         Some(Arc::new(Self { program, ..self.clone() }))
     }
 
-    fn sources(&self) -> Vec<(PathBuf, String)> {
-        if let Some(emulation) = self.program.emulation() {
-            return emulation.sources();
-        }
-        if let Some(program) = self.program.robotc() {
-            let with_text = |path: &Path| Some((path.into(), program.source_text(path)?));
-            return program.files().filter_map(with_text).collect();
-        }
-        let script = self.program.controller().and_then(ExternalController::script);
-        script.map(PythonScript::source).into_iter().collect()
-    }
-
     fn tuning(&self) -> TuningDefaults {
         let reported = &["motor.A.angle", "motor.B.angle", "motor.C.angle"];
         TuningDefaults { reported, goal: reported[0], variables: &[], runs: 600, assumptions: &[] }
     }
 
-    fn files(&self) -> Vec<PathBuf> {
-        self.program.files()
-    }
-
-    fn folder_lists(&self) -> Vec<([&'static str; 2], Vec<PathBuf>)> {
-        match &self.program {
-            Program::RobotC(robotc) => robotc.folder_lists(),
-            Program::Emulated(emulation) => emulation.folder_lists(),
-            Program::Python(_) | Program::Client => Vec::new(),
-        }
-    }
-
-    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
-        let paths = match &self.program {
-            Program::Python(script) => script.paths(),
-            Program::Emulated(emulation) => emulation.paths(),
-            _ => self.files().into_iter().take(1).map(|path| ("program", path)).collect(),
-        };
-        paths.into_iter().map(|(key, path)| (["firmware", key], path)).collect()
+    fn used_files(&self) -> UsedFiles {
+        self.program.used_files()
     }
 
     fn outside_programs(&self) -> Vec<String> {
@@ -222,8 +188,10 @@ impl Rig for BrickRig {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let warnings = self.program.robotc().into_iter().flat_map(|program| program.warnings());
-        let compilers = self.program.emulation().into_iter().flat_map(Emulation::warnings);
-        warnings.map(ToString::to_string).chain(compilers.cloned()).collect()
+        match &self.program {
+            Program::RobotC(robotc) => robotc.warnings(),
+            Program::Emulated(emulation) => emulation.warnings().to_vec(),
+            Program::Python(_) | Program::Client => Vec::new(),
+        }
     }
 }

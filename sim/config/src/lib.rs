@@ -10,9 +10,11 @@ pub mod limits;
 mod schema;
 mod setting_error;
 pub mod stored;
+mod used_files;
 
 pub use c_text::{Piece, c_pieces};
 pub use document::{FORMAT, Layers, Node, Origin, ScenarioError, Synonyms, Value, parse_override};
 pub use files::{Files, ReadError, decode, read_bytes, read_text, relative_path};
 pub use schema::{Example, Field, Form, Keys, Reference, Section, of};
 pub use setting_error::SettingError;
+pub use used_files::UsedFiles;

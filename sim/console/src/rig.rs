@@ -1,14 +1,8 @@
 //! The console as one of the rigs.
 
-use std::{
-    fmt::Display,
-    net::TcpListener,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{fmt::Display, net::TcpListener, path::Path, sync::Arc, time::Duration};
 
-use boardbench_config::{Keys, Node, ScenarioError};
+use boardbench_config::{Keys, Node, ScenarioError, UsedFiles};
 use boardbench_core::{
     Assumption, Bench, Control, Fault, Rig, RigCheck, RigKind, RunResult, Scenario, ShrinkHints,
     Tables, TuningDefaults, Vocabulary,
@@ -188,20 +182,12 @@ impl Rig for ConsoleRig {
         tables.into_iter().map(|(name, table)| (name.to_owned(), table)).collect()
     }
 
-    fn files(&self) -> Vec<PathBuf> {
-        self.program.files()
+    fn used_files(&self) -> UsedFiles {
+        self.program.used_files()
     }
 
     fn outside_programs(&self) -> Vec<String> {
         self.program.outside_program().into_iter().collect()
-    }
-
-    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
-        self.program.paths().into_iter().map(|(key, path)| (["firmware", key], path)).collect()
-    }
-
-    fn sources(&self) -> Vec<(PathBuf, String)> {
-        self.program.script().map(|script| script.source()).into_iter().collect()
     }
 
     fn warnings(&self) -> Vec<String> {

@@ -34,7 +34,13 @@ pub struct Cause {
 }
 
 impl Cause {
-    fn new(time: Instant, severity: Severity, kind: impl ToString, message: impl ToString) -> Self {
+    /// A cause with no cells, calls or explanation.
+    pub fn new(
+        time: Instant,
+        severity: Severity,
+        kind: impl ToString,
+        message: impl ToString,
+    ) -> Self {
         let (kind, message) = (kind.to_string(), message.to_string());
         let (explanation, cells, calls, stacks) = Default::default();
         Self { time, severity, kind, message, explanation, cells, calls, stacks }

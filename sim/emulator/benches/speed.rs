@@ -3,7 +3,7 @@
 
 use std::{error::Error, fs, process::Command, time::Duration};
 
-use boardbench_emulator::{Booted, EmulatedBrick, Image};
+use boardbench_emulator::{Booted, EmulatedBrick, INSTALLED_IMAGE, Image};
 use boardbench_hal::Instant;
 use boardbench_nxt::{BareWorld, Controller};
 
@@ -13,7 +13,7 @@ const SET_UP: &str = "SetSensorTouch(S1); SetSensorColorFull(S3); int sum = 0;
 const POLL: &str = "sum += Sensor(S1) + Sensor(S3) + MotorRotationCount(OUT_A);";
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let image = Image::new(fs::read("/usr/share/nxt-firmware/nxt_firmware.bin")?)?;
+    let image = Image::new(fs::read(INSTALLED_IMAGE)?)?;
     let folder = tempfile::tempdir()?;
     for (load, body) in [
         ("a program that only waits", "while (true) Wait(1000);".to_owned()),

@@ -1,7 +1,10 @@
 //! Brings an image to the state from which every run starts. No world takes part.
 
 use boardbench_arm7::Halt;
-use boardbench_nxt_protocol::{framed, kind};
+use boardbench_nxt_protocol::{
+    NAME_BYTES, framed, kind, opcode,
+    status::{NO_LINEAR_SPACE, NO_SPACE},
+};
 
 use crate::{
     Image,
@@ -17,18 +20,14 @@ const DRAWING_MS: u32 = 100;
 
 /// A program with this mark is ARM code, such as nxtOSEK's, which takes the whole chip over.
 const NATIVE_MARK: &[u8] = b"NXTBINARY";
-const NAME_BYTES: usize = 20;
 /// A telegram has at most 64 bytes.
 const WRITE_BYTES_MAX: usize = 61;
 
-const START_PROGRAM: [u8; 2] = [kind::DIRECT | kind::NO_REPLY, 0x00];
-const OPEN_LINEAR: [u8; 2] = [kind::SYSTEM, 0x89];
-const WRITE: [u8; 2] = [kind::SYSTEM, 0x83];
-const CLOSE: [u8; 2] = [kind::SYSTEM, 0x84];
-const DELETE: [u8; 2] = [kind::SYSTEM, 0x85];
-
-const NO_SPACE: u8 = 0x82;
-const NO_LINEAR_SPACE: u8 = 0x89;
+const START_PROGRAM: [u8; 2] = [kind::DIRECT | kind::NO_REPLY, opcode::START_PROGRAM];
+const OPEN_LINEAR: [u8; 2] = [kind::SYSTEM, opcode::OPEN_WRITE_LINEAR];
+const WRITE: [u8; 2] = [kind::SYSTEM, opcode::WRITE];
+const CLOSE: [u8; 2] = [kind::SYSTEM, opcode::CLOSE];
+const DELETE: [u8; 2] = [kind::SYSTEM, opcode::DELETE];
 
 /// Why an image did not get as far as its program.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -17,4 +17,4 @@ mod program;
 pub use boot::{BootError, Booted};
 pub use brick::EmulatedBrick;
 pub use image::{Image, ImageError};
-pub use program::Emulation;
+pub use program::{Emulation, INSTALLED_IMAGE};

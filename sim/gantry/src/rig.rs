@@ -1,14 +1,8 @@
 //! The gantry as one of the rigs.
 
-use std::{
-    fmt::Display,
-    net::TcpListener,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{fmt::Display, net::TcpListener, path::Path, sync::Arc, time::Duration};
 
-use boardbench_config::{Form, Keys, Node, ScenarioError, keys};
+use boardbench_config::{Form, Keys, Node, ScenarioError, UsedFiles, keys};
 use boardbench_core::{
     Bench, Control, Fault, Placement, Rig, RigCheck, RigKind, RunResult, Scenario, ShrinkHints,
     Tables, TuningDefaults, Vocabulary,
@@ -142,10 +136,6 @@ impl Rig for GantryRig {
         tuning::defaults(self)
     }
 
-    fn sources(&self) -> Vec<(PathBuf, String)> {
-        self.program.sources()
-    }
-
     fn shrink_hints(&self, failed: &RunResult) -> ShrinkHints {
         shrinking::hints(self, failed)
     }
@@ -174,28 +164,19 @@ impl Rig for GantryRig {
         tables.map(|(name, table)| (name.to_owned(), table)).collect()
     }
 
-    fn files(&self) -> Vec<PathBuf> {
-        let named = self.paths().into_iter().filter(|([_, key], _)| *key != "folder");
-        self.program.files().into_iter().chain(named.map(|(_, path)| path)).collect()
+    fn used_files(&self) -> UsedFiles {
+        let mut used = self.program.used_files();
+        let replay = self.game.replay.as_ref();
+        used.paths.extend(replay.map(|replay| (["game", "replay"], replay.path.clone())));
+        used.paths.extend(self.human.program().map(|path| (["human", "engine"], path.into())));
+        let named = used.paths.iter().filter(|([_, key], _)| *key != "folder");
+        used.files.extend(named.map(|(_, path)| path.clone()));
+        used
     }
 
     fn outside_programs(&self) -> Vec<String> {
         let controller = self.program.controller().map(|controller| controller.description());
         controller.into_iter().chain(self.human.command_line()).collect()
-    }
-
-    fn folder_lists(&self) -> Vec<([&'static str; 2], Vec<PathBuf>)> {
-        self.program.folder_lists()
-    }
-
-    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)> {
-        let paths = [
-            (["game", "replay"], self.game.replay.as_ref().map(|replay| replay.path.clone())),
-            (["human", "engine"], self.human.program().map(PathBuf::from)),
-        ];
-        let programs =
-            self.program.paths().into_iter().map(|(key, path)| (["firmware", key], path));
-        programs.chain(paths.into_iter().filter_map(|(key, path)| Some((key, path?)))).collect()
     }
 
     fn make_portable(&self, file: &mut Tables, moves: &[Placement]) {

@@ -9,6 +9,7 @@
 mod checks;
 mod firmware;
 mod hal;
+pub mod levels;
 mod locator;
 mod ports;
 mod program;
@@ -24,8 +25,8 @@ pub use hal::{
 };
 pub use locator::Locator;
 pub use ports::{
-    BareWorld, BrickEvent, Controller, Observation, Ports, Screen, TICK, Telemetry, Ultrasonic,
-    World,
+    BareWorld, BrickEvent, Controller, END_SILENCE, Observation, Ports, Screen, TICK, Telemetry,
+    Ultrasonic, World,
 };
 pub use program::{example_program, start_controller};
 pub use robotc::{

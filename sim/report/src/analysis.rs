@@ -7,6 +7,7 @@ use std::{
 
 use anstyle::{AnsiColor, Style};
 use boardbench_arena::{Position, SavedGame};
+use boardbench_core::list;
 use boardbench_games::{
     Cell,
     gomoku::{Foul, Rule, Stone, Vcf, Verdict},
@@ -235,9 +236,4 @@ impl Analysis<'_> {
             Vcf::Unknown => format!("not known for {side}, as {spent}"),
         }
     }
-}
-
-fn list(items: impl IntoIterator<Item = impl ToString>, separator: &str) -> String {
-    let texts: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
-    if texts.is_empty() { "none".to_owned() } else { texts.join(separator) }
 }

@@ -126,7 +126,7 @@ pub(crate) fn headline(scenario: &ScenarioResult, runs: &[RunResult]) -> String 
     let endings = tally(runs.iter().map(|run| Ending::of(run).to_string()));
     let endings: Vec<_> =
         endings.iter().map(|(ending, count)| format!("{count} {ending}")).collect();
-    let has_game = scenario.metrics.get("motion.time").is_none();
+    let has_game = scenario.settings["game"]["rule"] != "none";
     let metrics = HEADLINES
         .iter()
         .filter(|(name, _)| has_game || *name != "calibrations.mean")

@@ -3,19 +3,17 @@
 use std::{
     path::{self, PathBuf},
     process::Command,
-    sync::{Condvar, Mutex, PoisonError},
-    thread::{self, ThreadId},
-    time::Duration,
 };
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys, of};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, UsedFiles, keys, of};
 use boardbench_link::{Rig, Start};
 use boardbench_units::{Time, within};
 use serde_json::{Value, json};
 
 use crate::{
-    Library, LinkError, Peer, Pipes, Port, PythonScript, Wire,
+    Library, LinkError, Peer, Pipes, PythonScript, Wire,
     executable::{command_line, on_path},
+    lockstep::SharedPort,
 };
 
 const BAUD: u32 = 115_200;
@@ -121,15 +119,6 @@ impl ExternalController {
         self.script().is_some_and(|script| script.library() == Library::NxtPython)
     }
 
-    /// Each of its keys that names a file or a folder, and where that is.
-    pub fn paths(&self) -> Vec<(&'static str, PathBuf)> {
-        match &self.transport {
-            Transport::Process { folder, .. } => vec![("folder", folder.clone())],
-            Transport::Port { .. } => Vec::new(),
-            Transport::Python(script) => script.paths(),
-        }
-    }
-
     /// The command line or the port's name, for messages.
     pub fn description(&self) -> String {
         match &self.transport {
@@ -140,12 +129,19 @@ impl ExternalController {
     }
 
     /// The files that the controller depends on: its program, and any arguments that name files.
-    pub fn files(&self) -> Vec<PathBuf> {
+    pub fn used_files(&self) -> UsedFiles {
         let Transport::Process { program, arguments, folder } = &self.transport else {
-            return self.script().map(PythonScript::files).unwrap_or_default();
+            return self.script().map(PythonScript::used_files).unwrap_or_default();
         };
         let named = arguments.iter().map(|argument| folder.join(argument));
-        [program.clone()].into_iter().chain(named.filter(|path| path.is_file())).collect()
+        UsedFiles {
+            files: [program.clone()]
+                .into_iter()
+                .chain(named.filter(|path| path.is_file()))
+                .collect(),
+            paths: vec![(["firmware", "folder"], folder.clone())],
+            ..UsedFiles::default()
+        }
     }
 
     /// Starts the process or opens the port. `settings` is sent to the controller if it asks.
@@ -159,11 +155,7 @@ impl ExternalController {
                     cause,
                 })?)
             }
-            Transport::Port { name, baud } => {
-                let lock = PortLock::wait()?;
-                let port = Port::open(name, *baud)?;
-                Box::new(SharedPort { port, _lock: lock })
-            }
+            Transport::Port { name, baud } => Box::new(SharedPort::open(name, *baud)?),
             Transport::Python(script) => Box::new(script.start()?),
         };
         Ok(Peer::new(wire, self.timeout, settings.to_string()))
@@ -196,46 +188,5 @@ impl Transport {
             return Err(command.error(format!("there is no program `{name}`{hint}")));
         };
         Ok(Self::Process { program, arguments: words.collect(), folder })
-    }
-}
-
-/// The thread whose run has the controller. There is one board, and may be many jobs.
-static HOLDER: Mutex<Option<ThreadId>> = Mutex::new(None);
-static RELEASED: Condvar = Condvar::new();
-
-struct PortLock;
-
-impl PortLock {
-    fn wait() -> Result<Self, LinkError> {
-        let own = Some(thread::current().id());
-        let holder = HOLDER.lock().unwrap_or_else(PoisonError::into_inner);
-        let holder = RELEASED.wait_while(holder, |holder| holder.is_some() && *holder != own);
-        match holder.unwrap_or_else(PoisonError::into_inner).replace(thread::current().id()) {
-            Some(_) => Err(LinkError::PortInUse),
-            None => Ok(Self),
-        }
-    }
-}
-
-impl Drop for PortLock {
-    fn drop(&mut self) {
-        HOLDER.lock().unwrap_or_else(PoisonError::into_inner).take();
-        RELEASED.notify_one();
-    }
-}
-
-/// A port and its lock. The port comes first, so that it closes before the lock is released.
-struct SharedPort {
-    port: Port,
-    _lock: PortLock,
-}
-
-impl Wire for SharedPort {
-    fn send(&mut self, bytes: &[u8]) -> Result<(), LinkError> {
-        Ok(self.port.send(bytes)?)
-    }
-
-    fn receive(&mut self, wait: Duration) -> Result<Vec<u8>, LinkError> {
-        Ok(self.port.receive(wait)?)
     }
 }

@@ -43,7 +43,7 @@ impl ProgramText {
     pub(super) fn read(scenario: &Scenario) -> Self {
         let file =
             |(path, text): (PathBuf, String)| File { name: path.display().to_string(), text };
-        Self(scenario.rig().sources().into_iter().map(file).collect())
+        Self(scenario.rig().used_files().sources.into_iter().map(file).collect())
     }
 
     /// Whether the name of the program's own file ends so, which tells its language.

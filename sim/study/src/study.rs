@@ -87,7 +87,7 @@ impl Study {
         let settings = serde_json::json!([scenario.written(), scenario.rig().settings()]);
         let mut hasher = blake3::Hasher::new();
         hasher.update(settings.to_string().as_bytes());
-        for path in scenario.rig().files() {
+        for path in scenario.rig().used_files().files {
             let mut content = blake3::Hasher::new();
             self.loader
                 .files()

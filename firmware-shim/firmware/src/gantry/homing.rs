@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use boardbench_hal::{
     Instant,
-    nxt::{Backend, Condition, Drive, Error, Nxt, RunState},
+    nxt::{Backend, Condition, Drive, Error, NO_ECHO, Nxt, RunState},
 };
 
 use super::{AxisBuild, AxisSensor, Build, Marks, settings::signed};
@@ -17,7 +17,6 @@ const TOP_SPEED: f64 = 1000.0;
 /// The ultrasonic sensor gives whole centimetres, so it is averaged over a move of this many.
 const SWEEP_CENTIMETRES: f64 = 2.0;
 const PING_PERIOD: Duration = Duration::from_millis(30);
-const NO_ECHO: i16 = 255;
 
 pub(super) struct Homing<'a, B> {
     pub nxt: &'a Nxt<B>,
@@ -93,7 +92,7 @@ impl<B: Backend> Homing<'_, B> {
         let scale = cells_per_centimetre.copysign(middle - sensor.at);
         let position = async || {
             let reading = self.nxt.read_sensor(sensor.port).await?;
-            let has_echo = reading.valid && reading.value != NO_ECHO;
+            let has_echo = reading.valid && reading.value != i16::from(NO_ECHO);
             Ok(has_echo.then(|| sensor.at + f64::from(reading.value) * scale))
         };
         let (Some(roughly), first) = (position().await?, self.count().await?) else {

@@ -19,6 +19,6 @@ pub use motor::{Drive, MotorState, Ramp, Regulation, RunState, Stop, Travel};
 pub use port::{Button, MotorPort, SensorPort};
 pub use request::{Backend, Error, Message, Reply, Request};
 pub use screen::{Draw, Ink, Point, SCREEN_COLUMNS, SCREEN_HEIGHT, SCREEN_LINES, SCREEN_WIDTH};
-pub use sensor::{Channels, Colour, ColourReading, Lamp, Reading, SensorKind, SensorMode};
+pub use sensor::{Channels, Colour, ColourReading, Lamp, NO_ECHO, Reading, SensorKind, SensorMode};
 pub use sound::{Sound, SoundQueue, SystemSound};
 pub use wait::Condition;

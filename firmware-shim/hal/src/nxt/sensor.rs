@@ -16,7 +16,7 @@ pub enum SensorKind {
     Colour(Lamp),
     /// A sensor that gives a voltage and has no kind of its own here, such as a gyroscope.
     Analogue,
-    /// The ultrasonic sensor, which reads 255 when it hears no echo.
+    /// The ultrasonic sensor, which reads [`NO_ECHO`] when it hears no echo.
     Sonar,
     /// Any other sensor on the I2C bus.
     Digital,
@@ -75,6 +75,9 @@ pub struct Reading {
     /// The level as the kind and mode scale it; 0 if invalid.
     pub value: i16,
 }
+
+/// What the ultrasonic sensor reads when it hears no echo.
+pub const NO_ECHO: u8 = 255;
 
 /// The brick reads a level up to this as true.
 const BOOLEAN_THRESHOLD: u16 = 460;

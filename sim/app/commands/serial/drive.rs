@@ -110,7 +110,7 @@ fn load(args: &Args, battery: Option<f64>) -> Result<Scenario> {
 /// scenario's time limits are not meant for a slow line.
 fn passes_trial(args: &Args, latency: Latency) -> Result<bool> {
     let scenario = over_link(&load(args, Some(latency.battery))?, latency)?;
-    let seeds = format!("{TRIAL_GAMES}").parse::<Seeds>().expect("it is a count");
+    let seeds = Seeds::starting(1, TRIAL_GAMES);
     let runs = Suite::new().add(scenario.with_seeds(seeds).into()).run(|_| {}).runs;
     let describe_failure = |run: &RunResult| match run.violations.first() {
         Some(violation) => {

@@ -8,7 +8,7 @@ mod trace;
 
 use std::{fmt::Display, net::TcpListener, path::PathBuf, sync::Arc};
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, UsedFiles, keys};
 use boardbench_core::firmware::{Factory, boxed, factory};
 use boardbench_firmware::{console as firmware, console::Settings};
 use boardbench_parts::Stream;
@@ -131,14 +131,13 @@ impl Program {
         }
     }
 
-    /// The files that the program needs, starting with the program itself.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let mut files = match &self.code {
-            Code::Controller(controller) => controller.files(),
-            _ => self.file().into_iter().cloned().collect(),
+    pub(crate) fn used_files(&self) -> UsedFiles {
+        let mut used = match &self.code {
+            Code::Controller(controller) => controller.used_files(),
+            _ => UsedFiles::of_program(self.file().into_iter().cloned().collect()),
         };
-        files.extend(self.map_path.clone());
-        files
+        used.files.extend(self.map_path.clone());
+        used
     }
 
     pub(crate) fn outside_program(&self) -> Option<String> {
@@ -146,14 +145,6 @@ impl Program {
             Code::Controller(controller) => Some(controller.description()),
             Code::Avr(avr) => Some(format!("simavr, with {:?}", avr.path)),
             Code::Classic | Code::Trace(_) | Code::Own(_) => None,
-        }
-    }
-
-    /// The keys that give the program's location, each with its path.
-    pub(crate) fn paths(&self) -> Vec<(&'static str, PathBuf)> {
-        match &self.code {
-            Code::Controller(controller) => controller.paths(),
-            _ => self.file().map(|file| ("program", file.clone())).into_iter().collect(),
         }
     }
 
@@ -191,11 +182,6 @@ impl Program {
         let mut avr = Avr::clone(avr);
         avr.debugger = Some(listener.into());
         Some(Self { code: Code::Avr(avr.into()), ..self.clone() })
-    }
-
-    pub(crate) fn script(&self) -> Option<&PythonScript> {
-        let Code::Controller(controller) = &self.code else { return None };
-        controller.script()
     }
 
     pub(crate) fn trace(&self) -> Option<&Trace> {

@@ -6,15 +6,9 @@ mod shrinking;
 mod tuning;
 mod vocabulary;
 
-use std::{
-    any::Any,
-    net::TcpListener,
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{any::Any, net::TcpListener, path::Path, sync::Arc, time::Duration};
 
-use boardbench_config::{Files, Keys, Node, ScenarioError, Section, Synonyms, keys, of};
+use boardbench_config::{Files, Keys, Node, ScenarioError, Section, Synonyms, UsedFiles, keys, of};
 use boardbench_hal::Cell;
 use boardbench_parts::Preset;
 
@@ -126,26 +120,13 @@ pub trait Rig: Any + Send + Sync {
     }
 
     /// The files that it needs besides the scenario's own, starting with the firmware's.
-    fn files(&self) -> Vec<PathBuf>;
-
-    /// Each table and key that names a file, and where that file is.
-    fn paths(&self) -> Vec<([&'static str; 2], PathBuf)>;
-
-    /// Each table and key that takes a list of folders, and where those folders are.
-    fn folder_lists(&self) -> Vec<([&'static str; 2], Vec<PathBuf>)> {
-        Vec::new()
-    }
+    fn used_files(&self) -> UsedFiles;
 
     /// The outside programs that a run starts, and the devices that it talks to, in words.
     fn outside_programs(&self) -> Vec<String>;
 
     /// A warning for each setting that was changed but has no effect.
     fn warnings(&self) -> Vec<String>;
-
-    /// The files of its firmware's source with their text, if it compiles that itself.
-    fn sources(&self) -> Vec<(PathBuf, String)> {
-        Vec::new()
-    }
 
     /// The trace that it reads in place of running firmware. Nobody can play a trace.
     fn trace(&self) -> Option<&Path> {

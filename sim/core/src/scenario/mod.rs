@@ -99,7 +99,7 @@ impl Scenario {
 
     /// Every file that it was read from, including its firmware's.
     pub fn files(&self) -> Vec<PathBuf> {
-        [self.plan.files.clone(), self.rig().files()].concat()
+        [self.plan.files.clone(), self.rig().used_files().files].concat()
     }
 
     /// Each outside program that its runs start, and each device that they talk to, in words.

@@ -125,7 +125,7 @@ impl RunResult {
                 .iter()
                 .map(|violation| format!("{} in turn {}", violation.kind, violation.turn));
             [failed.collect::<Vec<_>>(), violations.collect(), vec![run.outcome.to_string()]]
-                .map(|list| if list.is_empty() { "none".to_owned() } else { list.join(", ") })
+                .map(|items| crate::list(items, ", "))
         };
         let pairs = facts(self).into_iter().zip(facts(other));
         let mut found: Vec<_> = ["failed expectations", "violations", "outcome"]

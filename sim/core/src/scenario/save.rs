@@ -65,12 +65,13 @@ impl Scenario {
         moved: impl Fn(&Path) -> Option<PathBuf>,
     ) {
         self.rig.inline_files(file);
-        for ([table, key], path) in self.rig().paths() {
+        let used = self.rig.used_files();
+        for ([table, key], path) in used.paths {
             if let Some(Value::Object(table)) = file.get_mut(table) {
                 table.insert(key.into(), moved(&path).unwrap_or(path).to_string_lossy().into());
             }
         }
-        for ([table, key], folders) in self.rig().folder_lists() {
+        for ([table, key], folders) in used.folder_lists {
             if let Some(list) = file.get_mut(table).and_then(|table| table.get_mut(key)) {
                 let folders = folders.into_iter().map(|path| moved(&path).unwrap_or(path));
                 *list = folders.map(|path| path.to_string_lossy().into_owned()).collect();

@@ -2,8 +2,7 @@
 //! battery. Its behaviour is modelled, and its code is not run.
 
 use boardbench_hal::nxt::{Button, Stop};
-
-use super::OPEN;
+use boardbench_nxt::levels::OPEN;
 
 const ADDRESS: u8 = 1;
 const SAMPLE_PERIOD_MS: u64 = 3;

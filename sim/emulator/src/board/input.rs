@@ -1,9 +1,8 @@
 //! An input socket, with whatever is plugged into it.
 
-use super::{colour::ColourSensor, i2c::UltrasonicSensor};
+use boardbench_nxt::levels::OPEN;
 
-/// The co-processor's reading of an input that nothing pulls down.
-pub(crate) const OPEN: u16 = 1023;
+use super::{colour::ColourSensor, i2c::UltrasonicSensor};
 
 /// What is plugged in, and what it senses now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -15,7 +15,7 @@ use self::{bluetooth::Bluetooth, encoder::Encoder, input::Lines, speaker::Speake
 pub(crate) use self::{
     colour::GAINS,
     coprocessor::{Coprocessor, Output, PowerCut},
-    input::{Input, OPEN, Sensor},
+    input::{Input, Sensor},
     lcd::{Lcd, Pages},
 };
 

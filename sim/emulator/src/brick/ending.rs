@@ -4,16 +4,13 @@ use std::time::Duration;
 
 use boardbench_arm7::{Chip, Halt};
 use boardbench_hal::Instant;
-use boardbench_nxt::World;
+use boardbench_nxt::{END_SILENCE, World};
 
 use crate::{
     board::PowerCut,
     lego::{IoMaps, ProgramStatus},
 };
 
-/// Neither a client nor a whole image can say that it has ended. This much silence, once nothing
-/// more is needed of it, stands for that.
-const END_SILENCE: Duration = Duration::from_secs(3);
 /// The co-processor, too, gives up on the firmware after this long.
 const HANG: Duration = Duration::from_secs(2);
 /// The world is asked this far into the sleep timer's last minute.

@@ -1,33 +1,20 @@
 //! A script says what a program should read. This works out the sensor that makes it so.
 
+use boardbench_hal::nxt::{Lamp, SensorKind};
+use boardbench_nxt::levels::{CLOSED, OPEN, normalised, percent};
+
 use crate::{
-    board::{GAINS, OPEN, Sensor},
+    board::{GAINS, Sensor},
     lego::IoMaps,
     machine::Machine,
 };
 
-/// A touch sensor's 2.2 kohm against the brick's 10 kohm.
-pub(super) const CLOSED: u16 = 184;
 /// A colour sensor's level with its lamp off, in a dim room.
 const BLANK: u16 = 110;
 
 /// The red, green and blue levels that the firmware names black, blue, green, yellow, red, white.
 const COLOURS: [[u16; 3]; 6] =
     [[20, 20, 20], [60, 110, 260], [80, 260, 90], [400, 330, 90], [380, 80, 60], [400, 400, 400]];
-
-/// How the firmware scales a converter's level: from `zero`, over `percent` of the whole range.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Scale {
-    zero: u16,
-    percent: u32,
-    is_inverted: bool,
-}
-
-const PLAIN: Scale = Scale { zero: 0, percent: 100, is_inverted: false };
-const OLD_LIGHT: Scale = Scale { zero: 476, percent: 41, is_inverted: true };
-const LIGHT: Scale = Scale { zero: 200, percent: 68, is_inverted: true };
-const SOUND: Scale = Scale { zero: 162, percent: 83, is_inverted: true };
-const ONE_COLOUR: Scale = Scale { zero: 71, percent: 93, is_inverted: false };
 
 /// What the firmware makes of a scaled level.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,7 +28,7 @@ pub(super) enum Mode {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Expected {
     Touch,
-    Analogue(Scale, Mode),
+    Analogue(SensorKind, Mode),
     /// A value of 0 or 1 is a switch's, and any other is a light sensor's per cent.
     TouchOrLight,
     FullColour,
@@ -68,24 +55,28 @@ impl Expected {
         };
         match kind {
             0 | 1 => Self::Touch,
-            3 => Self::Analogue(OLD_LIGHT, mode),
-            5 | 6 => Self::Analogue(LIGHT, mode),
-            7 | 8 => Self::Analogue(SOUND, mode),
+            3 => Self::Analogue(SensorKind::RcxLight, mode),
+            5 | 6 => Self::Analogue(SensorKind::ReflectedLight, mode),
+            7 | 8 => Self::Analogue(SensorKind::SoundDb, mode),
             10 | 11 => Self::Ultrasonic,
             13 => Self::FullColour,
             14..=18 => Self::OneColour(mode),
-            _ => Self::Analogue(PLAIN, mode),
+            _ => Self::Analogue(SensorKind::Analogue, mode),
         }
     }
 
     pub(super) fn reading(self, value: i16) -> Sensor {
         match self {
-            Self::TouchOrLight if value > 1 => Sensor::Analogue(LIGHT.level(Mode::Percent, value)),
+            Self::TouchOrLight if value > 1 => {
+                Sensor::Analogue(level(SensorKind::ReflectedLight, Mode::Percent, value))
+            }
             Self::Touch | Self::TouchOrLight => {
                 Sensor::Analogue(if value == 0 { OPEN } else { CLOSED })
             }
-            Self::Analogue(scale, mode) => Sensor::Analogue(scale.level(mode, value)),
-            Self::OneColour(mode) => Sensor::Colour([ONE_COLOUR.level(mode, value); 4]),
+            Self::Analogue(kind, mode) => Sensor::Analogue(level(kind, mode, value)),
+            Self::OneColour(mode) => {
+                Sensor::Colour([level(SensorKind::Colour(Lamp::Red), mode, value); 4])
+            }
             Self::Ultrasonic => Sensor::Ultrasonic(value.clamp(0, 255) as u8),
             Self::FullColour => {
                 let levels = COLOURS[value.clamp(1, 6) as usize - 1];
@@ -97,22 +88,17 @@ impl Expected {
     }
 }
 
-impl Scale {
-    /// The converter's level whose reading is nearest to `value`.
-    fn level(self, mode: Mode, value: i16) -> u16 {
-        let full = u32::from(OPEN);
-        let reading = |level: u16| {
-            let scaled =
-                (u32::from(level.saturating_sub(self.zero)) * 100 / self.percent).min(full);
-            let scaled = if self.is_inverted { full - scaled } else { scaled };
-            (if mode == Mode::Percent { scaled * 100 / full } else { scaled }) as i16
-        };
-        // A low level reads as true.
-        let wanted = match (mode, value) {
-            (Mode::Boolean, 0) => OPEN as i16,
-            (Mode::Boolean, _) => 0,
-            _ => value,
-        };
-        (0..=OPEN).min_by_key(|&level| reading(level).abs_diff(wanted)).unwrap_or(OPEN)
-    }
+/// The converter's level whose reading is nearest to `value`.
+fn level(kind: SensorKind, mode: Mode, value: i16) -> u16 {
+    let reading = |level: u16| match mode {
+        Mode::Percent => percent(normalised(kind, level)),
+        Mode::Raw | Mode::Boolean => normalised(kind, level) as i16,
+    };
+    // A low level reads as true.
+    let wanted = match (mode, value) {
+        (Mode::Boolean, 0) => OPEN as i16,
+        (Mode::Boolean, _) => 0,
+        _ => value,
+    };
+    (0..=OPEN).min_by_key(|&level| reading(level).abs_diff(wanted)).unwrap_or(OPEN)
 }

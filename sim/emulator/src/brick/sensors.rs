@@ -1,14 +1,13 @@
 //! Gives the board what the world's sensors, keys and battery show.
 
 use boardbench_hal::nxt::SensorPort;
-use boardbench_nxt::{Ports, World};
-
-use super::scripted::{CLOSED, Expected};
-use crate::{
-    board::{OPEN, Sensor},
-    lego::IoMaps,
-    machine::Machine,
+use boardbench_nxt::{
+    Ports, World,
+    levels::{CLOSED, OPEN},
 };
+
+use super::scripted::Expected;
+use crate::{board::Sensor, lego::IoMaps, machine::Machine};
 
 #[derive(Default)]
 pub(super) struct Sensors {

@@ -7,7 +7,7 @@ use boardbench_config::{Files, ReadError};
 use crate::{Image, ImageError};
 
 /// Where the package `nxt-firmware` of Debian and Ubuntu puts its image.
-const INSTALLED: &str = "/usr/share/nxt-firmware/nxt_firmware.bin";
+pub const INSTALLED_IMAGE: &str = "/usr/share/nxt-firmware/nxt_firmware.bin";
 /// This is well over the flash's size, so that [`Image`] can say what a wrong file is.
 const FILE_BYTES_MAX: u64 = 16 << 20;
 
@@ -32,8 +32,8 @@ pub(super) enum ImageFileError {
 
 impl ImageFile {
     pub(super) fn installed() -> Result<Self, ImageFileError> {
-        match Path::new(INSTALLED).exists() {
-            true => Self::read(INSTALLED.into(), Files::Disk),
+        match Path::new(INSTALLED_IMAGE).exists() {
+            true => Self::read(INSTALLED_IMAGE.into(), Files::Disk),
             false => Err(ImageFileError::NotInstalled),
         }
     }

@@ -13,10 +13,11 @@ use std::{
     sync::Arc,
 };
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, UsedFiles, keys};
 use boardbench_nxt::{LinkSettings, World, include_folders};
 use serde_json::{Map, Value, json};
 
+pub use self::image_file::INSTALLED_IMAGE;
 use self::{cache::Cache, image_file::ImageFile, source::Source};
 use crate::{Booted, EmulatedBrick};
 
@@ -179,27 +180,17 @@ impl Emulation {
     }
 
     /// The files that a run depends on, starting with the program.
-    pub fn files(&self) -> Vec<PathBuf> {
+    pub fn used_files(&self) -> UsedFiles {
+        let mut used = UsedFiles::of_program(self.program.iter().cloned().collect());
         let included = self.sources.iter().skip(1).map(|(path, _)| path);
-        self.program.iter().chain(included).chain([&self.image]).cloned().collect()
-    }
-
-    /// Each of its keys that names a file, and where that file is.
-    pub fn paths(&self) -> Vec<(&'static str, PathBuf)> {
-        let image = self.written.contains_key("image").then(|| self.image.clone());
-        let paths = [("program", self.program.clone()), ("image", image)].into_iter();
-        paths.filter_map(|(key, path)| Some((key, path?))).collect()
-    }
-
-    /// The table and key that list folders, and where those folders are.
-    pub fn folder_lists(&self) -> Vec<([&'static str; 2], Vec<PathBuf>)> {
-        let list = (["firmware", "include"], self.folders.clone());
-        Some(list).into_iter().filter(|_| !self.folders.is_empty()).collect()
-    }
-
-    /// An NXC program's files, with their text.
-    pub fn sources(&self) -> Vec<(PathBuf, String)> {
-        self.sources.clone()
+        used.files.extend(included.chain([&self.image]).cloned());
+        if self.written.contains_key("image") {
+            used.paths.push((["firmware", "image"], self.image.clone()));
+        }
+        if !self.folders.is_empty() {
+            used.folder_lists.push((["firmware", "include"], self.folders.clone()));
+        }
+        UsedFiles { sources: self.sources.clone(), ..used }
     }
 
     /// The compiler's warnings.

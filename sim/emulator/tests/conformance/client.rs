@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, fs, process::Command};
 
-use boardbench_emulator::{Booted, EmulatedBrick, Image};
+use boardbench_emulator::{Booted, EmulatedBrick, INSTALLED_IMAGE, Image};
 use boardbench_hal::nxt::{MotorPort, SensorPort};
 use boardbench_nxt::{ClientController, Controller, LinkSettings, LinkedBrick, TICK, World};
 use boardbench_nxt_protocol::framed;
@@ -76,7 +76,7 @@ fn boot() -> Booted {
     let output = nbc.current_dir(&folder).args(["-v=128", "-O=p.rxe", "p.nxc"]).output();
     assert!(output.expect("nbc is installed").status.success());
     let program = fs::read(folder.path().join("p.rxe")).unwrap();
-    let image = fs::read("/usr/share/nxt-firmware/nxt_firmware.bin");
+    let image = fs::read(INSTALLED_IMAGE);
     let image = Image::new(image.expect("Debian's nxt-firmware is installed")).unwrap();
     Booted::new(&image, Some(("boardbench.rxe", &program))).unwrap()
 }

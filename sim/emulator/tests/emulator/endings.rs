@@ -2,15 +2,14 @@
 
 use std::time::Duration;
 
-use boardbench_core::firmware::FirmwareError;
 use boardbench_emulator::{Booted, EmulatedBrick};
-use boardbench_hal::{
-    Instant,
-    nxt::{Button, ColourReading, SensorPort},
-};
-use boardbench_nxt::{BareWorld, Controller, Observation, Ports, World};
+use boardbench_hal::nxt::Button;
+use boardbench_nxt::Controller;
 
-use crate::support::{Run, boot_nxc, compile_nxc, debian_image, ms};
+use crate::{
+    kit::Kit,
+    support::{Run, boot_nxc, compile_nxc, debian_image, ms},
+};
 
 #[test]
 #[ignore = "needs Debian's nxt-firmware and nbc"]
@@ -48,49 +47,13 @@ fn a_file_error_or_a_power_off_is_named() {
     }
 }
 
-/// A world that keeps the brick awake so many times.
-struct Owner {
-    bare: BareWorld,
-    taps_left: u32,
-}
-
-impl World for Owner {
-    fn ports(&mut self) -> &mut Ports {
-        self.bare.ports()
-    }
-
-    fn tick(&mut self, _: Instant) {}
-
-    fn light(&mut self, _: SensorPort) -> Option<ColourReading> {
-        None
-    }
-
-    fn observe(&mut self, _: Instant, _: Observation<'_>) {}
-
-    fn keeps_awake(&mut self, _: Instant, delay: Duration) -> bool {
-        assert_eq!(delay, Duration::from_mins(2));
-        self.taps_left.checked_sub(1).map(|left| self.taps_left = left).is_some()
-    }
-
-    fn program_ended(&mut self, now: Instant, result: Result<(), FirmwareError>) {
-        self.bare.program_ended(now, result);
-    }
-
-    fn is_over(&self) -> bool {
-        self.bare.is_over()
-    }
-
-    fn has_events(&self) -> bool {
-        self.is_over()
-    }
-}
-
 #[test]
 #[ignore = "needs Debian's nxt-firmware and nbc"]
 fn the_sleep_timer_runs_out_unless_the_program_or_the_world_resets_it() {
     let booted =
         boot_nxc("SetSleepTimeout(2); Wait(10000); ResetSleepTimer(); while (true) Wait(10000);");
-    let mut brick = EmulatedBrick::new(&booted, Owner { bare: BareWorld::default(), taps_left: 1 });
+    let mut brick =
+        EmulatedBrick::new(&booted, Kit { taps: vec![Duration::from_mins(2)], ..Kit::default() });
     brick.advance(ms(400_000));
     let message = brick.world_mut().bare.ending.take().unwrap().unwrap_err().to_string();
     assert!(message.contains("after 2 min") && message.contains("ResetSleepTimer()"), "{message}");

@@ -4,6 +4,7 @@ mod bare_metal;
 mod boot;
 mod debugger;
 mod endings;
+mod kit;
 mod programs;
 mod reference;
 mod sensors;

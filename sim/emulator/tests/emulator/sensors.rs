@@ -1,15 +1,14 @@
 //! The sensors, as NXC programs read them.
 
-use boardbench_core::firmware::FirmwareError;
 use boardbench_emulator::EmulatedBrick;
-use boardbench_hal::{
-    Instant,
-    nxt::{ColourReading, SensorPort},
-};
-use boardbench_nxt::{BareWorld, Controller, Observation, Ports, World};
+use boardbench_hal::nxt::SensorPort;
+use boardbench_nxt::{Controller, World};
 use boardbench_parts::{Detector, Stream};
 
-use crate::support::{Run, boot_nxc, ms};
+use crate::{
+    kit::Kit,
+    support::{Run, boot_nxc, ms},
+};
 
 #[test]
 #[ignore = "needs Debian's nxt-firmware and nbc"]
@@ -47,46 +46,6 @@ fn the_ultrasonic_sensor_has_registers_and_an_empty_input_has_none() {
     assert_eq!(run.until(3000).lines()[..3], ["Sonar", "0", "9"]);
 }
 
-/// A switch, a colour sensor, a light sensor and an ultrasonic sensor, on inputs 1 to 4.
-struct Kit {
-    bare: BareWorld,
-    colour: ColourReading,
-}
-
-impl World for Kit {
-    fn ports(&mut self) -> &mut Ports {
-        self.bare.ports()
-    }
-
-    fn tick(&mut self, _: Instant) {}
-
-    fn light(&mut self, port: SensorPort) -> Option<ColourReading> {
-        (port == SensorPort::S2).then_some(self.colour)
-    }
-
-    fn light_sensor(&mut self, port: SensorPort, is_lamp_on: bool) -> Option<u16> {
-        (port == SensorPort::S3).then_some(if is_lamp_on { 450 } else { 800 })
-    }
-
-    fn distance(&mut self, port: SensorPort) -> Option<u8> {
-        (port == SensorPort::S4).then_some(33)
-    }
-
-    fn observe(&mut self, _: Instant, _: Observation<'_>) {}
-
-    fn program_ended(&mut self, now: Instant, result: Result<(), FirmwareError>) {
-        self.bare.program_ended(now, result);
-    }
-
-    fn is_over(&self) -> bool {
-        self.bare.is_over()
-    }
-
-    fn has_events(&self) -> bool {
-        self.is_over()
-    }
-}
-
 #[test]
 #[ignore = "needs Debian's nxt-firmware and nbc"]
 fn a_program_gets_the_levels_of_the_worlds_own_sensors() {
@@ -99,7 +58,7 @@ fn a_program_gets_the_levels_of_the_worlds_own_sensors() {
     );
     let colour = Detector::new(0.0, 3.0, 8.0, Stream::new(1, "colour"))
         .measure([380.0, 300.0, 90.0, 70.0], 1.0);
-    let mut kit = Kit { bare: BareWorld::default(), colour };
+    let mut kit = Kit { colour: Some(colour), ..Kit::default() };
     kit.ports().set_switch(SensorPort::S1, true);
     let mut brick = EmulatedBrick::new(&booted, kit);
     brick.advance(ms(5000));

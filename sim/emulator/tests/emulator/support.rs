@@ -8,12 +8,12 @@ use std::{
 };
 
 use boardbench_core::EventKind;
-use boardbench_emulator::{Booted, EmulatedBrick, Image};
+use boardbench_emulator::{Booted, EmulatedBrick, INSTALLED_IMAGE, Image};
 use boardbench_hal::Instant;
 use boardbench_nxt::{BareWorld, Controller};
 
 pub(crate) fn debian_bytes() -> Vec<u8> {
-    fs::read("/usr/share/nxt-firmware/nxt_firmware.bin").expect("nxt-firmware is installed")
+    fs::read(INSTALLED_IMAGE).expect("nxt-firmware is installed")
 }
 
 pub(crate) fn debian_image() -> Image {

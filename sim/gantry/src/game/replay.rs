@@ -44,9 +44,7 @@ impl Replay {
             let stray = table.get("replay_game");
             return stray.map_or(Ok(None), |node| Err(node.error("this goes with `game.replay`")));
         };
-        if let Some(conflict) =
-            CONFLICTING_KEYS.iter().find_map(|key| key.split('.').try_fold(root, Node::get))
-        {
+        if let Some(conflict) = CONFLICTING_KEYS.iter().find_map(|key| root.find(key)) {
             return Err(conflict
                 .error("`game.replay` gives both sides their moves; leave out one of the two"));
         }

@@ -1,7 +1,8 @@
 //! The NXT light sensor: a red lamp and a phototransistor. The lamp runs on the brick's regulated
 //! supply, so it does not dim with the battery.
 
-use boardbench_hal::nxt::{Colour, Reading};
+use boardbench_hal::nxt::{Colour, SensorKind};
+use boardbench_nxt::levels::{normalised, percent};
 use boardbench_parts::{Stream, round};
 
 use super::{LightSettings, spot::Spot, table::Table};
@@ -11,8 +12,7 @@ const DARK: f64 = 1023.0;
 
 /// What a program reads in per cent mode for this raw value.
 pub(crate) fn light_percent(raw: u16) -> u8 {
-    let level = Reading { valid: true, raw, value: 0 }.light_sensor_level();
-    (f64::from(level) * 100.0 / DARK) as u8
+    percent(normalised(SensorKind::ReflectedLight, raw)) as u8
 }
 
 #[derive(Debug)]

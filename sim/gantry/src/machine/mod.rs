@@ -9,6 +9,7 @@ mod jam_log;
 mod layout;
 mod light_sensor;
 mod line_sensor;
+mod line_shape;
 mod pins;
 mod position;
 mod presets;

@@ -3,7 +3,7 @@
 use boardbench_core::Axis;
 use boardbench_parts::Stream;
 
-use super::{GantryEvent, GantrySettings, Marks, line_sensor::LineShape};
+use super::{GantryEvent, GantrySettings, Marks, line_shape::LineShape};
 
 #[derive(Debug)]
 pub(super) struct PinRow {

@@ -1,11 +1,10 @@
 //! An ultrasonic sensor that rides on an axis and faces a flat target. Stray echoes are left out.
 
 use boardbench_core::Axis;
+use boardbench_hal::nxt::NO_ECHO;
 use boardbench_parts::{Stream, round};
 
 use super::GantrySettings;
-
-const NO_ECHO: i32 = 255;
 
 #[derive(Debug)]
 pub(super) struct Ultrasonic {
@@ -42,7 +41,7 @@ impl Ultrasonic {
     pub(super) fn tick(&mut self, tick: u64, position: f64) {
         if tick.is_multiple_of(self.period_ms) {
             let distance = (position - self.target).abs() + self.random.normal(self.noise);
-            self.centimetres = round(distance.max(self.nearest) / 10.0).min(NO_ECHO) as u8;
+            self.centimetres = round(distance.max(self.nearest) / 10.0).min(NO_ECHO.into()) as u8;
         }
     }
 }

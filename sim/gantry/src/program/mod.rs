@@ -3,13 +3,9 @@
 mod settings;
 mod wiring;
 
-use std::{
-    fmt::Display,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{fmt::Display, sync::Arc};
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys, of};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, UsedFiles, keys, of};
 use boardbench_core::{
     Axis,
     firmware::{Factory, Firmware, FirmwareError, boxed, factory},
@@ -185,48 +181,18 @@ impl Program {
         self.controller().filter(|controller| controller.sends_telegrams())
     }
 
-    /// The files of the program's source, with their text.
-    pub(crate) fn sources(&self) -> Vec<(PathBuf, String)> {
+    pub(crate) fn used_files(&self) -> UsedFiles {
         match &self.code {
-            Code::RobotC(robotc) => {
-                let program = robotc.program();
-                let with_text = |path: &Path| Some((path.into(), program.source_text(path)?));
-                program.files().filter_map(with_text).collect()
-            }
-            Code::Emulated(emulation) => emulation.sources(),
-            _ => {
-                let script = self.controller().and_then(ExternalController::script);
-                script.map(PythonScript::source).into_iter().collect()
-            }
-        }
-    }
-
-    /// Every file that the program needs, starting with its own.
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        match &self.code {
-            Code::RobotC(robotc) => robotc.program().files().map(PathBuf::from).collect(),
-            Code::Emulated(emulation) => emulation.files(),
-            _ => self.controller().map(ExternalController::files).unwrap_or_default(),
-        }
-    }
-
-    /// Each key of `[firmware]` that names a file, and where that file is.
-    pub(crate) fn paths(&self) -> Vec<(&'static str, PathBuf)> {
-        match &self.code {
-            Code::RobotC(_) => {
-                self.files().into_iter().take(1).map(|path| ("program", path)).collect()
-            }
-            Code::Emulated(emulation) => emulation.paths(),
-            _ => self.controller().map(ExternalController::paths).unwrap_or_default(),
+            Code::RobotC(robotc) => robotc.used_files(),
+            Code::Emulated(emulation) => emulation.used_files(),
+            _ => self.controller().map(ExternalController::used_files).unwrap_or_default(),
         }
     }
 
     /// The compiler's warnings.
     pub(crate) fn warnings(&self) -> Vec<String> {
         match &self.code {
-            Code::RobotC(robotc) => {
-                robotc.program().warnings().iter().map(ToString::to_string).collect()
-            }
+            Code::RobotC(robotc) => robotc.warnings(),
             Code::Emulated(emulation) => emulation.warnings().to_vec(),
             _ => Vec::new(),
         }
@@ -236,14 +202,6 @@ impl Program {
         match &self.code {
             Code::RobotC(robotc) => Some(robotc.program()),
             _ => None,
-        }
-    }
-
-    pub(crate) fn folder_lists(&self) -> Vec<([&'static str; 2], Vec<PathBuf>)> {
-        match &self.code {
-            Code::RobotC(robotc) => robotc.folder_lists(),
-            Code::Emulated(emulation) => emulation.folder_lists(),
-            _ => Vec::new(),
         }
     }
 

@@ -108,9 +108,8 @@ impl Stones {
                 .take_while(|cell| cell.and_then(|cell| self.board.get(cell)) == Some(side))
                 .count()
         };
-        let mut directions = [(1, 0), (0, 1), (1, 1), (1, -1)].into_iter();
         let others = usize::from(self.board.row()) - 2;
-        directions.any(|(dx, dy)| run(dx, dy) + run(-dx, -dy) == others).then_some(last)
+        DIRECTIONS.iter().any(|&(dx, dy, _)| run(dx, dy) + run(-dx, -dy) == others).then_some(last)
     }
 
     /// The words for a board on which nobody has won.

@@ -4,17 +4,14 @@ use std::time::Duration;
 
 use boardbench_hal::{
     Instant,
-    nxt::{ColourReading, Lamp, Reading, SensorKind, SensorMode, SensorPort},
+    nxt::{ColourReading, Lamp, NO_ECHO, Reading, SensorKind, SensorMode, SensorPort},
 };
 
-use crate::World;
+use crate::{
+    World,
+    levels::{CLOSED, DARK_MAX, OPEN, percent},
+};
 
-pub(crate) const OPEN: u16 = 1023;
-/// A touch sensor's 2.2 kohm against the brick's 10 kohm.
-pub(crate) const CLOSED: u16 = 184;
-/// The brick reads a light level up to this as true.
-pub(crate) const DARK_MAX: u16 = 460;
-const NO_ECHO: i16 = 255;
 pub(crate) const COUNT_DEBOUNCE: Duration = Duration::from_millis(100);
 
 #[derive(Debug, Clone)]
@@ -97,7 +94,7 @@ impl Input {
                 let unscaled = Reading { valid: true, raw: raw.unwrap_or(OPEN), value: 0 };
                 return self.scale_light(now, unscaled, unscaled.light_sensor_level());
             }
-            SensorKind::Sonar => Some(world.distance(port).map_or(NO_ECHO, i16::from)),
+            SensorKind::Sonar => Some(world.distance(port).unwrap_or(NO_ECHO).into()),
             SensorKind::Digital => None,
             _ => Some(match self.mode {
                 SensorMode::Boolean => closed.into(),
@@ -178,10 +175,6 @@ impl Input {
     pub(super) fn counts_light_changes(&self) -> bool {
         self.measures_light() && matches!(self.mode, SensorMode::Edges | SensorMode::Pulses)
     }
-}
-
-pub(crate) fn percent(level: u16) -> i16 {
-    (u32::from(level) * 100 / u32::from(OPEN)) as i16
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ use boardbench_hal::{
 
 use self::{i2c::Bus, input::Input, mailboxes::Mailboxes, outputs::Outputs};
 pub(crate) use self::{
-    input::{CLOSED, COUNT_DEBOUNCE, DARK_MAX, OPEN, percent},
+    input::COUNT_DEBOUNCE,
     ramp::RampedPower,
     stock_motor::{StockCommand, StockMotor, StockRegulation, StockState},
 };

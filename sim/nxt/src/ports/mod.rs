@@ -21,7 +21,7 @@ pub use self::{
     bare::BareWorld,
     event::BrickEvent,
     screen::Screen,
-    seam::{Controller, Observation, Telemetry, World},
+    seam::{Controller, END_SILENCE, Observation, Telemetry, World},
     ultrasonic::Ultrasonic,
 };
 

@@ -13,6 +13,10 @@ use boardbench_hal::{
 
 use super::Ports;
 
+/// Neither a client nor a whole image can say that it has ended. This much silence stands for
+/// that, once the world [awaits the end](World::awaits_the_end).
+pub const END_SILENCE: Duration = Duration::from_secs(3);
+
 /// The machine that a brick is built into, with whoever works it and watches it.
 pub trait World {
     /// The brick's hardware.

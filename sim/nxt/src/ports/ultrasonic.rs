@@ -1,6 +1,6 @@
 //! The ultrasonic sensor, as a device on an I2C bus.
 
-const NO_ECHO: u8 = 255;
+use boardbench_hal::nxt::NO_ECHO;
 
 // Its registers.
 const INTERVAL: u8 = 0x40;

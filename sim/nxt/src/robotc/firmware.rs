@@ -1,8 +1,11 @@
 //! The `[firmware]` table of a scenario whose program is a ROBOTC file.
 
-use std::{fmt::Display, path::PathBuf};
+use std::{
+    fmt::Display,
+    path::{Path, PathBuf},
+};
 
-use boardbench_config::{Files, Form, Keys, Node, ScenarioError, keys, of};
+use boardbench_config::{Files, Form, Keys, Node, ScenarioError, UsedFiles, keys, of};
 use boardbench_core::firmware::Firmware;
 use boardbench_hal::nxt::{SensorKind, SensorPort};
 use boardbench_robotc::{Global, Program, Timing, Vm, Watch};
@@ -124,9 +127,19 @@ impl RobotC {
         &self.program
     }
 
-    /// The table and key of each list of folders, and where they are.
-    pub fn folder_lists(&self) -> Vec<([&'static str; 2], Vec<PathBuf>)> {
-        vec![(["firmware", "include"], self.include.clone())]
+    /// The program's files, and the folders that it includes from.
+    pub fn used_files(&self) -> UsedFiles {
+        let with_text = |path: &Path| Some((path.into(), self.program.source_text(path)?));
+        UsedFiles {
+            folder_lists: vec![(["firmware", "include"], self.include.clone())],
+            sources: self.program.files().filter_map(with_text).collect(),
+            ..UsedFiles::of_program(self.program.files().map(PathBuf::from).collect())
+        }
+    }
+
+    /// The compiler's warnings.
+    pub fn warnings(&self) -> Vec<String> {
+        self.program.warnings().iter().map(ToString::to_string).collect()
     }
 
     /// `[firmware]`, with every default filled in.

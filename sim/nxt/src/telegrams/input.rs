@@ -10,7 +10,8 @@ use boardbench_nxt_protocol::{InputValues, SENSOR_MODES, sensor_kind};
 
 use crate::{
     Brick, Observation, World,
-    firmware::{CLOSED, COUNT_DEBOUNCE, DARK_MAX, OPEN, percent},
+    firmware::COUNT_DEBOUNCE,
+    levels::{CLOSED, DARK_MAX, OPEN, normalised, percent},
 };
 
 const NO_TYPE: u8 = 0x00;
@@ -223,20 +224,5 @@ impl StockInput {
         let ends_pulse = self.edges > 0 && !self.is_low;
         self.edges = (!ends_pulse).into();
         ends_pulse
-    }
-}
-
-/// Stretches the part of the converter's range that a kind of sensor uses.
-fn normalised(kind: SensorKind, raw: u16) -> u16 {
-    let reading = Reading { valid: true, raw, value: 0 };
-    let inverted = |zero: u16, used_percent: u32| {
-        OPEN - (u32::from(raw.saturating_sub(zero)) * 100 / used_percent).min(OPEN.into()) as u16
-    };
-    match kind {
-        SensorKind::Colour(_) => reading.light_level(),
-        SensorKind::ReflectedLight | SensorKind::AmbientLight => reading.light_sensor_level(),
-        SensorKind::RcxLight => inverted(476, 41),
-        SensorKind::SoundDb | SensorKind::SoundDba => inverted(162, 83),
-        _ => raw,
     }
 }

@@ -1,17 +1,11 @@
 //! A stock brick at the end of a serial line, as a controller.
 
-use std::{
-    cell::{Ref, RefCell, RefMut},
-    time::Duration,
-};
+use std::cell::{Ref, RefCell, RefMut};
 
 use boardbench_hal::Instant;
 
 use super::radio::{LinkSettings, Radio};
-use crate::{Brick, Controller, TICK, World};
-
-/// A client cannot say that its program has ended, so this much silence at the end stands for that.
-const END_SILENCE: Duration = Duration::from_secs(3);
+use crate::{Brick, Controller, END_SILENCE, TICK, World};
 
 /// A brick with LEGO's firmware, which does what the telegrams on its serial line say.
 pub struct LinkedBrick<W> {

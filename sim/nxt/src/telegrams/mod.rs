@@ -16,7 +16,7 @@ use boardbench_hal::{
     Instant,
     nxt::{Reply, Request, SensorPort},
 };
-use boardbench_nxt_protocol::{OutputCommand, TELEGRAM_MAX, kind, status};
+use boardbench_nxt_protocol::{NAME_BYTES, OutputCommand, TELEGRAM_MAX, kind, status};
 use serde::{Deserialize, Serialize};
 
 use self::{direct::Program, flash::Flash, input::StockInput, modules::ModuleSearch};
@@ -27,7 +27,6 @@ pub use self::{
 };
 use crate::{Brick, World};
 
-const NAME_BYTES: usize = 20;
 /// A dummy program that runs from power-up, since the mailboxes work only while a program runs.
 const PROGRAM: &str = "boardbench.rxe";
 

@@ -5,8 +5,10 @@ mod error;
 mod output;
 mod peer;
 mod pipes;
+mod shared_port;
 
 pub use calls::relay_calls;
 pub use error::LinkError;
 pub use peer::{Peer, Wire};
 pub use pipes::Pipes;
+pub(crate) use shared_port::SharedPort;

@@ -6,7 +6,8 @@ use std::{
 };
 
 use boardbench_config::{
-    Files, Form, Keys, Node, ReadError, ScenarioError, decode, keys, limits::FILE_BYTES, of,
+    Files, Form, Keys, Node, ReadError, ScenarioError, UsedFiles, decode, keys, limits::FILE_BYTES,
+    of,
 };
 use serde_json::{Map, Value, json};
 
@@ -108,18 +109,12 @@ impl PythonScript {
         self.library
     }
 
-    /// The script's path and its text.
-    pub fn source(&self) -> (PathBuf, String) {
-        (self.files[0].clone(), self.text.clone())
-    }
-
-    pub(crate) fn files(&self) -> Vec<PathBuf> {
-        self.files.clone()
-    }
-
-    pub(crate) fn paths(&self) -> Vec<(&'static str, PathBuf)> {
-        let python = self.has_own_python.then(|| ("python", self.python.clone()));
-        [("program", self.files[0].clone())].into_iter().chain(python).collect()
+    pub(crate) fn used_files(&self) -> UsedFiles {
+        let mut used = UsedFiles::of_program(self.files.clone());
+        used.paths
+            .extend(self.has_own_python.then(|| (["firmware", "python"], self.python.clone())));
+        used.sources.push((self.files[0].clone(), self.text.clone()));
+        used
     }
 
     pub(crate) fn description(&self) -> String {

@@ -8,7 +8,7 @@ use crate::program_text::ProgramText;
 
 pub(super) fn space(scenario: &Scenario) -> Result<Vec<String>, ScenarioError> {
     match scenario.rig().tuning().variables {
-        [] if scenario.rig().sources().is_empty() => Err(ScenarioError::new(
+        [] if scenario.rig().used_files().sources.is_empty() => Err(ScenarioError::new(
             "this program has no default settings to search; give each as --vary KEY=VALUES",
         )),
         [] if ProgramText::read(scenario).has_ending(".py") => Err(ScenarioError::new(

@@ -14,7 +14,8 @@ impl TuneReport {
         let mut written = Value::from(tuned.written().clone());
         // A path on the command line starts from the working folder, and one in a file from its
         // own.
-        for ([table, key], path) in tuned.rig().paths() {
+        let used = tuned.rig().used_files();
+        for ([table, key], path) in used.paths {
             if let Some(value) = written.get_mut(table).and_then(|table| table.get_mut(key))
                 && let Some(moved) =
                     relative_path(&Path::new(".").join(folder), &path).filter(|_| path.exists())
@@ -22,7 +23,7 @@ impl TuneReport {
                 *value = moved.to_string_lossy().into();
             }
         }
-        for ([table, key], folders) in tuned.rig().folder_lists() {
+        for ([table, key], folders) in used.folder_lists {
             if let Some(list) = written.get_mut(table).and_then(|table| table.get_mut(key)) {
                 let moved =
                     folders.into_iter().map(|path| relative_path(folder, &path).unwrap_or(path));

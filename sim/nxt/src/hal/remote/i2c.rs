@@ -4,7 +4,7 @@ use boardbench_hal::nxt::{Error, I2C_BYTES_MAX, I2cBytes, I2cState, Reading, Sen
 use boardbench_nxt_protocol::{COMMAND, kind, opcode, reply_bytes, status};
 
 use super::Remote;
-use crate::firmware::OPEN;
+use crate::levels::OPEN;
 
 /// The ultrasonic sensor's address, and the register of its first echo.
 const READ_DISTANCE: [u8; 2] = [0x02, 0x42];

@@ -11,7 +11,7 @@ use boardbench_nxt_protocol::{
 };
 
 use super::Remote;
-use crate::firmware::{OPEN, percent};
+use crate::levels::{OPEN, percent};
 
 /// A little more than the time after which a new type gives valid readings.
 const START_TIME: Duration = Duration::from_millis(25);

@@ -24,7 +24,7 @@ impl Causes {
         let mut all = cause::causes(recording);
         all.extend(recording.events().iter().filter_map(|event| {
             let EventKind::FaultInjected { kind } = &event.kind else { return None };
-            Some(bare(event.time, Severity::Warning, FAULT.to_owned(), kind.clone()))
+            Some(Cause::new(event.time, Severity::Warning, FAULT, kind))
         }));
         all.sort_by_key(|cause| cause.time);
         let unmet = run.expectations.iter().find(|expectation| !expectation.passed);
@@ -94,10 +94,5 @@ fn of_expectation(recording: &Recording, kind: String, unmet: Option<&Expectatio
     let settled = times.take_while(is_final).last().filter(|_| !is_final(&Instant::START));
     let message =
         unmet.map(|unmet| format!("expected {}, measured {}", unmet.wanted, unmet.message));
-    bare(settled.unwrap_or(end), Severity::Error, kind, message.unwrap_or_default())
-}
-
-fn bare(time: Instant, severity: Severity, kind: String, message: String) -> Cause {
-    let (explanation, cells, calls, stacks) = Default::default();
-    Cause { time, severity, kind, message, explanation, cells, calls, stacks }
+    Cause::new(settled.unwrap_or(end), Severity::Error, kind, message.unwrap_or_default())
 }

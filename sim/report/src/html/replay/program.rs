@@ -94,7 +94,8 @@ impl Program {
 
     /// Adds the source around each line that is referred to, as it was compiled.
     pub(super) fn quote(&mut self, scenario: &Scenario, halvings: u32) {
-        let (sources, context) = (scenario.rig().sources(), (CONTEXT >> halvings).max(CONTEXT_MIN));
+        let (sources, context) =
+            (scenario.rig().used_files().sources, (CONTEXT >> halvings).max(CONTEXT_MIN));
         for File { path, lines } in &mut self.files {
             let Some((_, text)) =
                 sources.iter().find(|(known, _)| known.clean() == Path::new(path).clean())
