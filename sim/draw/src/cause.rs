@@ -98,11 +98,6 @@ pub fn causes(recording: &Recording) -> Vec<Cause> {
     causes
 }
 
-/// The cause at which to start looking: the first error, or else the last warning.
-pub fn main_cause(causes: &[Cause]) -> Option<&Cause> {
-    causes.iter().find(|cause| cause.severity == Severity::Error).or(causes.last())
-}
-
 /// The causes to mark on the board at `time`, the latest last. They are those since the turn
 /// began, and the last earlier one on each cell that an error of this turn concerns.
 pub fn marked(causes: &[Cause], turn_began: Instant, time: Instant) -> Vec<&Cause> {

@@ -1,7 +1,7 @@
 use std::{fs, path::PathBuf};
 
 use boardbench_core::{EventKind, Simulation};
-use boardbench_draw::cause::main_cause;
+
 use boardbench_robotc::debug::Direction::{Back, Forward};
 
 use super::*;
@@ -43,7 +43,7 @@ impl Walk {
     }
 
     fn show_cause(&mut self) -> String {
-        let cause = main_cause(&self.session.causes).unwrap();
+        let cause = self.session.causes.last().unwrap();
         self.go(Request::Line(cause.time, cause.calls.clone()))
     }
 
@@ -127,7 +127,7 @@ fn the_2012_program(seed: u64) -> Walk {
 #[ignore = "needs the 2012 listing in the folder that BOARDBENCH_SHARED names"]
 fn shared_data_a_ball_on_a_stone_leads_to_the_choice_of_a_taken_cell() {
     let mut walk = the_2012_program(2);
-    let cause = main_cause(&walk.session.causes).unwrap().clone();
+    let cause = walk.session.causes.last().unwrap().clone();
     walk.show_cause();
     walk.last_write("robotBestDropPoint.X");
     assert_eq!(walk.debugger.chosen_call().unwrap().location, "gomoku-2012.c:1012");
@@ -140,7 +140,7 @@ fn shared_data_a_ball_on_a_stone_leads_to_the_choice_of_a_taken_cell() {
 #[ignore = "needs the 2012 listing in the folder that BOARDBENCH_SHARED names"]
 fn shared_data_a_missed_five_leads_to_the_check_that_overlooks_it() {
     let mut walk = the_2012_program(23);
-    assert_eq!(main_cause(&walk.session.causes).unwrap().kind, "missed-five");
+    assert_eq!(walk.session.causes.last().unwrap().kind, "missed-five");
     walk.show_cause();
     let mut run_to = |line: usize, direction| {
         walk.debugger.breakpoints = [Place { file: 0, row: line - 1 }].into();

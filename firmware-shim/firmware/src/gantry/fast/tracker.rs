@@ -224,7 +224,7 @@ mod tests {
     fn a_pin_that_comes_too_soon_was_knocked_past() {
         let mut tracker = Tracker::new(225.0, 0.5, 0, false);
         let at = |millis| Instant::START + Duration::from_millis(millis);
-        let samples = [(10, 90, true), (20, 95, false), (50, 110, true)];
+        let samples = [(20, 90, true), (30, 95, false), (60, 110, true)];
         let found =
             samples.map(|(millis, count, closed)| tracker.sample(at(millis), count, closed));
         assert_eq!(found, [Discrepancy::None, Discrepancy::None, Discrepancy::Major]);
