@@ -311,10 +311,9 @@ fn identify_and_fit(serve: &str) {
             assert!((found.unwrap() / truth - 1.0).abs() < 0.05, "{found:?} for {truth}");
         }
         assert!(fit["warnings"][0].as_str().unwrap().starts_with("`green` reads like the board"));
-        assert_eq!(
-            fs::read_to_string(folder.path().join("fit.html")).unwrap().matches("<svg").count(),
-            4
-        );
+        // Each chart is there for a wide screen and for a narrow one.
+        let page = fs::read_to_string(folder.path().join("fit.html")).unwrap();
+        assert_eq!(page.matches("<svg").count(), 2 * 4);
         first_run(&folder, "_fitted.toml --set human.moves=e6");
     });
 }

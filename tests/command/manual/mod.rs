@@ -21,8 +21,15 @@ fn follow_steps_that_need(need: Need) {
     let (only, mut pages) = (std::env::var("BOARDBENCH_PAGE").unwrap_or_default(), Page::all());
     pages.retain(|page| page.path.to_string_lossy().contains(&only));
     let counts = pages.into_par_iter().with_max_len(1).map(|page| {
+        let is_own = |step: &Step| Need::on(&page, step) == need;
+        // A window may be opened on a project that the page has started.
+        let is_setup = |step: &Step| {
+            let starts_project =
+                ["boardbench init ", "cd "].iter().any(|start| step.text().starts_with(start));
+            need == Need::Display && starts_project && page.steps.iter().any(is_own)
+        };
         let steps: Vec<_> =
-            page.steps.iter().filter(|step| Need::on(&page, step) == need).collect();
+            page.steps.iter().filter(|step| is_own(step) || is_setup(step)).collect();
         let mut reader = None;
         for step in &steps {
             reader.get_or_insert_with(|| Reader::new(need)).follow(step);

@@ -142,7 +142,11 @@ fn heading(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             let is_entered = scene.consume_key(ui, Key::Enter);
-            let label = "Press the button (Enter)";
+            let label = if ui.available_width() < 470.0 {
+                "Button (Enter)"
+            } else {
+                "Press the button (Enter)"
+            };
             let button = if scene.state.is_humans_turn && has_placed {
                 theme::primary(label)
             } else {

@@ -8,6 +8,9 @@ use super::{
 };
 use crate::pins;
 
+/// What a message calls a processor that is no AVR.
+const CONTROLLER: &str = "the program";
+
 /// A pin of a port. They are numbered from `PA0`, with eight to a port.
 pub(crate) type PortPin = u8;
 
@@ -47,12 +50,7 @@ pub(crate) struct Ports {
 impl Ports {
     /// The ports of a controller, and of firmware in Rust.
     pub(crate) fn of_controller() -> Self {
-        Self {
-            owner: "the program".to_owned(),
-            letters: "ABCD".to_owned(),
-            arduino: None,
-            i2c: None,
-        }
+        Self { owner: CONTROLLER.to_owned(), letters: "ABCD".to_owned(), arduino: None, i2c: None }
     }
 
     /// The pin with this port's letter and bit, such as `B3`.
@@ -108,7 +106,7 @@ impl Pinout for Ports {
                     "; for a chip's output, set hardware.driver"
                 }
                 (_, Some(_)) => ", or one of the Arduino's, such as D3 or A0",
-                (Some(("D" | "A", _)), None) => {
+                (Some(("D" | "A", _)), None) if self.owner != CONTROLLER => {
                     "; for an Arduino's pins, set firmware.mcu to the board, such as \"uno\""
                 }
                 _ => "",

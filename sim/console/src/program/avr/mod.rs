@@ -61,7 +61,7 @@ impl Avr {
         Image::is_at(path)
     }
 
-    /// Refuses a raw image of the flash, which would otherwise be taken for a trace.
+    /// Refuses source code or a raw image of the flash, which would otherwise be taken for a trace.
     pub(crate) fn refuse_raw(program: &Node) -> Result<(), ScenarioError> {
         let path = program.path()?;
         let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
