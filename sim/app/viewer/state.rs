@@ -29,6 +29,8 @@ use crate::{
 const PATIENCE: Duration = Duration::from_millis(15);
 /// A robot takes its time, and is more fun to watch a little faster.
 const GANTRY_SPEED: f64 = 4.0;
+const NOW_THE_GHOST: &str =
+    "The recording is now the ghost. Its tab says whether the two runs are the same.";
 
 pub(super) struct Viewer {
     session: Option<Session>,
@@ -223,23 +225,26 @@ impl Viewer {
                 // A run that is still being simulated will get there.
                 playback.time = if session.is_interactive { time.min(session.end()) } else { time };
                 self.played_from = playback.time;
-self.debugger.cancel();
+                self.debugger.cancel();
             }
             (Action::Investigate(cause), Some(session)) => {
                 (playback.time, playback.is_playing) = (cause.time, false);
                 self.investigated = Some((session.generation, *cause));
             }
             (Action::Debug(request), Some(session)) => {
-                (playback.is_playing, playback.looped, self.panels.shows_code) = (false, None, true);
-if let Some(history) = &session.history {
+                (playback.is_playing, playback.looped, self.panels.shows_code) =
+                    (false, None, true);
+                if let Some(history) = &session.history {
                     self.debugger.request(request, history, playback.time.min(session.end()));
                 }
             }
 
-(Action::Plot(global), Some(_)) => self.panels.plot(global),
-            (Action::TakeOver, Some(session)) => playback.is_playing |= session.take_over(playback.time),
+            (Action::Plot(global), Some(_)) => self.panels.plot(global),
+            (Action::TakeOver, Some(session)) => {
+                playback.is_playing |= session.take_over(playback.time)
+            }
             (Action::RunRecordedScenario, Some(session)) => match session.run_recorded_scenario() {
-                Ok(()) => notice.post("The recording is now the ghost. Its tab says whether the two runs are the same."),
+                Ok(()) => notice.post(NOW_THE_GHOST),
                 Err(why) => notice.refuse(&why),
             },
             (Action::Input(input), Some(session)) if session.is_interactive => {
@@ -261,7 +266,6 @@ if let Some(history) = &session.history {
                 }
                 if session.rerun() {
                     playback.restart();
-
                 }
             }
             (Action::Inject(change), Some(session)) => match session.inject(change) {

@@ -6,7 +6,7 @@ use boardbench_core::Recording;
 use boardbench_hal::Instant;
 use rayon::prelude::*;
 
-use super::{raster::Image, replay_state::ReplayState, still};
+use super::{cause::causes, raster::Image, replay_state::ReplayState, still};
 use crate::error::{DrawError, Result};
 
 /// How long a frame and the last frame are shown, in hundredths of a second.
@@ -58,7 +58,7 @@ impl Animation {
         let mut encoder = gif::Encoder::new(out, width, height, &[])?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let is_slow = matches!(self.0[..], [first, second, ..] if second - first <= SLOW_MOTION);
-        let mut state = ReplayState::at(recording, Instant::START);
+        let (mut state, causes) = (ReplayState::at(recording, Instant::START), causes(recording));
         // Each batch starts with the last image of the one before.
         let (mut images, mut left) = (vec![Vec::new()], self.0.len());
         for times in self.0.chunks(BATCH) {
@@ -66,7 +66,7 @@ impl Animation {
                 .iter()
                 .map(|&time| {
                     state.advance_to(recording, time);
-                    still::draw(recording, time, &state, is_slow)
+                    still::draw(recording, time, &state, &causes, is_slow)
                 })
                 .collect();
             let drawn = drawings.par_iter().map(|drawing| Ok(Image::of(drawing, 1.0)?.pixels));

@@ -19,7 +19,13 @@ pub const SIZE: [u16; 2] = [720, 540];
 
 /// Draws the run at `time`. In slow motion, the clock has more digits and a console's scan is
 /// shown.
-pub fn draw(recording: &Recording, time: Instant, state: &ReplayState, is_slow: bool) -> Drawing {
+pub fn draw(
+    recording: &Recording,
+    time: Instant,
+    state: &ReplayState,
+    causes: &[Cause],
+    is_slow: bool,
+) -> Drawing {
     let size @ [width, height] = SIZE.map(f32::from);
     let mut page = Drawing::new(size);
     page.text([16.0, 22.0], 18.0, Anchor::Start, TEXT, state.caption());
@@ -27,8 +33,7 @@ pub fn draw(recording: &Recording, time: Instant, state: &ReplayState, is_slow: 
     page.text([width - 16.0, 22.0], 18.0, Anchor::End, FAINT, clock);
     let done = time.seconds() / recording.summary().end.seconds().max(1e-9);
     page.rectangle([0.0, height - 4.0], [(width * done as f32).round(), height], 0.0, BEAM);
-    let causes = cause::causes(recording);
-    let causes = cause::marked(&causes, state.turn_began, time);
+    let causes = cause::marked(causes, state.turn_began, time);
     if let Some(gantry) = GantryReplay::of(recording) {
         add_gantry(&mut page, gantry, &Snapshot::of(gantry, time, state), &causes);
     } else if let Some(console) = ConsoleReplay::of(recording) {

@@ -10,6 +10,7 @@ use std::{collections::BTreeSet, ops::Range, path::Path, time::Duration};
 use boardbench_core::SourceLine;
 use boardbench_draw::replay_state::sampled_program;
 use boardbench_hal::Instant;
+use boardbench_nxt::TICK;
 use boardbench_robotc::{
     Global,
     debug::{Direction, Goal, History, Listing, Place, Progress, Replay, Search},
@@ -20,8 +21,6 @@ use super::session::Session;
 
 /// The wall time that a frame may spend on a search.
 const BUDGET: Duration = Duration::from_millis(60);
-/// An event has the time of its millisecond, and its opcode is anywhere in that.
-const TICK: Duration = Duration::from_millis(1);
 
 /// Somewhere for the debugger to go.
 pub(super) enum Request {
@@ -139,6 +138,7 @@ impl Debugger {
                     files.position(|file| path_clean::clean(&file.path) == Path::new(&line.file))
                 };
                 let calls = calls.iter().filter_map(|line| Some((file(line)?, line.line)));
+                // An event has the time of its tick, and its opcode is anywhere in that.
                 (Goal::Calls(calls.collect()), Direction::Back, *time + TICK)
             }
         };
