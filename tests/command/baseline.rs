@@ -127,6 +127,16 @@ fn figures_are_those_of_the_seeds_that_both_have() {
 }
 
 #[test]
+fn a_setting_in_a_new_table_is_named_in_full() {
+    let folder = folder();
+    let robotc = "built-in/gantry/robotc/games.toml --seed 1 --set human.moves=e6";
+    assert_eq!(run(&folder, &format!("{robotc} --json robotc.json")).status, 0);
+    let output =
+        run(&folder, &format!("{robotc} --baseline robotc.json --set firmware.set.xPower=60"));
+    assert!(output.out.contains("firmware.set.xPower: none -> 60"), "{}", output.out);
+}
+
+#[test]
 fn the_first_turn_that_differs_is_named() {
     let folder = folder();
     let jam = "fault.1.kind=hopper-jam --set fault.1.turn=2";

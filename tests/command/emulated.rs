@@ -48,7 +48,7 @@ fn an_image_runs_alone_on_either_rig_and_a_crash_is_a_violation() {
     for rig in ["rig = 'brick'", "rig = 'gantry'\ngame.rule = 'none'"] {
         let scenario =
             |image| format!("{rig}\nfirmware.image = '{image}'\nstep = [{{ wait = '20 ms' }}]");
-        expect(&run(&folder, &scenario("counter.bin")), 0, "1 unfinished");
+        expect(&run(&folder, &scenario("counter.bin")), 0, "1 ran to the end of the scenario");
         expect(&run(&folder, &scenario("crash.bin")), 1, "undefined instruction at 0x00000000");
     }
 }

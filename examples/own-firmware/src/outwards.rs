@@ -1,4 +1,4 @@
-//! A scan order for the built-in program.
+//! A scan order for the built-in firmware.
 
 use boardbench_firmware::gantry::{ScanOrder, ScanPlan, ScanView};
 

@@ -31,7 +31,7 @@ pub(crate) struct Args {
     /// The scenario, whose expectations must still pass
     scenario: PathBuf,
     /// A dotted key and its values: a list, LOW..HIGH or LOW..HIGH:STEP; may be repeated. For
-    /// ROBOTC, also program text with a number in braces [default: a built-in program's settings]
+    /// ROBOTC, also program text with a number in braces [default: the built-in firmware's settings]
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
     /// The metric to minimise [default: scan.time.mean; turn.time.mean on the emulated brick,

@@ -20,7 +20,7 @@ pub(crate) fn sections() -> Vec<Section> {
     let plain = "rig = 'console'";
     let with = |line: &str| format!("{plain}\n{line}");
     vec![
-        Section::new("Console: firmware", "The [built-in program](console.md#the-built-in-firmware), [a trace](../how-to/traces.md) or [an AVR binary](../how-to/avr.md). A controller has [the same keys](#gantry-firmware) as on the gantry.")
+        Section::new("Console: firmware", "The [built-in firmware](console.md#the-built-in-firmware), [a trace](../how-to/traces.md) or [an AVR binary](../how-to/avr.md). A controller has [the same keys](#gantry-firmware) as on the gantry.")
             .within(RIG, plain)
             .with("firmware", Program::KEYS.fields())
             .with("firmware.set", of::<Settings>().fields())

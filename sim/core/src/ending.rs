@@ -29,7 +29,6 @@ impl Ending {
     /// The verdict with the ending, such as `PASS: stopped by no-ball as the scenario allows`.
     pub fn verdict(self) -> String {
         match (self.passed, self.outcome) {
-            (true, Outcome::Unfinished) => "PASS: ran as far as the scenario goes".to_owned(),
             (true, _) => format!("PASS: {self}"),
             (false, Outcome::Aborted | Outcome::GaveUp) => format!("FAIL: {self}"),
             // A bare "FAIL: robot-win" would blame the outcome.
@@ -44,6 +43,7 @@ impl fmt::Display for Ending {
             (true, _, Some(kind)) => write!(f, "stopped by {kind} as the scenario allows"),
             (true, Outcome::Aborted, None) => write!(f, "stopped as the scenario allows"),
             (true, Outcome::GaveUp, _) => write!(f, "gave up as the scenario allows"),
+            (true, Outcome::Unfinished, _) => write!(f, "ran to the end of the scenario"),
             (false, outcome, Some(kind)) => write!(f, "{outcome} ({kind})"),
             (_, outcome, None) => outcome.fmt(f),
         }
@@ -68,5 +68,6 @@ mod tests {
         assert_eq!(verdict(false, Outcome::Aborted), "FAIL: aborted (no-ball)");
         assert_eq!(verdict(true, Outcome::GaveUp), "PASS: gave up as the scenario allows");
         assert_eq!(verdict(true, Outcome::RobotWin), "PASS: robot-win");
+        assert_eq!(verdict(true, Outcome::Unfinished), "PASS: ran to the end of the scenario");
     }
 }

@@ -145,7 +145,7 @@ pub enum ViolationKind {
     ExtraBall,
     /// The matrix shows a disc where none may be played.
     IllegalMove,
-    /// The matrix shows the wrong discs turned over for the move.
+    /// The matrix shows the wrong discs flipped for the move.
     WrongFlip,
     /// The matrix shows something other than the game.
     WrongPicture,

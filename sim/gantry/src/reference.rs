@@ -22,7 +22,7 @@ pub(crate) fn sections() -> Vec<Section> {
     let plain = "rig = 'gantry'";
     let with = |line: &str| format!("{plain}\n{line}");
     vec![
-        Section::new("Gantry: firmware", "With [a controller](lockstep.md), which the console may have too, `program` and `set` are checked as for that built-in program, and passed on.")
+        Section::new("Gantry: firmware", "With [a controller](lockstep.md), which the console may have too, `program` and `set` are checked as for that built-in firmware, and passed on.")
             .within(RIG, plain)
             .with("firmware", Program::KEYS.fields())
             .within("", &with("firmware.port = 'COM1'"))

@@ -73,7 +73,7 @@ impl Scenario {
 
     /// Runs your own firmware on the gantry, in place of the scenario's `program`.
     ///
-    /// `firmware` is called once for each run, with the brick and the built-in program's settings.
+    /// `firmware` is called once for each run, with the brick and the built-in firmware's settings.
     /// If it panics, returns an error or [hangs](Self::with_firmware_timeout), the run has the
     /// violation `firmware-fault`.
     ///

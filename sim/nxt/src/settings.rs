@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub struct BrickSettings {
     /// Whose speed and target control the brick runs.
     regulator: RegulatorKind,
-    /// What one call to the HAL costs (assumed).
+    /// The time that one call from the firmware to the hardware takes (assumed).
     pub call_time: Time,
     /// The step of the mechanics, which must divide 1 ms.
     pub step: Time,

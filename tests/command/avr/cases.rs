@@ -66,7 +66,7 @@ fn each_fault_is_named() {
         (
             "missed-direction",
             "violations",
-            "wrong-flip: green on f6 turns over e5; the matrix turned nothing",
+            "wrong-flip: green on f6 flips e5; the matrix flipped nothing",
         ),
         ("sevenrows", "findings", "skipped-row: the scan never selects row 8"),
         (

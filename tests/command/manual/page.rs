@@ -90,7 +90,7 @@ impl Page {
                 name: title.split('"').nth(1).map(str::to_owned),
                 text: text.to_owned(),
             }),
-            // The example crate's doc tests run the Rust.
+            // The doc tests of tests/rust-page run the Rust.
             ("rust", _) => assert!(self.path.ends_with("rust.md")),
             ("text", _) => {}
             _ => panic!("{:?} has a block of `{info}`, which no test runs", self.path),

@@ -47,6 +47,8 @@ impl Need {
         } else if has(&[
             "nxc",
             "python3",
+            " turn.toml",
+            " console.toml",
             ".py\"",
             "examples/python",
             ".elf",

@@ -30,7 +30,7 @@ fn each_case_gets_its_right_result() {
     ] {
         cases.expect(&format!("run {name}.toml"), status, &[text]);
     }
-    cases.expect("run first.toml --set game.rule=none", 0, &["1 unfinished"]);
+    cases.expect("run first.toml --set game.rule=none", 0, &["1 ran to the end of the scenario"]);
     let told = "run enter.toml --set hardware.ports.button=enter --set hardware.preset=ideal";
     cases.expect(told, 0, &["1 scenario passed"]);
     let homing = "run home.toml --set game.rule=none";

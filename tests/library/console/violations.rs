@@ -48,7 +48,7 @@ fn a_move_that_turns_too_much_over_is_a_wrong_flip() {
     let run = slides(&[START, "...R..../...RR.../...RR.../........"]);
     assert_eq!(
         violation(&run),
-        "wrong-flip in turn 1: red on d3 turns over d4; the matrix turned d4 e5"
+        "wrong-flip in turn 1: red on d3 flips d4; the matrix flipped d4 e5"
     );
 }
 
@@ -59,7 +59,7 @@ fn a_move_that_turns_nothing_over_is_caught_at_the_next() {
         "...R..../...GR.../...RG.../........",
         "...RG.../...GG.../...RG.../........",
     ]);
-    assert!(violation(&run).starts_with("wrong-flip in turn 1: red on d3 turns over d4"));
+    assert!(violation(&run).starts_with("wrong-flip in turn 1: red on d3 flips d4"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Each fault as a script injects it, and what the built-in program makes of it.
+//! Each fault as a script injects it, and what the built-in firmware makes of it.
 
 use boardbench_harness::{Outcome, RunResult, ViolationKind::*};
 

@@ -29,7 +29,7 @@ const BUILT_IN: &str = "classic";
 #[derive(Clone)]
 pub(crate) struct Program {
     code: Code,
-    /// The built-in program's settings, which a user's own Rust firmware is given too.
+    /// The built-in firmware's settings, which a user's own Rust firmware is given too.
     settings: Settings,
     pub wiring: Wiring,
     /// The pin map as it was written, and its file.
@@ -50,9 +50,9 @@ enum Code {
 
 impl Program {
     pub(crate) const KEYS: Keys = keys! {
-        /// The built-in program, a VCD trace, an AVR's ELF or Intel HEX file, or a Python script.
+        /// The built-in firmware, a VCD trace, an AVR's ELF or Intel HEX file, or a Python script.
         program = Form::name_or_path(&[BUILT_IN]),
-        /// The built-in program's settings.
+        /// The built-in firmware's settings.
         set = Form::Table(Vec::new()),
     };
 

@@ -119,7 +119,7 @@ impl WrongBoard {
             let slips = wrong & (due | only(self.dots, side) & game.board().discs(side.other()));
             (slips != 0).then(|| {
                 format!(
-                    "{} on {cell} turns over {}; the matrix turned {}",
+                    "{} on {cell} flips {}; the matrix flipped {}",
                     disc(side),
                     names(due),
                     names(due ^ slips)
@@ -141,14 +141,14 @@ impl WrongBoard {
             (Some(message), _) => (ViolationKind::WrongFlip, message, wrong),
             (None, Some(cell)) => {
                 let message = format!(
-                    "{} turned over as for {} on {cell}, but no disc shows there",
+                    "{} flipped as for {} on {cell}, but no disc shows there",
                     names(wrong),
                     disc(side)
                 );
                 (ViolationKind::WrongPicture, message, bit(cell))
             }
             (None, None) => {
-                let message = format!("{} turned over with no move", names(wrong));
+                let message = format!("{} flipped with no move", names(wrong));
                 (ViolationKind::WrongFlip, message, wrong)
             }
         }
@@ -191,16 +191,16 @@ mod tests {
         for (picture, wanted) in [
             (
                 ["...R....", "...RR...", "...RR..."],
-                "wrong-flip [e5]: red on d3 turns over d4; the matrix turned d4 e5",
+                "wrong-flip [e5]: red on d3 flips d4; the matrix flipped d4 e5",
             ),
             (
                 ["...O....", "...RR...", "...RR..."],
-                "wrong-flip [e5]: red on d3 turns over d4; the matrix turned d4 e5",
+                "wrong-flip [e5]: red on d3 flips d4; the matrix flipped d4 e5",
             ),
-            (["........", "...GG...", "...RG..."], "wrong-flip [e4]: e4 turned over with no move"),
+            (["........", "...GG...", "...RG..."], "wrong-flip [e4]: e4 flipped with no move"),
             (
                 ["........", "...RR...", "...RG..."],
-                "wrong-picture [d3]: d4 turned over as for red on d3, but no disc shows there",
+                "wrong-picture [d3]: d4 flipped as for red on d3, but no disc shows there",
             ),
             (
                 ["..R.....", "...RR...", "...RG..."],

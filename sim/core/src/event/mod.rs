@@ -208,7 +208,7 @@ pub enum EventKind {
         disc: Disc,
         /// The cell that was played.
         cell: Cell,
-        /// The number of discs that were turned over.
+        /// The number of discs that were flipped.
         flips: u32,
     },
     /// A side had no legal move, and passed.
@@ -324,7 +324,7 @@ impl fmt::Display for EventKind {
                 write!(f, " in no cell, released {error:.1} mm off centre")
             }
 
-            Self::MovePlayed { disc, cell, flips } => write!(f, " {disc} {cell}, turning {flips}"),
+            Self::MovePlayed { disc, cell, flips } => write!(f, " {disc} {cell}, flipping {flips}"),
             Self::Passed { disc } => write!(f, " {disc}"),
             Self::PictureChanged { lines } => write!(f, " {lines}"),
             Self::Lcd { line, text } => write!(f, " line {line} {text:?}"),

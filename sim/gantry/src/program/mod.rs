@@ -65,9 +65,9 @@ const LINE_POLL: Time = Time(0.007);
 
 impl Program {
     pub(crate) const KEYS: Keys = keys! {
-        /// A built-in program, a ROBOTC file, a Python script, or an .nxc or .rxe file.
+        /// Built-in firmware, a ROBOTC file, a Python script, or an .nxc or .rxe file.
         program = Form::name_or_path(&BUILT_IN),
-        /// A built-in program's settings; or initial values for a ROBOTC program's globals,
+        /// The built-in firmware's settings; or initial values for a ROBOTC program's globals,
         /// constants and `#define`s, by name.
         set = Form::Open,
         /// Whether it is an error to set up a sensor that the rig lacks on that port. If not, a
@@ -256,7 +256,7 @@ impl Program {
         }
     }
 
-    /// Starts the firmware. If given, `replayed` replaces the built-in program's engine.
+    /// Starts the firmware. If given, `replayed` replaces the built-in firmware's engine.
     pub(crate) fn start(
         &self,
         brick: SimulatedBrick,

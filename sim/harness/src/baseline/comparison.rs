@@ -121,16 +121,15 @@ const SETTINGS: [&str; 8] =
     ["firmware", "hardware", "link", "game", "human", "referee", "fault", "step"];
 
 fn add_changes(key: &str, old: &Value, new: &Value, changes: &mut Vec<ChangedSetting>) {
-    match (old, new) {
-        (Value::Object(old_table), Value::Object(new_table)) => {
-            let dropped = old_table.keys().filter(|name| !new_table.contains_key(*name));
-            for name in new_table.keys().chain(dropped) {
-                add_changes(&format!("{key}.{name}"), &old[name], &new[name], changes);
-            }
+    // A table with nothing in it is left out of the results.
+    let empty = serde_json::Map::new();
+    let tables = [old, new].map(|value| value.as_object().or(value.is_null().then_some(&empty)));
+    if let [Some(old_table), Some(new_table)] = tables {
+        let dropped = old_table.keys().filter(|name| !new_table.contains_key(*name));
+        for name in new_table.keys().chain(dropped) {
+            add_changes(&format!("{key}.{name}"), &old[name], &new[name], changes);
         }
-        _ if old == new => {}
-        _ => {
-            changes.push(ChangedSetting { key: key.to_owned(), old: old.clone(), new: new.clone() })
-        }
+    } else if old != new {
+        changes.push(ChangedSetting { key: key.to_owned(), old: old.clone(), new: new.clone() });
     }
 }

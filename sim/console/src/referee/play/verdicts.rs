@@ -15,7 +15,7 @@ use crate::referee::{
 /// How long after a pass the console may be waiting for a key.
 const PASS_WAIT: Duration = Duration::from_secs(3);
 
-/// A picture with more discs turned over is not the same board, but perhaps the score.
+/// A picture with more discs flipped is not the same board, but perhaps the score.
 const FLIPS_MAX: u32 = 12;
 
 impl Play {
@@ -164,10 +164,8 @@ impl Play {
             (None, _) => "neither a move nor a cursor showed".to_owned(),
             (Some(_), Some(cell)) if sets > 1 => {
                 let flips = names(self.game().board().flips(side, cell));
-                let message = format!(
-                    "SET did not play {cell}, though {} turns over {flips} there",
-                    disc(side)
-                );
+                let message =
+                    format!("SET did not play {cell}, though {} flips {flips} there", disc(side));
                 return Some((ViolationKind::RefusedMove, message, bit(cell)));
             }
             (Some(last), Some(cell)) if self.cursor.has_vanished(now) => {
