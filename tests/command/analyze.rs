@@ -2,17 +2,17 @@
 
 use std::{fs, path::Path};
 
-use crate::common::boardbench;
 use serde_json::{Value, json};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::common::{ROOT, boardbench, command, folder_with};
+
 /// Black has a double three on h8, and White two fours to play, of which the second wins.
 const STUDY: &str = "--rule renju --black f8,g8,h6,h7,a2,e7 --white b2,c2,d2,e3,e4,g5,k1";
 
 fn analyze_in(folder: impl AsRef<Path>, args: &[&str]) -> Value {
     let output = boardbench(folder, &[&["analyze", "--json", "-"], args].concat());
     assert_eq!(output.status, 0, "{}", output.err);
-    serde_json::from_str(&output.out).unwrap()
+    output.json()
 }
 
 fn analyze(args: &str) -> Value {
@@ -20,13 +20,13 @@ fn analyze(args: &str) -> Value {
 }
 
 fn pick<const N: usize>(result: &Value, keys: [&str; N]) -> Value {
-    Value::from_iter(keys.map(|key| result[key].clone()))
+    keys.into_iter().map(|key| result[key].clone()).collect()
 }
 
 #[test]
 fn the_report_shows_the_forbidden_points_and_the_numbered_line() {
     let args = format!("analyze --size 11 {STUDY} --to-move white");
-    insta::assert_snapshot!(boardbench(ROOT, &args.split(' ').collect::<Vec<_>>()).out);
+    insta::assert_snapshot!(command(ROOT, &args).out);
 }
 
 #[test]
@@ -46,14 +46,9 @@ fn the_side_to_move_follows_from_the_stones_unless_it_is_given() {
 
 #[test]
 fn a_search_that_ran_out_is_not_reported_as_no_vcf() {
-    let args = format!("analyze {STUDY} --to-move white --nodes 1");
-    assert_eq!(
-        pick(&analyze(&args["analyze ".len()..]), ["vcf", "vcf_search"]),
-        json!([null, "unknown"])
-    );
-    assert!(
-        boardbench(ROOT, &args.split(' ').collect::<Vec<_>>()).out.contains("not known for White")
-    );
+    let args = format!("{STUDY} --to-move white --nodes 1");
+    assert_eq!(pick(&analyze(&args), ["vcf", "vcf_search"]), json!([null, "unknown"]));
+    assert!(command(ROOT, &format!("analyze {args}")).out.contains("not known for White"));
     assert_eq!(analyze("--moves h8")["vcf_search"], "none");
 }
 
@@ -67,9 +62,8 @@ fn a_foul_loses_and_was_a_forbidden_point_one_move_before() {
 
 #[test]
 fn the_flags_rule_wins_over_the_files_and_bad_input_is_status_2() {
-    let folder = tempfile::tempdir().unwrap();
     let file = "(;SZ[9]RU[1])(;SZ[9]RU[4]AB[aa:fa])";
-    fs::write(folder.path().join("a.sgf"), file).unwrap();
+    let folder = folder_with(&[("a.sgf", file)]);
     let judged =
         |args: &[&str]| pick(&analyze_in(&folder, args), ["rule", "rule_source", "winner"]);
     assert_eq!(judged(&["a.sgf"]), json!(["standard", "file", null]));
@@ -90,11 +84,7 @@ fn the_flags_rule_wins_over_the_files_and_bad_input_is_status_2() {
         ("--black p8", "p8 is off the 15x15 board"),
         ("--size 4", "5..=20"),
     ] {
-        let output = boardbench(
-            &folder,
-            &["analyze"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(),
-        );
-        assert!(output.status == 2 && output.err.contains(wanted), "{args}: {}", output.err);
+        command(&folder, &format!("analyze {args}")).assert_refused(wanted);
     }
     assert_eq!(fs::read_to_string(folder.path().join("a.sgf")).unwrap(), file);
 }

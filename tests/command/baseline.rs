@@ -2,9 +2,13 @@
 
 use std::fs;
 
-use crate::common::{Output, boardbench};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::{
+    common::{Output, boardbench, command, folder_with},
+    utf_16,
+};
 
 const GAME: &str = "rig = 'gantry'
 hardware.hopper.model = 'statistical'
@@ -16,20 +20,17 @@ const SLOWER: &str = "game.toml --baseline old.json --set firmware.set.move_poll
 
 /// With the results of both scenarios in `old.json`.
 fn folder() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("game.toml"), GAME).unwrap();
-    fs::write(folder.path().join("console.toml"), CONSOLE).unwrap();
+    let folder = folder_with(&[("game.toml", GAME), ("console.toml", CONSOLE)]);
     assert_eq!(run(&folder, ". --json old.json").status, 0);
     folder
 }
 
 fn run(folder: &TempDir, args: &str) -> Output {
-    boardbench(folder, &["run"].into_iter().chain(args.split(' ')).collect::<Vec<_>>())
+    command(folder, &format!("run {args}"))
 }
 
 fn scenario(folder: &TempDir, args: &str) -> Value {
-    let output = run(folder, &format!("{args} --json -"));
-    serde_json::from_str::<Value>(&output.out).expect(&output.err)["scenarios"][0].take()
+    run(folder, &format!("{args} --json -")).json()["scenarios"][0].take()
 }
 
 fn moved<'a>(scenario: &'a Value, name: &str) -> &'a Value {
@@ -165,9 +166,8 @@ fn scenarios_are_matched_from_another_folder_or_system() {
     let folder = folder();
     let path = |name| folder.path().join(name);
     let old = fs::read_to_string(path("old.json")).unwrap();
-    let windows = format!("\u{feff}{}\r\n", old.replace("\"./", "\"C:\\\\robot\\\\"));
-    let utf_16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    fs::write(path("windows.json"), utf_16).unwrap();
+    let windows = old.replace("\"./", "\"C:\\\\robot\\\\") + "\r\n";
+    fs::write(path("windows.json"), utf_16(&windows)).unwrap();
     fs::write(path("new.toml"), GAME).unwrap();
     let output = run(&folder, ". --baseline windows.json");
     let counts =
@@ -180,7 +180,7 @@ fn scenarios_are_matched_from_another_folder_or_system() {
 }
 
 #[test]
-fn a_baseline_that_could_hold_nothing_is_refused_and_kept() {
+fn an_unusable_baseline_or_threshold_is_refused_and_the_file_is_kept() {
     let folder = folder();
     let path = |name| folder.path().join(name);
     let old = fs::read_to_string(path("old.json")).unwrap();
@@ -201,8 +201,7 @@ fn a_baseline_that_could_hold_nothing_is_refused_and_kept() {
         ("old.json --threshold scan.time.mean=5", "the unit is missing"),
         ("old.json --threshold jams=-1", "cannot be negative"),
     ] {
-        let output = run(&folder, &format!("game.toml --baseline {flags}"));
-        assert!(output.status == 2 && output.err.contains(cause), "{flags}: {}", output.err);
+        run(&folder, &format!("game.toml --baseline {flags}")).assert_refused(cause);
     }
     assert_eq!(fs::read_to_string(path("old.json")).unwrap(), old);
 }

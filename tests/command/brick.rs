@@ -1,8 +1,6 @@
 //! Scenarios on a bare brick.
 
-use std::fs;
-
-use crate::common::{Output, boardbench};
+use crate::common::{Output, boardbench, folder_with};
 
 const PROGRAM: &str = r#"#pragma config(Sensor, S1, bumper, sensorTouch)
 #pragma config(Sensor, S3, eye, sensorCOLORFULL)
@@ -31,19 +29,14 @@ task main()
 "#;
 
 fn run_with(steps: &str, flags: &[&str]) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robot.c"), PROGRAM).unwrap();
     let scenario = format!("rig = 'brick'\nfirmware.program = 'robot.c'\nstep = [{steps}]");
-    fs::write(folder.path().join("test.toml"), scenario).unwrap();
+    let folder = folder_with(&[("robot.c", PROGRAM), ("test.toml", &scenario)]);
     boardbench(&folder, &[&["run", "test.toml"], flags].concat())
 }
 
+#[track_caller]
 fn expect(steps: &str, status: i32, words: &str) {
-    let Output { status: found, out, err } = run_with(steps, &[]);
-    assert!(
-        found == status && (out.contains(words) || err.contains(words)),
-        "{steps}: {found}\n{out}{err}"
-    );
+    run_with(steps, &[]).assert_printed(status, words);
 }
 
 const CALLS: &str = "{ set = { cells = [1, 2, 3], spot = { x = 4, y = 'TOP' }, name = 'Ada' } },

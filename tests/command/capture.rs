@@ -4,13 +4,15 @@ use std::{
     fs::{self, File},
     io::{BufReader, BufWriter, Write},
     path::Path,
-    process::Command,
 };
 
-use crate::common::boardbench;
 use serde_json::{Value, json};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::{
+    common::{BINARY, ROOT, boardbench},
+    shell,
+};
+
 const PORTS: [&str; 3] = ["--pin=red=PORTA", "--pin=green=PORTB", "--pin=address=PORTC[2:0]"];
 /// What `tests/avr/matrix.c` draws.
 const PICTURE: [&str; 8] = [
@@ -28,13 +30,7 @@ fn stall() -> String {
 fn capture(folder: &Path, args: &[&str]) -> Value {
     let output = boardbench(folder, &[&["capture", "--json", "-"], args].concat());
     assert_eq!(output.status, 0, "{}", output.err);
-    serde_json::from_str::<Value>(&output.out).unwrap()["runs"][0].take()
-}
-
-fn shell(folder: &Path, command: &str) -> String {
-    let output = Command::new("sh").current_dir(folder).args(["-ec", command]).output().unwrap();
-    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).into_owned()
+    output.first_run()
 }
 
 fn simavr(folder: &Path, defines: &str) {
@@ -94,8 +90,7 @@ fn an_input_is_never_written_over() {
         &["capture", "t.dump", &wires(), "--json", "t.vcd"],
         &["run", "t.toml", "--vcd", "t.vcd"],
     ] {
-        let output = boardbench(&folder, args);
-        assert!(output.status == 2 && output.err.contains("input"), "{args:?}: {}", output.err);
+        boardbench(&folder, args).assert_refused("input");
     }
     for name in ["t.vcd", "t.dump"] {
         assert_eq!(fs::read(folder.path().join(name)).unwrap(), fs::read(stall()).unwrap());
@@ -106,8 +101,7 @@ fn an_input_is_never_written_over() {
 fn a_dump_holds_one_run_and_capture_reads_it_with_no_map() {
     let folder = tempfile::tempdir().unwrap();
     let args = ["run", "built-in/console/wipe-out.toml", "--vcd", "game.vcd"];
-    let many = boardbench(&folder, &[&args[..], &["--seeds", "2"]].concat());
-    assert!(many.status == 2 && many.err.contains("one run, not 2"));
+    boardbench(&folder, &[&args[..], &["--seeds", "2"]].concat()).assert_refused("one run, not 2");
     assert_eq!(boardbench(&folder, &args).status, 0);
     assert_eq!(capture(folder.path(), &["game.vcd"])["outcome"], "red-win");
 }
@@ -166,7 +160,7 @@ fn a_trace_of_100_mb_takes_no_more_memory_than_a_short_one() {
             writeln!(out, "#{} b{:b} ! b{:b} r", n * 100, n % 8, 1 << (n % 8)).unwrap()
         }
         out.flush().unwrap();
-        let binary = shlex::try_quote(env!("CARGO_BIN_EXE_boardbench")).unwrap();
+        let binary = shlex::try_quote(BINARY).unwrap();
         let report =
             shell(folder.path(), &format!("env time -f %M -o peak {binary} capture t.vcd"));
         assert!(report.contains("1250 Hz"), "{report}");

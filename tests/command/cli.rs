@@ -2,9 +2,10 @@
 
 use std::{fs, path::Path};
 
-use crate::common::{Output, boardbench};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::common::{Output, ROOT, boardbench, folder_with};
 
 const PASSING: &str = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e3']\n";
 const FAILING: &str = "extends = 'good.toml'
@@ -17,17 +18,12 @@ expect.overall.jams = 0
 const MISSPELT: &str = "rig = 'gantry'\n\n[hardware]\nbattery.voltag = '8 V'\n";
 
 fn folder() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let files = [
+    folder_with(&[
         ("good.toml", PASSING),
         ("it's bad.toml", FAILING),
         ("typo.toml", MISSPELT),
         ("_base.toml", "?"),
-    ];
-    for (name, text) in &files {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    folder
+    ])
 }
 
 fn run(folder: impl AsRef<Path>, args: &[&str]) -> Output {
@@ -35,7 +31,7 @@ fn run(folder: impl AsRef<Path>, args: &[&str]) -> Output {
 }
 
 fn results(folder: impl AsRef<Path>, args: &[&str]) -> Value {
-    serde_json::from_str(&run(folder, &[args, &["--json", "-"]].concat()).out).unwrap()
+    run(folder, &[args, &["--json", "-"]].concat()).json()
 }
 
 fn each(list: &Value, key: &str) -> Value {
@@ -57,8 +53,7 @@ fn shards_share_the_runs_out_and_each_reports_what_cannot_be_read() {
 
     let idle = run(&folder, &["good.toml", "--shard", "2/2"]);
     assert!(idle.status == 0 && idle.out.contains("0 runs in shard 2/2"), "{}", idle.out);
-    let wrong = run(&folder, &["good.toml", "--shard", "0/2"]);
-    assert!(wrong.status == 2 && wrong.err.contains("they count from 1 to 2"), "{}", wrong.err);
+    run(&folder, &["good.toml", "--shard", "0/2"]).assert_refused("they count from 1 to 2");
 }
 
 #[test]
@@ -66,7 +61,7 @@ fn the_built_in_scenarios_are_the_shipped_ones_and_pass() {
     let built_in = results(folder(), &[]);
     assert_eq!((&built_in["passed"], &built_in["errors"]), (&json!(true), &json!([])));
 
-    let shipped = results(env!("CARGO_MANIFEST_DIR"), &["scenarios", "--seed", "1"]);
+    let shipped = results(ROOT, &["scenarios", "--seed", "1"]);
     let names =
         each(&shipped["scenarios"], "scenario").to_string().replace("scenarios", "built-in");
     assert_eq!(each(&built_in["scenarios"], "scenario").to_string(), names);
@@ -141,8 +136,7 @@ fn input_that_cannot_be_used_is_status_2_with_its_cause() {
         (&["--json", "good.toml", "typo.toml"], "the name of an input"),
         (&["good.toml", "--json", "out", "--junit", "./out"], "the same place"),
     ] {
-        let output = run(&folder, args);
-        assert!(output.status == 2 && output.err.contains(cause), "{args:?}: {}", output.err);
+        run(&folder, args).assert_refused(cause);
     }
 }
 

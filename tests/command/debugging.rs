@@ -5,9 +5,7 @@ use std::{fs, path::Path, process::Command};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::common::boardbench;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::common::{ROOT, boardbench, command, folder_with};
 
 const COUNTER: &str = "int count;
 int cells[2];
@@ -27,15 +25,11 @@ task main() {
 ";
 
 fn counter() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robot.c"), COUNTER).unwrap();
-    fs::write(folder.path().join("a.toml"), "rig = 'brick'\nfirmware.program = 'robot.c'").unwrap();
-    folder
+    folder_with(&[("robot.c", COUNTER), ("a.toml", "rig = 'brick'\nfirmware.program = 'robot.c'")])
 }
 
 fn first_run(folder: impl AsRef<Path>, args: &[&str]) -> Value {
-    let output = boardbench(folder, &[&["run", "--json", "-"], args].concat());
-    let results: Value = serde_json::from_str(&output.out).expect(&output.err);
+    let results = boardbench(folder, &[&["run", "--json", "-"], args].concat()).json();
     assert_eq!(results["errors"], json!([]));
     results["runs"][0].clone()
 }
@@ -58,9 +52,7 @@ fn a_trace_has_every_write_whether_or_not_it_changes_the_value() {
         "cells[1] = 7, written at 0.300 s by robot.c:5 in put",
     ];
     assert_has(&output.out, &wanted);
-    let misspelt = boardbench(counter(), &["run", "a.toml", "--trace", "cuont"]);
-    assert_eq!(misspelt.status, 2);
-    assert_has(&misspelt.err, &["no global `cuont`"]);
+    command(counter(), "run a.toml --trace cuont").assert_refused("no global `cuont`");
 }
 
 #[test]

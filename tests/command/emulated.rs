@@ -9,54 +9,44 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{Output, boardbench};
+use crate::{
+    common::{BINARY, Output, boardbench, folder_with},
+    shell,
+};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/nxc/scenarios");
+const ROBOTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verdicts/nxc");
 const BRICK: &str = "rig = 'brick'\nfirmware.program = 'my robot.nxc'";
 /// ARM code that adds one to r0 for ever.
 const COUNTER: &[u8] = b"\x01\x00\x80\xe2\xfd\xff\xff\xea";
-
-fn folder(files: &[(&str, &[u8])]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, bytes) in files {
-        let path = folder.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-    folder
-}
 
 fn run(folder: &TempDir, scenario: &str) -> Output {
     fs::write(folder.path().join("s.toml"), scenario).unwrap();
     boardbench(folder, &["run", "s.toml"])
 }
 
-#[track_caller]
-fn expect(output: &Output, status: i32, text: &str) {
-    let said = format!("{}{}", output.out, output.err);
-    assert!(output.status == status && said.contains(text), "no {text:?} in {said}");
-}
-
 fn results(arguments: &[&str]) -> Value {
-    let output = boardbench(EXAMPLES, &[arguments, &["--json", "-"]].concat());
-    serde_json::from_str(&output.out).expect(&output.err)
+    boardbench(EXAMPLES, &[arguments, &["--json", "-"]].concat()).json()
 }
 
 #[test]
 fn an_image_runs_alone_on_either_rig_and_a_crash_is_a_violation() {
-    let folder = folder(&[("counter.bin", COUNTER), ("crash.bin", b"\xf0\x00\xf0\xe7")]);
+    let folder = folder_with(&[("counter.bin", COUNTER), ("crash.bin", b"\xf0\x00\xf0\xe7")]);
     for rig in ["rig = 'brick'", "rig = 'gantry'\ngame.rule = 'none'"] {
         let scenario =
             |image| format!("{rig}\nfirmware.image = '{image}'\nstep = [{{ wait = '20 ms' }}]");
-        expect(&run(&folder, &scenario("counter.bin")), 0, "1 ran to the end of the scenario");
-        expect(&run(&folder, &scenario("crash.bin")), 1, "undefined instruction at 0x00000000");
+        run(&folder, &scenario("counter.bin")).assert_printed(0, "1 ran to the end of the scenario");
+        run(&folder, &scenario("crash.bin"))
+            .assert_printed(1, "undefined instruction at 0x00000000");
     }
 }
 
 #[test]
 fn what_the_emulated_brick_cannot_use_is_refused() {
-    let folder =
-        folder(&[("counter.bin", COUNTER), ("notes.txt", b"Flash this with the fantom driver.\n")]);
+    let folder = folder_with(&[
+        ("counter.bin", COUNTER),
+        ("notes.txt", b"Flash this with the fantom driver.\n"),
+    ]);
     for (keys, cause) in [
         ("image = 'notes.txt'", "cannot use notes.txt as a firmware image"),
         ("image = 'none.bin'", "cannot read none.bin"),
@@ -67,7 +57,7 @@ fn what_the_emulated_brick_cannot_use_is_refused() {
         ("program = 'a.nxc'\nset.A = 1", "use `define`"),
         ("image = 'counter.bin'\n[link]", "no serial line"),
     ] {
-        expect(&run(&folder, &format!("rig = 'gantry'\n[firmware]\n{keys}")), 2, cause);
+        run(&folder, &format!("rig = 'gantry'\n[firmware]\n{keys}")).assert_printed(2, cause);
     }
 }
 
@@ -77,8 +67,9 @@ fn the_example_passes_its_scenarios_and_so_does_a_project_from_init() {
     let all = results(&["run", "."]);
     assert_eq!((&all["passed"], all["runs"].as_array().unwrap().len()), (&true.into(), 7));
 
-    let project = folder(&[]);
-    expect(&boardbench(&project, &["init", "--language", "nxc"]), 0, "wrote robot/gomoku.nxc");
+    let project = tempfile::tempdir().unwrap();
+    boardbench(&project, &["init", "--language", "nxc"])
+        .assert_printed(0, "wrote robot/gomoku.nxc");
     let first = boardbench(&project, &["run", "scenarios/first-turn.toml"]);
     assert!(first.status == 0 && !first.out.contains("warning"), "{}{}", first.out, first.err);
     let workflow = fs::read_to_string(project.path().join(".github/workflows/boardbench.yml"));
@@ -99,7 +90,9 @@ fn the_example_fails_with_a_planted_bug() {
         let (jam, quick) = ("fault=[{ kind = 'hopper-jam', turn = 1 }]", "referee.timeout=10s");
         let mut arguments =
             vec!["run", "games.toml", "--seed", "1", "--set", &patch, "--set", quick];
-        arguments.extend(["--set", jam].into_iter().filter(|_| kind == "no-ball"));
+        if kind == "no-ball" {
+            arguments.extend(["--set", jam]);
+        }
         let run = &results(&arguments)["runs"][0];
         assert_eq!(run["violations"][0]["kind"], kind, "{find}: {}", run["violations"]);
     }
@@ -108,7 +101,6 @@ fn the_example_fails_with_a_planted_bug() {
 #[test]
 #[ignore = "needs nbc and Debian's nxt-firmware"]
 fn robots_written_without_sight_of_the_referee_get_the_right_verdicts() {
-    let robots = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verdicts/nxc");
     for (robot, find, replace, status, text) in [
         ("noughts", "n <= 9", "n <= 9", 0, "PASS"),
         ("tasks", "start clock;", "start clock;", 0, "PASS"),
@@ -126,8 +118,10 @@ fn robots_written_without_sight_of_the_referee_get_the_right_verdicts() {
         let patch = format!("firmware.patch=[{{ find = {find:?}, replace = {replace:?} }}]");
         let scenario = format!("{robot}.toml");
         let mut arguments = vec!["run", &scenario, "--set", &patch, "--set", "referee.timeout=15s"];
-        arguments.extend(["--set", "human.moves=a2,b2"].into_iter().filter(|_| status == 1));
-        expect(&boardbench(robots, &arguments), status, text);
+        if status == 1 {
+            arguments.extend(["--set", "human.moves=a2,b2"]);
+        }
+        boardbench(ROBOTS, &arguments).assert_printed(status, text);
     }
 }
 
@@ -135,7 +129,6 @@ fn robots_written_without_sight_of_the_referee_get_the_right_verdicts() {
 #[test]
 #[ignore = "needs nbc and Debian's nxt-firmware"]
 fn a_prompt_on_a_full_board_is_a_missed_draw() {
-    let robots = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verdicts/nxc");
     let prompts = r#"{ find = "until (ButtonPressed(BTNCENTER, false));", replace = """
         TextOut(0, LCD_LINE2, "Your move"); until (ButtonPressed(BTNCENTER, false)); ClearScreen();""" }"#;
     let plays_on = "{ find = 'n <= 9', replace = 'n <= 10' }";
@@ -145,21 +138,22 @@ fn a_prompt_on_a_full_board_is_a_missed_draw() {
         let settings = [&patch, "referee.timeout=15s", "human.moves=b1,b2,a3,c3"];
         let mut arguments = vec!["run", "noughts.toml"];
         arguments.extend(settings.into_iter().flat_map(|setting| ["--set", setting]));
-        expect(&boardbench(robots, &arguments), status, text);
+        boardbench(ROBOTS, &arguments).assert_printed(status, text);
     }
 }
 
 #[test]
 #[ignore = "needs nbc and Debian's nxt-firmware"]
 fn a_seed_gives_one_digest_and_a_recording_that_opens() {
-    let folder = folder(&[]);
+    let folder = tempfile::tempdir().unwrap();
     let place = folder.path().to_str().unwrap();
     let digest = |more: &[&str]| {
         results(&[&["run", "first-turn.toml"], more].concat())["runs"][0]["digest"].clone()
     };
     assert_eq!(digest(&[]), digest(&["--record", place]));
     assert_ne!(digest(&[]), digest(&["--set", "firmware.define.MOVE_POWER=70"]));
-    expect(&boardbench(&folder, &["view", "first-turn-seed1.bbrec", "--gif", "a.gif"]), 0, "");
+    boardbench(&folder, &["view", "first-turn-seed1.bbrec", "--gif", "a.gif"])
+        .assert_printed(0, "");
 }
 
 #[test]
@@ -167,7 +161,7 @@ fn a_seed_gives_one_digest_and_a_recording_that_opens() {
 fn defines_includes_and_patches_reach_a_program_however_it_was_saved() {
     let main = "\u{feff}#include \"show.h\"\r\n#define N \\\r\n  20\r\ntask main() { show(N); Wait(99); }\r\n";
     let header = b"#ifndef SHOW\n#define SHOW\n#include \"show.h\"\nvoid show(int n) { NumOut(0, LCD_LINE1, n); }\n#endif";
-    let folder = folder(&[("my robot.nxc", main.as_bytes()), ("lib/show.h", header)]);
+    let folder = folder_with(&[("my robot.nxc", main.as_bytes()), ("lib/show.h", header)]);
     for (change, shown) in [
         ("", 20),
         ("firmware.define.N = '(40 + 2)'", 42),
@@ -175,19 +169,19 @@ fn defines_includes_and_patches_reach_a_program_however_it_was_saved() {
     ] {
         let scenario =
             format!("{BRICK}\nfirmware.include = ['lib']\nexpect.lcd.0 = '{shown}'\n{change}");
-        expect(&run(&folder, &scenario), 0, "PASS");
+        run(&folder, &scenario).assert_printed(0, "PASS");
     }
-    expect(&run(&folder, BRICK), 2, "my robot.nxc:1:");
+    run(&folder, BRICK).assert_printed(2, "my robot.nxc:1:");
     let typo = format!("{BRICK}\nfirmware.include = ['lib']\nfirmware.define.M = 1");
-    expect(&run(&folder, &typo), 2, "unknown macro `M`");
+    run(&folder, &typo).assert_printed(2, "unknown macro `M`");
 }
 
 #[test]
 #[ignore = "needs nbc and Debian's nxt-firmware"]
 fn a_string_keeps_its_bytes() {
     let program = b"task main() { NumOut(0, LCD_LINE1, StrLen(\"\xe4\xf6\")); Wait(99); }";
-    let folder = folder(&[("my robot.nxc", program)]);
-    expect(&run(&folder, &format!("{BRICK}\nexpect.lcd.0 = '2'")), 0, "PASS");
+    let folder = folder_with(&[("my robot.nxc", program)]);
+    run(&folder, &format!("{BRICK}\nexpect.lcd.0 = '2'")).assert_printed(0, "PASS");
 }
 
 #[test]
@@ -213,28 +207,21 @@ fn an_error_is_shown_at_its_line_and_a_failure_says_what_the_brick_did() {
         ("task main() { PowerDown(); Wait(9000); }".to_owned(), 1, "the brick was switched off"),
     ] {
         let part: &[u8] = b"int q;\nvoid f() { q = nothing; }\n";
-        let folder = folder(&[("my robot.nxc", program.as_bytes()), ("part.h", part)]);
-        expect(&run(&folder, BRICK), status, text);
+        let folder = folder_with(&[("my robot.nxc", program.as_bytes()), ("part.h", part)]);
+        run(&folder, BRICK).assert_printed(status, text);
     }
 }
 
 #[test]
 #[ignore = "needs nbc and Debian's nxt-firmware"]
 fn a_compiled_program_runs_unless_it_is_for_the_enhanced_firmware() {
-    let folder = folder(&[("a.nxc", b"task main() { OnFwd(OUT_A, 50); Wait(300); }")]);
+    let folder = folder_with(&[("a.nxc", b"task main() { OnFwd(OUT_A, 50); Wait(300); }")]);
     let scenario = "rig = 'brick'\nfirmware.program = 'a.rxe'\nexpect.motor.A.angle = '> 50'";
     for (flag, status, text) in
         [("-v=105", 0, "PASS"), ("-v=128", 0, "PASS"), ("-EF", 2, "without -EF")]
     {
-        let mut nbc = Command::new("nbc");
-        assert!(
-            nbc.args([flag, "-sm-", "-O=a.rxe", "a.nxc"])
-                .current_dir(&folder)
-                .status()
-                .unwrap()
-                .success()
-        );
-        expect(&run(&folder, scenario), status, text);
+        shell(folder.path(), &format!("nbc {flag} -sm- -O=a.rxe a.nxc"));
+        run(&folder, scenario).assert_printed(status, text);
     }
 }
 
@@ -242,8 +229,8 @@ fn a_compiled_program_runs_unless_it_is_for_the_enhanced_firmware() {
 #[ignore = "needs gdb-multiarch"]
 fn gdb_steps_through_an_image_and_the_run_then_goes_on() {
     let scenario = b"rig = 'gantry'\ngame.rule = 'none'\nfirmware.image = 'a.bin'\nstep = [{ wait = '50 ms' }]";
-    let folder = folder(&[("a.bin", COUNTER), ("s.toml", scenario)]);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    let folder = folder_with(&[("a.bin", COUNTER), ("s.toml", scenario)]);
+    let mut command = Command::new(BINARY);
     command.args(["run", "s.toml", "--gdb", "0"]).current_dir(&folder);
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let note = BufReader::new(child.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();

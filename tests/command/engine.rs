@@ -7,9 +7,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use crate::common::boardbench;
-
-const PROGRAM: &str = env!("CARGO_BIN_EXE_boardbench");
+use crate::common::{BINARY, boardbench};
 
 fn start(program: impl AsRef<Path>, args: &[&str]) -> Child {
     let mut command = Command::new(program.as_ref());
@@ -27,7 +25,7 @@ fn ask(engine: &mut Child, line: &[u8]) -> String {
 
 #[test]
 fn each_answer_comes_at_once_and_end_ends_it() {
-    let mut engine = start(PROGRAM, &["engine", "search"]);
+    let mut engine = start(BINARY, &["engine", "search"]);
     assert!(ask(&mut engine, b"ABOUT").starts_with("name=\"boardbench-search\""));
     assert_eq!(ask(&mut engine, b"INFO folder C:\\\xe8\r\nSTART 15"), "OK");
     assert_eq!(ask(&mut engine, b"INFO timeout_turn 50\r\nBEGIN"), "7,7");
@@ -37,7 +35,7 @@ fn each_answer_comes_at_once_and_end_ends_it() {
 
 #[test]
 fn a_manager_that_has_gone_ends_it_quietly() {
-    let mut engine = start(PROGRAM, &["engine", "classic"]);
+    let mut engine = start(BINARY, &["engine", "classic"]);
     drop(engine.stdout.take());
     engine.stdin.as_mut().unwrap().write_all(b"START 15\n").unwrap();
     let output = engine.wait_with_output().unwrap();
@@ -48,7 +46,7 @@ fn a_manager_that_has_gone_ends_it_quietly() {
 fn a_link_named_for_piskvork_needs_no_arguments() {
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     for (file, name) in [("pbrain-Greedy.exe", "greedy"), ("pbrain-boardbench", "search")] {
-        fs::hard_link(PROGRAM, folder.path().join(file)).unwrap();
+        fs::hard_link(BINARY, folder.path().join(file)).unwrap();
         let mut engine = start(folder.path().join(file), &[]);
         assert!(ask(&mut engine, b"ABOUT").contains(&format!("boardbench-{name}")));
         assert!(engine.wait().unwrap().success());

@@ -2,9 +2,10 @@
 
 use std::{fs, path::Path};
 
-use crate::common::{Output, boardbench};
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::common::{Output, boardbench, command, folder_with};
 
 const SAME_EVENTS: &str = "it fails in the same way, event for event";
 const RANDOM_JAM: &str = "rig = 'gantry'\nhardware.preset = 'ideal'
@@ -12,10 +13,8 @@ const RANDOM_JAM: &str = "rig = 'gantry'\nhardware.preset = 'ideal'
 [[fault]]\nkind = 'hopper-jam'\nchance = '50 %'
 [expect.overall]\nfaults = '> 0'";
 
-fn folder_with(text: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.toml"), text).unwrap();
-    folder
+fn scenario_folder(text: &str) -> TempDir {
+    folder_with(&[("a.toml", text)])
 }
 
 fn save(folder: impl AsRef<Path>, args: &[&str]) -> Output {
@@ -23,10 +22,7 @@ fn save(folder: impl AsRef<Path>, args: &[&str]) -> Output {
 }
 
 fn first_run(folder: impl AsRef<Path>, args: &[&str]) -> Value {
-    let output = boardbench(folder, &[&["run", "--json", "-"], args].concat());
-    let run = serde_json::from_str::<Value>(&output.out).unwrap()["runs"][0].take();
-    assert!(run.is_object(), "{}", output.err);
-    run
+    boardbench(folder, &[&["run", "--json", "-"], args].concat()).first_run()
 }
 
 fn saved(folder: &TempDir, name: &str) -> String {
@@ -35,7 +31,7 @@ fn saved(folder: &TempDir, name: &str) -> String {
 
 #[test]
 fn random_faults_are_written_out_and_repeat_to_the_digest() {
-    let folder = folder_with(RANDOM_JAM);
+    let folder = scenario_folder(RANDOM_JAM);
     let output = save(&folder, &["a.toml", "--seed", "3"]);
     assert!(output.status == 1 && output.err.contains(SAME_EVENTS), "{}", output.err);
     insta::assert_snapshot!(saved(&folder, "a-seed3.toml"));
@@ -44,8 +40,8 @@ fn random_faults_are_written_out_and_repeat_to_the_digest() {
 }
 
 #[test]
-fn so_do_the_consoles() {
-    let folder = folder_with(
+fn the_consoles_random_faults_are_written_out_too() {
+    let folder = scenario_folder(
         "rig = 'console'\nseed = 4\n[[fault]]\nkind = 'stuck-address'\nchance = '50 %'\nline = ['a0', 'a2']",
     );
     let output = save(&folder, &["a.toml"]);
@@ -61,7 +57,7 @@ fn a_physical_jam_stall_or_double_drop_becomes_a_fault_of_the_statistical_hopper
         ("lip_gap = '8 mm'", "kind = \"double-drop\""),
         ("lip_gap = '9 mm'", "kind = \"loose-ball\""),
     ] {
-        let folder = folder_with(&format!(
+        let folder = scenario_folder(&format!(
             "rig = 'gantry'\nseeds = 4\nhardware.hopper.{hopper}\nexpect.double_drops = 0"
         ));
         let output = save(&folder, &["a.toml"]);
@@ -84,14 +80,14 @@ fn one_that_does_not_repeat_is_said_not_to() {
         ),
         ("faults = '> 0'", "NOT in the same way; failed expectations: violations, and not"),
     ] {
-        let output = save(folder_with(&format!("{physical}\n[expect]\n{expect}")), &["a.toml"]);
+        let output = save(scenario_folder(&format!("{physical}\n[expect]\n{expect}")), &["a.toml"]);
         assert!(output.err.contains(verdict), "{}", output.err);
     }
 }
 
 #[test]
 fn nothing_is_overwritten_and_there_is_a_limit() {
-    let folder = folder_with(
+    let folder = scenario_folder(
         "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = []\nexpect.drops = 2",
     );
     save(&folder, &["a.toml"]);
@@ -104,8 +100,7 @@ fn nothing_is_overwritten_and_there_is_a_limit() {
     }
     assert!(saved(&folder, "a-seed1-2.toml").contains("seed = 1\n"));
     assert!(save(&folder, &["a.toml", "--seed", &u64::MAX.to_string()]).err.contains(SAME_EVENTS));
-    let blocked = boardbench(&folder, &["run", "a.toml", "--save-failures", "a.toml"]);
-    assert!(blocked.status == 2 && blocked.err.contains("cannot write a.toml"), "{}", blocked.err);
+    command(&folder, "run a.toml --save-failures a.toml").assert_refused("cannot write a.toml");
 }
 
 #[test]
@@ -136,7 +131,7 @@ fn paths_still_lead_to_their_files_when_the_whole_folder_moves() {
 #[cfg(unix)]
 #[test]
 fn an_outside_engines_moves_are_listed() {
-    let folder = folder_with(
+    let folder = scenario_folder(
         "rig = 'gantry'\nhardware.preset = 'ideal'\nexpect.outcome = 'draw'
         human = { moves = ['j1'], engine = 'sh', engine_args = ['engine.sh'] }",
     );

@@ -2,8 +2,9 @@
 
 use std::{fs, process::Command};
 
-use crate::common::boardbench;
 use serde_json::Value;
+
+use crate::common::{boardbench, folder_with};
 
 #[test]
 fn a_new_project_passes_its_own_workflow_with_no_warning() {
@@ -93,17 +94,13 @@ fn init_overwrites_nothing() {
     let again = boardbench(&folder, &["init"]);
     assert_eq!((again.status, again.out.matches("wrote").count()), (0, 1), "{}", again.out);
     assert_eq!((fs::read_to_string(mine).unwrap().as_str(), lost.is_file()), ("mine", true));
-    let refused = boardbench(&folder, &["init", "robot/gomoku.c"]);
-    assert!(refused.status == 2 && refused.err.contains("cannot write robot"), "{}", refused.err);
+    boardbench(&folder, &["init", "robot/gomoku.c"]).assert_refused("cannot write robot");
 }
 
 #[test]
 fn a_file_where_a_folder_belongs_is_named_before_any_is_written() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robot"), "mine").unwrap();
-    let refused = boardbench(&folder, &["init"]);
-    let cause = "robot: a file is there in place of a folder";
-    assert!(refused.status == 2 && refused.err.contains(cause), "{}", refused.err);
+    let folder = folder_with(&[("robot", "mine")]);
+    boardbench(&folder, &["init"]).assert_refused("robot: a file is there in place of a folder");
     assert!(!folder.path().join("scenarios/games.toml").exists());
 }
 
@@ -121,8 +118,7 @@ fn bash_completes_a_flag() {
     let script = boardbench(".", &["completions", "bash"]).out;
     let asking = "COMP_WORDS=(boardbench run --base); COMP_CWORD=2
         _boardbench boardbench --base run; echo ${COMPREPLY[@]}";
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("try"), script + asking).unwrap();
+    let folder = folder_with(&[("try", script + asking)]);
     let output = Command::new("bash").arg(folder.path().join("try")).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), "--baseline\n");
 }

@@ -2,22 +2,21 @@
 
 use std::fs;
 
-use crate::common::boardbench;
 use serde_json::{Value, json};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_boardbench");
+use crate::common::{BINARY, boardbench, command, folder_with};
 
 fn results(args: &[&str]) -> Value {
     let output = boardbench(".", &[&["match", "--json", "-"], args].concat());
     assert_eq!(output.status, 0, "{}", output.err);
-    serde_json::from_str(&output.out).unwrap()
+    output.json()
 }
 
 #[test]
 fn the_report_has_the_tally_and_the_interval_and_the_files_agree() {
     let folder = tempfile::tempdir().unwrap();
     let args = "match classic random --games 7 --rule RENJU --sgf out/g.sgf --json out/r.json";
-    let output = boardbench(&folder, &args.split(' ').collect::<Vec<_>>());
+    let output = command(&folder, args);
     assert_eq!((output.status, &*output.err), (0, ""));
     let (steady, _times) = output.out.split_once("a move").unwrap();
     insta::assert_snapshot!(steady);
@@ -37,7 +36,7 @@ fn our_engines_play_the_same_games_over_the_protocol() {
         ("classic", "standard", "two-offers"),
         ("greedy", "freestyle", "none"),
     ] {
-        let outside = shlex::try_join([PROGRAM, "engine", engine]).unwrap();
+        let outside = shlex::try_join([BINARY, "engine", engine]).unwrap();
         let [inside, outside] = [engine, &outside].map(|a| {
             let flags =
                 ["--games", "4", "--move-time", "60s", "--rule", rule, "--opening", opening];
@@ -57,8 +56,7 @@ fn repeated_games_get_a_warning() {
 
 #[test]
 fn bad_input_is_refused_before_any_game_and_costs_no_file() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("old"), "h8").unwrap();
+    let folder = folder_with(&[("old", "h8")]);
     for (args, wanted) in [
         ("serch classic --sgf new", "the built-in engines are classic"),
         ("search:depth=3 classic", "the settings of search are"),
@@ -72,8 +70,7 @@ fn bad_input_is_refused_before_any_game_and_costs_no_file() {
         ("classic classic --sgf - --json -", "cannot go to the same place"),
         ("search search --games 100000 --json old/r.json", "cannot write old/r.json"),
     ] {
-        let output =
-            boardbench(&folder, &["match"].into_iter().chain(args.split(' ')).collect::<Vec<_>>());
+        let output = command(&folder, &format!("match {args}"));
         assert_eq!((output.status, &*output.out), (2, ""), "{args}");
         assert!(output.err.contains(wanted), "{args}: {}", output.err);
     }
@@ -104,9 +101,8 @@ fn games_against_figrid_end_properly_under_each_rule() {
         assert_eq!(results["misconduct"], json!([]));
         assert!(results["b"]["moves"].as_u64().unwrap() >= 6, "{results}");
     }
-    let output = boardbench(".", &["match", "search", "pbrain-figrid", "--size", "10"]);
-    assert_eq!(output.status, 2);
-    assert!(output.err.contains("refused freestyle on 10x10"), "{}", output.err);
+    command(".", "match search pbrain-figrid --size 10")
+        .assert_refused("refused freestyle on 10x10");
 }
 
 #[cfg(unix)]
@@ -114,17 +110,16 @@ mod scripts {
     use std::{io::Read, process::Command};
 
     use super::*;
+    use crate::common::Output;
 
     /// A folder with `mock.sh`, which does `action` when it is asked for a move.
     fn mock(action: &str) -> tempfile::TempDir {
-        let folder = tempfile::tempdir().unwrap();
         let script = format!(
             "while read -r word rest; do case $word in
                 START) echo OK;; END) exit;; BEGIN|TURN|DONE) {action};;
             esac; done"
         );
-        fs::write(folder.path().join("mock.sh"), script).unwrap();
-        folder
+        folder_with(&[("mock.sh", script)])
     }
 
     #[test]
@@ -139,7 +134,7 @@ mod scripts {
             let output = boardbench(mock(action), &args);
             let message = format!("/bin/sh mock.sh {wanted}");
             assert_eq!(output.err, format!("game 1: {message}\ngame 2: {message}\n"));
-            let results: Value = serde_json::from_str(&output.out).unwrap();
+            let results = output.json();
             assert_eq!((output.status, &results["wins"]), (1, &json!(2)));
             assert_eq!(
                 results["misconduct"][1],
@@ -176,7 +171,7 @@ mod scripts {
     const EARLIER: &str = r#"{"format":1,"as_black":{}}"#;
 
     /// A match in which the mock plays `wanted` games, after its trial, and then sends Ctrl-C.
-    fn interrupted_after(wanted: usize) -> (crate::common::Output, tempfile::TempDir) {
+    fn interrupted_after(wanted: usize) -> (Output, tempfile::TempDir) {
         let folder = mock(&format!(
             "[ -z $n ] && echo >>starts; n=$((n + 2))
             [ $(wc -l <starts) -gt {} ] && kill -INT $PPID && sleep 600; echo $n,0",
@@ -208,14 +203,14 @@ mod scripts {
         assert_eq!(fs::read_to_string(folder.path().join("r.json")).unwrap(), EARLIER);
     }
 
-    /// A kill leaves boardbench even less say than Ctrl-C does.
+    /// Unlike Ctrl-C, a kill gives boardbench no chance to end its engines itself.
     #[test]
     fn no_engine_outlives_a_match_that_is_killed() {
         let folder = mock("exec 3>pipe; (echo up >&3; sleep 60; echo survived >&3) & wait");
         let pipe = folder.path().join("pipe");
         assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
         let args = ["match", "/bin/sh mock.sh", "classic", "--games", "1"];
-        let mut child = Command::new(PROGRAM).args(args).current_dir(&folder).spawn().unwrap();
+        let mut child = Command::new(BINARY).args(args).current_dir(&folder).spawn().unwrap();
 
         let (mut pipe, mut rest) = (fs::File::open(pipe).unwrap(), String::new());
         pipe.read_exact(&mut [0; 3]).unwrap();

@@ -6,16 +6,14 @@ use boardbench_core::Simulation;
 use boardbench_harness::{Loader, Scenario};
 use serde_json::Value;
 
-use crate::common::boardbench;
+use crate::common::{BINARY, boardbench, command, folder_with};
 
 const EXAMPLES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/python");
 /// Python may be slow to start on a busy computer.
 const PATIENT: &str = "firmware.timeout=60s";
 
 fn results(arguments: &str) -> Value {
-    let arguments = format!("{arguments} --set {PATIENT} --json -");
-    let output = boardbench(EXAMPLES, &arguments.split(' ').collect::<Vec<_>>());
-    serde_json::from_str(&output.out).expect(&output.err)
+    command(EXAMPLES, &format!("{arguments} --set {PATIENT} --json -")).json()
 }
 
 fn nxt_games() -> Scenario {
@@ -70,9 +68,7 @@ fn a_saved_failure_repeats_from_another_folder() {
 
 #[test]
 fn a_script_that_cannot_run_is_refused_with_the_cause() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robot.py"), "import nxt.locator\nPOWER = 80\n").unwrap();
-    let binary = env!("CARGO_BIN_EXE_boardbench");
+    let folder = folder_with(&[("robot.py", "import nxt.locator\nPOWER = 80\n")]);
     for (rig, keys, cause) in [
         ("gantry", "program = 'robot.py'", "no `python3` or `python` on the PATH"),
         ("gantry", "program = 'gone.py'", "cannot read"),
@@ -80,11 +76,11 @@ fn a_script_that_cannot_run_is_refused_with_the_cause() {
         ("gantry", "program = 'robot.py', define.POWR = 1", "`POWER`"),
         ("gantry", "program = 'robot.py', set.x_power = 1", "`define` can change"),
         ("gantry", "args = ['-v']", "this is for a Python script"),
-        ("console", &format!("program = 'robot.py', python = {binary:?}"), "must import"),
+        ("console", &format!("program = 'robot.py', python = {BINARY:?}"), "must import"),
     ] {
         fs::write(folder.path().join("s.toml"), format!("rig = '{rig}'\nfirmware = {{ {keys} }}"))
             .unwrap();
-        let mut command = Command::new(binary);
+        let mut command = Command::new(BINARY);
         let output = command.args(["run", "s.toml"]).current_dir(&folder).env("PATH", "").output();
         let output = output.unwrap();
         let said = String::from_utf8_lossy(&output.stderr).replace('│', " ");

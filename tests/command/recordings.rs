@@ -43,8 +43,7 @@ fn a_cut_off_or_foreign_file_is_named() {
         (&["menus-seed1.bbrec", "--gif", "a.gif", "--speed", "0.001"], "the limit is 5000"),
         (&["menus-seed1.bbrec", "--gif", "menus-seed1.bbrec"], "it is an input"),
     ] {
-        let output = boardbench(&folder, &[&["view"], args].concat());
-        assert!(output.status == 2 && output.err.contains(message), "{}", output.err);
+        boardbench(&folder, &[&["view"], args].concat()).assert_refused(message);
     }
     assert!(!folder.path().join("a.gif").exists());
 }

@@ -2,21 +2,17 @@
 
 use std::fs;
 
-use crate::common::{Output, boardbench};
+use crate::common::{Output, ROOT, boardbench, command, folder_with};
 
 /// Runs a command on a file `robot.c` with this source.
 fn robotc(command: &str, source: impl AsRef<[u8]>, flags: &[&str]) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("robot.c"), source).unwrap();
+    let folder = folder_with(&[("robot.c", source)]);
     boardbench(&folder, &[&["robotc", command, "robot.c"], flags].concat())
 }
 
 #[test]
 fn the_shipped_program_compiles_without_a_warning() {
-    let output = boardbench(
-        env!("CARGO_MANIFEST_DIR"),
-        &["robotc", "check", "scenarios/gantry/robotc/gomoku.c"],
-    );
+    let output = boardbench(ROOT, &["robotc", "check", "scenarios/gantry/robotc/gomoku.c"]);
     assert_eq!((output.status, output.err.as_str()), (0, ""));
 }
 
@@ -109,26 +105,20 @@ fn an_error_with_no_line_names_its_file_and_flag() {
             "robot.c, --define 1=2: `#define` needs a name",
         ),
     ] {
-        let output = robotc("check", source, flags);
-        assert!(output.status == 2 && output.err.contains(wanted), "{}", output.err);
+        robotc("check", source, flags).assert_refused(wanted);
     }
 }
 
 #[test]
-fn both_commands_give_the_warnings() {
-    for command in ["check", "run"] {
-        let output = robotc(command, "byte power = 200; task main() {}", &[]);
-        assert_eq!(output.status, 0);
-        assert!(output.err.starts_with("warning: robot.c:1:14: 200 does not"), "{}", output.err);
-    }
-}
-
-#[test]
-fn both_commands_warn_of_slips() {
-    for command in ["check", "run"] {
-        let output = robotc(command, "int a;\ntask main() { a == 1; }", &[]);
-        assert_eq!(output.status, 0);
-        assert!(output.err.starts_with("warning: robot.c:2:15: this statement"), "{}", output.err);
+fn both_commands_give_the_warnings_of_the_compiler_and_of_the_lints() {
+    for (source, warning) in [
+        ("byte power = 200; task main() {}", "warning: robot.c:1:14: 200 does not"),
+        ("int a;\ntask main() { a == 1; }", "warning: robot.c:2:15: this statement"),
+    ] {
+        for command in ["check", "run"] {
+            let output = robotc(command, source, &[]);
+            assert!(output.status == 0 && output.err.starts_with(warning), "{}", output.err);
+        }
     }
 }
 
@@ -143,9 +133,8 @@ fn a_compile_error_is_quoted_with_the_lines_around_it() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_debug_stream_that_cannot_be_saved_is_an_error() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.c"), "task main() { writeDebugStream(\"a\"); }").unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    let folder = folder_with(&[("a.c", "task main() { writeDebugStream(\"a\"); }")]);
+    let mut command = std::process::Command::new(crate::common::BINARY);
     command.current_dir(&folder).args(["robotc", "run", "a.c"]);
     let output = command.stdout(fs::File::create("/dev/full").unwrap()).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
@@ -154,15 +143,10 @@ fn a_debug_stream_that_cannot_be_saved_is_an_error() {
 
 #[test]
 fn a_define_must_be_used_by_one_of_the_programs() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.c"), "task main() {}").unwrap();
-    fs::write(folder.path().join("b.c"), "task main() { wait1Msec(PAUSE); }").unwrap();
-    for (command, status) in
-        [("check a.c b.c", 0), ("check a.c", 2), ("run a.c", 2), ("run b.c", 0)]
-    {
-        let line = format!("robotc {command} -D PAUSE=5");
-        let args: Vec<_> = line.split(' ').collect();
-        assert_eq!(boardbench(&folder, &args).status, status, "{command}");
+    let folder =
+        folder_with(&[("a.c", "task main() {}"), ("b.c", "task main() { wait1Msec(PAUSE); }")]);
+    for (args, status) in [("check a.c b.c", 0), ("check a.c", 2), ("run a.c", 2), ("run b.c", 0)] {
+        assert_eq!(command(&folder, &format!("robotc {args} -D PAUSE=5")).status, status, "{args}");
     }
 }
 
@@ -187,16 +171,8 @@ fn includes_are_found_in_the_folders_of_the_flag() {
     assert_eq!(run(&["-I", ".", "-I", "include-folder"]).out, "42\n");
     for (flags, message) in [(&[][..], "`-I`"), (&["-I", "nowhere"], "there is no folder nowhere")]
     {
-        let output = run(flags);
-        assert!(output.status == 2 && output.err.contains(message), "{}", output.err);
+        run(flags).assert_refused(message);
     }
-}
-
-#[test]
-fn colour_values_are_per_cent() {
-    let output = boardbench(CASES, &["run", "colour.toml", "--events"]);
-    let (_, after) = output.out.split_once("Value(per cent) ").expect(&output.out);
-    assert!(after.starts_with("20"), "{after}");
 }
 
 #[test]
@@ -224,7 +200,6 @@ fn a_scenario_s_include_folders_survive_being_saved_elsewhere() {
 
 #[test]
 fn i2c_reaches_the_ultrasonic_sensor_and_fails_on_an_empty_bus() {
-    let folder = tempfile::tempdir().unwrap();
     let source = "int ask(tSensors port) {
           ubyte request[] = {2, 0x02, 0x42}, reply[1];
           SensorType[port] = sensorI2CCustom9V;
@@ -238,8 +213,7 @@ fn i2c_reaches_the_ultrasonic_sensor_and_fails_on_an_empty_bus() {
     let scenario = "rig = 'brick'\nfirmware.program = 'robot.c'\nstep = [{ sensors = { S4 = 37 } },
         { call = 'ask(S4)' }, { expect = { returned = 37 } },
         { call = 'ask(S1)' }, { expect = { returned = -35 } }]";
-    fs::write(folder.path().join("robot.c"), source).unwrap();
-    fs::write(folder.path().join("a.toml"), scenario).unwrap();
+    let folder = folder_with(&[("robot.c", source), ("a.toml", scenario)]);
     let output = boardbench(&folder, &["run", "a.toml"]);
     assert_eq!(output.status, 0, "{}{}", output.out, output.err);
 }

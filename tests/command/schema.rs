@@ -1,6 +1,7 @@
 //! `boardbench schema` against the loader, and against a validator that is not ours.
 
 use std::{
+    ffi::OsStr,
     fs,
     path::Path,
     process::{Command, Stdio},
@@ -8,10 +9,9 @@ use std::{
 
 use boardbench_harness::Loader;
 use serde_json::{Value, json};
+use walkdir::WalkDir;
 
-use crate::common::boardbench;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::common::{ROOT, boardbench};
 
 /// Between them, every table applies.
 const EXAMPLES: [&str; 4] = [
@@ -28,7 +28,7 @@ fn loader() -> Loader {
 }
 
 fn printed() -> Value {
-    serde_json::from_str(&boardbench(ROOT, &["schema"]).out).unwrap()
+    boardbench(ROOT, &["schema"]).json()
 }
 
 /// Each dotted key, with its schema.
@@ -39,7 +39,7 @@ fn keys(schema: &Value) -> Vec<(String, &Value)> {
     let mut found = Vec::new();
     for (name, child) in named.chain(patterns.filter(|(_, child)| **child != json!({}))) {
         found.push((name.clone(), child));
-        found.extend(keys(child).into_iter().map(|(key, one)| (format!("{name}.{key}"), one)));
+        found.extend(keys(child).into_iter().map(|(key, inner)| (format!("{name}.{key}"), inner)));
     }
     found
 }
@@ -104,8 +104,7 @@ fn it_has_every_key_that_the_loader_takes() {
 
 #[test]
 fn writing_a_default_as_the_manual_gives_it_changes_nothing() {
-    let (page, mut checked) =
-        (boardbench_harness::Loader::new().as_ref().reference().markdown(), 0);
+    let (page, mut checked) = (Loader::new().as_ref().reference().markdown(), 0);
     for section in page.split("\n## ") {
         let example = match section.lines().next().unwrap() {
             "Gantry: `fast`" => EXAMPLES[1],
@@ -166,16 +165,15 @@ fn validate(texts: &[impl AsRef<str>]) -> Vec<Vec<String>> {
 }
 
 fn toml_files(folder: &Path) -> Vec<String> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let texts = paths.flat_map(|path| match path.file_name().unwrap().to_str().unwrap() {
-        "target" | "Cargo.toml" | "_pins.toml" => Vec::new(),
-        _ if path.is_dir() => toml_files(&path),
-        name if name.ends_with(".toml") => {
-            vec![fs::read_to_string(path).unwrap()]
-        }
-        _ => Vec::new(),
-    });
-    texts.collect()
+    let is_wanted =
+        |name: &OsStr| !["target", "Cargo.toml", "_pins.toml"].iter().any(|other| name == *other);
+    let entries =
+        WalkDir::new(folder).into_iter().filter_entry(|entry| is_wanted(entry.file_name()));
+    entries
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension() == Some("toml".as_ref()))
+        .map(|path| fs::read_to_string(path).unwrap())
+        .collect()
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, fs, path::Path};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::common::{Output, boardbench};
+use crate::common::{Output, ROOT, boardbench, command, folder_with};
 
 const FIVE_FAULTS: &str = r#"
 extends = "built-in/gantry/robotc/_program.toml"
@@ -24,10 +24,8 @@ hardware.battery.voltage = "7.4 V"
 human.think_time = "0.8 s"
 "#;
 
-fn folder_with(scenario: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("big.toml"), scenario).unwrap();
-    folder
+fn scenario_folder(text: &str) -> TempDir {
+    folder_with(&[("big.toml", text)])
 }
 
 /// Shrinks `big.toml` to `out/small.toml`, and returns what it printed and that file.
@@ -42,7 +40,7 @@ fn shrink(folder: &TempDir, flags: &[&str]) -> (String, toml::Table) {
 fn failed_run(folder: &TempDir, args: &[&str]) -> Value {
     let output = boardbench(folder, &[&["run", "--json", "-"], args].concat());
     assert_eq!(output.status, 1, "{}", output.err);
-    serde_json::from_str::<Value>(&output.out).unwrap()["runs"][0].take()
+    output.first_run()
 }
 
 fn moves(run: &Value) -> usize {
@@ -59,7 +57,7 @@ const EVERY_DIRECTION: &str = "line = 0; line < 4; line++";
 
 /// Copies that program, with another loop in its place.
 fn copy_program(folder: &Path, directions: &str) {
-    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenarios/gantry/robotc");
+    let source = Path::new(ROOT).join("scenarios/gantry/robotc");
     fs::create_dir_all(folder.join("parts")).unwrap();
     fs::copy(source.join("gomoku.c"), folder.join("gomoku.c")).unwrap();
     for part in fs::read_dir(source.join("parts")).unwrap().map(Result::unwrap) {
@@ -69,8 +67,9 @@ fn copy_program(folder: &Path, directions: &str) {
 }
 
 fn check_missed_five(planted: &str, seed: &str) {
-    let folder =
-        folder_with("extends = 'built-in/gantry/robotc/games.toml'\nfirmware.program = 'gomoku.c'");
+    let folder = scenario_folder(
+        "extends = 'built-in/gantry/robotc/games.toml'\nfirmware.program = 'gomoku.c'",
+    );
     copy_program(folder.path(), planted);
     let big = failed_run(&folder, &["big.toml", "--seed", seed]);
     assert!(big["violations"][0]["kind"] == "missed-five" && moves(&big) >= 25);
@@ -92,13 +91,13 @@ fn a_missed_five_in_a_row_shrinks_to_half_as_many_moves_and_passes_once_it_is_fi
 }
 
 #[test]
-fn a_missed_five_on_a_diagonal_does_too() {
+fn a_missed_five_on_a_diagonal_shrinks_in_the_same_way() {
     check_missed_five("line = 0; line < 3; line++", "100");
 }
 
 #[test]
 fn five_random_faults_shrink_to_the_one_that_matters() {
-    let folder = folder_with(FIVE_FAULTS);
+    let folder = scenario_folder(FIVE_FAULTS);
     let big = failed_run(&folder, &["big.toml", "--seed", "12"]);
     let metrics = big["metrics"].as_object().unwrap().iter();
     let occurred =
@@ -118,7 +117,7 @@ fn a_result_repeats_and_does_not_depend_on_the_threads() {
     // With few runs, the search also has to stop at the same point.
     for runs in ["3000", "7"] {
         let results = ["1", "5"].map(|jobs| {
-            let folder = folder_with(FIVE_FAULTS);
+            let folder = scenario_folder(FIVE_FAULTS);
             let (said, file) = shrink(&folder, &["--seed", "12", "--jobs", jobs, "--runs", runs]);
             assert_eq!(said.contains("stopped at its limit"), runs == "7", "{said}");
             (said, file, failed_run(&folder, &["out/small.toml"])["digest"].take())
@@ -129,7 +128,7 @@ fn a_result_repeats_and_does_not_depend_on_the_threads() {
 
 #[test]
 fn a_setting_that_matters_is_given_with_its_threshold() {
-    let folder = folder_with(TIRED);
+    let folder = scenario_folder(TIRED);
     let (said, file) = shrink(&folder, &["--set", "human.hold=0.5 s"]);
     let (_, rest) = said.split_once("needs hardware.battery.voltage under ").expect(&said);
     assert!(said.contains("changed settings: 1, from 3"), "{said}");
@@ -141,7 +140,7 @@ fn a_setting_that_matters_is_given_with_its_threshold() {
 
 #[test]
 fn a_preset_is_replaced_by_the_values_that_matter() {
-    let folder = folder_with(
+    let folder = scenario_folder(
         "extends = 'built-in/gantry/_base.toml'
         hardware.preset = 'worn'
         firmware.set.positioning = 'encoder'",
@@ -153,7 +152,7 @@ fn a_preset_is_replaced_by_the_values_that_matter() {
 
 #[test]
 fn a_console_failure_comes_forward_to_the_first_moves() {
-    let folder = folder_with(
+    let folder = scenario_folder(
         r#"
         rig = "console"
         game.level = 3
@@ -175,7 +174,7 @@ fn a_console_failure_comes_forward_to_the_first_moves() {
 
 #[test]
 fn a_flicker_needs_no_whole_game() {
-    let folder = folder_with(
+    let folder = scenario_folder(
         "extends = 'built-in/console/whole-game.toml'\nfirmware.set = { scan = 'dot', step = '2 ms' }",
     );
     let (said, _) = shrink(&folder, &["--seed", "1"]);
@@ -187,7 +186,7 @@ fn a_flicker_needs_no_whole_game() {
 
 #[test]
 fn a_script_loses_the_steps_that_do_not_matter() {
-    let folder = folder_with(
+    let folder = scenario_folder(
         r#"
         extends = "built-in/gantry/_base.toml"
         step = [
@@ -210,7 +209,7 @@ fn a_script_loses_the_steps_that_do_not_matter() {
 #[test]
 fn an_expectation_keeps_the_steps_that_give_it_meaning() {
     for last in ["{ wait_for = 'ball-landed', within = '1 s' }", "{ expect.scan.time.count = 1 }"] {
-        let folder = folder_with(&format!(
+        let folder = scenario_folder(&format!(
             "extends = 'built-in/gantry/_base.toml'
             step = [{{ wait_for = 'human-turn' }}, {{ place = 'e6' }}, {{ press = 'button' }}, \
             {last}, {{ wait = '1 s' }}]"
@@ -225,7 +224,7 @@ fn an_expectation_keeps_the_steps_that_give_it_meaning() {
 
 #[test]
 fn bad_input_is_refused_and_no_file_is_lost() {
-    let folder = folder_with(TIRED);
+    let folder = scenario_folder(TIRED);
     fs::write(folder.path().join("mine.toml"), "rig = 'gantry'").unwrap();
     let cases = [
         (
@@ -241,9 +240,7 @@ fn bad_input_is_refused_and_no_file_is_lost() {
         ("big.toml --out small.json", "ends in .toml"),
     ];
     for (line, reason) in cases {
-        let args: Vec<_> = ["shrink"].into_iter().chain(line.split(' ')).collect();
-        let output = boardbench(&folder, &args);
-        assert!(output.status == 2 && output.err.contains(reason), "{line}: {}", output.err);
+        command(&folder, &format!("shrink {line}")).assert_refused(reason);
     }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     assert_eq!(fs::read_to_string(folder.path().join("mine.toml")).unwrap(), "rig = 'gantry'");
@@ -251,7 +248,7 @@ fn bad_input_is_refused_and_no_file_is_lost() {
 
 #[test]
 fn an_earlier_result_is_kept_as_a_backup() {
-    let folder = folder_with(TIRED);
+    let folder = scenario_folder(TIRED);
     shrink(&folder, &[]);
     shrink(&folder, &["--set", "hardware.battery.voltage=7.3 V"]);
     assert!(folder.path().join("out/small.toml.bak").exists());

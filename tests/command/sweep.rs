@@ -6,9 +6,13 @@ use std::{
     process::{Command, Stdio},
 };
 
-use crate::common::{Output, boardbench};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::{
+    common::{BINARY, Output, boardbench, command, folder_with},
+    utf_16,
+};
 
 const SCENARIO: &str = "rig = 'gantry'\nseeds = 4\nhuman.moves = ['e6', 'f7']\n\
     hardware.hopper = { model = 'statistical', jam_rate = '0 %', double_rate = '0 %' }\n";
@@ -20,18 +24,11 @@ const GRID: [&str; 4] = [
 ];
 
 fn folder(more: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("s.toml"), format!("{SCENARIO}{more}")).unwrap();
-    folder
+    folder_with(&[("s.toml", format!("{SCENARIO}{more}"))])
 }
 
 fn sweep(folder: &TempDir, args: &[&[&str]]) -> Output {
     boardbench(folder, &[&["sweep", "s.toml"], args.concat().as_slice()].concat())
-}
-
-#[track_caller]
-fn parsed(output: Output) -> Value {
-    serde_json::from_str(&output.out).unwrap_or_else(|_| panic!("{}", output.err))
 }
 
 fn journals(folder: &Path) -> Vec<PathBuf> {
@@ -47,7 +44,7 @@ fn the_table_the_csv_and_the_json() {
     insta::assert_snapshot!("table", output.out);
     insta::assert_snapshot!("csv", fs::read_to_string(folder.path().join("out.csv")).unwrap());
     let args = ["--vary", "firmware.set.scan=full", "--metric", "turn.time.p95", "--json", "-"];
-    let mut report = parsed(sweep(&folder, &[&args, &["--seeds", "2"]]));
+    let mut report = sweep(&folder, &[&args, &["--seeds", "2"]]).json();
     (report["id"], report["version"]) = (json!("..."), json!("..."));
     insta::assert_snapshot!("json", serde_json::to_string_pretty(&report).unwrap());
 }
@@ -57,13 +54,13 @@ fn each_point_has_the_figures_and_the_verdict_that_run_gives() {
     let folder = folder("expect.overall.scan.time.p95 = '< 13 s'");
     let names = "scan.time.mean,scan.time.p95,turn.time.max,drop.error.min,calibrations,\
         game.time.mean,scan.cells.count,rate.unfinished";
-    let report = parsed(sweep(&folder, &[&GRID, &["--metric", names, "--json", "-"]]));
+    let report = sweep(&folder, &[&GRID, &["--metric", names, "--json", "-"]]).json();
     let points = report["points"].as_array().unwrap();
     for point in points {
         let changes = point["changes"].as_array().unwrap().iter();
         let mut args = vec!["run", "s.toml", "--json", "-"];
         args.extend(changes.flat_map(|change| ["--set", change.as_str().unwrap()]));
-        let run = parsed(boardbench(&folder, &args))["scenarios"][0].take();
+        let run = boardbench(&folder, &args).json()["scenarios"][0].take();
         assert_eq!(point["passed"], run["passed"]);
         for name in names.split(',') {
             let [value, difference, original] = [
@@ -99,9 +96,8 @@ fn shards_join_into_the_report_that_any_number_of_jobs_gives() {
     };
     assert_eq!(join(&names).out, whole);
     // As PowerShell saves what is printed.
-    let marked = format!("\u{feff}{}", fs::read_to_string(folder.path().join("2.json")).unwrap());
-    let utf16: Vec<_> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    fs::write(folder.path().join("2.json"), utf16).unwrap();
+    let shard = folder.path().join("2.json");
+    fs::write(&shard, utf_16(&fs::read_to_string(&shard).unwrap())).unwrap();
     assert_eq!(join(&names).out, whole);
     assert!(join(&names[..6]).err.contains("a shard is missing: these files have 5 of the 6"));
     sweep(&folder, &[&GRID, &["--shard", "1/7", "--set", "game.size=11", "--json", "1.json"]]);
@@ -113,24 +109,23 @@ fn shards_join_into_the_report_that_any_number_of_jobs_gives() {
 fn a_newer_or_oversized_shard_and_a_newer_journal_are_named_as_that() {
     let (folder, newer) = (folder(""), "{\"points\": 7, \"format\": 2}\n");
     let (shard, cause) = (folder.path().join("a.json"), "it has format 2, and this release reads");
-    let refusal = |output: Output| (output.status == 2).then_some(output.err).unwrap();
-    let join = || refusal(boardbench(&folder, &["sweep", "--join", "a.json"]));
+    let join = || command(&folder, "sweep --join a.json");
     fs::write(&shard, newer).unwrap();
-    assert!(join().contains(cause));
+    join().assert_refused(cause);
     fs::File::create(&shard).unwrap().set_len((256 << 20) + 1).unwrap();
-    assert!(join().contains("a.json: it is over the limit of 256 MiB"));
+    join().assert_refused("a.json: it is over the limit of 256 MiB");
 
     let again = || sweep(&folder, &[&["--vary", "firmware.set.x_power=80", "--seeds", "1"]]);
     assert_eq!(again().status, 0);
     fs::write(&journals(folder.path())[0], newer).unwrap();
-    assert!(refusal(again()).contains(cause));
+    again().assert_refused(cause);
 }
 
 #[test]
 fn it_goes_on_after_a_kill_that_tore_the_journals_last_line() {
     let folder = folder("");
     let args = [GRID.as_slice(), &["--seeds", "30", "--json", "-"]].concat();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    let mut command = Command::new(BINARY);
     command.current_dir(&folder).args(["sweep", "s.toml", "-j", "1"]).args(&args);
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let lines = |path: &PathBuf| fs::read_to_string(path).unwrap().lines().count();
@@ -159,7 +154,7 @@ fn an_edited_scenario_or_include_reuses_no_run() {
         let args = ["--vary", "wait1Msec({100})=400", "--metric", "game.time.mean", "--json", "-"];
         let output = sweep(&folder, &[&args]);
         let is_reused = output.err.contains("journal");
-        let time = parsed(output)["points"][0]["metrics"]["game.time.mean"]["value"].as_f64();
+        let time = output.json()["points"][0]["metrics"]["game.time.mean"]["value"].as_f64();
         ((time.unwrap() * 10.0).round(), is_reused)
     };
     write("b.h", "#define MORE 1000");
@@ -192,7 +187,7 @@ fn games_that_break_off_are_marked_and_give_no_difference() {
         "expect.allow = 'no-ball'\nfault = [{ kind = 'hopper-jam', turn = 9 }]\nreferee.timeout = '10 s'",
     );
     let args = ["--vary", "fault.1.turn=1", "--metric", "game.time.mean"];
-    let report = parsed(sweep(&folder, &[&args, &["--json", "-"]]));
+    let report = sweep(&folder, &[&args, &["--json", "-"]]).json();
     let [original, point] = [&report["original"], &report["points"][0]];
     let [before, after] = [original, point].map(|point| &point["metrics"]["game.time.mean"]);
     assert!(after["value"].as_f64() < before["value"].as_f64() && point["passed"] == true);
@@ -206,7 +201,7 @@ fn games_that_break_off_are_marked_and_give_no_difference() {
 fn the_consoles_refresh_rate_follows_its_step() {
     let args = "sweep built-in/console/row-at-a-time.toml --vary firmware.set.step=0.5ms,2ms \
         --seeds 1 --metric display.refresh_rate --json -";
-    let report = parsed(boardbench(folder(""), &args.split_whitespace().collect::<Vec<_>>()));
+    let report = command(folder(""), args).json();
     let rate = |n: usize| &report["points"][n]["metrics"]["display.refresh_rate"];
     assert_eq!([0, 1].map(|n| (rate(n)["value"].as_f64().unwrap() * 2.0).round()), [500.0, 125.0]);
     assert_eq!(rate(0)["interval"], Value::Null);
@@ -214,12 +209,11 @@ fn the_consoles_refresh_rate_follows_its_step() {
 
 #[test]
 fn dark_is_worse_in_every_heat_map_and_the_best_point_is_named() {
-    let folder = tempfile::tempdir().unwrap();
     let text = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e6']\nexpect.scan.time.max = '< 8 s'";
-    fs::write(folder.path().join("s.toml"), text).unwrap();
+    let folder = folder_with(&[("s.toml", text)]);
     let args = "sweep s.toml --seeds 2 --metric scan.time.mean --html a.html \
         --vary firmware.set.move_poll=100ms,900ms --vary about=a,b";
-    let output = boardbench(&folder, &args.split_whitespace().collect::<Vec<_>>());
+    let output = command(&folder, args);
     let best = "The best point that passes is move_poll = 100ms";
     assert!(output.out.contains(best), "{}{}", output.out, output.err);
 
@@ -287,11 +281,10 @@ fn bad_input_is_refused_before_any_run() {
 
 #[test]
 fn a_sweep_whose_points_are_all_worse_says_to_keep_the_scenario() {
-    let folder = tempfile::tempdir().unwrap();
     let text = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e6']";
-    fs::write(folder.path().join("s.toml"), text).unwrap();
+    let folder = folder_with(&[("s.toml", text)]);
     let args = "sweep s.toml --seeds 2 --vary firmware.set.move_poll=900ms,2s --html a.html";
-    let output = boardbench(&folder, &args.split(' ').collect::<Vec<_>>());
+    let output = command(&folder, args);
     let result = output.out.split("Result").nth(1).unwrap();
     assert!(
         result.contains("Keep the scenario as written") && !result.contains("--set"),

@@ -7,6 +7,8 @@ use std::{
 
 use tempfile::TempDir;
 
+use crate::common::{BINARY, ROOT, folder_with};
+
 const ESCAPE: u8 = 0x1b;
 const FILES: [(&str, &str); 6] = [
     ("good.toml", "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e3']\n"),
@@ -20,19 +22,16 @@ const CAPTURE: &str = "capture stall.vcd --pins _pins.toml --until 50ms";
 const GIF: &str = "view good.toml --until 200ms --gif";
 
 fn folder() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in &FILES {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
+    let folder = folder_with(&FILES);
     for name in ["stall.vcd", "_pins.toml"] {
-        let shipped = format!("{}/scenarios/console/traces/{name}", env!("CARGO_MANIFEST_DIR"));
+        let shipped = format!("{ROOT}/scenarios/console/traces/{name}");
         fs::copy(shipped, folder.path().join(name)).unwrap();
     }
     folder
 }
 
 fn command(folder: &TempDir, args: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    let mut command = Command::new(BINARY);
     command.current_dir(folder).args(args.split(' ')).stdin(Stdio::null()).env("TERM", "xterm");
     command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
     command
@@ -83,16 +82,6 @@ fn closed_pipes_change_no_status_and_lose_no_file() {
             assert!(size > 0, "{args}: {name}");
         }
     }
-}
-
-#[test]
-fn an_engine_ends_quietly_once_its_manager_has_gone() {
-    let folder = folder();
-    fs::write(folder.path().join("orders"), "START 15\nBEGIN\n").unwrap();
-    let orders = fs::File::open(folder.path().join("orders")).unwrap();
-    let output = command(&folder, "engine random").stdin(orders).stdout(closed_pipe()).output();
-    let output = output.unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
 #[test]

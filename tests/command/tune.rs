@@ -2,9 +2,10 @@
 
 use std::fs;
 
-use crate::common::{Output, boardbench};
 use serde_json::{Value, json};
 use tempfile::TempDir;
+
+use crate::common::{command, folder_with};
 
 /// A program whose running time is known. It is least at `a = 37`, `b = 12` and `way = NEAR`, and
 /// falls as `haste` rises; but past 14 it slips on a third of the seeds. `spare` does nothing.
@@ -31,20 +32,12 @@ const SPACE: &str = "--vary firmware.set.a=0..60 --vary firmware.set.b=0..60 \
     --vary firmware.set.spare=0..60";
 
 fn problem() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.c"), PROBLEM).unwrap();
-    fs::write(folder.path().join("s.toml"), SCENARIO).unwrap();
-    folder
-}
-
-fn command(folder: &TempDir, args: &str) -> Output {
-    boardbench(folder, &args.split_whitespace().collect::<Vec<_>>())
+    folder_with(&[("a.c", PROBLEM), ("s.toml", SCENARIO)])
 }
 
 #[track_caller]
 fn report(folder: &TempDir, args: &str) -> Value {
-    let output = command(folder, &format!("{args} --json -"));
-    serde_json::from_str(&output.out).unwrap_or_else(|_| panic!("{}", output.err))
+    command(folder, &format!("{args} --json -")).json()
 }
 
 fn quickest(args: &str) -> String {
@@ -126,7 +119,7 @@ fn the_settings_file_and_the_printed_lines_both_give_the_winner() {
 }
 
 #[test]
-fn it_says_when_nothing_is_better_and_when_nothing_holds() {
+fn it_says_when_nothing_is_better_and_when_nothing_passes() {
     let folder = problem();
     let args = quickest("--vary firmware.set.way=DETOUR,FAR --vary firmware.set.spare=1..4");
     let output = command(&folder, &args);
@@ -226,7 +219,7 @@ fn classic_is_beaten_on_fresh_seeds() {
     let report = report(&folder, args);
     let winner = &report["confirmation"]["winner"]["metrics"]["scan.time.mean"];
     assert_eq!(report["verdict"], "improved");
-    assert!(report["runs"].as_u64() > Some(360), "the search uses its share: {}", report["runs"]);
+    assert!(report["runs"].as_u64() > Some(360), "the search uses its budget: {}", report["runs"]);
     assert!(winner["difference_interval"][1].as_f64().unwrap() < -1.0, "{winner}");
     // Each of the four charts is also there in a phone's width.
     let page = fs::read_to_string(folder.path().join("a.html")).unwrap();

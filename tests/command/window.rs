@@ -12,11 +12,12 @@ use std::{
     time::Duration,
 };
 
-use crate::common::boardbench;
 use serde_json::Value;
 use tempfile::TempDir;
 
-/// Not a speed that is asked of it: only so that a broken window fails and does not hang.
+use crate::common::{BINARY, command, folder_with};
+
+/// This is no speed requirement. It only makes a broken window fail instead of hanging.
 const PATIENCE: Duration = Duration::from_secs(180);
 const GANTRY: &str = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['g7', 'c6']";
 
@@ -64,13 +65,11 @@ impl Desktop {
             "0",
             "1920x1080x24",
         ]));
-        let desktop = Self {
-            folder: tempfile::tempdir().unwrap(),
+        Self {
+            folder: folder_with(&[("a.toml", scenario)]),
             display: format!(":{}", server.wait_for("")),
             _server: server,
-        };
-        fs::write(desktop.folder.path().join("a.toml"), scenario).unwrap();
-        desktop
+        }
     }
 
     fn command(&self, program: &str, args: &str) -> Command {
@@ -84,9 +83,7 @@ impl Desktop {
     }
 
     fn view(&self, args: &str) -> Running {
-        Running::start(
-            &mut self.command(env!("CARGO_BIN_EXE_boardbench"), &format!("view --events {args}")),
-        )
+        Running::start(&mut self.command(BINARY, &format!("view --events {args}")))
     }
 
     fn xdotool(&self, args: &str) {
@@ -107,9 +104,7 @@ impl Desktop {
     }
 
     fn run(&self, args: &str) -> Value {
-        let args: Vec<_> = ["run", "--json", "-"].into_iter().chain(args.split(' ')).collect();
-        serde_json::from_str::<Value>(&boardbench(&self.folder, &args).out).unwrap()["runs"][0]
-            .take()
+        command(&self.folder, &format!("run --json - {args}")).first_run()
     }
 }
 
@@ -134,7 +129,7 @@ impl Screenshot {
         self.pixels.as_chunks().0[y * self.size[0] + x]
     }
 
-    /// The rows and columns, between these shares of the width, that have much of a colour.
+    /// The rows and columns, between these fractions of the width, that have much of a colour.
     fn find(&self, [left, right]: [f32; 2], least: usize, is_it: impl Fn([u8; 3]) -> bool) -> Area {
         let (columns, rows) = (
             (left * self.size[0] as f32) as usize..(right * self.size[0] as f32) as usize,
@@ -154,7 +149,7 @@ impl Screenshot {
         self.find([0.0, 0.42], 150, |pixel| pixel.iter().all(|&channel| channel > 200))
     }
 
-    /// The eight lines of the matrix that lies between these shares of the width.
+    /// The eight lines of the matrix that lies between these fractions of the width.
     fn matrix(&self, between: [f32; 2]) -> String {
         let face = self.find(between, 40, |pixel| pixel == [10, 10, 12]);
         let mark = |dot: usize| match self
@@ -185,11 +180,7 @@ fn in_cell(board: Area, cell: &str) -> [usize; 2] {
 #[test]
 fn with_no_display_it_points_to_the_html_report() {
     for display in ["", ":4711"] {
-        let output = Command::new(env!("CARGO_BIN_EXE_boardbench"))
-            .arg("view")
-            .env("DISPLAY", display)
-            .output()
-            .unwrap();
+        let output = Command::new(BINARY).arg("view").env("DISPLAY", display).output().unwrap();
         let said = String::from_utf8(output.stderr).unwrap();
         assert!(
             output.status.code() == Some(2)
@@ -202,9 +193,9 @@ fn with_no_display_it_points_to_the_html_report() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn with_no_adapter_it_does_the_same() {
+fn with_no_adapter_it_points_to_the_html_report() {
     let desktop = Desktop::with("");
-    let mut command = desktop.command(env!("CARGO_BIN_EXE_boardbench"), "view");
+    let mut command = desktop.command(BINARY, "view");
     let said =
         String::from_utf8(command.env("VK_ICD_FILENAMES", "none.json").output().unwrap().stderr)
             .unwrap();
@@ -313,7 +304,6 @@ fn the_arrow_keys_and_enter_play_othello() {
 #[test]
 #[ignore = "needs Xvfb and Mesa"]
 fn the_window_on_a_virtual_brick_leaves_it_serving_and_its_clients_run_can_be_viewed() {
-    const BINARY: &str = env!("CARGO_BIN_EXE_boardbench");
     let desktop = Desktop::with("");
     let program = "task main() { motor[motorB] = 40; wait1Msec(2000); }";
     fs::write(desktop.folder.path().join("robot.c"), program).unwrap();

@@ -1,11 +1,11 @@
-//! A cable that does things to what goes through it.
+//! A cable that can damage what goes through it.
 
 use std::{sync::atomic::Ordering::Relaxed, thread};
 
 use crate::{Peer, TICK};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Harm {
+pub(crate) enum Damage {
     None,
     /// It arrives a byte at a time.
     Split,
@@ -20,10 +20,10 @@ pub(crate) enum Harm {
     Cut,
 }
 
-/// `harm` is given each piece, and whether it is on its way to `far`.
+/// `damage` is given each piece, and whether it is on its way to `far`.
 pub(crate) fn to<T: Send + 'static>(
     far: &Peer<T>,
-    mut harm: impl FnMut(&[u8], bool) -> Harm + Send + 'static,
+    mut damage: impl FnMut(&[u8], bool) -> Damage + Send + 'static,
 ) -> Peer<()> {
     let far = far.open();
     Peer::start(move |near, stop| {
@@ -34,18 +34,18 @@ pub(crate) fn to<T: Send + 'static>(
                 continue;
             }
             let mut piece = usize::MAX;
-            match harm(&bytes, from == 0) {
-                Harm::None => {}
-                Harm::Split => piece = 1,
-                Harm::Doubled => bytes = bytes.repeat(2),
-                Harm::Flipped(at) => {
+            match damage(&bytes, from == 0) {
+                Damage::None => {}
+                Damage::Split => piece = 1,
+                Damage::Doubled => bytes = bytes.repeat(2),
+                Damage::Flipped(at) => {
                     if let Some(byte) = bytes.get_mut(at) {
                         *byte ^= 0x14;
                     }
                 }
-                Harm::Flooded => bytes = [vec![0xEE; 2000], bytes].concat(),
-                Harm::Lost => bytes.clear(),
-                Harm::Cut => return,
+                Damage::Flooded => bytes = [vec![0xEE; 2000], bytes].concat(),
+                Damage::Lost => bytes.clear(),
+                Damage::Cut => return,
             }
             for chunk in bytes.chunks(piece) {
                 ends[1 - from].send(chunk).ok();
@@ -55,19 +55,19 @@ pub(crate) fn to<T: Send + 'static>(
     })
 }
 
-/// Harms the pieces that go one way, from the one with this number on, each with the next in the
-/// list.
-pub(crate) fn harming(
+/// Applies the list to the pieces that go one way: its first entry to piece number `first`, and each
+/// later entry `apart` pieces after that.
+pub(crate) fn damaging(
     is_outward: bool,
     first: usize,
     apart: usize,
-    harms: Vec<Harm>,
-) -> impl FnMut(&[u8], bool) -> Harm + Send {
+    damages: Vec<Damage>,
+) -> impl FnMut(&[u8], bool) -> Damage + Send {
     let mut count = 0_usize;
     move |_, way| {
         count += usize::from(way == is_outward);
         let since =
             count.checked_sub(first).filter(|since| way == is_outward && since % apart == 0);
-        since.and_then(|since| harms.get(since / apart).copied()).unwrap_or(Harm::None)
+        since.and_then(|since| damages.get(since / apart).copied()).unwrap_or(Damage::None)
     }
 }

@@ -13,12 +13,14 @@ use boardbench_harness::EventKind;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{IMAGE, common::boardbench, real_time::in_real_time};
+use crate::{
+    IMAGE,
+    common::{BINARY, ROOT, command, folder_with},
+    real_time::in_real_time,
+};
 
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// A process may be slow to start on a busy computer.
 const PATIENT: &str = "--set firmware.timeout=60s";
-const BINARY: &str = env!("CARGO_BIN_EXE_boardbench");
 
 /// A command that runs on beside the test.
 struct Background(Child, BufReader<std::process::ChildStderr>);
@@ -49,7 +51,9 @@ impl Background {
 
     /// Its status, and what else it said.
     fn finish(&mut self, signal: Option<&str>) -> (i32, String) {
-        signal.inspect(|signal| self.signal(signal));
+        if let Some(signal) = signal {
+            self.signal(signal);
+        }
         let said = std::io::read_to_string(&mut self.1).unwrap();
         (self.0.wait().unwrap().code().unwrap_or(-1), said)
     }
@@ -62,21 +66,22 @@ impl Drop for Background {
 }
 
 fn folder(scenario: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
     let text = format!("rig = 'gantry'\nhardware.hopper.model = 'statistical'\n{scenario}");
-    fs::write(folder.path().join("s.toml"), text).unwrap();
-    folder
+    folder_with(&[("s.toml", text)])
 }
 
-fn command(folder: impl AsRef<Path>, args: &str) -> crate::common::Output {
-    boardbench(folder, &args.split(' ').collect::<Vec<_>>())
+/// Runs one of the scripts for nxt-python against the brick at `nxt` in the folder.
+fn nxt_python(folder: &TempDir, script: &str) -> std::process::Output {
+    let mut python = Command::new("timeout");
+    python.args(["120", "python3", &format!("{ROOT}/tests/nxt_python/{script}")]);
+    python.arg(folder.path().join("nxt")).current_dir(folder).output().unwrap()
 }
 
 #[track_caller]
 fn first_run(folder: impl AsRef<Path>, args: &str) -> Value {
     let output = command(folder, &format!("run {args} --json -"));
     assert_eq!(output.status, 0, "{}{}", output.out, output.err);
-    serde_json::from_str::<Value>(&output.out).unwrap()["runs"][0].take()
+    output.first_run()
 }
 
 fn recording(folder: &TempDir, name: &str) -> Recording {
@@ -212,8 +217,7 @@ fn a_link_replaces_no_file_and_no_living_bricks_link() {
     let folder = folder("");
     let mut first = Background::start(&folder, "brick --pty nxt");
     for taken in ["nxt", "s.toml"] {
-        let output = command(&folder, &format!("brick --pty {taken}"));
-        assert!(output.status == 2 && output.err.contains("exists"), "{}", output.err);
+        command(&folder, &format!("brick --pty {taken}")).assert_refused("exists");
     }
     assert_eq!(first.finish(Some("TERM")).0, 0);
     std::os::unix::fs::symlink("/dev/pts/999999", folder.path().join("nxt")).unwrap();
@@ -292,8 +296,8 @@ fn identify_and_fit(serve: &str) {
         let _brick = Background::start(&folder, serve);
         let identified = command(&folder, "identify --port nxt");
         assert_eq!(identified.status, 0, "{}", identified.err);
-        let output = command(&folder, "fit identify.csv --json - --html fit.html --png fit.png");
-        let fit: Value = serde_json::from_str(&output.out).unwrap();
+        let fit =
+            command(&folder, "fit identify.csv --json - --html fit.html --png fit.png").json();
         let inertia = fit["hardware"]["motor"]["inertia"]
             .as_str()
             .unwrap()
@@ -324,11 +328,7 @@ fn nxt_python_drives_the_virtual_brick() {
     in_real_time(|| {
         let folder = folder("");
         let _brick = Background::start(&folder, "brick --pty nxt");
-        let mut python = Command::new("timeout");
-        python
-            .args(["120", "python3", &format!("{ROOT}/tests/nxt_python/session.py")])
-            .arg(folder.path().join("nxt"));
-        let output = python.output().unwrap();
+        let output = nxt_python(&folder, "session.py");
         assert_eq!(output.stdout, b"all held\n", "{}", String::from_utf8_lossy(&output.stderr));
     });
 }
@@ -343,9 +343,7 @@ fn nxt_python_uploads_a_program_to_the_real_firmware_and_takes_a_screenshot() {
     nbc.args(["-v=128", "-sm-", "-O=box.rxe", "box.nxc"]).current_dir(&folder);
     assert!(nbc.status().unwrap().success());
     let _brick = Background::start(&folder, &format!("brick --pty nxt --image {IMAGE}"));
-    let mut python = Command::new("timeout");
-    python.args(["120", "python3", &format!("{ROOT}/tests/nxt_python/upload.py")]);
-    let output = python.arg(folder.path().join("nxt")).current_dir(&folder).output().unwrap();
+    let output = nxt_python(&folder, "upload.py");
     // A picture's rows count from the top, and its box ends one past the last pixel.
     let said = String::from_utf8_lossy(&output.stdout);
     assert!(said.ends_with("box.rxe\n(10, 39, 41, 60)\n"), "{output:?}");
@@ -357,9 +355,7 @@ fn a_full_turn_meets_the_gantrys_end_stop_and_nothing_on_a_bare_brick() {
     for (flag, is_free) in [("", false), (" --bare", true)] {
         let folder = folder("");
         let mut brick = Background::start(&folder, &format!("brick --pty nxt{flag}"));
-        let mut python = Command::new("timeout");
-        python.args(["120", "python3", &format!("{ROOT}/tests/nxt_python/there_and_back.py")]);
-        let output = python.arg(folder.path().join("nxt")).output().unwrap();
+        let output = nxt_python(&folder, "there_and_back.py");
         assert_eq!(output.status.success(), is_free, "{output:?}");
         let (_, said) = brick.finish(Some("INT"));
         assert_eq!(said.contains("the client drove the x axis into its end stop"), !is_free);
@@ -386,11 +382,7 @@ fn an_avr_binary_moves_its_cursor_by_the_joystick() {
         ("pins.set=PF0", 2, "no pin PF0"),
         ("pins.set=PA0", 2, "red0 and set are both on PA0"),
     ] {
-        let output = command(&folder, &format!("run s.toml --set firmware.{change}"));
-        assert!(
-            output.status == status && (output.out + &output.err).contains(cause),
-            "{change}: {}",
-            output.err
-        );
+        command(&folder, &format!("run s.toml --set firmware.{change}"))
+            .assert_printed(status, cause);
     }
 }

@@ -36,12 +36,16 @@ fn identify(more: &str, seed: u64) -> String {
 }
 
 fn fit(log: impl AsRef<[u8]>) -> Result<Fit, String> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, log).unwrap();
-    Fit::of(file.path(), scenario("").as_ref()).map_err(|error| error.to_string())
+    fit_on("", log)
 }
 
-/// The worst error, as a share, among the figures of the written file that match the hidden ones.
+fn fit_on(hardware: &str, log: impl AsRef<[u8]>) -> Result<Fit, String> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, log).unwrap();
+    Fit::of(file.path(), scenario(hardware).as_ref()).map_err(|error| error.to_string())
+}
+
+/// The worst error, as a fraction, among the figures of the written file that match the hidden ones.
 fn worst_error(fit: &Fit, skipped: &[&str]) -> (f64, String) {
     assert_eq!((&fit.undetermined, &fit.warnings), (&vec![], &vec![]));
     let [found, hidden] = [Scenario::parse(&fit.hardware_file()).unwrap(), scenario(HIDDEN)]
@@ -117,10 +121,10 @@ fn counts_that_come_late_change_only_the_dead_time() {
         let (prompt, late) = (prompt.motor.as_ref().unwrap(), late.motor.unwrap());
         let delay = late.dead_time.value - prompt.dead_time.value;
         assert!((delay - 0.003).abs() < 0.0003, "{delay}");
-        for (one, other) in
+        for (late, prompt) in
             [(late.time_constant, prompt.time_constant), (late.friction, prompt.friction)]
         {
-            assert!((one.value / other.value - 1.0).abs() < 0.01, "{one:?} {other:?}");
+            assert!((late.value / prompt.value - 1.0).abs() < 0.01, "{late:?} {prompt:?}");
         }
     }
 }
@@ -132,19 +136,19 @@ fn over_bluetooth_the_margins_hold_the_truth() {
     for seed in 1..=10 {
         let slow = fit(identify("link = {}", seed)).unwrap();
         assert_eq!(slow.undetermined, [""; 0]);
-        for (one, exact) in slow.axes.iter().zip(&truth.axes) {
+        for (found, exact) in slow.axes.iter().zip(&truth.axes) {
             // The written settings must suit each axis, though they have the mean of the gains.
-            let motor = one.motor.as_ref().unwrap();
+            let motor = found.motor.as_ref().unwrap();
             assert!(motor.error < 2.0, "seed {seed}: {}", motor.error);
-            let [one, exact] = [one, exact].map(|axis| {
+            let [found, exact] = [found, exact].map(|axis| {
                 axis.motor
                     .as_ref()
                     .map(|motor| [motor.gain, motor.time_constant, motor.friction])
                     .unwrap()
             });
             for n in 0..3 {
-                held += u32::from((one[n].value - exact[n].value).abs() <= one[n].margin);
-                worst[n] = worst[n].max((one[n].value / exact[n].value - 1.0).abs());
+                held += u32::from((found[n].value - exact[n].value).abs() <= found[n].margin);
+                worst[n] = worst[n].max((found[n].value / exact[n].value - 1.0).abs());
             }
         }
         println!("{:?}", worst_error(&slow, &["friction", "inertia"]));
@@ -228,10 +232,8 @@ fn textbook(powers: &[f64], step_ms: usize) -> String {
 
 #[test]
 fn a_textbook_motor_is_recognised() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, textbook(&[20.0, 50.0, 90.0], 20)).unwrap();
-    let fit =
-        Fit::of(file.path(), scenario("hardware.battery.resistance = '0 ohm'").as_ref()).unwrap();
+    let log = textbook(&[20.0, 50.0, 90.0], 20);
+    let fit = fit_on("hardware.battery.resistance = '0 ohm'", log).unwrap();
     let motor = fit.axes[0].motor.as_ref().unwrap();
     for (found, truth) in [(motor.gain, 100.0), (motor.time_constant, 0.08), (motor.friction, 0.4)]
     {
@@ -242,12 +244,9 @@ fn a_textbook_motor_is_recognised() {
 
 #[test]
 fn the_file_keeps_the_hardware_that_it_was_fitted_on() {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, textbook(&[20.0, 50.0, 90.0], 20)).unwrap();
-    let base = scenario(
-        "[hardware]\nboard.pitch = '20 mm'\nbattery = { voltage = '7 V', resistance = '0 ohm' }",
-    );
-    let written = Fit::of(file.path(), base.as_ref()).unwrap().hardware_file();
+    let base =
+        "[hardware]\nboard.pitch = '20 mm'\nbattery = { voltage = '7 V', resistance = '0 ohm' }";
+    let written = fit_on(base, textbook(&[20.0, 50.0, 90.0], 20)).unwrap().hardware_file();
     let hardware = Scenario::parse(&written).unwrap().settings()["hardware"].take();
     let kept = ["/board/pitch", "/battery/resistance", "/battery/voltage"];
     assert_eq!(kept.map(|key| hardware.pointer(key).unwrap()), ["20 mm", "0 ohm", "8 V"]);

@@ -14,7 +14,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{
     Peer,
-    cable::{self, Harm, harming},
+    cable::{self, Damage, damaging},
     failure, lingering_brick,
     real_time::in_real_time,
     scenario, virtual_brick,
@@ -23,7 +23,7 @@ use crate::{
 const IDEAL: &str = "hardware.preset = 'ideal'";
 
 /// Drives Y slowly outwards while it reads the battery so often. The cable counts telegrams too,
-/// so each of its harms is met at any speed.
+/// so all of its damage occurs at any speed.
 fn crawling(readings: u32) -> Scenario {
     scenario(IDEAL).with_gantry_firmware(move |nxt, _| async move {
         nxt.drive(MotorPort::B, Drive::power(20)).await?;
@@ -110,19 +110,25 @@ fn a_blocked_move_stays_running_and_goes_on_once_it_is_free() {
 }
 
 #[test]
-fn split_merged_corrupt_oversized_and_lost_telegrams_are_got_over() {
-    let harms =
-        [Harm::Split, Harm::Flipped(3), Harm::Flipped(0), Harm::Flooded, Harm::Lost, Harm::Doubled];
+fn split_merged_corrupt_oversized_and_lost_telegrams_are_recovered_from() {
+    let damages = [
+        Damage::Split,
+        Damage::Flipped(3),
+        Damage::Flipped(0),
+        Damage::Flooded,
+        Damage::Lost,
+        Damage::Doubled,
+    ];
     let check = |is_outward| {
         let brick = virtual_brick(IDEAL);
-        let line = cable::to(&brick, harming(is_outward, 60, 10, harms.into()));
+        let line = cable::to(&brick, damaging(is_outward, 60, 10, damages.into()));
         assert_eq!(drive(&line, &crawling(200)).0.violations, []);
     };
     side_by_side([true, false], check);
 }
 
 #[test]
-fn a_lost_order_is_noticed_and_sent_again() {
+fn a_lost_command_is_noticed_and_sent_again() {
     in_real_time(|| {
         let (brick, (starts, started)) = (virtual_brick(IDEAL), mpsc::channel());
         let mut has_lost = false;
@@ -130,9 +136,9 @@ fn a_lost_order_is_noticed_and_sent_again() {
             let is_start = is_outward && bytes.windows(4).any(|part| part == [0x80, 0x04, 1, 60]);
             starts.send(is_start).ok();
             if is_start && !std::mem::replace(&mut has_lost, true) {
-                Harm::Lost
+                Damage::Lost
             } else {
-                Harm::None
+                Damage::None
             }
         });
         let moving = scenario(IDEAL).with_gantry_firmware(async |nxt, _| -> Result<(), Error> {
@@ -149,15 +155,15 @@ fn a_lost_order_is_noticed_and_sent_again() {
 #[test]
 fn a_line_that_fails_in_mid_move_gives_the_cause_and_the_recording_and_the_motor_stops() {
     let cases = [
-        (false, Harm::Lost, "the brick has given no answer for 3 s"),
-        (false, Harm::Flipped(2), "the brick has given a garbled answer for 3 s"),
-        (true, Harm::Lost, "the brick has given no answer for 3 s"),
-        (true, Harm::Cut, "the other end has hung up"),
+        (false, Damage::Lost, "the brick has given no answer for 3 s"),
+        (false, Damage::Flipped(2), "the brick has given a garbled answer for 3 s"),
+        (true, Damage::Lost, "the brick has given no answer for 3 s"),
+        (true, Damage::Cut, "the other end has hung up"),
     ];
-    let check = |(is_outward, harm, cause): (bool, Harm, &str)| {
+    let check = |(is_outward, damage, cause): (bool, Damage, &str)| {
         // Where no command gets through, the brick's own limit ends the move.
         let brick = lingering_brick(IDEAL, 3000);
-        let line = cable::to(&brick, harming(is_outward, 150, 1, vec![harm; 999]));
+        let line = cable::to(&brick, damaging(is_outward, 150, 1, vec![damage; 999]));
         let (run, recording) = drive(&line, &crawling(9999));
         assert!(failure(&run).contains(cause), "{}", failure(&run));
         let recording = Recording::from_bytes(
@@ -171,7 +177,7 @@ fn a_line_that_fails_in_mid_move_gives_the_cause_and_the_recording_and_the_motor
                 .read(Channel::Position(1), recording.summary().end)
                 > 0.01
         );
-        assert_eq!(powers(&brick.finish()), [20, 0], "{harm:?}");
+        assert_eq!(powers(&brick.finish()), [20, 0], "{damage:?}");
     };
     side_by_side(cases, check);
 }
@@ -215,7 +221,7 @@ fn a_link_that_comes_up_long_after_its_port_has_opened_is_waited_for() {
     in_real_time(|| {
         let brick = virtual_brick(IDEAL);
         // Ten greetings take 7 s.
-        let line = cable::to(&brick, harming(true, 1, 1, vec![Harm::Lost; 10]));
+        let line = cable::to(&brick, damaging(true, 1, 1, vec![Damage::Lost; 10]));
         assert!((8.0..8.6).contains(&RealBrick::greet(line.open()).unwrap().latency().battery));
     });
 }
@@ -227,7 +233,7 @@ fn times_sent<const N: usize>(scenario: &Scenario, telegrams: [&[u8]; N]) -> [us
         if is_outward {
             sender.send(bytes.to_vec()).ok();
         }
-        Harm::None
+        Damage::None
     });
     assert_eq!(drive(&line, scenario).0.violations, []);
     let bytes: Vec<u8> = sent.try_iter().flatten().collect();
@@ -266,7 +272,7 @@ fn a_greeting_gets_over_a_ping_that_is_lost_and_leaves_it_out_of_the_mean() {
     in_real_time(|| {
         let brick =
             virtual_brick(&format!("{IDEAL}\nlink = {{ round_trip = '20 ms', jitter = '0 ms' }}"));
-        let line = cable::to(&brick, harming(false, 5, 5, vec![Harm::Lost; 3]));
+        let line = cable::to(&brick, damaging(false, 5, 5, vec![Damage::Lost; 3]));
         let round_trip = RealBrick::greet(line.open()).unwrap().latency().round_trip.0;
         // With the three waits in it, the mean would be over 0.1 s.
         assert!((0.019..0.1).contains(&round_trip), "{round_trip}");

@@ -10,7 +10,7 @@ use boardbench_serial::Uart;
 
 use crate::{
     PATIENT, Peer, TICK,
-    cable::{self, Harm, harming},
+    cable::{self, Damage, damaging},
     controller, failure,
     real_time::in_real_time,
     scenario,
@@ -63,11 +63,17 @@ fn one_board_serves_many_seeds_and_jobs_in_turn() {
 
 #[test]
 fn split_merged_corrupt_oversized_and_lost_frames_change_nothing() {
-    let harms =
-        [Harm::Split, Harm::Doubled, Harm::Flipped(3), Harm::Flipped(1), Harm::Flooded, Harm::Lost];
+    let damages = [
+        Damage::Split,
+        Damage::Doubled,
+        Damage::Flipped(3),
+        Damage::Flipped(1),
+        Damage::Flooded,
+        Damage::Lost,
+    ];
     for (text, is_outward) in [(GANTRY, true), (GANTRY, false), (CONSOLE, true), (CONSOLE, false)] {
         let board = controller(classic);
-        let line = cable::to(&board, harming(is_outward, 1, 7, harms.into()));
+        let line = cable::to(&board, damaging(is_outward, 1, 7, damages.into()));
         let (linked, direct) = (on(&line, text).run(1), in_process(text));
         assert_eq!(
             (linked.violations, linked.digest, linked.metrics),
@@ -78,15 +84,15 @@ fn split_merged_corrupt_oversized_and_lost_frames_change_nothing() {
 
 #[test]
 fn a_line_that_fails_in_mid_run_ends_it_with_the_cause_and_the_recording() {
-    for (harm, timeout, cause) in [
-        (Harm::Lost, "500 ms", "the controller has not answered for 0.5 s"),
-        (Harm::Flipped(3), "500 ms", "it sent bytes that are no frame"),
-        (Harm::Cut, PATIENT, "the other end has hung up"),
+    for (damage, timeout, cause) in [
+        (Damage::Lost, "500 ms", "the controller has not answered for 0.5 s"),
+        (Damage::Flipped(3), "500 ms", "it sent bytes that are no frame"),
+        (Damage::Cut, PATIENT, "the other end has hung up"),
     ] {
         for text in [GANTRY, CONSOLE] {
             in_real_time(|| {
                 let board = controller(classic);
-                let line = cable::to(&board, harming(false, 60, 1, vec![harm; 999]));
+                let line = cable::to(&board, damaging(false, 60, 1, vec![damage; 999]));
                 let scenario = within(timeout, &line, text);
                 let (run, recording) =
                     Recorder::new(Simulation::new(scenario.as_ref(), 1)).finish();

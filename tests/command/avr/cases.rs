@@ -5,13 +5,13 @@ use std::fs;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::{ROOT, compile, listed, metric, runs};
+use super::{compile, listed, metric, runs};
+use crate::common::{ROOT, folder_with};
 
 /// Copies a scenario to a new folder, and builds the program that it names.
 fn prepare(name: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
     let text = fs::read_to_string(format!("{ROOT}/tests/verdicts/console/{name}.toml")).unwrap();
-    fs::write(folder.path().join("s.toml"), &text).unwrap();
+    let folder = folder_with(&[("s.toml", &text)]);
     if let Some((start, _)) = text.split_once(".elf") {
         let program = start.rsplit('"').next().unwrap();
         let (source, flags) = match program {

@@ -93,7 +93,7 @@ fn a_setting_describes_what_cannot_be_inferred() {
 
 #[test]
 #[ignore = "needs avr-gcc and simavr"]
-fn so_it_is_with_two_other_consoles() {
+fn the_styles_of_two_other_consoles_pass_and_their_bugs_fail() {
     #[rustfmt::skip]
     assert_styles_pass(REVERSI, &[
         "CURSOR_STEP=1", "HINTS=2", "HINTS=3 ACT_ON_RELEASE=1 PASS_SIGN=1 ERROR_FLASH=1 RESULT=3",

@@ -10,9 +10,7 @@ use std::{fs, path::Path, process::Command};
 
 use serde_json::Value;
 
-use crate::common::boardbench;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use crate::common::{ROOT, boardbench};
 
 /// Builds a C file under `tests` for the ATmega16, unless the flags name another chip.
 fn compile(folder: &Path, source: &str, flags: &str, output: &str) {
@@ -34,8 +32,7 @@ fn write_scenario(folder: &Path, text: &str) {
 fn runs(folder: &Path, args: &[&str]) -> Vec<Value> {
     let output = boardbench(folder, &[args, &["--json", "-"]].concat());
     assert!(output.status < 2, "{}", output.err);
-    serde_json::from_value(serde_json::from_str::<Value>(&output.out).unwrap()["runs"].take())
-        .unwrap()
+    serde_json::from_value(output.json()["runs"].take()).unwrap()
 }
 
 fn run(folder: &Path, text: &str) -> Value {
@@ -48,7 +45,7 @@ fn refusal(folder: &Path, text: &str) -> String {
     write_scenario(folder, text);
     let output = boardbench(folder, &["run", "s.toml", "--json", "-"]);
     assert_eq!(output.status, 2, "{text}");
-    serde_json::from_str::<Value>(&output.out).unwrap()["errors"][0].to_string()
+    output.json()["errors"][0].to_string()
 }
 
 /// The entries of a list such as `violations`, as `kind: message`.

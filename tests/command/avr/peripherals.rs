@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::{compile, listed, metric, run};
+use crate::common::boardbench;
 
 const WAIT: &str = "step = [{ wait = '2 s' }]";
 
@@ -125,6 +126,6 @@ fn a_decoders_inputs_that_are_given_as_rows_get_a_warning() {
     compile(folder.path(), "avr/peripherals.c", flags, "p.elf");
     let firmware = "firmware = { program = 'p.elf', clock = '1 MHz', pins.rows = 'PORTC' }";
     super::write_scenario(folder.path(), &format!("{firmware}\n{WAIT}"));
-    let output = crate::common::boardbench(&folder, &["run", "s.toml"]);
+    let output = boardbench(&folder, &["run", "s.toml"]);
     assert!((output.out + &output.err).contains("give those three as `address`"));
 }

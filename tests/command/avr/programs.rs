@@ -3,7 +3,6 @@
 use std::{
     fs,
     io::{BufRead, BufReader},
-    path::Path,
     process::{Command, Stdio},
     time::Duration,
 };
@@ -12,17 +11,14 @@ use boardbench_core::Simulation;
 use boardbench_harness::Scenario;
 use serde_json::json;
 
-use super::{ROOT, compile, listed, refusal, run, write_scenario};
-use crate::common::boardbench;
+use super::{compile, listed, refusal, run, write_scenario};
+use crate::{
+    common::{BINARY, ROOT, boardbench},
+    shell,
+};
 
 const FIRMWARE: &str = "firmware = { program = 'p.elf', clock = '1 MHz' }";
 const ECHO: &str = "step = [{ wait = '20 ms' }, { type = \"hello\\n\" }, { wait_for = 'print' }, { type = 'on' }, { wait = '100 ms' }]";
-
-fn shell(folder: &Path, command: &str) -> String {
-    let output = Command::new("sh").current_dir(folder).args(["-ec", command]).output().unwrap();
-    assert!(output.status.success(), "{command}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8_lossy(&output.stdout).into_owned()
-}
 
 #[test]
 #[ignore = "needs avr-gcc and simavr"]
@@ -154,7 +150,7 @@ fn gdb_stops_the_program_while_the_script_goes_on_and_listens_on_loopback_only()
     let folder = tempfile::tempdir().unwrap();
     compile(folder.path(), "avr/mistakes.c", "-gdwarf-2", "p.elf");
     write_scenario(folder.path(), &format!("{FIRMWARE}\n{ECHO}\nexpect.printed = 'HELLO'"));
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    let mut command = Command::new(BINARY);
     command.args(["run", "s.toml", "--gdb", "0"]).current_dir(&folder);
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     let mut notes = BufReader::new(child.stderr.take().unwrap()).lines();

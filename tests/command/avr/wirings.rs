@@ -89,8 +89,8 @@ fn a_ports_total_is_checked_for_this_picture_and_for_the_worst() {
         folder.path(),
         &scenario("row_driver = 'transistors', column_resistor = '150 ohm'", "rows = '!PORTC'"),
     );
-    // A full red row: the millivolts to spare, over the pin, the resistor, the LED and its share of
-    // the transistor.
+    // A full red row: the spare millivolts, divided by the ohms of the pin, the resistor, the LED and
+    // the transistor. The transistor counts once for each LED that it carries.
     assert_near(&run, "current.port.peak", 8.0 * 3100.0 / (25.0 + 150.0 + 12.0 + 8.0));
     assert_near(
         &run,

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{browser::Browser, run, write};
-use crate::common::boardbench;
+use crate::common::command;
 
 const SIZES: [[u32; 2]; 4] = [[390, 844], [1000, 600], [1280, 720], [1920, 1080]];
 
@@ -77,17 +77,16 @@ fn the_pages_of_sweep_and_tune_fit_and_open_with_their_result() {
     let sweep = "sweep s.toml --seeds 3 --vary firmware.set.move_poll=50ms..600ms:50ms \
         --vary firmware.set.x_power=60..100:20 --vary firmware.set.scan=lines,box";
     let mut browser = Browser::start();
-    for (command, opening) in
+    for (line, opening) in
         [(sweep, "The best point that passes is "), ("tune s.toml --runs 300", "On ")]
     {
-        let args: Vec<_> = command.split_whitespace().chain(["--html", "page.html"]).collect();
-        let output = boardbench(&folder, &args);
+        let output = command(&folder, &format!("{line} --html page.html"));
         assert!(output.status < 2, "{}", output.err);
         for size in SIZES {
             browser.open(&folder.path().join("page.html"), "", size);
             let seen = browser.run(&format!("{FLAWS} return [text('main p'), flaws()];"));
             assert!(seen[0].as_str().unwrap().starts_with(opening), "{seen}");
-            assert_eq!(seen[1], json!([]), "{command} at {size:?}");
+            assert_eq!(seen[1], json!([]), "{line} at {size:?}");
         }
     }
 }

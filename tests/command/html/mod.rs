@@ -18,7 +18,7 @@ const DESKTOP: [u32; 2] = [1280, 720];
 fn run(folder: &Path, args: &[&str]) -> (String, Value) {
     let output =
         boardbench(folder, &[&["run"], args, &["--html", "page.html", "--json", "-"]].concat());
-    let results: Value = serde_json::from_str(&output.out).expect(&output.err);
+    let results = output.json();
     assert_eq!(results["errors"], json!([]));
     (fs::read_to_string(folder.join("page.html")).unwrap(), results)
 }
@@ -100,7 +100,7 @@ fn the_page_is_the_same_whether_a_failure_is_recorded_at_once_or_run_again() {
 fn an_outside_program_is_not_started_again_for_the_replay() {
     let folder = tempfile::tempdir().unwrap();
     let script = "echo >> starts; exec \"$0\" engine";
-    let args = json!(["-c", script, env!("CARGO_BIN_EXE_boardbench")]);
+    let args = json!(["-c", script, crate::common::BINARY]);
     let text = format!(
         "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.engine = '/bin/sh'\nhuman.engine_args = {args}\nexpect.turns = 0"
     );

@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::Cases;
+use crate::common::BINARY;
 
 const WRAPPED: &str = "rig = 'gantry'\nfirmware.command = ['sh', 'run.sh']\n";
 
@@ -25,9 +26,9 @@ fn a_stuck_controller_ends_with_all_that_it_started() {
 }
 
 #[test]
-fn so_it_does_when_boardbench_is_killed() {
+fn a_stuck_controller_also_ends_when_boardbench_is_killed() {
     let cases = stuck_behind_a_wrapper();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_boardbench"));
+    let mut command = Command::new(BINARY);
     command.args(["run", "wrapper.toml", "--set", "firmware.timeout=60s"]).current_dir(&cases.0);
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut said = BufReader::new(child.stderr.take().unwrap());
@@ -44,7 +45,7 @@ fn a_run_with_an_outside_program_never_comes_from_the_journal() {
         &format!("{WRAPPED}human.moves = []\nhardware.preset = 'ideal'\nfirmware.timeout = '60 s'"),
     );
     cases.write("run.sh", ". ./imported.sh");
-    cases.write("imported.sh", &format!("exec '{}' controller", env!("CARGO_BIN_EXE_boardbench")));
+    cases.write("imported.sh", &format!("exec '{}' controller", BINARY));
     let sweep = "sweep wrapper.toml --seeds 2 --vary firmware.set.x_power=50";
     cases.expect(sweep, 0, &["sh run.sh"]);
     cases.write("imported.sh", "exit 1");

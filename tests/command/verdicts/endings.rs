@@ -43,7 +43,7 @@ fn verdicts(size: u8, human: &str, patches: &[Patch]) -> [Option<ViolationKind>;
 
 #[test]
 fn a_robot_that_waits_for_a_key_after_a_draw_is_told_from_one_that_asks_for_a_move() {
-    let exits_on_a_press = "while (SensorValue[button] == 0) wait1Msec(20);";
+    let exits_on_a_press = WAIT;
     let draws_a_face = "park(); nxtDrawCircle(30, 50, 40); while (true) { lost = SensorValue[button]; wait1Msec(20); }";
     let starts_again = "park(); while (SensorValue[button] == 0) wait1Msec(20); drop(1, 1);";
     for ending in [exits_on_a_press, draws_a_face, starts_again] {

@@ -11,9 +11,10 @@ mod shipped;
 
 use std::fs;
 
-use crate::common::{Output, boardbench};
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::common::{Output, command};
 
 const HERE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/verdicts");
 
@@ -30,7 +31,7 @@ impl Cases {
     }
 
     fn command(&self, line: &str) -> Output {
-        boardbench(&self.0, &line.split(' ').collect::<Vec<_>>())
+        command(&self.0, line)
     }
 
     /// Checks the exit status, and that each of these was printed.
@@ -46,8 +47,7 @@ impl Cases {
 
     #[track_caller]
     fn json(&self, line: &str) -> Value {
-        let output = self.command(&format!("{line} --json -"));
-        serde_json::from_str(&output.out).expect(&output.err)
+        self.command(&format!("{line} --json -")).json()
     }
 
     fn write(&self, name: &str, text: &str) {

@@ -3,6 +3,7 @@
 use std::fs;
 
 use super::{Cases, TURN};
+use crate::utf_16;
 
 fn with_a_turn() -> Cases {
     let cases = Cases::new();
@@ -78,11 +79,8 @@ fn a_write_that_fails_halfway_leaves_the_old_file_whole() {
     let old = cases.read("old.json");
     let limited = "trap '' XFSZ; ulimit -f 1; exec \"$0\" run turn.toml --seeds 2 --json old.json";
     let mut shell = std::process::Command::new("sh");
-    let output = shell
-        .args(["-c", limited, env!("CARGO_BIN_EXE_boardbench")])
-        .current_dir(&cases.0)
-        .output()
-        .unwrap();
+    let output =
+        shell.args(["-c", limited, crate::common::BINARY]).current_dir(&cases.0).output().unwrap();
     assert_eq!((output.status.code(), cases.read("old.json")), (Some(2), old));
 }
 
@@ -112,9 +110,7 @@ fn a_second_fit_keeps_the_first_ones_figures_and_the_users_changes() {
     let black = line("black");
 
     // Notepad may save the edited file as UTF-16.
-    let text = format!("\u{feff}{}", cases.read("_fitted.toml"));
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    std::fs::write(cases.0.path().join("_fitted.toml"), utf16).unwrap();
+    fs::write(cases.0.path().join("_fitted.toml"), utf_16(&cases.read("_fitted.toml"))).unwrap();
     cases.write("white.csv", &log("white", 180));
     cases.expect("fit white.csv", 0, &[]);
     assert!(line("white") != white && line("black") == black);

@@ -13,17 +13,14 @@ mod wiring;
 use boardbench_hal::console::{Matrix, OutputPin};
 use boardbench_harness::{RunResult, Scenario, SimulatedOutput};
 
+use crate::{failures, metric, run_in_steps, run_keeping_events};
+
 fn scenario(text: &str) -> Scenario {
     Scenario::parse(&format!("rig = 'console'\n{text}")).unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn run(text: &str) -> RunResult {
     scenario(text).run(1)
-}
-
-#[track_caller]
-fn metric(run: &RunResult, name: &str) -> f64 {
-    run.metrics.get(name).unwrap_or_else(|| panic!("no {name}"))
 }
 
 fn findings(run: &RunResult) -> Vec<String> {
@@ -36,12 +33,6 @@ fn picture(run: &RunResult) -> String {
 
 fn moves(run: &RunResult) -> String {
     run.moves.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
-}
-
-/// What failed, as `key: message`.
-fn failures(run: &RunResult) -> Vec<String> {
-    let failed = run.expectations.iter().filter(|check| !check.passed);
-    failed.map(|check| format!("{}: {}", check.key, check.message)).collect()
 }
 
 /// Selects a row and lights these columns.

@@ -7,7 +7,7 @@ use boardbench_games::othello::{Engine, EngineKind, Game};
 use boardbench_hal::Instant;
 use boardbench_harness::{Key, Outcome};
 
-use super::{failures, metric, moves, picture, run, scenario};
+use super::{failures, metric, moves, picture, run, run_in_steps, run_keeping_events, scenario};
 
 /// The middle four rows, so long after the script's other steps.
 fn middle_after(steps: &str, millis: u32) -> String {
@@ -23,9 +23,7 @@ fn each_mode_gives_each_colour_to_its_player() {
         ("human-human", vec!["green", "red"]),
         ("computer-computer", vec![]),
     ] {
-        let run = Simulation::new(scenario(&format!("game.mode = '{mode}'")).as_ref(), 3)
-            .keeping_events()
-            .finish();
+        let run = run_keeping_events(&scenario(&format!("game.mode = '{mode}'")), 3);
         assert_eq!((failures(&run), run.warnings.len()), (vec![], 1), "{mode}");
         assert_ne!(run.outcome, Outcome::Unfinished);
         let by_hand: Vec<_> = run.turns.iter().filter(|turn| turn.human.is_some()).collect();
@@ -126,11 +124,8 @@ fn listed_moves_end_after_the_reply_and_an_illegal_one_fails_with_the_legal_ones
 #[test]
 fn how_a_run_is_stepped_changes_nothing_in_it() {
     let scenario = scenario("firmware.set.refresh = 'main-loop'\nhuman.moves = ['f5']");
-    let (whole, mut stepped) = (scenario.run(4), Simulation::new(scenario.as_ref(), 4));
-    while !stepped.is_over() {
-        stepped.advance_to(stepped.now() + Duration::from_micros(337), |_| {});
-    }
-    let stepped = stepped.finish();
+    let (whole, stepped) =
+        (scenario.run(4), run_in_steps(&scenario, 4, Duration::from_micros(337)));
     assert_eq!(
         (&whole.digest, &whole.metrics, &whole.picture),
         (&stepped.digest, &stepped.metrics, &stepped.picture)

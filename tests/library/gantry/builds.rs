@@ -9,9 +9,9 @@ use boardbench_hal::{
     Note,
     nxt::{Drive, Error, MotorPort, SensorKind, SensorMode, SensorPort},
 };
-use boardbench_harness::{Outcome, RunResult, Scenario, ViolationKind};
+use boardbench_harness::{Outcome, RunResult, ViolationKind};
 
-use super::{failures, metric, run, scenario, violations};
+use super::{error, failures, metric, run, scenario, violations};
 
 const NO_GAME: &str = "game.rule = 'none'";
 
@@ -245,8 +245,7 @@ fn a_build_that_cannot_work_is_refused_at_its_line() {
         ("game.row = 4", "game.replay = 'final.psq'", "five in a row on a square board"),
         ("hardware.colour.offset_x = 1.5", "firmware.program = 'fast'", "whole number of cells"),
     ] {
-        let error = Scenario::parse(&format!("rig = 'gantry'\n{line}\n{rest}")).unwrap_err();
-        let (error, key) = (error.to_string(), line.split(' ').next().unwrap());
+        let (error, key) = (error(&format!("{line}\n{rest}")), line.split(' ').next().unwrap());
         assert!(error.contains(&format!(":2: {key}: ")) && error.contains(cause), "{error}");
     }
 }

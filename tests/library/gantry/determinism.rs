@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use boardbench_core::Simulation;
-
-use super::{run, scenario};
+use super::{run, run_in_steps, run_keeping_events, scenario};
 
 const NOISY: &str = "hardware.preset = 'worn'\nhardware.hopper.model = 'statistical'";
 
@@ -13,11 +11,8 @@ fn how_a_run_is_stepped_changes_nothing() {
     let scenario = scenario(&format!(
         "{NOISY}\nfault = [{{ kind = 'ambient-light', at = '20 s', lasts = '1 s' }}]"
     ));
-    let mut stepped = Simulation::new(scenario.as_ref(), 3);
-    while !stepped.is_over() {
-        stepped.advance_to(stepped.now() + Duration::from_micros(16_667), |_| {});
-    }
-    assert_eq!(stepped.finish().digest, scenario.run(3).digest);
+    let stepped = run_in_steps(&scenario, 3, Duration::from_micros(16_667));
+    assert_eq!(stepped.digest, scenario.run(3).digest);
 }
 
 #[test]
@@ -34,7 +29,7 @@ fn noise_in_one_device_leaves_the_others_draws_alone() {
     assert_eq!(quiet.metrics.get("drop.error.mean"), noisy.metrics.get("drop.error.mean"));
 }
 
-// With the statistical hopper this holds on every platform.
+// With the statistical hopper the digest is the same on every platform.
 #[test]
 fn a_known_game_has_its_digest() {
     insta::assert_snapshot!(run(NOISY).digest);
@@ -42,8 +37,7 @@ fn a_known_game_has_its_digest() {
 
 #[test]
 fn the_events_of_a_first_turn() {
-    let run =
-        Simulation::new(scenario("human.moves = ['e3']").as_ref(), 1).keeping_events().finish();
+    let run = run_keeping_events(&scenario("human.moves = ['e3']"), 1);
     insta::assert_snapshot!(
         run.events.iter().map(|event| format!("{event}\n")).collect::<String>()
     );

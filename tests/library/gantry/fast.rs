@@ -2,26 +2,21 @@
 
 use std::fs;
 
-use boardbench_harness::{Loader, Outcome, Report, RunResult, Suite, ViolationKind};
+use boardbench_harness::{Loader, Outcome, RunResult, Suite, ViolationKind};
 
-use super::{failures, metric, report, run, scenario, violations};
+use super::{NO_JAMS, every_cell, failures, metric, overall, report, run, scenario, violations};
 
 const FAST: &str = "firmware.program = 'fast'";
 const FINISHES: &str = "expect.outcome = ['robot-win', 'human-win', 'draw']";
-const NO_JAMS: &str =
-    "hardware.hopper = { model = 'statistical', jam_rate = '0 %', double_rate = '0 %' }";
 
 #[track_caller]
 fn assert_passed(run: &RunResult, case: &str) {
     assert!(run.passed, "{case}, seed {}: {} {:?}", run.seed, run.outcome, failures(run));
 }
 
-fn overall(report: &Report, name: &str) -> f64 {
-    report.scenarios[0].metrics.get(name).unwrap()
-}
-
-/// Against each engine, `fast`'s mean scan and turn as shares of `classic`'s.
-fn check_ratios(seeds: u32) {
+#[test]
+fn it_makes_classics_moves_in_a_fraction_of_the_time() {
+    // Against each engine, the limits for `fast`'s mean scan and turn, as fractions of `classic`'s.
     for (human, most_scan, most_turn) in [
         ("classic", 0.2, 0.4),
         ("greedy", 0.2, 0.4),
@@ -32,7 +27,7 @@ fn check_ratios(seeds: u32) {
     ] {
         let [fast, classic] = ["fast", "classic"].map(|program| {
             report(&format!(
-                "seeds = {seeds}\nhardware.preset = 'nominal'\n{NO_JAMS}\n{FINISHES}
+                "seeds = 10\nhardware.preset = 'nominal'\n{NO_JAMS}\n{FINISHES}
                 firmware.program = '{program}'\nhuman.engine = '{human}'"
             ))
         });
@@ -47,11 +42,6 @@ fn check_ratios(seeds: u32) {
         });
         assert!(scan <= most_scan && turn <= most_turn, "{human}: {scan}, {turn}");
     }
-}
-
-#[test]
-fn it_makes_classics_moves_in_a_fraction_of_the_time() {
-    check_ratios(10);
 }
 
 #[test]
@@ -85,7 +75,7 @@ fn shared_data_it_is_quicker_on_tournament_games_too() {
 
 #[test]
 fn it_finds_a_stone_on_any_cell() {
-    for cell in (b'a'..=b'j').flat_map(|x| (1..=10).map(move |y| format!("{}{y}", char::from(x)))) {
+    for cell in every_cell() {
         let run = run(&format!(
             "{FAST}\ngame.first = 'human'\nhuman.moves = ['{cell}']
             expect.lcd.shown = 'You: {cell}'"

@@ -33,7 +33,7 @@ fn a_hang_is_a_firmware_fault_at_its_moment_and_later_seeds_fail_at_once() {
 }
 
 #[test]
-fn so_it_is_on_the_console() {
+fn a_hang_on_the_console_is_a_firmware_fault_too() {
     let scenario = Scenario::parse("rig = 'console'").unwrap();
     let scenario = scenario.with_console_firmware(async |mut console, _| {
         console.cpu.delay_ms(20).await;

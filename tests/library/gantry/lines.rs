@@ -1,13 +1,12 @@
 //! Positioning by grid lines.
 
-use boardbench_core::Simulation;
 use boardbench_hal::{
     Note,
     nxt::{Error, Lamp, SensorKind, SensorMode, SensorPort},
 };
-use boardbench_harness::{Outcome, RunResult, Scenario, ViolationKind};
+use boardbench_harness::{Outcome, RunResult, ViolationKind};
 
-use super::{metric, run, scenario, violations};
+use super::{error, metric, run, run_keeping_events, scenario, violations};
 
 const LINES: &str = "hardware.x.marks = 'lines'\nhardware.y.marks = 'lines'";
 const MOVES: &str = "human.moves = ['e6', 'f6']";
@@ -18,7 +17,7 @@ fn with_lines(more: &str) -> RunResult {
 
 /// What the X sensor reads at power-up, set to this kind.
 fn first_reading(hardware: &str, kind: SensorKind) -> i16 {
-    let run =
+    let probe =
         scenario(&format!("{LINES}\n{hardware}")).with_gantry_firmware(move |nxt, _| async move {
             nxt.set_sensor(SensorPort::S3, kind, SensorMode::Percent).await?;
             nxt.sleep(std::time::Duration::from_millis(200)).await?;
@@ -26,7 +25,7 @@ fn first_reading(hardware: &str, kind: SensorKind) -> i16 {
             nxt.note(Note::GaveUp(&value.to_string())).await?;
             Ok::<_, Error>(())
         });
-    let run = Simulation::new(run.as_ref(), 1).keeping_events().finish();
+    let run = run_keeping_events(&probe, 1);
     let noted = run.events.into_iter().find_map(|event| match event.kind {
         boardbench_harness::EventKind::GaveUp { reason } => reason.parse().ok(),
         _ => None,
@@ -95,7 +94,7 @@ fn what_does_not_fit_the_marks_is_refused_or_warned_of() {
         (format!("{LINES}\nfault = [{{ kind = 'dead-touch' }}]"), "has no touch sensor"),
         (format!("{LINES}\nhardware.lines.width = '16 mm'"), "would touch"),
     ] {
-        let error = Scenario::parse(&format!("rig = 'gantry'\n{text}")).unwrap_err().to_string();
+        let error = error(&text);
         assert!(error.contains(cause), "{error}");
     }
     assert!(

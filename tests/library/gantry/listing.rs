@@ -2,17 +2,13 @@
 
 use boardbench_harness::{Outcome, RunResult, Scenario, SourceLine, ViolationKind};
 
-use super::{
-    listing_games::games,
-    report,
-    robotc::{OURS, mean_scan_time},
-};
+use super::{GOMOKU_C, listing_games::games, overall, report};
 
 fn listing() -> String {
     format!("firmware.program = '{}'\n", crate::shared("articles/gomoku-2012.c"))
 }
 
-/// Mends its four defects, in memory.
+/// Fixes its four defects, in memory.
 fn fixed() -> String {
     let patches = [
         // Never on a stone: old scores of filled cells must not count, and a full board ends the
@@ -136,7 +132,7 @@ fn shared_data_our_program_scans_in_at_most_35_percent_of_its_time() {
     let games =
         |program: &str| report(&format!("seeds = 100\nhardware.preset = 'nominal'\n{program}"));
     let ours = games(&format!(
-        "firmware.program = '{OURS}'\nexpect.outcome = ['robot-win', 'human-win', 'draw']"
+        "firmware.program = '{GOMOKU_C}'\nexpect.outcome = ['robot-win', 'human-win', 'draw']"
     ));
     for run in &ours.runs {
         assert!(run.passed, "seed {}: {} {:?}", run.seed, run.outcome, run.violations);
@@ -144,7 +140,8 @@ fn shared_data_our_program_scans_in_at_most_35_percent_of_its_time() {
 
     // Unpatched, it never finds a stone far from the others, and those turns give no sample.
     for (name, program) in [("the listing", listing()), ("the fixed listing", fixed())] {
-        let [ours, theirs] = [&ours, &games(&program)].map(mean_scan_time);
+        let [ours, theirs] =
+            [&ours, &games(&program)].map(|report| overall(report, "scan.time.mean"));
         println!("mean scan: ours {ours:.2} s, {name} {theirs:.2} s, ratio {:.3}", ours / theirs);
         assert!(ours / theirs <= 0.35, "{name}");
     }

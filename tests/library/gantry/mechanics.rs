@@ -2,12 +2,10 @@
 
 use boardbench_harness::{Metrics, Outcome};
 
-use super::{metric, report, run};
+use super::{NO_JAMS, metric, report, run};
 
 fn overall(preset: &str, settings: &str) -> Metrics {
-    let faultless_hopper =
-        "hardware.hopper = { model = 'statistical', jam_rate = 0, double_rate = 0 }";
-    let text = format!("seeds = 20\nhardware.preset = '{preset}'\n{faultless_hopper}\n{settings}");
+    let text = format!("seeds = 20\nhardware.preset = '{preset}'\n{NO_JAMS}\n{settings}");
     report(&text).scenarios.remove(0).metrics
 }
 

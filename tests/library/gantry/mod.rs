@@ -25,6 +25,11 @@ mod violations;
 
 use boardbench_harness::{Report, RunResult, Scenario, Suite, ViolationKind};
 
+use crate::{GOMOKU_C, failures, metric, run_in_steps, run_keeping_events};
+
+const NO_JAMS: &str =
+    "hardware.hopper = { model = 'statistical', jam_rate = '0 %', double_rate = '0 %' }";
+
 /// A scenario on the `ideal` preset, unless `text` says otherwise.
 fn scenario(text: &str) -> Scenario {
     let preset = if text.contains("preset") { "" } else { "hardware.preset = 'ideal'" };
@@ -44,13 +49,18 @@ fn violations(run: &RunResult) -> Vec<ViolationKind> {
     run.violations.iter().map(|violation| violation.kind).collect()
 }
 
-#[track_caller]
-fn metric(run: &RunResult, name: &str) -> f64 {
-    run.metrics.get(name).unwrap_or_else(|| panic!("no {name}"))
+/// A metric over all the seeds of the report's only scenario.
+fn overall(report: &Report, name: &str) -> f64 {
+    report.scenarios[0].metrics.get(name).unwrap()
 }
 
-/// What failed, as `key: message`.
-fn failures(run: &RunResult) -> Vec<String> {
-    let failed = run.expectations.iter().filter(|check| !check.passed);
-    failed.map(|check| format!("{}: {}", check.key, check.message)).collect()
+/// The error for a scenario that must be refused. `text` begins on line 2.
+#[track_caller]
+fn error(text: &str) -> String {
+    Scenario::parse(&format!("rig = 'gantry'\n{text}")).expect_err(text).to_string()
+}
+
+/// The name of each cell of the default board.
+fn every_cell() -> impl Iterator<Item = String> {
+    ('a'..='j').flat_map(|column| (1..=10).map(move |row| format!("{column}{row}")))
 }

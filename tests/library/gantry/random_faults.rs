@@ -2,16 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use boardbench_core::Simulation;
-use boardbench_harness::{EventKind, RunResult, Scenario};
+use boardbench_harness::{EventKind, RunResult};
 
-use super::{metric, report, scenario};
+use super::{error, metric, report, run_keeping_events, scenario};
 
 /// A whole game with faults, most of which do the robot no harm.
 fn game(faults: &str, seed: u64) -> RunResult {
-    Simulation::new(scenario(&format!("fault = [{faults}]")).as_ref(), seed)
-        .keeping_events()
-        .finish()
+    run_keeping_events(&scenario(&format!("fault = [{faults}]")), seed)
 }
 
 /// The turn of each occurrence of one kind, and the milliseconds since that turn began.
@@ -100,7 +97,7 @@ fn the_end_of_an_occurrence_that_a_script_cleared_leaves_the_next_alone() {
     let text =
         "fault = [{ kind = 'hopper-jam', lasts = '2 s' }, { kind = 'hopper-jam', at = '1 s' }]
         step = [{ clear = 'hopper-jam' }, { wait = '2.5 s' }]";
-    let run = Simulation::new(scenario(text).as_ref(), 1).keeping_events().finish();
+    let run = run_keeping_events(&scenario(text), 1);
     assert_eq!(times(&run, "fault-cleared"), [0.0]);
 }
 
@@ -130,8 +127,7 @@ fn mistakes_are_named() {
         (&format!("kind = 'gear-skip', teeth = {}", long(401)), "at most 400 alternatives"),
         (&format!("kind = 'gear-skip', teeth = {0}, axis = {0}", long(101)), "10000 combinations"),
     ] {
-        let error =
-            Scenario::parse(&format!("rig = 'gantry'\nfault = [{{ {fault} }}]")).unwrap_err();
-        assert!(error.to_string().contains(cause), "{error}");
+        let error = error(&format!("fault = [{{ {fault} }}]"));
+        assert!(error.contains(cause), "{error}");
     }
 }

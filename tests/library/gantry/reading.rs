@@ -5,9 +5,7 @@ use std::{fs, path::Path};
 use boardbench_harness::{Loader, Scenario, ScenarioError};
 use serde_json::json;
 
-fn error(text: &str) -> String {
-    Scenario::parse(&format!("rig = 'gantry'\n{text}")).expect_err(text).to_string()
-}
+use super::error;
 
 /// Loads the first of these files.
 fn load(loader: &Loader, files: &[(&str, &[u8])]) -> Result<Scenario, ScenarioError> {

@@ -1,9 +1,8 @@
 //! The magazine that tops up the hopper.
 
-use boardbench_core::Simulation;
-use boardbench_harness::{Scenario, ViolationKind::NoBall};
+use boardbench_harness::ViolationKind::NoBall;
 
-use super::{metric, run, scenario, violations};
+use super::{error, metric, run, run_keeping_events, scenario, violations};
 
 const GAME: &str = "human = { moves = ['f7', 'f6', 'f5', 'a1', 'f8', 'e4', 'g3'], refill = false }";
 
@@ -14,7 +13,7 @@ fn feeds(hardware: &str) -> Vec<f64> {
             .with_gantry_firmware(async |nxt, _| {
                 nxt.sleep(std::time::Duration::MAX).await.map(drop)
             });
-    let events = Simulation::new(idle.as_ref(), 1).keeping_events().finish().events.into_iter();
+    let events = run_keeping_events(&idle, 1).events.into_iter();
     events
         .filter(|event| event.kind.name() == "ball-reloaded")
         .map(|event| event.time.seconds())
@@ -63,8 +62,8 @@ fn one_that_cannot_work_is_refused_or_warned_of() {
         ("reloader = { balls = 5, x = 12 }", "reloader.x: 12 is out of range"),
         ("hopper.first_load = 16", "first_load: 16 is out of range"),
     ] {
-        let error = Scenario::parse(&format!("rig = 'gantry'\nhardware.{text}")).unwrap_err();
-        assert!(error.to_string().contains(cause), "{error}");
+        let error = error(&format!("hardware.{text}"));
+        assert!(error.contains(cause), "{error}");
     }
     let empty = run("human.moves = []\nhardware.reloader.x = 2");
     assert_eq!(empty.warnings, ["hardware.reloader has no effect without `balls`"]);

@@ -2,14 +2,9 @@
 
 use std::fs;
 
-use boardbench_harness::{
-    Loader, Outcome, Report, RunResult, Scenario, ScenarioError, ViolationKind,
-};
+use boardbench_harness::{Loader, Outcome, RunResult, Scenario, ScenarioError, ViolationKind};
 
-use super::{failures, report, violations};
-
-pub(crate) const OURS: &str =
-    concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/gantry/robotc/gomoku.c");
+use super::{GOMOKU_C, error, every_cell, failures, overall, report, violations};
 
 /// A scenario whose `[firmware]` table goes on with `settings`, with its program beside it.
 fn load(source: &str, settings: &str) -> Result<Scenario, ScenarioError> {
@@ -134,7 +129,7 @@ fn mistakes_point_into_the_scenario_or_the_program() {
 #[test]
 fn keys_for_robotc_are_refused_with_a_built_in_program() {
     for text in ["firmware.define.FAST = 1", "expect.globals.x = 1"] {
-        let error = Scenario::parse(&format!("rig = 'gantry'\n{text}")).unwrap_err().to_string();
+        let error = error(text);
         assert!(error.contains("ROBOTC"), "{error}");
     }
 }
@@ -260,7 +255,7 @@ fn an_idle_brick_switches_itself_off_once_more_than_its_delay_has_passed() {
 #[test]
 fn our_program_keeps_the_brick_awake_while_the_human_thinks() {
     let text = format!(
-        "firmware.program = '{OURS}'
+        "firmware.program = '{GOMOKU_C}'
         step = [{{ wait_for = 'human-turn' }}, {{ wait = '11 min' }}, {{ place = 'e6' }},
                 {{ press = 'button' }}, {{ wait_for = 'human-turn' }}]"
     );
@@ -276,7 +271,7 @@ fn our_program_keeps_the_brick_awake_while_the_human_thinks() {
 #[test]
 fn our_programs_keep_to_the_strings_that_robotc_3_takes() {
     for name in ["gomoku.c", "identify.c"] {
-        let path = std::path::Path::new(OURS).with_file_name(name);
+        let path = std::path::Path::new(GOMOKU_C).with_file_name(name);
         let program = boardbench_robotc::compile(&path, &Default::default()).unwrap();
         assert_eq!(program.warnings(), []);
         let texts: Vec<_> = program.files().filter_map(|file| program.source_text(file)).collect();
@@ -310,25 +305,22 @@ fn a_long_slice_makes_a_busy_task_miss_pins() {
 #[test]
 fn our_program_makes_classics_moves_and_finds_them_sooner() {
     let noisy = "seeds = 10\nhardware.preset = 'nominal'\nhardware.hopper.model = 'statistical'\n";
-    let (ours, classic) = (report(&format!("{noisy}firmware.program = '{OURS}'")), report(noisy));
+    let (ours, classic) =
+        (report(&format!("{noisy}firmware.program = '{GOMOKU_C}'")), report(noisy));
     for (ours, classic) in ours.runs.iter().zip(&classic.runs) {
         assert!(ours.passed && ours.outcome != Outcome::Unfinished, "{:?}", ours.violations);
         assert_eq!(ours.moves, classic.moves, "seed {}", ours.seed);
     }
-    let ratio = mean_scan_time(&ours) / mean_scan_time(&classic);
+    let ratio = overall(&ours, "scan.time.mean") / overall(&classic, "scan.time.mean");
     assert!(ratio <= 0.35, "{ratio}");
-}
-
-pub(crate) fn mean_scan_time(report: &Report) -> f64 {
-    report.scenarios[0].metrics.get("scan.time.mean").unwrap()
 }
 
 #[test]
 fn our_program_finds_a_stone_on_any_cell() {
     // With the human to open, each cell is free and has its own place in the scan.
-    for cell in (b'a'..=b'j').flat_map(|x| (1..=10).map(move |y| format!("{}{y}", char::from(x)))) {
+    for cell in every_cell() {
         let run = super::run(&format!(
-            "firmware = {{ program = '{OURS}', set.robotStarts = false }}
+            "firmware = {{ program = '{GOMOKU_C}', set.robotStarts = false }}
             game.first = 'human'
             human.moves = ['{cell}']
             expect.lcd.shown = 'You: {cell}'"

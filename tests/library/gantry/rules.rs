@@ -1,22 +1,18 @@
 //! The three rules and the sizes, for the firmware and the referee; and the robot's thinking.
 
 use boardbench_games::gomoku::{Board, EngineKind, Rule, Stone};
-use boardbench_harness::{Outcome, RunResult, Scenario, ViolationKind::*};
+use boardbench_harness::{Outcome, RunResult, ViolationKind::*};
 
 use super::{
-    metric,
+    error, metric,
     replay::{moves_of, moves_on},
     run, violations,
 };
 
 /// Black's last move, h8, makes two threes.
-pub(crate) const DOUBLE_THREE: &str = "f8 a1 g8 c1 h6 e1 h7 g1 h8";
+const DOUBLE_THREE: &str = "f8 a1 g8 c1 h6 e1 h7 g1 h8";
 /// Black's last move makes six in a row.
-pub(crate) const OVERLINE: &str = "d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8";
-
-fn error(text: &str) -> String {
-    Scenario::parse(&format!("rig = 'gantry'\n{text}")).expect_err(text).to_string()
-}
+const OVERLINE: &str = "d8 a1 e8 c1 f8 e1 h8 g1 i8 i1 g8";
 
 fn message(run: &RunResult) -> &str {
     &run.violations.last().unwrap().message
@@ -135,8 +131,8 @@ fn the_size_has_two_names_which_must_agree_in_one_file() {
 
 #[test]
 fn a_later_layer_sets_the_size_by_either_name() {
-    let names = ["game.size", "hardware.board.size"];
-    for (earlier, later) in [(0, 1), (1, 0)].map(|(earlier, later)| (names[earlier], names[later]))
+    for (earlier, later) in
+        [("game.size", "hardware.board.size"), ("hardware.board.size", "game.size")]
     {
         let loader = boardbench_harness::Loader::new().set(&format!("{later}=7")).unwrap();
         let scenario = loader.parse("", &format!("rig = 'gantry'\n{earlier} = 9")).unwrap();

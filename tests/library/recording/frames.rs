@@ -154,11 +154,11 @@ fn an_expectation_turns_at_the_moment_that_decides_it() {
         "rig = 'gantry'\nhardware.preset = 'ideal'\nfault = [{ kind = 'hopper-jam', turn = 2 }]",
     );
     let violation = when(&recording, "violation")[0];
-    let holds = |time| recording.expectations(time)[0].passed;
-    assert_eq!([at(violation.seconds() - 0.01), violation].map(holds), [true, false]);
+    let passes = |time| recording.expectations(time)[0].passed;
+    assert_eq!([at(violation.seconds() - 0.01), violation].map(passes), [true, false]);
 }
 
-/// Each step once stored all those before it, so a long script made a file of its square.
+/// Each step once stored all those before it, so the file grew with the square of the script's length.
 #[test]
 fn a_steps_verdict_shows_from_its_moment_on_and_is_stored_once() {
     let script = |count| {

@@ -8,12 +8,12 @@ use boardbench_core::{Recorder, Recording, RunResult, Scenario, Simulation};
 use boardbench_hal::Instant;
 use boardbench_harness::Loader;
 
-const ROBOTC: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/scenarios/gantry/robotc/gomoku.c");
+use crate::GOMOKU_C;
 
 fn scenario(text: &str) -> Scenario {
     Loader::new()
         .as_ref()
-        .parse("scenario", &text.replace("ROBOTC", ROBOTC))
+        .parse("scenario", &text.replace("ROBOTC", GOMOKU_C))
         .unwrap_or_else(|error| panic!("{error}"))
 }
 

@@ -2,9 +2,7 @@
 
 use boardbench_hal::nxt::I2cState;
 
-use crate::mock::{Brick, compiled, printed, run, run_on};
-
-const P: &str = "#define P(x) writeDebugStream(\"%d \", x)\n";
+use crate::mock::{Brick, P, compiled, printed, run, run_on};
 
 #[test]
 fn a_reply_is_read_in_parts_once_the_transfer_has_ended() {

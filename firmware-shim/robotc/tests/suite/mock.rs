@@ -209,10 +209,11 @@ pub(crate) fn run(source: &str) -> Run {
     run
 }
 
-/// What `main` prints, where `P(x)` prints a whole number and a space.
+/// Defines `P(x)`, which prints a whole number and a space.
+pub(crate) const P: &str = "#define P(x) writeDebugStream(\"%d \", x)\n";
+
+/// What `main` prints. It may use [`P`].
 pub(crate) fn printed(declarations: &str, main: &str) -> String {
-    let source = format!(
-        "#define P(x) writeDebugStream(\"%d \", x)\n{declarations}\ntask main() {{ {main} }}"
-    );
+    let source = format!("{P}{declarations}\ntask main() {{ {main} }}");
     run(&source).brick.printed.trim_end().into()
 }
