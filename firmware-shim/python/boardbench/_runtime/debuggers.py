@@ -1,4 +1,4 @@
-"""Tells a debugger's doings from the program's, by looking at the call stacks."""
+"""Tells a debugger's calls from the program's, by looking at the call stacks."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ _DEBUGGERS = ("bdb", "pdb", "pydevd", "_pydevd_bundle", "_pydev_bundle", "debugp
 #: These wait for a person or for another process, which do not live in simulated time.
 _REAL_TIME = (*_DEBUGGERS, "multiprocessing", "subprocess")
 #: The modules through which their calls reach ours.
-_GO_BETWEENS = ("boardbench", "cmd", "logging", "queue", "selectors", "threading")
+_INTERMEDIARIES = ("boardbench", "cmd", "logging", "queue", "selectors", "threading")
 #: The functions in which those debuggers wait for a person.
 _PROMPTS = ("interaction", "do_wait_suspend", "_wait_for_attach", "wait_for_ready_to_run")
 
@@ -34,7 +34,7 @@ def needs_real_time() -> bool:
     if sys.modules.keys().isdisjoint(_REAL_TIME):
         return False
     packages = map(package_of, stack(sys._getframe()))
-    return next((name for name in packages if name not in _GO_BETWEENS), "") in _REAL_TIME
+    return next((name for name in packages if name not in _INTERMEDIARIES), "") in _REAL_TIME
 
 
 def is_at_prompt() -> bool:

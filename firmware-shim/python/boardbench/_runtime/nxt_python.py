@@ -147,7 +147,7 @@ class _DebugStream(io.TextIOBase):
         if self._unsent and self._is_from_the_script():
             text, self._unsent = self._unsent, ""
             self._line.print(self._scheduler.now, text)
-            self._scheduler.glance()
+            self._scheduler.yield_turn()
 
     def _is_from_the_script(self) -> bool:
         return self._scheduler.is_caller_scheduled() and not debuggers.is_at_prompt()

@@ -9,9 +9,9 @@ from . import debuggers
 from .line import Line
 from .wire import NEVER
 
-#: The nanoseconds that it takes to look at a clock or at another thread (assumed).
-_GLANCE = 20_000
-#: How far glances may take the script ahead of the simulator.
+#: The nanoseconds that it takes to read a clock or to check on another thread (assumed).
+_YIELD_TIME = 20_000
+#: How far such calls may take the script ahead of the simulator.
 _LEAD_MAX = 1_000_000
 
 
@@ -43,23 +43,23 @@ class Scheduler:
         return self.has_thread() and not debuggers.needs_real_time()
 
     def read_clock(self) -> int:
-        self.glance()
+        self.yield_turn()
         return self.now
 
     def sleep(self, nanoseconds: int) -> None:
-        self.wait(None, max(nanoseconds, _GLANCE))
+        self.wait(None, max(nanoseconds, _YIELD_TIME))
 
-    def glance(self) -> None:
+    def yield_turn(self) -> None:
         """Takes a little time and gives other threads a turn, so that a busy wait ends."""
-        self.now += _GLANCE
+        self.now += _YIELD_TIME
         if self.now - self._line.time >= _LEAD_MAX:
             self._listen(self.now)
         if self._waiting:
             self.wait(None, 0)
 
-    def glance_at_others(self) -> None:
+    def yield_to_others(self) -> None:
         if self._waiting:
-            self.glance()
+            self.yield_turn()
 
     def wait(self, is_ready: Callable[[], bool] | None, timeout: int | None = None) -> None:
         """Waits until the condition is true, or for the timeout in nanoseconds."""

@@ -50,7 +50,7 @@ class Lock:
     def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
         if not _scheduler.is_caller_scheduled():
             return self._real.acquire(blocking, timeout)
-        _scheduler.glance_at_others()
+        _scheduler.yield_to_others()
         if blocking and (self._queue or self._real.locked()):
             ticket = object()
             self._queue.append(ticket)
@@ -68,7 +68,7 @@ class Lock:
 
     def locked(self) -> bool:
         if _scheduler.is_caller_scheduled():
-            _scheduler.glance_at_others()
+            _scheduler.yield_to_others()
         return self._real.locked()
 
     __enter__ = acquire
@@ -107,7 +107,7 @@ def join(thread: threading.Thread, timeout: float | None = None) -> None:
         return _join(thread, timeout)
     if thread in _alive:
         limit = None if timeout is None else nanoseconds(max(timeout, 0))
-        _scheduler.glance()
+        _scheduler.yield_turn()
         _scheduler.wait(lambda: thread not in _alive, limit)
     if thread not in _alive:
         _scheduler.in_real_time(lambda: _join(thread, timeout))
@@ -117,13 +117,13 @@ def join(thread: threading.Thread, timeout: float | None = None) -> None:
 def is_alive(thread: threading.Thread) -> bool:
     if not _scheduler.is_caller_scheduled() or "run" not in vars(thread):
         return _is_alive(thread)
-    _scheduler.glance_at_others()
+    _scheduler.yield_to_others()
     return thread in _alive
 
 
 def is_set(event: threading.Event) -> bool:
     if _scheduler.is_caller_scheduled():
-        _scheduler.glance_at_others()
+        _scheduler.yield_to_others()
     return _is_set(event)
 
 

@@ -11,8 +11,8 @@ from . import failures
 from .debuggers import PauseDetector
 from .link import Link
 
-#: How often the watchdog looks at the program within one timeout.
-_LOOKS = 5
+#: How often the watchdog checks the program within one timeout.
+_CHECKS = 5
 
 
 def start(link: Link, timeout: float) -> None:
@@ -26,12 +26,13 @@ def start(link: Link, timeout: float) -> None:
 
 
 def _watch(link: Link, timeout: float) -> None:
-    detector, frames, looks = PauseDetector(), link.frames, 0
-    while looks < _LOOKS:
-        sleep(timeout / _LOOKS)
+    detector, frames, checks = PauseDetector(), link.frames, 0
+    while checks < _CHECKS:
+        sleep(timeout / _CHECKS)
         is_paused = detector.is_paused()
         is_busy = link.frames == frames and not link.is_waiting
-        frames, looks = link.frames, looks + 1 if is_busy and not is_paused else 0
+        frames = link.frames
+        checks = checks + 1 if is_busy and not is_paused else 0
         if is_busy or is_paused:
             link.hold()
     frame = sys._current_frames().get(link.thread)

@@ -100,7 +100,7 @@ def encode_frame(number: int, body: bytes) -> bytes:
 
 
 def decode_frame(encoded: bytes) -> tuple[int, int, bytes] | None:
-    """Takes the bytes between two zeros. Returns the version, number and body of a sound frame."""
+    """Takes the bytes between two zeros. Returns the version, number and body of a valid frame."""
     plain, at = b"", 0
     while at < len(encoded):
         length = encoded[at]
