@@ -47,6 +47,13 @@ pub fn fail<T>(at: Position, message: impl Into<String>) -> CompileResult<T> {
     Err(Diagnostic { at, message: message.into() })
 }
 
+/// Adds a warning, unless the list has reached its limit.
+pub fn warn(warnings: &mut Vec<Diagnostic>, at: Position, message: impl Into<String>) {
+    if warnings.len() < limits::WARNINGS {
+        warnings.push(Diagnostic { at, message: message.into() });
+    }
+}
+
 pub fn too_deep<T>(at: Position) -> CompileResult<T> {
     fail(at, format!("this is nested over the limit of {} deep", limits::NESTING))
 }

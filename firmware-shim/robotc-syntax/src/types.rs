@@ -1,7 +1,7 @@
 //! Types and their memory layout. Every scalar has its own 32-bit slot, whatever its size on the
 //! brick; sizes in bytes matter only to `sizeof`, `memset` and similar functions.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use crate::names::{Names, suggestion};
 
@@ -52,24 +52,13 @@ pub struct Field {
 pub struct Records(pub Vec<Record>);
 
 /// Why a field could not be looked up.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
 pub enum FieldError {
+    #[error("{ty} has no fields")]
     NotARecord { ty: String },
+    #[error("`{record}` has no field `{name}`{hint}")]
     NoSuchField { record: String, name: String, hint: String },
 }
-
-impl fmt::Display for FieldError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NotARecord { ty } => write!(f, "{ty} has no fields"),
-            Self::NoSuchField { record, name, hint } => {
-                write!(f, "`{record}` has no field `{name}`{hint}")
-            }
-        }
-    }
-}
-
-impl std::error::Error for FieldError {}
 
 impl Scalar {
     pub fn bytes(self) -> usize {

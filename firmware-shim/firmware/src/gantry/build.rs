@@ -275,7 +275,10 @@ impl Build {
     /// The empty board with its rule and its winning row, or `None` if its size is out of range.
     pub fn board(&self) -> Option<Board> {
         let board = Board::new(self.dimensions())?.with_rule(self.rule);
-        Some(self.winning_row.into_iter().fold(board, Board::with_row))
+        Some(match self.winning_row {
+            Some(row) => board.with_row(row),
+            None => board,
+        })
     }
 
     /// The human is pressing the button, or the Enter key if that takes its place.

@@ -7,10 +7,9 @@ use crate::{
     ast::{
         Base, BaseKind, Declaration, Declarator, ExprKind, Expression, Function, Item, Parameter,
     },
-    error::{CompileResult, Diagnostic},
+    error::{CompileResult, warn},
     headers,
     lexer::{Kind, Token},
-    limits,
     types::{Scalar, Type},
 };
 
@@ -76,10 +75,10 @@ impl Parser<'_> {
         if !is_prototype {
             self.next = start;
             self.warnings.truncate(warnings);
-        } else if self.warnings.len() < limits::WARNINGS {
+        } else {
             let name = &self.tokens[start + 1];
             let message = format!("this declares `{}`, and does not call it", name.text);
-            self.warnings.push(Diagnostic { at: name.at, message });
+            warn(&mut self.warnings, name.at, message);
         }
         is_prototype
     }

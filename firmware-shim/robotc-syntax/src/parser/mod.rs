@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use crate::{
     ast::{Expression, Item, Name},
-    error::{CompileResult, Diagnostic, fail, too_deep},
+    error::{CompileResult, Diagnostic, fail, too_deep, warn},
     lexer::{Kind, Token},
     limits,
     position::Position,
@@ -29,9 +29,8 @@ pub fn parse_program(tokens: &[Token], warnings: &mut Vec<Diagnostic>) -> Compil
         let is_prototype = matches!(&item, Item::Function(function) if function.body.is_none());
         if seen.insert((at, text)) || is_prototype {
             items.push(item);
-        } else if repeated_files.insert(at.file) && warnings.len() < limits::WARNINGS {
-            let message = "this file is included twice, and only the first time counts".into();
-            warnings.push(Diagnostic { at, message });
+        } else if repeated_files.insert(at.file) {
+            warn(warnings, at, "this file is included twice, and only the first time counts");
         }
     }
     warnings.append(&mut parser.warnings);
@@ -104,8 +103,8 @@ impl<'a> Parser<'a> {
         let starts_new_line =
             next.kind == Kind::Name && (next.at.file, next.at.line) != (at.file, at.line);
         let is_missing = starts_new_line || next.is("}");
-        if is_missing && self.warnings.len() < limits::WARNINGS {
-            self.warnings.push(Diagnostic { at, message: "a `;` is missing after this".into() });
+        if is_missing {
+            warn(&mut self.warnings, at, "a `;` is missing after this");
         }
         is_missing
     }
@@ -113,9 +112,9 @@ impl<'a> Parser<'a> {
     /// ROBOTC also supplies a `)` that is missing before a semicolon, and warns.
     fn eat_closing_parenthesis(&mut self) -> bool {
         let is_missing = self.peek().is(";");
-        if is_missing && self.warnings.len() < limits::WARNINGS {
-            let (at, message) = (self.peek().at, "a `)` is missing before this `;`".into());
-            self.warnings.push(Diagnostic { at, message });
+        if is_missing {
+            let at = self.peek().at;
+            warn(&mut self.warnings, at, "a `)` is missing before this `;`");
         }
         is_missing || self.eat(")")
     }

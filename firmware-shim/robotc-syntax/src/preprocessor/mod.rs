@@ -16,7 +16,7 @@ use crate::{
     OptionIndex, Options,
     ast::Name,
     config::Config,
-    error::{CompileResult, Diagnostic, fail},
+    error::{CompileResult, Diagnostic, fail, warn},
     lexer::{Kind, Token, tokenize},
     limits,
     position::Position,
@@ -234,12 +234,6 @@ impl Preprocessor<'_> {
         }
     }
 
-    fn warn(&mut self, warning: Diagnostic) {
-        if self.output.warnings.len() < limits::WARNINGS {
-            self.output.warnings.push(warning);
-        }
-    }
-
     fn directive(&mut self, word: &Token, rest: &[Token], depth: usize) -> CompileResult<()> {
         match &*word.text {
             "define" => {
@@ -264,7 +258,7 @@ impl Preprocessor<'_> {
             "pragma" if is_user_model(rest) => self.user_model(word, depth)?,
             "pragma" => {
                 if let Some(warning) = self.output.config.pragma(rest, self.sources)? {
-                    self.warn(warning);
+                    warn(&mut self.output.warnings, warning.at, warning.message);
                 }
             }
             other => return fail(word.at, format!("there is no directive `#{other}`")),

@@ -158,8 +158,7 @@ impl Compiler {
         ty: &Type,
         is_const: bool,
     ) -> CompileResult<Value> {
-        let in_memory = matches!(value.place, Place::Direct(_) | Place::Indirect(..));
-        if in_memory && value.access != Access::Literal && can_alias(&value.ty, ty) {
+        if value.is_in_memory() && value.access != Access::Literal && can_alias(&value.ty, ty) {
             return self.address(&value);
         }
         if value.ty.element().is_some_and(|element| element.matches(ty)) {
@@ -179,7 +178,7 @@ impl Compiler {
 /// had pointers, ROBOTC had no other way to say that.
 pub(super) fn starts_array(written: &Expression, value: &Value, wanted: &Type) -> bool {
     matches!(written.kind, ExprKind::Index(_))
-        && matches!(value.place, Place::Direct(_) | Place::Indirect(..))
+        && value.is_in_memory()
         && matches!(wanted, Type::Array(element, _) if element.matches(&value.ty))
 }
 

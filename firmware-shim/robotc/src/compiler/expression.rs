@@ -185,7 +185,7 @@ impl Compiler {
     }
 
     pub(super) fn cast_value(&mut self, value: Value, ty: &Type) -> CompileResult<Value> {
-        let is_variable = matches!(value.place, Place::Direct(_) | Place::Indirect(..));
+        let is_variable = value.is_in_memory();
         if *ty == Type::Void {
             Ok(Value::VOID)
         } else if is_variable && value.access == Access::Writable && value.ty.matches(ty) {

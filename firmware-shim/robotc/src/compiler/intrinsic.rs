@@ -2,8 +2,7 @@
 
 use boardbench_robotc_syntax::{
     ast::{ExprKind, Expression, Parameter},
-    error::{CompileResult, Diagnostic},
-    limits,
+    error::{CompileResult, warn},
     names::suggestion,
     operator::Operator,
     types::Type,
@@ -147,9 +146,7 @@ impl Compiler {
                  real brick; cast it to `{expected}`",
                 char::from(letter)
             );
-            if self.warnings.len() < limits::WARNINGS {
-                self.warnings.push(Diagnostic { at: value.at, message });
-            }
+            warn(&mut self.warnings, value.at, message);
         }
     }
 

@@ -23,7 +23,7 @@ use std::{
 use boardbench_robotc_syntax::{
     ast::{Expression, Item},
     config::Config,
-    error::{CompileResult, Diagnostic, fail},
+    error::{CompileResult, Diagnostic, fail, warn},
     limits,
     names::Names,
     position::Position,
@@ -158,6 +158,10 @@ impl Value {
         Self::constant(if i16::try_from(value).is_ok() { Type::INT } else { Type::LONG }, value)
     }
 
+    fn is_in_memory(&self) -> bool {
+        matches!(self.place, Place::Direct(_) | Place::Indirect(..))
+    }
+
     fn result(ty: Type, slot: Slot) -> Self {
         Self { ty, place: Place::Direct(slot), access: Access::ReadOnly }
     }
@@ -245,8 +249,8 @@ impl Compiler {
 
     fn warn(&mut self, message: String) {
         let is_new = !self.warnings.iter().any(|warning| warning.message == message);
-        if is_new && self.warnings.len() < limits::WARNINGS {
-            self.warnings.push(Diagnostic { at: self.at, message });
+        if is_new {
+            warn(&mut self.warnings, self.at, message);
         }
     }
 
@@ -255,9 +259,7 @@ impl Compiler {
         if self.strict {
             return self.fail(message);
         }
-        if self.range_warnings.len() < limits::WARNINGS {
-            self.range_warnings.push(Diagnostic { at: self.at, message: message.clone() });
-        }
+        warn(&mut self.range_warnings, self.at, &message);
         self.warn(message);
         Ok(())
     }

@@ -51,16 +51,16 @@ impl Probe {
         let machine = &mut *self.0.borrow_mut();
         let mut owners = BTreeMap::<_, Vec<_>>::new();
         for (index, global) in globals.iter().enumerate() {
-            global.slots().for_each(|slot| owners.entry(slot).or_default().push(index));
+            for slot in global.slots() {
+                owners.entry(slot).or_default().push(index);
+            }
         }
-        let (counts, last_writes) =
-            (vec![[0; 2]; machine.instructions.len()], vec![None; globals.len()]);
         machine.tracer = Some(Box::new(Tracer {
-            counts,
+            counts: vec![[0; 2]; machine.instructions.len()],
+            last_writes: vec![None; globals.len()],
             globals,
             owners,
             listed,
-            last_writes,
             ..Tracer::default()
         }));
     }

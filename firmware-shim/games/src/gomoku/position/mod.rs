@@ -1,5 +1,5 @@
-//! A board for searching five in a row. It has tables of its lines and of each side's threat points by kind,
-//! which are updated incrementally as stones are placed and removed.
+//! A board for searching five in a row. It has tables of its lines and of each side's threat points
+//! by kind, which are updated incrementally as stones are placed and removed.
 
 mod point;
 mod tactics;

@@ -83,7 +83,9 @@ impl Journal {
 
     pub(in crate::vm) fn add_wake(&mut self, delay: u64) {
         let Some(segment) = &mut self.open else { return };
-        segment.delays.extend((delay > 0).then_some((segment.replies, delay)));
+        if delay > 0 {
+            segment.delays.push((segment.replies, delay));
+        }
         segment.replies += 1;
     }
 }
@@ -103,8 +105,8 @@ impl Machine {
         journal.closed.extend(journal.open.take().map(Arc::new));
         if journal.closed.len() < SEGMENTS_MAX {
             let start = Arc::new(self.clone());
-            let (answers, delays, replies) = Default::default();
-            journal.open = Some(Segment { start, answers, delays, replies });
+            journal.open =
+                Some(Segment { start, answers: Vec::new(), delays: Vec::new(), replies: 0 });
             let [least, most] = SEGMENT_NANOS;
             journal.due = self.now + (SEGMENT_OPCODES * self.opcode_cost).clamp(least, most);
             journal.latest = LatestAnswers::default();
@@ -128,10 +130,15 @@ impl Probe {
     /// Starts to keep the run's [history](Self::history), which changes nothing in the run.
     pub fn keep_history(&self) {
         let machine = &mut *self.0.borrow_mut();
-        let listing = Arc::new(Listing::new(&machine.program.0));
-        let (closed, open, latest, due, cut_at, has_raised) = Default::default();
-        machine.journal =
-            Some(Box::new(Journal { listing, closed, open, latest, due, cut_at, has_raised }));
+        machine.journal = Some(Box::new(Journal {
+            listing: Arc::new(Listing::new(&machine.program.0)),
+            closed: Vec::new(),
+            open: None,
+            latest: LatestAnswers::default(),
+            due: 0,
+            cut_at: None,
+            has_raised: false,
+        }));
     }
 
     /// The run since [`keep_history`](Self::keep_history).

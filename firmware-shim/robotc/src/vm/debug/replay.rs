@@ -49,9 +49,15 @@ pub(super) struct Player {
 
 impl Player {
     pub(super) fn new(segment: &Arc<Segment>) -> Self {
-        let (machine, segment) = (Machine::clone(&segment.start), segment.clone());
-        let (latest, replies, answers, delays, has_ended) = Default::default();
-        Self { machine, segment, latest, replies, answers, delays, has_ended }
+        Self {
+            machine: Machine::clone(&segment.start),
+            segment: segment.clone(),
+            latest: LatestAnswers::default(),
+            replies: 0,
+            answers: 0,
+            delays: 0,
+            has_ended: false,
+        }
     }
 
     /// Runs each opcode that starts before `time`.
