@@ -22,7 +22,7 @@ from soak_rules import BLACK, DRAW, WHITE, Gomoku, IllegalMove, Othello, cell_of
 
 # The runs of one scenario. They differ in their faults, their noise and the human's moves.
 BATCH = 50
-# A batch takes a few seconds at most. A limit on CPU time holds however busy the machine is.
+# A batch takes a few seconds at most. CPU time does not depend on how busy the machine is.
 CPU_SECONDS_MAX = 120
 # This catches a hang that uses no CPU.
 WALL_SECONDS_MAX = 3600
@@ -40,9 +40,9 @@ def gantry_disagreements(scenario: Table, run: Table) -> Iterator[str]:
     sides = [index % 2 for index in range(len(moves))]
     kind = run["violations"][-1]["kind"] if outcome == "aborted" else None
     # The ball that a run was aborted for is on the board, though it may not have been a move.
-    if kind in ("extra-ball", "missed-five") and moves and sides[-1] != robot:
-        humans = [turn["human"] for turn in run["turns"]]
-        sides[-1] = sides[-1] if moves[-1] in humans else robot
+    is_suspect = kind in ("extra-ball", "missed-five") and moves
+    if is_suspect and all(turn["human"] != moves[-1] for turn in run["turns"]):
+        sides[-1] = robot
     ends = [board.play(cell_of(move), side) for move, side in zip(moves, sides)]
     end = next((end for end in ends if end is not None), None)
     result = {robot: "robot-win", 1 - robot: "human-win", DRAW: "draw", None: None}[end]

@@ -61,7 +61,7 @@ def gantry(random: Random, program: str, size: str, hopper: str = "statistical")
     columns, rows, needed = random.choice(SMALL_BOARDS) if size == "small" else (10, 10, 5)
     rules = ["freestyle", "standard"] + ["renju"] * (needed == 5)
     engines = ["casual", "random", "classic", "greedy"]
-    scenario: Table = {
+    return {
         "rig": "gantry",
         "firmware": {"program": program, "set": {"engine": random.choice(engines)}},
         "hardware": {
@@ -77,7 +77,6 @@ def gantry(random: Random, program: str, size: str, hopper: str = "statistical")
         "human": {"engine": random.choice(engines)},
         "fault": some_faults(random, gantry_faults(columns, rows), columns + needed - 2),
     }
-    return scenario
 
 
 def robotc(random: Random) -> Table:

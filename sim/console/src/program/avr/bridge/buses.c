@@ -129,7 +129,7 @@ static avr_cycle_count_t on_twi_step(avr_t *chip, avr_cycle_count_t when, void *
         set_line(setup.scl, step & 1);
         set_line(setup.sda, bits >> (8 - step / 2) & 1);
     } else {
-        unsigned is_taken = is_reading ? *control & TWEA : (unsigned)is_acknowledged();
+        unsigned is_acked = is_reading ? *control & TWEA : (unsigned)is_acknowledged();
         unsigned status = is_reading ? DATA_READ : DATA_SENT;
         if (twi_status <= RESTARTED_BUS)
             status = *data & 1 ? READ_ADDRESSED : WRITE_ADDRESSED;
@@ -137,7 +137,7 @@ static avr_cycle_count_t on_twi_step(avr_t *chip, avr_cycle_count_t when, void *
         if (is_reading)
             *data = 0;
         set_line(setup.scl, 0);
-        return finish_twi(status + (is_taken ? 0 : 8));
+        return finish_twi(status + (is_acked ? 0 : 8));
     }
     return when + twi_half_period();
 }

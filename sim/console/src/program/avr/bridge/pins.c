@@ -98,6 +98,12 @@ static void follow_i2c(uint64_t before, uint64_t after)
 
 int is_acknowledged(void) { return device.is_pulling; }
 
+static void update_i2c_inputs(void)
+{
+    set_input(setup.pins[SDA], !device.is_pulling);
+    set_input(setup.pins[SCL], 1);
+}
+
 /* A pin that is not an output drives nothing, except that the I2C bus has pull-ups. */
 static void update_signals(const struct port *port)
 {
@@ -117,8 +123,7 @@ static void update_signals(const struct port *port)
     active = now;
     if ((before ^ now) >> SDA) {
         follow_i2c(before, now);
-        set_input(setup.pins[SDA], !device.is_pulling);
-        set_input(setup.pins[SCL], 1);
+        update_i2c_inputs();
     }
     report(PINS, now & ~((uint64_t)device.is_pulling << SDA));
 }
@@ -184,10 +189,8 @@ void reset_pins(void)
     }
     for (const struct port *port = ports; port < ports + PORTS; port++)
         update_signals(port);
-    if (setup.pins[SDA] != NO_PIN) {
-        set_input(setup.pins[SDA], !device.is_pulling);
-        set_input(setup.pins[SCL], 1);
-    }
+    if (setup.pins[SDA] != NO_PIN)
+        update_i2c_inputs();
     update_buttons();
 }
 
