@@ -5,12 +5,10 @@
 mod analysis;
 mod brain;
 mod built_in;
-
 mod limits;
 mod matches;
 mod protocol;
 mod saved;
-
 mod shapes;
 mod turns;
 

@@ -1,4 +1,4 @@
-//! Finding where ROBOTC text gives a global or a macro its value.
+//! Finding where ROBOTC or NXC text gives a global or a macro its value.
 
 use std::ops::Range;
 

@@ -46,7 +46,7 @@ impl ProgramText {
         Self(scenario.rig().used_files().sources.into_iter().map(file).collect())
     }
 
-    /// Whether the name of the program's own file ends so, which tells its language.
+    /// Whether the program's main file has this ending, which tells its language.
     pub(super) fn has_ending(&self, ending: &str) -> bool {
         self.0.first().is_some_and(|file| file.name.to_ascii_lowercase().ends_with(ending))
     }
@@ -70,7 +70,7 @@ impl ProgramText {
                 }
                 None => self.declaration(&variable.key).zip(Some(value.to_owned())),
             };
-            // A value that the file has already only undoes one that the scenario sets.
+            // If the file already has this value, it is the scenario's override that must change.
             match edit
                 .filter(|(place, value)| self.0[place.file].text[place.span.clone()] != **value)
             {

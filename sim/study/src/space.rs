@@ -106,6 +106,7 @@ pub(super) fn look_up<'a>(settings: &'a Value, key: &str) -> Option<&'a Value> {
     })
 }
 
-fn plain_text(value: &Value) -> String {
+/// A value as text, with no quotes around a string.
+pub(super) fn plain_text(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

@@ -10,7 +10,7 @@ use crate::{
     numbers::{self, Amount},
 };
 
-/// A key of the scenario, or a number in its ROBOTC program, with the values to try.
+/// A key of the scenario, or a number in its program's text, with the values to try.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Variable {
     /// A dotted key; or program text with the number in braces, such as `wait1Msec({600})`.

@@ -1,7 +1,6 @@
 //! The Gomocup protocol: text lines between a manager and an engine.
 
 mod client;
-
 mod error;
 mod inbox;
 mod info;
@@ -13,7 +12,6 @@ mod server;
 mod wire;
 
 pub use client::OutsideEngine;
-
 pub use misconduct::{Misconduct, UnsupportedRow};
 pub use process::EngineCommand;
 pub use server::serve;

@@ -32,7 +32,7 @@ impl EngineCommand {
         Self { program, args, folder: None }
     }
 
-    /// Has the engine run in this folder, and not in the working one.
+    /// Sets the engine's working folder.
     #[must_use]
     pub fn in_folder(self, folder: PathBuf) -> Self {
         Self { folder: Some(folder), ..self }

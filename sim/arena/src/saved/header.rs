@@ -2,8 +2,8 @@
 
 use boardbench_games::gomoku::Rule;
 
-use super::{Cause, GameError};
-use crate::{protocol, saved::error::printable};
+use super::{Cause, GameError, error::printable};
+use crate::protocol;
 
 /// Parses a size: either `15`, or an equal width and height such as `15x15`.
 pub(super) fn read_size(text: &str, separator: char) -> Result<u8, GameError> {

@@ -2,8 +2,7 @@
 
 use boardbench_games::Cell;
 
-use super::{Cause, GameError};
-use crate::saved::error::printable;
+use super::{Cause, GameError, error::printable};
 
 /// Reads `h8i9g7`, in either case, with or without commas or spaces between the cells.
 pub fn parse_cells(text: &str) -> Result<Vec<Cell>, GameError> {

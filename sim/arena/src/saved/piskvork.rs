@@ -4,9 +4,9 @@ use boardbench_games::Cell;
 
 use super::{
     Cause, GameError, SavedGame,
+    error::printable,
     header::{read_size, rule_named},
 };
-use crate::saved::error::printable;
 
 const HEADER: &str = "piskvorky";
 const REC_SIZE: u8 = 20;

@@ -4,10 +4,10 @@ use boardbench_games::{Cell, gomoku::Stone};
 
 use super::{
     Cause, GameError, SavedGame, Step,
+    error::printable,
     header::{read_size, rule_named},
     sgf_tree::{self, Property},
 };
-use crate::saved::error::printable;
 
 pub(super) fn read(text: &str, number: usize, size: Option<u8>) -> Result<SavedGame, GameError> {
     // The size decides what a point means, and may be written after the first of them.

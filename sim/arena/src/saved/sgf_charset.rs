@@ -18,7 +18,7 @@ pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
         if *byte == b'(' && rest.starts_with(b";") {
             game = Some(at);
         } else if let Some((start, stated)) = game.and_then(|at| Some((at, charset(rest)?))) {
-            // Names may come before `CA`, so the encoding holds from the start of its game.
+            // Names may come before `CA`, so the encoding applies from the start of its game.
             append(&mut text, &bytes[decoded..start], label)?;
             (label, decoded, game) = (stated, start, None);
         }

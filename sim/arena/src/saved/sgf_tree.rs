@@ -3,8 +3,7 @@
 //! It builds no tree, so nesting costs no stack. The `sgf-parse` crate builds one, reads a damaged
 //! move as a part of the next property's name, and gives no line for an error.
 
-use super::{Cause, GameError};
-use crate::saved::error::printable;
+use super::{Cause, GameError, error::printable};
 
 /// One value of a property. A property with several comes as several of these.
 pub(super) struct Property<'a> {

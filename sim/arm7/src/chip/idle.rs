@@ -32,7 +32,7 @@ impl PollWatch {
         (self.last_poll, self.has_seen_access) = (None, true);
     }
 
-    /// Takes note of a poll, and says whether to try skipping before it.
+    /// Records a poll, and says whether to try skipping before it.
     #[inline]
     pub(super) fn suspects_loop(&mut self, now: u64) -> bool {
         self.has_seen_access = true;
@@ -122,7 +122,7 @@ impl Loop<'_> {
         best
     }
 
-    /// The same, by running every lap.
+    /// Gives what [`Self::bisect`] should, by running every lap.
     fn run(&self, laps_max: u64) -> (u64, Cpu) {
         let mut best = (1, self.cpu.clone());
         let mut cpu = self.cpu.clone();

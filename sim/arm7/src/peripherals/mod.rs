@@ -27,7 +27,7 @@ use crate::{Board, memory::Memory};
 /// No address from here up aborts.
 pub(crate) const START: u32 = 0xF000_0000;
 /// The register that gives the time, and that programs poll while they wait.
-pub(crate) const CLOCK: u32 = PIT + 0xC;
+const CLOCK: u32 = PIT + 0xC;
 
 const TIMERS: u32 = 0xFFFA_0000;
 const TWI: u32 = 0xFFFB_8000;

@@ -205,7 +205,7 @@ impl HopperWorld {
         self.jam_bar.map(|bar| centre(self.app.world(), bar))
     }
 
-    /// Has the jam bar move at this velocity from now on, in mm/s.
+    /// Sets the jam bar's velocity, in mm/s.
     pub(crate) fn drive_jam_bar(&mut self, velocity: Point) {
         if let Some(bar) = self.jam_bar {
             self.app.world_mut().entity_mut(bar).insert(Velocity::linear(to_world(velocity)));

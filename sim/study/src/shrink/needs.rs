@@ -7,7 +7,7 @@ use super::{
     search::{Length, Search},
     settings,
 };
-use crate::numbers::Amount;
+use crate::{numbers::Amount, space::plain_text};
 
 /// How many of each thing the best scenario so far has.
 pub(super) fn sizes(search: &Search<'_>) -> [(&'static str, usize); 4] {
@@ -46,10 +46,10 @@ fn faults(search: &Search<'_>) -> Vec<Value> {
 }
 
 fn fault(table: &Value) -> String {
-    let kind = text(table.get("kind").unwrap_or(table));
+    let kind = plain_text(table.get("kind").unwrap_or(table));
     let settings = table.as_object().into_iter().flatten().filter(|(name, _)| *name != "kind");
     let settings: Vec<_> =
-        settings.map(|(name, value)| format!("{name} {}", text(value))).collect();
+        settings.map(|(name, value)| format!("{name} {}", plain_text(value))).collect();
     if settings.is_empty() { kind } else { format!("{kind} ({})", settings.join(", ")) }
 }
 
@@ -58,12 +58,12 @@ fn setting(search: &mut Search<'_>, key: &[String]) -> String {
     let value = draft.get(key).cloned().unwrap_or_default();
     let defaults = search.read(&draft.without(key)).map(|scenario| scenario.rig().settings());
     let Some(default) = defaults.as_ref().and_then(|defaults| find(defaults, key)) else {
-        return format!("{name} = {}", text(&value));
+        return format!("{name} = {}", plain_text(&value));
     };
-    let (own, usual) = (text(&value), text(default));
+    let (own, default_text) = (plain_text(&value), plain_text(default));
     match threshold(search, key, &value, default) {
-        Some(limit) => format!("{name} {limit} (it is {own}, and the default is {usual})"),
-        None => format!("{name} = {own} (the default is {usual})"),
+        Some(limit) => format!("{name} {limit} (it is {own}, and the default is {default_text})"),
+        None => format!("{name} = {own} (the default is {default_text})"),
     }
 }
 
@@ -75,9 +75,9 @@ fn threshold(
     value: &Value,
     default: &Value,
 ) -> Option<String> {
-    let (own, usual) = (text(value), text(default));
+    let own = plain_text(value);
     let own = Amount::parse(&own)?;
-    let (from, to) = (own.number, Amount::parse(&usual)?.in_unit(own.unit)?);
+    let (from, to) = (own.number, Amount::parse(&plain_text(default))?.in_unit(own.unit)?);
     let span = Some((to - from).abs()).filter(|span| span.is_normal())?;
     let step = libm::pow(10.0, libm::floor(libm::log10(span / 5.0)));
     let is_whole = default.is_i64();
@@ -105,8 +105,4 @@ fn threshold(
     let (side, number) =
         if from < to { ("under", number.min(to)) } else { ("over", number.max(to)) };
     Some(format!("{side} {}", Amount { number, unit }))
-}
-
-fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
 }

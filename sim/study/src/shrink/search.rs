@@ -107,8 +107,17 @@ impl<'a> Search<'a> {
         runs_max: u64,
         on_progress: &'a (dyn Fn(Progress) + Sync),
     ) -> Self {
-        let (stage, runs, was_cut_short, rejected) = ("", 0, false, BTreeSet::new());
-        Self { loader, failure, best, stage, runs, runs_max, was_cut_short, rejected, on_progress }
+        Self {
+            loader,
+            failure,
+            best,
+            stage: "",
+            runs: 0,
+            runs_max,
+            was_cut_short: false,
+            rejected: BTreeSet::new(),
+            on_progress,
+        }
     }
 
     /// Reads a draft without running it.

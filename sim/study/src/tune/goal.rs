@@ -18,7 +18,7 @@ pub(super) struct Goal {
     pub pass_rate: f64,
 }
 
-/// Counts of the seeds that count against some settings.
+/// The numbers of seeds that count against some settings.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct BadSeeds {
     pub failed: usize,

@@ -43,8 +43,8 @@ pub struct TuneOptions {
     pub vary: Vec<String>,
     /// The metric to improve, and in which direction. By default it is the rig's main delay.
     pub metric: Option<(Direction, String)>,
-    /// The fraction of seeds that must pass. By default it is the scenario's `rate.passed`, or 95
-    /// %.
+    /// The fraction of seeds that must pass. By default it is the scenario's `rate.passed`, or else
+    /// 95 %.
     pub pass_rate: Option<f64>,
     /// The most runs to make in total. The default takes about a minute on two cores.
     pub runs: Option<u64>,
@@ -60,7 +60,9 @@ impl Study {
         progress: impl Fn(Progress) + Sync,
     ) -> Result<TuneReport, ScenarioError> {
         let scenario = self.scenario();
-        let (direction, metric) = (options.metric.as_ref())
+        let (direction, metric) = options
+            .metric
+            .as_ref()
             .map_or(defaults::metric(scenario), |(direction, name)| (*direction, name));
         let query = MetricQuery::find(scenario.vocabulary(), metric)?;
         let others = self.queries(&[])?.into_iter().filter(|other| other.name != query.name);

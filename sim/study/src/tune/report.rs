@@ -51,7 +51,7 @@ pub struct TuneReport {
     pub confirmation: Confirmation,
     /// The sensitivity check, if the winner was confirmed.
     pub robustness: Option<Robustness>,
-    /// The lines to change in a ROBOTC program, if the winner was confirmed.
+    /// The lines to change in the program's source, if the winner was confirmed.
     pub lines: Vec<LineChange>,
     /// The winner's keys that have no line to change in that program.
     pub keys_without_line: Vec<String>,
@@ -188,7 +188,7 @@ pub struct SensitivityCase {
 pub enum Standing {
     /// The seeds show that it passes as often as asked, and that it is still the better choice.
     Holds,
-    /// Nothing speaks against it, and the seeds are too few to show that it passes.
+    /// There is no evidence against it, but too few seeds to show that it passes and is better.
     TooFewSeeds,
     /// It passes, but is no better than the original.
     NoGain,

@@ -15,7 +15,7 @@ use crate::{
     study::{Study, Variant},
 };
 
-/// An assumption's name, the factor applied to it, and the original and the winner so changed.
+/// An assumption's name, its factor, and the original and the winner with that factor applied.
 type Case = (&'static str, f64, [Variant; 2]);
 
 /// Runs the original and the winner on each case, using at most `runs` runs in total.
