@@ -6,7 +6,7 @@ use std::{
     sync::mpsc::{Receiver, Sender},
 };
 
-use boardbench_core::{Input, Recorder, Recording, RecordingError, Scenario, Seeds, Simulation};
+use boardbench_core::{Input, Recording, RecordingError, Scenario, Seeds};
 use boardbench_hal::Instant;
 use boardbench_nxt::{Follower, TickInput};
 
@@ -78,11 +78,7 @@ impl ViewSource {
     /// Returns the recording. A scenario is first run to its end.
     pub(crate) fn into_recording(self) -> Recording {
         match self {
-            Self::Scenario(scenario) => {
-                Recorder::new(Simulation::new(&scenario, *scenario.seeds().range().start()))
-                    .finish()
-                    .1
-            }
+            Self::Scenario(scenario) => scenario.record(*scenario.seeds().range().start()),
             Self::Recording(recording) => *recording,
             Self::Brick(feed) => feed.follower.finish(),
         }

@@ -38,7 +38,7 @@ const SLEEP: Duration = Duration::from_secs(3600);
 
 /// A camera, with the layer that it shows and that layer's mesh.
 #[derive(Component)]
-struct Shows(usize, Handle<Mesh>);
+struct LayerCamera(usize, Handle<Mesh>);
 
 pub(super) fn new(viewer: Viewer, [width, height]: [u32; 2], is_exact: bool) -> App {
     let mut resolution = WindowResolution::new(width, height);
@@ -108,7 +108,7 @@ fn add_cameras(
             Msaa::Off,
             Tonemapping::None,
             layer,
-            Shows(index, mesh),
+            LayerCamera(index, mesh),
         ));
         if index == 1 {
             camera.insert(PrimaryEguiContext);
@@ -140,7 +140,7 @@ fn show(
     mut viewer: NonSendMut<Viewer>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut pace: ResMut<WinitSettings>,
-    mut cameras: Query<(&Shows, &mut Camera, &mut Projection, &mut Transform)>,
+    mut cameras: Query<(&LayerCamera, &mut Camera, &mut Projection, &mut Transform)>,
     mut awake_until: Local<Option<f64>>,
     time: Res<Time<Real>>,
     window: Single<&Window>,
@@ -150,7 +150,7 @@ fn show(
     theme::apply(context, window.size().into());
     let Canvas { machine, others } = viewer.frame(context, time.delta());
     let pixels_per_point = context.pixels_per_point();
-    for (Shows(index, mesh), mut camera, mut projection, mut transform) in &mut cameras {
+    for (LayerCamera(index, mesh), mut camera, mut projection, mut transform) in &mut cameras {
         let layer = [&machine, &others][*index];
         meshes.insert(mesh, layer.mesh(pixels_per_point))?;
         let [from, to] = [layer.area.min, layer.area.max].map(|corner| {

@@ -137,9 +137,8 @@ impl Layer {
 }
 
 fn in_white(shape: &Shape) -> egui::Shape {
-    let (white, all) = (Color32::WHITE, |points: &[Point]| {
-        points.iter().map(egui::Pos2::from).collect::<Vec<_>>()
-    });
+    let white = Color32::WHITE;
+    let all = |points: &[Point]| points.iter().map(egui::Pos2::from).collect::<Vec<_>>();
     match shape {
         Shape::Rectangle { from, to, rounding } => {
             egui::Shape::rect_filled(Rect::from_min_max(from.into(), to.into()), *rounding, white)

@@ -16,8 +16,8 @@ pub(super) struct Echo {
 /// Prints where the debugger has stopped, and the variables there.
 pub(super) fn print_stop(debugger: &Debugger, time: Instant) -> Result<()> {
     let (Some(call), Some(view)) = (debugger.chosen_call(), &debugger.view) else { return Ok(()) };
-    let variables = call.locals.iter().chain(view.globals.iter().filter(|it| it.parts.len() == 1));
-    let variables: Vec<_> = variables.map(ToString::to_string).collect();
+    let scalars = view.globals.iter().filter(|global| global.parts.len() == 1);
+    let variables: Vec<_> = call.locals.iter().chain(scalars).map(ToString::to_string).collect();
     let (place, function, variables) = (&call.location, &call.function, variables.join("; "));
     print::to_stdout(|out| {
         writeln!(out, "{:12.6} s  stopped at {place} in {function}: {variables}", time.seconds())

@@ -61,7 +61,7 @@ impl Launcher {
                 ui.label(RichText::new("boardbench").size(26.0));
                 if can_go_back
                     && (ui.button("Back to the run").clicked()
-                        || ui.input(|it| it.key_pressed(Key::Escape)))
+                        || ui.input(|input| input.key_pressed(Key::Escape)))
                 {
                     actions.push(Action::Browse(false));
                 }
@@ -91,7 +91,9 @@ impl Launcher {
                 .auto_shrink(false)
                 .show(ui, |ui| self.lists(ui, is_entered))
                 .inner;
-            actions.extend(typed.or(path).map(|path| Action::Open { path, is_interactive: false }));
+            if let Some(path) = typed.or(path) {
+                actions.push(Action::Open { path, is_interactive: false });
+            }
         });
     }
 
@@ -186,8 +188,8 @@ mod tests {
             .lists
             .into_iter()
             .skip(1)
-            .flat_map(|(_, it)| it)
-            .map(|it| it.path)
+            .flat_map(|(_, entries)| entries)
+            .map(|entry| entry.path)
             .collect();
         assert_eq!(paths.len(), built_in::paths().len());
         assert!(

@@ -26,7 +26,7 @@ impl Playback {
     pub(super) fn advance(&mut self, wall_time: Duration) {
         if self.is_playing {
             self.time = self.time + wall_time.min(FRAME_MAX).mul_f64(self.speed);
-            if let Some(looped) = self.looped.as_ref().filter(|it| !it.contains(&self.time)) {
+            if let Some(looped) = self.looped.as_ref().filter(|span| !span.contains(&self.time)) {
                 self.time = looped.start;
             }
         }
@@ -44,8 +44,4 @@ impl Playback {
             }
         };
     }
-}
-
-pub(super) fn at(seconds: f64) -> Instant {
-    Instant::from_nanos((seconds * 1e9).round() as u64)
 }

@@ -26,7 +26,7 @@ use crate::{
 };
 
 /// How long a frame waits for the simulation, so that a player sees each input at once.
-const PATIENCE: Duration = Duration::from_millis(15);
+const SIMULATION_TIMEOUT: Duration = Duration::from_millis(15);
 /// A robot takes its time, and is more fun to watch a little faster.
 const GANTRY_SPEED: f64 = 4.0;
 const NOW_THE_GHOST: &str =
@@ -41,7 +41,7 @@ pub(super) struct Viewer {
     debugger: Debugger,
     /// The cause that the user is tracing, and the run that it is of.
     investigated: Option<(u64, Cause)>,
-    /// Where playback was before its last step. The breakpoints that it has passed are after that.
+    /// The cursor's time before playback last advanced. Breakpoints are looked for from there on.
     played_from: Instant,
     /// Whether the last frame changed something that the next must show.
     has_acted: bool,
@@ -124,11 +124,8 @@ impl Viewer {
     pub(super) fn frame(&mut self, context: &Context, wall_time: Duration) -> Canvas {
         let whole =
             UiBuilder::new().layer_id(LayerId::background()).max_rect(context.viewport_rect());
-        let (mut ui, mut canvas, mut actions) = (
-            Ui::new(context.clone(), "window".into(), whole),
-            Canvas::new(context.viewport_rect()),
-            Vec::new(),
-        );
+        let mut ui = Ui::new(context.clone(), "window".into(), whole);
+        let (mut canvas, mut actions) = (Canvas::new(context.viewport_rect()), Vec::new());
         if let Some(launcher) = &mut self.launcher {
             launcher.show(&mut ui, self.session.is_some(), &mut actions);
         } else {
@@ -155,7 +152,7 @@ impl Viewer {
             self.played_from = playback.time;
             playback.advance(wall_time);
         }
-        if let Err(why) = session.simulate(playback.time, PATIENCE) {
+        if let Err(why) = session.simulate(playback.time, SIMULATION_TIMEOUT) {
             self.notice.refuse(&why);
         }
         self.debugger.follow_edits(session);
@@ -180,7 +177,11 @@ impl Viewer {
             playback.is_playing &= playback.looped.is_some();
         }
         if self.panels.shows_code {
-            self.debugger.look(session, playback.time.min(session.end()), playback.is_playing);
+            self.debugger.update_view(
+                session,
+                playback.time.min(session.end()),
+                playback.is_playing,
+            );
         }
         self.echo.take_if(|echo| {
             let print_stop = |time| echo::print_stop(&self.debugger, time);
@@ -238,7 +239,6 @@ impl Viewer {
                     self.debugger.request(request, history, playback.time.min(session.end()));
                 }
             }
-
             (Action::Plot(global), Some(_)) => self.panels.plot(global),
             (Action::TakeOver, Some(session)) => {
                 playback.is_playing |= session.take_over(playback.time)

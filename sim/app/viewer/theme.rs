@@ -55,7 +55,12 @@ pub(super) fn apply(context: &Context, [width, height]: [f32; 2]) {
 }
 
 pub(super) fn panel() -> Frame {
-    Frame::new().fill(colour(palette::PANEL)).inner_margin(egui::Margin::symmetric(10, 6))
+    clear_panel().fill(colour(palette::PANEL))
+}
+
+/// The frame of a panel with a drawing. It has no fill, because Bevy draws behind egui.
+pub(super) fn clear_panel() -> Frame {
+    Frame::new().inner_margin(egui::Margin::symmetric(10, 6))
 }
 
 pub(super) fn faint(text: impl Into<String>) -> RichText {

@@ -41,6 +41,13 @@ pub struct Variable {
     pub source: Option<SourceLine>,
 }
 
+impl SourceLine {
+    /// The file's name without its folders, whichever system wrote the path.
+    pub fn file_name(&self) -> &str {
+        self.file.rsplit(['/', '\\']).next().unwrap_or_default()
+    }
+}
+
 impl fmt::Display for SourceLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)?;

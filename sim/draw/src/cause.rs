@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use boardbench_core::{
-    Event, EventKind, Recording, SourceLine, TaskStack,
+    Event, EventKind, Recording, SourceLine, TaskStack, Violation,
     ViolationKind::{FirmwareFault, NoBall, Timeout, VanePosition},
 };
 use boardbench_hal::{Cell, Instant};
+
+use crate::replay_state::instant_at;
 
 /// How much a cause matters, from the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,9 +43,16 @@ impl Cause {
         kind: impl ToString,
         message: impl ToString,
     ) -> Self {
-        let (kind, message) = (kind.to_string(), message.to_string());
-        let (explanation, cells, calls, stacks) = Default::default();
-        Self { time, severity, kind, message, explanation, cells, calls, stacks }
+        Self {
+            time,
+            severity,
+            kind: kind.to_string(),
+            message: message.to_string(),
+            explanation: Vec::new(),
+            cells: Vec::new(),
+            calls: Vec::new(),
+            stacks: Vec::new(),
+        }
     }
 
     fn of_event(event: &Event) -> Option<Self> {
@@ -73,21 +82,21 @@ impl Cause {
 
 /// Lists a run's causes in the order of time.
 pub fn causes(recording: &Recording) -> Vec<Cause> {
-    let at = |seconds: f64| Instant::from_nanos((seconds * 1e9).round() as u64);
     let mut causes: Vec<_> = recording.events().iter().filter_map(Cause::of_event).collect();
     causes.extend(recording.summary().findings.iter().map(|finding| {
-        Cause::new(at(finding.time), Severity::Warning, finding.kind, &finding.message)
+        Cause::new(instant_at(finding.time), Severity::Warning, finding.kind, &finding.message)
     }));
     causes.extend(recording.violations().iter().map(|violation| Cause {
         explanation: violation.explanation.clone(),
-        // These have the human's last stone as their cell, which did nothing wrong.
-        cells: match violation.kind {
-            FirmwareFault | Timeout | NoBall | VanePosition => Vec::new(),
-            _ => violation.cells.clone(),
-        },
+        cells: cells_at_fault(violation).to_vec(),
         calls: violation.source.iter().chain(&violation.callers).cloned().collect(),
         stacks: violation.stacks.clone(),
-        ..Cause::new(at(violation.time), Severity::Error, violation.kind, &violation.message)
+        ..Cause::new(
+            instant_at(violation.time),
+            Severity::Error,
+            violation.kind,
+            &violation.message,
+        )
     }));
     let failed_steps = recording.steps().iter().filter(|(_, step)| !step.passed);
     causes.extend(failed_steps.map(|(time, step)| {
@@ -98,8 +107,17 @@ pub fn causes(recording: &Recording) -> Vec<Cause> {
     causes
 }
 
-/// The causes to mark on the board at `time`, the latest last. They are those since the turn
-/// began, and the last earlier one on each cell that an error of this turn concerns.
+/// The cells to mark on the board for a violation.
+pub fn cells_at_fault(violation: &Violation) -> &[Cell] {
+    match violation.kind {
+        // On the gantry, these name the human's last stone, which did nothing wrong.
+        FirmwareFault | Timeout | NoBall | VanePosition => &[],
+        _ => &violation.cells,
+    }
+}
+
+/// The causes to mark on the board at `time`, with the latest last. These are all the causes of the
+/// current turn and, for each cell of this turn's errors, the last earlier cause on that cell.
 pub fn marked(causes: &[Cause], turn_began: Instant, time: Instant) -> Vec<&Cause> {
     let past = &causes[..causes.partition_point(|cause| cause.time <= time)];
     let (earlier, current) = past.split_at(past.partition_point(|cause| cause.time < turn_began));

@@ -37,9 +37,9 @@ pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
         drawing.polygon(wall.iter().copied().map(at), BEAM);
     }
     let (sine, cosine) = frame.vane.to_radians().sin_cos();
+    let turned = |[x, y]: [f64; 2]| [x * cosine + y * sine, y * cosine - x * sine];
     for bar in &view.vane {
-        drawing
-            .polygon(bar.map(|[x, y]| at([x * cosine + y * sine, y * cosine - x * sine])), ORANGE);
+        drawing.polygon(bar.map(turned).map(at), ORANGE);
     }
     drawing.disc(at([0.0; 2]), 2.4, PLASTIC);
     if frame.is_vane_pinned {
@@ -48,7 +48,7 @@ pub fn draw(gantry: GantryReplay<'_>, frame: &GantryFrame) -> Drawing {
             .vane
             .first()
             .map_or([0.0; 2], |bar| [0, 1].map(|n| (bar[0][n] + bar[3][n]) * 0.35));
-        let [x, y] = [arm[0] * cosine + arm[1] * sine, arm[1] * cosine - arm[0] * sine];
+        let [x, y] = turned(arm);
         let arms = [[x, y], [-y, x], [-x, -y], [y, -x]];
         let [x, y] =
             arms.into_iter().fold([x, y], |low, arm| if arm[1] < low[1] { arm } else { low });
@@ -83,11 +83,12 @@ fn obstruction(drawing: &mut Drawing, [left, top]: Point, [right, bottom]: Point
 fn below(corners: &[[f64; 2]; 4], top: f64) -> Vec<[f64; 2]> {
     let mut kept = Vec::new();
     for (&[x, y], &[next_x, next_y]) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        kept.extend((y <= top).then_some([x, y]));
-        kept.extend(
-            ((y <= top) != (next_y <= top))
-                .then(|| [x + (next_x - x) * (top - y) / (next_y - y), top]),
-        );
+        if y <= top {
+            kept.push([x, y]);
+        }
+        if (y <= top) != (next_y <= top) {
+            kept.push([x + (next_x - x) * (top - y) / (next_y - y), top]);
+        }
     }
     kept
 }

@@ -63,7 +63,7 @@ pub fn draw(colours: &[[u8; 3]; 64], unknown_columns: u8) -> Drawing {
             drawing.disc(centre, RADIUS + radius, mix(FACE, colour, glow * level));
         }
         drawing.disc(centre, RADIUS, colour);
-        // A ring for green and half of one for orange spare the eye from telling hues apart.
+        // Green has a ring and orange has half of one, for people who cannot tell the hues apart.
         let (ring, [red, green, _]) = (mix(FACE, WHITE, 0.3 + 0.7 * level), light);
         if level > 0.3 && green > red {
             drawing.ring(centre, RADIUS + 0.3, 0.6, ring);

@@ -39,7 +39,7 @@ pub struct ReplayState {
     pub magazine: Option<u16>,
     /// The numbers of red and green discs, while a game is on the matrix.
     discs: Option<[u32; 2]>,
-    /// Whether the latest activity is a violation, which the end of the run is then put down to.
+    /// Whether the latest activity is a violation. If the run ends next, that is the reason.
     is_violation: bool,
     moves: usize,
     /// How many events have been applied.
@@ -161,6 +161,11 @@ impl ReplayState {
         };
         self.is_violation = matches!(event, EventKind::Violation { .. });
     }
+}
+
+/// The moment this many seconds into a run, or its start if the number is negative.
+pub fn instant_at(seconds: f64) -> Instant {
+    Instant::from_nanos((seconds * 1e9).round() as u64)
 }
 
 /// Returns the samples of a recording's ROBOTC program, if it has one.

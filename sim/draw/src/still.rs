@@ -15,11 +15,11 @@ use super::{
     replay_state::ReplayState,
 };
 
-pub const SIZE: [u16; 2] = [720, 540];
+pub(crate) const SIZE: [u16; 2] = [720, 540];
 
 /// Draws the run at `time`. In slow motion, the clock has more digits and a console's scan is
 /// shown.
-pub fn draw(
+pub(crate) fn draw(
     recording: &Recording,
     time: Instant,
     state: &ReplayState,

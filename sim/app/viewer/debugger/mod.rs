@@ -15,6 +15,7 @@ use boardbench_robotc::{
     Global,
     debug::{Direction, Goal, History, Listing, Place, Progress, Replay, Search},
 };
+use boardbench_serial::wall_clock;
 
 pub(super) use self::view::{CallView, PartView, ProgramView, TaskView, Variable};
 use super::session::Session;
@@ -103,7 +104,7 @@ impl Debugger {
     }
 
     /// Brings the view to the cursor.
-    pub(super) fn look(&mut self, session: &Session, time: Instant, is_playing: bool) {
+    pub(super) fn update_view(&mut self, session: &Session, time: Instant, is_playing: bool) {
         let wanted = (session.generation, time, session.history.is_some());
         if self.viewed.replace(wanted) == Some(wanted) {
             return;
@@ -147,8 +148,7 @@ impl Debugger {
 
     /// Searches for a while, and returns the result once there is one.
     pub(super) fn search(&mut self, session: &Session) -> Option<Arrival> {
-        #[expect(clippy::disallowed_methods, reason = "it paces the window, and feeds no result")]
-        let started = std::time::Instant::now();
+        let started = wall_clock::now();
         let ((mut search, request), history) = (self.search.take()?, session.history.as_ref()?);
         let mut progress = Progress::Searching;
         while progress == Progress::Searching && started.elapsed() < BUDGET {
@@ -182,8 +182,10 @@ impl Debugger {
         history: &History,
         span: Range<Instant>,
     ) -> Option<Instant> {
-        let goal =
-            (!self.breakpoints.is_empty()).then(|| Goal::Breakpoints(self.breakpoints.clone()))?;
+        if self.breakpoints.is_empty() {
+            return None;
+        }
+        let goal = Goal::Breakpoints(self.breakpoints.clone());
         let stop =
             Search::new(goal, Direction::Forward, span.start).until(span.end).finish(history)?;
         self.task = stop.task;

@@ -1,7 +1,6 @@
 use std::{fs, path::PathBuf};
 
 use boardbench_core::{EventKind, Simulation};
-
 use boardbench_robotc::debug::Direction::{Back, Forward};
 
 use super::*;
@@ -38,7 +37,7 @@ impl Walk {
 
     fn look(&mut self, time: Instant) -> String {
         self.time = time;
-        self.debugger.look(&self.session, time, false);
+        self.debugger.update_view(&self.session, time, false);
         self.debugger.chosen_call().map(|call| call.text.clone()).unwrap_or_default()
     }
 
@@ -78,7 +77,7 @@ fn each_motor_command_leads_to_its_line_within_its_millisecond() {
     let mut walk = Walk::open(Path::new("built-in/gantry/robotc/first-turn.toml"));
     let events = walk.session.recording().events().iter();
     let commands: Vec<_> =
-        events.filter(|it| matches!(it.kind, EventKind::Motor { .. })).cloned().collect();
+        events.filter(|event| matches!(event.kind, EventKind::Motor { .. })).cloned().collect();
     assert!(commands.len() > 10);
     for command in commands.iter().step_by(commands.len() / 10) {
         let source = SourceLine::clone(command.source.as_ref().unwrap());

@@ -48,7 +48,7 @@ pub(in crate::viewer) struct PartView {
     /// Its full name, such as `board[2][3]`.
     pub name: String,
     pub value: String,
-    /// Its value at the last stop, if that was another.
+    /// Its value at the last stop, if it has changed since.
     pub was: Option<String>,
     pub variable: Option<Global>,
 }
@@ -56,7 +56,11 @@ pub(in crate::viewer) struct PartView {
 impl ProgramView {
     pub(super) fn exact(state: State, listing: &Listing) -> Self {
         let variables = |parts: Vec<Part>| {
-            group(parts.into_iter().map(|it| (it.name, it.value.to_string(), Some(it.variable))))
+            group(
+                parts
+                    .into_iter()
+                    .map(|part| (part.name, part.value.to_string(), Some(part.variable))),
+            )
         };
         let tasks = state.tasks.into_iter().map(|task| {
             let calls = task.calls.into_iter().map(|call| {
@@ -94,9 +98,9 @@ impl ProgramView {
     pub(super) fn mark_changes(&mut self, before: &Self) {
         mark_changes(&mut self.globals, &before.globals);
         for task in &mut self.tasks {
-            let earlier = before.tasks.iter().filter(|it| it.index == task.index);
+            let earlier = before.tasks.iter().filter(|other| other.index == task.index);
             let pairs =
-                task.calls.iter_mut().rev().zip(earlier.flat_map(|it| it.calls.iter().rev()));
+                task.calls.iter_mut().rev().zip(earlier.flat_map(|other| other.calls.iter().rev()));
             for (call, earlier) in pairs.take_while(|(a, b)| a.function == b.function) {
                 mark_changes(&mut call.locals, &earlier.locals);
             }
@@ -110,7 +114,9 @@ impl Variable {
     }
 
     pub(in crate::viewer) fn is_constant(&self) -> bool {
-        self.parts.iter().all(|part| part.variable.as_ref().is_some_and(|it| !it.can_change()))
+        self.parts
+            .iter()
+            .all(|part| part.variable.as_ref().is_some_and(|global| !global.can_change()))
     }
 
     /// Its one number or string, unless it is an array or a struct.
@@ -160,7 +166,8 @@ fn group(parts: impl Iterator<Item = (String, String, Option<Global>)>) -> Vec<V
 
 fn mark_changes(variables: &mut [Variable], before: &[Variable]) {
     for variable in variables {
-        let earlier = before.iter().filter(|it| it.name == variable.name).flat_map(|it| &it.parts);
+        let earlier =
+            before.iter().filter(|old| old.name == variable.name).flat_map(|old| &old.parts);
         for (part, earlier) in variable.parts.iter_mut().zip(earlier) {
             part.was = (part.value != earlier.value).then(|| earlier.value.clone());
         }

@@ -17,7 +17,7 @@ const ERRORS_MAX: usize = 5;
 pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>, actions: &mut Vec<Action>) {
     let causes = &scene.session.causes;
     let (errors, warnings): (Vec<_>, Vec<_>) =
-        causes.iter().partition(|it| it.severity == Severity::Error);
+        causes.iter().partition(|cause| cause.severity == Severity::Error);
     // The last error is the one that ended the run.
     for error in errors.iter().rev().take(ERRORS_MAX).rev() {
         cause(ui, scene, error, "", actions);
@@ -91,8 +91,7 @@ fn last_stone(scene: &Scene<'_>, cause: &Cause) -> Option<(Instant, Cell)> {
 }
 
 fn line(ui: &mut Ui, word: &str, call: &SourceLine) {
-    let file = call.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let short = SourceLine { file, ..call.clone() };
+    let short = SourceLine { file: call.file_name().to_owned(), ..call.clone() };
     ui.add(Label::new(theme::faint(format!("{word} {short}")).size(12.0)).wrap());
     if let Some(text) = &call.text {
         ui.add(Label::new(RichText::new(text).monospace()).truncate());
@@ -105,7 +104,7 @@ pub(super) fn key(ui: &mut Ui, scene: &Scene<'_>) {
     ui.spacing_mut().item_spacing.x = 8.0;
     for (severity, shape) in [(Severity::Error, "Square"), (Severity::Warning, "Diamond")] {
         if let Some(cause) =
-            marked.iter().rfind(|it| it.severity == severity && !it.cells.is_empty())
+            marked.iter().rfind(|cause| cause.severity == severity && !cause.cells.is_empty())
         {
             let when = if cause.time > scene.time {
                 format!(" at {:.1} s", cause.time.seconds())

@@ -1,8 +1,6 @@
 //! The console's panels: the matrix twice, the joystick and the pins.
 
-use bevy_egui::egui::{
-    self, Button, CentralPanel, Frame, Key, Margin, Panel, Rect, RichText, Ui, vec2,
-};
+use bevy_egui::egui::{self, Button, CentralPanel, Key, Panel, Rect, RichText, Ui, vec2};
 use boardbench_console::ConsoleReplay;
 use boardbench_core::{Input, Key as MachineKey};
 use boardbench_draw::matrix::{self, ROW_DUTY, draw_light};
@@ -50,8 +48,7 @@ impl ConsolePanels {
         canvas: &mut Canvas,
         actions: &mut Vec<Action>,
     ) {
-        let (clear, height) =
-            (Frame::new().inner_margin(Margin::symmetric(10, 6)), ui.available_height());
+        let (clear, height) = (theme::clear_panel(), ui.available_height());
         let pins = Panel::bottom(panel_id(ui, "pins")).frame(clear).resizable(true);
         pins.default_size((height * 0.4).max(274.0))
             .size_range(120.0..=(height - 250.0).max(120.0))
@@ -70,7 +67,7 @@ impl ConsolePanels {
     ) {
         let whole = ui.max_rect();
         let (heading, top) = whole.split_top_bottom_at_y(whole.top() + 28.0);
-        let (matrices, joystick) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
+        let (matrices, beside) = top.split_left_right_at_x(top.right() - JOYSTICK_WIDTH);
         within(ui, heading).horizontal(|ui| {
             ui.add(caption(prompt(scene)));
             causes::key(ui, scene);
@@ -106,7 +103,7 @@ impl ConsolePanels {
                 .signals()
                 .any(|(bit, name)| name.eq_ignore_ascii_case(label) && frame.active >> bit & 1 == 1)
         };
-        self::joystick(ui, joystick, scene, is_down, actions);
+        joystick(ui, beside, scene, is_down, actions);
     }
 
     fn pins(
@@ -135,9 +132,9 @@ impl ConsolePanels {
         if response.dragged() {
             actions.push(Action::Seek(window.dragged(response.drag_delta().x)));
         }
-        let clicked = response.interact_pointer_pos().filter(|_| response.clicked());
-        actions
-            .extend(clicked.map(|pointer| Action::Seek(window.time_at(pointer.x - lanes.left()))));
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            actions.push(Action::Seek(window.time_at(pointer.x - lanes.left())));
+        }
     }
 }
 

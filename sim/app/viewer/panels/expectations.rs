@@ -37,17 +37,13 @@ pub(super) fn show(ui: &mut Ui, scene: &Scene<'_>) {
             }
             _ => Status::Open,
         };
-        let (mut text, wanted) = {
-            // Two long texts are both shown from a little before their first difference.
-            let pairs = expectation.message.chars().zip(expectation.wanted.chars());
-            let same = pairs.take_while(|(a, b)| a == b).count();
-            let skipped = if expectation.passed { 0 } else { same.saturating_sub(12) };
-            let [message, wanted] =
-                [&expectation.message, &expectation.wanted].map(|text| brief(text, skipped));
-            (format!("{}: {message}", expectation.key), wanted)
-        };
+        // Two long texts are both shown from a little before their first difference.
+        let pairs = expectation.message.chars().zip(expectation.wanted.chars());
+        let same = pairs.take_while(|(a, b)| a == b).count();
+        let skipped = if expectation.passed { 0 } else { same.saturating_sub(12) };
+        let mut text = format!("{}: {}", expectation.key, brief(&expectation.message, skipped));
         if expectation.wanted != expectation.message {
-            text += &format!("; wanted {wanted}");
+            text += &format!("; wanted {}", brief(&expectation.wanted, skipped));
         }
         line(ui, status, RichText::new(text));
     }

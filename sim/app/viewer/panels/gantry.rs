@@ -42,12 +42,12 @@ impl GantryPanel {
         actions: &mut Vec<Action>,
     ) {
         let whole = ui.available_rect_before_wrap();
-        let (heading, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
+        let (top, rest) = whole.split_top_bottom_at_y(whole.top() + 28.0);
         let legend_height = if whole.width() < 470.0 { 58.0 } else { 38.0 };
         let (board, legend) =
             rest.with_min_y(rest.top() + 18.0).split_top_bottom_at_y(rest.bottom() - legend_height);
         let now = Snapshot::of(gantry, scene.time, scene.state);
-        self::heading(&mut within(ui, heading), scene, actions);
+        heading(&mut within(ui, top), scene, actions);
         self.board(ui, board, scene, (gantry, &now), canvas, actions);
         self.legend(&mut within(ui, legend));
     }

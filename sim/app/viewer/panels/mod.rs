@@ -21,7 +21,7 @@ mod strip;
 mod timeline;
 mod widgets;
 
-use bevy_egui::egui::{CentralPanel, Frame, Key, Margin, Panel, RichText, Ui};
+use bevy_egui::egui::{CentralPanel, Frame, Key, Panel, RichText, Ui};
 use boardbench_brick::BrickReplay;
 use boardbench_console::ConsoleReplay;
 use boardbench_draw::replay_state::sampled_program;
@@ -110,8 +110,7 @@ impl Panels {
         canvas: &mut Canvas,
         actions: &mut Vec<Action>,
     ) {
-        // Bevy draws behind egui, so a panel with a drawing has no fill.
-        let clear = Frame::new().inner_margin(Margin::symmetric(10, 6));
+        let clear = theme::clear_panel();
         let gantry = GantryReplay::of(scene.recording);
         let fraction = if self.shows_code || gantry.is_none() { 0.4 } else { 0.55 };
         let machine =

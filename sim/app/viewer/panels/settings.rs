@@ -6,12 +6,11 @@ use bevy_egui::egui::{
     self, Align, CollapsingHeader, ComboBox, Label, Layout, RichText, ScrollArea, Slider, TextEdit,
     Ui,
 };
-use boardbench_draw::replay_state::sampled_program;
+use boardbench_draw::replay_state::{instant_at, sampled_program};
 use serde_json::Value;
 
 use super::choices::choices;
 use crate::viewer::{
-    playback::at,
     scene::{Action, Scene},
     session::Session,
     theme,
@@ -225,7 +224,7 @@ impl Editor {
 /// Returns a ROBOTC program's numeric globals at their first sample, which is normally their
 /// initial value.
 fn initial_globals(scene: &Scene<'_>) -> Vec<(String, Value)> {
-    let program = sampled_program(scene.recording).map(|program| program.frame(at(0.05)));
+    let program = sampled_program(scene.recording).map(|program| program.frame(instant_at(0.05)));
     let set = &scene.recording.settings()["firmware"]["set"];
     let globals = program
         .into_iter()

@@ -4,11 +4,11 @@ use boardbench_console::ConsoleReplay;
 use boardbench_draw::{
     Anchor, Drawing, Point, Rgba,
     palette::{BACKGROUND, FAINT, PANEL, WHITE, rgb},
+    replay_state::instant_at,
 };
 use boardbench_hal::Instant;
 
 use super::widgets::PAST;
-use crate::viewer::playback::at;
 
 const LABELS: f32 = 84.0;
 const AXIS: f32 = 14.0;
@@ -48,7 +48,7 @@ impl Window {
     }
 
     pub(super) fn time_at(&self, x: f32) -> Instant {
-        at(self.start + self.span * f64::from((x - LABELS) / (self.size[0] - LABELS)))
+        instant_at(self.start + self.span * f64::from((x - LABELS) / (self.size[0] - LABELS)))
     }
 
     /// The cursor's time once the lanes have been dragged this far to the right.
@@ -63,8 +63,8 @@ impl Window {
 
 pub(super) fn draw(console: ConsoleReplay<'_>, window: &Window, end: Instant) -> Drawing {
     let ([width, height], mut drawing) = (window.size, Drawing::new(window.size));
-    let last = at(window.start + window.span).min(end);
-    let levels = console.changes(at(window.start)..last);
+    let last = instant_at(window.start + window.span).min(end);
+    let levels = console.changes(instant_at(window.start)..last);
     let pitch = (height - AXIS) / console.signals().count().max(1) as f32;
     let mut top = 0.0;
     for (name, stems, colour) in GROUPS {

@@ -27,7 +27,7 @@ pub(super) fn caption(text: String) -> Label {
     Label::new(RichText::new(text).heading()).truncate()
 }
 
-/// How something stands. Each has a shape of its own, as well as a colour.
+/// The status of a check or a cause. Each has a shape of its own, as well as a colour.
 #[derive(Clone, Copy)]
 pub(super) enum Status {
     Passed,

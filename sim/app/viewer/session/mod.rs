@@ -16,9 +16,7 @@ use std::{
 use boardbench_config::ScenarioError;
 use boardbench_core::{EventKind, Input, Recording, Scenario, Seeds};
 use boardbench_draw::cause::{Cause, causes};
-
 use boardbench_hal::Instant;
-
 use boardbench_report as report;
 use boardbench_robotc::debug::History;
 
@@ -152,12 +150,12 @@ impl Session {
         !simulator.is_busy() && (summary.is_over || self.is_interactive && summary.end >= cursor)
     }
 
-    /// Keeps the simulation going, and takes what it has done within `patience`. It fails if the
+    /// Keeps the simulation going, and takes what it has done within `timeout`. It fails if the
     /// machine has refused one of the player's inputs.
     pub(super) fn simulate(
         &mut self,
         cursor: Instant,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<(), ViewerError> {
         let has_caught_up = self.has_caught_up(cursor);
         match &mut self.source {
@@ -170,7 +168,7 @@ impl Session {
                 if !has_caught_up && !simulator.is_busy() {
                     simulator.run_to(if self.is_interactive { cursor } else { Instant::NEVER });
                 }
-                let Some(progress) = simulator.poll(patience) else { return Ok(()) };
+                let Some(progress) = simulator.poll(timeout) else { return Ok(()) };
                 (**recording, self.history) = (progress.recording, progress.history);
                 (self.player_inputs, self.causes) = (progress.inputs, causes(recording));
                 self.generation += u64::from(progress.is_rewritten);

@@ -44,13 +44,15 @@ impl PlayerInputs {
     /// Returns what the human of a recorded run did before `until`.
     pub(super) fn of_human(recording: &Recording, until: Instant) -> Self {
         let (mut inputs, events) = (Self::default(), recording.events());
-        for (index, event) in events.iter().enumerate().take_while(|(_, it)| it.time < until) {
+        for (index, event) in events.iter().enumerate().take_while(|(_, event)| event.time < until)
+        {
             let input = match event.kind {
                 EventKind::StonePlaced { cell } => Input::Place(cell),
                 EventKind::StoneRemoved { cell } => Input::Remove(cell),
                 EventKind::Pressed { key } => {
-                    let release =
-                        events[index..].iter().find(|it| it.kind == EventKind::Released { key });
+                    let release = events[index..]
+                        .iter()
+                        .find(|later| later.kind == EventKind::Released { key });
                     Input::Press(key, release.map(|release| release.time - event.time))
                 }
                 _ => continue,

@@ -12,6 +12,7 @@ use boardbench_core::{Input, Recorder, Recording, Refusal, Scenario, Simulation}
 use boardbench_hal::Instant;
 use boardbench_nxt::VmInspector;
 use boardbench_robotc::{Probe, debug::History};
+use boardbench_serial::wall_clock;
 
 use super::player_inputs::PlayerInputs;
 
@@ -74,8 +75,8 @@ impl Simulator {
     }
 
     /// Returns the next answer, if it comes in time.
-    pub(super) fn poll(&mut self, patience: Duration) -> Option<Progress> {
-        let progress = self.is_busy().then(|| self.replies.recv_timeout(patience))?;
+    pub(super) fn poll(&mut self, timeout: Duration) -> Option<Progress> {
+        let progress = self.is_busy().then(|| self.replies.recv_timeout(timeout))?;
         assert!(!self.thread.is_finished() || progress.is_ok(), "the simulator has panicked");
         self.pending -= usize::from(progress.is_ok());
         progress.ok()
@@ -130,8 +131,7 @@ impl Run {
     }
 
     fn run_to(&mut self, time: Instant) -> Result<(), Refusal> {
-        #[expect(clippy::disallowed_methods, reason = "it paces the window, and feeds no result")]
-        let started = std::time::Instant::now();
+        let started = wall_clock::now();
         loop {
             let until = time.min(self.recorder.recording().summary().end + SLICE);
             self.inputs.run(&mut self.recorder, until)?;
@@ -142,8 +142,8 @@ impl Run {
         }
     }
 
-    /// An input in the past discards the later ones, unless the machine refuses it. Returns whether
-    /// the run has begun again for that.
+    /// An input in the past restarts the run and discards the later inputs, unless the machine
+    /// refuses it. Returns whether the run was restarted.
     fn add_input(&mut self, time: Instant, input: Input) -> Result<bool, Refusal> {
         let (recording, mut inputs) = (self.recorder.recording(), self.inputs.clone());
         let end = recording.summary().end;

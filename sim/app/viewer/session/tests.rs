@@ -1,8 +1,9 @@
 use std::{fs, time::SystemTime};
 
 use boardbench_core::Key;
+use boardbench_draw::replay_state::instant_at;
 
-use super::{super::playback::at, *};
+use super::*;
 
 pub(in crate::viewer) fn open(path: &Path, is_interactive: bool) -> Session {
     let source = ViewSource::read(path, &[], None).unwrap();
@@ -10,7 +11,7 @@ pub(in crate::viewer) fn open(path: &Path, is_interactive: bool) -> Session {
 }
 
 fn catch_up(session: &mut Session, seconds: f64) {
-    session.catch_up(at(seconds)).unwrap();
+    session.catch_up(instant_at(seconds)).unwrap();
 }
 
 #[test]
@@ -19,7 +20,7 @@ fn taking_over_keeps_the_game_so_far_and_then_waits_for_the_user() {
         let mut session = open(Path::new(&format!("built-in/{rig}/whole-game.toml")), false);
         catch_up(&mut session, 0.0);
         let turns =
-            session.recording().events().iter().filter(|it| it.kind == EventKind::HumanTurn);
+            session.recording().events().iter().filter(|event| event.kind == EventKind::HumanTurn);
         let cursor = turns.map(|turn| turn.time).nth(4).unwrap();
         let names = |session: &Session, until| -> Vec<_> {
             let events = session.recording().events_until(until).iter();
@@ -53,13 +54,13 @@ fn quick_presses_queue_up_and_a_press_in_the_past_takes_back_the_later_ones() {
     let mut session = open(Path::new("built-in/console/whole-game.toml"), true);
     catch_up(&mut session, 1.0);
     for key in [Key::Down, Key::Set] {
-        session.add_input(at(1.0), Input::Press(key, None)).unwrap();
+        session.add_input(instant_at(1.0), Input::Press(key, None)).unwrap();
     }
     catch_up(&mut session, 2.0);
     assert_eq!(events(&session, "pressed"), ["1.000 s  pressed down", "1.200 s  pressed set"]);
-    session.add_input(at(2.0), Input::Press(Key::Left, None)).unwrap();
+    session.add_input(instant_at(2.0), Input::Press(Key::Left, None)).unwrap();
     catch_up(&mut session, 3.0);
-    session.add_input(at(1.5), Input::Press(Key::Up, None)).unwrap();
+    session.add_input(instant_at(1.5), Input::Press(Key::Up, None)).unwrap();
     catch_up(&mut session, 3.0);
     assert_eq!(events(&session, "pressed")[1..], ["1.200 s  pressed set", "1.500 s  pressed up"]);
 }
@@ -70,13 +71,13 @@ fn a_game_survives_a_refused_click_and_is_played_again_on_a_slower_robot() {
     let place = |cell: &str| Input::Place(cell.parse().unwrap());
     for (seconds, cell) in [(8.0, "e6"), (30.0, "f6")] {
         catch_up(&mut session, seconds);
-        session.add_input(at(seconds), place(cell)).unwrap();
-        session.add_input(at(seconds), Input::Press(Key::Button, None)).unwrap();
+        session.add_input(instant_at(seconds), place(cell)).unwrap();
+        session.add_input(instant_at(seconds), Input::Press(Key::Button, None)).unwrap();
     }
     catch_up(&mut session, 60.0);
     let played = session.recording().summary().digest.clone();
-    session.add_input(at(9.0), place("e5")).unwrap();
-    assert!(session.catch_up(at(9.0)).unwrap_err().to_string().contains("taken"));
+    session.add_input(instant_at(9.0), place("e5")).unwrap();
+    assert!(session.catch_up(instant_at(9.0)).unwrap_err().to_string().contains("taken"));
     assert_eq!(session.recording().summary().digest, played);
     assert!(session.rerun());
     catch_up(&mut session, 60.0);
@@ -150,8 +151,8 @@ fn an_engine_that_is_thinking_does_not_hold_up_the_window() {
     let mut session = open(&path, false);
     while !thinking.exists() {
         assert!(!session.is_complete(), "{:?}", session.recording().expectations(Instant::NEVER));
-        session.simulate(at(0.0), Duration::from_millis(10)).unwrap();
+        session.simulate(instant_at(0.0), Duration::from_millis(10)).unwrap();
     }
-    assert!(!session.has_caught_up(at(0.0)) && events(&session, "stone-placed").is_empty());
+    assert!(!session.has_caught_up(instant_at(0.0)) && events(&session, "stone-placed").is_empty());
     fs::remove_file(script).and(fs::remove_file(thinking)).unwrap();
 }

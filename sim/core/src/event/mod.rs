@@ -277,12 +277,7 @@ impl fmt::Display for Event {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:9.3} s  {}", self.time.seconds(), self.kind)?;
         let Some(source) = &self.source else { return Ok(()) };
-        write!(
-            f,
-            "  ({}:{})",
-            source.file.rsplit(['/', '\\']).next().unwrap_or_default(),
-            source.line
-        )
+        write!(f, "  ({}:{})", source.file_name(), source.line)
     }
 }
 

@@ -6,7 +6,7 @@ use boardbench_hal::Instant;
 
 use super::{Contents, Recording, Summary};
 use crate::{
-    EventKind, Input, Refusal, RunResult, Simulation, Tape, input::PRESS_GAP, limits,
+    EventKind, Input, Refusal, RunResult, Scenario, Simulation, Tape, input::PRESS_GAP, limits,
     scenario::TimedInput,
 };
 
@@ -20,6 +20,13 @@ pub struct Recorder {
     /// When the signals outgrew their limit, if they have.
     signals_end: Option<Instant>,
     next_press_at: Instant,
+}
+
+impl Scenario {
+    /// Records one seed to its end.
+    pub fn record(&self, seed: u64) -> Recording {
+        Recorder::new(Simulation::new(self, seed)).finish().1
+    }
 }
 
 impl Recorder {

@@ -1,4 +1,4 @@
-//! The marks of a chart's points. Each series has a shape, so that none is known by its hue alone.
+//! The marks of a chart's points. Each series has its own shape as well as its own colour.
 
 use crate::{Drawing, Point, Rgba, palette};
 
@@ -12,7 +12,7 @@ pub enum Symbol {
     Wedge,
     Plus,
     Dash,
-    /// It is kept for failures.
+    /// Reserved for failures.
     Cross,
 }
 

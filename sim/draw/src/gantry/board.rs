@@ -56,7 +56,7 @@ impl TopView<'_> {
     pub(super) fn stones(&self, drawing: &mut Drawing, state: &ReplayState, overlays: Overlays) {
         let radius = self.ball_radius();
         for stone in &state.stones {
-            let colour = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
+            let colour = self.stone_colour(stone);
             let [x, y] = self.centre(stone.cell);
             drawing.disc([x + 0.5, y + 0.7], radius, faded(BLACK, 0.3));
             drawing.stone([x, y], radius, colour, stone.by_human);

@@ -16,14 +16,15 @@ impl TopView<'_> {
         drawing.dashed_ring(dropper, radius + 2.6, 1.4, GHOST);
         drawing.dashed_ring(spot, self.spot_radius() + 1.4, 0.9, GHOST);
         let is_shared = |stone: &Stone| {
-            own.stones.iter().any(|it| (it.cell, it.by_human) == (stone.cell, stone.by_human))
+            own.stones
+                .iter()
+                .any(|other| other.cell == stone.cell && other.by_human == stone.by_human)
         };
         for stone in ghost.state.stones.iter().filter(|stone| !is_shared(stone)) {
-            let colour = lego(if stone.by_human { self.layout.human } else { self.layout.robot });
             let centre = self.centre(stone.cell);
             drawing.dashed_ring(centre, radius, 1.0, GHOST);
-            if own.stones.iter().all(|it| it.cell != stone.cell) {
-                drawing.stone(centre, radius * 0.5, colour, stone.by_human);
+            if own.stones.iter().all(|other| other.cell != stone.cell) {
+                drawing.stone(centre, radius * 0.5, self.stone_colour(stone), stone.by_human);
             }
         }
     }

@@ -13,7 +13,7 @@ use super::{
     Drawing, Point, Rgba,
     cause::Cause,
     palette::{GHOST, SCAN, WHITE, against, lego, mix, rgb},
-    replay_state::ReplayState,
+    replay_state::{ReplayState, Stone},
 };
 
 /// Room for an axis's drive, outside the carriage's reach.
@@ -139,6 +139,10 @@ impl<'a> TopView<'a> {
     fn scan_colour(&self) -> Rgba {
         let is_dark = against(lego(self.layout.board)) == WHITE;
         if is_dark { mix(SCAN, WHITE, 0.7) } else { SCAN }
+    }
+
+    fn stone_colour(&self, stone: &Stone) -> Rgba {
+        lego(if stone.by_human { self.layout.human } else { self.layout.robot })
     }
 
     fn ball_radius(&self) -> f32 {

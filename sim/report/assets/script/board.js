@@ -11,7 +11,7 @@ const cellName = (cell, { size: [columns] }) =>
   String.fromCharCode(97 + (cell % columns)) + (Math.floor(cell / columns) + 1);
 
 /**
- * The ring by which the human's stones and the green discs are known, whatever their hue.
+ * The ring that marks the human's stones and the green discs without relying on colour.
  * @type {(x: number, y: number, r: number) => SVGElement}
  */
 const paleRing = (x, y, r) =>

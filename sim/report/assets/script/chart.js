@@ -3,7 +3,7 @@
 /** @typedef {{label: string, value: number, tip: string, chosen?: boolean}} Bar */
 
 /**
- * 1, 2 or 5 times a power of ten, of which this many steps reach `most`.
+ * The smallest round step (1, 2 or 5 times a power of ten) that reaches `most` in `steps` steps.
  * @type {(most: number, steps: number) => number}
  */
 function roundStep(most, steps) {

@@ -31,7 +31,7 @@ function causeView({ rows, explanation, program }, failure, seek) {
 }
 
 /**
- * The game as the referee has followed it, to hold against what the matrix shows.
+ * The game as the referee has followed it, to compare with what the matrix shows.
  * @param {Board} board
  * @param {Run} run
  * @param {Row} failure

@@ -4,7 +4,7 @@
 const SYMBOLS = { error: "✗", warning: "▲" };
 
 /**
- * Keeps those of the items, in their order of importance, that are `gap` away from all before them.
+ * Drops each item that is within `gap` of one already kept. The most important must come first.
  * @type {<T>(items: T[], place: (item: T) => number, gap: number) => T[]}
  */
 function spaced(items, place, gap) {

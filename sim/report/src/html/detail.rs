@@ -2,7 +2,7 @@
 
 use boardbench_core::RunResult;
 
-/// Which runs have something.
+/// The runs for which a page includes some detail.
 #[derive(Clone, Copy)]
 pub(super) enum Runs {
     All,

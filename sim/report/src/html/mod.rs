@@ -32,7 +32,7 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/script/main.js"),
 );
 
-/// A page is smaller than this many bytes for each run, and may always have those of 1,000 runs.
+/// A page takes fewer bytes than this for each run. A small suite counts as `RUNS_MIN` runs.
 const BYTES_PER_RUN: usize = 5000;
 const RUNS_MIN: usize = 1000;
 
@@ -82,9 +82,10 @@ fn render(
     let packs = sections.par_iter().enumerate().map(encode).collect::<Result<Vec<_>>>()?;
     let describe = |(index, section)| overview::section(index, section, replays, repeat, detail);
     let errors = results.errors.iter().map(|error| (&error.scenario, detail.text(&error.message)));
+    let [title, subtitle] = terminal::totals(results);
     let page = json!({
         "passed": results.passed,
-        "totals": terminal::totals(results),
+        "subtitle": subtitle,
         "version": results.version,
         "errors": errors.collect::<Vec<_>>(),
         "missing": results.missing,
@@ -93,7 +94,5 @@ fn render(
         "scenarios": sections.iter().enumerate().map(describe).collect::<Vec<_>>(),
         "packs": packs.into_iter().flatten().chain(replays.packs()).collect::<Vec<_>>(),
     });
-    // The template's extension turns HTML escaping on.
-    let values = context! { page => Serde(page), style => template::STYLE, script => SCRIPT };
-    Ok(template::environment().render_named_str("page.html", PAGE, values)?)
+    template::render(&title, PAGE, context! { page => Serde(page), script => SCRIPT })
 }

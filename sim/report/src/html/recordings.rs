@@ -5,7 +5,7 @@ use std::{
     sync::{Mutex, PoisonError},
 };
 
-use boardbench_core::{Recorder, Recording, RunResult, Scenario, Simulation};
+use boardbench_core::{Recording, RunResult, Scenario};
 use rayon::prelude::*;
 
 use super::{Section, pack::Pack, replay};
@@ -16,7 +16,7 @@ const REPLAYS_MAX: usize = 60;
 const BYTES: usize = 2_400_000;
 const BYTES_EACH_MAX: usize = 800_000;
 
-/// Recordings that were made while the suite ran: of each scenario's first failure of each kind.
+/// Each scenario's first failure of each kind, as it was recorded while the suite ran.
 #[derive(Default)]
 pub struct FirstFailures(Mutex<BTreeMap<(String, String), Recording>>);
 
@@ -81,7 +81,7 @@ impl FirstFailures {
     fn recording(&self, scenario: &Scenario, run: &RunResult) -> Option<Recording> {
         let key = (run.scenario.clone(), failure::kind(run));
         let kept = self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(&key);
-        let again = || Recorder::new(Simulation::new(scenario, run.seed)).finish().1;
+        let again = || scenario.record(run.seed);
         let recording = kept.or_else(|| (!Self::must_record(scenario)).then(again))?;
         (recording.summary().digest == run.digest).then_some(recording)
     }
@@ -115,7 +115,7 @@ mod tests {
         let (run, kept) = (scenario.run(1), FirstFailures::default());
         assert_eq!(kept.recording(scenario, &run).unwrap().summary().digest, run.digest);
 
-        kept.offer(&run, Recorder::new(Simulation::new(scenario, 2)).finish().1);
+        kept.offer(&run, scenario.record(2));
         assert!(kept.recording(scenario, &run).is_none());
     }
 }

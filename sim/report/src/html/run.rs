@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use boardbench_core::{Ending, Picture, RunResult};
-use boardbench_draw::{matrix, palette};
+use boardbench_draw::{cause, matrix, palette};
 use boardbench_games::othello::{self, Game, Side};
 use boardbench_hal::{BoardSize, Cell, nxt::Colour};
 use rayon::prelude::*;
@@ -155,9 +155,7 @@ impl<'a> Run<'a> {
     fn add_game(&mut self, run: &RunResult, board: &Board, detail: &Detail) {
         let number = |cell| board.number(cell);
         let tenths = |seconds: f64| (seconds * 10.0).round() / 10.0;
-        let violation = run.unexpected_violation().or(run.violations.last());
-        self.cells =
-            violation.iter().flat_map(|violation| &violation.cells).copied().map(number).collect();
+        self.cells = marked_cells(run).iter().copied().map(number).collect();
         // The two starting positions have no first move in common.
         self.is_mirrored = board.is_matrix
             && run.moves.first().is_some_and(|&cell| Game::START.play(cell).is_none());
@@ -181,6 +179,11 @@ impl<'a> Run<'a> {
     }
 }
 
+/// The cells to frame on the final board.
+fn marked_cells(run: &RunResult) -> &[Cell] {
+    run.unexpected_violation().or(run.violations.last()).map_or(&[], cause::cells_at_fault)
+}
+
 /// Each known dot's colour, and whether its green LED looks lit.
 fn dots(picture: &Picture) -> Vec<Option<(String, bool)>> {
     let seen = picture.dots();
@@ -189,4 +192,22 @@ fn dots(picture: &Picture) -> Vec<Option<(String, bool)>> {
         (seen.unknown >> dot & 1 == 0).then_some((colour, (seen.green & !seen.red) >> dot & 1 == 1))
     };
     (0..64).map(dot).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use boardbench_core::Scenario;
+
+    use super::*;
+
+    #[test]
+    fn a_jam_does_not_frame_the_humans_stone() {
+        let text = "rig = 'gantry'\nhardware.preset = 'ideal'\nhuman.moves = ['e6']\n\
+            fault = [{ kind = 'hopper-jam', turn = 1 }]";
+        let loaded = boardbench_harness::Scenario::parse(text).unwrap();
+        let scenario: &Scenario = loaded.as_ref();
+        let run = scenario.run(1);
+        assert_eq!(run.unexpected_violation().unwrap().cells.len(), 1);
+        assert!(marked_cells(&run).is_empty());
+    }
 }

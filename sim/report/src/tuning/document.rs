@@ -18,7 +18,7 @@ use boardbench_draw::{
 
 use crate::{
     error::Result,
-    template::STYLE,
+    template,
     terminal::{DIM, FAIL, PASS, WARN},
 };
 
@@ -132,9 +132,7 @@ impl Document {
         };
         let (details, result) = self.blocks.split_at(self.result.unwrap_or(self.blocks.len()));
         let parts = [result, details].map(|blocks| blocks.iter().map(encode).collect::<Vec<_>>());
-        // The template's extension turns HTML escaping on.
-        let values = context! { title => &self.title, parts => Serde(parts), style => STYLE };
-        let text = crate::template::environment().render_named_str("tuning.html", PAGE, values)?;
+        let text = template::render(&self.title, PAGE, context! { parts => Serde(parts) })?;
         Ok(out.write_all(text.as_bytes())?)
     }
 

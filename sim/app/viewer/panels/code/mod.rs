@@ -72,12 +72,11 @@ impl CodePanel {
         lower.size_range(100.0..=(height - 120.0).max(100.0)).show(ui, |ui| {
             ui.take_available_space();
             if history.is_some() {
-                let calls = Panel::left("calls")
+                let left = Panel::left("calls")
                     .frame(Frame::new().inner_margin(Margin { right: 6, ..Margin::ZERO }));
-                calls
-                    .default_size(180.0)
+                left.default_size(180.0)
                     .size_range(100.0..=280.0)
-                    .show(ui, |ui| self::calls(ui, debugger));
+                    .show(ui, |ui| calls(ui, debugger));
             }
             let inner = Frame::new().inner_margin(Margin { left: 6, ..Margin::ZERO });
             inner.show(ui, |ui| self.variables.show(ui, debugger, actions));
@@ -109,7 +108,9 @@ fn toolbar(ui: &mut Ui, scene: &Scene<'_>, debugger: &mut Debugger, actions: &mu
             {
                 direction = Some(Forward);
             }
-            actions.extend(direction.map(request).map(Action::Debug));
+            if let Some(direction) = direction {
+                actions.push(Action::Debug(request(direction)));
+            }
         }
         if debugger.is_searching() {
             let button = Button::new(RichText::new("Stop searching").color(theme::WARNING));
@@ -117,7 +118,7 @@ fn toolbar(ui: &mut Ui, scene: &Scene<'_>, debugger: &mut Debugger, actions: &mu
                 debugger.cancel();
             }
         } else if debugger.view.as_ref().is_some_and(|view| !view.is_exact)
-            && scene.session.history.as_ref().is_some_and(|it| it.is_cut())
+            && scene.session.history.as_ref().is_some_and(|history| history.is_cut())
         {
             ui.label(RichText::new("The history has reached its limit").color(theme::WARNING));
         }

@@ -82,7 +82,7 @@ impl Source {
             listing
                 .files
                 .get(file)
-                .and_then(|it| it.path.file_name())
+                .and_then(|source| source.path.file_name())
                 .unwrap_or_default()
                 .to_string_lossy()
         };
@@ -123,8 +123,8 @@ impl Source {
     fn find(&self, listing: &Listing, after: Option<Place>) -> Option<Place> {
         let wanted = Some(self.search.trim().to_lowercase()).filter(|text| !text.is_empty())?;
         let files = listing.files.iter().enumerate();
-        let places =
-            files.flat_map(|(file, it)| (0..it.lines.len()).map(move |row| Place { file, row }));
+        let places = files
+            .flat_map(|(file, source)| (0..source.lines.len()).map(move |row| Place { file, row }));
         let mut matches = places.filter(|&place| match wanted.parse::<u32>() {
             Ok(number) => place.file == self.file && listing.line(place).number == number,
             Err(_) => listing.line(place).text.to_lowercase().contains(&wanted),
@@ -223,7 +223,9 @@ fn colour(file: &SourceFile) -> Vec<LayoutJob> {
             Piece::Quoted => QUOTED,
         };
         for (index, part) in text.split('\n').enumerate() {
-            lines.extend((index > 0).then(LayoutJob::default));
+            if index > 0 {
+                lines.push(LayoutJob::default());
+            }
             let line = lines.last_mut().expect("there is always a line");
             line.append(part, 0.0, TextFormat::simple(FontId::monospace(11.5), colour));
         }

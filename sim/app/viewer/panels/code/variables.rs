@@ -45,7 +45,7 @@ impl Variables {
             {
                 let mut listed: Vec<_> = variables
                     .iter()
-                    .filter(|it| it.name.to_lowercase().contains(&wanted))
+                    .filter(|variable| variable.name.to_lowercase().contains(&wanted))
                     .collect();
                 // A board is what a game's program is about, so grids come early. Constants come last.
                 listed.sort_by_key(|variable| {

@@ -36,7 +36,7 @@ impl Signal {
         let changes = match self {
             Self::Gantry(channel) => {
                 return GantryReplay::of(recording)
-                    .map_or(Vec::new(), |it| it.curve(*channel, span));
+                    .map_or(Vec::new(), |gantry| gantry.curve(*channel, span));
             }
             Self::Power(motor) => brick.map(|brick| brick.power(*motor, span)),
             Self::Angle(motor) => brick.map(|brick| brick.angle(*motor, span)),

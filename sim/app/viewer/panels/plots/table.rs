@@ -41,8 +41,10 @@ pub(super) fn csv(
 
 #[cfg(test)]
 mod tests {
+    use boardbench_draw::replay_state::instant_at;
+
     use super::{super::charts::charts, *};
-    use crate::{viewer::playback::at, viewing::ViewSource};
+    use crate::viewing::ViewSource;
 
     #[test]
     fn the_table_has_each_curve_at_each_moment() {
@@ -50,13 +52,9 @@ mod tests {
         let recording = source.unwrap().into_recording();
         let mut charts = charts(&recording);
         charts.push(Chart::of_global("humanY"));
-        let end = recording.summary().end;
-        let bytes = csv(
-            &recording,
-            &charts,
-            at(end.seconds().floor() - 0.001)..at(end.seconds().floor() + 0.02),
-        )
-        .unwrap();
+        let second = recording.summary().end.seconds().floor();
+        let span = instant_at(second - 0.001)..instant_at(second + 0.02);
+        let bytes = csv(&recording, &charts, span).unwrap();
         insta::assert_snapshot!(String::from_utf8(bytes).unwrap());
     }
 }

@@ -17,8 +17,8 @@ pub(super) struct Landmark {
 
 /// Lists the turns first, and the errors last.
 pub(super) fn landmarks(scene: &Scene<'_>) -> [Landmark; 5] {
-    let events = |name, colour, event| {
-        let events = scene.recording.events().iter().filter(|it| it.kind.name() == event);
+    let events = |name, colour, kind| {
+        let events = scene.recording.events().iter().filter(|event| event.kind.name() == kind);
         Landmark { name, colour, key: None, times: events.map(|event| event.time).collect() }
     };
     let causes = |name, colour, key, severity| {

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use bevy_egui::egui::{Align, Button, Key, Layout, RichText, Slider, TextEdit, Ui, vec2};
 use boardbench_console::ConsoleReplay;
+use boardbench_draw::replay_state::instant_at;
 use boardbench_hal::Instant;
 use boardbench_robotc::debug::Direction::{Back, Forward};
 use boardbench_units::Time;
@@ -14,7 +15,7 @@ use boardbench_units::Time;
 use self::landmarks::{Landmark, landmarks};
 use crate::{
     viewer::{
-        playback::{Playback, at},
+        playback::Playback,
         scene::{Action, Scene},
         theme,
     },
@@ -99,9 +100,10 @@ impl Timeline {
             return None;
         }
         let time = typed_time(&typed);
-        actions.extend(time.is_none().then(|| {
-            Action::Notify(format!("{typed:?} is not a time such as 12.5, 1:30 or 2 min."))
-        }));
+        if time.is_none() {
+            let message = format!("{typed:?} is not a time such as 12.5, 1:30 or 2 min.");
+            actions.push(Action::Notify(message));
+        }
         time
     }
 }
@@ -113,7 +115,7 @@ fn typed_time(text: &str) -> Option<Instant> {
         Some((minutes, seconds)) => 60.0 * number(minutes)? + number(seconds)?,
         None => number(text).or(text.trim().parse::<Time>().ok().map(|time| time.0))?,
     };
-    (seconds >= 0.0).then(|| at(seconds))
+    (seconds >= 0.0).then(|| instant_at(seconds))
 }
 
 /// Shows the buttons that play and step, and returns where one has asked to go.
@@ -192,7 +194,8 @@ fn step(scene: &Scene<'_>, is_forward: bool) -> Instant {
     };
     let Some(console) = ConsoleReplay::of(scene.recording) else { return plain };
     let levels = console.changes(
-        at(scene.time.seconds() - SEARCH_SECONDS)..at(scene.time.seconds() + SEARCH_SECONDS),
+        instant_at(scene.time.seconds() - SEARCH_SECONDS)
+            ..instant_at(scene.time.seconds() + SEARCH_SECONDS),
     );
     let mut spans = levels
         .windows(2)
@@ -213,7 +216,7 @@ mod tests {
     #[test]
     fn a_time_is_typed_in_any_usual_way() {
         for text in ["90", " 90.0 ", "1:30", "90s", "1.5 min", "90000 ms"] {
-            assert_eq!(typed_time(text), Some(at(90.0)), "{text}");
+            assert_eq!(typed_time(text), Some(instant_at(90.0)), "{text}");
         }
         for text in ["soon", "-1", "1:", "NaN", "3 V"] {
             assert_eq!(typed_time(text), None, "{text}");

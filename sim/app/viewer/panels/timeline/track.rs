@@ -2,12 +2,13 @@
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Pos2, Rect, Sense, Ui, pos2, vec2};
 use boardbench_core::EventKind;
+use boardbench_draw::replay_state::instant_at;
 use boardbench_hal::Instant;
 
 use super::landmarks::Landmark;
 use crate::viewer::{
     panels::widgets::Status,
-    playback::{Playback, at},
+    playback::Playback,
     scene::{Action, Scene},
     theme,
 };
@@ -30,8 +31,9 @@ pub(super) fn show(
     );
     let length = scene.recording.summary().end.seconds().max(1e-3);
     let x = |time: Instant| rail.left() + rail.width() * (time.seconds() / length).min(1.0) as f32;
-    let time_at =
-        |pointer: Pos2| at(length * f64::from((pointer.x - rail.left()) / rail.width()).min(1.0));
+    let time_at = |pointer: Pos2| {
+        instant_at(length * f64::from((pointer.x - rail.left()) / rail.width()).min(1.0))
+    };
     let painter = ui.painter();
     painter.rect_filled(rail, 4, theme::RULE);
     painter.rect_filled(rail.with_max_x(x(scene.time)), 4, theme::ACCENT.gamma_multiply(0.55));
@@ -83,7 +85,9 @@ pub(super) fn show(
         ui.input(|input| (input.modifiers.shift, input.pointer.press_origin()));
     if let Some(cause) = cause {
         response = response.on_hover_text_at_pointer(format!("{}: {}", cause.kind, cause.message));
-        actions.extend(response.clicked().then(|| Action::Investigate(cause.clone().into())));
+        if response.clicked() {
+            actions.push(Action::Investigate(cause.clone().into()));
+        }
     } else if let Some(time) = response.interact_pointer_pos().map(time_at) {
         match origin.map(time_at) {
             Some(origin) if is_shifted => {

@@ -9,12 +9,12 @@ use similar::{Algorithm, DiffTag};
 /// A film is this many units wide, and its numbers are whole.
 const WIDTH: f32 = 2000.0;
 
-/// A shape wherever it is: its kind, colour, measures and text.
+/// A shape without its position: its kind, colour, measures and text.
 type Form = (&'static str, Rgba, Vec<i32>, String);
 /// The number of a form, and its place.
 type Item = [i32; 3];
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(super) struct Film {
     title: &'static str,
     size: [i32; 2],
@@ -35,8 +35,7 @@ pub(super) struct Film {
 
 impl Film {
     pub(super) fn new(title: &'static str, size: Point) -> Self {
-        let (forms, frames, shapes, items) = Default::default();
-        Self { title, size: [0; 2], forms, frames, scale: WIDTH / size[0], shapes, items }
+        Self { title, scale: WIDTH / size[0], ..Self::default() }
     }
 
     pub(super) fn add(&mut self, drawing: Drawing) {

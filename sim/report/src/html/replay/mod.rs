@@ -77,7 +77,6 @@ impl Replay {
         let turns: Vec<_> = turns.collect();
 
         let (mut films, mut captions) = (Vec::new(), Vec::<(usize, String)>::new());
-
         let mut state = ReplayState::at(recording, Instant::START);
         for (frame, &now) in times.iter().enumerate() {
             let time = instant(now).min(end);

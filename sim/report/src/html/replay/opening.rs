@@ -1,4 +1,4 @@
-//! The moment at which a replay opens.
+//! The cause at which a replay opens, and the earlier ones that may have led to it.
 
 use std::collections::BTreeSet;
 
@@ -34,8 +34,8 @@ impl Causes {
             None if run.outcome == Outcome::GaveUp => run.outcome.to_string(),
             None => unmet.map(|unmet| unmet.key.clone()).unwrap_or_default(),
         };
-        let is_it = |cause: &Cause| cause.severity == Severity::Error && cause.kind == kind;
-        let opening = all.iter().position(is_it).unwrap_or_else(|| {
+        let is_failure = |cause: &Cause| cause.severity == Severity::Error && cause.kind == kind;
+        let opening = all.iter().position(is_failure).unwrap_or_else(|| {
             let cause = of_expectation(recording, kind.clone(), unmet);
             let index = all.partition_point(|other| other.time <= cause.time);
             all.insert(index, cause);
@@ -75,8 +75,8 @@ impl Causes {
     }
 }
 
-/// An expectation fails at the moment from which its measured value is the final one. If that never
-/// changes, it fails at the end.
+/// Places an expectation's failure at the last change of its measured value, or at the end of the
+/// run if that value never changes.
 fn of_expectation(recording: &Recording, kind: String, unmet: Option<&Expectation>) -> Cause {
     let end = recording.summary().end;
     let is_final = |time: &Instant| {

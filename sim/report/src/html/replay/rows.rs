@@ -1,7 +1,7 @@
 //! The list of a replay's events, with its causes among them.
 
 use boardbench_core::{Event, EventKind, Recording};
-use boardbench_draw::cause::{Cause, Severity};
+use boardbench_draw::cause::{Cause, Severity, is_routine};
 use serde::Serialize;
 
 use super::{
@@ -11,8 +11,8 @@ use super::{
 };
 use crate::html::detail::shortened;
 
-/// If not all events fit, a routine one is kept only this many times nearer to the failure than
-/// another.
+/// If not all events fit, those nearest to the failure are kept. A routine event counts as this
+/// many times further away.
 const ROUTINE_WEIGHT: u64 = 20;
 
 /// Each variant is named after its class in the style sheet.
@@ -99,7 +99,7 @@ pub(super) fn of(
 }
 
 fn rank(event: &EventKind) -> Rank {
-    if boardbench_draw::cause::is_routine(event) { Rank::Routine } else { Rank::Plain }
+    if is_routine(event) { Rank::Routine } else { Rank::Plain }
 }
 
 /// The calls at fault, and then where the tasks were.
