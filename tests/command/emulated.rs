@@ -35,7 +35,8 @@ fn an_image_runs_alone_on_either_rig_and_a_crash_is_a_violation() {
     for rig in ["rig = 'brick'", "rig = 'gantry'\ngame.rule = 'none'"] {
         let scenario =
             |image| format!("{rig}\nfirmware.image = '{image}'\nstep = [{{ wait = '20 ms' }}]");
-        run(&folder, &scenario("counter.bin")).assert_printed(0, "1 ran to the end of the scenario");
+        run(&folder, &scenario("counter.bin"))
+            .assert_printed(0, "1 ran to the end of the scenario");
         run(&folder, &scenario("crash.bin"))
             .assert_printed(1, "undefined instruction at 0x00000000");
     }
