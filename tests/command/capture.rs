@@ -33,6 +33,21 @@ fn capture(folder: &Path, args: &[&str]) -> Value {
     output.first_run()
 }
 
+#[test]
+fn inverted_rows_get_a_warning() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut trace = "$timescale 1 ms $end\n$var wire 8 r ROWS $end\n$var wire 8 c RED $end\n\
+        $enddefinitions $end\n#0\nb1 c\n"
+        .to_owned();
+    trace.extend((0..200).map(|time| format!("#{time}\nb{:b} r\n", 1 << (time % 8))));
+    fs::write(folder.path().join("rows.vcd"), trace).unwrap();
+    for (rows, has_warning) in [("--pin=rows=ROWS", false), ("--pin=rows=!ROWS", true)] {
+        let output = boardbench(&folder, &["capture", "rows.vcd", "--pin=red=RED", rows]);
+        assert_eq!(output.status, 0, "{}", output.err);
+        assert_eq!((output.out + &output.err).contains("seven of the eight"), has_warning);
+    }
+}
+
 fn simavr(folder: &Path, defines: &str) {
     fs::copy(format!("{ROOT}/tests/avr/matrix.c"), folder.join("matrix.c")).unwrap();
     let flags = "-mmcu=atmega16 -std=gnu11 -Os -Wall -Wextra -Werror $(pkg-config --cflags --libs simavr-avr)";

@@ -40,6 +40,61 @@ fn assert_has(text: &str, parts: &[&str]) {
     }
 }
 
+// They all used to get the line of the last one.
+#[test]
+fn commands_in_one_instant_have_their_own_lines() {
+    let program = "task main() {\nmotor[motorA] = -40;\nmotor[motorA] = 40;\n\
+        nxtDisplayTextLine(0, \"a\");\nnxtDisplayTextLine(1, \"b\");\n\
+        writeDebugStream(\"c\");\nPlaySound(soundBlip);\nwait1Msec(5);\n}";
+    for rig in ["rig = 'brick'", "rig = 'gantry'\ngame.rule = 'none'"] {
+        let scenario = format!("{rig}\nfirmware.program = 'robot.c'");
+        let folder = folder_with(&[("robot.c", program), ("a.toml", &scenario)]);
+        let wanted = [
+            "power -40  (robot.c:2)",
+            "power 40  (robot.c:3)",
+            "\"a\"  (robot.c:4)",
+            "\"b\"  (robot.c:5)",
+            "\"c\"  (robot.c:6)",
+            "blip  (robot.c:7)",
+        ];
+        assert_has(&boardbench(folder, &["run", "a.toml", "--events"]).out, &wanted);
+    }
+}
+
+#[test]
+fn a_pass_says_when_nothing_was_expected() {
+    let has_note = |set: &str| {
+        let output = boardbench(counter(), &["run", "a.toml", "--set", set]);
+        assert_eq!(output.status, 0, "{}{}", output.out, output.err);
+        output.out.contains("note: it expects nothing")
+    };
+    assert!(has_note("step=[{ wait = '50 ms' }]"));
+    assert!(!has_note("expect.globals.count=1"));
+    assert!(!has_note("step=[{ wait_for = 'program-ended' }]"));
+}
+
+#[test]
+fn a_scripts_sensors_are_among_the_events() {
+    let steps = "step=[{ sensors = { S2 = true } }, { wait = '5 ms' }]";
+    boardbench(counter(), &["run", "a.toml", "--events", "--set", steps])
+        .assert_printed(0, "sensor-set S2 to 1");
+}
+
+#[test]
+fn a_home_built_gantry_is_told_which_setting_may_be_wrong() {
+    for (set, text) in [
+        ("hardware.x.reversed=false", "change `hardware.x.reversed`"),
+        ("hardware.hopper.counts_per_stroke=1000", "lower `hardware.hopper.counts_per_stroke`"),
+        ("hardware.x.gear_ratio=1.3", "a ball came to rest outside any cell"),
+        ("hardware.x.counts_per_cell=120", "this follows from `gear_ratio`"),
+        ("hardware.ports.y_limit_low=S2", "that is its default, so move it"),
+    ] {
+        let output =
+            boardbench(ROOT, &["run", "scenarios/gantry/builds/homing.toml", "--set", set]);
+        assert_has(&(output.out + &output.err), &[text]);
+    }
+}
+
 #[test]
 fn a_trace_has_every_write_whether_or_not_it_changes_the_value() {
     let output =

@@ -56,6 +56,7 @@ fn what_the_emulated_brick_cannot_use_is_refused() {
         ("image = 'counter.bin'\ndefine.A = 1", "this is for source code"),
         ("program = 'a.rbt'", "name the .rxe file"),
         ("program = 'a.nxc'\nset.A = 1", "use `define`"),
+        ("image = 'counter.bin'\nfiles = ['a.ric']", "for an .nxc or .rxe"),
         ("image = 'counter.bin'\n[link]", "no serial line"),
     ] {
         run(&folder, &format!("rig = 'gantry'\n[firmware]\n{keys}")).assert_printed(2, cause);
@@ -75,6 +76,28 @@ fn the_example_passes_its_scenarios_and_so_does_a_project_from_init() {
     assert!(first.status == 0 && !first.out.contains("warning"), "{}{}", first.out, first.err);
     let workflow = fs::read_to_string(project.path().join(".github/workflows/boardbench.yml"));
     assert!(workflow.unwrap().contains("apt-get install -y nbc nxt-firmware\n"));
+}
+
+#[test]
+#[ignore = "needs nbc and Debian's nxt-firmware"]
+fn a_program_finds_the_files_that_its_scenario_lists() {
+    let program = r#"task main() {
+        byte file; int size; string line;
+        if (OpenFileRead("note.txt", size, file) == 0) ReadLnString(file, line);
+        TextOut(0, LCD_LINE1, line);
+        Wait(100);
+    }"#;
+    let folder =
+        folder_with(&[("my robot.nxc", program), ("note.txt", "hello\r\n"), ("empty.rso", "")]);
+    for (files, status, text) in [
+        ("'note.txt'", 0, "PASS"),
+        ("", 1, "expected \"hello\""),
+        ("'none.ric'", 2, "cannot read none.ric"),
+        ("'empty.rso'", 2, "empty.rso is empty"),
+    ] {
+        let scenario = format!("{BRICK}\nfirmware.files = [{files}]\nexpect.lcd.shown = 'hello'");
+        run(&folder, &scenario).assert_printed(status, text);
+    }
 }
 
 #[test]

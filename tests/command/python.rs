@@ -66,6 +66,20 @@ fn a_saved_failure_repeats_from_another_folder() {
     assert!(saved.err.contains("event for event"), "{}", saved.err);
 }
 
+// Its power used to read 0, so a test that the motor was off passed.
+#[test]
+#[ignore = "needs Python with nxt-python 3.5.1"]
+fn a_motor_runs_on_after_an_nxt_python_script_has_ended() {
+    let script = "import nxt.locator, nxt.motor\n\
+        nxt.locator.find().get_motor(nxt.motor.Port.A).run(60)\n";
+    let scenario = "rig = 'brick'\nfirmware.program = 'on.py'\nexpect.motor.A.power = 60";
+    let folder = folder_with(&[("on.py", script), ("s.toml", scenario)]);
+    let run = ["run", "s.toml", "--set", PATIENT];
+    boardbench(&folder, &run).assert_printed(0, "PASS");
+    let later = ["--set", "step=[{ wait = '3 s' }]", "--set", "expect.motor.A.angle=> 1000"];
+    boardbench(&folder, &[run, later].concat()).assert_printed(0, "PASS");
+}
+
 #[test]
 fn a_script_that_cannot_run_is_refused_with_the_cause() {
     let folder = folder_with(&[("robot.py", "import nxt.locator\nPOWER = 80\n")]);

@@ -154,6 +154,13 @@ pub(crate) fn run(command: &Command) -> Result<Status> {
 impl Overrides {
     /// Compiles a program, and prints its error or its warnings.
     fn compile(&self, file: &Path) -> Option<Program> {
+        if file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("nxc")) {
+            note!(
+                "error: {} is NXC, and not ROBOTC; to run it, name it as a scenario's `firmware.program`",
+                file.display()
+            );
+            return None;
+        }
         let mut options = Options::default();
         options.embedded = Some(built_in::read);
         options.lint = true;

@@ -38,6 +38,9 @@ pub struct BrickBench {
     deadline: Option<(Instant, String)>,
     powers: [i8; 3],
     violations: Vec<Violation>,
+    /// Whether the program runs on a computer, whose end the brick does not notice.
+    is_on_a_host: bool,
+    awaits_the_end: bool,
     is_over: bool,
 }
 
@@ -47,7 +50,8 @@ impl BrickBench {
         Self::of(Running::robotc(firmware, seed))
     }
 
-    pub(crate) fn of(Running { controller, inspector, locator }: Running) -> Self {
+    pub(crate) fn of(Running { mut controller, inspector, locator }: Running) -> Self {
+        controller.world_mut().log.source_of = locator.source_finder(None);
         let probe = inspector.running().map(|(_, probe)| probe.clone());
         let (actions, timeout, deadline, powers, violations) = Default::default();
         Self {
@@ -60,6 +64,8 @@ impl BrickBench {
             deadline,
             powers,
             violations,
+            is_on_a_host: false,
+            awaits_the_end: true,
             is_over: false,
         }
     }
@@ -70,7 +76,9 @@ impl BrickBench {
         actions: &Actions,
         timeout: Duration,
         awaits_the_end: bool,
+        is_on_a_host: bool,
     ) -> Self {
+        (self.awaits_the_end, self.is_on_a_host) = (awaits_the_end, is_on_a_host);
         (self.actions, self.timeout) = (actions.clone(), timeout);
         if let Some(probe) = self.probe.as_ref().filter(|_| actions.has_call()) {
             probe.hold_main();
@@ -127,8 +135,9 @@ impl BrickBench {
                 self.wait_for(format!("{call} did not return"));
             }
             Action::Sensors(values) => {
-                let mut world = self.controller.world_mut();
                 for (port, value) in values {
+                    self.log(EventKind::SensorSet { port, value });
+                    let mut world = self.controller.world_mut();
                     world.sensors[port as usize] = Some(value);
                     world.ports.set_switch(port, value != 0);
                 }
@@ -151,10 +160,14 @@ impl Bench for BrickBench {
         self.controller.advance(until.min(look).min(deadline));
         let ending = self.controller.world_mut().ending.take();
         if let Some(result) = ending {
-            self.powers = [0; 3];
+            if !self.is_on_a_host {
+                self.powers = [0; 3];
+            }
             self.log(EventKind::ProgramEnded);
             match result {
                 Ok(()) if is_calling => self.report_stopped_call(),
+                // The motors run on, so the rest of the steps still matter.
+                Ok(()) if self.is_on_a_host && !self.awaits_the_end => {}
                 Ok(()) => self.stop(),
                 Err(error) => self.abort(ViolationKind::FirmwareFault, error.to_string()),
             }
@@ -175,7 +188,6 @@ impl Bench for BrickBench {
 
     fn take_events(&mut self, events: &mut Vec<Event>) {
         self.controller.world_mut().log.move_into(events);
-        self.locator.locate_events(events, None);
         for event in events {
             if let EventKind::Motor { port, power, .. } = event.kind {
                 self.powers[port as usize] = power;

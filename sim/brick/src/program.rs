@@ -23,7 +23,7 @@ const CLIENT: &str = "client";
 pub(crate) enum Program {
     RobotC(Box<RobotC>),
     Python(Arc<ExternalController>),
-    Emulated(Emulation),
+    Emulated(Box<Emulation>),
     /// The client at the other end of the brick's serial line.
     Client,
 }
@@ -54,7 +54,7 @@ impl Program {
         table.only(&[&keys[..], &CONTROLLER_KEYS].concat())?;
         if Emulation::is_named_in(&table)? {
             return Ok((
-                Self::Emulated(Emulation::read(root, files)?),
+                Self::Emulated(Emulation::read(root, files)?.into()),
                 Actions::read(root, None)?.0,
             ));
         }

@@ -116,7 +116,12 @@ impl Rig for BrickRig {
         let bench = BrickBench::of(self.program.start(self.link, seed));
         // Nothing shows when a client has finished.
         let awaits_the_end = control == Control::Human && !self.is_served();
-        Box::new(bench.for_scenario(&self.actions, self.referee.timeout.duration(), awaits_the_end))
+        Box::new(bench.for_scenario(
+            &self.actions,
+            self.referee.timeout.duration(),
+            awaits_the_end,
+            self.link.is_some(),
+        ))
     }
 
     fn settings(&self) -> Tables {
@@ -162,7 +167,9 @@ impl Rig for BrickRig {
         image: Option<&Path>,
     ) -> Option<Result<Arc<dyn Rig>, ScenarioError>> {
         let program = match image.or(self.program.emulation().map(Emulation::image)) {
-            Some(image) => Emulation::for_a_client(image, self.link).map(Program::Emulated),
+            Some(image) => {
+                Emulation::for_a_client(image, self.link).map(Box::new).map(Program::Emulated)
+            }
             None => Ok(Program::Client),
         };
         let link = self.link.or(Program::Client.default_link());
@@ -170,7 +177,7 @@ impl Rig for BrickRig {
     }
 
     fn debugged(&self, listener: TcpListener) -> Option<Arc<dyn Rig>> {
-        let program = Program::Emulated(self.program.emulation()?.debugged(listener));
+        let program = Program::Emulated(self.program.emulation()?.debugged(listener).into());
         Some(Arc::new(Self { program, ..self.clone() }))
     }
 

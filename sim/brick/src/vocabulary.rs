@@ -45,7 +45,7 @@ pub(crate) static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| Vocabulary
     actions: &["wait_for", "wait", "press", "sensors", "set", "call", "expect"],
     own_actions: OWN_ACTIONS,
     keys: &[Key::Enter, Key::Left, Key::Right, Key::Exit],
-    events: &["motor", "lcd", "sound", "print", "pressed", "violation", "program-ended", "run-ended"],
+    events: &["motor", "lcd", "sound", "print", "pressed", "sensor-set", "violation", "program-ended", "run-ended"],
     outcomes: &[Unfinished, Aborted],
     violations: &[FirmwareFault, EarlyEnd, Timeout],
     turn_fields: &[],

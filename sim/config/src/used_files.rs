@@ -9,8 +9,8 @@ pub struct UsedFiles {
     pub files: Vec<PathBuf>,
     /// Each table and key that names a file or a folder, and where that is.
     pub paths: Vec<([&'static str; 2], PathBuf)>,
-    /// Each table and key that takes a list of folders, and where those folders are.
-    pub folder_lists: Vec<([&'static str; 2], Vec<PathBuf>)>,
+    /// Each table and key that takes a list of files or folders, and where those are.
+    pub path_lists: Vec<([&'static str; 2], Vec<PathBuf>)>,
     /// The files of the program's source, with their text.
     pub sources: Vec<(PathBuf, String)>,
 }

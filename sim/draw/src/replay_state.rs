@@ -48,7 +48,7 @@ pub struct ReplayState {
 
 impl ReplayState {
     pub fn at(recording: &Recording, time: Instant) -> Self {
-        let mut state = Self { activity: "starting".to_owned(), ..Self::default() };
+        let mut state = Self { activity: "running".to_owned(), ..Self::default() };
         state.advance_to(recording, time);
         state
     }
@@ -137,6 +137,7 @@ impl ReplayState {
             EventKind::TurnBegan { .. } if self.discs.is_none() => {
                 "looking for the new stone".to_owned()
             }
+            EventKind::SensorSet { port, value } => format!("{port} reads {value}"),
             EventKind::GameBegan => "red to move".to_owned(),
             EventKind::StoneSeen { cell } => {
                 format!("found {cell}, at cell {} of the scan", self.scan.len())

@@ -37,26 +37,29 @@ pub enum BootError {
         "the image is not LEGO's firmware or one of its descendants, so it cannot run a program"
     )]
     NotLego,
-    /// The program's name is not one for the brick.
+    /// A file's name is not one for the brick.
     #[error(
-        "the brick cannot run a file named {name:?}: it needs 1 to 15 ASCII characters other than \
-         `.` and `*`, and then `.rxe`"
+        "the brick cannot hold a file named {name:?}: it needs 1 to 15 ASCII characters other than \
+         `.` and `*`, and then an ending of three letters"
     )]
     BadName {
         /// That name.
         name: String,
     },
-    /// The program has no bytes.
-    #[error("the program is empty")]
-    EmptyProgram,
-    /// The program does not fit.
-    #[error("the brick's flash has no room for a program of {bytes} bytes")]
+    /// A file has no bytes.
+    #[error("{name} is empty")]
+    Empty {
+        /// Its name.
+        name: String,
+    },
+    /// A file does not fit.
+    #[error("the brick's flash has no room for a file of {bytes} bytes")]
     NoRoom {
-        /// The program's size.
+        /// The file's size.
         bytes: usize,
     },
     /// The firmware refused the upload for some other reason.
-    #[error("the firmware refused the program's upload with the status {status:#04X}")]
+    #[error("the firmware refused an upload with the status {status:#04X}")]
     Refused {
         /// The status in its reply.
         status: u8,
@@ -94,6 +97,15 @@ impl Booted {
     /// the given file name, and stops in the millisecond before that starts. Any other image is
     /// left at reset.
     pub fn new(image: &Image, program: Option<(&str, &[u8])>) -> Result<Self, BootError> {
+        Self::with_files(image, program, &[])
+    }
+
+    /// Like [`new`](Self::new), but the program finds these files on the brick.
+    pub(crate) fn with_files(
+        image: &Image,
+        program: Option<(&str, &[u8])>,
+        files: &[(&str, &[u8])],
+    ) -> Result<Self, BootError> {
         let mut machine = Machine::new(&image.bytes);
         let mut font = Font::default();
         match (image.maps, program) {
@@ -103,6 +115,9 @@ impl Booted {
                 let upload = program.map(Upload::new).transpose()?;
                 reach_menu(&mut machine, maps)?;
                 font = Font::new(&maps.glyphs(&machine.chip).unwrap_or_default());
+                for &file in files {
+                    Upload::new(file)?.send(&mut machine)?;
+                }
                 if let Some(upload) = upload {
                     upload.send(&mut machine)?;
                     send(&mut machine, &[&START_PROGRAM, &upload.name]);
@@ -188,13 +203,14 @@ impl<'a> Upload<'a> {
         let is_valid = name.rsplit_once('.').is_some_and(|(stem, extension)| {
             (1..=15).contains(&stem.len())
                 && stem.bytes().all(is_allowed)
-                && extension.eq_ignore_ascii_case("rxe")
+                && extension.len() == 3
+                && extension.bytes().all(is_allowed)
         });
         if !is_valid {
             return Err(BootError::BadName { name: name.into() });
         }
         if bytes.is_empty() {
-            return Err(BootError::EmptyProgram);
+            return Err(BootError::Empty { name: name.into() });
         }
         // The menu knows a program only by an extension in lower case.
         let mut padded = [0; NAME_BYTES];

@@ -29,6 +29,10 @@ impl GantryRig {
     pub(crate) fn read(root: &Node, files: Files) -> Result<Self, ScenarioError> {
         let game = GameSettings::read(root, files)?;
         let written = root.section("hardware");
+        for axis in ["x", "y"] {
+            let why = "this follows from `gear_ratio`; with the default drive, set that to the counts divided by 225";
+            written.section(axis).refuse(&["counts_per_cell"], why)?;
+        }
         let defaults = |preset: Preset| {
             let mut hardware = GantrySettings::of(preset);
             hardware.board.size = game.size.unwrap_or(hardware.board.size);

@@ -1,7 +1,9 @@
 //! The results of a suite. The field names are those of the JSON report.
 
 use boardbench_config::ScenarioError;
-use boardbench_core::{Expectation, Metrics, Overall, RunResult, Seeds, Shard};
+use boardbench_core::{
+    Expectation, Metrics, Overall, RunResult, Seeds, Shard, describe_failure, unmet,
+};
 use serde::Serialize;
 
 use crate::{Comparison, Scenario};
@@ -70,19 +72,14 @@ impl Report {
     /// Asserts that the report passed, for use in tests.
     ///
     /// # Panics
-    /// Panics if the report did not pass. The message lists every error and failed expectation.
+    /// Panics if the report did not pass. The message lists every error and failed expectation,
+    /// and describes each scenario's first failed run in full.
     #[track_caller]
     pub fn assert_passed(&self) {
         let mut causes: Vec<_> = self.errors.iter().map(|error| error.message.clone()).collect();
         causes.extend(self.missing.iter().map(|name| format!("{name} is only in the baseline")));
         for (scenario, runs) in self.by_scenario().filter(|(scenario, _)| !scenario.passed) {
             let name = &scenario.scenario;
-            let unmet = |all: &[Expectation]| {
-                all.iter()
-                    .filter(|expectation| !expectation.passed)
-                    .map(ToString::to_string)
-                    .collect::<Vec<_>>()
-            };
             causes.extend(
                 unmet(&scenario.expectations).iter().map(|failure| format!("{name}: {failure}")),
             );
@@ -90,6 +87,10 @@ impl Report {
                 let violation = run.violations.last().map(|violation| violation.message.clone());
                 let lines: Vec<_> = unmet(&run.expectations).into_iter().chain(violation).collect();
                 causes.push(format!("{name}, seed {}: {}", run.seed, lines.join("; ")));
+            }
+            if let Some(first) = runs.iter().find(|run| !run.passed) {
+                causes.push(format!("\nseed {} in full:", first.seed));
+                causes.extend(describe_failure(first));
             }
         }
         assert!(self.passed, "{}", causes.join("\n"));

@@ -91,6 +91,11 @@ impl FirmwareCheck {
         Ok(Some(Self(match (group, name) {
             ("printed", "") => Kind::Printed(WantedTexts::read(node)?),
             ("lcd", "shown") => Kind::Shown(WantedTexts::read(node)?),
+            ("lcd", "") => {
+                let why =
+                    "write `lcd.shown` for a text at any time, or `lcd.0` to `lcd.7` for a line";
+                return Err(node.error(why));
+            }
             ("lcd", _) => {
                 let line = name.parse().ok().filter(|&line| line < SCREEN_LINES);
                 let mut known =

@@ -2,19 +2,18 @@
 
 use std::{collections::BTreeMap, rc::Rc, sync::Arc};
 
-use boardbench_core::{Event, EventKind, SourceLine, TaskStack, Violation};
+use boardbench_core::{EventKind, SourceFinder, TaskStack, Violation};
 use boardbench_hal::nxt::SensorPort;
-use boardbench_robotc::{CallKind, CallSite, Probe, Program};
+use boardbench_robotc::{CallKind, Probe, Program};
 
 use crate::{SimulatedBrick, VmInspector, hal::Callers, robotc::quote};
 
-/// Knows where a program made its latest calls. Use it as soon as the controller has stopped for
-/// an event, before the program makes more. The default knows nothing.
+/// Knows where a program made its latest calls. The default knows nothing.
 #[derive(Default)]
 pub struct Locator(Option<Language>);
 
 enum Language {
-    RobotC { program: Program, probe: Probe, lines: BTreeMap<CallSite, Option<Arc<SourceLine>>> },
+    RobotC { program: Program, probe: Probe },
     Rust(Rc<Callers>),
 }
 
@@ -22,45 +21,41 @@ impl Locator {
     /// Follows the ROBOTC program of `inspector`, or else the Rust firmware that runs on `brick`.
     pub fn new(brick: &SimulatedBrick, inspector: &VmInspector) -> Self {
         Self(Some(match inspector.running() {
-            Some((program, probe)) => Language::RobotC {
-                program: program.clone(),
-                probe: probe.clone(),
-                lines: BTreeMap::new(),
-            },
+            Some((program, probe)) => {
+                Language::RobotC { program: program.clone(), probe: probe.clone() }
+            }
             None => Language::Rust(brick.callers.clone()),
         }))
     }
 
-    /// Gives a ROBOTC program's commands, and its readings of the colour sensor, their lines.
-    #[inline]
-    pub fn locate_events(&mut self, events: &mut [Event], colour: Option<SensorPort>) {
-        let Some(Language::RobotC { program, probe, lines }) = &mut self.0 else { return };
-        for event in events {
-            let kind = match (&event.kind, colour) {
-                (&EventKind::Motor { port, .. }, _) => CallKind::Motor(port),
-                (EventKind::ColourRead { .. } | EventKind::Misread { .. }, Some(port)) => {
-                    CallKind::Sensor(port)
+    /// Finds the lines of a ROBOTC program's commands, and of its readings of the `colour` sensor.
+    pub fn source_finder(&self, colour: Option<SensorPort>) -> Option<SourceFinder> {
+        let Some(Language::RobotC { program, probe }) = &self.0 else { return None };
+        let (program, probe, mut lines) = (program.clone(), probe.clone(), BTreeMap::new());
+        Some(Box::new(move |event| {
+            let site = probe.call_site(match *event {
+                EventKind::Motor { port, .. } => CallKind::Motor(port),
+                EventKind::ColourRead { .. } | EventKind::Misread { .. } => {
+                    CallKind::Sensor(colour?)
                 }
-                (EventKind::Lcd { .. }, _) => CallKind::Screen,
-                (EventKind::Sound { .. } | EventKind::Print { .. }, _) => CallKind::Other,
-                _ => continue,
-            };
-            event.source = probe.call_site(kind).and_then(|site| {
-                let quoted = || quote(program, probe.describe(site)).pop().map(Arc::new);
-                lines.entry(site).or_insert_with(quoted).clone()
-            });
-        }
+                EventKind::Lcd { .. } => CallKind::Screen,
+                EventKind::Sound { .. } | EventKind::Print { .. } => CallKind::Other,
+                _ => return None,
+            })?;
+            let quoted = || quote(&program, probe.describe(site)).pop().map(Arc::new);
+            lines.entry(site).or_insert_with(quoted).clone()
+        }))
     }
 
     /// Blames a violation on the latest call of this kind or, if there was none, on where the
-    /// program is.
+    /// program is. Use it as soon as the controller has stopped, before the program goes on.
     pub fn blame(&self, violation: &mut Violation, kind: CallKind) {
         match &self.0 {
             None => {}
             Some(Language::Rust(callers)) => {
                 violation.source = callers.latest(kind).or_else(|| callers.latest(CallKind::Wait));
             }
-            Some(Language::RobotC { program, probe, .. }) => {
+            Some(Language::RobotC { program, probe }) => {
                 let stack = Some(probe.call_stack(kind)).filter(|stack| !stack.is_empty());
                 let stack = stack.unwrap_or_else(|| probe.call_stack(CallKind::Wait));
                 let mut calls = quote(program, stack).into_iter();

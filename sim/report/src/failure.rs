@@ -1,16 +1,8 @@
-//! The description of one failure, which the terminal, JUnit and HTML reports share.
+//! The kinds of failure, and their descriptions in the terminal, JUnit and HTML reports.
 
-use boardbench_core::{Expectation, Outcome, RunResult, SourceLine, TaskStack, Violation};
+use boardbench_core::{Outcome, RunResult, describe_failure};
 
 use super::RepeatCommand;
-
-/// How many violations a failure lists.
-const VIOLATIONS: usize = 5;
-
-/// Returns a line for each expectation that failed.
-pub(crate) fn unmet(expectations: &[Expectation]) -> Vec<String> {
-    expectations.iter().filter(|expectation| !expectation.passed).map(ToString::to_string).collect()
-}
 
 /// What kind of failure a run had: its violation, giving up, or else the expectations that it
 /// did not meet.
@@ -38,54 +30,11 @@ pub(crate) fn by_kind(runs: &[RunResult]) -> Vec<(String, Vec<&RunResult>)> {
     kinds
 }
 
-/// Describes a failed run: its failed expectations, its violations with their causes, the board,
-/// the events that led there, and the command that repeats it. A run in real time has no such
-/// command.
+/// Describes a failed run, with the command that repeats it. A run in real time has no such command.
 pub(crate) fn details(run: &RunResult, repeat: Option<&RepeatCommand>) -> Vec<String> {
-    let mut lines = unmet(&run.expectations);
-    // The first is often the cause, and the last has ended the run.
-    let left_out = run.violations.len().saturating_sub(VIOLATIONS);
-    for (index, violation) in run.violations.iter().enumerate() {
-        if (1..=left_out).contains(&index) {
-            lines.extend((index == 1).then(|| format!("({left_out} more in between)")));
-            continue;
-        }
-        let Violation { kind, turn, time, message, .. } = violation;
-        lines.push(format!("{kind} in turn {turn}, at {time:.3} s: {message}"));
-        lines.extend(violation.explanation.iter().map(|line| format!("  {line}")));
-    }
-    lines.extend(run.violations.last().into_iter().flat_map(source));
-    let findings = run.findings.iter().take(VIOLATIONS);
-    lines.extend(findings.map(|finding| format!("{}: {}", finding.kind, finding.message)));
-    if !run.board.is_empty() {
-        lines.push(String::new());
-        lines.extend(run.board.lines().map(str::to_owned));
-    }
-    lines.extend([String::new(), "events that led to it:".to_owned()]);
-    lines.extend(run.story.iter().map(ToString::to_string));
+    let mut lines = describe_failure(run);
     if let Some(repeat) = repeat {
-        lines.push(String::new());
-        lines.push(repeat.seed(&run.scenario, run.seed));
-    }
-    lines
-}
-
-/// Quotes the line at fault and the calls that led to it, and says where each task was.
-fn source(violation: &Violation) -> Vec<String> {
-    let mut lines = Vec::new();
-    let calls = violation.source.iter().chain(&violation.callers);
-    for (call, lead) in calls.zip(std::iter::once("at").chain(std::iter::repeat("called from"))) {
-        lines.push(format!("  {lead} {call}"));
-        lines.extend(call.text.iter().map(|text| format!("      {text}")));
-    }
-    for TaskStack { task, calls } in &violation.stacks {
-        if !calls.is_empty() && calls.first() != violation.source.as_ref() {
-            let place = |call: &SourceLine| {
-                format!("{} line {}", call.function.as_deref().unwrap_or_default(), call.line)
-            };
-            let places: Vec<_> = calls.iter().rev().map(place).collect();
-            lines.push(format!("  task {task} was in {}", places.join(" > ")));
-        }
+        lines.extend([String::new(), repeat.seed(&run.scenario, run.seed)]);
     }
     lines
 }

@@ -60,7 +60,7 @@ fn seed_case(scenario: &ScenarioResult, run: &RunResult, repeat: &RepeatCommand)
         (false, false) => TestCaseStatus::non_success(NonSuccessKind::Failure),
     };
     if !run.passed {
-        status.set_message(failure::unmet(&run.expectations).join("; "));
+        status.set_message(boardbench_core::unmet(&run.expectations).join("; "));
         status.set_description(failure::details(run, Some(repeat)).join("\n"));
     }
     let mut case = TestCase::new(format!("seed {}", run.seed), status);
@@ -83,7 +83,7 @@ fn with_output(mut case: TestCase, lines: Vec<String>) -> TestCase {
 }
 
 fn overall_case(scenario: &ScenarioResult, repeat: &RepeatCommand) -> Option<TestCase> {
-    let unmet = failure::unmet(&scenario.expectations);
+    let unmet = boardbench_core::unmet(&scenario.expectations);
     let mut status = TestCaseStatus::success();
     if !unmet.is_empty() {
         status = TestCaseStatus::non_success(NonSuccessKind::Failure);

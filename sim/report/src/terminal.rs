@@ -6,7 +6,7 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use boardbench_core::{Ending, RunResult};
+use boardbench_core::{Ending, Outcome, RunResult};
 use boardbench_harness::{Report, ScenarioResult};
 
 use super::{RepeatCommand, baseline, counted, failure};
@@ -160,7 +160,19 @@ pub(crate) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(Str
         .unjudged
         .iter()
         .map(|expectation| ("not judged on one seed".to_owned(), expectation.to_string()));
-    findings.chain(warnings).chain(overall).chain(unjudged).collect()
+    let asks_nothing = |run: &RunResult| {
+        let mut keys = run.expectations.iter().map(|expectation| &expectation.key);
+        run.turns.is_empty()
+            && run.outcome == Outcome::Unfinished
+            && keys.all(|key| key == "violations")
+    };
+    let is_unchecked =
+        scenario.passed && scenario.expectations.is_empty() && runs.iter().all(asks_nothing);
+    let unchecked = is_unchecked.then(|| {
+        let text = "it expects nothing and plays no turn, so only a violation can fail it";
+        ("note".to_owned(), text.to_owned())
+    });
+    findings.chain(warnings).chain(overall).chain(unjudged).chain(unchecked).collect()
 }
 
 fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {
@@ -204,7 +216,7 @@ fn failures(
         writeln!(out, "\n{FAIL}FAIL{FAIL:#}  {name}, {heading}")?;
         lines.iter().try_for_each(|line| writeln!(out, "{}", format!("      {line}").trim_end()))
     };
-    let mut unmet = failure::unmet(&scenario.expectations);
+    let mut unmet = boardbench_core::unmet(&scenario.expectations);
     if !unmet.is_empty() {
         unmet.extend(repeat.map(|repeat| repeat.seeds(name, scenario.seeds)));
         block("over all its seeds".to_owned(), unmet)?;

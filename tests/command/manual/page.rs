@@ -23,15 +23,15 @@ pub(crate) enum Step {
     Scenario { name: Option<String>, text: String },
     /// A line of an `sh` block, or a command within the text.
     Command { line: String, is_for_figures: bool },
-    /// A `python` block. One with a `title` is saved under that name, for a scenario to run.
-    Python { name: Option<String>, text: String },
+    /// A block of Python or NXC. One with a `title` is saved under that name, for a scenario to run.
+    Program { name: Option<String>, text: String },
 }
 
 impl Step {
     pub(crate) fn text(&self) -> &str {
         let (Self::Scenario { text, .. }
         | Self::Command { line: text, .. }
-        | Self::Python { text, .. }) = self;
+        | Self::Program { text, .. }) = self;
         text
     }
 }
@@ -86,7 +86,7 @@ impl Page {
             ("sh", mark) => self.steps.extend(text.replace("\\\n", " ").lines().map(|line| {
                 Step::Command { line: line.to_owned(), is_for_figures: mark == "figures" }
             })),
-            ("python", title) => self.steps.push(Step::Python {
+            ("python" | "c", title) => self.steps.push(Step::Program {
                 name: title.split('"').nth(1).map(str::to_owned),
                 text: text.to_owned(),
             }),

@@ -40,8 +40,8 @@ impl Need {
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
         if text.starts_with("cargo ") {
             Self::Cargo
-        } else if matches!(step, Step::Python { name: Some(_), .. }) {
-            Self::Outside
+        } else if let Step::Program { name: Some(name), .. } = step {
+            if name.ends_with(".c") { Self::Nothing } else { Self::Outside }
         } else if has(&[" view", "--view", "import nxt"]) && !has(&["--gif", "--help"]) {
             Self::Display
         } else if has(&[
@@ -130,10 +130,10 @@ impl Reader {
                 fs::write(self.folder.join(name), format!("{rig}{text}")).unwrap();
                 self.run(&format!("boardbench run {name}"), &[0]);
             }
-            Step::Python { name: Some(name), text } => {
+            Step::Program { name: Some(name), text } => {
                 fs::write(self.folder.join(name), text).unwrap();
             }
-            Step::Python { name: None, text } => {
+            Step::Program { name: None, text } => {
                 fs::write(self.folder.join("example.py"), text.replace("/tmp/nxt", "./nxt"))
                     .unwrap();
                 self.run("python3 example.py", &[0]);

@@ -1,9 +1,33 @@
 //! What passes and what fails.
 
-use super::{failures, report, run};
+use std::{panic, time::Duration};
+
+use boardbench_hal::nxt::{Drive, MotorPort};
+use boardbench_harness::{Scenario, Suite};
+
+use super::{failures, report, run, scenario};
 
 fn one_turn(expect: &str) -> Vec<String> {
     failures(&run(&format!("human.moves = ['e6']\n[expect]\n{expect}")))
+}
+
+#[test]
+fn a_failed_test_shows_each_violation_and_its_line() {
+    let crash = scenario("").with_gantry_firmware(async |nxt, _| {
+        nxt.drive(MotorPort::A, Drive::power(50)).await?;
+        nxt.sleep(Duration::from_secs(100)).await
+    });
+    let report = Suite::new().add(crash).run(|_| {});
+    let failure = panic::catch_unwind(panic::AssertUnwindSafe(|| report.assert_passed()));
+    let message = failure.unwrap_err().downcast::<String>().unwrap();
+    let (cause, _) = message.split_once("timeout in turn 0").expect(&message);
+    assert!(cause.contains("into its end stop") && cause.contains(file!()), "{message}");
+}
+
+#[test]
+fn an_unwrapped_error_reads_like_a_printed_one() {
+    let error = Scenario::parse("rig = 'tank'").unwrap_err();
+    assert_eq!(format!("{error:?}"), error.to_string());
 }
 
 #[test]

@@ -140,8 +140,8 @@ impl Vm {
             if !self.machine.borrow().commands.is_empty() {
                 std::mem::swap(&mut commands, &mut self.machine.borrow_mut().commands);
                 for command in &commands {
-                    command.send(nxt).await?;
                     self.machine.borrow_mut().remember_command(command);
+                    command.send(nxt).await?;
                 }
                 commands.clear();
             }
@@ -156,8 +156,8 @@ impl Vm {
                     machine.tick(now);
                 }
                 Pause::Read(query) => {
-                    query.read(nxt, &self.machine).await?;
                     self.machine.borrow_mut().remember_query(query);
+                    query.read(nxt, &self.machine).await?;
                 }
                 Pause::End => return Ok(()),
                 Pause::Exception(message) => return Err(Abort::Exception(message)),

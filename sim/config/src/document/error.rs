@@ -15,10 +15,10 @@ const QUOTED_LINE_MAX: usize = 400;
 ///
 /// It displays as one line that starts with the file name and line number. It is also a
 /// [`miette::Diagnostic`], which can quote the offending text.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct ScenarioError(Box<Details>);
 
-#[derive(Debug, Clone, Default)]
+#[derive(Clone, Default)]
 struct Details {
     message: String,
     key: String,
@@ -183,6 +183,13 @@ impl fmt::Display for ScenarioError {
             write!(f, "; {unknown}")?;
         }
         Ok(())
+    }
+}
+
+/// This is what a test shows for an error that it unwraps or returns.
+impl fmt::Debug for ScenarioError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -71,8 +71,8 @@ impl ChipWatch {
     pub(crate) fn floating(&self, used: u8) -> Option<String> {
         (self.floating & used != 0).then(|| {
             format!(
-                "the inputs for {} float, since they have no pull-up; set their PORT bits, or hardware.pull_resistors = true \
-                 if the board has resistors",
+                "the inputs for {} float, since they have no pull-up; set their PORT bits (INPUT_PULLUP on an \
+                 Arduino), or hardware.pull_resistors = true if the board has resistors",
                 pins::names(Pins::default().with_contacts(self.floating).0),
             )
         })

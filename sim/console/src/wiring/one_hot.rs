@@ -1,4 +1,4 @@
-//! Recognising a pin map that gives the pins of three rows as a decoder's address, or the reverse.
+//! Recognising a pin map that mistakes rows for a decoder's address, or the reverse, or inverts them.
 
 use std::{ops::Range, time::Duration};
 
@@ -29,8 +29,8 @@ fn first_changes(mut program: Box<dyn Driver>, lines: Range<u8>) -> Vec<(Instant
     changes
 }
 
-/// Runs the start of a program, and returns a warning if three rows count in binary. It is no error,
-/// because a scan by columns could be drawing just that pattern.
+/// Runs the start of a program, and returns a warning if its rows look inverted or count in binary.
+/// Neither is an error, because a scan by columns could be drawing just that pattern.
 pub(crate) fn check_rows(program: Box<dyn Driver>) -> Option<String> {
     let changes = first_changes(program, pins::ROWS);
     let visits =
@@ -40,6 +40,11 @@ pub(crate) fn check_rows(program: Box<dyn Driver>) -> Option<String> {
     let rows: Vec<u8> =
         visits().filter(|&(length, _)| length > brief).map(|(_, rows)| rows).collect();
     let moving = rows.windows(2).fold(0, |moving, pair| moving | (pair[0] ^ pair[1]));
+    if moving == u8::MAX && rows.iter().all(|rows| rows.count_ones() >= 7) {
+        let warning = "seven of the eight `rows` are active at a time; if the program means to \
+                       light only the other one, add or remove the `!` before them";
+        return Some(warning.to_owned());
+    }
     let number = |rows: u8| {
         let lines = (0..8).rev().filter(|line| moving >> line & 1 == 1);
         lines.fold(0, |number, line| number << 1 | rows >> line & 1)

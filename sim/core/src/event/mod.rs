@@ -8,7 +8,7 @@ use std::{fmt, sync::Arc};
 
 use boardbench_hal::{
     Cell, Instant,
-    nxt::{Colour, MotorPort},
+    nxt::{Colour, MotorPort, SensorPort},
 };
 use serde::{Deserialize, Serialize};
 
@@ -59,6 +59,13 @@ pub enum EventKind {
     Released {
         /// The key.
         key: Key,
+    },
+    /// A script set what one of a bare brick's sensors reads.
+    SensorSet {
+        /// The sensor's input.
+        port: SensorPort,
+        /// Its reading from now on.
+        value: i16,
     },
     /// A turn began. It is marked by the button press that ends the human's move, or by the display
     /// showing the position before the move.
@@ -252,24 +259,33 @@ pub fn hundredths(millimetres: f64) -> f64 {
 }
 
 /// A queue of the events that the simulation has not yet collected from a rig.
-#[derive(Debug, Default)]
-pub struct EventLog(Vec<Event>);
+#[derive(Default)]
+pub struct EventLog {
+    events: Vec<Event>,
+    /// This is asked as each event is added, since a program may give several commands in one
+    /// instant.
+    pub source_of: Option<SourceFinder>,
+}
+
+/// Gives the line of the firmware that has just caused an event.
+pub type SourceFinder = Box<dyn FnMut(&EventKind) -> Option<Arc<SourceLine>>>;
 
 impl EventLog {
     /// Whether no event is waiting.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.events.is_empty()
     }
 
     /// Moves the events into `events`, which must be empty.
     pub fn move_into(&mut self, events: &mut Vec<Event>) {
-        std::mem::swap(events, &mut self.0);
+        std::mem::swap(events, &mut self.events);
     }
 
     /// Adds an event.
     pub fn add(&mut self, time: Instant, kind: EventKind) {
-        self.0.push(Event { time, kind, source: None });
+        let source = self.source_of.as_mut().and_then(|find| find(&kind));
+        self.events.push(Event { time, kind, source });
     }
 }
 
@@ -293,6 +309,7 @@ impl fmt::Display for EventKind {
                 write!(f, " {cell}")
             }
             Self::Pressed { key } | Self::Released { key } => write!(f, " {key}"),
+            Self::SensorSet { port, value } => write!(f, " {port} to {value}"),
             Self::BallReloaded { left } => write!(f, ", {left} left"),
             Self::TurnBegan { turn } => write!(f, " {turn}"),
             Self::Motor { port, power, counts: None } => write!(f, " {port} power {power}"),

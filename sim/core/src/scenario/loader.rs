@@ -62,9 +62,14 @@ impl Loader {
         let name = path.display().to_string();
         let ending = path.extension().unwrap_or_default();
         if PROGRAM_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+            let program = match ending.to_ascii_lowercase().to_str() {
+                Some("rbt") => "the .rxe file that NXT-G compiles from it".to_owned(),
+                Some("ino") => "the .elf file that the Arduino IDE compiles from it".to_owned(),
+                _ => format!("{name:?}"),
+            };
             return Err(ScenarioError::new(format!(
                 "{name} is a program, and this needs a scenario: a .toml file that gives a `rig`, and has \
-firmware.program = {name:?}. `boardbench init` writes some to start from"
+firmware.program = {program}. `boardbench init` writes some to start from"
             )));
         }
         layers.add_file(path)?;

@@ -71,10 +71,10 @@ impl Scenario {
                 table.insert(key.into(), moved(&path).unwrap_or(path).to_string_lossy().into());
             }
         }
-        for ([table, key], folders) in used.folder_lists {
+        for ([table, key], paths) in used.path_lists {
             if let Some(list) = file.get_mut(table).and_then(|table| table.get_mut(key)) {
-                let folders = folders.into_iter().map(|path| moved(&path).unwrap_or(path));
-                *list = folders.map(|path| path.to_string_lossy().into_owned()).collect();
+                let paths = paths.into_iter().map(|path| moved(&path).unwrap_or(path));
+                *list = paths.map(|path| path.to_string_lossy().into_owned()).collect();
             }
         }
     }

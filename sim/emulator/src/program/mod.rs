@@ -8,6 +8,7 @@ mod source;
 mod syntax;
 
 use std::{
+    ffi::OsStr,
     net::TcpListener,
     path::{Path, PathBuf},
     sync::Arc,
@@ -24,6 +25,9 @@ use crate::{Booted, EmulatedBrick};
 /// The keys that an NXC program has in common with a ROBOTC one.
 const SOURCE_KEYS: [&str; 3] = ["define", "include", "patch"];
 
+/// The most files that `firmware.files` may list.
+const DATA_FILES_MAX: usize = 60;
+
 static BOOTED: Cache<Arc<Booted>> = Cache::new();
 
 /// A brick that has booted its image and holds its program. Every seed starts from it.
@@ -35,6 +39,7 @@ pub struct Emulation {
     /// An NXC program's files, as they are on disk.
     sources: Vec<(PathBuf, String)>,
     folders: Vec<PathBuf>,
+    data_files: Vec<PathBuf>,
     /// Its keys as the scenario gives them.
     written: Map<String, Value>,
     warnings: Vec<String>,
@@ -50,8 +55,15 @@ enum Language {
 impl Language {
     fn of(table: &Node) -> Result<Option<Self>, ScenarioError> {
         let name = table.read_key::<String>("program")?.unwrap_or_default().to_ascii_lowercase();
-        if name.ends_with(".rbt") || name.ends_with(".nbc") {
-            let why = "compile this with NXT-G or nbc first, and name the .rxe file";
+        let sources = [
+            (".nbc", "compile this with nbc first, and name the .rxe file"),
+            (
+                ".rbt",
+                "only NXT-G can compile this. Download the program to a brick, upload it from the \
+                 Memory tab of NXT-G's NXT window, and name the .rxe file that you get",
+            ),
+        ];
+        if let Some((_, why)) = sources.iter().find(|(ending, _)| name.ends_with(ending)) {
             return Err(table.section("program").error(why));
         }
         let languages = [(".nxc", Self::Nxc), (".rxe", Self::Rxe)].into_iter();
@@ -65,6 +77,8 @@ impl Emulation {
         /// The firmware image that the emulated brick boots. For an NXC or .rxe `program` the default
         /// is Debian's. With no `program`, the image is all that runs.
         image = Form::path(),
+        /// Sounds, pictures and other files that an NXC or .rxe `program` finds on the brick.
+        files = Form::path().list(),
     };
 
     /// Whether this `[firmware]` table asks for the emulated brick.
@@ -105,27 +119,40 @@ impl Emulation {
         let path = language.map(|_| program.path()).transpose()?;
         let upload = path.as_deref().map(rxe::name_on_the_brick).zip(code);
         let blamed = if language.is_some() { program } else { table.section("image") };
-        let booted = boot(&image, upload).map_err(|error| blamed.error(error))?;
+        let data = read_data_files(&table, files)?;
+        let booted = boot(&image, upload, &data).map_err(|error| blamed.error(error))?;
+        let data_files = data.into_iter().map(|(path, _)| path).collect();
 
         let mut written = Map::new();
         written
             .extend(path.iter().map(|path| ("program".into(), json!(path.display().to_string()))));
         written.extend(table.get("image").map(|_| ("image".into(), json!(image.name()))));
-        for key in SOURCE_KEYS {
+        for key in SOURCE_KEYS.into_iter().chain(["files"]) {
             written.extend(table.read_key(key)?.map(|value| (key.into(), value)));
         }
         let (image, debugger) = (image.path, None);
-        Ok(Self { booted, image, program: path, sources, folders, written, warnings, debugger })
+        Ok(Self {
+            booted,
+            image,
+            program: path,
+            sources,
+            folders,
+            data_files,
+            written,
+            warnings,
+            debugger,
+        })
     }
 
     fn refuse_other_keys(table: &Node, language: Option<Language>) -> Result<(), ScenarioError> {
         for (key, node) in table.entries()? {
             let why = match (key.as_str(), language) {
-                ("image", _) | ("program", Some(_)) => continue,
+                ("image", _) | ("program" | "files", Some(_)) => continue,
                 (key, Some(Language::Nxc)) if SOURCE_KEYS.contains(&key) => continue,
                 ("program", None) => {
                     "with an `image`, the program is an .nxc or .rxe file, or none"
                 }
+                ("files", None) => "these are for an .nxc or .rxe `program`",
                 ("set", Some(Language::Nxc)) => "to change an NXC program's macros, use `define`",
                 (key, _) if SOURCE_KEYS.contains(&key) => "this is for source code, such as NXC",
                 _ => "the emulated brick has no such setting",
@@ -144,12 +171,13 @@ impl Emulation {
         }
         let image = ImageFile::read(image.into(), Files::Disk).map_err(ScenarioError::new)?;
         Ok(Self {
-            booted: boot(&image, None).map_err(ScenarioError::new)?,
+            booted: boot(&image, None, &[]).map_err(ScenarioError::new)?,
             written: Map::from_iter([("image".into(), json!(image.name()))]),
             image: image.path,
             program: None,
             sources: Vec::new(),
             folders: Vec::new(),
+            data_files: Vec::new(),
             warnings: Vec::new(),
             debugger: None,
         })
@@ -183,12 +211,13 @@ impl Emulation {
     pub fn used_files(&self) -> UsedFiles {
         let mut used = UsedFiles::of_program(self.program.iter().cloned().collect());
         let included = self.sources.iter().skip(1).map(|(path, _)| path);
-        used.files.extend(included.chain([&self.image]).cloned());
+        used.files.extend(included.chain(&self.data_files).chain([&self.image]).cloned());
+        used.path_lists.push((["firmware", "files"], self.data_files.clone()));
         if self.written.contains_key("image") {
             used.paths.push((["firmware", "image"], self.image.clone()));
         }
         if !self.folders.is_empty() {
-            used.folder_lists.push((["firmware", "include"], self.folders.clone()));
+            used.path_lists.push((["firmware", "include"], self.folders.clone()));
         }
         UsedFiles { sources: self.sources.clone(), ..used }
     }
@@ -199,13 +228,35 @@ impl Emulation {
     }
 }
 
+fn read_data_files(table: &Node, files: Files) -> Result<Vec<(PathBuf, Vec<u8>)>, ScenarioError> {
+    let listed = table.get("files").map(Node::items).unwrap_or_default();
+    if let Some(extra) = listed.get(DATA_FILES_MAX) {
+        return Err(extra.error(format!("the limit is {DATA_FILES_MAX} files")));
+    }
+    let read = |node: &Node| {
+        let path = node.path()?;
+        match files.read(&path, rxe::FILE_BYTES_MAX) {
+            Ok(bytes) => Ok((path, bytes)),
+            Err(error) => Err(node.error(format!("cannot read {}: {error}", path.display()))),
+        }
+    };
+    listed.iter().map(read).collect()
+}
+
 fn boot(
     image: &ImageFile,
     upload: Option<(String, Vec<u8>)>,
+    data: &[(PathBuf, Vec<u8>)],
 ) -> Result<Arc<Booted>, crate::BootError> {
     let upload = upload.as_ref().map(|(name, code)| (name.as_str(), code.as_slice()));
-    let (name, code) = upload.unwrap_or_default();
-    BOOTED.get_or_make([image.digest.as_bytes(), name.as_bytes(), code], || {
-        Booted::new(&image.image, upload).map(Arc::new)
+    let data: Vec<_> = data
+        .iter()
+        .map(|(path, bytes)| {
+            (path.file_name().and_then(OsStr::to_str).unwrap_or_default(), &bytes[..])
+        })
+        .collect();
+    let uploaded = upload.iter().chain(&data).flat_map(|&(name, bytes)| [name.as_bytes(), bytes]);
+    BOOTED.get_or_make([&image.digest.as_bytes()[..]].into_iter().chain(uploaded), || {
+        Booted::with_files(&image.image, upload, &data).map(Arc::new)
     })
 }

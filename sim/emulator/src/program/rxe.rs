@@ -9,7 +9,7 @@ const HEADER_BYTES: usize = 38;
 /// Where the header has the number of variables, the bytes of their initial values, the number of
 /// clumps, and the words of code. The code is the end of the file.
 const SIZES: [usize; 4] = [16, 22, 34, 36];
-const FILE_BYTES_MAX: u64 = 1 << 20;
+pub(super) const FILE_BYTES_MAX: u64 = 1 << 20;
 /// The longest name that a file on the brick has before its extension.
 const STEM_LENGTH_MAX: usize = 15;
 

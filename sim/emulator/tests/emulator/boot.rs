@@ -95,9 +95,9 @@ fn a_program_that_cannot_be_uploaded_is_refused() {
     let bad_name = |name: &str| BootError::BadName { name: name.into() };
     for (name, bytes, error) in [
         ("big.rxe", 200_000, BootError::NoRoom { bytes: 200_000 }),
-        ("none.rxe", 0, BootError::EmptyProgram),
+        ("none.rxe", 0, BootError::Empty { name: "none.rxe".into() }),
         ("sixteen-letters!.rxe", 1, bad_name("sixteen-letters!.rxe")),
-        ("tune.rso", 1, bad_name("tune.rso")),
+        ("tune.sound", 1, bad_name("tune.sound")),
     ] {
         assert_eq!(Booted::new(&debian_image(), Some((name, &vec![0; bytes]))).unwrap_err(), error);
     }

@@ -61,9 +61,11 @@ impl GantryBench {
     }
 
     fn with_controller(
-        controller: impl Controller<Scene> + 'static,
+        mut controller: impl Controller<Scene> + 'static,
         (locator, inspector): (Locator, VmInspector),
     ) -> Self {
+        let colour = controller.world().referee.board_sensor();
+        controller.world_mut().referee.log.source_of = locator.source_finder(colour);
         Self { controller: Box::new(controller), inspector, locator }
     }
 }
@@ -80,7 +82,6 @@ impl Bench for GantryBench {
     fn take_events(&mut self, events: &mut Vec<Event>) {
         let referee = &mut self.controller.world_mut().referee;
         referee.log.move_into(events);
-        self.locator.locate_events(events, referee.board_sensor());
         referee.locate_violations(|violation, culprit| self.locator.blame(violation, culprit));
     }
 

@@ -50,7 +50,7 @@ enum Code {
     Fast(Box<fast::Settings>),
     RobotC(Arc<RobotC>),
     Own(Factory<Nxt<SimulatedBrick>, Settings>),
-    Emulated(Emulation),
+    Emulated(Box<Emulation>),
     /// A Python script, which is the controller.
     Python,
     /// The client at the other end of the brick's serial line.
@@ -99,7 +99,7 @@ impl Program {
             defaults.pin_poll = LINE_POLL;
         }
         if Emulation::is_named_in(table)? {
-            let code = Code::Emulated(Emulation::read(root, files)?);
+            let code = Code::Emulated(Emulation::read(root, files)?.into());
             return Ok(Self { code, settings: defaults, controller: None, wiring });
         }
         let controller = ExternalController::read(table, files)?.map(Arc::new);
@@ -160,7 +160,7 @@ impl Program {
     }
 
     pub(crate) fn emulated(&self, emulation: Emulation) -> Self {
-        Self { code: Code::Emulated(emulation), controller: None, ..self.clone() }
+        Self { code: Code::Emulated(emulation.into()), controller: None, ..self.clone() }
     }
 
     pub(crate) fn emulation(&self) -> Option<&Emulation> {

@@ -7,7 +7,7 @@ use boardbench_hal::{
 };
 use boardbench_robotc::CallKind;
 
-use super::Referee;
+use super::{Referee, turn::EmptyStroke};
 use crate::machine::{Gantry, Part};
 
 /// What the referee remembers in case it has a violation to explain.
@@ -27,6 +27,8 @@ pub(super) struct Clues {
     pub release: [f64; 2],
     /// The axis that last met its end stop.
     pub stopped_axis: Option<Axis>,
+    /// Whether a ball has come to rest outside any cell, or on a stone.
+    pub has_strayed: bool,
     /// The violations that have yet to be given a source line, by index.
     unlocated: Vec<(usize, CallKind)>,
 }
@@ -138,6 +140,13 @@ impl Referee {
                 );
                 turn.human.into_iter().collect()
             }
+            // A first run often fails because the machine is described the wrong way round.
+            EndStop if turn.turn == 0 => {
+                lines.extend(self.clues.stopped_axis.map(|axis| {
+                    format!("if the axis runs the other way on your gantry, change `hardware.{axis}.reversed`")
+                }));
+                Vec::new()
+            }
             OccupiedCell | Foul | ExtraBall => landed.into_iter().collect(),
             Misdrop => {
                 let [x, y] = self.clues.release;
@@ -196,6 +205,24 @@ impl Referee {
             _ => CallKind::Wait,
         };
         self.clues.unlocated.push((self.violations.len(), culprit));
+    }
+
+    /// Describes drops that went wrong. With no game they are no violations, and easy to overlook.
+    pub(super) fn unjudged_drops(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if self.has_game {
+            return warnings;
+        }
+        if self.clues.has_strayed {
+            warnings.push("a ball came to rest outside any cell, or on a stone".to_owned());
+        }
+        if let Some(EmptyStroke::OutOfPosition { from, to }) = self.current.empty_stroke {
+            warnings.push(format!(
+                "the dropper's vane turned from {from:.0} to {to:.0} degrees, which released no ball; \
+                 if yours needs less of a turn, lower `hardware.hopper.counts_per_stroke`"
+            ));
+        }
+        warnings
     }
 
     /// Lets `blame` give each new violation its source, from the kind of call that is at fault.

@@ -281,7 +281,12 @@ impl Referee {
             placements: self.stones.placements(),
             turns: turns().map(|tracker| tracker.turn.clone()).collect(),
             violations: self.violations.clone(),
-            warnings: self.stones.win_without_five().into_iter().collect(),
+            warnings: self
+                .stones
+                .win_without_five()
+                .into_iter()
+                .chain(self.unjudged_drops())
+                .collect(),
             ..Record::new(self.outcome(), measures)
         }
     }

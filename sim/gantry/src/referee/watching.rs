@@ -313,8 +313,9 @@ impl Referee {
             EventKind::BallLanded { cell: landing.cell, error: hundredths(landing.error) },
         );
         self.measures.add(metrics::DROP_ERROR, landing.error);
-        self.measures
-            .add(metrics::STRAY_DROPS, (landing.cell.is_none() || landing.occupied).into());
+        let is_stray = landing.cell.is_none() || landing.occupied;
+        self.measures.add(metrics::STRAY_DROPS, is_stray.into());
+        self.clues.has_strayed |= is_stray;
         if self.current.is_after_the_game && !self.current.has_seen_stone() {
             // It has not answered the human's stone, so this ball opens a new game.
             return self.accept_result();

@@ -131,7 +131,7 @@ impl RobotC {
     pub fn used_files(&self) -> UsedFiles {
         let with_text = |path: &Path| Some((path.into(), self.program.source_text(path)?));
         UsedFiles {
-            folder_lists: vec![(["firmware", "include"], self.include.clone())],
+            path_lists: vec![(["firmware", "include"], self.include.clone())],
             sources: self.program.files().filter_map(with_text).collect(),
             ..UsedFiles::of_program(self.program.files().map(PathBuf::from).collect())
         }

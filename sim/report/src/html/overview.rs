@@ -37,7 +37,7 @@ pub(super) fn section(
     });
     let remarks = terminal::remarks(result, runs).into_iter();
     let failed = runs.iter().filter(|run| !run.passed).count();
-    let unmet = failure::unmet(&result.expectations);
+    let unmet = boardbench_core::unmet(&result.expectations);
     json!({
         "name": result.scenario,
         "link": link::scenario(&result.scenario),
@@ -63,7 +63,7 @@ pub(super) fn section(
 pub(super) fn message(run: &RunResult) -> String {
     match run.unexpected_violation() {
         Some(violation) => violation.message.clone(),
-        None => failure::unmet(&run.expectations).join("; "),
+        None => boardbench_core::unmet(&run.expectations).join("; "),
     }
 }
 

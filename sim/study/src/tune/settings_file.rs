@@ -23,10 +23,10 @@ impl TuneReport {
                 *value = moved.to_string_lossy().into();
             }
         }
-        for ([table, key], folders) in used.folder_lists {
+        for ([table, key], paths) in used.path_lists {
             if let Some(list) = written.get_mut(table).and_then(|table| table.get_mut(key)) {
                 let moved =
-                    folders.into_iter().map(|path| relative_path(folder, &path).unwrap_or(path));
+                    paths.into_iter().map(|path| relative_path(folder, &path).unwrap_or(path));
                 *list = moved.map(|path| path.to_string_lossy().into_owned()).collect();
             }
         }

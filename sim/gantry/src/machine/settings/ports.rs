@@ -193,7 +193,7 @@ impl PortSettings {
                 Part::Button => {
                     "; move that, or set it to \"enter\" to use the brick's key".to_owned()
                 }
-                _ => String::new(),
+                _ => "; that is its default, so move it, or set it to \"none\"".to_owned(),
             };
             let message = format!("port {port} is also used by `{}`{hint}", other.key());
             return Err(SettingError::new(part.key(), message));
