@@ -130,7 +130,7 @@ fn figures_are_those_of_the_seeds_that_both_have() {
 #[test]
 fn a_setting_in_a_new_table_is_named_in_full() {
     let folder = folder();
-    let robotc = "built-in/gantry/robotc/games.toml --seed 1 --set human.moves=e6";
+    let robotc = "built-in/gantry/robotc/_program.toml --seed 1 --set human.moves=e6";
     assert_eq!(run(&folder, &format!("{robotc} --json robotc.json")).status, 0);
     let output =
         run(&folder, &format!("{robotc} --baseline robotc.json --set firmware.set.xPower=60"));

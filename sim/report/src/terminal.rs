@@ -160,19 +160,25 @@ pub(crate) fn remarks(scenario: &ScenarioResult, runs: &[RunResult]) -> Vec<(Str
         .unjudged
         .iter()
         .map(|expectation| ("not judged on one seed".to_owned(), expectation.to_string()));
-    let asks_nothing = |run: &RunResult| {
-        let mut keys = run.expectations.iter().map(|expectation| &expectation.key);
-        run.turns.is_empty()
-            && run.outcome == Outcome::Unfinished
-            && keys.all(|key| key == "violations")
-    };
-    let is_unchecked =
-        scenario.passed && scenario.expectations.is_empty() && runs.iter().all(asks_nothing);
-    let unchecked = is_unchecked.then(|| {
+    let unchecked = expects_nothing(scenario, runs).then(|| {
         let text = "it expects nothing and plays no turn, so only a violation can fail it";
         ("note".to_owned(), text.to_owned())
     });
     findings.chain(warnings).chain(overall).chain(unjudged).chain(unchecked).collect()
+}
+
+/// Whether a pass says so little that a newcomer could be misled by it.
+fn expects_nothing(scenario: &ScenarioResult, runs: &[RunResult]) -> bool {
+    let mut steps = scenario.settings["step"].as_array().into_iter().flatten();
+    let is_unchecked = |run: &RunResult| {
+        run.turns.is_empty()
+            && run.outcome == Outcome::Unfinished
+            && run.expectations.iter().all(|expectation| expectation.key == "violations")
+    };
+    scenario.passed
+        && scenario.expectations.is_empty()
+        && steps.all(|step| step.get("wait_for").is_none())
+        && runs.iter().all(is_unchecked)
 }
 
 fn tally(texts: impl Iterator<Item = String>) -> BTreeMap<String, usize> {

@@ -25,13 +25,16 @@ pub(crate) enum Step {
     Command { line: String, is_for_figures: bool },
     /// A block of Python or NXC. One with a `title` is saved under that name, for a scenario to run.
     Program { name: Option<String>, text: String },
+    /// A `text output` block, which quotes what the commands before it have printed.
+    Output { text: String },
 }
 
 impl Step {
     pub(crate) fn text(&self) -> &str {
         let (Self::Scenario { text, .. }
         | Self::Command { line: text, .. }
-        | Self::Program { text, .. }) = self;
+        | Self::Program { text, .. }
+        | Self::Output { text }) = self;
         text
     }
 }
@@ -92,6 +95,7 @@ impl Page {
             }),
             // The doc tests of tests/rust-page run the Rust.
             ("rust", _) => assert!(self.path.ends_with("rust.md")),
+            ("text", "output") => self.steps.push(Step::Output { text: text.to_owned() }),
             ("text", _) => {}
             _ => panic!("{:?} has a block of `{info}`, which no test runs", self.path),
         }

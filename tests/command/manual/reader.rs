@@ -38,7 +38,9 @@ impl Need {
     pub(crate) fn of(step: &Step) -> Self {
         let text = as_installed(step.text());
         let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
-        if text.starts_with("cargo ") {
+        if let Step::Output { .. } = step {
+            Self::Nothing
+        } else if text.starts_with("cargo ") {
             Self::Cargo
         } else if let Step::Program { name: Some(name), .. } = step {
             if name.ends_with(".c") { Self::Nothing } else { Self::Outside }
@@ -96,6 +98,8 @@ pub(crate) struct Reader {
     folder: PathBuf,
     /// A tutorial starts in an empty folder, and its commands run at their full size.
     is_tutorial: bool,
+    /// What the commands have printed since the page last quoted them.
+    printed: String,
 }
 
 impl Reader {
@@ -107,8 +111,8 @@ impl Reader {
             let scenario = readme.steps.iter().find(|step| matches!(step, Step::Scenario { .. }));
             fixtures::lay_out(home.path(), scenario.unwrap().text());
         }
-        let mut reader =
-            Self { brick: None, screen: None, folder: home.path().into(), home, is_tutorial };
+        let (folder, printed) = (home.path().into(), String::new());
+        let mut reader = Self { brick: None, screen: None, folder, home, is_tutorial, printed };
         if need == Need::Display || is_tutorial {
             let server = "exec Xvfb -displayfd 1 -noreset -screen 0 1280x720x24";
             reader.screen = Some(Background::start(reader.shell(server)));
@@ -137,6 +141,12 @@ impl Reader {
                 fs::write(self.folder.join("example.py"), text.replace("/tmp/nxt", "./nxt"))
                     .unwrap();
                 self.run("python3 example.py", &[0]);
+            }
+            Step::Output { text } => {
+                let printed = std::mem::take(&mut self.printed);
+                for line in text.lines().map(str::trim).filter(|line| *line != "...") {
+                    assert!(printed.contains(line), "no {line:?} in:\n{printed}");
+                }
             }
             Step::Command { line, is_for_figures } => {
                 self.type_in(&as_installed(line), *is_for_figures)
@@ -182,11 +192,12 @@ impl Reader {
         self.brick = Some(brick);
     }
 
-    fn run(&self, line: &str, statuses: &[i32]) {
+    fn run(&mut self, line: &str, statuses: &[i32]) {
         let output = self.shell(line).output().unwrap();
-        let said = [output.stdout, output.stderr].concat();
+        let said = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         let is_expected = output.status.code().is_some_and(|code| statuses.contains(&code));
-        assert!(is_expected, "{line}: {}\n{}", output.status, String::from_utf8_lossy(&said));
+        assert!(is_expected, "{line}: {}\n{said}", output.status);
+        self.printed += &said;
     }
 
     fn shell(&self, line: &str) -> Command {
