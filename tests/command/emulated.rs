@@ -56,7 +56,7 @@ fn what_the_emulated_brick_cannot_use_is_refused() {
         ("image = 'counter.bin'\ndefine.A = 1", "this is for source code"),
         ("program = 'a.rbt'", "name the .rxe file"),
         ("program = 'a.nxc'\nset.A = 1", "use `define`"),
-        ("image = 'counter.bin'\nfiles = ['a.ric']", "for an .nxc or .rxe"),
+        ("files = ['a.ric']", "for an .nxc or .rxe"),
         ("image = 'counter.bin'\n[link]", "no serial line"),
     ] {
         run(&folder, &format!("rig = 'gantry'\n[firmware]\n{keys}")).assert_printed(2, cause);
@@ -93,7 +93,8 @@ fn a_program_finds_the_files_that_its_scenario_lists() {
         ("'note.txt'", 0, "PASS"),
         ("", 1, "expected \"hello\""),
         ("'none.ric'", 2, "cannot read none.ric"),
-        ("'empty.rso'", 2, "empty.rso is empty"),
+        ("'empty.rso'", 2, "firmware.files: empty.rso is empty"),
+        ("'note.txt', './note.txt'", 2, "two files named note.txt"),
     ] {
         let scenario = format!("{BRICK}\nfirmware.files = [{files}]\nexpect.lcd.shown = 'hello'");
         run(&folder, &scenario).assert_printed(status, text);

@@ -76,7 +76,12 @@ fn a_motor_runs_on_after_an_nxt_python_script_has_ended() {
     let folder = folder_with(&[("on.py", script), ("s.toml", scenario)]);
     let run = ["run", "s.toml", "--set", PATIENT];
     boardbench(&folder, &run).assert_printed(0, "PASS");
-    let later = ["--set", "step=[{ wait = '3 s' }]", "--set", "expect.motor.A.angle=> 1000"];
+    let later = [
+        "--set",
+        "step=[{ wait = '3 s' }, { wait_for = 'program-ended' }]",
+        "--set",
+        "expect.motor.A.angle=> 1000",
+    ];
     boardbench(&folder, &[run, later].concat()).assert_printed(0, "PASS");
 }
 

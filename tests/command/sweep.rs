@@ -106,6 +106,16 @@ fn shards_join_into_the_report_that_any_number_of_jobs_gives() {
 }
 
 #[test]
+fn shards_of_the_first_release_join_and_are_ranked() {
+    let joined = command(
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests"),
+        "sweep --join sweep-format-1-shard-1.json sweep-format-1-shard-2.json",
+    );
+    joined.assert_printed(0, "The best point that passes is x_power = 100");
+    joined.assert_printed(0, "calibrations in total");
+}
+
+#[test]
 fn a_newer_or_oversized_shard_and_a_newer_journal_are_named_as_that() {
     let (folder, newer) = (folder(""), "{\"points\": 7, \"format\": 2}\n");
     let (shard, cause) = (folder.path().join("a.json"), "it has format 2, and this release reads");

@@ -70,7 +70,7 @@ pub(crate) fn run(args: &Args) -> Result<Status> {
     let options = SweepOptions { vary, metrics, seeds: args.seeds, shard: args.shard };
     let report = match study {
         Some(study) => args.study_flags.with_progress(|show| study.sweep(&options, show))?,
-        None => SweepReport::join(&args.join)?,
+        None => SweepReport::join(&args.join, boardbench_harness::Loader::new().as_ref().rigs())?,
     };
     output::all_written([
         Some(destinations.write(&report, &tuning::sweep(&report))),

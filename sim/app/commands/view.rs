@@ -44,7 +44,8 @@ pub(crate) struct Args {
     /// Start at this time, such as 12s, and paused
     #[arg(long, value_name = "TIME", requires = "path")]
     at: Option<Time>,
-    /// The speed as a multiple of real time, from 0.001 to 1000
+    /// The speed as a multiple of real time, from 0.001 to 1000 [default: 4 for the gantry,
+    /// and 1 for the console]
     #[arg(long, value_name = "N", value_parser = speed)]
     speed: Option<f64>,
     /// The window's size [default: 1280x720]

@@ -53,10 +53,18 @@ pub enum BootError {
         name: String,
     },
     /// A file does not fit.
-    #[error("the brick's flash has no room for a file of {bytes} bytes")]
+    #[error("the brick's flash has no room for {name}, of {bytes} bytes")]
     NoRoom {
-        /// The file's size.
+        /// The file's name.
+        name: String,
+        /// Its size.
         bytes: usize,
+    },
+    /// One file would replace another.
+    #[error("the brick would get two files named {name}")]
+    SameName {
+        /// That name.
+        name: String,
     },
     /// The firmware refused the upload for some other reason.
     #[error("the firmware refused an upload with the status {status:#04X}")]
@@ -75,6 +83,19 @@ pub enum BootError {
         /// The simulated time that it had.
         seconds: u32,
     },
+}
+
+impl BootError {
+    /// The name of the file that is at fault, if one is.
+    pub(crate) fn file(&self) -> Option<&str> {
+        match self {
+            Self::BadName { name }
+            | Self::Empty { name }
+            | Self::NoRoom { name, .. }
+            | Self::SameName { name } => Some(name),
+            _ => None,
+        }
+    }
 }
 
 /// A brick that is ready to run.
@@ -115,7 +136,11 @@ impl Booted {
                 let upload = program.map(Upload::new).transpose()?;
                 reach_menu(&mut machine, maps)?;
                 font = Font::new(&maps.glyphs(&machine.chip).unwrap_or_default());
-                for &file in files {
+                for (index, &file @ (name, _)) in files.iter().enumerate() {
+                    let mut others = files[..index].iter().chain(&program);
+                    if others.any(|(other, _)| other.eq_ignore_ascii_case(name)) {
+                        return Err(BootError::SameName { name: name.into() });
+                    }
                     Upload::new(file)?.send(&mut machine)?;
                 }
                 if let Some(upload) = upload {
@@ -193,12 +218,13 @@ fn ask(machine: &mut Machine, parts: &[&[u8]]) -> Result<u8, BootError> {
 }
 
 struct Upload<'a> {
+    written_name: &'a str,
     name: [u8; NAME_BYTES],
     bytes: &'a [u8],
 }
 
 impl<'a> Upload<'a> {
-    fn new((name, bytes): (&str, &'a [u8])) -> Result<Self, BootError> {
+    fn new((name, bytes): (&'a str, &'a [u8])) -> Result<Self, BootError> {
         let is_allowed = |byte: u8| (b' '..=b'~').contains(&byte) && !b".*".contains(&byte);
         let is_valid = name.rsplit_once('.').is_some_and(|(stem, extension)| {
             (1..=15).contains(&stem.len())
@@ -216,11 +242,11 @@ impl<'a> Upload<'a> {
         let mut padded = [0; NAME_BYTES];
         padded[..name.len()].copy_from_slice(name.as_bytes());
         padded[name.len() - 3..].make_ascii_lowercase();
-        Ok(Self { name: padded, bytes })
+        Ok(Self { written_name: name, name: padded, bytes })
     }
 
     fn send(&self, machine: &mut Machine) -> Result<(), BootError> {
-        let no_room = BootError::NoRoom { bytes: self.bytes.len() };
+        let no_room = BootError::NoRoom { name: self.written_name.into(), bytes: self.bytes.len() };
         if self.bytes.len() > boardbench_arm7::FLASH_BYTES {
             return Err(no_room);
         }

@@ -6,6 +6,7 @@ use std::{
 };
 
 use boardbench_config::{Files, ReadError, ScenarioError, decode, stored};
+use boardbench_core::{MetricQuery, RigKind};
 
 use crate::{FORMAT, limits, measurement::Measurement, sweep::SweepReport, variable::Variable};
 
@@ -32,7 +33,7 @@ enum ShardError {
 
 impl SweepReport {
     /// Reads each shard's JSON report, and joins them into the report of the whole sweep.
-    pub fn join(shards: &[PathBuf]) -> Result<Self, ScenarioError> {
+    pub fn join(shards: &[PathBuf], rigs: &[RigKind]) -> Result<Self, ScenarioError> {
         let (mut whole, mut points) = (None::<Self>, BTreeMap::new());
         for path in shards {
             let fail =
@@ -47,7 +48,16 @@ impl SweepReport {
             }
             whole.get_or_insert(shard);
         }
-        let whole = whole.ok_or_else(|| ScenarioError::new("there is nothing to join"))?;
+        let mut whole = whole.ok_or_else(|| ScenarioError::new("there is nothing to join"))?;
+        // That release stored neither which way a metric is better, nor whether it is a total.
+        if whole.version == "0.1.0" {
+            for metric in &mut whole.metrics {
+                let find = |rig: &RigKind| MetricQuery::find((rig.vocabulary)(), &metric.name).ok();
+                if let Some(query) = rigs.iter().find_map(find) {
+                    *metric = query.metric_name();
+                }
+            }
+        }
         if points.len() != whole.grid_size() {
             return Err(ScenarioError::new(format!(
                 "a shard is missing: these files have {} of the {} points",

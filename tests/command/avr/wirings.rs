@@ -100,7 +100,7 @@ fn a_ports_total_is_checked_for_this_picture_and_for_the_worst() {
     assert_eq!(
         run["warnings"],
         json!([
-            "the current is over the limit of port A (100 mA), and with another picture of port B (100 mA), \
+            "the current is over the limit of port A (100 mA); a fuller picture would also overload port B (100 mA), \
              the processor's supply (200 mA)",
         ])
     );

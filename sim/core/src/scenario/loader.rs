@@ -63,13 +63,15 @@ impl Loader {
         let ending = path.extension().unwrap_or_default();
         if PROGRAM_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
             let program = match ending.to_ascii_lowercase().to_str() {
-                Some("rbt") => "the .rxe file that NXT-G compiles from it".to_owned(),
-                Some("ino") => "the .elf file that the Arduino IDE compiles from it".to_owned(),
-                _ => format!("{name:?}"),
+                Some("rbt") => "as its firmware.program the .rxe file that NXT-G makes".to_owned(),
+                Some("ino") => {
+                    "as its firmware.program the .elf file that the Arduino IDE makes".to_owned()
+                }
+                _ => format!("firmware.program = {name:?}"),
             };
             return Err(ScenarioError::new(format!(
                 "{name} is a program, and this needs a scenario: a .toml file that gives a `rig`, and has \
-firmware.program = {program}. `boardbench init` writes some to start from"
+{program}. `boardbench init` writes some to start from"
             )));
         }
         layers.add_file(path)?;

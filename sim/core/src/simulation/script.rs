@@ -21,6 +21,7 @@ pub(crate) struct Script {
     is_held: bool,
     /// The events of this moment that no `wait_for` has used up. Several often come at once.
     unused: Vec<&'static str>,
+    has_program_ended: bool,
     results: Vec<Expectation>,
     failed: bool,
     has_run_out: bool,
@@ -45,6 +46,7 @@ impl Script {
             next_press_at,
             is_held: false,
             unused: Vec::new(),
+            has_program_ended: false,
             results: Vec::new(),
             failed: false,
             has_run_out: false,
@@ -54,6 +56,7 @@ impl Script {
 
     pub(crate) fn on_event(&mut self, event: &Event) {
         self.unused.push(event.kind.name());
+        self.has_program_ended |= event.kind == EventKind::ProgramEnded;
     }
 
     pub(crate) fn has_failed(&self) -> bool {
@@ -164,6 +167,10 @@ impl Script {
         // The robot may have been waiting since before this step began.
         if event == EventKind::HumanTurn.name() {
             return bench.is_humans_turn() && !bench.is_over();
+        }
+        // A run can outlast its program, while motors still turn.
+        if event == EventKind::ProgramEnded.name() {
+            return self.has_program_ended;
         }
         let found = self.unused.iter().position(|name| *name == event);
         if let Some(index) = found {

@@ -83,7 +83,11 @@ impl Emulation {
 
     /// Whether this `[firmware]` table asks for the emulated brick.
     pub fn is_named_in(table: &Node) -> Result<bool, ScenarioError> {
-        Ok(table.get("image").is_some() || Language::of(table)?.is_some())
+        let has_program = Language::of(table)?.is_some();
+        if !has_program {
+            table.refuse(&["files"], "these are for an .nxc or .rxe `program`")?;
+        }
+        Ok(has_program || table.get("image").is_some())
     }
 
     /// Reads `[firmware]`, compiles the program if need be, and boots the image.
@@ -120,7 +124,10 @@ impl Emulation {
         let upload = path.as_deref().map(rxe::name_on_the_brick).zip(code);
         let blamed = if language.is_some() { program } else { table.section("image") };
         let data = read_data_files(&table, files)?;
-        let booted = boot(&image, upload, &data).map_err(|error| blamed.error(error))?;
+        let booted = boot(&image, upload, &data).map_err(|error| {
+            let is_data = data.iter().any(|(path, _)| error.file() == Some(file_name(path)));
+            if is_data { table.section("files") } else { blamed }.error(error)
+        })?;
         let data_files = data.into_iter().map(|(path, _)| path).collect();
 
         let mut written = Map::new();
@@ -152,7 +159,6 @@ impl Emulation {
                 ("program", None) => {
                     "with an `image`, the program is an .nxc or .rxe file, or none"
                 }
-                ("files", None) => "these are for an .nxc or .rxe `program`",
                 ("set", Some(Language::Nxc)) => "to change an NXC program's macros, use `define`",
                 (key, _) if SOURCE_KEYS.contains(&key) => "this is for source code, such as NXC",
                 _ => "the emulated brick has no such setting",
@@ -243,18 +249,17 @@ fn read_data_files(table: &Node, files: Files) -> Result<Vec<(PathBuf, Vec<u8>)>
     listed.iter().map(read).collect()
 }
 
+fn file_name(path: &Path) -> &str {
+    path.file_name().and_then(OsStr::to_str).unwrap_or_default()
+}
+
 fn boot(
     image: &ImageFile,
     upload: Option<(String, Vec<u8>)>,
     data: &[(PathBuf, Vec<u8>)],
 ) -> Result<Arc<Booted>, crate::BootError> {
     let upload = upload.as_ref().map(|(name, code)| (name.as_str(), code.as_slice()));
-    let data: Vec<_> = data
-        .iter()
-        .map(|(path, bytes)| {
-            (path.file_name().and_then(OsStr::to_str).unwrap_or_default(), &bytes[..])
-        })
-        .collect();
+    let data: Vec<_> = data.iter().map(|(path, bytes)| (file_name(path), &bytes[..])).collect();
     let uploaded = upload.iter().chain(&data).flat_map(|&(name, bytes)| [name.as_bytes(), bytes]);
     BOOTED.get_or_make([&image.digest.as_bytes()[..]].into_iter().chain(uploaded), || {
         Booted::with_files(&image.image, upload, &data).map(Arc::new)

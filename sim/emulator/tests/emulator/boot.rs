@@ -94,7 +94,7 @@ fn the_stream_comes_back_after_the_bluetooth_chip_has_been_given_a_new_name() {
 fn a_program_that_cannot_be_uploaded_is_refused() {
     let bad_name = |name: &str| BootError::BadName { name: name.into() };
     for (name, bytes, error) in [
-        ("big.rxe", 200_000, BootError::NoRoom { bytes: 200_000 }),
+        ("big.rxe", 200_000, BootError::NoRoom { name: "big.rxe".into(), bytes: 200_000 }),
         ("none.rxe", 0, BootError::Empty { name: "none.rxe".into() }),
         ("sixteen-letters!.rxe", 1, bad_name("sixteen-letters!.rxe")),
         ("tune.sound", 1, bad_name("tune.sound")),

@@ -46,11 +46,11 @@ impl Readings {
                 describe(worst.overloaded.iter().filter(|(part, _)| !peak.is_over(part)).collect());
             warnings.extend(match (over, others) {
                 (Some(over), Some(others)) => Some(format!(
-                    "the current is over the limit of {over}, and with another picture of {others}"
+                    "the current is over the limit of {over}; a fuller picture would also overload {others}"
                 )),
                 (Some(over), None) => Some(format!("the current is over the limit of {over}")),
                 (None, others) => others.map(|others| {
-                    format!("with another picture, the current would be over the limit of {others}")
+                    format!("a fuller picture would overload {others}")
                 }),
             });
         }
