@@ -1,5 +1,7 @@
 //! The `ports` command.
 
+use std::path::Path;
+
 use serialport::SerialPortType;
 
 use crate::{
@@ -13,7 +15,12 @@ Examples:
   boardbench ports    # a line for each, which starts with the name that --port takes";
 
 pub(crate) fn run() -> Result<Status> {
-    let ports = serialport::available_ports().map_err(Error::ListPorts)?;
+    // Some containers lack this folder, and serialport then panics.
+    let ports = if cfg!(target_os = "linux") && !Path::new("/sys/class/tty").is_dir() {
+        Vec::new()
+    } else {
+        serialport::available_ports().map_err(Error::ListPorts)?
+    };
     let described = ports.into_iter().map(|port| match port.port_type {
         SerialPortType::BluetoothPort => format!("{}  Bluetooth", port.port_name),
         SerialPortType::UsbPort(usb) => {
